@@ -1,0 +1,1 @@
+//! A file system over handles, and confinement.

@@ -1,0 +1,3 @@
+//! The `hermes-studio` binary.
+
+fn main() {}
