@@ -1,0 +1,54 @@
+# Helpers for the steps in .ci/steps. Source it from the repository root.
+set -euo pipefail
+
+# Tools that the checks install live here, outside the checkout, and are reused.
+TOOLS=${HERMES_STUDIO_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/hermes-studio-ci}
+mkdir -p "$TOOLS"
+
+# The folder with the public data that some steps measure against: the MCP
+# schemas and XQuAD. Unless it is set, look for it beside the checkout.
+if [ -z "${HERMES_STUDIO_DATA:-}" ]; then
+  for schema in ../*/data/mcp-schema-2025-11-25.json; do
+    if [ -f "$schema" ]; then
+      HERMES_STUDIO_DATA=$(cd "$(dirname "$schema")" && pwd -P)
+      export HERMES_STUDIO_DATA
+    fi
+  done
+fi
+
+# apt_install PACKAGE...: installs the Debian packages that are missing.
+apt_install() {
+  local missing=() package sudo=()
+  for package in "$@"; do
+    dpkg -s "$package" >/dev/null 2>&1 || missing+=("$package")
+  done
+  [ ${#missing[@]} -gt 0 ] || return 0
+  [ "$(id -u)" = 0 ] || sudo=(sudo)
+  "${sudo[@]}" apt-get update -qq
+  "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# python_env NAME REQUIREMENT...: makes $TOOLS/NAME, a virtual environment with these packages.
+python_env() {
+  local dir=$TOOLS/$1
+  shift
+  [ "$(cat "$dir/.installed" 2>/dev/null)" != "$*" ] || return 0
+  python3 -m venv --clear "$dir"
+  "$dir/bin/pip" install --quiet --disable-pip-version-check "$@"
+  echo "$*" >"$dir/.installed"
+}
+
+# conda_env NAME PACKAGE...: makes $TOOLS/NAME with these conda-forge packages.
+conda_env() {
+  local dir=$TOOLS/$1
+  shift
+  [ "$(cat "$dir/.installed" 2>/dev/null)" != "$*" ] || return 0
+  if ! command -v micromamba >/dev/null; then
+    echo "This step needs micromamba on PATH, to install: $*" >&2
+    return 1
+  fi
+  rm -rf "$dir"
+  micromamba create --yes --quiet --prefix "$dir" --override-channels --channel conda-forge "$@"
+  echo "$*" >"$dir/.installed"
+}
