@@ -1,0 +1,49 @@
+//! The resolver in which the kernel does the checking.
+
+use std::{io, os::fd::OwnedFd, path::Path};
+
+use rustix::fs::{Mode, OFlags, ResolveFlags};
+
+use super::Beneath;
+use crate::{Error, Hazard, Meta, error::call};
+
+const RESOLVE: ResolveFlags = ResolveFlags::BENEATH
+    .union(ResolveFlags::NO_SYMLINKS)
+    .union(ResolveFlags::NO_MAGICLINKS)
+    .union(ResolveFlags::NO_XDEV);
+
+/// Asks for `/` beneath the working folder, which a working `openat2` refuses with `EXDEV`.
+/// Old kernels answer `ENOSYS`, and container filters that or `EPERM`.
+pub(super) fn probe() -> io::Result<()> {
+    let mut how = ::openat2::OpenHow::new(libc::O_PATH | libc::O_CLOEXEC, 0);
+    how.resolve = ::openat2::ResolveFlags::BENEATH;
+    match ::openat2::openat2(None, Path::new("/"), &how) {
+        Err(error) if error.raw_os_error() == Some(libc::EXDEV) => Ok(()),
+        Err(error) => Err(error),
+        Ok(_) => Err(io::Error::other("RESOLVE_BENEATH is not enforced")),
+    }
+}
+
+pub(super) fn open(
+    dir: &OwnedFd,
+    rel: Beneath,
+    flags: OFlags,
+    mode: Mode,
+) -> Result<OwnedFd, Error> {
+    call(|| rustix::fs::openat2(dir, rel.bytes(), flags, mode, RESOLVE))
+}
+
+pub(super) fn stat(dir: &OwnedFd, rel: Beneath) -> Result<Meta, Error> {
+    // With both flags, a link in the last place is opened as itself.
+    let flags = OFlags::PATH | OFlags::CLOEXEC;
+    match open(dir, rel, flags | OFlags::NOFOLLOW, Mode::empty()) {
+        Err(Error::Unsafe(Hazard::Mount)) => {
+            // The mount is the last component exactly if the way to it is clear.
+            if let (Some(way), _) = rel.split() {
+                open(dir, way, flags, Mode::empty())?;
+            }
+            Ok(Meta::MOUNT)
+        }
+        opened => Meta::of(opened?),
+    }
+}

@@ -1,0 +1,68 @@
+//! The descriptor-only resolver: the kernel never sees more than one component.
+
+use std::os::fd::OwnedFd;
+
+use rustix::fs::{Mode, OFlags};
+
+use super::Beneath;
+use crate::{Dir, Error, Hazard, Kind, Meta, error::call, platform};
+
+pub(super) fn open(dir: &Dir, rel: Beneath, flags: OFlags, mode: Mode) -> Result<OwnedFd, Error> {
+    let (parent, name) = descend(dir, rel)?;
+    step(
+        parent.as_ref().unwrap_or(&dir.fd),
+        name,
+        flags,
+        mode,
+        dir.dev,
+    )
+}
+
+pub(super) fn stat(dir: &Dir, rel: Beneath) -> Result<Meta, Error> {
+    let (parent, name) = descend(dir, rel)?;
+    let meta = platform::stat_entry(parent.as_ref().unwrap_or(&dir.fd), name)?;
+    Ok(if is_mount(&meta, dir.dev) {
+        Meta::MOUNT
+    } else {
+        meta
+    })
+}
+
+/// Opens the last component's parent, unless that is `dir` itself.
+fn descend<'a>(dir: &Dir, rel: Beneath<'a>) -> Result<(Option<OwnedFd>, &'a [u8]), Error> {
+    let (way, name) = rel.split();
+    let flags = platform::PASS_THROUGH | OFlags::DIRECTORY | OFlags::CLOEXEC;
+    let mut parent = None;
+    for part in way
+        .iter()
+        .flat_map(|way| way.bytes().split(|&byte| byte == b'/'))
+    {
+        let from = parent.as_ref().unwrap_or(&dir.fd);
+        parent = Some(step(from, part, flags, Mode::empty(), dir.dev)?);
+    }
+    Ok((parent, name))
+}
+
+fn step(
+    from: &OwnedFd,
+    name: &[u8],
+    flags: OFlags,
+    mode: Mode,
+    dev: u64,
+) -> Result<OwnedFd, Error> {
+    match call(|| rustix::fs::openat(from, name, flags | OFlags::NOFOLLOW, mode)) {
+        Ok(fd) if is_mount(&Meta::of(&fd)?, dev) => Err(Error::Unsafe(Hazard::Mount)),
+        // With `O_DIRECTORY`, a link is reported as "not a directory".
+        Err(Error::Unsafe(Hazard::NotAFolder))
+            if platform::stat_entry(from, name).is_ok_and(|meta| meta.kind == Kind::Symlink) =>
+        {
+            Err(Error::Unsafe(Hazard::Symlink))
+        }
+        outcome => outcome,
+    }
+}
+
+/// Only folders are compared: on overlayfs an ordinary file can report its layer's device.
+fn is_mount(meta: &Meta, dev: u64) -> bool {
+    meta.kind == Kind::Dir && meta.dev != dev
+}
