@@ -1,5 +1,6 @@
 //! A file system over handles, and confinement.
 
+pub mod confine;
 mod dir;
 mod error;
 mod file;

@@ -1,0 +1,60 @@
+//! Landlock, through the `landlock` crate.
+
+use std::io;
+
+use ::landlock::{
+    ABI, Access, AccessFs, AccessNet, BitFlags, CompatLevel, Compatible, PathBeneath, Ruleset,
+    RulesetAttr, RulesetCreatedAttr, RulesetError, Scope, make_bitflags,
+};
+
+use super::{Landlock, Right, process, sys};
+
+pub(super) fn abi() -> io::Result<u32> {
+    sys::landlock_abi().map_err(|error| {
+        let cause = match error.raw_os_error() {
+            Some(libc::EOPNOTSUPP) => "it is built in but not among the kernel's `lsm=` modules",
+            Some(libc::ENOSYS) => "the kernel is older than 5.13 or built without it, or a container's filter hides it",
+            _ => return error,
+        };
+        io::Error::new(io::ErrorKind::Unsupported, cause)
+    })
+}
+
+pub(super) fn enforce(rules: &Landlock) -> io::Result<u32> {
+    process::require_one_thread()?;
+    let version = abi()?.min(rules.max_abi.unwrap_or(u32::MAX));
+    // A version newer than the crate's becomes the newest that it knows.
+    let abi = ABI::from(i32::try_from(version).unwrap_or(i32::MAX));
+    restrict(rules, abi).map_err(io::Error::other)?;
+    Ok(abi as u32)
+}
+
+/// Asks for exactly what `abi` has, as a hard requirement, so that nothing is dropped in silence.
+fn restrict(rules: &Landlock, abi: ABI) -> Result<(), RulesetError> {
+    let handled = AccessFs::from_all(abi);
+    let mut ruleset = Ruleset::default()
+        .set_compatibility(CompatLevel::HardRequirement)
+        .handle_access(handled)?;
+    let (ports, scopes) = (AccessNet::from_all(abi), Scope::from_all(abi));
+    if !ports.is_empty() {
+        ruleset = ruleset.handle_access(ports)?;
+    }
+    if !scopes.is_empty() {
+        ruleset = ruleset.scope(scopes)?;
+    }
+    let mut ruleset = ruleset.create()?;
+    for &(folder, right) in &rules.grants {
+        ruleset = ruleset.add_rule(PathBeneath::new(&folder.fd, access(right) & handled))?;
+    }
+    ruleset.restrict_self().map(drop)
+}
+
+fn access(right: Right) -> BitFlags<AccessFs> {
+    match right {
+        Right::Read => make_bitflags!(AccessFs::{ReadFile | ReadDir}),
+        Right::Write => make_bitflags!(AccessFs::{
+            WriteFile | MakeReg | MakeDir | RemoveFile | RemoveDir | Refer
+        }),
+        Right::NameSpecial => make_bitflags!(AccessFs::{MakeSym | MakeFifo | MakeSock}),
+    }
+}

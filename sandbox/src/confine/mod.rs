@@ -1,0 +1,30 @@
+//! Giving up rights for good.
+//!
+//! The layers are independent, and belong in this order:
+//!
+//! 1. [`close_inherited`], then pin the folders that the program works in.
+//! 2. [`harden`]: no new privileges, no capabilities, no core dumps.
+//! 3. [`Landlock`]: which folders can be reached, and how. No ports.
+//! 4. [`Seccomp`]: which system calls exist. Filters stack, so a program installs
+//!    one that lets it start threads, starts them, and seals itself with a shorter one.
+//!
+//! Steps 2 and 3 bind the calling thread and its future children, so they refuse to run
+//! once there is a second thread. Where a layer does not exist, as on macOS, asking
+//! for it is an error: whether to go on without it is the caller's decision.
+
+#[cfg(target_os = "linux")]
+mod landlock;
+mod process;
+mod rules;
+#[cfg(target_os = "linux")]
+mod seccomp;
+#[allow(unsafe_code, reason = "the one home of calls that no dependency wraps")]
+mod sys;
+
+#[cfg(not(target_os = "linux"))]
+mod unsupported;
+#[cfg(not(target_os = "linux"))]
+use unsupported::{self as landlock, self as seccomp};
+
+pub use process::{close_inherited, harden};
+pub use rules::{Argument, Landlock, Right, Seccomp};
