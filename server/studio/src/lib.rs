@@ -1,1 +1,4 @@
 //! The operations of a studio.
+
+mod knowledge;
+mod search;

@@ -1,0 +1,3 @@
+//! The owner's knowledge folder.
+
+pub(crate) mod front_matter;

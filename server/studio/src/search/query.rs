@@ -1,0 +1,172 @@
+//! Turns plain words into weighted clauses. No character is syntax.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use super::index::Index;
+use super::terms::{fold, term};
+use super::tokens::tokens;
+
+/// The part of a word's weight that its relatives share.
+const RELATIVES: f32 = 0.6;
+/// Weights of two tokens found side by side, by how the query wrote them.
+const SPACED_PAIR: f32 = 0.1;
+const SPACELESS_PAIR: f32 = 0.5;
+const JOINED_PAIR: f32 = 1.0;
+
+/// Words that ask or connect, and say nothing of the subject.
+const FUNCTION_WORDS: &str = "\
+    a an and are as at be been by did do does for from had has have how in is it its of on or s \
+    that the these this those to was were what when where which who whom whose why with \
+    а бы был была были было в во где для до же за зачем и из или к как какая какие каким какими \
+    каких каков какова каково каковы какого какое какой каком какому какую кем когда кого кому \
+    которая которое которые который кто ли на но о об от по почему с сколько со у чего чем чему \
+    что это";
+const HAN_QUESTION_WORDS: [&str; 10] = [
+    "为什么",
+    "什么",
+    "多少",
+    "怎么",
+    "怎样",
+    "如何",
+    "哪",
+    "谁",
+    "吗",
+    "呢",
+];
+
+/// One thing to look for, and everywhere it stands.
+pub(super) struct Clause {
+    pub(super) positions: Rc<[u32]>,
+    pub(super) weight: f32,
+    /// A bare number: in a title it is mostly a serial, and no sign of the subject.
+    pub(super) number: bool,
+}
+
+pub(super) struct Query {
+    pub(super) clauses: Vec<Clause>,
+    /// Most of the query is in a script written without spaces.
+    pub(super) spaceless: bool,
+}
+
+struct Word {
+    term: String,
+    spaceless: bool,
+    /// Only punctuation parts it from the word before, as in `DEC-0054`.
+    joined: bool,
+    function_word: bool,
+}
+
+impl Query {
+    pub(super) fn new(text: &str, index: &Index) -> Self {
+        let words = words(text);
+        let positions = |term| -> Rc<[u32]> {
+            let id = index.vocabulary.find(term);
+            id.map_or_else(Vec::new, |id| index.positions(id)).into()
+        };
+        let mut clauses = Vec::new();
+        let mut found = BTreeMap::new();
+        for word in words.iter().filter(|word| !word.function_word) {
+            found.entry(word.term.as_str()).or_insert_with(|| {
+                let exact = positions(&word.term);
+                clauses.extend(word_clauses(&word.term, &exact, index));
+                exact
+            });
+        }
+        let mut pairs = BTreeMap::new();
+        for (first, second) in words.iter().zip(words.iter().skip(1)) {
+            if !first.function_word && !second.function_word {
+                pairs.insert((&*first.term, &*second.term), pair_weight(first, second));
+            }
+        }
+        clauses.extend(pairs.iter().map(|((first, second), &weight)| Clause {
+            positions: followed_by(&found[first], &found[second]).into(),
+            weight,
+            number: false,
+        }));
+        clauses.retain(|clause| !clause.positions.is_empty());
+        Self {
+            clauses,
+            spaceless: words.iter().filter(|word| word.spaceless).count() * 2 > words.len(),
+        }
+    }
+}
+
+fn words(text: &str) -> Vec<Word> {
+    let mut words: Vec<Word> = Vec::new();
+    let (mut last_end, mut question_end) = (0, 0);
+    let shouted = !text.contains(char::is_lowercase);
+    for token in tokens(text) {
+        let (start, spelling) = (token.span.start, &text[token.span.clone()]);
+        let mut asking = HAN_QUESTION_WORDS.iter();
+        if let Some(word) = asking.find(|word| text[start..].starts_with(**word)) {
+            question_end = question_end.max(start + word.len());
+        }
+        // `IT` and the `A` of `plan A` are names.
+        let name = !shouted
+            && !spelling.contains(char::is_lowercase)
+            && (!words.is_empty() || spelling.chars().count() > 1);
+        let folded = fold(spelling);
+        words.push(Word {
+            term: term(spelling),
+            spaceless: token.spaceless,
+            joined: !text[last_end..start].contains(char::is_whitespace),
+            function_word: start < question_end
+                || (!name && FUNCTION_WORDS.split(' ').any(|word| word == folded)),
+        });
+        last_end = token.span.end;
+    }
+    if words.iter().all(|word| word.function_word) {
+        for word in &mut words {
+            word.function_word = false;
+        }
+    }
+    words
+}
+
+/// A word counts in full where it stands itself, and in part where a relative does.
+fn word_clauses(term: &str, exact: &Rc<[u32]>, index: &Index) -> Vec<Clause> {
+    let clause = |positions, weight| Clause {
+        positions,
+        weight,
+        number: term.bytes().all(|byte| byte.is_ascii_digit()),
+    };
+    let mut family = Vec::new();
+    for relative in index.vocabulary.relatives(term) {
+        family.append(&mut index.positions(relative));
+    }
+    if family.is_empty() {
+        return vec![clause(Rc::clone(exact), 1.0)];
+    }
+    family.extend_from_slice(exact);
+    // The stable sort merges runs that are already in order.
+    family.sort();
+    vec![
+        clause(Rc::clone(exact), 1.0 - RELATIVES),
+        clause(family.into(), RELATIVES),
+    ]
+}
+
+fn pair_weight(first: &Word, second: &Word) -> f32 {
+    if first.spaceless || second.spaceless {
+        SPACELESS_PAIR
+    } else if second.joined {
+        JOINED_PAIR
+    } else {
+        SPACED_PAIR
+    }
+}
+
+/// The positions in `first` that one in `second` directly follows.
+fn followed_by(first: &[u32], second: &[u32]) -> Vec<u32> {
+    let mut found = Vec::new();
+    let (mut i, mut j) = (0, 0);
+    while let (Some(&position), Some(&other)) = (first.get(i), second.get(j)) {
+        if position + 1 == other {
+            found.push(position);
+        }
+        i += usize::from(position < other);
+        j += usize::from(position >= other);
+    }
+    found
+}

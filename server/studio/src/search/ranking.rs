@@ -1,0 +1,225 @@
+//! Scores documents: BM25 of the whole and of its best passage, the title, and how close
+//! together the query's words stand.
+
+use std::ops::Range;
+
+use super::index::{Field, Index};
+use super::passages::TOKEN_BITS;
+use super::query::{Clause, Query};
+
+/// BM25's usual constants.
+const K1: f32 = 1.2;
+const B: f32 = 0.75;
+/// BM25 is split evenly between a document and its best passage.
+const HALF: f32 = 0.5;
+/// Tokens within which words count as close: about a clause. Twice as many in Han text.
+const WINDOW: u32 = 12;
+/// Closeness is measured in at least this many documents, and in so many passages of each.
+const CANDIDATES: usize = 40;
+const CANDIDATE_PASSAGES: usize = 4;
+
+/// A document that matches.
+#[derive(Debug)]
+pub(crate) struct Hit {
+    pub(crate) document: u32,
+    /// Above 0.
+    pub(crate) score: f32,
+    /// The passage to show: of the body if any matches, else of the labels, else of the title.
+    pub(crate) place: Place,
+}
+
+/// Where a match is.
+#[derive(Clone, Debug)]
+pub(crate) struct Place {
+    pub(crate) field: Field,
+    /// The passage, as bytes of the field's text.
+    pub(crate) span: Range<usize>,
+    /// The passage's token at which the query's words stand closest.
+    pub(crate) token: usize,
+}
+
+impl Index {
+    /// The best `limit` documents among those `wanted`, best first.
+    pub(crate) fn search(
+        &self,
+        text: &str,
+        limit: usize,
+        wanted: impl Fn(u32) -> bool,
+    ) -> Vec<Hit> {
+        let mut scores = Scores::new(self, Query::new(text, self));
+        let mut candidates: Vec<(f32, u32)> = (0..)
+            .zip(&scores.documents)
+            .filter(|&(document, &score)| score > 0.0 && wanted(document))
+            .map(|(document, score)| (score + scores.best_passage(document), document))
+            .collect();
+        keep_best(&mut candidates, limit.max(CANDIDATES));
+        let mut hits: Vec<Hit> = candidates
+            .iter()
+            .filter_map(|&(_, document)| scores.hit(document))
+            .collect();
+        hits.sort_by(|a, b| b.score.total_cmp(&a.score));
+        hits.truncate(limit);
+        hits
+    }
+}
+
+struct Scores<'a> {
+    index: &'a Index,
+    /// Its weights include each clause's rarity.
+    query: Query,
+    documents: Vec<f32>,
+    passages: Vec<f32>,
+    /// Scratch space for `closeness`: how often each clause is in the window. All 0 between calls.
+    in_window: Vec<u32>,
+}
+
+impl<'a> Scores<'a> {
+    fn new(index: &'a Index, mut query: Query) -> Self {
+        let mut documents = vec![0.0; index.documents.len()];
+        let mut passages = vec![0.0; index.passages.len()];
+        for clause in &mut query.clauses {
+            let counts = count_by_passage(&clause.positions);
+            clause.weight *= rarity(counts.len(), index.live.passages as usize);
+            add_clause(index, clause, &counts, &mut documents, &mut passages);
+        }
+        Self {
+            index,
+            in_window: vec![0; query.clauses.len()],
+            query,
+            documents,
+            passages,
+        }
+    }
+
+    fn best_passage(&self, document: u32) -> f32 {
+        let Range { start, end } = self.index.documents[document as usize].passages;
+        let scores = &self.passages[start as usize..end as usize];
+        scores.iter().copied().fold(0.0, f32::max)
+    }
+
+    fn hit(&mut self, document: u32) -> Option<Hit> {
+        let index = self.index;
+        let passages = index.documents[document as usize].passages.clone();
+        let mut matching: Vec<(f32, u32)> = passages
+            .map(|passage| (self.passages[passage as usize], passage))
+            .filter(|&(score, _)| score > 0.0)
+            .collect();
+        keep_best(&mut matching, CANDIDATE_PASSAGES);
+        let mut best = 0.0f32;
+        let mut shown: Option<(f32, Place)> = None;
+        for (score, number) in matching {
+            let (closeness, token) = self.closeness(number);
+            let (score, passage) = (score + closeness, &index.passages[number as usize]);
+            best = best.max(score);
+            if shown
+                .as_ref()
+                .is_none_or(|(other, place)| (passage.field, score) > (place.field, *other))
+            {
+                let span = passage.span.start as usize..passage.span.end as usize;
+                let field = passage.field;
+                shown = Some((score, Place { field, span, token }));
+            }
+        }
+        Some(Hit {
+            document,
+            score: self.documents[document as usize] + best,
+            place: shown?.1,
+        })
+    }
+
+    /// The most weight of distinct clauses in one window of the passage, and the window's first match.
+    fn closeness(&mut self, passage: u32) -> (f32, usize) {
+        let clauses = &self.query.clauses;
+        let mut matches = Vec::new();
+        for (number, clause) in clauses.iter().enumerate() {
+            let first = clause
+                .positions
+                .partition_point(|p| p >> TOKEN_BITS < passage);
+            let inside = clause.positions[first..].iter();
+            let inside = inside.take_while(|&p| p >> TOKEN_BITS == passage);
+            matches.extend(inside.map(|p| (p - (passage << TOKEN_BITS), number)));
+        }
+        matches.sort_unstable();
+        let width = if self.query.spaceless {
+            2 * WINDOW
+        } else {
+            WINDOW
+        };
+        let (mut best, mut weight) = ((0.0, 0), 0.0f64);
+        let mut ahead = matches.iter().peekable();
+        for &(start, leaving) in &matches {
+            while let Some(&(_, entering)) = ahead.next_if(|next| next.0 < start + width) {
+                self.in_window[entering] += 1;
+                if self.in_window[entering] == 1 {
+                    weight += f64::from(clauses[entering].weight);
+                }
+            }
+            if weight as f32 > best.0 {
+                best = (weight as f32, start as usize);
+            }
+            self.in_window[leaving] -= 1;
+            if self.in_window[leaving] == 0 {
+                weight -= f64::from(clauses[leaving].weight);
+            }
+        }
+        best
+    }
+}
+
+/// Adds one clause's BM25 to every passage and document that has it.
+fn add_clause(
+    index: &Index,
+    clause: &Clause,
+    counts: &[(u32, u32)],
+    documents: &mut [f32],
+    passages: &mut [f32],
+) {
+    let per_length = |units: i64| units.max(1) as f32 / index.live.length as f32;
+    let (per_passage, per_document) = (
+        per_length(index.live.passages),
+        per_length(index.live.documents),
+    );
+    let passage = |number: u32| &index.passages[number as usize];
+    for group in counts.chunk_by(|a, b| passage(a.0).document == passage(b.0).document) {
+        let mut total = 0;
+        for &(number, count) in group {
+            let length = f32::from(passage(number).length) * per_passage;
+            passages[number as usize] += HALF * clause.weight * saturate(count, length);
+            total += count;
+        }
+        let first = passage(group[0].0);
+        let length = index.documents[first.document as usize].length as f32 * per_document;
+        let in_title = f32::from(first.field == Field::Title && !clause.number);
+        documents[first.document as usize] +=
+            clause.weight * (HALF * saturate(total, length) + in_title);
+    }
+}
+
+/// Each passage among the positions, with how many it has.
+fn count_by_passage(positions: &[u32]) -> Vec<(u32, u32)> {
+    positions
+        .chunk_by(|a, b| a >> TOKEN_BITS == b >> TOKEN_BITS)
+        .map(|run| (run[0] >> TOKEN_BITS, run.len() as u32))
+        .collect()
+}
+
+/// BM25's inverse document frequency, over passages. Always above 0.
+fn rarity(matching: usize, all: usize) -> f32 {
+    ((all.saturating_sub(matching) as f32 + 0.5) / (matching as f32 + 0.5)).ln_1p()
+}
+
+/// BM25's term frequency, for a text `length` times as long as the average.
+fn saturate(count: u32, length: f32) -> f32 {
+    let count = count as f32;
+    count * (K1 + 1.0) / (count + K1 * (1.0 - B + B * length))
+}
+
+/// Keeps the `count` highest scores, in order. Of equal ones the lower number is first.
+fn keep_best(scored: &mut Vec<(f32, u32)>, count: usize) {
+    let order = |a: &(f32, u32), b: &(f32, u32)| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1));
+    if scored.len() > count {
+        scored.select_nth_unstable_by(count, order);
+        scored.truncate(count);
+    }
+    scored.sort_unstable_by(order);
+}

@@ -1,0 +1,94 @@
+//! Reduces the many spellings of a word to one term.
+
+use rust_stemmers::{Algorithm, Stemmer};
+use unicode_normalization::UnicodeNormalization;
+
+use super::tokens::{Class, class, is_invisible};
+
+/// Longer runs of letters are hashes or encoded data; their beginning is enough.
+const MAX_TERM_CHARS: usize = 64;
+
+/// Latin letters and the Cyrillic ones that look the same in either case.
+const TWINS: [(char, char); 12] = [
+    ('a', 'а'),
+    ('b', 'в'),
+    ('c', 'с'),
+    ('e', 'е'),
+    ('h', 'н'),
+    ('k', 'к'),
+    ('m', 'м'),
+    ('o', 'о'),
+    ('p', 'р'),
+    ('t', 'т'),
+    ('x', 'х'),
+    ('y', 'у'),
+];
+
+/// Removes what a reader would not call a difference: letter case, Unicode form,
+/// character width, stress marks, Latin accents, and `ё` against `е`. The result is NFC.
+pub(crate) fn fold(text: &str) -> String {
+    if text.chars().all(|c| c.is_ascii() || matches!(c, 'А'..='я')) {
+        return text.chars().map(plain_lowercase).collect();
+    }
+    let mut base = ' ';
+    text.nfkd()
+        .flat_map(char::to_lowercase)
+        .filter(|&c| match c {
+            '\u{300}' | '\u{301}' => false,
+            '\u{308}' if base == 'е' => false,
+            '\u{302}'..='\u{36f}' => !base.is_ascii(),
+            _ if is_invisible(c) => false,
+            _ => {
+                base = c;
+                true
+            }
+        })
+        .map(|c| if c == 'ς' { 'σ' } else { c })
+        .nfc()
+        .collect()
+}
+
+/// The term under which a token is indexed and looked up.
+pub(super) fn term(token: &str) -> String {
+    let mut word = fold(token);
+    if let Some((end, _)) = word.char_indices().nth(MAX_TERM_CHARS) {
+        word.truncate(end);
+    }
+    let has = |script| word.chars().any(|c| class(c) == script);
+    if has(Class::Latin) && has(Class::Cyrillic) {
+        word = in_one_script(&word).unwrap_or(word);
+    }
+    let language = match word.chars().next_back().map(class) {
+        Some(Class::Latin) => Algorithm::English,
+        Some(Class::Cyrillic) => Algorithm::Russian,
+        _ => return word,
+    };
+    Stemmer::create(language).stem(&word).into_owned()
+}
+
+/// Whether a word of Latin and Cyrillic letters is a slip of the keyboard layout
+/// (`cвет` with a Latin `c`), and not two words run together (`AIвидео`).
+pub(super) fn is_one_script_in_disguise(word: &str) -> bool {
+    in_one_script(&fold(word)).is_some()
+}
+
+/// Rewrites a folded word in the script of most of its letters, if the others all have twins.
+fn in_one_script(word: &str) -> Option<String> {
+    let count = |script| word.chars().filter(|&c| class(c) == script).count();
+    let to_cyrillic = count(Class::Cyrillic) >= count(Class::Latin);
+    word.chars()
+        .map(|c| match (class(c), to_cyrillic) {
+            (Class::Latin, true) => TWINS.iter().find(|twin| twin.0 == c).map(|twin| twin.1),
+            (Class::Cyrillic, false) => TWINS.iter().find(|twin| twin.1 == c).map(|twin| twin.0),
+            _ => Some(c),
+        })
+        .collect()
+}
+
+/// Lowercases ASCII and `А` to `Я` without the Unicode tables.
+fn plain_lowercase(c: char) -> char {
+    match c {
+        'А'..='Я' => char::from_u32(c as u32 + 32).unwrap_or(c),
+        _ => c.to_ascii_lowercase(),
+    }
+}

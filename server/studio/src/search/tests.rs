@@ -1,0 +1,175 @@
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use unicode_normalization::UnicodeNormalization;
+
+use super::postings::Postings;
+use super::*;
+
+fn finds(query: &str, text: &str) -> bool {
+    rank(query, &[text, "unrelated filler"])[0] > 0.0
+}
+
+/// Asserts that the texts all match, each better than the next.
+#[track_caller]
+fn assert_order(query: &str, texts: &[&str]) {
+    let scores = rank(query, texts);
+    assert!(scores.is_sorted_by(|a, b| a > b), "{query}: {scores:?}");
+    assert!(
+        scores.iter().all(|&score| score > 0.0),
+        "{query}: {scores:?}"
+    );
+}
+
+fn index_of(bodies: &[&str]) -> Index {
+    let mut index = Index::default();
+    for body in bodies {
+        index.add(&Document {
+            body,
+            ..Document::default()
+        });
+    }
+    index
+}
+
+fn shown(query: &str, body: &str) -> String {
+    let place = index_of(&[body]).search(query, 1, |_| true).remove(0).place;
+    snippet(&body[place.span], place.token).text
+}
+
+#[test]
+fn a_word_is_found_however_it_is_written() {
+    for (query, text) in [
+        ("суббота", "Снимаем в субботу"),
+        ("каналу", "наш канал"),
+        ("ёлка", "ЕЛКИ"),
+        ("елка", "е\u{308}лки"),
+        ("замок", "за\u{301}мок"),
+        ("замок", "з\u{e1}мок"),
+        ("свет", "\u{63}вет"),
+        ("copy", "\u{441}opy"),
+        ("йод", "и\u{306}од"),
+        ("монтаж", "мон\u{ad}таж"),
+        ("lights", "Lighting"),
+        ("cafe", "Café"),
+        ("youer", "修改youer服务端"),
+        ("服务", "修改youer服务端"),
+        ("猫", "一只猫在睡觉"),
+        ("sora", "Ｓｏｒａ"),
+        ("видео", "AIвидео"),
+        ("midjourney", "с Midjourneyем"),
+        ("16:9", "画幅16：9。"),
+        ("0054", "DEC-0054"),
+        ("prompt", "video_prompt"),
+        (
+            "한국",
+            "\u{1112}\u{1161}\u{11ab}\u{1100}\u{116e}\u{11a8}에서",
+        ),
+        ("the who", "The Who"),
+    ] {
+        assert!(finds(query, text), "{query} in {text}");
+    }
+}
+
+#[test]
+fn other_words_are_not_found() {
+    for (query, text) in [
+        ("йод", "иод"),
+        ("перевод", "перенос"),
+        ("16:9", "9:16, 16 кадров, 9 сцен"),
+        ("10001", "10002"),
+        ("в субботу", "в пятницу"),
+        ("\"", "\"quoted\""),
+        ("", "text"),
+    ] {
+        assert!(!finds(query, text), "{query} in {text}");
+    }
+}
+
+#[test]
+fn the_better_match_comes_first() {
+    assert_order("DEC-0054", &["see DEC-0054 and 0055 too", "0054 DEC-0055"]);
+    assert_order("日落", &["海边的日落", "落叶的日子"]);
+    assert_order("режиссер", &["наш режиссер", "наша режиссура"]);
+    assert_order("plan A", &["plan A", "plan B"]);
+    let filler = "word ".repeat(30);
+    let near = format!("red old door {filler}");
+    let far = format!("red old {filler} door");
+    assert_order("red door", &[&near, &far]);
+}
+
+#[test]
+fn a_title_outweighs_mentions() {
+    let mut index = index_of(&["Свет, свет и ещё раз свет.", "Звук."]);
+    let titled = index.add(&Document {
+        title: "Свет",
+        labels: "",
+        body: "Три источника и отражатель.",
+    });
+    assert_eq!(index.search("свет", 1, |_| true)[0].document, titled);
+}
+
+#[test]
+fn the_snippet_is_the_sentence_that_matched() {
+    let filler = "Обычная фраза ни о чём. ".repeat(300);
+    let text = shown(
+        "маяка",
+        &format!("{filler}Старый маяк стоит\r\nна скале. {filler}"),
+    );
+    assert!(text.starts_with("…Старый маяк стоит на скале. "), "{text}");
+    assert!(text.ends_with('…') && text.chars().count() <= 402);
+    let han = "山".repeat(3000);
+    assert!(shown("灯塔", &format!("{han}灯塔{han}")).contains("灯塔"));
+}
+
+#[test]
+fn fold_keeps_letters_that_differ() {
+    assert_eq!(fold("ЁЖ И\u{306}ош за\u{301}мок Ї Éa"), "еж йош замок ї ea");
+}
+
+const TEXT: &str = "([a-cсеёйА-В界日🎬1:#.\u{301}\u{ad}é \n]{0,12}|свет |light ){0,40}";
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 64, rng_seed: RngSeed::Fixed(5), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn postings_give_back_what_was_pushed(steps in prop::collection::vec((0..3u32, 0..22u32), 0..900)) {
+        let mut postings = Postings::default();
+        let mut expected = [vec![0], vec![0], vec![0]];
+        (0..3).for_each(|term| postings.push(term, 0));
+        let mut position = 0;
+        for (term, bits) in steps {
+            position += 1 << bits;
+            postings.push(term, position);
+            expected[term as usize].push(position);
+        }
+        for (term, expected) in (0..).zip(expected) {
+            prop_assert_eq!(postings.positions(term), expected);
+        }
+    }
+
+    #[test]
+    fn any_text_and_query_give_a_snippet(body in prop_oneof![TEXT, "\\PC{0,900}"], query in TEXT) {
+        for query in [&query, &body] {
+            for hit in index_of(&[&body]).search(query, 1, |_| true) {
+                prop_assert!(hit.score > 0.0 && hit.score.is_finite());
+                prop_assert!(!snippet(&body[hit.place.span], hit.place.token).text.is_empty());
+            }
+        }
+    }
+
+    #[test]
+    fn unicode_form_and_line_ends_change_no_score(a in TEXT, b in TEXT, query in TEXT) {
+        let resaved: String = a.replace('\n', "\r\n").nfd().collect();
+        prop_assert_eq!(rank(&query, &[&a, &b]), rank(&query, &[&resaved, &b]));
+    }
+
+    #[test]
+    fn a_removed_document_leaves_no_trace(a in TEXT, gone in TEXT, b in TEXT, query in "(свет|light|界日| ){1,4}") {
+        let mut edited = index_of(&[&a, &gone, &b]);
+        edited.remove(1);
+        let scores = |index: &Index| -> Vec<f32> {
+            index.search(&query, 5, |_| true).iter().map(|hit| hit.score).collect()
+        };
+        prop_assert_eq!(scores(&edited), scores(&index_of(&[&a, &b])));
+    }
+}

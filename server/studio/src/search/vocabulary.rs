@@ -1,0 +1,132 @@
+//! Numbers the terms, and finds those that begin alike.
+
+use std::cmp::Reverse;
+use std::hash::BuildHasher;
+
+use foldhash::HashMap;
+use foldhash::quality::RandomState;
+use hashbrown::HashTable;
+
+use super::terms::term;
+
+/// Terms count from 0 in the order first seen.
+pub(super) type TermId = u32;
+
+/// Relatives share at least this many first letters...
+const FAMILY_CHARS: usize = 4;
+/// ...and this part of the longer term.
+const FAMILY_SHARE: f32 = 0.6;
+const MAX_RELATIVES: usize = 12;
+/// Fills a table of 2^19 slots, 7 MB. Forms that come later are stemmed each time.
+const MAX_REMEMBERED_FORMS: usize = 450_000;
+
+#[derive(Default)]
+pub(super) struct Vocabulary {
+    spellings: Spellings,
+    ids: HashTable<TermId>,
+    /// The newest term of each family. `older` chains the rest, and ends in a term that names itself.
+    families: HashTable<TermId>,
+    older: Vec<TermId>,
+    /// The term of each spelling seen, by a randomly keyed 64-bit hash, to stem it only once.
+    forms: HashMap<[u32; 2], TermId>,
+    hasher: RandomState,
+}
+
+impl Vocabulary {
+    /// The id of a token's term, which is added if it is new.
+    pub(super) fn intern(&mut self, token: &str) -> TermId {
+        let hash = self.hasher.hash_one(token);
+        let form = [hash as u32, (hash >> 32) as u32];
+        if let Some(&id) = self.forms.get(&form) {
+            return id;
+        }
+        let term = term(token);
+        let id = self.find(&term).unwrap_or_else(|| self.insert(&term));
+        if self.forms.len() < MAX_REMEMBERED_FORMS {
+            self.forms.insert(form, id);
+        }
+        id
+    }
+
+    /// Frees the memory that only speeds up `intern`.
+    pub(super) fn forget_forms(&mut self) {
+        self.forms = HashMap::default();
+    }
+
+    pub(super) fn find(&self, term: &str) -> Option<TermId> {
+        let is_it = |&id: &TermId| self.spellings.get(id) == term;
+        self.ids.find(self.hasher.hash_one(term), is_it).copied()
+    }
+
+    /// Other terms that are likely the same word, closest first. A stemmer leaves
+    /// many apart: `кана` and `канал`, `режиссер` and `режиссур`, `anim` and `animatron`.
+    pub(super) fn relatives(&self, term: &str) -> Vec<TermId> {
+        let Some(prefix) = family(term) else {
+            return Vec::new();
+        };
+        let is_it = |&id: &TermId| self.spellings.get(id).starts_with(prefix);
+        let newest = self.families.find(self.hasher.hash_one(prefix), is_it);
+        let older = |&id: &TermId| Some(self.older[id as usize]).filter(|&older| older != id);
+        let length = term.chars().count();
+        let mut found: Vec<_> = std::iter::successors(newest.copied(), older)
+            .filter_map(|id| {
+                let other = self.spellings.get(id);
+                let pairs = term.chars().zip(other.chars());
+                let shared = pairs.take_while(|(a, b)| a == b).count();
+                let longer = length.max(other.chars().count());
+                (other != term && shared as f32 / longer as f32 >= FAMILY_SHARE).then_some((
+                    Reverse(shared),
+                    longer,
+                    other,
+                    id,
+                ))
+            })
+            .collect();
+        found.sort_unstable();
+        found.iter().take(MAX_RELATIVES).map(|f| f.3).collect()
+    }
+
+    fn insert(&mut self, term: &str) -> TermId {
+        let id = self.spellings.push(term);
+        let (spellings, hasher) = (&self.spellings, &self.hasher);
+        let rehash = |&id: &TermId| hasher.hash_one(spellings.get(id));
+        self.ids.insert_unique(hasher.hash_one(term), id, rehash);
+        let older = family(term).map_or(id, |prefix| {
+            let entry = self.families.entry(
+                hasher.hash_one(prefix),
+                |&id| spellings.get(id).starts_with(prefix),
+                |&id| hasher.hash_one(family(spellings.get(id)).unwrap_or_default()),
+            );
+            std::mem::replace(entry.or_insert(id).get_mut(), id)
+        });
+        self.older.push(older);
+        id
+    }
+}
+
+/// The first letters of a term, unless it is too short or has digits.
+fn family(term: &str) -> Option<&str> {
+    let (at, last) = term.char_indices().nth(FAMILY_CHARS - 1)?;
+    (!term.contains(|c: char| c.is_ascii_digit())).then(|| &term[..at + last.len_utf8()])
+}
+
+/// Every term, end to end in one string.
+#[derive(Default)]
+struct Spellings {
+    text: String,
+    ends: Vec<u32>,
+}
+
+impl Spellings {
+    fn push(&mut self, term: &str) -> TermId {
+        self.text.push_str(term);
+        self.ends.push(self.text.len() as u32);
+        self.ends.len() as TermId - 1
+    }
+
+    fn get(&self, id: TermId) -> &str {
+        let id = id as usize;
+        let start = id.checked_sub(1).map_or(0, |before| self.ends[before]);
+        &self.text[start as usize..self.ends[id] as usize]
+    }
+}
