@@ -1,0 +1,185 @@
+//! Exact money, and the rule that no tool raises a cap.
+
+use std::collections::BTreeMap;
+
+use rust_decimal::Decimal;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::{Claim, Extra, Permit, Refusal, Section, Slug};
+
+/// An amount, exact to six decimal places. It serialises as a decimal string.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "Value")]
+pub struct Money(Decimal);
+
+impl Money {
+    /// Checks the value of the argument `field`: from 0 to 10^15, so that no sum overflows.
+    pub fn parse(field: &str, text: &str) -> Result<Self, Refusal> {
+        let digits = text.trim();
+        let number = Decimal::from_str_exact(digits).or_else(|_| Decimal::from_scientific(digits));
+        let range = Decimal::ZERO..=Decimal::from(10_u64.pow(15));
+        match number.map(|number| number.normalize()) {
+            Ok(number) if number.scale() <= 6 && range.contains(&number) => Ok(Self(number)),
+            _ => Err(Refusal::invalid(
+                format!(
+                    "`{field}` is {text:?}; an amount is from 0 to 10^15, with at most six decimal places."
+                ),
+                "Write it with a point and no currency sign, like \"12.50\".",
+            )),
+        }
+    }
+}
+
+impl std::fmt::Display for Money {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.pad(&String::from(*self))
+    }
+}
+
+impl From<Money> for String {
+    fn from(money: Money) -> Self {
+        money.0.normalize().to_string()
+    }
+}
+
+impl TryFrom<Value> for Money {
+    type Error = String;
+    fn try_from(value: Value) -> Result<Self, String> {
+        let text = value
+            .as_str()
+            .map_or_else(|| value.to_string(), str::to_owned);
+        Self::parse("amount", &text).map_err(|refusal| refusal.message)
+    }
+}
+
+/// A currency's code, in capitals: `USD`, `RUB`, `CREDITS`.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(try_from = "String")]
+pub struct Currency(String);
+
+impl Currency {
+    /// Checks the value of the argument `field`, ignoring letter case and outer spaces.
+    pub fn parse(field: &str, text: &str) -> Result<Self, Refusal> {
+        let code = text.trim().to_ascii_uppercase();
+        if (3..=12).contains(&code.len()) && code.bytes().all(|byte| byte.is_ascii_uppercase()) {
+            return Ok(Self(code));
+        }
+        let message = format!("`{field}` is {text:?}; a currency is 3 to 12 Latin letters.");
+        Err(Refusal::invalid(
+            message,
+            "Use a code like USD, EUR or RUB.",
+        ))
+    }
+}
+
+impl std::fmt::Display for Currency {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.pad(&self.0)
+    }
+}
+
+impl TryFrom<String> for Currency {
+    type Error = String;
+    fn try_from(text: String) -> Result<Self, String> {
+        Self::parse("currency", &text).map_err(|refusal| refusal.message)
+    }
+}
+
+/// Money that was spent elsewhere, as it is stored.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Cost {
+    /// `C1`, `C2`, ...
+    pub id: String,
+    /// How much.
+    pub amount: Money,
+    /// Never converted.
+    pub currency: Currency,
+    /// What it paid for.
+    pub description: String,
+    /// When it was recorded.
+    pub recorded: String,
+    /// The owner's note, if they struck it out. It then counts for nothing.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub voided: Option<Value>,
+    #[serde(flatten)]
+    extra: Extra,
+}
+
+/// Spending against a cap.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Totals {
+    /// The cap's currency.
+    pub currency: Currency,
+    /// The most that the owner means to spend.
+    pub cap: Money,
+    /// The costs in the cap's currency.
+    pub spent: Money,
+    /// Negative when over the cap.
+    pub remaining: Money,
+    /// Whether `spent` is more than `cap`.
+    pub over_cap: bool,
+    /// The other costs, never converted or compared with the cap.
+    pub other_currencies: BTreeMap<Currency, Money>,
+}
+
+/// Adds up the costs that are not void.
+pub fn totals(currency: &Currency, cap: Money, costs: &[Cost]) -> Totals {
+    let mut other_currencies = BTreeMap::<Currency, Money>::new();
+    for cost in costs.iter().filter(|cost| cost.voided.is_none()) {
+        let sum = other_currencies.entry(cost.currency.clone()).or_default();
+        sum.0 = sum.0.saturating_add(cost.amount.0);
+    }
+    let spent = other_currencies.remove(currency).unwrap_or_default();
+    let (remaining, over_cap) = (Money(cap.0.saturating_sub(spent.0)), spent > cap);
+    Totals {
+        currency: currency.clone(),
+        cap,
+        spent,
+        remaining,
+        over_cap,
+        other_currencies,
+    }
+}
+
+/// Adds a cost. It is a fact, so the cap does not stop it, and the permit cannot touch the cap.
+pub fn record(
+    costs: &mut Vec<Cost>,
+    (amount, currency): (Money, Currency),
+    description: &str,
+    now: &str,
+    claim: Claim<'_>,
+) -> Result<Permit, Refusal> {
+    claim.verify()?;
+    let id = crate::names::next_id("C", costs.iter().map(|cost| cost.id.as_str()));
+    let (description, recorded, extra) = (description.to_owned(), now.to_owned(), Extra::new());
+    costs.push(Cost {
+        id,
+        amount,
+        currency,
+        description,
+        recorded,
+        voided: None,
+        extra,
+    });
+    Ok(Permit::write(Section::Costs))
+}
+
+/// Approves a cap that is no higher than the present one.
+pub fn lower_cap(slug: &Slug, cap: Money, new: Money, claim: Claim<'_>) -> Result<Permit, Refusal> {
+    claim.verify()?;
+    if new > cap {
+        return Err(Refusal::invalid(
+            format!("`cap` is {new}, above the present {cap}. No tool raises a cap."),
+            format!("Only the owner can, by running: hermes-studio budget set-cap {slug} {new}"),
+        ));
+    }
+    Ok(Permit::write(Section::Budget))
+}
+
+/// Approves the owner's own decision: any cap, or a void cost. No MCP tool leads here.
+pub fn owner_decision() -> Permit {
+    Permit::new([Section::Budget, Section::Costs].map(crate::Change::Write))
+}

@@ -1,0 +1,158 @@
+//! The gates for making a project and for saving a document.
+
+use std::collections::BTreeSet;
+
+use serde_json::Value;
+
+use crate::{Change, Code, Digest, Permit, Refusal, Section, Slug, limits};
+
+const SOURCE_FIELDS: [&str; 8] = [
+    "id",
+    "title",
+    "url",
+    "accessed",
+    "tier",
+    "claim",
+    "boundary",
+    "provenance",
+];
+
+/// Approves a new project, unless something already has its name.
+pub fn create(slug: &Slug, taken: bool) -> Result<Permit, Refusal> {
+    if taken {
+        return Err(Refusal::new(
+            Code::AlreadyExists,
+            format!("The project `{slug}` already exists."),
+            "Resume it with read_project, or pass another `slug` for a new project.",
+        ));
+    }
+    let sections = [Section::Project, Section::Budget, Section::Brief].into_iter();
+    Ok(Permit::new(
+        sections
+            .chain(Section::WORLD)
+            .map(Change::Write)
+            .chain([Change::Create]),
+    ))
+}
+
+/// Approves a save by a caller who has seen the document as it now is.
+/// The refusal withholds the current hash, so that the caller has to look again.
+pub fn save(
+    kind: Section,
+    expected: Option<Digest>,
+    current: Option<Digest>,
+) -> Result<Permit, Refusal> {
+    kind.require_document()?;
+    let (cause, hint) = match (expected, current) {
+        _ if expected == current => return Ok(Permit::write(kind)),
+        (_, None) => (
+            "does not exist, but `expected_sha256` was sent",
+            "If you mean to create it, call again without `expected_sha256`.",
+        ),
+        (None, _) => (
+            "already exists, and no `expected_sha256` was sent",
+            "Read it with read_project, merge your text with it, and save with its `sha256`.",
+        ),
+        _ => (
+            "has changed since `expected_sha256` was read",
+            "Call read_project with view \"diff\" and your old hash as `version`, \
+             merge the changes, and save with the `sha256` that it returns.",
+        ),
+    };
+    Err(Refusal::new(
+        Code::Conflict,
+        format!("`{kind}` {cause}. Nothing was saved."),
+        hint,
+    ))
+}
+
+/// Refuses a document of more than [`limits::DOCUMENT_BYTES`].
+pub fn check_size(kind: Section, bytes: usize) -> Result<(), Refusal> {
+    let hint = "Shorten it, or move a part to another document or another project.";
+    let limit = limits::DOCUMENT_BYTES as u64;
+    limits::within(
+        &format!("`{kind}`"),
+        bytes as u64,
+        limit,
+        "bytes of UTF-8",
+        hint,
+    )
+}
+
+/// Refuses text that `kind` cannot hold, naming every bad entry and field at once.
+pub fn check_content(kind: Section, text: &str) -> Result<(), Refusal> {
+    if kind != Section::Sources {
+        return Ok(());
+    }
+    let faults = match serde_json::from_str(text.trim_start_matches('\u{feff}')) {
+        Ok(Value::Array(entries)) => source_faults(&entries),
+        Ok(_) => vec!["it is JSON, but not an array".into()],
+        Err(error) => vec![format!("it is not JSON ({error})")],
+    };
+    if faults.is_empty() {
+        return Ok(());
+    }
+    let fields = SOURCE_FIELDS.join(", ");
+    Err(Refusal::invalid(
+        format!(
+            "The `text` of `sources` is not valid: {}.",
+            faults.join("; ")
+        ),
+        format!("Send a JSON array of objects, each with the non-empty strings {fields}."),
+    ))
+}
+
+fn source_faults(entries: &[Value]) -> Vec<String> {
+    let (mut faults, mut ids) = (Vec::new(), BTreeSet::new());
+    for (index, entry) in entries.iter().enumerate() {
+        let id = entry["id"]
+            .as_str()
+            .map(|id| format!(" ({id:?})"))
+            .unwrap_or_default();
+        for field in SOURCE_FIELDS {
+            let fault = match (field, entry[field].as_str().map_or("", str::trim)) {
+                (_, "") => "must be a non-empty string",
+                ("id", id) if !ids.insert(id) => "is a duplicate",
+                ("tier", tier)
+                    if !matches!(tier, "A" | "B" | "C" | "D" | "a" | "b" | "c" | "d") =>
+                {
+                    "must be A, B, C or D"
+                }
+                ("url", url) if !is_web_address(url) => {
+                    "must be HTTP(S), with a host and no credentials"
+                }
+                _ => continue,
+            };
+            faults.push(format!("entry [{index}]{id} `{field}` {fault}"));
+        }
+    }
+    faults
+}
+
+/// The server never follows an address, so only its form matters.
+fn is_web_address(url: &str) -> bool {
+    let Some((scheme, rest)) = url.split_once("://") else {
+        return false;
+    };
+    let authority = rest.split(['/', '?', '#']).next().unwrap_or_default();
+    let (host, port) = match authority.rsplit_once(':') {
+        Some((host, port)) if !authority.ends_with(']') => (host, port),
+        _ => (authority, "0"),
+    };
+    let is_host = match host
+        .strip_prefix('[')
+        .and_then(|host| host.strip_suffix(']'))
+    {
+        Some(address) => address.parse::<core::net::Ipv6Addr>().is_ok(),
+        None => {
+            host.starts_with(char::is_alphanumeric)
+                && host
+                    .chars()
+                    .all(|c| c.is_alphanumeric() || "-._".contains(c))
+        }
+    };
+    ["http", "https"].contains(&scheme.to_ascii_lowercase().as_str())
+        && is_host
+        && port.parse::<u16>().is_ok()
+        && !url.contains(char::is_control)
+}

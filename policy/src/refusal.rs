@@ -1,0 +1,117 @@
+//! The one error that every operation gives.
+
+use serde::Serialize;
+
+words! {
+    /// Why a call was refused.
+    Code {
+        InvalidArgument = "invalid_argument", NotFound = "not_found",
+        AlreadyExists = "already_exists", Conflict = "conflict", ReadOnly = "read_only",
+        WritesDisabled = "writes_disabled", TooLarge = "too_large", UnsafePath = "unsafe_path",
+        NotReady = "not_ready", Corrupt = "corrupt", Busy = "busy", Io = "io", Internal = "internal",
+    }
+}
+
+/// A refused call. It serialises as the `error` object of a reply.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Refusal {
+    /// The kind of refusal.
+    pub code: Code,
+    /// The cause.
+    pub message: String,
+    /// What to do next.
+    pub hint: String,
+    /// For [`Code::NotReady`], every reason why the gate is closed.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub blockers: Vec<Finding>,
+}
+
+/// One blocker or warning.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Finding {
+    /// A stable word for programs.
+    pub code: &'static str,
+    /// What is wrong and how to mend it.
+    pub message: String,
+}
+
+impl Refusal {
+    /// A refusal with no blockers.
+    pub fn new(code: Code, message: impl Into<String>, hint: impl Into<String>) -> Self {
+        Self {
+            code,
+            message: message.into(),
+            hint: hint.into(),
+            blockers: Vec::new(),
+        }
+    }
+
+    /// An [`InvalidArgument`](Code::InvalidArgument) refusal.
+    pub fn invalid(message: impl Into<String>, hint: impl Into<String>) -> Self {
+        Self::new(Code::InvalidArgument, message, hint)
+    }
+
+    /// A [`NotFound`](Code::NotFound) refusal that names the nearest of `known`.
+    pub fn not_found<S: AsRef<str>>(
+        what: &str,
+        name: &str,
+        known: impl IntoIterator<Item = S>,
+        hint: &str,
+    ) -> Self {
+        let name: String = name.chars().take(200).collect();
+        let likeness = |other: &S| strsim::jaro_winkler(&name, other.as_ref());
+        let mut known: Vec<_> = known
+            .into_iter()
+            .map(|other| (likeness(&other), other))
+            .collect();
+        known.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.as_ref().cmp(b.1.as_ref())));
+        let nearest: Vec<&str> = known
+            .iter()
+            .take(5)
+            .map(|(_, other)| other.as_ref())
+            .collect();
+        let nearest = if nearest.is_empty() {
+            "none exists".into()
+        } else {
+            nearest.join(", ")
+        };
+        Self::new(
+            Code::NotFound,
+            format!("There is no {what} `{name}`. Nearest: {nearest}."),
+            hint,
+        )
+    }
+
+    /// Closes a gate if it has any blocker.
+    pub(crate) fn unless_clear(what: &str, blockers: Vec<Finding>) -> Result<(), Self> {
+        let Some(first) = blockers.first() else {
+            return Ok(());
+        };
+        let message = format!("{what}: {}", first.message);
+        let hint = "Clear every entry of `blockers`, then call again.";
+        Err(Self {
+            blockers,
+            ..Self::new(Code::NotReady, message, hint)
+        })
+    }
+}
+
+impl Finding {
+    /// A finding with this code.
+    pub fn new(code: &'static str, message: impl Into<String>) -> Self {
+        Self {
+            code,
+            message: message.into(),
+        }
+    }
+}
+
+impl std::fmt::Display for Refusal {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{} {}", self.message, self.hint)
+    }
+}
+
+impl std::error::Error for Refusal {}

@@ -1,0 +1,182 @@
+//! Verdicts on drafts, and the rule that a self-review is never the owner's taste.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Claim, Digest, Extra, Permit, Refusal, Section, Slug, limits};
+
+words! {
+    /// What a verdict says.
+    Decision { Keep = "keep", Reject = "reject", Revise = "revise" }
+}
+
+words! {
+    /// Whose judgement a review claims to be. The server cannot verify it.
+    Provenance { AgentSelfReview = "agent_self_review", User = "user" }
+}
+
+/// Who made a review.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Reviewer {
+    /// The agent, or the user as the agent reports them.
+    pub provenance: Provenance,
+    /// Where the user said it. It never leaves the studio.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub source_ref: Option<String>,
+}
+
+impl Reviewer {
+    /// Refuses a claim to speak for the user that does not say where they spoke.
+    pub fn new(provenance: Provenance, source_ref: Option<String>) -> Result<Self, Refusal> {
+        let source_ref = source_ref.filter(|text| !text.trim().is_empty());
+        limits::chars(
+            "source_ref",
+            source_ref.as_deref().unwrap_or_default(),
+            limits::NOTE_CHARS,
+        )?;
+        if provenance == Provenance::User && source_ref.is_none() {
+            return Err(Refusal::invalid(
+                "`provenance` is \"user\", which needs `source_ref`: a link, or a date and a quote.",
+                "Quote the user in `source_ref`. If the judgement is your own, leave `provenance` out.",
+            ));
+        }
+        Ok(Self {
+            provenance,
+            source_ref,
+        })
+    }
+}
+
+/// One item of feedback. A pure retraction has neither `target` nor `decision`.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Item {
+    /// A document's kind or an artifact. It is stored as a kind, or as `deliverables/<name>`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub target: Option<String>,
+    /// What is to become of the target.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub decision: Option<Decision>,
+    /// Why.
+    pub reason: String,
+    /// Whether it holds for every project, until it is retracted.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub standing: bool,
+    /// The id of an earlier verdict, of any project, that no longer holds.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub retracts: Option<String>,
+}
+
+impl Item {
+    /// Checks what can be checked without the project.
+    pub fn validate(&self, reviewer: &Reviewer) -> Result<(), Refusal> {
+        let only_retracts = self.retracts.is_some() && self.decision.is_none() && !self.standing;
+        if !only_retracts && (self.target.is_none() || self.decision.is_none()) {
+            let field = if self.target.is_none() {
+                "target"
+            } else {
+                "decision"
+            };
+            let hint = "Each item is {target, decision: keep | reject | revise, reason}.";
+            return Err(Refusal::invalid(
+                format!("An item of `items` has no `{field}`."),
+                hint,
+            ));
+        }
+        limits::filled("reason", &self.reason, limits::NOTE_CHARS)?;
+        require_user(self.standing, "`standing`", reviewer)
+    }
+}
+
+/// A verdict as it is stored.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Verdict {
+    /// `<slug>:V1`, `<slug>:V2`, ...: unique in the studio.
+    pub id: String,
+    /// What was said.
+    #[serde(flatten)]
+    pub item: Item,
+    /// The target's hash at the time.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub target_sha256: Option<Digest>,
+    /// Who said it.
+    #[serde(flatten)]
+    pub reviewer: Reviewer,
+    /// When it was recorded. Order is by place in the log, never by this.
+    pub recorded: String,
+    #[serde(flatten)]
+    extra: Extra,
+}
+
+impl Verdict {
+    /// Whether it says `reject` or `revise`.
+    pub fn objects(&self) -> bool {
+        matches!(
+            self.item.decision,
+            Some(Decision::Reject | Decision::Revise)
+        )
+    }
+}
+
+/// Refuses a self-review's retraction of what the user said.
+pub fn check_retraction(retracted: &Verdict, reviewer: &Reviewer) -> Result<(), Refusal> {
+    let is_users = retracted.reviewer.provenance == Provenance::User;
+    require_user(is_users, "`retracts` of a user's verdict", reviewer)
+}
+
+/// Adds verdicts to the log, each with the present hash of its target.
+pub fn record(
+    (slug, log): (&Slug, &mut Vec<Verdict>),
+    items: Vec<(Item, Option<Digest>)>,
+    reviewer: &Reviewer,
+    now: &str,
+    claim: Claim<'_>,
+) -> Result<Permit, Refusal> {
+    claim.verify()?;
+    for (item, target_sha256) in items {
+        let last = log.last().map(|verdict| verdict.id.as_str());
+        let id = crate::names::next_id(&format!("{slug}:V"), last.into_iter());
+        let (reviewer, recorded, extra) = (reviewer.clone(), now.to_owned(), Extra::new());
+        log.push(Verdict {
+            id,
+            item,
+            target_sha256,
+            reviewer,
+            recorded,
+            extra,
+        });
+    }
+    Ok(Permit::write(Section::FeedbackLog))
+}
+
+/// The objections that still stand: the target is unchanged, and no later verdict keeps the
+/// target or retracts the objection. `hash_of` gives a target's present hash.
+pub fn unanswered(log: &[Verdict], hash_of: impl Fn(&str) -> Option<Digest>) -> Vec<&Verdict> {
+    let (mut kept, mut retracted) = (std::collections::BTreeSet::new(), Vec::new());
+    let mut standing = Vec::new();
+    for verdict in log.iter().rev() {
+        retracted.extend(verdict.item.retracts.as_ref());
+        let Some(target) = &verdict.item.target else {
+            continue;
+        };
+        if retracted.contains(&&verdict.id) {
+            continue;
+        } else if verdict.item.decision == Some(Decision::Keep) {
+            kept.insert(target);
+        } else if verdict.objects() && !kept.contains(target) {
+            standing.extend((hash_of(target) == verdict.target_sha256).then_some(verdict));
+        }
+    }
+    standing
+}
+
+fn require_user(needed: bool, what: &str, reviewer: &Reviewer) -> Result<(), Refusal> {
+    if !needed || reviewer.provenance == Provenance::User {
+        return Ok(());
+    }
+    Err(Refusal::invalid(
+        format!("{what} needs `provenance: \"user\"`: a self-review is not the owner's taste."),
+        "If the user said so, pass `provenance: \"user\"` and quote them in `source_ref`.",
+    ))
+}

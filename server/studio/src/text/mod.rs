@@ -1,0 +1,5 @@
+//! Text as editors save it.
+
+mod decode;
+
+pub(crate) use decode::{DecodeError, decode};
