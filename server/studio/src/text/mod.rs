@@ -1,5 +1,6 @@
 //! Text as editors save it.
 
 mod decode;
+pub(crate) mod outline;
 
 pub(crate) use decode::{DecodeError, decode};
