@@ -15,7 +15,7 @@ pub enum Error {
     #[error("the name is already taken")]
     Exists,
     /// The name leads to or through something that is never opened.
-    #[error("it is, or lies behind, {0}")]
+    #[error("found {0}")]
     Unsafe(Hazard),
     /// A rename cannot leave its folder: Landlock ABI 1 forbids it, or a mount is in the way.
     #[error("renaming into another folder is not possible here")]
