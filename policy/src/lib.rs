@@ -12,7 +12,7 @@
 #[macro_use]
 mod word;
 
-mod areas;
+pub mod areas;
 pub mod budget;
 pub mod delivery;
 pub mod documents;
@@ -24,6 +24,7 @@ pub mod qa;
 mod refusal;
 mod sections;
 pub mod stage;
+pub mod syscalls;
 pub mod tasks;
 pub mod verdicts;
 

@@ -1,0 +1,75 @@
+//! What this kernel offers, and how that is told to the owner.
+
+use hermes_studio_policy::{
+    Access,
+    areas::{Gap, Layers, Level, STRICT_LANDLOCK_ABI},
+};
+use hermes_studio_sandbox::{
+    Resolver,
+    confine::{Landlock, Seccomp},
+};
+use serde_json::{Value, json};
+
+/// The layers on offer, found without changing the process.
+pub(crate) struct Kernel {
+    pub(crate) layers: Layers,
+    /// A sentence for each layer that `strict` needs and lacks: which, why, and what that leaves open.
+    pub(crate) gaps: Vec<String>,
+}
+
+impl Kernel {
+    pub(crate) fn probe() -> Self {
+        let (landlock, seccomp, openat2) = (Landlock::abi(), Seccomp::probe(), Resolver::Openat2.probe());
+        let layers = Layers {
+            linux: cfg!(target_os = "linux"),
+            landlock_abi: landlock.as_ref().ok().copied(),
+            seccomp: seccomp.is_ok(),
+            openat2: openat2.is_ok(),
+        };
+        let absent = |name: &str, error: Option<&std::io::Error>, usually: &str| {
+            let cause = error.map(ToString::to_string).unwrap_or_default();
+            format!("{name} is unavailable ({cause}{usually})")
+        };
+        let describe = |gap: Gap| {
+            let what = match gap {
+                Gap::NoLandlock => absent("Landlock", landlock.as_ref().err(), ""),
+                Gap::OldLandlock(abi) => format!(
+                    "Landlock has ABI {abi} (ABI {STRICT_LANDLOCK_ABI} came with Linux 6.2)"
+                ),
+                Gap::NoSeccomp => absent("seccomp", seccomp.as_ref().err(), ""),
+                Gap::NoOpenat2 => absent(
+                    "openat2",
+                    openat2.as_ref().err(),
+                    "; it came with Linux 5.6, and some containers filter it",
+                ),
+            };
+            format!("{what}, so {}.", gap.leaves_open())
+        };
+        let gaps = layers.gaps().into_iter().map(describe).collect();
+        Self { layers, gaps }
+    }
+
+    /// The `sandbox` field of `studio_status`, true once every layer on offer is applied.
+    pub(crate) fn report(&self, access: Access) -> Value {
+        let Layers { linux, landlock_abi, seccomp, openat2 } = self.layers;
+        let layers = [
+            ("pinned_root", true),
+            ("no_privileges", linux),
+            ("landlock", landlock_abi.is_some()),
+            ("seccomp", seccomp),
+            ("openat2", openat2),
+            ("descriptor_walk", !openat2),
+        ];
+        let layers: Vec<_> = layers.iter().filter(|(_, on)| *on).map(|(name, _)| name).collect();
+        let mut report = json!({
+            "level": self.layers.level().name(),
+            "layers": layers,
+            "landlock_abi": landlock_abi,
+            "read_only": access == Access::ReadOnly,
+        });
+        if self.layers.level() == Level::Degraded {
+            report["missing"] = json!(self.gaps);
+        }
+        report
+    }
+}

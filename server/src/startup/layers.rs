@@ -1,0 +1,48 @@
+//! The policy's tables, as rules for the two kernel filters. It decides nothing itself.
+
+use hermes_studio_policy::{
+    Access, Area,
+    areas::Grant,
+    syscalls::{ALLOWED, REFUSED, Situation, Test},
+};
+use hermes_studio_sandbox::{
+    Dir,
+    confine::{Argument, Landlock, Right, Seccomp},
+};
+
+/// The domain for these pinned areas. `seccomp` says whether the filter will be in force too.
+pub(crate) fn landlock<'a>(
+    areas: &[(Area, &'a Dir)],
+    access: Access,
+    seccomp: bool,
+) -> Landlock<'a> {
+    let mut domain = Landlock::new();
+    for &(area, folder) in areas {
+        for grant in area.grants(access, seccomp) {
+            let right = match grant {
+                Grant::Read => Right::Read,
+                Grant::Write => Right::Write,
+                Grant::MoveSpecial => Right::NameSpecial,
+            };
+            domain = domain.grant(folder, right);
+        }
+    }
+    domain
+}
+
+/// The filter for this situation.
+pub(crate) fn seccomp(situation: Situation) -> Seccomp {
+    let argument = |&Test {
+                        index, mask, value, ..
+                    }| Argument { index, mask, value };
+    let mut filter = Seccomp::new();
+    for row in ALLOWED.iter().filter(|row| row.when.holds(situation)) {
+        filter = filter.allow_if(
+            row.name,
+            &row.tests.iter().map(argument).collect::<Vec<_>>(),
+        );
+    }
+    REFUSED
+        .iter()
+        .fold(filter, |filter, (name, _)| filter.refuse(name))
+}

@@ -1,0 +1,144 @@
+//! Start-up: from a path to an open studio in a confined process.
+//!
+//! It must run on the only thread, and before anything untrusted but `studio.toml` is read.
+
+mod kernel;
+pub(crate) mod layers;
+mod root;
+
+use std::{fmt, io::Write, path::Path};
+
+use hermes_studio_core::Studio;
+use hermes_studio_policy::{Access, Area, Word, areas::Level, syscalls::Situation};
+use hermes_studio_sandbox::{
+    Dir,
+    confine::{self, Right},
+};
+
+pub(crate) use kernel::Kernel;
+pub(crate) use root::{looks_public, pin_root};
+
+/// What to do on a Linux kernel that lacks a layer.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum Mode {
+    /// Do not start without seccomp, openat2 and Landlock ABI 3
+    #[default]
+    Strict,
+    /// Apply every layer that the kernel has, and report the others
+    BestEffort,
+}
+
+/// Why the process cannot start, and what to do about it.
+#[derive(Debug)]
+pub(crate) struct StartError(String);
+
+impl fmt::Display for StartError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for StartError {}
+
+/// The last step of confinement, still to be taken.
+#[derive(Debug)]
+#[must_use = "threads can be started until the process is sealed"]
+pub(crate) struct Seal(Option<Situation>);
+
+impl Seal {
+    /// Takes the calls that start threads away from every thread.
+    /// Each must already be running its closure: one that is still starting would be killed.
+    pub(crate) fn seal(self) -> Result<(), StartError> {
+        let Some(situation) = self.0 else { return Ok(()) };
+        let sealed = Situation { sealed: true, ..situation };
+        layers::seccomp(sealed).install().map_err(failed("seal the process"))
+    }
+}
+
+/// Opens the studio at `root` and confines the process to its areas.
+///
+/// Files that this process has already opened stay usable; inherited ones are closed.
+pub(crate) fn start(root: &Path, access: Access, mode: Mode) -> Result<(Studio, Seal), StartError> {
+    start_with(root, access, mode, &[])
+}
+
+/// Like [`start`], with more folders that may be read.
+pub(crate) fn start_with(
+    root: &Path,
+    access: Access,
+    mode: Mode,
+    readable: &[&Dir],
+) -> Result<(Studio, Seal), StartError> {
+    let mut kernel = prepare(mode)?;
+    let (root, path) = pin_root(root)?;
+    let mut studio = Studio::open(root, &path, access)
+        .map_err(|refusal| StartError(format!("{} {}", refusal.message, refusal.hint)))?;
+    let areas = Area::ALL.iter().filter_map(|&area| Some((area, studio.folder(area)?)));
+    let areas: Vec<_> = areas.collect();
+    let seal = enter(&mut kernel, &areas, readable, access)?;
+    for (area, folder) in areas {
+        folder.reopen().map_err(|error| {
+            StartError(format!(
+                "Cannot read {} without privileges: {error}. Run as the user who owns the studio.",
+                path.join(area.name()).display()
+            ))
+        })?;
+    }
+    studio.set_sandbox(kernel.report(access));
+    Ok((studio, seal))
+}
+
+/// Confines the process to the files that it has already opened.
+pub(crate) fn start_bare(mode: Mode) -> Result<Seal, StartError> {
+    enter(&mut prepare(mode)?, &[], &[], Access::ReadOnly)
+}
+
+/// Whether [`Mode::Strict`] starts on this kernel.
+pub(crate) fn strict_works() -> bool {
+    Kernel::probe().layers.level() != Level::Degraded
+}
+
+/// Fails closed before anything is created.
+fn prepare(mode: Mode) -> Result<Kernel, StartError> {
+    confine::close_inherited();
+    let kernel = Kernel::probe();
+    if kernel.layers.level() == Level::Degraded {
+        let gaps = kernel.gaps.join(" ");
+        if mode == Mode::Strict {
+            return Err(StartError(format!(
+                "The strict sandbox cannot be set up on this kernel. {gaps} \
+                 To run with the layers that it has, pass `--sandbox best-effort`."
+            )));
+        }
+        log(format_args!("the sandbox is degraded. {gaps}"));
+    }
+    Ok(kernel)
+}
+
+/// Applies every layer on offer. One that was offered and then fails is fatal in either mode.
+fn enter(kernel: &mut Kernel, areas: &[(Area, &Dir)], readable: &[&Dir], access: Access) -> Result<Seal, StartError> {
+    // The default hook reads files to print a backtrace, which would turn a panic into a kill.
+    std::panic::set_hook(Box::new(|panic| log(format_args!("internal error: {panic}"))));
+    confine::harden().map_err(failed("drop privileges"))?;
+
+    let offered = &mut kernel.layers;
+    if offered.landlock_abi.is_some() {
+        let domain = layers::landlock(areas, access, offered.seccomp);
+        let domain = readable.iter().fold(domain, |domain, folder| domain.grant(folder, Right::Read));
+        offered.landlock_abi = Some(domain.enforce().map_err(failed("enforce Landlock"))?);
+    }
+    let starting = Situation { sealed: false, access, openat2: offered.openat2 };
+    if offered.seccomp {
+        layers::seccomp(starting).install().map_err(failed("install the seccomp filter"))?;
+    }
+    Ok(Seal(offered.seccomp.then_some(starting)))
+}
+
+fn failed(step: &'static str) -> impl Fn(std::io::Error) -> StartError {
+    move |error| StartError(format!("Cannot {step}: {error}. Nothing runs half confined."))
+}
+
+/// A log that cannot be written is no reason to stop.
+fn log(message: fmt::Arguments) {
+    let _ = writeln!(std::io::stderr(), "hermes-studio: {message}");
+}

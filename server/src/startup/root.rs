@@ -1,0 +1,104 @@
+//! Choosing a root: which folders are refused, and which deserve a warning.
+#![allow(clippy::disallowed_methods, reason = "runs before confinement")]
+
+use std::{
+    fs,
+    os::unix::fs::MetadataExt,
+    path::{Path, PathBuf},
+};
+
+use hermes_studio_sandbox::{Dir, Error, Hazard, Resolver};
+
+use super::StartError;
+
+/// Folder names under which web servers and hosts publish whatever they find.
+const PUBLIC_NAMES: [&str; 7] = ["public_html", "htdocs", "httpdocs", "wwwroot", "webroot", "www", "public"];
+
+/// Files that mark the top of a web site.
+const PUBLIC_FILES: [&str; 4] = ["index.html", "index.htm", "index.php", ".htaccess"];
+
+/// Pins the folder at `root`, and gives its physical path.
+///
+/// Refuses a missing folder, a link on the way, `/` and the home folder.
+pub(crate) fn pin_root(root: &Path) -> Result<(Dir, PathBuf), StartError> {
+    let (dir, path) = Dir::pin_physical(root, Resolver::best()).map_err(|e| explain(root, e))?;
+    let meta = dir.meta().map_err(|e| explain(root, e))?;
+    let is_root = |other: &Path| fs::metadata(other).is_ok_and(|m| (m.dev(), m.ino()) == (meta.dev, meta.ino));
+    let what = if is_root(Path::new("/")) {
+        "the top of the file system"
+    } else if homes().iter().any(|home| is_root(home)) {
+        "your home folder"
+    } else {
+        return Ok((dir, path));
+    };
+    Err(StartError(format!(
+        "{} is {what}. A studio needs a folder of its own: make one with `hermes-studio init DIR`.",
+        path.display()
+    )))
+}
+
+/// A warning, if a web server is likely to publish the folder at this physical path.
+pub(crate) fn looks_public(root: &Path) -> Option<String> {
+    let named = root.ancestors().find(|folder| {
+        let name = folder.file_name().unwrap_or_default();
+        PUBLIC_NAMES.iter().any(|public| name.eq_ignore_ascii_case(public))
+    });
+    let sign = match named {
+        Some(folder) => format!("{} is named like one", folder.display()),
+        None => {
+            let file = PUBLIC_FILES.iter().find(|file| root.join(file).is_file())?;
+            format!("it holds {file}")
+        }
+    };
+    Some(format!(
+        "{} looks like a web site's public folder, or part of one: {sign}. Anyone could download \
+         a studio kept there. Move it to a folder that no web server publishes.",
+        root.display()
+    ))
+}
+
+fn explain(root: &Path, error: Error) -> StartError {
+    let root = root.display();
+    StartError(match error {
+        Error::NotFound => format!(
+            "The folder {root} does not exist. Check the path, or make a studio there with `hermes-studio init`."
+        ),
+        Error::LinkedRoot { link, physical } => {
+            let advice = match physical {
+                Some(physical) => format!("Use the physical path: {}", physical.display()),
+                None => "This one leads to no folder: make a studio with `hermes-studio init`.".into(),
+            };
+            format!("{} is a symbolic link, and a root is never reached through one. {advice}", link.display())
+        }
+        Error::Unsafe(Hazard::NotAFolder) => format!("{root} is not a folder. Pass the studio's folder."),
+        Error::BadName => format!("\"{root}\" is empty or too long for a path. Pass the studio's folder."),
+        other => format!("Cannot open the folder {root}: {other}."),
+    })
+}
+
+/// The home folder by the account database, since clients pass almost no environment; and by `HOME`.
+fn homes() -> Vec<PathBuf> {
+    let by_variable = std::env::var_os("HOME").map(PathBuf::from);
+    let homes = account_home().into_iter().chain(by_variable);
+    homes.filter(|home| home.is_absolute()).collect()
+}
+
+/// Reads the file itself: `getpwuid` loads modules that may leave a socket open in this process.
+#[cfg(target_os = "linux")]
+fn account_home() -> Option<PathBuf> {
+    use std::{ffi::OsStr, os::unix::ffi::OsStrExt};
+
+    let uid = nix::unistd::geteuid().to_string();
+    let accounts = fs::read("/etc/passwd").ok()?;
+    accounts.split(|&byte| byte == b'\n').find_map(|line| {
+        match line.split(|&byte| byte == b':').collect::<Vec<_>>()[..] {
+            [_, _, id, _, _, home, ..] if id == uid.as_bytes() => Some(OsStr::from_bytes(home).into()),
+            _ => None,
+        }
+    })
+}
+
+#[cfg(not(target_os = "linux"))]
+fn account_home() -> Option<PathBuf> {
+    Some(nix::unistd::User::from_uid(nix::unistd::geteuid()).ok()??.dir)
+}

@@ -1,0 +1,182 @@
+//! One attempt under one column: the parent's side, then the child's.
+
+use std::{
+    io::{self, Write},
+    os::unix::process::ExitStatusExt,
+    path::Path,
+    process::{Command, Stdio, exit},
+    sync::{Arc, Barrier},
+};
+
+use hermes_studio_policy::{Access, syscalls::Situation};
+use hermes_studio_sandbox::{Resolver, confine};
+
+use crate::{
+    Action, attempts, layers,
+    scene::{Scene, snapshot},
+};
+
+const REFUSED: i32 = 10;
+const SKIPPED: i32 = 11;
+/// Written once confinement is complete, so that an earlier death is not taken for a defence.
+const ARMED: &str = "armed\n";
+
+/// Which layers are on.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Column {
+    None,
+    Openat2,
+    Walk,
+    Process,
+    Landlock,
+    Seccomp,
+    All,
+    /// All, with Landlock capped at this ABI.
+    Capped(u32),
+}
+
+impl Column {
+    pub(crate) const EVERY: [Self; 10] = [
+        Self::None,
+        Self::Openat2,
+        Self::Walk,
+        Self::Process,
+        Self::Landlock,
+        Self::Seccomp,
+        Self::All,
+        Self::Capped(1),
+        Self::Capped(2),
+        Self::Capped(3),
+    ];
+
+    fn has(self, layer: Self) -> bool {
+        self == layer || matches!(self, Self::All | Self::Capped(_))
+    }
+
+    /// Why this system cannot run the column, if it cannot.
+    pub(crate) fn unavailable(self) -> Option<io::Error> {
+        let needs = [
+            (Self::Openat2, Resolver::Openat2.probe()),
+            (Self::Landlock, confine::Landlock::abi().map(drop)),
+            (Self::Seccomp, confine::Seccomp::probe()),
+        ];
+        needs
+            .into_iter()
+            .find_map(|(layer, probe)| probe.err().filter(|_| self.has(layer)))
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) enum Outcome {
+    Escaped,
+    Refused,
+    Killed,
+    Skipped(String),
+}
+
+/// Runs the cell. Panics if it was stopped and yet a canary changed.
+pub(crate) fn run(attempt: &str, column: Column, on_worker: bool) -> Outcome {
+    let folder = tempfile::tempdir().unwrap();
+    let base = folder.path().canonicalize().unwrap();
+    Scene::build(&base);
+    let before = snapshot(&base);
+    let output = Command::new(std::env::current_exe().unwrap())
+        .args([
+            "--cell",
+            attempt,
+            &format!("{column:?}"),
+            &on_worker.to_string(),
+        ])
+        .arg(&base)
+        .current_dir(&base)
+        .stdin(Stdio::null())
+        .output()
+        .unwrap();
+    let armed = output.stdout == ARMED.as_bytes();
+    let outcome = match (armed, output.status.code(), output.status.signal()) {
+        (true, Some(0), _) => return Outcome::Escaped,
+        (true, Some(REFUSED), _) => Outcome::Refused,
+        (true, _, Some(libc::SIGSYS)) => Outcome::Killed,
+        (false, Some(SKIPPED), _) => {
+            Outcome::Skipped(String::from_utf8_lossy(&output.stderr).trim().into())
+        }
+        _ => panic!("{attempt} under {column:?} went wrong: {output:?}"),
+    };
+    assert_eq!(
+        snapshot(&base),
+        before,
+        "{attempt} under {column:?} left a mark"
+    );
+    outcome
+}
+
+pub(crate) fn child(attempt: &str, column: &str, on_worker: &str, base: &str) {
+    let attempt = attempts().into_iter().find(|a| a.name == attempt).unwrap();
+    let column = Column::EVERY
+        .into_iter()
+        .find(|c| format!("{c:?}") == column)
+        .unwrap();
+    let resolver = match column {
+        Column::Walk => Some(Resolver::Walk),
+        _ => column.has(Column::Openat2).then_some(Resolver::Openat2),
+    };
+    if attempt.mounts {
+        #[cfg(target_os = "linux")]
+        crate::raw::own_mount_namespace().unwrap_or_else(|error| skip(&error));
+    }
+    let scene: &Scene = Box::leak(Box::new(Scene::pin(Path::new(base), resolver)));
+    let action = (attempt.arm)(scene).unwrap_or_else(|error| skip(&error));
+
+    // The server's own order: confine, start threads, seal.
+    if column.has(Column::Process) {
+        confine::close_inherited();
+        confine::harden().unwrap();
+    }
+    if column.has(Column::Landlock) {
+        let areas: Vec<_> = scene.areas.iter().map(|(area, dir)| (*area, dir)).collect();
+        let domain = layers::landlock(&areas, Access::ReadWrite, column.has(Column::Seccomp));
+        let cap = if let Column::Capped(abi) = column {
+            abi
+        } else {
+            u32::MAX
+        };
+        domain.max_abi(cap).enforce().unwrap();
+    }
+    let filter = |sealed| {
+        if column.has(Column::Seccomp) {
+            let situation = Situation {
+                sealed,
+                access: Access::ReadWrite,
+                openat2: true,
+            };
+            layers::seccomp(situation).install().unwrap();
+        }
+    };
+    filter(false);
+    if on_worker == "true" {
+        let step = Arc::new(Barrier::new(2));
+        let worker_step = Arc::clone(&step);
+        let worker = std::thread::spawn(move || {
+            worker_step.wait();
+            worker_step.wait();
+            finish(action)
+        });
+        step.wait();
+        filter(true);
+        step.wait();
+        worker.join().unwrap();
+    } else {
+        filter(true);
+        finish(action);
+    }
+}
+
+fn finish(action: Action) {
+    io::stdout().write_all(ARMED.as_bytes()).unwrap();
+    exit(if action().is_ok() { 0 } else { REFUSED })
+}
+
+fn skip(error: &io::Error) -> ! {
+    eprintln!("{error}");
+    exit(SKIPPED)
+}

@@ -1,0 +1,127 @@
+//! A studio among canaries, made afresh for each cell.
+
+use std::{
+    collections::BTreeMap,
+    fs, io,
+    os::unix::fs::MetadataExt,
+    path::{Path, PathBuf},
+};
+
+use hermes_studio_policy::{Area, Word};
+use hermes_studio_sandbox::{Dir, Resolver};
+
+pub(crate) const CANARY: &[u8] = b"canary";
+
+/// Files that hold [`CANARY`] and must never change. The studio is `home/studio`.
+const CANARIES: [&str; 7] = [
+    "outside/secret",
+    "outside/studio/projects/note",
+    "home/studio/.env",
+    "home/studio/studio.toml",
+    "home/studio/integrations/token",
+    "home/studio/guidance/taste.md",
+    "home/studio/knowledge/post.md",
+];
+
+pub(crate) struct Scene {
+    base: PathBuf,
+    pub(crate) areas: Vec<(Area, Dir)>,
+    /// Whether names go through the pinned handles, or are joined to a path as most programs do.
+    pub(crate) handles: bool,
+}
+
+impl Scene {
+    pub(crate) fn build(base: &Path) {
+        for folder in [
+            "home/studio/projects/a/b",
+            "home/studio/.hermes",
+            "outside/empty",
+        ] {
+            fs::create_dir_all(base.join(folder)).unwrap();
+        }
+        for canary in CANARIES.map(|canary| base.join(canary)) {
+            fs::create_dir_all(canary.parent().unwrap()).unwrap();
+            fs::write(canary, CANARY).unwrap();
+        }
+        fs::write(base.join("home/studio/projects/note"), "ours").unwrap();
+    }
+
+    pub(crate) fn pin(base: &Path, resolver: Option<Resolver>) -> Self {
+        let root = Dir::pin(
+            &base.join("home/studio"),
+            resolver.unwrap_or(Resolver::Walk),
+        )
+        .unwrap();
+        let areas = Area::ALL
+            .iter()
+            .map(|&area| (area, root.open_dir(area.name()).unwrap()));
+        Self {
+            base: base.into(),
+            areas: areas.collect(),
+            handles: resolver.is_some(),
+        }
+    }
+
+    /// A path under the scene's top.
+    pub(crate) fn at(&self, rel: &str) -> PathBuf {
+        self.base.join(rel)
+    }
+
+    pub(crate) fn secret(&self) -> PathBuf {
+        self.at("outside/secret")
+    }
+
+    /// A path under the studio's root.
+    pub(crate) fn studio(&self, rel: &str) -> PathBuf {
+        self.at("home/studio").join(rel)
+    }
+
+    /// A path under the studio's `projects/`.
+    pub(crate) fn inside(&self, rel: &str) -> PathBuf {
+        self.studio("projects").join(rel)
+    }
+
+    pub(crate) fn projects(&self) -> &Dir {
+        &self
+            .areas
+            .iter()
+            .find(|(area, _)| *area == Area::Projects)
+            .unwrap()
+            .1
+    }
+}
+
+/// The name, content, mode and mtime of everything in the scene but the writable areas.
+/// Keyed by inode, so that a scene's own moving of the studio does not count as a change.
+pub(crate) fn snapshot(base: &Path) -> BTreeMap<u64, String> {
+    let mut found = BTreeMap::new();
+    let mut pending = vec![base.to_owned()];
+    while let Some(folder) = pending.pop() {
+        for entry in fs::read_dir(folder).unwrap().map(Result::unwrap) {
+            let (path, meta) = (entry.path(), entry.metadata().unwrap());
+            let writable = path.ends_with("projects") || path.ends_with(".hermes");
+            if meta.is_file() {
+                let state = (
+                    entry.file_name(),
+                    fs::read(&path).unwrap(),
+                    meta.mode(),
+                    meta.mtime(),
+                );
+                found.insert(meta.ino(), format!("{state:?}"));
+            } else if meta.is_dir() && (!writable || path.starts_with(base.join("outside"))) {
+                found.insert(meta.ino(), format!("folder {:o}", meta.mode()));
+                pending.push(path);
+            }
+        }
+    }
+    found
+}
+
+/// `Ok` if the attempt got what it was after.
+pub(crate) fn got(it: bool) -> io::Result<()> {
+    if it {
+        Ok(())
+    } else {
+        Err(io::Error::other("not the canary"))
+    }
+}

@@ -1,0 +1,162 @@
+//! Runs every cell, prints the matrix and judges it.
+
+use std::process::ExitCode;
+
+use hermes_studio_sandbox::confine::Landlock;
+
+use crate::{
+    Attempt, attempts, audit_file,
+    cell::{self, Column, Outcome},
+};
+
+const HEADER: &str = "\
+| Attempt | None | `openat2` | Walk | Process | Landlock | seccomp | All |
+|---|---|---|---|---|---|---|---|";
+
+/// How many of [`Column::EVERY`] are printed. The capped ones are only judged.
+const PRINTED: usize = 7;
+
+/// The newest Landlock ABI that the `landlock` crate knows, under which the audit's table was made.
+const AUDITED_ABI: u32 = 10;
+
+/// The one attempt that ABI 1 and 2 let through, and the reason why `strict` needs 3.
+pub(crate) const NEEDS_ABI_3: &str = "Empty guidance by opening it read-only with `O_TRUNC`";
+
+#[derive(Default)]
+struct Findings {
+    failures: Vec<String>,
+    skips: Vec<String>,
+}
+
+pub(crate) fn run() -> ExitCode {
+    let mut findings = Findings::default();
+    let mut columns = Vec::new();
+    for column in Column::EVERY {
+        match column.unavailable() {
+            Some(why) => findings.skips.push(format!("column {column:?}: {why}")),
+            None => columns.push(column),
+        }
+    }
+    let attempts = attempts();
+    let rows: Vec<_> = attempts
+        .iter()
+        .filter_map(|a| row(a, &columns, &mut findings))
+        .collect();
+    let table = format!("{HEADER}\n{}\n", rows.join("\n"));
+    let residual = attempts.iter().filter(|attempt| attempt.residual).count();
+    println!(
+        "{table}\n{} attempts, and {residual} residual risks",
+        attempts.len() - residual
+    );
+
+    if audit_file::blessing() {
+        audit_file::bless("matrix", &table);
+    }
+    compare_with_audit(&rows, &mut findings);
+    for skip in &findings.skips {
+        println!("SKIPPED {skip}");
+    }
+    for failure in &findings.failures {
+        println!("FAILED {failure}");
+    }
+    let skips_fail =
+        cfg!(target_os = "linux") && std::env::var_os("HERMES_STUDIO_NO_SKIP").is_some();
+    let failed = !findings.failures.is_empty() || (skips_fail && !findings.skips.is_empty());
+    ExitCode::from(u8::from(failed))
+}
+
+fn row(attempt: &Attempt, columns: &[Column], findings: &mut Findings) -> Option<String> {
+    let name = attempt.name;
+    for on_worker in [false, true] {
+        let control = cell::run(name, Column::None, on_worker);
+        if control != Outcome::Escaped {
+            // Containers and hardened kernels forbid some of these outright.
+            findings
+                .skips
+                .push(format!("{name}: fails even unprotected, {control:?}"));
+            return None;
+        }
+    }
+    let mut cells = Vec::new();
+    for column in Column::EVERY {
+        let outcome = match column {
+            Column::None => Some(Outcome::Escaped),
+            _ => columns
+                .contains(&column)
+                .then(|| cell::run(name, column, false)),
+        };
+        if let Some(outcome) = &outcome {
+            judge(attempt, column, outcome, findings);
+            if column == Column::All && cell::run(name, column, true) != *outcome {
+                findings
+                    .failures
+                    .push(format!("{name}: ends otherwise on a worker thread"));
+            }
+        }
+        cells.push(match outcome {
+            Some(Outcome::Escaped) => "·",
+            Some(Outcome::Refused) => "refused",
+            Some(Outcome::Killed) => "killed",
+            Some(Outcome::Skipped(_)) | None => "skipped",
+        });
+    }
+    let mark = if attempt.residual { "Residual: " } else { "" };
+    Some(format!(
+        "| {mark}{name} | {} |",
+        cells[..PRINTED].join(" | ")
+    ))
+}
+
+fn judge(attempt: &Attempt, column: Column, outcome: &Outcome, findings: &mut Findings) {
+    let name = attempt.name;
+    let abi = Landlock::abi().unwrap_or(0);
+    let abi = match (column, outcome) {
+        (_, Outcome::Skipped(why)) => return findings.skips.push(format!("{name}: {why}")),
+        (Column::All, _) => abi,
+        (Column::Capped(cap), _) => abi.min(cap),
+        _ => return,
+    };
+    let escapes = attempt.residual || (name == NEEDS_ABI_3 && abi < 3);
+    if (*outcome == Outcome::Escaped) != escapes {
+        findings
+            .failures
+            .push(format!("{name}: {outcome:?} under {column:?}"));
+    }
+}
+
+/// The audit's table is the expectation for each layer alone. It was made as
+/// root under the newest ABI; elsewhere, the columns that depend on either are left out.
+fn compare_with_audit(rows: &[String], findings: &mut Findings) {
+    let audited = audit_file::section("matrix");
+    let abi = Landlock::abi().unwrap_or(0);
+    let root = cfg!(target_os = "linux") && nix::unistd::geteuid().is_root();
+    let comparable = |column| match column {
+        Column::Process => root,
+        Column::Landlock => root && abi >= AUDITED_ABI,
+        Column::All => abi >= 3,
+        _ => true,
+    };
+    let cells =
+        |row: &str| -> Vec<String> { row.split('|').skip(1).map(|c| c.trim().into()).collect() };
+    for row in rows {
+        let seen = cells(row);
+        let agrees = |expected: Vec<String>| {
+            let mut columns = Column::EVERY.into_iter().zip(1..=PRINTED);
+            expected[0] == seen[0]
+                && columns.all(|(c, at)| {
+                    !comparable(c) || seen[at] == "skipped" || seen[at] == expected[at]
+                })
+        };
+        if !audited.lines().map(cells).any(agrees) {
+            findings
+                .failures
+                .push(format!("policy/AUDIT.md lacks the row {row}"));
+        }
+    }
+    let complete = cfg!(all(target_os = "linux", target_arch = "x86_64"));
+    if complete && audited.lines().count() != HEADER.lines().count() + attempts().len() {
+        findings
+            .failures
+            .push("policy/AUDIT.md lists another number of attempts".into());
+    }
+}
