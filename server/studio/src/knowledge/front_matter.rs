@@ -2,6 +2,8 @@
 //!
 //! It is read line by line and cannot fail: `title: Свет: основы` is a title with a colon.
 
+use crate::text::outline::lines;
+
 /// The top-level fields, in order. Lists and values of several lines are joined into one line.
 #[derive(Debug, Default, PartialEq, Eq)]
 pub(crate) struct Fields(Vec<(String, String)>);
@@ -29,23 +31,9 @@ pub(crate) fn split(text: &str) -> (Fields, &str) {
     parse(text).unwrap_or((Fields::default(), text))
 }
 
-/// The lines of `text` with their ends, which may be LF, CRLF or CR.
-pub(super) fn lines(mut text: &str) -> impl Iterator<Item = &str> {
-    std::iter::from_fn(move || {
-        let end = match text.bytes().position(|byte| matches!(byte, b'\n' | b'\r')) {
-            Some(at) if text[at..].starts_with("\r\n") => at + 2,
-            Some(at) => at + 1,
-            None => text.len(),
-        };
-        let line;
-        (line, text) = text.split_at(end);
-        (!line.is_empty()).then_some(line)
-    })
-}
-
 fn parse(text: &str) -> Option<(Fields, &str)> {
     let mut rest = text.trim_start();
-    let mut lines = lines(rest);
+    let mut lines = lines(rest).map(|(_, line)| line);
     let opening = lines.next()?;
     let (fence, separators): (_, &[char]) = match opening.trim_end() {
         "+++" => ('+', &['=']),

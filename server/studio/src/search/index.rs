@@ -22,11 +22,11 @@ pub(crate) struct Document<'a> {
     pub(crate) body: &'a str,
 }
 
-/// One of a [`Document`]'s texts.
+/// One of a [`Document`]'s texts. Of those that match, a hit shows the last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Field {
-    Title,
     Labels,
+    Title,
     Body,
 }
 

@@ -24,7 +24,7 @@ pub(crate) struct Hit {
     pub(crate) document: u32,
     /// Above 0.
     pub(crate) score: f32,
-    /// The passage to show: of the body if any matches, else of the labels, else of the title.
+    /// The passage to show: of the body if any matches, else of the title, else of the labels.
     pub(crate) place: Place,
 }
 

@@ -1,0 +1,199 @@
+//! Answers a search or an id. The text is read from the files, since the index keeps none.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use hermes_studio_policy::{Code, Refusal};
+use hermes_studio_sandbox::Dir;
+
+use super::{Catalog, Entry, File};
+use crate::Collection;
+use crate::knowledge::Skipped;
+use crate::knowledge::entries::{Format, Shape, note};
+use crate::knowledge::walk::composed;
+use crate::search::{Field, Place, snippet};
+use crate::text::decode;
+
+/// `skipped` comes with every search, so it is kept short.
+const MAX_SKIPPED: usize = 20;
+
+/// An entry that was found or asked for.
+#[derive(Debug)]
+pub(crate) struct Match {
+    pub(crate) id: String,
+    pub(crate) collection: Collection,
+    pub(crate) title: String,
+    /// The snippet of a search, or all of an entry that was asked for by id.
+    pub(crate) text: String,
+    pub(crate) score: f32,
+    /// In a project's document, the Unicode scalar at which the snippet starts.
+    pub(crate) offset: usize,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Matches {
+    /// Best first.
+    pub(crate) found: Vec<Match>,
+    pub(crate) skipped: Vec<Skipped>,
+    /// How many more files are skipped than are listed.
+    pub(crate) omitted: usize,
+    /// A file that matched has changed since it was indexed, and its hits have no snippet.
+    pub(crate) outdated: bool,
+}
+
+impl Catalog {
+    pub(crate) fn search(
+        &self,
+        dir: &Dir,
+        query: &str,
+        collection: Option<Collection>,
+        limit: usize,
+    ) -> Matches {
+        let entry = |document: u32| &self.entries[document as usize];
+        let wanted = |document| collection.is_none_or(|only| entry(document).collection == only);
+        let mut matches = Matches {
+            skipped: self
+                .skipped(collection)
+                .take(MAX_SKIPPED)
+                .cloned()
+                .collect(),
+            omitted: self.skipped(collection).count().saturating_sub(MAX_SKIPPED),
+            ..Matches::default()
+        };
+        for hit in self.index.search(query, limit, wanted) {
+            let file = &self.files[&entry(hit.document).file];
+            let shown = file.show(dir, entry(hit.document), &hit.place);
+            matches.outdated |= shown.is_none();
+            let (text, offset) = shown.unwrap_or_default();
+            matches.found.push(Match {
+                score: hit.score,
+                offset,
+                ..self.describe(file, hit.document, text)
+            });
+        }
+        matches
+    }
+
+    /// The entry with this id: a note as its file has it, a record as `field: value` lines.
+    pub(crate) fn entry(&self, dir: &Dir, id: &str) -> Result<Match, Refusal> {
+        let id = composed(id.trim());
+        let (file, document) = self.locate(&id).ok_or_else(|| self.no_such_entry(&id))?;
+        let entry = &self.entries[document as usize];
+        let text = match entry.shape {
+            Shape::Note => file.text(dir, 0..entry.span.end),
+            _ => file.body(dir, entry),
+        };
+        let changed = || {
+            Refusal::new(
+                Code::Busy,
+                format!("`{id}` changed while it was read."),
+                "Repeat the call.",
+            )
+        };
+        Ok(self.describe(file, document, text.ok_or_else(changed)?))
+    }
+
+    pub(in crate::knowledge) fn no_such_entry(&self, id: &str) -> Refusal {
+        let file = id.rsplit_once('#').map_or(id, |(file, _)| file);
+        let unread = self
+            .skipped(None)
+            .find(|skipped| skipped.file.strip_prefix("knowledge/") == Some(file));
+        let hint = match unread {
+            Some(Skipped { file, cause }) => format!("{file} {cause}."),
+            None => "Search with `query`, and pass the `id` of a result.".to_owned(),
+        };
+        let ids = self
+            .files
+            .values()
+            .flat_map(|file| file.documents.clone().map(|document| file.id_of(document)));
+        Refusal::not_found("entry", id, ids, &hint)
+    }
+
+    fn locate(&self, id: &str) -> Option<(&File, u32)> {
+        let (file, number) = match self.files.get(id) {
+            Some(file) => (file, 1),
+            None => {
+                let (file, number) = id.rsplit_once('#')?;
+                (self.files.get(file)?, number.parse::<usize>().ok()?)
+            }
+        };
+        let document = file.documents.clone().nth(number.checked_sub(1)?)?;
+        (file.id_of(document) == id).then_some((file, document))
+    }
+
+    fn describe(&self, file: &File, document: u32, text: String) -> Match {
+        let entry = &self.entries[document as usize];
+        Match {
+            id: file.id_of(document),
+            collection: entry.collection,
+            title: entry.title.to_string(),
+            text,
+            score: 0.0,
+            offset: 0,
+        }
+    }
+}
+
+impl File {
+    /// A note's id is its file's. A record's adds its number in the file, from 1.
+    fn id_of(&self, document: u32) -> String {
+        match self.source.format {
+            Format::Note => self.source.id.clone(),
+            _ => format!("{}#{}", self.source.id, document - self.documents.start + 1),
+        }
+    }
+
+    /// A hit's snippet and offset. Without a match in the body, it shows how the entry opens.
+    fn show(&self, dir: &Dir, entry: &Entry, place: &Place) -> Option<(String, usize)> {
+        match (&entry.shape, place.field) {
+            (Shape::Note, Field::Body) => {
+                let start = entry.span.start + place.span.start;
+                let shown = snippet(
+                    &self.text(dir, start..start + place.span.len())?,
+                    place.token,
+                );
+                let offset = match entry.collection {
+                    Collection::Projects => self.text(dir, 0..start + shown.start)?.chars().count(),
+                    _ => 0,
+                };
+                Some((shown.text, offset))
+            }
+            (Shape::Note, field) => {
+                let text = self.text(dir, 0..entry.span.end)?;
+                let note = note(&text);
+                let shown = match note.labels.get(place.span.start..) {
+                    Some(labels) if field == Field::Labels && !labels.is_empty() => {
+                        snippet(labels, place.token).text + " · "
+                    }
+                    _ => String::new(),
+                };
+                Some((snippet(&(shown + &note.body), 0).text, 0))
+            }
+            (_, Field::Body) => Some((
+                snippet(self.body(dir, entry)?.get(place.span.clone())?, place.token).text,
+                0,
+            )),
+            _ => Some((snippet(&self.body(dir, entry)?, 0).text, 0)),
+        }
+    }
+
+    fn body(&self, dir: &Dir, entry: &Entry) -> Option<String> {
+        let bytes = self.text(dir, entry.span.clone())?;
+        Some(entry.shape.body(&bytes).into_owned())
+    }
+
+    /// These bytes of the decoded text, unless the file has changed.
+    fn text(&self, dir: &Dir, span: Range<usize>) -> Option<String> {
+        if let Some(from) = self.verbatim_from {
+            let bytes = self
+                .source
+                .read_part(dir, from + span.start..from + span.end)?;
+            return String::from_utf8(bytes).ok();
+        }
+        let bytes = self
+            .source
+            .read_part(dir, 0..self.source.meta.size as usize)?;
+        let text: Cow<str> = decode(&bytes).ok()?;
+        text.get(span).map(str::to_owned)
+    }
+}

@@ -1,0 +1,270 @@
+//! Keeps an index in step with a set of files. Only a file that changed is read again.
+
+mod lookup;
+
+use std::collections::BTreeMap;
+use std::hash::BuildHasher;
+use std::ops::Range;
+use std::sync::Arc;
+use std::time::{Duration, SystemTime};
+
+use foldhash::quality::RandomState;
+use hermes_studio_policy::limits::{KNOWLEDGE_BYTES, KNOWLEDGE_ENTRIES};
+use hermes_studio_sandbox::Dir;
+
+pub(crate) use lookup::{Match, Matches};
+
+use super::entries::{Contents, Format, Shape};
+use super::source::{self, ReadError};
+use super::{Skipped, Source};
+use crate::Collection;
+use crate::search::{Document, Index};
+use crate::text::decode;
+
+/// The coarsest clock of a file system. A file this new may change again and keep its times.
+const CLOCK_STEP: Duration = Duration::from_secs(2);
+
+/// Either `count` or `index` keeps a catalog up to date, never both.
+#[derive(Default)]
+pub(crate) struct Catalog {
+    files: BTreeMap<Arc<str>, File>,
+    skipped: Vec<(Option<Collection>, Skipped)>,
+    index: Index,
+    /// By the index's document number. Those of removed documents stay.
+    entries: Vec<Entry>,
+    hasher: RandomState,
+}
+
+struct File {
+    source: Source,
+    /// What the file takes of the limits.
+    size: Size,
+    /// Whether it fitted within them.
+    held: bool,
+    documents: Range<u32>,
+    problem: Option<String>,
+    /// Of the bytes, if they could be read.
+    hash: Option<u64>,
+    /// Whether any further change will show in the metadata.
+    settled: bool,
+    /// The length of the BOM, if the text is the file's own bytes after it.
+    verbatim_from: Option<usize>,
+}
+
+struct Entry {
+    file: Arc<str>,
+    collection: Collection,
+    title: Box<str>,
+    shape: Shape,
+    span: Range<usize>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Size {
+    entries: usize,
+    bytes: u64,
+}
+
+impl Catalog {
+    /// Takes in the files as they are now, only to count their entries.
+    pub(super) fn count(&mut self, dir: &Dir, sources: Vec<Source>, skipped: Vec<Skipped>) {
+        self.update(dir, sources, skipped, false);
+    }
+
+    /// Takes in the files as they are now. `skipped` is what the look for them left out.
+    pub(crate) fn index(&mut self, dir: &Dir, sources: Vec<Source>, skipped: Vec<Skipped>) {
+        if self.index.is_wasteful() {
+            *self = Self::default();
+        }
+        self.update(dir, sources, skipped, true);
+        self.index.settle();
+    }
+
+    pub(super) fn entries_in(&self, collection: Collection) -> usize {
+        let files = self
+            .files
+            .values()
+            .filter(|file| file.held && file.source.collection == collection);
+        files.map(|file| file.size.entries).sum()
+    }
+
+    /// What is left out of one collection, or of all. Files that could not be read come first.
+    pub(super) fn skipped(&self, collection: Option<Collection>) -> impl Iterator<Item = &Skipped> {
+        let wanted = move |of: &Option<Collection>| {
+            collection.is_none() || of.is_none() || *of == collection
+        };
+        self.skipped
+            .iter()
+            .filter(move |(of, _)| wanted(of))
+            .map(|(_, skipped)| skipped)
+    }
+
+    fn update(&mut self, dir: &Dir, sources: Vec<Source>, skipped: Vec<Skipped>, indexing: bool) {
+        let mut before = std::mem::take(&mut self.files);
+        let mut room = Size {
+            entries: KNOWLEDGE_ENTRIES,
+            bytes: KNOWLEDGE_BYTES,
+        };
+        self.skipped.clear();
+        for source in sources {
+            let (id, known) = match before.remove_entry(source.id.as_str()) {
+                Some((id, file)) => (id, Some(file)),
+                None => (source.id.as_str().into(), None),
+            };
+            let file = match known {
+                Some(file)
+                    if file.stands_for(&source, room)
+                        && file.settled
+                        && file.source.meta == source.meta =>
+                {
+                    file
+                }
+                known => self.load(dir, &id, source, known, room, indexing),
+            };
+            let cause = if file.held {
+                room.entries -= file.size.entries;
+                room.bytes -= file.size.bytes;
+                file.problem.clone()
+            } else {
+                Some(format!(
+                    "does not fit: a search holds {KNOWLEDGE_ENTRIES} entries and {} MiB",
+                    KNOWLEDGE_BYTES >> 20
+                ))
+            };
+            self.skipped.extend(
+                cause.map(|cause| (Some(file.source.collection), file.source.skipped(cause))),
+            );
+            self.files.insert(id, file);
+        }
+        for gone in before.into_values() {
+            self.remove(gone);
+        }
+        self.skipped.extend(
+            skipped
+                .into_iter()
+                .map(|skipped| (skipped.collection(), skipped)),
+        );
+    }
+
+    fn load(
+        &mut self,
+        dir: &Dir,
+        id: &Arc<str>,
+        mut source: Source,
+        known: Option<File>,
+        room: Size,
+        indexing: bool,
+    ) -> File {
+        let old_enough = SystemTime::now()
+            .duration_since(SystemTime::UNIX_EPOCH + CLOCK_STEP)
+            .unwrap_or_default();
+        let read = source::read(dir, &source.path).map(|(bytes, meta)| {
+            source.meta = meta;
+            bytes
+        });
+        let hash = read.as_ref().ok().map(|bytes| self.hasher.hash_one(bytes));
+        // A failure to read may pass, so it is never taken as settled.
+        let settled = source.meta.ctime_ns < old_enough.as_nanos() as i128
+            && !matches!(read, Err(ReadError::Failed(_)));
+        match known {
+            Some(file) if hash.is_some() && file.hash == hash && file.stands_for(&source, room) => {
+                return File {
+                    source,
+                    settled,
+                    ..file
+                };
+            }
+            Some(file) => self.remove(file),
+            None => {}
+        }
+        let mut file = File {
+            source,
+            size: Size::default(),
+            held: true,
+            documents: 0..0,
+            problem: None,
+            hash,
+            settled,
+            verbatim_from: None,
+        };
+        let outcome = read.map_err(|error| error.to_string()).and_then(|bytes| {
+            let text = decode(&bytes).map_err(|error| error.to_string())?;
+            let contents = Contents::of(&text, file.source.format);
+            if let std::borrow::Cow::Borrowed(text) = text {
+                file.verbatim_from = Some(bytes.len() - text.len());
+            }
+            file.size = Size {
+                entries: contents.entries.len(),
+                bytes: contents.bytes as u64,
+            };
+            file.held = file.size.fits(room);
+            let problem = contents.problem.clone();
+            if file.held && indexing {
+                file.documents = self.add(id, &file.source, contents);
+            }
+            problem.map_or(Ok(()), Err)
+        });
+        file.problem = outcome.err();
+        file
+    }
+
+    fn add(&mut self, id: &Arc<str>, source: &Source, contents: Contents) -> Range<u32> {
+        let first = self.entries.len() as u32;
+        // An id starts with its collection, or with `projects` and the slug.
+        let below = id.split_once('/').map_or("", |(_, below)| below);
+        let name = below.rsplit_once('.').map_or(below, |(name, _)| name);
+        let stem = name.rsplit('/').next().unwrap_or(name);
+        for (number, entry) in (1..).zip(contents.entries) {
+            let untitled = entry.title.is_empty();
+            let weighted = match &source.title {
+                Some(title) => format!("{title}\n{}", entry.title),
+                None if untitled
+                    && source.format == Format::Note
+                    && source.collection != Collection::Projects =>
+                {
+                    stem.to_owned()
+                }
+                None => entry.title.clone(),
+            };
+            self.index.add(&Document {
+                title: &weighted,
+                labels: &format!("{}\n{name}", entry.labels),
+                body: &entry.body,
+            });
+            let title = match source.format {
+                _ if !untitled => entry.title,
+                Format::Note => stem.to_owned(),
+                _ => format!("{stem} #{number}"),
+            };
+            self.entries.push(Entry {
+                file: Arc::clone(id),
+                collection: source.collection,
+                title: title.into(),
+                shape: entry.shape,
+                span: entry.span,
+            });
+        }
+        first..self.entries.len() as u32
+    }
+
+    fn remove(&mut self, file: File) {
+        for document in file.documents {
+            self.index.remove(document);
+        }
+    }
+}
+
+impl File {
+    /// Whether the same bytes would come out the same way now.
+    fn stands_for(&self, source: &Source, room: Size) -> bool {
+        self.held == self.size.fits(room)
+            && self.source.path == source.path
+            && self.source.title == source.title
+    }
+}
+
+impl Size {
+    fn fits(self, room: Self) -> bool {
+        self.entries <= room.entries && self.bytes <= room.bytes
+    }
+}

@@ -1,0 +1,128 @@
+//! The owner's list of generators, `tools/registry.json`.
+
+use std::path::Path;
+
+use hermes_studio_sandbox::{Dir, Error};
+use serde::Serialize;
+
+use super::entries::within_entry_limit;
+use super::json;
+use super::source::{self, ReadError};
+use super::walk::composed;
+use crate::search::fold;
+use crate::text::decode;
+
+const PATH: &str = "tools/registry.json";
+const MAX_PROBLEMS: usize = 10;
+
+/// The registry. A missing or empty file is an empty one.
+#[derive(Debug, Default)]
+pub(crate) struct Registry {
+    pub(crate) tools: Vec<Tool>,
+    /// Sentences that name the file and what in it could not be understood.
+    pub(crate) problems: Vec<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+pub(crate) struct Tool {
+    pub(crate) name: String,
+    /// In lowercase. The Russian and Chinese for `image`, `video` and `text` are put into English.
+    pub(crate) kinds: Vec<String>,
+    /// `None` unless the owner clearly said yes or no.
+    pub(crate) available: Option<bool>,
+    pub(crate) notes: String,
+}
+
+impl Registry {
+    pub(super) fn read(knowledge: &Dir) -> Self {
+        let mut registry = Self::default();
+        let outcome = match source::read(knowledge, Path::new(PATH)) {
+            Ok((bytes, _)) => decode(&bytes)
+                .map_err(|error| error.to_string())
+                .and_then(|text| registry.parse(&text)),
+            Err(ReadError::Failed(Error::NotFound)) => Ok(()),
+            Err(error) => Err(error.to_string()),
+        };
+        registry.problems.truncate(MAX_PROBLEMS);
+        registry.problems.extend(outcome.err());
+        for problem in &mut registry.problems {
+            *problem = format!("knowledge/{PATH} {problem}.");
+        }
+        registry
+    }
+
+    fn parse(&mut self, text: &str) -> Result<(), String> {
+        let records = json::records(&json::values(text)?);
+        within_entry_limit(records.len())?;
+        let is_tool = |record: &&json::Record| !record.wrapper && record.json != "null";
+        for (number, record) in (1..).zip(records.iter().filter(is_tool)) {
+            let (tool, faults) = tool(record);
+            let faults = faults
+                .iter()
+                .map(|fault| format!("has an entry, number {number}, {fault}"));
+            self.problems.extend(faults);
+            self.tools
+                .extend(Some(tool).filter(|tool| !tool.name.is_empty()));
+        }
+        Ok(())
+    }
+}
+
+/// The tool that a record describes, and what is wrong with the record.
+fn tool(record: &json::Record) -> (Tool, Vec<String>) {
+    let mut tool = Tool {
+        name: composed(&record.key),
+        ..Tool::default()
+    };
+    let (mut faults, mut answers) = (Vec::new(), Vec::new());
+    for (key, value) in json::fields(record.json) {
+        let text = composed(json::render(value).trim());
+        match fold(key.trim()).as_str() {
+            _ if text.is_empty() => {}
+            "name" => tool.name = text,
+            "kinds" | "kind" => tool.kinds.extend(kinds(&text)),
+            "available" => answers.push(text),
+            "notes" | "note" => tool.notes = text,
+            _ => {}
+        }
+    }
+    if tool.name.is_empty() {
+        return (tool, vec!["with no `name`; it is left out".into()]);
+    }
+    if tool.kinds.is_empty() {
+        faults.push("with no `kinds`; list some of image, video and text".into());
+    }
+    answers.dedup();
+    tool.available = yes_or_no(&answers.join(" and "));
+    if tool.available.is_none() {
+        let said: String = answers.join(" and ").chars().take(40).collect();
+        faults.push(format!(
+            "whose `available` is {said:?}; write true or false"
+        ));
+    }
+    (tool, faults)
+}
+
+fn kinds(list: &str) -> Vec<String> {
+    let list = fold(list);
+    let words = list
+        .split([',', ';', '|', '/', '、', ' ', '\n'])
+        .filter(|word| !word.is_empty());
+    let english = words.map(|word| match word {
+        "images" | "изображение" | "изображения" | "картинки" | "图像" | "图片" => {
+            "image"
+        }
+        "videos" | "видео" | "视频" => "video",
+        "texts" | "текст" | "тексты" | "文本" => "text",
+        other => other,
+    });
+    english.map(str::to_owned).collect()
+}
+
+fn yes_or_no(answer: &str) -> Option<bool> {
+    match fold(answer).as_str() {
+        "true" | "yes" | "1" | "да" | "истина" | "是" => Some(true),
+        "false" | "no" | "0" | "нет" | "ложь" | "否" => Some(false),
+        _ => None,
+    }
+}

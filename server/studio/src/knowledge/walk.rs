@@ -1,0 +1,155 @@
+//! Lists the files of the four collections, and names what cannot be searched.
+
+use std::ffi::OsString;
+use std::path::Path;
+
+use hermes_studio_policy::{files, limits};
+use hermes_studio_sandbox::{Dir, Error, Hazard, Kind};
+use unicode_normalization::UnicodeNormalization;
+
+use super::entries::Format;
+use super::source::ReadError;
+use super::{COLLECTIONS, Skipped, Source};
+use crate::Collection;
+
+/// Names looked at in one walk, so that a folder of millions cannot fill the memory.
+const MAX_NAMES: usize = 4 * limits::KNOWLEDGE_ENTRIES;
+
+/// Attachments of notes. Nobody expects them to be searched, so they are not reported.
+const MEDIA: [&str; 13] = [
+    "png", "jpg", "jpeg", "webp", "gif", "avif", "heic", "svg", "mp3", "wav", "m4a", "mp4", "mov",
+];
+
+/// Every file that may hold entries, in an order that depends on the names alone.
+pub(super) fn walk(knowledge: &Dir) -> (Vec<Source>, Vec<Skipped>) {
+    let mut walk = Walk::default();
+    for (name, on_disk) in walk.names(knowledge, "") {
+        let is_it = |(_, folder): &&(Collection, &str)| *folder == name;
+        if let Some(&(collection, _)) = COLLECTIONS.iter().find(is_it) {
+            walk.folder(knowledge, Path::new(&on_disk), &name, collection);
+        } else if !name.to_lowercase().starts_with("readme") {
+            walk.skip(
+                &name,
+                "is outside tools/, economy/, posts/ and guides/. Move it into one",
+            );
+        }
+    }
+    (walk.sources, walk.skipped)
+}
+
+#[derive(Default)]
+struct Walk {
+    sources: Vec<Source>,
+    skipped: Vec<Skipped>,
+    names_seen: usize,
+}
+
+impl Walk {
+    /// Walks the folder at `path`, whose last name is in `parent`.
+    fn folder(&mut self, parent: &Dir, path: &Path, id: &str, collection: Collection) {
+        if path.components().count() > 1 + limits::FOLDER_DEPTH {
+            return self.skip(
+                id,
+                format!("lies more than {} folders deep", limits::FOLDER_DEPTH),
+            );
+        }
+        let dir = match parent.open_dir(path.file_name().unwrap_or_default()) {
+            Ok(dir) => dir,
+            Err(error) => return self.failed(id, error),
+        };
+        for (name, on_disk) in self.names(&dir, id) {
+            let (id, path) = (format!("{id}/{name}"), path.join(&on_disk));
+            let meta = match dir.stat(&on_disk) {
+                Ok(meta) => meta,
+                Err(error) => {
+                    self.failed(&id, error);
+                    continue;
+                }
+            };
+            let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
+            let extension = extension.to_ascii_lowercase();
+            match (meta.kind, Format::of(&extension)) {
+                (Kind::Dir, _) => self.folder(&dir, &path, &id, collection),
+                (Kind::File, Some(format)) => {
+                    self.sources.push(Source {
+                        id,
+                        path,
+                        collection,
+                        format,
+                        title: None,
+                        meta,
+                    });
+                }
+                (Kind::File, None) if MEDIA.contains(&&*extension) => {}
+                (Kind::File, None) => {
+                    self.skip(&id, "is not a .md, .mdx, .txt, .json, .jsonl or .csv file")
+                }
+                (Kind::Symlink, _) => self.failed(&id, Error::Unsafe(Hazard::Symlink)),
+                (Kind::Mount, _) => self.failed(&id, Error::Unsafe(Hazard::Mount)),
+                _ => self.failed(&id, Error::Unsafe(Hazard::Special)),
+            }
+        }
+    }
+
+    /// The folder's names in order, each as NFC and as it is on disk.
+    fn names(&mut self, dir: &Dir, id: &str) -> Vec<(String, OsString)> {
+        let listed = dir.list().unwrap_or_else(|error| {
+            self.failed(id, error);
+            Vec::new()
+        });
+        let mut names: Vec<(String, OsString)> = listed
+            .into_iter()
+            .map(|entry| (composed(&entry.name.to_string_lossy()), entry.name))
+            .filter(|(name, _)| !is_private(name))
+            .collect();
+        names.sort_unstable();
+        names.dedup_by(|twin, first| {
+            let same = twin.0 == first.0;
+            if same {
+                let id = Path::new(id).join(&twin.0);
+                let cause =
+                    "is there twice, in two Unicode forms, and only one is read. Rename the other";
+                self.skip(&id.to_string_lossy(), cause);
+            }
+            same
+        });
+        let room = MAX_NAMES - self.names_seen;
+        if names.len() > room {
+            self.skip(
+                id,
+                format!("is read only in part: the knowledge folder has over {MAX_NAMES} names"),
+            );
+            names.truncate(room);
+        }
+        self.names_seen += names.len();
+        names
+    }
+
+    fn failed(&mut self, id: &str, error: Error) {
+        // What went away during the walk is simply not there.
+        if !matches!(error, Error::NotFound) {
+            self.skip(id, ReadError::Failed(error).to_string());
+        }
+    }
+
+    fn skip(&mut self, id: &str, cause: impl Into<String>) {
+        self.skipped.push(Skipped {
+            file: format!("knowledge/{id}"),
+            cause: cause.into(),
+        });
+    }
+}
+
+/// The text as NFC.
+pub(super) fn composed(text: &str) -> String {
+    if text.is_ascii() {
+        text.to_owned()
+    } else {
+        text.nfc().collect()
+    }
+}
+
+/// Hidden files, and what editors and file managers leave.
+fn is_private(name: &str) -> bool {
+    name.starts_with('.') || name.starts_with("~$") || name.ends_with('~') || files::is_litter(name)
+}
