@@ -111,6 +111,11 @@ impl Index {
         positions
     }
 
+    /// What `positions` would have to read.
+    pub(super) fn list_bytes(&self, term: TermId) -> usize {
+        self.postings.bytes(term)
+    }
+
     fn add_field(&mut self, field: Field, text: &str) {
         let (mut start, mut last_end) = (0, 0);
         let mut extent = Extent::default();

@@ -45,6 +45,10 @@ impl Postings {
         list.push(&mut self.blocks, gap as u8);
     }
 
+    pub(super) fn bytes(&self, term: TermId) -> usize {
+        self.lists[term as usize].bytes as usize
+    }
+
     /// The term's positions, ascending.
     pub(super) fn positions(&self, term: TermId) -> Vec<u32> {
         let list = &self.lists[term as usize];

@@ -14,6 +14,11 @@ const SPACED_PAIR: f32 = 0.1;
 const SPACELESS_PAIR: f32 = 0.5;
 const JOINED_PAIR: f32 = 1.0;
 
+/// A list of positions shorter than this is always read.
+const LONG_LIST_BYTES: usize = 32 << 10;
+/// So many rarer words say what a query is about.
+const ENOUGH_WORDS: usize = 4;
+
 /// Words that ask or connect, and say nothing of the subject.
 const FUNCTION_WORDS: &str = "\
     a an and are as at be been by did do does for from had has have how in is it its of on or s \
@@ -37,7 +42,7 @@ const HAN_QUESTION_WORDS: [&str; 10] = [
 
 /// One thing to look for, and everywhere it stands.
 pub(super) struct Clause {
-    pub(super) positions: Rc<[u32]>,
+    pub(super) positions: Rc<Vec<u32>>,
     pub(super) weight: f32,
     /// A bare number: in a title it is mostly a serial, and no sign of the subject.
     pub(super) number: bool,
@@ -59,8 +64,9 @@ struct Word {
 
 impl Query {
     pub(super) fn new(text: &str, index: &Index) -> Self {
-        let words = words(text);
-        let positions = |term| -> Rc<[u32]> {
+        let mut words = words(text);
+        pass_over_ubiquitous(&mut words, index);
+        let positions = |term| -> Rc<Vec<u32>> {
             let id = index.vocabulary.find(term);
             id.map_or_else(Vec::new, |id| index.positions(id)).into()
         };
@@ -124,8 +130,22 @@ fn words(text: &str) -> Vec<Word> {
     words
 }
 
+/// In a large index, a long query does without the words that nearly every passage has:
+/// they weigh next to nothing, and reading their positions would take most of the time.
+fn pass_over_ubiquitous(words: &mut [Word], index: &Index) {
+    let bound = (2 * index.live.passages as usize).max(LONG_LIST_BYTES);
+    let size = |word: &Word| Some(index.list_bytes(index.vocabulary.find(&word.term)?));
+    let telling =
+        |word: &&Word| !word.function_word && size(word).is_some_and(|size| size <= bound);
+    if words.iter().filter(telling).count() >= ENOUGH_WORDS {
+        for word in words {
+            word.function_word |= size(word) > Some(bound);
+        }
+    }
+}
+
 /// A word counts in full where it stands itself, and in part where a relative does.
-fn word_clauses(term: &str, exact: &Rc<[u32]>, index: &Index) -> Vec<Clause> {
+fn word_clauses(term: &str, exact: &Rc<Vec<u32>>, index: &Index) -> Vec<Clause> {
     let clause = |positions, weight| Clause {
         positions,
         weight,
@@ -159,14 +179,26 @@ fn pair_weight(first: &Word, second: &Word) -> f32 {
 
 /// The positions in `first` that one in `second` directly follows.
 fn followed_by(first: &[u32], second: &[u32]) -> Vec<u32> {
-    let mut found = Vec::new();
-    let (mut i, mut j) = (0, 0);
-    while let (Some(&position), Some(&other)) = (first.get(i), second.get(j)) {
-        if position + 1 == other {
-            found.push(position);
-        }
-        i += usize::from(position < other);
-        j += usize::from(position >= other);
+    if first.len() <= second.len() {
+        common(first.iter().map(|position| position + 1), second)
+            .map(|position| position - 1)
+            .collect()
+    } else {
+        common(
+            second.iter().filter_map(|position| position.checked_sub(1)),
+            first,
+        )
+        .collect()
     }
-    found
+}
+
+/// Those of the ascending `few` that `many` has too.
+fn common(few: impl Iterator<Item = u32>, mut many: &[u32]) -> impl Iterator<Item = u32> {
+    const STRIDE: usize = 16;
+    few.filter(move |&wanted| {
+        while many.get(STRIDE).is_some_and(|&ahead| ahead <= wanted) {
+            many = &many[STRIDE..];
+        }
+        many[..many.len().min(STRIDE)].contains(&wanted)
+    })
 }

@@ -197,10 +197,19 @@ fn add_clause(
 
 /// Each passage among the positions, with how many it has.
 fn count_by_passage(positions: &[u32]) -> Vec<(u32, u32)> {
-    positions
-        .chunk_by(|a, b| a >> TOKEN_BITS == b >> TOKEN_BITS)
-        .map(|run| (run[0] >> TOKEN_BITS, run.len() as u32))
-        .collect()
+    // Whether a passage ends here is as good as random, so the loop has no branch on it.
+    let mut counts = vec![(0, 0); positions.len() + 1];
+    let (mut at, mut previous, mut count) = (0, u32::MAX, 0);
+    for passage in positions.iter().map(|position| position >> TOKEN_BITS) {
+        let same = u32::from(passage == previous);
+        at += 1 - same as usize;
+        count = count * same + 1;
+        counts[at] = (passage, count);
+        previous = passage;
+    }
+    counts.truncate(at + 1);
+    counts.remove(0);
+    counts
 }
 
 /// BM25's inverse document frequency, over passages. Always above 0.

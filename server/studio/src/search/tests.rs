@@ -122,6 +122,27 @@ fn the_snippet_is_the_sentence_that_matched() {
 }
 
 #[test]
+fn only_a_long_query_does_without_a_word_that_is_everywhere() {
+    let everywhere = "的".repeat(40_000);
+    let texts = ["海边灯塔", &everywhere];
+    assert!(rank("海边的", &texts)[1] > 0.0);
+    let scores = rank("海边的灯塔", &texts);
+    assert!(scores[0] > 0.0 && scores[1] == 0.0);
+}
+
+#[test]
+fn a_phrase_is_found_whichever_of_its_words_is_rarer() {
+    let (a, b) = ("red x ".repeat(50), "x door ".repeat(50));
+    for filler in [a, b] {
+        let texts = [
+            format!("{filler} red door {filler}"),
+            format!("{filler} door red {filler}"),
+        ];
+        assert_order("red-door", &[&texts[0], &texts[1]]);
+    }
+}
+
+#[test]
 fn fold_keeps_letters_that_differ() {
     assert_eq!(fold("ЁЖ И\u{306}ош за\u{301}мок Ї Éa"), "еж йош замок ї ea");
 }
