@@ -2,5 +2,7 @@
 
 mod decode;
 pub(crate) mod outline;
+pub(crate) mod slug;
+pub(crate) mod splice;
 
 pub(crate) use decode::{DecodeError, decode};

@@ -1,0 +1,94 @@
+//! `qa.md`: the QA record for people, in the studio's language. It goes into the package, so it
+//! never holds a `source_ref`.
+
+use hermes_studio_policy::qa::{self, Check, Outcome};
+use hermes_studio_policy::verdicts::Provenance;
+
+use crate::settings::Language;
+use crate::store::records::QaRecord;
+
+pub(crate) fn qa_text(title: &str, record: &QaRecord) -> String {
+    let say = |en: &'static str, ru: &'static str| {
+        if record.language == Language::Ru {
+            ru
+        } else {
+            en
+        }
+    };
+    let result = match qa::passed(&record.checks) {
+        true => say("passed", "пройдена"),
+        false => say("failed", "не пройдена"),
+    };
+    let reviewer = match record.reviewer.provenance {
+        Provenance::User => say(
+            "The user's review, as the agent reported it.",
+            "Оценка пользователя, записанная со слов агента.",
+        ),
+        _ => say(
+            "The agent reviewed its own work. A self-review is not independent.",
+            "Агент проверял свою работу сам. Самопроверка не является независимой.",
+        ),
+    };
+    let video = match record.video_generated {
+        true => say(
+            "The deliverables include a video file.",
+            "Среди материалов есть видеофайл.",
+        ),
+        false => say("No video was generated.", "Видео не создавалось."),
+    };
+    let mut text = format!(
+        "# {}: {}\n\n- {}: {result}\n- {}: {}\n- {} (`{}`): {reviewer} {}\n- {video}\n",
+        say("QA", "Проверка качества"),
+        inert(title),
+        say("Result", "Итог"),
+        say("Date", "Дата"),
+        inert(&record.recorded),
+        say("Reviewer", "Кто проверял"),
+        record.reviewer.provenance,
+        say(
+            "The server cannot tell who wrote a review.",
+            "Сервер не может установить, кто написал оценку."
+        ),
+    );
+    for (check, answer) in &record.checks {
+        let name = match check {
+            Check::BriefAlignment => say("Alignment with the brief", "Соответствие брифу"),
+            Check::FactsAndSources => say("Facts and sources", "Факты и источники"),
+            Check::RightsAndPrivacy => say("Rights and privacy", "Права и личные данные"),
+            Check::Craft => say("Craft", "Мастерство"),
+            _ => say("Delivery", "Комплектность"),
+        };
+        let outcome = match answer.status {
+            Outcome::Pass => say("pass", "пройдено"),
+            Outcome::Fail => say("fail", "не пройдено"),
+            _ => say("not applicable", "не применимо"),
+        };
+        text += &format!(
+            "\n## {name} (`{check}`)\n\n**{outcome}**: {}\n",
+            inert(&answer.evidence)
+        );
+    }
+    text += &format!("\n## {}\n\n", say("Limitations", "Ограничения"));
+    if record.limitations.is_empty() {
+        text += say("None were stated.\n", "Не указаны.\n");
+    }
+    for limitation in &record.limitations {
+        text += &format!("- {}\n", inert(limitation));
+    }
+    text
+}
+
+/// Makes text one line that Markdown shows as it is: it can add no heading, link, image or HTML.
+fn inert(text: &str) -> String {
+    let mut line = String::new();
+    let words = text
+        .split(|c: char| c.is_whitespace() || c.is_control())
+        .filter(|word| !word.is_empty());
+    for c in words.collect::<Vec<_>>().join(" ").chars() {
+        if "\\<[*`&".contains(c) || (line.is_empty() && "#>-+~=_|".contains(c)) {
+            line.push('\\');
+        }
+        line.push(c);
+    }
+    line
+}

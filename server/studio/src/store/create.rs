@@ -1,0 +1,125 @@
+//! Makes a project. Its folder is built whole under a hidden name, and one rename publishes it.
+
+use std::ffi::OsStr;
+use std::path::Path;
+
+use hermes_studio_policy::{Change, Permit, Refusal, Section, Slug, Writable};
+use hermes_studio_sandbox::{Error, Kind};
+use serde_json::Value;
+
+use super::disk::{At, Folder, found};
+use super::intent::Pivot;
+use super::journal::{self, Journal};
+use super::{DELIVERABLES, Project, Store, Transaction, busy, relocate, transaction};
+use crate::Request;
+
+const BUILDING: &str = ".new-";
+
+impl Store {
+    /// Whether anything in `projects/` has this name.
+    pub(crate) fn is_taken(&self, slug: &Slug) -> Result<bool, Refusal> {
+        let meta = found(self.folders()?.0.stat(slug.as_str().as_ref()));
+        Ok(meta.at(format_args!("projects/{slug}"))?.is_some())
+    }
+
+    /// Makes the project `slug` of these sections. Like [`Transaction::commit`], it gives
+    /// `result` with `revision` and `changed`.
+    pub(crate) fn create(
+        &self,
+        (_, permit): (Writable, Permit),
+        (slug, request): (&Slug, &Request),
+        sections: Vec<(Section, Vec<u8>)>,
+        result: Value,
+    ) -> Result<Value, Refusal> {
+        if !permit.allows(Change::Create) {
+            return Err(transaction::unapproved(Change::Create));
+        }
+        let lock = Journal::make(self, slug, false)?;
+        // If another process got here first, a repeat of the call gives the right answer.
+        if !lock.try_lock()? || self.is_taken(slug)? {
+            return Err(busy(slug));
+        }
+        let (projects, building) = (self.folders()?.0, format!("{BUILDING}{slug}"));
+        let path = format!("projects/{building}");
+        let build = || {
+            remove_tree(&**projects, building.as_ref(), 2).at(&path)?;
+            projects.make_dir(building.as_ref()).at(&path)?;
+            let dir = projects.open_dir(building.as_ref()).at(&path)?;
+            // The lock follows the folder through its rename.
+            if !dir.try_lock(true).at(&path)? {
+                return Err(busy(slug));
+            }
+            let mut new = Transaction::new(Project::new(self, slug.clone(), dir), request)?;
+            sections
+                .into_iter()
+                .try_for_each(|(section, bytes)| new.write(section, bytes))?;
+            new.check(&permit)?;
+            new.check_destinations()?;
+            let result = new.answer(result, true)?;
+            let mut staging = new.start_staging()?;
+            fill(&new, &path)?;
+            new.stage(&mut staging, &result, false)?;
+            staging.intent.pivot = Some(Pivot::Create);
+            staging.journal.declare(&staging.intent)?;
+            staging.counts = true;
+            let published = projects.rename(building.as_ref(), &**projects, slug.as_str().as_ref());
+            published.at(&path).map_err(journal::outcome_unknown)?;
+            staging.journal.complete(&*new.dir, &staging.intent)?;
+            Ok(result)
+        };
+        // What cannot be removed now is removed when the projects are next listed.
+        build().inspect_err(|_| drop(remove_tree(&**projects, building.as_ref(), 2)))
+    }
+
+    /// Removes `projects/<name>` if it is a folder that a dead process was building.
+    pub(super) fn clear_abandoned(&self, name: &str) -> Option<()> {
+        self.writable?;
+        let slug = Slug::parse("slug", name.strip_prefix(BUILDING)?).ok()?;
+        let journal = Journal::open(self, &slug).ok()?;
+        journal.try_lock().ok()?.then_some(())?;
+        if !self.is_taken(&slug).ok()? {
+            journal.sweep().ok()?;
+        }
+        remove_tree(&**self.projects.as_ref()?, name.as_ref(), 2).ok()
+    }
+}
+
+/// Writes the sections straight into the folder that nobody sees yet, durably.
+fn fill(new: &Transaction<'_>, path: &str) -> Result<(), Refusal> {
+    new.dir.make_dir(DELIVERABLES.as_ref()).at(path)?;
+    let mut folders: Vec<&Path> = Vec::new();
+    for (section, _) in &new.writes {
+        let Some(content) = new.content(*section)? else {
+            continue;
+        };
+        let (folder, name) = relocate::split(section.path().as_ref());
+        new.dir
+            .make_dirs(folder, false)
+            .and_then(|dir| dir.write_new(name, &content.bytes[..]))
+            .at(path)?;
+        folders.push(folder);
+    }
+    folders.sort();
+    folders.dedup();
+    folders
+        .into_iter()
+        .try_for_each(|folder| new.dir.make_dirs(folder, false)?.sync())
+        .at(path)
+}
+
+/// Removes a half-built project, which has folders no more than `depth` deep.
+fn remove_tree(parent: &dyn Folder, name: &OsStr, depth: usize) -> Result<(), Error> {
+    match found(parent.stat(name.as_ref()))?.map(|meta| meta.kind) {
+        None => Ok(()),
+        Some(Kind::Dir) => {
+            if let Some(depth) = depth.checked_sub(1) {
+                let dir = parent.open_dir(name.as_ref())?;
+                dir.list()?
+                    .iter()
+                    .try_for_each(|entry| remove_tree(&*dir, &entry.name, depth))?;
+            }
+            parent.remove_dir(name)
+        }
+        Some(_) => parent.remove_file(name),
+    }
+}

@@ -1,0 +1,328 @@
+//! Makes a commit whole and durable, in `.hermes/journal/<slug>/`.
+//!
+//! 1. Every new file is staged here and synced.
+//! 2. `pending.json`, the [`Intent`], is written and synced. From now on the commit counts.
+//! 3. Each staged file is renamed into place, and the folders that received one are synced.
+//! 4. `pending.json` becomes `last.json`, the receipt.
+//!
+//! Whoever finds `pending.json` does 3 and 4 again. A step whose staged file is gone is done,
+//! so that is safe at any point, and 4 need not be durable.
+
+use std::ffi::OsStr;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use hermes_studio_policy::{Code, Digest, Refusal, Section, Slug};
+use hermes_studio_sandbox::Error;
+
+use super::disk::{At, Dir, File, Folder, found};
+use super::history::{self, Place};
+use super::intent::{Intent, Pivot, Step};
+use super::project::load;
+use super::{EXPORTS, Store, records, relocate};
+
+const PENDING: &str = "pending.json";
+const LAST: &str = "last.json";
+const RESCUED: &str = "rescued";
+
+/// Where renames cannot cross folders, a file is copied beside its place under this name first.
+/// Scans pass over it.
+pub(super) const LANDING: &str = ".hermes-landing";
+
+pub(super) struct Journal<'a> {
+    projects: &'a Dir,
+    state: &'a Dir,
+    slug: Slug,
+    dir: Dir,
+    /// From the studio's root, for messages.
+    path: String,
+}
+
+impl<'a> Journal<'a> {
+    /// Whether a commit was begun and not completed. Every call asks, so it is one lookup.
+    pub(super) fn is_pending(store: &Store, slug: &Slug) -> Result<bool, Refusal> {
+        let Some(state) = &store.state else {
+            return Ok(false);
+        };
+        let rel = format!("journal/{slug}/{PENDING}");
+        Ok(found(state.stat(rel.as_ref()))
+            .at(format_args!(".hermes/{rel}"))?
+            .is_some())
+    }
+
+    /// The receipt of the project's last commit, unless it is missing or damaged. Without one,
+    /// a repeated request meets a conflict instead of its old answer, and nothing is lost.
+    pub(super) fn receipt(store: &Store, slug: &Slug) -> Result<Option<Intent>, Refusal> {
+        let rel = format!("journal/{slug}/{LAST}");
+        read_intent(&**store.folders()?.1, &rel, format!(".hermes/{rel}"))
+    }
+
+    pub(super) fn open(store: &'a Store, slug: &Slug) -> Result<Self, Refusal> {
+        Self::with(store, slug, |state, rel| state.open_dir(rel))
+    }
+
+    /// Opens the journal, making it if need be. One that has held a receipt is already durable.
+    pub(super) fn make(store: &'a Store, slug: &Slug, used: bool) -> Result<Self, Refusal> {
+        Self::with(store, slug, |state, rel| state.make_dirs(rel, !used))
+    }
+
+    /// Locks the journal itself, for a project that has no folder to lock yet.
+    pub(super) fn try_lock(&self) -> Result<bool, Refusal> {
+        self.dir.try_lock(true).at(&self.path)
+    }
+
+    /// Removes all but the receipt: what a commit that never counted left behind.
+    pub(super) fn sweep(&self) -> Result<(), Refusal> {
+        let sweep = || {
+            let mut names: Vec<_> = self
+                .dir
+                .list()?
+                .into_iter()
+                .map(|entry| entry.name)
+                .collect();
+            names.retain(|name| name != LAST);
+            if names.is_empty() {
+                return Ok(());
+            }
+            // An intent that outlived its staged files would look like a commit half applied.
+            found(self.dir.remove_file(PENDING.as_ref()))?;
+            self.dir.sync()?;
+            names
+                .iter()
+                .try_for_each(|name| found(self.dir.remove_file(name)).map(drop))
+        };
+        sweep().at(&self.path)
+    }
+
+    pub(super) fn stage(&self, name: &OsStr, bytes: &[u8]) -> Result<(), Refusal> {
+        self.dir.write_new(name, bytes).at(&self.path)
+    }
+
+    /// Stages a file that the caller writes and syncs.
+    pub(super) fn create(&self, name: &OsStr) -> Result<File, Refusal> {
+        self.dir.create(name).at(&self.path)
+    }
+
+    /// Writes the intent, once all that it names is durable.
+    pub(super) fn declare(&self, intent: &Intent) -> Result<(), Refusal> {
+        self.dir.sync().at(&self.path)?;
+        let declared = self.stage(PENDING.as_ref(), &records::encode(intent)?);
+        declared
+            .and_then(|()| self.dir.sync().at(&self.path))
+            .map_err(outcome_unknown)
+    }
+
+    /// Completes a commit that this process declared, and whose pivot has turned.
+    pub(super) fn complete(&self, project: &dyn Folder, intent: &Intent) -> Result<(), Refusal> {
+        self.apply(project, intent, false).map_err(outcome_unknown)
+    }
+
+    /// Completes the pending commit if it counts, and otherwise removes it.
+    pub(super) fn recover(&self, project: &dyn Folder) -> Result<(), Refusal> {
+        let Some(intent) = self.pending()? else {
+            return self.sweep();
+        };
+        if let Some(Pivot::Move { to, .. }) = &intent.pivot
+            && found(project.stat(&to.path())).at(&self.path)?.is_none()
+        {
+            return self.sweep();
+        }
+        // Its writer may have died with the intent still only in memory.
+        self.dir
+            .open(PENDING.as_ref())
+            .and_then(|file| file.sync())
+            .at(&self.path)?;
+        self.dir.sync().at(&self.path)?;
+        self.apply(project, &intent, true)
+    }
+
+    /// What a reader who cannot recover must lay over the files to see a whole state: nothing
+    /// if no section has been replaced yet, and otherwise the sections that remain.
+    pub(super) fn unapplied(&self) -> Result<Vec<(Section, Vec<u8>)>, Refusal> {
+        let Some(intent) = self.pending()? else {
+            return Ok(Vec::new());
+        };
+        let (mut remaining, mut begun) = (Vec::new(), false);
+        for (number, step) in intent.steps.iter().enumerate() {
+            let Step::Section { section, after, .. } = step else {
+                continue;
+            };
+            match load(&*self.dir, intent.staged_name(number), self.path.clone())? {
+                Some(staged) => remaining.push((*section, staged.bytes)),
+                None => begun = true,
+            }
+            begun = begun || self.holds(*section, *after);
+        }
+        Ok(if begun { remaining } else { Vec::new() })
+    }
+
+    fn with(
+        store: &'a Store,
+        slug: &Slug,
+        open: impl FnOnce(&dyn Folder, &Path) -> Result<Dir, Error>,
+    ) -> Result<Self, Refusal> {
+        let (projects, state) = store.folders()?;
+        let rel = format!("journal/{slug}");
+        let path = format!(".hermes/{rel}");
+        let dir = open(&**state, rel.as_ref()).at(&path)?;
+        Ok(Self {
+            projects,
+            state,
+            slug: slug.clone(),
+            dir,
+            path,
+        })
+    }
+
+    /// The pending intent. One that is cut short never counted.
+    fn pending(&self) -> Result<Option<Intent>, Refusal> {
+        read_intent(&*self.dir, PENDING, format!("{}/{PENDING}", self.path))
+    }
+
+    fn holds(&self, section: Section, digest: Digest) -> bool {
+        let content = load(
+            &**self.projects,
+            format!("{}/{}", self.slug, section.path()),
+            String::new(),
+        );
+        content.is_ok_and(|content| content.is_some_and(|content| content.digest == digest))
+    }
+
+    fn apply(
+        &self,
+        project: &dyn Folder,
+        intent: &Intent,
+        recovering: bool,
+    ) -> Result<(), Refusal> {
+        let inside = |rel: &Path| format!("projects/{}/{}", self.slug, rel.display());
+        match &intent.pivot {
+            Some(Pivot::Create) => self.projects.sync().at("projects")?,
+            Some(Pivot::Move { from, to, inode }) => {
+                relocate::settle(project, &from.path(), &to.path(), *inode)
+                    .at(inside(&to.path()))?;
+            }
+            None => {}
+        }
+        let mut received: Vec<(String, Dir)> = Vec::new();
+        for (number, step) in intent.steps.iter().enumerate() {
+            let (base, rel) = match step {
+                Step::Section { section, .. } => (project, PathBuf::from(section.path())),
+                Step::Export { name } => (project, Path::new(EXPORTS).join(name)),
+                Step::Version { section, name } => (
+                    &**self.state,
+                    Path::new(&history::folder(&self.slug, *section)).join(name),
+                ),
+            };
+            let (folder, name) = relocate::split(&rel);
+            let path = match step {
+                Step::Version { .. } => format!(".hermes/{}", folder.display()),
+                _ => inside(folder),
+            };
+            let dir = base.make_dirs(folder, recovering).at(&path)?;
+            let staged = intent.staged_name(number);
+            if !recovering
+                || found(self.dir.stat(staged.as_ref()))
+                    .at(&self.path)?
+                    .is_some()
+            {
+                if let Step::Section {
+                    section,
+                    before,
+                    after,
+                } = step
+                {
+                    self.rescue(
+                        project,
+                        intent,
+                        *section,
+                        [*before, Some(*after)],
+                        inside(&rel),
+                    )?;
+                }
+                self.place(&staged, &*dir, name).at(&path)?;
+            }
+            if received.iter().all(|(other, _)| *other != path) {
+                received.push((path, dir));
+            }
+        }
+        received
+            .iter()
+            .try_for_each(|(path, dir)| dir.sync().at(path))?;
+        self.dir
+            .rename(PENDING.as_ref(), &*self.dir, LAST.as_ref())
+            .at(&self.path)
+    }
+
+    /// Saves to history what an outside editor has put where a section is about to land.
+    fn rescue(
+        &self,
+        project: &dyn Folder,
+        intent: &Intent,
+        section: Section,
+        expected: [Option<Digest>; 2],
+        path: String,
+    ) -> Result<(), Refusal> {
+        let present = load(project, section.path(), path)?;
+        let Some(edited) = present.filter(|content| !expected.contains(&Some(content.digest)))
+        else {
+            return Ok(());
+        };
+        let folder = history::folder(&self.slug, section);
+        let save = || {
+            let name = history::file_name(section, intent.sequence, Place::Rescued, edited.digest);
+            let dir = self.state.make_dirs(folder.as_ref(), true)?;
+            found(self.dir.remove_file(RESCUED.as_ref()))?;
+            self.dir.write_new(RESCUED.as_ref(), &edited.bytes[..])?;
+            self.place(RESCUED.as_ref(), &*dir, name.as_ref())?;
+            dir.sync()
+        };
+        save().at(format_args!(".hermes/{folder}"))
+    }
+
+    /// Moves a staged file to its place.
+    fn place(&self, staged: &OsStr, to: &dyn Folder, name: &OsStr) -> Result<(), Error> {
+        match self.dir.rename(staged, to, name) {
+            Err(Error::CrossFolder) => {
+                land(self.dir.open(staged.as_ref())?, to, name)?;
+                // The staged file is what says that the step is still to do.
+                to.sync()?;
+                self.dir.remove_file(staged)?;
+                self.dir.sync()
+            }
+            renamed => renamed,
+        }
+    }
+}
+
+/// Copies `source` to `name` in `to`, which sees it whole or not at all.
+pub(super) fn land(source: impl Read, to: &dyn Folder, name: &OsStr) -> Result<(), Error> {
+    found(to.remove_file(LANDING.as_ref()))?;
+    let landed = to
+        .write_new(LANDING.as_ref(), source)
+        .and_then(|()| to.rename(LANDING.as_ref(), to, name));
+    // If this fails too, the next landing here removes it.
+    landed.inspect_err(|_| drop(to.remove_file(LANDING.as_ref())))
+}
+
+/// Tells the caller that a failure came too late to say whether the change was made.
+pub(super) fn outcome_unknown(mut refusal: Refusal) -> Refusal {
+    if refusal.code == Code::Io {
+        refusal.hint = "The outcome is unknown, and nothing is damaged. Once the disk works, \
+                        repeat the same call: it takes effect only once."
+            .into();
+    }
+    refusal
+}
+
+fn read_intent(dir: &dyn Folder, rel: &str, path: String) -> Result<Option<Intent>, Refusal> {
+    let Some(content) = load(dir, rel, path.clone())? else {
+        return Ok(None);
+    };
+    match serde_json::from_slice(&content.bytes) {
+        Ok(intent) => Ok(Some(intent)),
+        Err(_) => match records::newer_format(&content.bytes) {
+            Some(cause) => Err(records::damaged(&path, &cause)),
+            None => Ok(None),
+        },
+    }
+}
