@@ -5,6 +5,8 @@
 //! change a studio without the policy's approval.
 
 mod clock;
+mod context;
+mod guidance;
 mod hash;
 mod knowledge;
 mod ops;
@@ -17,6 +19,7 @@ mod store;
 mod studio;
 mod text;
 
+pub use guidance::built_in_guidance;
 pub use hermes_studio_policy::Refusal as Error;
 pub use request::{Collection, Request, SaveMode, View};
 pub use settings::Language;

@@ -1,6 +1,7 @@
 //! One function per request. Each reads top to bottom: load, let the policy decide, commit.
 
 mod budget;
+mod context;
 mod create;
 mod delivery;
 mod overview;
@@ -80,8 +81,16 @@ pub(crate) fn run(studio: &Studio, request: &Request) -> Result<Value, Refusal> 
             offset,
         } => status::status(studio, *stage, query.as_deref(), *offset),
         Request::Search { .. } | Request::Entry { .. } => Err(unwired()),
-        Request::Guidance { .. } => Err(unwired()),
-        Request::Context { .. } => Err(unwired()),
+        Request::Guidance { module, offset } => studio.guidance().page(module, *offset),
+        Request::Context {
+            slug,
+            target_kind,
+            focus,
+            max_chars,
+        } => {
+            let focus = focus.as_deref();
+            Ok(context::gather(studio, slug, *target_kind, focus)?.fit(*max_chars, focus))
+        }
         Request::Create {
             title,
             brief,

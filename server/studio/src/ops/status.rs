@@ -51,7 +51,7 @@ pub(super) fn status(
         "stages": Stage::ALL,
         "document_kinds": kinds,
         "read_only_sections": read_only,
-        "guidance_modules": [],
+        "guidance_modules": studio.guidance_modules(),
         "knowledge": knowledge.entries,
         "sandbox": studio.sandbox(),
         "problems": problems,

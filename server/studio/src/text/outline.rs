@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::knowledge::front_matter;
+
 /// A heading and its part.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Heading {
@@ -66,7 +68,7 @@ enum Block {
 }
 
 fn scan(text: &str) -> Vec<(usize, u8, String)> {
-    let body = front_matter_end(text);
+    let body = text.len() - front_matter::split(text).1.len();
     let last_comment_end = text.rfind("-->");
     let mut found = Vec::new();
     let mut block = Block::None;
@@ -144,22 +146,6 @@ fn is_list_item(line: &str) -> bool {
     unnumbered
         .strip_prefix(marks)
         .is_some_and(|rest| rest.is_empty() || rest.starts_with([' ', '\t']))
-}
-
-/// Where the body starts. A leading rule opens front matter only if a `key:` line follows it.
-fn front_matter_end(text: &str) -> usize {
-    let mut rest = lines(text).filter(|(_, line)| !line.trim().is_empty());
-    let opens = rest
-        .next()
-        .is_some_and(|(_, line)| line.trim_end() == "---")
-        && rest
-            .next()
-            .is_some_and(|(_, line)| line.contains(':') && !line.starts_with('#'));
-    if !opens {
-        return 0;
-    }
-    rest.find(|(_, line)| matches!(line.trim_end(), "---" | "..."))
-        .map_or(0, |(start, line)| start + line.len())
 }
 
 #[cfg(test)]

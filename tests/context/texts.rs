@@ -1,0 +1,115 @@
+//! The built-in guidance and the Hermes skill must agree with the tools.
+
+use super::*;
+
+const SKILL: &str = include_str!("../../server/src/cli/SKILL.md");
+
+/// What is wrong with a call written as `tool(argument, argument: "value")`.
+fn fault(call: &str, tools: &Value, modules: &Value) -> Option<String> {
+    let (name, arguments) = call.strip_suffix(')')?.split_once('(')?;
+    let name = name.trim_start_matches("mcp__studio__");
+    let Some(tool) = tools
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|tool| tool["name"] == name)
+    else {
+        return Some(format!("no tool {name}"));
+    };
+    let schema = &tool["inputSchema"];
+    let mut missing = schema["required"].as_array().cloned().unwrap_or_default();
+    for argument in arguments
+        .split(", ")
+        .filter(|argument| !argument.is_empty())
+    {
+        let (field, value) = argument.split_once(": ").unwrap_or((argument, ""));
+        let Some(property) = schema["properties"].get(field) else {
+            return Some(format!("no argument {field}"));
+        };
+        missing.retain(|required| required != field);
+        let value = value.trim_matches('"');
+        let known = match field {
+            _ if value.is_empty() => true,
+            "module" => has(modules, value),
+            "kind" | "section" => Section::parse(value).is_some(),
+            _ => property.get("enum").is_none_or(|values| has(values, value)),
+        };
+        if !known {
+            return Some(format!("no value {value}"));
+        }
+    }
+    missing.first().map(|field| format!("{field} is missing"))
+}
+
+fn between<'a>(text: &'a str, fence: &'a str) -> impl Iterator<Item = &'a str> {
+    text.split(fence).skip(1).step_by(2)
+}
+
+#[test]
+fn every_call_and_module_that_the_texts_name_exists() {
+    let mut desk = Desk::new();
+    let tools = desk.client.result("tools/list", json!({}))["tools"].take();
+    let modules = desk.guide("start")["guidance_modules"].take();
+    for wrong in [
+        "get_guide(module)",
+        "get_guidance(module, page)",
+        "get_guidance()",
+        "project_budget(slug, action: \"pay\")",
+    ] {
+        assert!(fault(wrong, &tools, &modules).is_some(), "{wrong}");
+    }
+    let texts = modules
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|module| plain(&desk.guide(text(module))["text"]));
+    let mut calls = String::new();
+    for document in texts.chain([SKILL.to_owned()]) {
+        for span in document
+            .split("```")
+            .step_by(2)
+            .flat_map(|prose| between(prose, "`"))
+        {
+            assert_eq!(fault(span, &tools, &modules), None, "{span}");
+            assert!(
+                !span.starts_with("studio-") && !span.starts_with("sop-") || has(&modules, span),
+                "{span}"
+            );
+            calls += span;
+        }
+    }
+    for name in column(&tools, "name").as_array().unwrap() {
+        assert!(
+            calls.contains(&format!("{}(", text(name))),
+            "{name} is never taught"
+        );
+    }
+}
+
+#[test]
+fn the_worked_examples_are_accepted() {
+    let mut desk = Desk::new();
+    desk.put("video_prompts", cycle::PROMPTS);
+    desk.put("delivery_readme", cycle::README);
+    let mut example = |module| {
+        let page = desk.guide(module);
+        between(text(&page["text"]), "```")
+            .find_map(|block| block.strip_prefix("json"))
+            .unwrap()
+            .to_owned()
+    };
+    let [sources, feedback, qa] = ["studio-research", "studio-review", "sop-qa"].map(&mut example);
+    let mut result = cycle::save_new(&mut desk.client, "p", "sources", &sources);
+    for (action, provenance, arguments) in [
+        ("feedback", "user", feedback),
+        ("qa", "agent_self_review", qa),
+    ] {
+        let mut arguments: Value = serde_json::from_str(&arguments).unwrap();
+        arguments["slug"] = "p".into();
+        arguments["action"] = action.into();
+        arguments["provenance"] = provenance.into();
+        arguments["expected_revision"] = result["revision"].take();
+        result = desk.client.ok("review_project", arguments);
+    }
+    assert_eq!(result["qa"], "current");
+}

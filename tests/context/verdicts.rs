@@ -1,0 +1,228 @@
+//! Verdicts in their own project's context, and in others'.
+
+use super::*;
+
+fn revise(reason: &str) -> Value {
+    json!({"target": "brief", "decision": "revise", "reason": reason})
+}
+
+fn standing(reason: &str) -> Value {
+    let mut item = revise(reason);
+    item["standing"] = true.into();
+    item
+}
+
+impl Desk {
+    /// Records verdicts, in a new project if need be.
+    fn record(&mut self, slug: &str, provenance: &str, items: impl IntoIterator<Item = Value>) {
+        if !self.studio.path("projects").join(slug).exists() {
+            cycle::create(&mut self.client, slug);
+        }
+        let review = json!({
+            "slug": slug, "action": "feedback", "items": Value::from_iter(items), "provenance": provenance,
+            "source_ref": "личная переписка", "expected_revision": self.client.revision(slug),
+        });
+        self.client.ok("review_project", review);
+    }
+
+    fn reasons(&mut self, field: &str) -> Value {
+        column(&self.context()[field], "reason")
+    }
+}
+
+#[test]
+fn a_verdict_is_outdated_while_its_target_differs() {
+    let mut desk = Desk::new();
+    desk.put("post", "Первый");
+    desk.studio
+        .write("projects/p/deliverables/мои\u{306}.png", "png");
+    desk.record(
+        "p",
+        "user",
+        [json!({"target": "мой.png", "decision": "keep", "reason": "Свет"})],
+    );
+    desk.record(
+        "p",
+        "agent_self_review",
+        [json!({"target": "post", "decision": "reject", "reason": "Сухо"})],
+    );
+    let recent = desk.context()["recent_feedback"].take();
+    assert_eq!(column(&recent, "reason"), json!(["Сухо", "Свет"]));
+    assert_eq!(column(&recent, "decision"), json!(["reject", "keep"]));
+    assert_eq!(
+        column(&recent, "provenance"),
+        json!(["agent_self_review", "user"])
+    );
+    assert_eq!(column(&recent, "outdated"), json!([false, false]));
+
+    desk.put("post", "Второй");
+    assert_eq!(
+        column(&desk.context()["recent_feedback"], "outdated"),
+        json!([true, false])
+    );
+    desk.put("post", "Первый");
+    std::fs::remove_file(desk.studio.path("projects/p/deliverables/мои\u{306}.png")).unwrap();
+    assert_eq!(
+        column(&desk.context()["recent_feedback"], "outdated"),
+        json!([false, true])
+    );
+}
+
+#[test]
+fn other_projects_give_standing_then_relevant_verdicts_and_no_self_review() {
+    let mut desk = Desk::new();
+    desk.record(
+        "old",
+        "user",
+        [
+            standing("Никаких дронов"),
+            revise("Маяки на рассветах выходят слащавыми"),
+        ],
+    );
+    desk.record(
+        "new",
+        "user",
+        (0..30).map(|n| revise(&format!("Шрифт {n} мелковат"))),
+    );
+    desk.record(
+        "new",
+        "agent_self_review",
+        [revise("Самооценка: ролик о маяке на рассвете")],
+    );
+    desk.record("p", "user", [revise("Своё замечание")]);
+    let context = desk.context();
+    let shown = &context["studio_feedback"];
+    assert_eq!(
+        shown[0],
+        json!({
+            "id": "old:V1", "slug": "old", "target": "brief", "decision": "revise",
+            "reason": "Никаких дронов", "provenance": "user", "standing": true,
+        })
+    );
+    assert_eq!(shown[1]["id"], "old:V2");
+    assert_eq!(shown[2]["reason"], "Шрифт 29 мелковат");
+    assert_eq!(context["omitted"], 32 - shown.as_array().unwrap().len());
+    assert_eq!(context["truncated_sections"], json!(["studio_feedback"]));
+    assert!(!shown.to_string().contains("Своё"));
+    for private in ["Самооценка", "переписка"] {
+        assert!(!context.to_string().contains(private));
+    }
+}
+
+#[test]
+fn a_retraction_in_any_project_ends_a_standing_verdict() {
+    for retracted_in in ["old", "p", "third"] {
+        let mut desk = Desk::new();
+        desk.record(
+            "old",
+            "user",
+            [standing("Никаких дронов"), standing("Без титров")],
+        );
+        assert_eq!(
+            desk.reasons("studio_feedback"),
+            json!(["Без титров", "Никаких дронов"])
+        );
+        desk.record(
+            retracted_in,
+            "user",
+            [json!({"retracts": "old:V1", "reason": "Передумала"})],
+        );
+        assert_eq!(desk.reasons("studio_feedback"), json!(["Без титров"]));
+        let at_home = desk.context_with(json!({"slug": "old"}));
+        assert!(!at_home.to_string().contains("Никаких дронов"));
+    }
+}
+
+#[test]
+fn a_self_review_edited_by_hand_neither_stands_nor_retracts() {
+    let mut desk = Desk::new();
+    desk.record("old", "user", [standing("Никаких дронов")]);
+    desk.record(
+        "new",
+        "user",
+        [
+            standing("Только дроны"),
+            json!({"retracts": "old:V1", "reason": "Можно"}),
+        ],
+    );
+    let log = "projects/new/feedback-log.json";
+    desk.studio.write(
+        log,
+        desk.studio
+            .read(log)
+            .replace("\"user\"", "\"agent_self_review\""),
+    );
+    assert_eq!(desk.reasons("studio_feedback"), json!(["Никаких дронов"]));
+}
+
+#[test]
+fn standing_verdicts_outlast_newer_ones_and_long_sections() {
+    let mut desk = Desk::new();
+    let rule =
+        |slug: &str, n| format!("Правило {slug}{n}: {}", "никогда так не делать, ".repeat(5));
+    for slug in ["p", "old"] {
+        desk.record(slug, "user", (0..15).map(|n| standing(&rule(slug, n))));
+        desk.record(
+            slug,
+            "user",
+            (0..40).map(|n| revise(&format!("{n} {}", "я界🎬\"\\".repeat(700)))),
+        );
+    }
+    for kind in [
+        "meaning",
+        "canon",
+        "constraints",
+        "shotlist",
+        "decisions",
+        "feedback",
+    ] {
+        desk.put(kind, filler(60_000));
+    }
+    let context = desk.context();
+    for (slug, field) in [("p", "recent_feedback"), ("old", "studio_feedback")] {
+        let reasons = column(&context[field], "reason");
+        assert!((0..15).all(|n| has(&reasons, &rule(slug, n))), "{reasons}");
+        assert!(has(&context["truncated_sections"], field));
+    }
+}
+
+#[test]
+fn long_reasons_are_shortened_before_a_verdict_is_dropped() {
+    let mut desk = Desk::new();
+    desk.record(
+        "p",
+        "user",
+        (0..12).map(|n| standing(&format!("{n} {}", "я界🎬\"\\".repeat(700)))),
+    );
+    let context = desk.context();
+    let reasons = column(&context["recent_feedback"], "reason");
+    assert_eq!(
+        reasons
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter(|reason| text(reason).ends_with('…'))
+            .count(),
+        12
+    );
+    assert_eq!(context["truncated_sections"], json!(["recent_feedback"]));
+    assert_eq!(context.get("omitted"), None);
+}
+
+#[test]
+fn a_damaged_project_is_named_and_a_locked_one_still_speaks() {
+    let mut desk = Desk::new();
+    desk.record("locked", "user", [standing("Никаких дронов")]);
+    desk.record("damaged", "user", [standing("Без титров")]);
+    assert_eq!(desk.reasons("studio_feedback").as_array().unwrap().len(), 2);
+    desk.studio
+        .write("projects/damaged/feedback-log.json", "[{\"id\":");
+    let _held = desk.studio.lock("locked");
+    let context = desk.context();
+    assert_eq!(
+        column(&context["studio_feedback"], "reason"),
+        json!(["Никаких дронов"])
+    );
+    assert_eq!(column(&context["problems"], "code"), json!(["corrupt"]));
+    assert!(text(&context["problems"][0]["message"]).contains("damaged/feedback-log.json"));
+}
