@@ -1,13 +1,14 @@
 //! An open studio: its pinned folders, and the way in to every operation.
 
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use hermes_studio_policy::{Access, Area, Code, Refusal, Slug, Word, Writable, limits};
 use hermes_studio_sandbox::{Dir, Error, Meta};
 use serde_json::Value;
 
-use crate::knowledge::Knowledge;
+use crate::knowledge::{Catalog, Knowledge};
 use crate::settings::{Language, Settings};
 use crate::store::disk::{self, At, found};
 use crate::store::{Store, Transaction};
@@ -24,6 +25,8 @@ pub struct Studio {
     pub(crate) settings: Settings,
     pub(crate) store: Store,
     pub(crate) knowledge: Knowledge,
+    /// The index of the projects' own documents.
+    pub(crate) past_work: Mutex<Catalog>,
 }
 
 /// A top folder as it was at start. It can be missing only under [`Access::ReadOnly`].
@@ -63,6 +66,7 @@ impl Studio {
             settings,
             store,
             knowledge,
+            past_work: Mutex::default(),
         })
     }
 

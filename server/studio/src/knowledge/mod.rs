@@ -28,7 +28,7 @@ use crate::Collection;
 const TRUSTED_FOR: Duration = Duration::from_millis(1500);
 
 /// The four folders of `knowledge/`.
-const COLLECTIONS: [(Collection, &str); 4] = [
+pub(crate) const COLLECTIONS: [(Collection, &str); 4] = [
     (Collection::Tools, "tools"),
     (Collection::Economy, "economy"),
     (Collection::Posts, "posts"),

@@ -8,13 +8,14 @@ mod overview;
 mod read;
 mod review;
 mod save;
+mod search;
 mod stage;
 mod status;
 mod tasks;
 mod withhold;
 
 use hermes_studio_policy::budget::Money;
-use hermes_studio_policy::{Code, Refusal, Section, documents, limits, qa};
+use hermes_studio_policy::{Refusal, Section, documents, limits, qa};
 use serde_json::Value;
 
 use crate::{Request, Studio};
@@ -80,7 +81,12 @@ pub(crate) fn run(studio: &Studio, request: &Request) -> Result<Value, Refusal> 
             query,
             offset,
         } => status::status(studio, *stage, query.as_deref(), *offset),
-        Request::Search { .. } | Request::Entry { .. } => Err(unwired()),
+        Request::Search {
+            query,
+            collection,
+            limit,
+        } => search::search(studio, query, *collection, *limit),
+        Request::Entry { id, offset } => search::entry(studio, id, *offset),
         Request::Guidance { module, offset } => studio.guidance().page(module, *offset),
         Request::Context {
             slug,
@@ -218,14 +224,6 @@ pub(crate) fn run(studio: &Studio, request: &Request) -> Result<Value, Refusal> 
             budget::void(settings, tx, id, reason.as_deref())
         }),
     }
-}
-
-fn unwired() -> Refusal {
-    Refusal::new(
-        Code::Internal,
-        "This operation is not built yet.",
-        "Use the other tools.",
-    )
 }
 
 fn some<'a, T>(field: &str, items: &'a [T]) -> Result<&'a [T], Refusal> {

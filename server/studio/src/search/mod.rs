@@ -14,7 +14,7 @@ mod tokens;
 mod vocabulary;
 
 pub(crate) use index::{Document, Field, Index};
-pub(crate) use ranking::{Hit, Place};
+pub(crate) use ranking::Place;
 pub(crate) use snippet::snippet;
 pub(crate) use terms::fold;
 
