@@ -11,6 +11,17 @@ pub(crate) fn now_ns() -> i128 {
         .map_or(0, |since| since.as_nanos() as i128)
 }
 
+/// Whether a file that was read from `now_ns` on cannot change without its `ctime_ns` changing.
+pub(crate) fn is_settled(ctime_ns: i128, now_ns: i128) -> bool {
+    // A write in the same clock tick as the last one leaves the times as they were. Whole
+    // seconds suggest a file system whose tick is as long as two.
+    let tick = match ctime_ns % 1_000_000_000 {
+        0 => 2_100_000_000,
+        _ => 25_000_000,
+    };
+    now_ns - ctime_ns > tick
+}
+
 /// The present, as `2026-03-01T09:30:00Z`.
 pub(crate) fn now() -> String {
     show(now_ns())

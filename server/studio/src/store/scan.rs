@@ -240,13 +240,6 @@ impl Seen {
                 },
             },
         };
-        // A write in the same clock tick as the last one leaves the times as they were. Whole
-        // seconds suggest a file system whose tick is as long as two.
-        let tick = if meta.ctime_ns % 1_000_000_000 == 0 {
-            2_100_000_000
-        } else {
-            25_000_000
-        };
         let by_metadata =
             |flaw: Flaw| hash::of(format!("\0{flaw} {} {}", meta.size, meta.mtime_ns));
         Ok(Some(Item {
@@ -256,7 +249,7 @@ impl Seen {
             modified_ns: meta.mtime_ns,
             digest: outcome.unwrap_or_else(by_metadata),
             flaw: outcome.err(),
-            stamp: (now - meta.ctime_ns > tick).then_some(meta),
+            stamp: clock::is_settled(meta.ctime_ns, now).then_some(meta),
         }))
     }
 }

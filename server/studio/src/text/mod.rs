@@ -5,4 +5,4 @@ pub(crate) mod outline;
 pub(crate) mod slug;
 pub(crate) mod splice;
 
-pub(crate) use decode::{DecodeError, decode};
+pub(crate) use decode::decode;

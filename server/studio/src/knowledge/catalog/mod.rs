@@ -6,7 +6,6 @@ use std::collections::BTreeMap;
 use std::hash::BuildHasher;
 use std::ops::Range;
 use std::sync::Arc;
-use std::time::{Duration, SystemTime};
 
 use foldhash::quality::RandomState;
 use hermes_studio_policy::limits::{KNOWLEDGE_BYTES, KNOWLEDGE_ENTRIES};
@@ -17,12 +16,9 @@ pub(crate) use lookup::{Match, Matches};
 use super::entries::{Contents, Format, Shape};
 use super::source::{self, ReadError};
 use super::{Skipped, Source};
-use crate::Collection;
 use crate::search::{Document, Index};
 use crate::text::decode;
-
-/// The coarsest clock of a file system. A file this new may change again and keep its times.
-const CLOCK_STEP: Duration = Duration::from_secs(2);
+use crate::{Collection, clock};
 
 /// Either `count` or `index` keeps a catalog up to date, never both.
 #[derive(Default)]
@@ -155,16 +151,14 @@ impl Catalog {
         room: Size,
         indexing: bool,
     ) -> File {
-        let old_enough = SystemTime::now()
-            .duration_since(SystemTime::UNIX_EPOCH + CLOCK_STEP)
-            .unwrap_or_default();
+        let now = clock::now_ns();
         let read = source::read(dir, &source.path).map(|(bytes, meta)| {
             source.meta = meta;
             bytes
         });
         let hash = read.as_ref().ok().map(|bytes| self.hasher.hash_one(bytes));
         // A failure to read may pass, so it is never taken as settled.
-        let settled = source.meta.ctime_ns < old_enough.as_nanos() as i128
+        let settled = clock::is_settled(source.meta.ctime_ns, now)
             && !matches!(read, Err(ReadError::Failed(_)));
         match known {
             Some(file) if hash.is_some() && file.hash == hash && file.stands_for(&source, room) => {
