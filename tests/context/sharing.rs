@@ -87,11 +87,12 @@ fn any_text_fits_any_limit_and_every_cut_is_named() {
             let shown = text(&context["sections"][kind]);
             content += shown.chars().count();
             prop_assert_eq!(has(&context["truncated_sections"], kind), shown != whole);
-            prop_assert!(match (&focus, kind) {
+            let is_from_the_whole = match (&focus, kind) {
                 (Some(_), _) => shown.split("\n[…]\n\n").all(|part| whole.contains(part)),
                 (None, "decisions" | "world_records") => whole.ends_with(shown),
                 (None, _) => whole.starts_with(shown),
-            });
+            };
+            prop_assert!(is_from_the_whole);
         }
         prop_assert!(content <= limit);
         Ok(())
