@@ -1,3 +1,9 @@
-//! The `hermes-studio` binary.
+//! `hermes-studio`: a kernel-confined MCP server for one creator's studio folder.
 
-fn main() {}
+mod cli;
+mod mcp;
+mod startup;
+
+fn main() -> std::process::ExitCode {
+    cli::run()
+}

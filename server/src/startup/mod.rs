@@ -139,6 +139,6 @@ fn failed(step: &'static str) -> impl Fn(std::io::Error) -> StartError {
 }
 
 /// A log that cannot be written is no reason to stop.
-fn log(message: fmt::Arguments) {
+pub(crate) fn log(message: fmt::Arguments) {
     let _ = writeln!(std::io::stderr(), "hermes-studio: {message}");
 }

@@ -1,0 +1,128 @@
+//! The command line: one file for each command, and what they share.
+
+mod call;
+mod demo;
+mod root;
+
+use std::fmt::Display;
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Args, Parser, Subcommand};
+use hermes_studio_core::Studio;
+use hermes_studio_policy::{Access, Refusal};
+
+use crate::startup::{self, Mode, Seal, StartError};
+
+/// A kernel-confined MCP server for one creator's studio folder.
+///
+/// With no command it serves MCP on stdin and stdout until the input ends.
+/// Exit codes: 0 done, 1 refused or a check failed, 2 wrong usage or cannot start.
+#[derive(Parser)]
+#[command(name = "hermes-studio", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    global: Global,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Take a sample project from brief to ZIP through the confined server
+    Demo(demo::Demo),
+    /// Make one tool call and print the reply
+    Call(call::Call),
+}
+
+/// The options that come before or after any command.
+#[derive(Args)]
+struct Global {
+    /// The studio's folder, by its physical path
+    #[arg(long, global = true, value_name = "DIR")]
+    root: Option<PathBuf>,
+    /// Refuse every write, in the kernel too
+    #[arg(long, global = true)]
+    read_only: bool,
+    /// What to do on a Linux kernel that lacks a layer of the sandbox
+    #[arg(long, global = true, value_enum, default_value_t, value_name = "MODE")]
+    sandbox: Mode,
+}
+
+/// Why a command did not succeed. The text, unless it is empty, goes to stderr.
+enum Failure {
+    /// Exit code 1: the request was refused, or a check failed.
+    Refused(String),
+    /// Exit code 2: wrong usage, or the command cannot start.
+    CannotStart(String),
+}
+
+pub(crate) fn run() -> ExitCode {
+    let Cli { command, global } = Cli::parse();
+    let outcome = match command {
+        None => serve(&global),
+        Some(Command::Demo(demo)) => demo.run(&global),
+        Some(Command::Call(call)) => call.run(&global),
+    };
+    let (code, message) = match outcome {
+        Ok(()) => return ExitCode::SUCCESS,
+        Err(Failure::Refused(message)) => (1, message),
+        Err(Failure::CannotStart(message)) => (2, message),
+    };
+    if !message.is_empty() {
+        startup::log(format_args!("{message}"));
+    }
+    ExitCode::from(code)
+}
+
+fn serve(global: &Global) -> Result<(), Failure> {
+    let (studio, seal) = global.start(root::for_server(global)?, Access::ReadWrite)?;
+    crate::mcp::serve(studio, seal).map_err(Failure::cannot_start)
+}
+
+impl Global {
+    /// Finds the studio as an owner's command does, and confines and seals the process in it.
+    fn open(&self, access: Access) -> Result<Studio, Failure> {
+        let (studio, seal) = self.start(root::for_owner(self)?, access)?;
+        seal.seal()?;
+        Ok(studio)
+    }
+
+    fn start(&self, root: PathBuf, access: Access) -> Result<(Studio, Seal), StartError> {
+        let access = if self.read_only {
+            Access::ReadOnly
+        } else {
+            access
+        };
+        startup::start(&root, access, self.sandbox)
+    }
+}
+
+impl Failure {
+    fn cannot_start(cause: impl Display) -> Self {
+        Self::CannotStart(cause.to_string())
+    }
+}
+
+impl From<StartError> for Failure {
+    fn from(error: StartError) -> Self {
+        Self::cannot_start(error)
+    }
+}
+
+impl From<Refusal> for Failure {
+    fn from(refusal: Refusal) -> Self {
+        Self::Refused(refusal.to_string())
+    }
+}
+
+/// Prints a line. Unlike `println!` it does not panic, and a reader that has left is no failure.
+fn print(line: impl Display) -> Result<(), Failure> {
+    match writeln!(std::io::stdout(), "{line}") {
+        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(Failure::Refused(
+            format!("Cannot write the output: {error}."),
+        )),
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,130 @@
+//! What each MCP method answers.
+
+use std::sync::Arc;
+
+use hermes_studio_policy::Code;
+use rmcp::model::{
+    CallToolRequestParams, CallToolResponse, CallToolResult, CompleteRequestParams, CompleteResult,
+    ContentBlock, GetPromptRequestParams, GetPromptResponse, Implementation, ListPromptsResult,
+    ListResourceTemplatesResult, ListResourcesResult, ListToolsResult, PaginatedRequestParams,
+    ReadResourceRequestParams, ReadResourceResponse, ServerCapabilities, ServerConfig,
+    ToolAnnotations,
+};
+use rmcp::{ErrorData, ServerHandler};
+
+use super::runner::{Context, Runner};
+use super::tools::{Effect, TOOLS, Tool};
+use super::{completion, prompt, reply, resources};
+
+const INSTRUCTIONS: &str = "A private studio for posts, scripts, image and video prompts. You \
+    write; the server supplies context, stores the work and checks the delivery. Begin with \
+    get_guidance(module: \"start\").";
+
+type Answer<T> = Result<T, ErrorData>;
+type Cursor = Option<PaginatedRequestParams>;
+
+pub(super) struct Handler {
+    runner: Runner,
+    tools: Vec<rmcp::model::Tool>,
+}
+
+impl Handler {
+    pub(super) fn new(runner: Runner) -> Self {
+        Self {
+            runner,
+            tools: TOOLS.map(listing).into(),
+        }
+    }
+}
+
+impl ServerHandler for Handler {
+    fn get_info(&self) -> ServerConfig {
+        let capabilities = ServerCapabilities::builder()
+            .enable_completions()
+            .enable_prompts()
+            .enable_resources()
+            .enable_tools();
+        ServerConfig::new(capabilities.build())
+            .with_server_info(Implementation::new(
+                "hermes-studio",
+                env!("CARGO_PKG_VERSION"),
+            ))
+            .with_instructions(INSTRUCTIONS)
+    }
+
+    async fn list_tools(&self, _: Cursor, _: Context) -> Answer<ListToolsResult> {
+        Ok(ListToolsResult::with_all_items(self.tools.clone()))
+    }
+
+    /// A refusal is an ordinary result: Hermes shuts a server out after three errors in a row.
+    async fn call_tool(
+        &self,
+        call: CallToolRequestParams,
+        context: Context,
+    ) -> Answer<CallToolResponse> {
+        let tool = Tool::named(&call.name).map_err(|why| ErrorData::invalid_params(why, None))?;
+        let outcome = (self
+            .runner
+            .call(tool, call.arguments.unwrap_or_default(), &context))
+        .await;
+        let result = match &outcome {
+            Err(refusal) if refusal.code == Code::Internal => CallToolResult::error,
+            _ => CallToolResult::success,
+        };
+        Ok(result(vec![ContentBlock::text(reply::render(outcome))]).into())
+    }
+
+    async fn list_resources(&self, _: Cursor, _: Context) -> Answer<ListResourcesResult> {
+        Ok(ListResourcesResult::with_all_items(
+            resources::list(&self.runner).await?,
+        ))
+    }
+
+    async fn list_resource_templates(
+        &self,
+        _: Cursor,
+        _: Context,
+    ) -> Answer<ListResourceTemplatesResult> {
+        Ok(ListResourceTemplatesResult::with_all_items(vec![
+            resources::template(),
+        ]))
+    }
+
+    async fn read_resource(
+        &self,
+        read: ReadResourceRequestParams,
+        context: Context,
+    ) -> Answer<ReadResourceResponse> {
+        Ok(resources::read(&self.runner, read.uri, &context)
+            .await?
+            .into())
+    }
+
+    async fn list_prompts(&self, _: Cursor, _: Context) -> Answer<ListPromptsResult> {
+        Ok(ListPromptsResult::with_all_items(vec![prompt::listing()]))
+    }
+
+    async fn get_prompt(
+        &self,
+        get: GetPromptRequestParams,
+        context: Context,
+    ) -> Answer<GetPromptResponse> {
+        Ok(prompt::get(&self.runner, get, &context).await?.into())
+    }
+
+    async fn complete(&self, request: CompleteRequestParams, _: Context) -> Answer<CompleteResult> {
+        completion::complete(&self.runner, request).await
+    }
+}
+
+fn listing(tool: &Tool) -> rmcp::model::Tool {
+    let hints = ToolAnnotations::new()
+        .read_only(tool.effect == Effect::Reads)
+        .open_world(false);
+    let hints = match tool.effect {
+        Effect::Reads => hints,
+        Effect::Adds => hints.idempotent(true).destructive(false),
+        Effect::Changes => hints.idempotent(true),
+    };
+    rmcp::model::Tool::new(tool.name, tool.about, Arc::new(tool.schema())).with_annotations(hints)
+}

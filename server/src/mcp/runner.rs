@@ -1,0 +1,102 @@
+//! Runs the studio's synchronous operations for the asynchronous protocol.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+use std::time::Duration;
+
+use hermes_studio_core::{Request, Studio};
+use hermes_studio_policy::{Code, Refusal, limits};
+use rmcp::RoleServer;
+use rmcp::service::RequestContext;
+use tokio::time::sleep;
+
+use super::lanes::Lanes;
+use super::reply::{Outcome, internal};
+use super::threads::Pool;
+use super::tools::Tool;
+use super::wire::Ticket;
+
+const LOCK_WAIT: Duration = Duration::from_secs(limits::LOCK_SECONDS);
+const FIRST_PAUSE: Duration = Duration::from_millis(1);
+const LONGEST_PAUSE: Duration = Duration::from_millis(20);
+
+pub(super) type Context = RequestContext<RoleServer>;
+
+pub(super) struct Runner {
+    studio: Arc<Studio>,
+    pool: Pool,
+    lanes: Lanes,
+}
+
+impl Runner {
+    pub(super) fn new(studio: Studio, pool: Pool) -> Self {
+        Self {
+            studio: Arc::new(studio),
+            pool,
+            lanes: Lanes::default(),
+        }
+    }
+
+    /// Runs a tool call in its turn. While its project is locked it holds no thread.
+    ///
+    /// Calls about no project queue by tool, so slow searches cannot take every worker.
+    pub(super) async fn call(
+        &self,
+        tool: &Tool,
+        arguments: rmcp::model::JsonObject,
+        context: &Context,
+    ) -> Outcome {
+        let request = catch_unwind(AssertUnwindSafe(|| tool.request(arguments)));
+        let request = Arc::new(request.map_err(|_| internal())??);
+        let project = match &*request {
+            Request::Create { slug, .. } => slug.as_ref(),
+            other => other.slug(),
+        };
+        let lane = project.map_or(tool.name, |slug| slug.as_str());
+        let weight = (context.extensions.get::<Arc<Ticket>>()).map_or(0, |ticket| ticket.weight);
+        let turn = context
+            .ct
+            .run_until_cancelled(self.lanes.enter(lane, weight));
+        // The answer to a cancelled call is never sent, so any refusal will do for one.
+        let place = turn.await.flatten().ok_or_else(crowded)?;
+
+        let mut pause = FIRST_PAUSE;
+        while !context.ct.is_cancelled() {
+            let request = Arc::clone(&request);
+            match self
+                .with_studio(move |studio| studio.execute(&request))
+                .await
+            {
+                Err(refusal) if refusal.code == Code::Busy => {
+                    if place.blocked().ok_or_else(crowded)?.elapsed() >= LOCK_WAIT {
+                        return Err(refusal);
+                    }
+                }
+                outcome => {
+                    place.unblocked();
+                    return outcome;
+                }
+            }
+            sleep(pause).await;
+            pause = LONGEST_PAUSE.min(pause * 2);
+        }
+        Err(crowded())
+    }
+
+    /// Runs a job that takes no lock on a worker. A panic in it becomes `internal`.
+    pub(super) async fn with_studio<T: Send + 'static>(
+        &self,
+        job: impl FnOnce(&Studio) -> Result<T, Refusal> + Send + 'static,
+    ) -> Result<T, Refusal> {
+        let studio = Arc::clone(&self.studio);
+        (self.pool.run(move || job(&studio)).await).unwrap_or_else(|| Err(internal()))
+    }
+}
+
+fn crowded() -> Refusal {
+    Refusal::new(
+        Code::Busy,
+        "Another process has the project locked, and too many calls are already waiting.",
+        "Nothing was changed. Let the earlier calls finish, then repeat this one.",
+    )
+}

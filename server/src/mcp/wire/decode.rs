@@ -1,0 +1,124 @@
+//! Turns a JSON value into one of the requests that we serve.
+//!
+//! The method picks the type. rmcp's own decoder would try every type in turn
+//! on a copy of the message, and could not say what was wrong with it.
+
+use rmcp::ErrorData;
+use rmcp::model::{CallToolRequest, ClientRequest, ErrorCode, JsonObject};
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use super::scan::{Extent, count_values, is_id};
+
+/// rmcp copies what it decodes several times over. A tool's arguments go round
+/// it, and nothing else in an honest request comes near this many values.
+const ENVELOPE_VALUES: usize = 5_000;
+
+#[derive(Debug)]
+pub(crate) enum Message {
+    Request(Value, Box<ClientRequest>),
+    /// The client no longer wants the answer to the request with this id.
+    Cancel(Value),
+    /// Another notification, or a response: neither is ever answered.
+    Ignored,
+}
+
+/// A refusal, for the request's id where it has a usable one.
+pub(crate) type Rejection = (Option<Value>, ErrorData);
+
+pub(crate) fn decode(message: Value, extent: &Extent) -> Result<Message, Rejection> {
+    let mut message = match message {
+        Value::Object(message) => message,
+        Value::Array(_) => {
+            return Err((
+                None,
+                invalid("batches are not supported: send one request a line"),
+            ));
+        }
+        _ => return Err((None, invalid("a request must be a JSON object"))),
+    };
+    let id = message.swap_remove("id");
+    let Some(Value::String(method)) = message.get("method").cloned() else {
+        if message.contains_key("result") || message.contains_key("error") {
+            return Ok(Message::Ignored);
+        }
+        return Err((id.filter(is_id), invalid("`method` must be a string")));
+    };
+    let Some(id) = id else {
+        return Ok(notification(&method, message));
+    };
+    if !is_id(&id) {
+        return Err((None, invalid("`id` must be a string or a number")));
+    }
+    match request(&method, message, extent) {
+        Ok(request) => Ok(Message::Request(id, Box::new(request))),
+        Err(error) => Err((Some(id), error)),
+    }
+}
+
+fn notification(method: &str, mut message: JsonObject) -> Message {
+    let id = (message.get_mut("params")).and_then(|params| params.get_mut("requestId"));
+    match id {
+        Some(id) if method == "notifications/cancelled" && is_id(id) => Message::Cancel(id.take()),
+        _ => Message::Ignored,
+    }
+}
+
+fn request(
+    method: &str,
+    mut message: JsonObject,
+    extent: &Extent,
+) -> Result<ClientRequest, ErrorData> {
+    if message.get("jsonrpc").and_then(Value::as_str) != Some("2.0") {
+        return Err(invalid("`jsonrpc` must be \"2.0\""));
+    }
+    let arguments = match (method, message.get_mut("params")) {
+        ("tools/call", Some(Value::Object(params))) => params.swap_remove("arguments"),
+        _ => None,
+    };
+    let message = Value::Object(message);
+    if extent.values > ENVELOPE_VALUES && count_values(&message) > ENVELOPE_VALUES {
+        return Err(invalid(format!(
+            "the request has over {ENVELOPE_VALUES} JSON values outside a tool's arguments"
+        )));
+    }
+    Ok(match method {
+        "tools/call" => {
+            let mut call: CallToolRequest = typed(message)?;
+            call.params.arguments = match arguments {
+                None | Some(Value::Null) => None,
+                Some(Value::Object(arguments)) => Some(arguments),
+                Some(_) => {
+                    return Err(ErrorData::invalid_params(
+                        "`arguments` must be a JSON object",
+                        None,
+                    ));
+                }
+            };
+            ClientRequest::CallToolRequest(call)
+        }
+        "initialize" => ClientRequest::InitializeRequest(typed(message)?),
+        "server/discover" => ClientRequest::DiscoverRequest(typed(message)?),
+        "ping" => ClientRequest::PingRequest(typed(message)?),
+        "tools/list" => ClientRequest::ListToolsRequest(typed(message)?),
+        "resources/list" => ClientRequest::ListResourcesRequest(typed(message)?),
+        "resources/templates/list" => ClientRequest::ListResourceTemplatesRequest(typed(message)?),
+        "resources/read" => ClientRequest::ReadResourceRequest(typed(message)?),
+        "prompts/list" => ClientRequest::ListPromptsRequest(typed(message)?),
+        "prompts/get" => ClientRequest::GetPromptRequest(typed(message)?),
+        "completion/complete" => ClientRequest::CompleteRequest(typed(message)?),
+        _ => {
+            let message = format!("method not found: {method}");
+            return Err(ErrorData::new(ErrorCode::METHOD_NOT_FOUND, message, None));
+        }
+    })
+}
+
+fn typed<T: DeserializeOwned>(message: Value) -> Result<T, ErrorData> {
+    serde_json::from_value(message)
+        .map_err(|error| ErrorData::invalid_params(format!("invalid params: {error}"), None))
+}
+
+fn invalid(message: impl Into<String>) -> ErrorData {
+    ErrorData::invalid_request(message.into(), None)
+}
