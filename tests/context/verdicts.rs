@@ -82,7 +82,7 @@ fn other_projects_give_standing_then_relevant_verdicts_and_no_self_review() {
     desk.record(
         "new",
         "user",
-        (0..30).map(|n| revise(&format!("Шрифт {n} мелковат"))),
+        (100..130).map(|n| revise(&format!("Шрифт {n} мелковат"))),
     );
     desk.record(
         "new",
@@ -100,7 +100,7 @@ fn other_projects_give_standing_then_relevant_verdicts_and_no_self_review() {
         })
     );
     assert_eq!(shown[1]["id"], "old:V2");
-    assert_eq!(shown[2]["reason"], "Шрифт 29 мелковат");
+    assert_eq!(shown[2]["reason"], "Шрифт 129 мелковат");
     assert_eq!(context["omitted"], 32 - shown.as_array().unwrap().len());
     assert_eq!(context["truncated_sections"], json!(["studio_feedback"]));
     assert!(!shown.to_string().contains("Своё"));
