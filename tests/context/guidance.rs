@@ -172,3 +172,17 @@ fn two_files_for_one_module_are_both_named() {
     let message = refusal(&mut desk, "sop-qa", "corrupt");
     assert!(message.contains("sop/qa.md") && message.contains("sop/sop-qa.md"));
 }
+
+#[test]
+fn the_language_is_read_however_the_settings_were_saved() {
+    let studio = TempStudio::new();
+    let clean = "format = 1\n# Мой язык\nlanguage = \"ru\"\n";
+    let pasted = [clean.replace(' ', "\u{a0}"), clean.replace('\n', "\r")].map(String::into_bytes);
+    for bytes in as_editors_save(clean).into_iter().chain(pasted) {
+        studio.write("studio.toml", bytes);
+        let page = studio
+            .serve()
+            .ok("get_guidance", json!({"module": "taste"}));
+        assert!(text(&page["text"]).starts_with("# Вкус\n"));
+    }
+}

@@ -49,6 +49,11 @@ impl Settings {
     }
 
     pub(crate) fn parse(text: &str) -> Result<Self, String> {
+        // Text pasted from a web page has no-break spaces, and TOML's complaint cannot show them.
+        let text = text
+            .replace("\r\n", "\n")
+            .replace('\r', "\n")
+            .replace(['\u{a0}', '\u{202f}'], " ");
         let mut top: Table = text
             .parse()
             .map_err(|error: toml::de::Error| error.to_string())?;
