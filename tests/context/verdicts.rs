@@ -226,3 +226,22 @@ fn a_damaged_project_is_named_and_a_locked_one_still_speaks() {
     assert_eq!(column(&context["problems"], "code"), json!(["corrupt"]));
     assert!(text(&context["problems"][0]["message"]).contains("damaged/feedback-log.json"));
 }
+
+#[test]
+fn with_no_word_in_common_the_same_craft_comes_first() {
+    let mut desk = Desk::new();
+    cycle::create(&mut desk.client, "old");
+    let items = [
+        ("video_prompts", "Камера дёргается"),
+        ("post", "Вступление затянуто"),
+    ]
+    .map(|(kind, reason)| {
+        cycle::save_new(&mut desk.client, "old", kind, "Черновик");
+        json!({"target": kind, "decision": "revise", "reason": reason})
+    });
+    desk.record("old", "user", items);
+    for (kind, first) in [("video", "video_prompts"), ("text", "post")] {
+        let context = desk.context_with(json!({"target_kind": kind}));
+        assert_eq!(context["studio_feedback"][0]["target"], first);
+    }
+}

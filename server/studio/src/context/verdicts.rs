@@ -1,9 +1,9 @@
 //! Chooses the verdicts that a context shows.
 
-use std::collections::HashSet;
+use std::{cmp::Reverse, collections::HashSet};
 
 use hermes_studio_policy::{
-    Slug,
+    Section, Slug, Word,
     verdicts::{Provenance, Verdict},
 };
 use serde_json::{Value, json};
@@ -63,7 +63,8 @@ impl<'a> Logs<'a> {
     }
 
     /// The owner's verdicts in other projects: the standing ones, then those nearest to `subject`.
-    pub(crate) fn studio(&self, subject: &str) -> List {
+    /// Where the words decide nothing, a verdict on one of `drafts` comes first, then the newer.
+    pub(crate) fn studio(&self, subject: &str, drafts: &[Section]) -> List {
         let mut verdicts: Vec<(&Slug, &Verdict)> = self
             .others
             .iter()
@@ -73,7 +74,12 @@ impl<'a> Logs<'a> {
             })
             .collect();
         // Projects share no sequence, so between them only the clock can break a tie.
-        verdicts.sort_by(|(_, a), (_, b)| (stands(b), &b.recorded).cmp(&(stands(a), &a.recorded)));
+        verdicts.sort_by_cached_key(|&(_, verdict)| {
+            let on_a_draft = drafts
+                .iter()
+                .any(|draft| verdict.item.target.as_deref() == Some(draft.name()));
+            Reverse((stands(verdict), on_a_draft, &verdict.recorded))
+        });
         let mut said = HashSet::new();
         verdicts.retain(|(_, verdict)| {
             said.insert((verdict.item.decision, verdict.item.reason.as_str()))

@@ -108,17 +108,24 @@ fn find(text: &str, phrases: &[Phrase]) -> Vec<Mark> {
     };
     let opens_line = |at| at == 0 || at == words.len() || text[gap_before(at)].contains('\n');
     let mut marks: Vec<Mark> = Vec::new();
+    let mut headings_seen = Vec::new();
     let (mut at, mut follows) = (0, false);
     while at < words.len() {
         let is_here = |phrase: &&Phrase| {
-            words[at..].starts_with(&phrase.words)
-                && (phrase.role != Role::Heading || opens_line(at + phrase.words.len()))
+            // A heading may be one common word. It counts once, and only as a whole line.
+            let is_heading = || {
+                opens_line(at)
+                    && opens_line(at + phrase.words.len())
+                    && !headings_seen.contains(&&phrase.words)
+            };
+            words[at..].starts_with(&phrase.words) && (phrase.role != Role::Heading || is_heading())
         };
         let may_start = follows || opens_line(at);
         let Some(phrase) = may_start.then(|| phrases.iter().find(is_here)).flatten() else {
             (at, follows) = (at + 1, false);
             continue;
         };
+        headings_seen.extend((phrase.role == Role::Heading).then_some(&phrase.words));
         let gap = gap_before(at);
         let line_start = text[gap.clone()].rfind('\n').map(|end| gap.start + end + 1);
         let start = line_start.unwrap_or(if at == 0 { 0 } else { gap.end });
@@ -223,6 +230,7 @@ mod tests {
             after("ваш?", "ваш?\nБоковой."),
             format!("{light}\nБоковой.")
         );
+        assert_eq!(after("ваш?", "ваш?\nСлова"), format!("{light}\nСлова"));
         assert_eq!(after("ваш?", "ваш? 🕯"), format!("{light} 🕯"));
         assert_eq!(
             after("ваш?", "ваш?\nСвет из окна"),

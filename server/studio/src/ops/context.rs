@@ -57,7 +57,8 @@ pub(super) fn gather(
         material: Material::new(frame),
         problems: Vec::new(),
     };
-    context.sections(&project, kind);
+    let drafts = drafts(&project, kind);
+    context.sections(&project, drafts);
     let own = context
         .readable("recent_feedback", project.list::<FeedbackLog>())
         .unwrap_or_default()
@@ -89,9 +90,21 @@ pub(super) fn gather(
     context
         .material
         .lists
-        .push(("studio_feedback", logs.studio(&subject)));
+        .push(("studio_feedback", logs.studio(&subject, drafts)));
     context.tools(&studio.knowledge, kind);
     Ok(context.finish())
+}
+
+/// The documents that hold the current draft of this kind.
+fn drafts(project: &Project<'_>, kind: TargetKind) -> &'static [Section] {
+    match kind {
+        TargetKind::Image => &[Section::Prompts],
+        TargetKind::Video if matches!(project.content(Section::Shotlist), Ok(None)) => {
+            &[Section::VideoPrompts, Section::Script]
+        }
+        TargetKind::Video => &[Section::VideoPrompts],
+        _ => &[Section::Post, Section::Script],
+    }
 }
 
 struct Gathering {
@@ -100,15 +113,7 @@ struct Gathering {
 }
 
 impl Gathering {
-    fn sections(&mut self, project: &Project<'_>, kind: TargetKind) {
-        let drafts: &[Section] = match kind {
-            TargetKind::Image => &[Section::Prompts],
-            TargetKind::Video if matches!(project.content(Section::Shotlist), Ok(None)) => {
-                &[Section::VideoPrompts, Section::Script]
-            }
-            TargetKind::Video => &[Section::VideoPrompts],
-            _ => &[Section::Post, Section::Script],
-        };
+    fn sections(&mut self, project: &Project<'_>, drafts: &[Section]) {
         for section in [
             &CORE,
             drafts,
