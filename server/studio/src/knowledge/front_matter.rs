@@ -9,13 +9,6 @@ use crate::text::outline::lines;
 pub(crate) struct Fields(Vec<(String, String)>);
 
 impl Fields {
-    /// The first non-empty value of the field whose lowercase name is `key`.
-    pub(crate) fn get(&self, key: &str) -> Option<&str> {
-        self.iter()
-            .find(|field| field.0 == key)
-            .map(|field| field.1)
-    }
-
     /// Each field that has a value: its name in lowercase, and the value.
     pub(crate) fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
         let fields = self.0.iter().filter(|(_, value)| !value.is_empty());
@@ -117,6 +110,10 @@ fn unquote(value: &str) -> String {
 mod tests {
     use super::*;
 
+    fn value<'a>(fields: &'a Fields, key: &str) -> Option<&'a str> {
+        Some(fields.iter().find(|field| field.0 == key)?.1)
+    }
+
     #[test]
     fn the_title_is_read_however_it_is_written() {
         for text in [
@@ -131,7 +128,7 @@ mod tests {
         ] {
             let (fields, body) = split(text);
             assert_eq!(
-                (fields.get("title"), body),
+                (value(&fields, "title"), body),
                 (Some("Свет: основы"), "Body"),
                 "{text:?}"
             );
@@ -142,9 +139,9 @@ mod tests {
     fn values_keep_their_words() {
         let (fields, _) =
             split("---\ntags:\n- свет\n- a: b\nq: \"A\" and \"B\"\nn: Part #2\n---\n");
-        assert_eq!(fields.get("tags"), Some("свет, a: b"));
-        assert_eq!(fields.get("q"), Some("\"A\" and \"B\""));
-        assert_eq!(fields.get("n"), Some("Part #2"));
+        assert_eq!(value(&fields, "tags"), Some("свет, a: b"));
+        assert_eq!(value(&fields, "q"), Some("\"A\" and \"B\""));
+        assert_eq!(value(&fields, "n"), Some("Part #2"));
     }
 
     #[test]
