@@ -100,10 +100,6 @@ impl<'a> Contents<'a> {
     pub(super) fn of(text: &'a str, format: Format) -> Self {
         let mut contents = Self::default();
         let outcome = match format {
-            _ if text.contains('\0') => Err(
-                "has NUL bytes: it is not text, or is UTF-16 without a BOM. Save it as UTF-8"
-                    .into(),
-            ),
             _ if text.trim_start().is_empty() => Ok(()),
             Format::Note => contents.push(note(text)),
             Format::Json | Format::JsonLines => json::read(text, format, &mut contents),

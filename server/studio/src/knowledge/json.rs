@@ -64,7 +64,18 @@ pub(super) fn read(text: &str, format: Format, contents: &mut Contents) -> Resul
 pub(super) fn values(text: &str) -> Result<Vec<&str>, String> {
     let values = Deserializer::from_str(text).into_iter::<&RawValue>();
     let values: Result<_, _> = values.map(|value| value.map(RawValue::get)).collect();
-    values.map_err(|error| format!("is not valid JSON: {error}"))
+    values.map_err(|error| {
+        // A stray comma, a comment or a code fence is plain once it is shown.
+        let line = text
+            .split('\n')
+            .nth(error.line().saturating_sub(1))
+            .unwrap_or_default();
+        let near = line
+            .char_indices()
+            .skip_while(|(at, _)| at + 12 < error.column());
+        let near: String = near.take(24).map(|(_, c)| c).collect();
+        format!("is not valid JSON: {error}, near `{}`", near.trim())
+    })
 }
 
 /// The records of a `.json` file: a list of them, an object around such lists, an object of them, or one.

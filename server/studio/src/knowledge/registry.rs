@@ -13,6 +13,10 @@ use crate::search::fold;
 use crate::text::decode;
 
 const PATH: &str = "tools/registry.json";
+/// Those of prompts, then others that a generator may well have.
+const KINDS: [&str; 8] = [
+    "image", "video", "text", "audio", "music", "voice", "speech", "3d",
+];
 const MAX_PROBLEMS: usize = 10;
 
 /// The registry. A missing or empty file is an empty one.
@@ -92,6 +96,15 @@ fn tool(record: &json::Record) -> (Tool, Vec<String>) {
     if tool.kinds.is_empty() {
         faults.push("with no `kinds`; list some of image, video and text".into());
     }
+    if let Some(unknown) = tool
+        .kinds
+        .iter()
+        .find(|kind| !KINDS.contains(&kind.as_str()))
+    {
+        faults.push(format!(
+            "with the kind \"{unknown:.40}\", which is none of image, video and text"
+        ));
+    }
     answers.dedup();
     tool.available = yes_or_no(&answers.join(" and "));
     if tool.available.is_none() {
@@ -106,7 +119,7 @@ fn tool(record: &json::Record) -> (Tool, Vec<String>) {
 fn kinds(list: &str) -> Vec<String> {
     let list = fold(list);
     let words = list
-        .split([',', ';', '|', '/', '、', ' ', '\n'])
+        .split(|c: char| !c.is_alphanumeric() && c != '-')
         .filter(|word| !word.is_empty());
     let english = words.map(|word| match word {
         "images" | "изображение" | "изображения" | "картинки" | "图像" | "图片" => {
@@ -120,7 +133,7 @@ fn kinds(list: &str) -> Vec<String> {
 }
 
 fn yes_or_no(answer: &str) -> Option<bool> {
-    match fold(answer).as_str() {
+    match fold(answer).trim_end_matches('.') {
         "true" | "yes" | "1" | "да" | "истина" | "是" => Some(true),
         "false" | "no" | "0" | "нет" | "ложь" | "否" => Some(false),
         _ => None,

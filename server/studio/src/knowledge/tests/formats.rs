@@ -60,6 +60,7 @@ fn a_note_is_found_by_its_title_tags_name_and_text() {
             "Рисующий и контровой.",
         );
     }
+    assert_hit("a.txt", "Свет\0", "свет", "a", "Свет\0");
     assert_hit("lighting.md", "# Свет", "light", "Свет", "# Свет");
     assert_hit(
         "a.md",
@@ -170,7 +171,7 @@ fn the_registry_reads_the_same_however_it_is_written() {
     let expected = serde_json::json!([{"name": "Мой", "kinds": ["image", "video"], "available": true, "notes": ""}]);
     for text in [
         r#"[{"name":"Мой","kinds":["image","video"],"available":true,"notes":null}]"#,
-        r#"{"by":"me","tools":[{" Name":"Мой","Kinds":"Image, видео","AVAILABLE":"да"}]}"#,
+        r#"{"by":"me","tools":[{" Name":"Мой","Kinds":"Image, видео.","AVAILABLE":"да"}]}"#,
         r#"{"Мой":{"kinds":["images","video"],"available":1}}"#,
         r#"{"name":"Мой","kinds":["image","video"],"available":"TRUE"}"#,
     ] {
@@ -197,6 +198,11 @@ fn a_doubtful_registry_is_named_and_claims_nothing() {
             r#"[{"name":"A","kinds":["video"],"available":false,"available":true}]"#,
             "false and true",
         ),
+        (
+            r#"[{"name":"A","kinds":["vidoe"],"available":false}]"#,
+            "\"vidoe\"",
+        ),
+        (r#"[{"name":"A","available":true},]"#, "true},]`"),
         (r#"[{"name":"A","available":false}]"#, "no `kinds`"),
         (r#"[{"kinds":["video"],"available":true}]"#, "no `name`"),
         (r#"[{"name":"A","available":true}"#, "not valid JSON"),

@@ -164,7 +164,7 @@ fn what_cannot_be_read_is_named_and_the_rest_works() {
                 ("outside/a.md", "secret"),
                 ("outside/b.md", "secret"),
                 ("posts/a.pdf", "secret"),
-                ("posts/wide.txt", "s\0e\0c\0"),
+                ("posts/wide.txt", "s\0e\0c\0r\0"),
                 ("posts/.DS_Store", "secret"),
                 ("posts/still.png", "secret"),
             ],
