@@ -1,10 +1,13 @@
 //! The gates for making a project and for saving a document.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use serde_json::Value;
+use serde_json::value::RawValue;
 
 use crate::{Change, Code, Digest, Permit, Refusal, Section, Slug, limits};
+
+/// More faults than a reply can hold.
+const SOURCE_FAULTS: usize = 1_000;
 
 const SOURCE_FIELDS: [&str; 8] = [
     "id",
@@ -84,9 +87,9 @@ pub fn check_content(kind: Section, text: &str) -> Result<(), Refusal> {
     if kind != Section::Sources {
         return Ok(());
     }
-    let faults = match serde_json::from_str(text.trim_start_matches('\u{feff}')) {
-        Ok(Value::Array(entries)) => source_faults(&entries),
-        Ok(_) => vec!["it is JSON, but not an array".into()],
+    let faults = match serde_json::from_str::<Vec<&RawValue>>(text.trim_start_matches('\u{feff}')) {
+        Ok(entries) => source_faults(&entries),
+        Err(error) if error.is_data() => vec!["it is not a JSON array".into()],
         Err(error) => vec![format!("it is not JSON ({error})")],
     };
     if faults.is_empty() {
@@ -102,17 +105,24 @@ pub fn check_content(kind: Section, text: &str) -> Result<(), Refusal> {
     ))
 }
 
-fn source_faults(entries: &[Value]) -> Vec<String> {
+/// Entries stay unparsed below their own fields: as a tree, 256 KiB of `[[[` would take 40 MiB.
+fn source_faults(entries: &[&RawValue]) -> Vec<String> {
     let (mut faults, mut ids) = (Vec::new(), BTreeSet::new());
     for (index, entry) in entries.iter().enumerate() {
-        let id = entry["id"]
-            .as_str()
+        if faults.len() > SOURCE_FAULTS {
+            faults.push(format!("the entries from [{index}] on were not checked"));
+            break;
+        }
+        let entry: BTreeMap<String, &RawValue> =
+            serde_json::from_str(entry.get()).unwrap_or_default();
+        let string = |field: &str| serde_json::from_str::<String>(entry.get(field)?.get()).ok();
+        let id = string("id")
             .map(|id| format!(" ({id:?})"))
             .unwrap_or_default();
         for field in SOURCE_FIELDS {
-            let fault = match (field, entry[field].as_str().map_or("", str::trim)) {
+            let fault = match (field, string(field).unwrap_or_default().trim()) {
                 (_, "") => "must be a non-empty string",
-                ("id", id) if !ids.insert(id) => "is a duplicate",
+                ("id", id) if !ids.insert(id.to_owned()) => "is a duplicate",
                 ("tier", tier)
                     if !matches!(tier, "A" | "B" | "C" | "D" | "a" | "b" | "c" | "d") =>
                 {
