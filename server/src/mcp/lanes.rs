@@ -1,7 +1,7 @@
 //! One queue for each project, so that its calls run in the order they came.
 //!
 //! Only a lane's head uses a worker or asks for the project's lock. Lanes whose
-//! lock is held elsewhere may together keep half of the request budget; past
+//! lock is held elsewhere may together keep two thirds of the request budget; past
 //! that their newest calls are turned away, so that the reader goes on reading.
 
 use std::collections::{BTreeMap, VecDeque};
@@ -80,7 +80,7 @@ impl Place<'_> {
         let blocked = lanes.values().filter(|lane| lane.blocked.is_some());
         let mut waiting: usize = blocked.map(|lane| lane.weight).sum();
         let lane = lanes.get_mut(self.name)?;
-        while waiting > CAPACITY / 2 {
+        while waiting > CAPACITY / 3 * 2 {
             let newest = lane.queue.back()?;
             if newest.serial == self.serial {
                 return None;

@@ -46,7 +46,11 @@ pub(crate) fn serve(studio: Studio, seal: Seal) -> Result<(), Box<dyn Error>> {
     runtime.block_on(async {
         match rmcp::serve_server(handler, transport).await {
             Ok(session) => session.waiting().await.map(drop).map_err(Into::into),
-            Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
+            // The client left before the handshake was over.
+            Err(
+                ServerInitializeError::ConnectionClosed(_)
+                | ServerInitializeError::TransportError { .. },
+            ) => Ok(()),
             Err(error) => Err(error.into()),
         }
     })

@@ -9,7 +9,7 @@ use crate::mcp::threads::lock;
 
 /// A request is admitted while less than this is held, so memory is bounded by
 /// this and one request of the largest size.
-pub(crate) const CAPACITY: usize = 10 << 20;
+pub(crate) const CAPACITY: usize = 12 << 20;
 
 /// What the smallest request costs: its task, its channels, its reply's envelope.
 const OVERHEAD: usize = 4 << 10;
