@@ -1,0 +1,14 @@
+# The real clients against the confined server: Hermes' agent loop, and the Python SDK.
+source .ci/lib.sh
+
+command -v unzip >/dev/null || apt_install unzip
+python_env hermes 'hermes-agent[mcp]==0.19.0'
+python_env sdk 'mcp==2.3.0' jsonschema
+
+cargo build --quiet
+HERMES_STUDIO_BIN=$(realpath "${CARGO_TARGET_DIR:-target}/debug/hermes-studio")
+export HERMES_STUDIO_BIN
+
+cd tests/clients
+"$TOOLS/sdk/bin/python" -m unittest --verbose test_sdk
+"$TOOLS/hermes/bin/python" -m unittest --verbose test_hermes
