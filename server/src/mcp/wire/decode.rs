@@ -24,35 +24,59 @@ pub(crate) enum Message {
 }
 
 /// A refusal, for the request's id where it has a usable one.
-pub(crate) type Rejection = (Option<Value>, ErrorData);
+#[derive(Debug)]
+pub(crate) struct Rejection {
+    pub(crate) id: Option<Value>,
+    pub(crate) error: Box<ErrorData>,
+}
+
+impl Rejection {
+    pub(crate) fn new(id: Option<Value>, error: ErrorData) -> Self {
+        Self {
+            id,
+            error: Box::new(error),
+        }
+    }
+}
 
 pub(crate) fn decode(message: Value, extent: &Extent) -> Result<Message, Rejection> {
     let mut message = match message {
         Value::Object(message) => message,
         Value::Array(_) => {
-            return Err((
+            return Err(Rejection::new(
                 None,
                 invalid("batches are not supported: send one request a line"),
             ));
         }
-        _ => return Err((None, invalid("a request must be a JSON object"))),
+        _ => {
+            return Err(Rejection::new(
+                None,
+                invalid("a request must be a JSON object"),
+            ));
+        }
     };
     let id = message.swap_remove("id");
     let Some(Value::String(method)) = message.get("method").cloned() else {
         if message.contains_key("result") || message.contains_key("error") {
             return Ok(Message::Ignored);
         }
-        return Err((id.filter(is_id), invalid("`method` must be a string")));
+        return Err(Rejection::new(
+            id.filter(is_id),
+            invalid("`method` must be a string"),
+        ));
     };
     let Some(id) = id else {
         return Ok(notification(&method, message));
     };
     if !is_id(&id) {
-        return Err((None, invalid("`id` must be a string or a number")));
+        return Err(Rejection::new(
+            None,
+            invalid("`id` must be a string or a number"),
+        ));
     }
     match request(&method, message, extent) {
         Ok(request) => Ok(Message::Request(id, Box::new(request))),
-        Err(error) => Err((Some(id), error)),
+        Err(error) => Err(Rejection::new(Some(id), error)),
     }
 }
 

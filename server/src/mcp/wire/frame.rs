@@ -3,6 +3,7 @@
 use std::io::{self, BufRead};
 
 use hermes_studio_policy::limits;
+use rmcp::ErrorData;
 use serde_json::Value;
 
 use super::scan::{Extent, Ids, Scanner};
@@ -15,13 +16,6 @@ pub(crate) struct Frame {
     pub(crate) extent: Extent,
     pub(crate) ids: Ids,
     bytes: Vec<u8>,
-}
-
-/// Why a line is not a JSON value that we will look at.
-#[derive(Debug, PartialEq, Eq)]
-pub(crate) enum Unreadable {
-    TooLarge(String),
-    NotJson(String),
 }
 
 impl Frame {
@@ -38,15 +32,19 @@ impl Frame {
         }
     }
 
-    pub(crate) fn parse(&self) -> Result<Value, Unreadable> {
+    pub(crate) fn parse(&self) -> Result<Value, ErrorData> {
         if let Some(excess) = self.extent.excess() {
-            return Err(Unreadable::TooLarge(format!("the request has {excess}")));
+            return Err(ErrorData::invalid_request(
+                format!("the request has {excess}"),
+                None,
+            ));
         }
         serde_json::from_slice(self.text()).map_err(|error| {
-            Unreadable::NotJson(match std::str::from_utf8(&self.bytes) {
+            let cause = match std::str::from_utf8(&self.bytes) {
                 Ok(_) => format!("the request is not valid JSON: {error}"),
                 Err(error) => format!("the request is not UTF-8 at byte {}", error.valid_up_to()),
-            })
+            };
+            ErrorData::parse_error(cause, None)
         })
     }
 

@@ -16,18 +16,18 @@ use std::collections::BTreeMap;
 use std::io::{self, BufReader};
 use std::sync::Arc;
 
+use rmcp::RoleServer;
 use rmcp::model::{
     CancelledNotification, CancelledNotificationParam, ClientJsonRpcMessage, GetExtensions,
     JsonRpcMessage, RequestId, ServerJsonRpcMessage,
 };
-use rmcp::{ErrorData, RoleServer};
 use serde_json::Value;
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 
 use self::budget::Budget;
 pub(super) use self::budget::{CAPACITY, Ticket};
-use self::decode::{Message, decode};
-use self::frame::{Frame, Unreadable};
+use self::decode::{Message, Rejection, decode};
+use self::frame::Frame;
 pub(crate) use self::scan::{Extent, count_values};
 
 /// Makes the transport, and the reader that feeds it from a thread of its own.
@@ -64,16 +64,16 @@ impl Reader {
             let ticket = budget.admit(frame.weight());
             let message = match frame.parse() {
                 Ok(value) => decode(value, &frame.extent),
-                Err(Unreadable::TooLarge(why)) => {
-                    Err((None, ErrorData::invalid_request(why, None)))
-                }
-                Err(Unreadable::NotJson(why)) => Err((None, ErrorData::parse_error(why, None))),
+                Err(error) => Err(Rejection::new(None, error)),
             };
             match message {
                 Ok(Message::Ignored) => {}
                 Ok(message) => (self.sender.send((message, ticket))).map_err(io::Error::other)?,
-                Err((Some(id), error)) => stdio::send_error(Some(&id), &error)?,
-                Err((None, error)) => {
+                Err(Rejection {
+                    id: Some(id),
+                    error,
+                }) => stdio::send_error(Some(&id), &error)?,
+                Err(Rejection { id: None, error }) => {
                     let mut ids = frame.ids.iter();
                     stdio::send_error(ids.next().as_ref(), &error)?;
                     ids.try_for_each(|id| stdio::send_error(Some(&id), &error))?;
