@@ -69,7 +69,10 @@ fn waiters_past_the_bound_are_turned_away_and_the_rest_are_served() {
     while let Some(response) = Some(client.receive()).filter(|response| response["id"] != ping) {
         replies.push(envelope(&response));
     }
-    assert!(!replies.is_empty() && replies.iter().all(|reply| reply["error"]["code"] == "busy"));
+    assert!(!replies.is_empty());
+    for error in replies.iter().map(|reply| &reply["error"]) {
+        assert!(error["code"] == "busy" && error["message"].to_string().contains("too many calls"));
+    }
     drop(lock);
     replies.extend((replies.len()..CALLS).map(|_| envelope(&client.receive())));
     assert!(
@@ -120,6 +123,8 @@ fn a_call_cancelled_while_it_waits_is_never_run() {
     let lock = studio.lock("p");
     let [head, kept, queued] =
         ["head", "kept", "queued"].map(|title| client.send_call("project_tasks", add(title)));
+    // By the time this is answered, the head is past the queue and trying the lock.
+    cycle::create(&mut client, "before");
     for id in [head, queued] {
         let params = json!({"requestId": id});
         client.send_line(
