@@ -28,7 +28,7 @@ impl Call {
         let outcome =
             (tool.request(arguments)).and_then(|request| studio.execute_waiting(&request));
         let refused = outcome.is_err();
-        print(reply::render(outcome))?;
+        print(super::terminal::harmless_json(&reply::render(outcome)))?;
         if refused {
             Err(Failure::Refused(String::new()))
         } else {

@@ -1,17 +1,24 @@
 //! The command line: one file for each command, and what they share.
 
+mod budget;
 mod call;
+mod connect;
 mod demo;
+mod history;
+mod init;
+mod pages;
 mod root;
+mod status;
+mod terminal;
 
 use std::fmt::Display;
 use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, CommandFactory, Parser, Subcommand};
 use hermes_studio_core::Studio;
-use hermes_studio_policy::{Access, Refusal};
+use hermes_studio_policy::{Access, Refusal, Slug};
 
 use crate::startup::{self, Mode, Seal, StartError};
 
@@ -30,10 +37,25 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Make a studio, and print how to connect Hermes to it
+    Init(init::Init),
+    /// Print the SKILL.md that teaches Hermes to work in a studio
+    Skill,
+    /// Show all projects, or one in full
+    Status(status::Status),
+    /// List a document's versions, or what each one changed
+    History(history::History),
+    /// Set a project's cap, or void a cost
+    Budget(budget::Budget),
     /// Take a sample project from brief to ZIP through the confined server
     Demo(demo::Demo),
     /// Make one tool call and print the reply
     Call(call::Call),
+    /// Print a completion script for a shell
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
 }
 
 /// The options that come before or after any command.
@@ -62,6 +84,12 @@ pub(crate) fn run() -> ExitCode {
     let Cli { command, global } = Cli::parse();
     let outcome = match command {
         None => serve(&global),
+        Some(Command::Init(init)) => init.run(&global),
+        Some(Command::Skill) => connect::print_skill(),
+        Some(Command::Status(status)) => status.run(&global),
+        Some(Command::History(history)) => history.run(&global),
+        Some(Command::Budget(budget)) => budget.run(&global),
+        Some(Command::Completions { shell }) => completions(shell),
         Some(Command::Demo(demo)) => demo.run(&global),
         Some(Command::Call(call)) => call.run(&global),
     };
@@ -71,7 +99,7 @@ pub(crate) fn run() -> ExitCode {
         Err(Failure::CannotStart(message)) => (2, message),
     };
     if !message.is_empty() {
-        startup::log(format_args!("{message}"));
+        startup::log(format_args!("{}", terminal::harmless(&message)));
     }
     ExitCode::from(code)
 }
@@ -79,6 +107,18 @@ pub(crate) fn run() -> ExitCode {
 fn serve(global: &Global) -> Result<(), Failure> {
     let (studio, seal) = global.start(root::for_server(global)?, Access::ReadWrite)?;
     crate::mcp::serve(studio, seal).map_err(Failure::cannot_start)
+}
+
+fn completions(shell: clap_complete::Shell) -> Result<(), Failure> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "hermes-studio", &mut script);
+    print(String::from_utf8_lossy(&script).trim_end())
+}
+
+/// Parses a project's name on the command line.
+fn slug(text: &str) -> Result<Slug, String> {
+    Slug::parse("SLUG", text)
+        .map_err(|refusal| format!("{} `hermes-studio status` lists them.", refusal.message))
 }
 
 impl Global {

@@ -1,0 +1,105 @@
+//! How to connect Hermes: commands and a config that work as pasted, and the skill.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+
+use super::terminal::{Style, Terminal, harmless, harmless_json};
+use super::{Failure, print};
+use crate::startup::{self, Kernel};
+
+const SKILL: &str = include_str!("SKILL.md");
+
+/// `skill`.
+pub(super) fn print_skill() -> Result<(), Failure> {
+    print(SKILL.trim_end())
+}
+
+/// Refuses a path that Hermes' config cannot carry unchanged.
+pub(super) fn require_text(path: &Path) -> io::Result<&str> {
+    let fault = match path.to_str() {
+        None => "is not UTF-8",
+        Some(text) if harmless(text) != text || text.contains(['\n', '\t']) => {
+            "has a control character"
+        }
+        Some(text) if text.contains("${") => "has `${`, which Hermes takes for a variable",
+        Some(text) => return Ok(text),
+    };
+    Err(io::Error::other(format!(
+        "the path {fault}; choose another"
+    )))
+}
+
+/// Prints the steps for the studio at this physical path, on this kernel.
+pub(super) fn explain(terminal: Terminal, root: &Path) -> Result<(), Failure> {
+    let unnamed = |error| {
+        Failure::Refused(format!(
+            "Cannot tell Hermes where this program is: {error}."
+        ))
+    };
+    let binary = binary().map_err(unnamed)?;
+    let binary = require_text(&binary).map_err(unnamed)?;
+    let root = root.to_string_lossy();
+    let mut arguments = vec!["--root", &root];
+    if !startup::strict_works() {
+        arguments.extend(["--sandbox", "best-effort"]);
+        let heading =
+            "This kernel lacks part of the sandbox, so the config has --sandbox best-effort";
+        terminal.list(heading, Style::Warning, Kernel::probe().gaps)?;
+    }
+
+    let command = |line: String| print(format_args!("  {}", terminal.paint(Style::Plain, &line)));
+    let folder = skill_folder();
+    terminal.heading("1. Give Hermes the skill that teaches it to work here")?;
+    command(format!("mkdir -p {folder}"))?;
+    command(format!("{} skill > {folder}/SKILL.md", shell(binary)))?;
+
+    terminal.heading("2. Add the server, and answer Y to enable its tools")?;
+    let words: Vec<_> = arguments.iter().map(|word| shell(word)).collect();
+    command(format!(
+        "hermes mcp add studio --command {} --args {}",
+        shell(binary),
+        words.join(" ")
+    ))?;
+    let words: Vec<_> = arguments.iter().map(|word| yaml(word)).collect();
+    print(format_args!(
+        "\nOr put this in Hermes' config.yaml:\n\n\
+         mcp_servers:\n  studio:\n    command: {}\n    args: [{}]",
+        yaml(binary),
+        words.join(", ")
+    ))?;
+
+    terminal.heading("3. Check that Hermes finds the 12 tools, then start a new chat")?;
+    command("hermes mcp test studio".into())
+}
+
+#[allow(clippy::disallowed_methods, reason = "`init` is not confined")]
+fn binary() -> io::Result<PathBuf> {
+    std::env::current_exe()?.canonicalize()
+}
+
+/// Where Hermes looks for the skill, as a shell word.
+fn skill_folder() -> String {
+    let home = std::env::var("HERMES_HOME").ok();
+    let home = home.filter(|home| !home.trim().is_empty());
+    home.map_or("~/.hermes".into(), |home| shell(home.trim())) + "/skills/hermes-studio"
+}
+
+/// One word for sh, bash, zsh and fish. Within quotes, fish alone gives `\` a meaning.
+fn shell(word: &str) -> String {
+    let is_bare = |c: char| c.is_ascii_alphanumeric() || "/._-".contains(c);
+    if word.chars().all(is_bare) {
+        return word.into();
+    }
+    let quote = |c: char| match c {
+        '\'' | '\\' => format!("'\\{c}'"),
+        _ => c.into(),
+    };
+    format!("'{}'", word.chars().map(quote).collect::<String>())
+}
+
+/// A JSON string is a YAML one.
+fn yaml(text: &str) -> String {
+    harmless_json(&Value::from(text).to_string())
+}

@@ -1,0 +1,177 @@
+//! `init`: makes a studio, and says how to connect Hermes to it.
+
+#![allow(
+    clippy::disallowed_methods,
+    reason = "the root is made by its path; all beneath it goes through handles"
+)]
+
+use std::fs::DirBuilder;
+use std::io::Write;
+use std::os::unix::fs::DirBuilderExt;
+use std::path::{Path, PathBuf};
+
+use hermes_studio_core::{Studio, built_in_guidance};
+use hermes_studio_policy::budget::{Currency, Money};
+use hermes_studio_policy::{Access, Area};
+use hermes_studio_sandbox::{Dir, Error};
+
+use super::terminal::{Cell, Style, Terminal};
+use super::{Failure, Global, connect};
+use crate::startup;
+
+/// What the owner fills in. A copy of any other built-in text would hide its later improvements.
+const TEMPLATES: [(&str, &str); 4] = [
+    ("profile.md", "who you are, and whom you make things for"),
+    ("taste.md", "what you like, and what you never want"),
+    ("lessons.md", "what past work has taught you"),
+    ("studio-decisions.md", "rules for every project"),
+];
+
+const FOLDERS: [&str; 6] = [
+    "guidance/skills",
+    "guidance/sop",
+    "knowledge/tools",
+    "knowledge/economy",
+    "knowledge/posts",
+    "knowledge/guides",
+];
+
+#[derive(clap::Args)]
+pub(super) struct Init {
+    /// The studio's folder; it is made if it is missing
+    #[arg(required_unless_present = "root", value_hint = clap::ValueHint::DirPath)]
+    dir: Option<PathBuf>,
+    /// The language of the files to fill in, and of each package's qa.md [default: en]
+    #[arg(long, value_parser = ["en", "ru"], ignore_case = true)]
+    language: Option<String>,
+    /// The currency of new projects' budgets [default: USD]
+    #[arg(long, value_name = "CODE", value_parser = |text: &str| Currency::parse("currency", text))]
+    currency: Option<Currency>,
+    /// The spending cap of each new project [default: 0]
+    #[arg(long, value_name = "AMOUNT", value_parser = |text: &str| Money::parse("cap", text))]
+    cap: Option<Money>,
+}
+
+impl Init {
+    pub(super) fn run(self, global: &Global) -> Result<(), Failure> {
+        let terminal = Terminal::detect();
+        if global.read_only {
+            return Err(Failure::cannot_start(
+                "`init` writes files; leave out `--read-only`.",
+            ));
+        }
+        let named = self.dir.as_ref().or(global.root.as_ref());
+        let (root, path) = startup::pin_root(&make_root(named.unwrap_or(&PathBuf::new()))?)?;
+        let failed = |rel: &str, error: Error| {
+            Failure::Refused(format!(
+                "Cannot make {}: {error}.",
+                path.join(rel).display()
+            ))
+        };
+        let mut rows = Vec::new();
+        let mut add = |rel: &str, text: &str, purpose: &str| {
+            let made = add_file(&root, rel.as_ref(), text).map_err(|error| failed(rel, error))?;
+            let (word, style) = match made {
+                true => ("made", Style::Good),
+                false => ("kept", Style::Dim),
+            };
+            rows.push([
+                Cell::new(word).styled(style),
+                Cell::new(rel),
+                Cell::new(purpose),
+            ]);
+            Ok::<_, Failure>(made)
+        };
+
+        let is_new = add("studio.toml", &self.settings(), "language and budget")?;
+        let again = root.reopen().map_err(|error| failed("", error))?;
+        let studio = Studio::open(again, &path, Access::ReadWrite)?;
+        for folder in FOLDERS {
+            add_folder(&root, folder).map_err(|error| failed(folder, error))?;
+        }
+        for (name, text) in built_in_guidance(studio.language()) {
+            if let Some((_, purpose)) = TEMPLATES.iter().find(|(template, _)| *template == name) {
+                add(&format!("{}/{name}", Area::Guidance), text, purpose)?;
+            }
+        }
+        let purpose = "the generators that you have";
+        add("knowledge/tools/registry.json", "[]\n", purpose)?;
+
+        terminal.say(Style::Bold, &format!("The studio is in {}", path.display()))?;
+        terminal.table([""; 3], rows)?;
+        terminal.say(
+            Style::Plain,
+            "Fill them in when you like: the studio works without.",
+        )?;
+        if !is_new && (self.language.is_some() || self.currency.is_some() || self.cap.is_some()) {
+            startup::log(format_args!(
+                "warning: studio.toml exists, so --language, --currency and --cap changed nothing. Edit the file."
+            ));
+        }
+        if let Some(warning) = startup::looks_public(&path) {
+            startup::log(format_args!("warning: {warning}"));
+        }
+        connect::explain(terminal, &path)
+    }
+
+    fn settings(&self) -> String {
+        let language = self.language.as_deref().unwrap_or("en").to_lowercase();
+        let currency = (self.currency.as_ref()).map_or("USD".into(), Currency::to_string);
+        let cap = self.cap.unwrap_or_default();
+        format!(
+            "# Read when the server starts. After a change, run /reload-mcp in Hermes.\n\
+             format = 1\n\n\
+             # \"en\" or \"ru\": the language of what the server writes for people.\n\
+             language = \"{language}\"\n\n\
+             # What a new project starts with. `hermes-studio budget set-cap` changes one project's cap.\n\
+             [budget]\n\
+             currency = \"{currency}\"\n\
+             default_cap = \"{cap}\"\n"
+        )
+    }
+}
+
+/// Makes the folder and its missing ancestors, and gives its physical path.
+fn make_root(dir: &Path) -> Result<PathBuf, Failure> {
+    let make = || {
+        connect::require_text(&std::path::absolute(dir)?)?;
+        DirBuilder::new().mode(0o700).recursive(true).create(dir)?;
+        let physical = dir.canonicalize()?;
+        connect::require_text(&physical)?;
+        Ok(physical)
+    };
+    make().map_err(|error: std::io::Error| {
+        Failure::CannotStart(format!("Cannot make the folder {dir:?}: {error}."))
+    })
+}
+
+fn add_folder(root: &Dir, rel: &str) -> Result<(), Error> {
+    let (parent, name) = rel.split_once('/').ok_or(Error::BadName)?;
+    let parent = root.open_dir(parent)?;
+    match parent.make_dir(name) {
+        Err(Error::Exists) => Ok(()),
+        made => made.and_then(|()| parent.sync()),
+    }
+}
+
+/// Writes a file unless its name is taken, and tells whether it did.
+fn add_file(root: &Dir, rel: &Path, text: &str) -> Result<bool, Error> {
+    let name = rel.file_name().unwrap_or_default();
+    let folder = match rel.parent().filter(|parent| *parent != Path::new("")) {
+        Some(parent) => root.open_dir(parent)?,
+        None => root.reopen()?,
+    };
+    // Guidance is found in any letter case, so a second spelling would make it ambiguous.
+    let is_twin = |entry: &hermes_studio_sandbox::Entry| entry.name.eq_ignore_ascii_case(name);
+    if rel.starts_with("guidance") && folder.list()?.iter().any(is_twin) {
+        return Ok(false);
+    }
+    let mut file = match folder.create(name) {
+        Err(Error::Exists) => return Ok(false),
+        created => created?,
+    };
+    let written = file.write_all(text.as_bytes()).map_err(Error::from);
+    // Half a file would be kept by every later run.
+    (written.and_then(|()| file.sync())).inspect_err(|_| drop(folder.remove_file(name)))?;
+    folder.sync().map(|()| true)
+}
