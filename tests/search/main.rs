@@ -17,14 +17,14 @@ use serde_json::{Value, json};
 fn search(client: &mut Client, arguments: Value) -> Vec<Value> {
     client.ok("search_knowledge", arguments)["results"]
         .as_array()
-        .unwrap()
+        .expect("a list of results")
         .clone()
 }
 
 fn ids(client: &mut Client, query: &str) -> Vec<String> {
     let hits = search(client, json!({"query": query}));
     hits.iter()
-        .map(|hit| hit["id"].as_str().unwrap().to_owned())
+        .map(|hit| hit["id"].as_str().expect("an id").to_owned())
         .collect()
 }
 
