@@ -153,7 +153,11 @@ pub fn record(
     claim: Claim<'_>,
 ) -> Result<Permit, Refusal> {
     claim.verify()?;
-    let id = crate::names::next_id("C", costs.iter().map(|cost| cost.id.as_str()));
+    let last = costs
+        .iter()
+        .map(|cost| crate::names::number_in(&cost.id))
+        .max();
+    let id = format!("C{}", last.unwrap_or(0) + 1);
     let (description, recorded, extra) = (description.to_owned(), now.to_owned(), Extra::new());
     costs.push(Cost {
         id,

@@ -138,7 +138,7 @@ pub fn check_packed(judged: &Fingerprint, path: &str, packed: Digest) -> Result<
 pub fn relocate(to: &str, taken: bool, claim: Claim<'_>) -> Result<Permit, Refusal> {
     claim.verify()?;
     if taken {
-        let hint = "Withdraw that one first. Nothing is ever overwritten.";
+        let hint = "Nothing is ever overwritten. Withdraw that one first, or reinstate a folder file by file.";
         return Err(Refusal::new(
             Code::AlreadyExists,
             format!("{to} already exists."),

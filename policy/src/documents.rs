@@ -164,5 +164,6 @@ fn is_web_address(url: &str) -> bool {
     ["http", "https"].contains(&scheme.to_ascii_lowercase().as_str())
         && is_host
         && port.parse::<u16>().is_ok()
+        && !port.starts_with('+')
         && !url.contains(char::is_control)
 }

@@ -96,16 +96,10 @@ impl TryFrom<String> for Digest {
     }
 }
 
-/// `prefix` and a number, one past the highest that ends any of `ids`.
-pub(crate) fn next_id<'a>(prefix: &str, ids: impl Iterator<Item = &'a str>) -> String {
-    let number = |id: &str| {
-        id.rsplit(|c: char| !c.is_ascii_digit())
-            .next()?
-            .parse::<u32>()
-            .ok()
-    };
-    format!(
-        "{prefix}{}",
-        ids.filter_map(number).max().map_or(0, u64::from) + 1
-    )
+/// The number that ends an id, or 0.
+pub(crate) fn number_in(id: &str) -> usize {
+    let digits = id.rsplit(|c: char| !c.is_ascii_digit()).next();
+    digits
+        .and_then(|digits| digits.parse::<u32>().ok())
+        .map_or(0, |number| number as usize)
 }

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::verdicts::Verdict;
 use crate::{Change, Claim, Digest, Extra, Finding, Permit, Refusal, Section, Word, limits};
 
 /// The fewest characters that count as evidence.
@@ -122,14 +121,9 @@ pub fn record(
     ))
 }
 
-/// The status of a recorded QA. `later` is the verdicts that were recorded after it.
-pub fn status(
-    checks: &Checks,
-    judged: &Fingerprint,
-    now: &Fingerprint,
-    later: &[Verdict],
-) -> Status {
-    if judged != now || later.iter().any(Verdict::objects) {
+/// The status of a recorded QA. `objected` says whether a later verdict objects to the work.
+pub fn status(checks: &Checks, judged: &Fingerprint, now: &Fingerprint, objected: bool) -> Status {
+    if judged != now || objected {
         Status::Stale
     } else if passed(checks) {
         Status::Current

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::names::number_in;
 use crate::{Claim, Digest, Extra, Permit, Refusal, Section, Slug, limits};
 
 words! {
@@ -125,18 +126,38 @@ pub fn check_retraction(retracted: &Verdict, reviewer: &Reviewer) -> Result<(), 
     require_user(is_users, "`retracts` of a user's verdict", reviewer)
 }
 
-/// Adds verdicts to the log, each with the present hash of its target.
+/// The log's last sequence number. It is the log's length, unless the owner has pruned the log.
+pub fn sequence(log: &[Verdict]) -> usize {
+    log.iter()
+        .map(|verdict| number_in(&verdict.id))
+        .fold(log.len(), usize::max)
+}
+
+/// Whether a verdict past the sequence number `seen` says `reject` or `revise`.
+pub fn objected_since(log: &[Verdict], seen: usize) -> bool {
+    let is_later =
+        |(place, verdict): &(usize, &Verdict)| *place >= seen || number_in(&verdict.id) > seen;
+    log.iter()
+        .enumerate()
+        .filter(is_later)
+        .any(|(_, verdict)| verdict.objects())
+}
+
+/// Adds verdicts to the log, each with the present hash of its target. They are numbered past
+/// `seen`, the last that the QA saw, so that none can pass for an earlier one.
 pub fn record(
-    (slug, log): (&Slug, &mut Vec<Verdict>),
+    (slug, log, seen): (&Slug, &mut Vec<Verdict>, usize),
     items: Vec<(Item, Option<Digest>)>,
     reviewer: &Reviewer,
     now: &str,
     claim: Claim<'_>,
 ) -> Result<Permit, Refusal> {
     claim.verify()?;
-    for (item, target_sha256) in items {
-        let last = log.last().map(|verdict| verdict.id.as_str());
-        let id = crate::names::next_id(&format!("{slug}:V"), last.into_iter());
+    for ((item, target_sha256), number) in items
+        .into_iter()
+        .zip(sequence(log).max(seen).saturating_add(1)..=usize::MAX)
+    {
+        let id = format!("{slug}:V{number}");
         let (reviewer, recorded, extra) = (reviewer.clone(), now.to_owned(), Extra::new());
         log.push(Verdict {
             id,

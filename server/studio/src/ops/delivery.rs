@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use hermes_studio_policy::delivery::{self, Deliverable, Report};
+use hermes_studio_policy::files::Flaw;
 use hermes_studio_policy::{Code, Finding, Refusal, Revision, Section, TargetKind, Word, verdicts};
 use serde_json::{Value, json};
 
@@ -118,7 +119,12 @@ pub(super) fn structure(project: &Project<'_>) -> Result<Report, Refusal> {
     let files = project.inventory()?.deliverables().map(|item| Deliverable {
         path: &item.path,
         bytes: item.bytes,
-        has_content: item.bytes > 0 && !Section::at(&item.path).is_some_and(is_blank),
+        has_content: item.bytes > 0
+            && !matches!(
+                item.flaw,
+                Some(Flaw::Symlink | Flaw::Special | Flaw::TooDeep)
+            )
+            && !Section::at(&item.path).is_some_and(is_blank),
         flaw: item.flaw,
     });
     let for_video = project.manifest()?.target_kind == Some(TargetKind::Video);

@@ -57,7 +57,8 @@ pub(crate) fn validate(request: &Request) -> Result<(), Refusal> {
             ..
         } => qa::validate(checks, limitations),
         Request::Withdraw { target, .. } | Request::Reinstate { target, .. } => {
-            limits::filled("target", target, limits::NOTE_CHARS)
+            limits::filled("target", target, limits::NOTE_CHARS)?;
+            withhold::names(target).map(drop)
         }
         Request::RecordCost { amount, .. } if *amount == Money::default() => Err(Refusal::invalid(
             "`amount` is 0; a cost is positive.",

@@ -40,8 +40,9 @@ pub(super) fn feedback(
         resolved.push((item, hash));
     }
     let known = log.verdicts.len();
+    let seen = tx.record::<QaRecord>()?.map_or(0, |qa| qa.verdicts_seen);
     let permit = verdicts::record(
-        (&tx.slug, &mut log.verdicts),
+        (&tx.slug, &mut log.verdicts, seen),
         resolved,
         reviewer,
         &clock::now(),
@@ -73,7 +74,7 @@ pub(super) fn qa(
         video_generated: structure.video_generated,
         checks: review.checks.clone(),
         limitations: review.limitations.to_vec(),
-        verdicts_seen: tx.list::<FeedbackLog>()?.verdicts.len(),
+        verdicts_seen: verdicts::sequence(&tx.list::<FeedbackLog>()?.verdicts),
         judged: tx.inventory()?.judged(),
         extra: earlier.map(|earlier| earlier.extra).unwrap_or_default(),
     };

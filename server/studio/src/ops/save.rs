@@ -74,20 +74,18 @@ pub(super) fn save(
             SaveMode::Append(_) => before.clone(),
             _ => copied,
         };
-        // Saving what is already there can lose nothing, whatever the caller last saw.
-        let is_same = |text: &String| {
-            before
-                .as_ref()
-                .is_some_and(|before| before.bytes == text.as_bytes())
-        };
-        let expected = if matches!(mode, SaveMode::Replace(text) if is_same(text)) {
-            current
-        } else {
-            expected
-        };
-        let permit = documents::save(kind, expected, current)?;
+        // Saving what is already there can lose nothing, whatever the caller last saw. The file
+        // keeps its BOM and encoding, which the caller is never shown.
+        let unchanged = before.as_ref().filter(|before| {
+            matches!(mode, SaveMode::Replace(text)
+                if before.bytes == text.as_bytes() || before.text().is_ok_and(|old| old == *text))
+        });
+        let permit = documents::save(kind, unchanged.map_or(expected, |_| current), current)?;
 
-        let bytes = compose(kind, mode, source.as_deref())?;
+        let bytes = match unchanged {
+            Some(before) => before.bytes.clone(),
+            None => compose(kind, mode, source.as_deref())?,
+        };
         let mut warnings =
             Vec::from_iter(before.and_then(|before| shrunk(kind, &before, bytes.len())));
         let sha256 = crate::hash::of(&bytes);

@@ -53,7 +53,7 @@ fn commit(
     tx.commit(permit, result)
 }
 
-/// `next`, and `next_omitted` if that list had to be cut.
+/// `next`, and `omitted` if that list had to be cut.
 fn next(tasks: &[Task]) -> Value {
     let (ids, mut spent) = (tasks::startable(tasks), 0);
     let fits = |id: &&&str| {
@@ -63,7 +63,7 @@ fn next(tasks: &[Task]) -> Value {
     let shown: Vec<_> = ids.iter().take_while(fits).collect();
     let mut head = json!({"next": shown});
     if shown.len() < ids.len() {
-        head["next_omitted"] = (ids.len() - shown.len()).into();
+        head["omitted"] = (ids.len() - shown.len()).into();
     }
     head
 }

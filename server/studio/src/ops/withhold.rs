@@ -1,11 +1,15 @@
 //! `project_delivery`: `withdraw` and `reinstate`.
 //!
-//! An entry keeps its path, with `withheld/` for `deliverables/`. If that name is taken it
-//! gets `~2`, `~3` and so on, so a withdrawal neither overwrites nor fails.
+//! An entry keeps its path, with `withheld/` for `deliverables/`. A name on the way that is taken
+//! gets `~2`, `~3` and so on, so a withdrawal neither overwrites nor fails. A name that already
+//! ends like that gets `~1`, so taking one number off always gives the name back.
 
+use std::ffi::{OsStr, OsString};
+use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use hermes_studio_policy::{Refusal, Revision, Role, Section, Word, delivery};
+use hermes_studio_sandbox::Kind;
 use serde_json::{Value, json};
 use unicode_normalization::UnicodeNormalization;
 
@@ -21,21 +25,25 @@ pub(super) fn withdraw(
         .iter()
         .find_map(|name| entries.exactly(name))
         .ok_or_else(|| entries.not_found(target))?;
-    let plain = moved(from, WITHHELD);
-    let mut taken = Entries::under(&tx, WITHHELD)?
-        .copies(&inner(from))
-        .last()
-        .map_or(0, |(copy, _)| *copy);
-    let to = loop {
-        taken += 1;
-        let mut to = plain.clone();
-        if taken > 1 {
-            to.as_mut_os_string().push(format!("~{taken}"));
+    let latest = Entries::under(&tx, WITHHELD)?
+        .latest(&inner(from))
+        .map_or(0, copy_of);
+
+    let mut to = PathBuf::from(WITHHELD);
+    let mut parts = from.iter().skip(1).peekable();
+    while let Some(name) = parts.next() {
+        let is_folder = parts.peek().is_some();
+        for copy in if is_folder { 1 } else { latest + 1 }.. {
+            to.push(numbered(name, copy));
+            if tx
+                .stat(&to)?
+                .is_none_or(|meta| is_folder && meta.kind == Kind::Dir)
+            {
+                break;
+            }
+            to.pop();
         }
-        if tx.stat(&to)?.is_none() {
-            break to;
-        }
-    };
+    }
     commit(tx, from, &to, expected)
 }
 
@@ -47,22 +55,15 @@ pub(super) fn reinstate(
 ) -> Result<Value, Refusal> {
     let entries = Entries::under(&tx, WITHHELD)?;
     let pick = |name: &String| {
-        let (base, wanted) = split_copy(name);
-        let is_wanted = |(copy, _): &(u32, &Path)| wanted.is_none_or(|wanted| wanted == *copy);
-        entries.copies(base).into_iter().rfind(is_wanted)
+        (entries.latest(name))
+            .or_else(|| entries.exactly(name))
+            .or_else(|| entries.exactly(name.strip_suffix("~1")?))
     };
-    let (copy, from) = names(target)?
+    let from = names(target)?
         .iter()
         .find_map(pick)
         .ok_or_else(|| entries.not_found(target))?;
-    let mut to = moved(from, DELIVERABLES);
-    if let Some(name) = to
-        .to_str()
-        .and_then(|name| name.strip_suffix(&format!("~{copy}")))
-    {
-        to = name.into();
-    }
-    commit(tx, from, &to, expected)
+    commit(tx, from, &original(from), expected)
 }
 
 fn commit(
@@ -108,16 +109,12 @@ impl Entries {
             .map(PathBuf::as_path)
     }
 
-    /// The withdrawals of `name`, numbered, oldest first.
-    fn copies(&self, name: &str) -> Vec<(u32, &Path)> {
-        let numbered = self.paths.iter().filter_map(|path| {
-            let inner = inner(path);
-            let (base, copy) = split_copy(&inner);
-            (base == name).then(|| (copy.unwrap_or(1), path.as_path()))
-        });
-        let mut copies: Vec<_> = numbered.collect();
-        copies.sort();
-        copies
+    /// The latest withdrawal of the deliverable `name`.
+    fn latest(&self, name: &str) -> Option<&Path> {
+        let paths = self.paths.iter().map(PathBuf::as_path);
+        paths
+            .filter(|path| inner(&original(path)) == name)
+            .max_by_key(|path| copy_of(path))
     }
 
     fn not_found(&self, target: &str) -> Refusal {
@@ -134,7 +131,7 @@ impl Entries {
 }
 
 /// The names inside the folder that `target` may mean, likeliest first.
-fn names(target: &str) -> Result<Vec<String>, Refusal> {
+pub(super) fn names(target: &str) -> Result<Vec<String>, Refusal> {
     let path = match Section::parse(target) {
         Some(kind) if kind.role() == Role::Delivered => kind.path(),
         Some(kind) if kind.is_document() => {
@@ -158,26 +155,39 @@ fn names(target: &str) -> Result<Vec<String>, Refusal> {
         .collect())
 }
 
-/// `a.png~2` is the second withdrawal of `a.png`.
-fn split_copy(name: &str) -> (&str, Option<u32>) {
-    let numbered = name.rsplit_once('~').and_then(|(base, digits)| {
-        let copy = digits
-            .parse::<u16>()
-            .ok()
-            .filter(|copy| *copy > 0 && copy.to_string() == digits)?;
-        Some((base, Some(copy.into())))
-    });
-    numbered.unwrap_or((name, None))
+/// The name of a withdrawal: `a.png~2` is the second of `a.png`.
+fn numbered(name: &OsStr, copy: u64) -> OsString {
+    let mut numbered = name.to_owned();
+    if copy > 1 || split_copy(name).is_some() {
+        numbered.push(format!("~{copy}"));
+    }
+    numbered
+}
+
+fn split_copy(name: &OsStr) -> Option<(&OsStr, u64)> {
+    let bytes = name.as_bytes();
+    let (base, suffix) = bytes.split_at(bytes.iter().rposition(|byte| *byte == b'~')?);
+    let copy: u32 = std::str::from_utf8(&suffix[1..]).ok()?.parse().ok()?;
+    let is_name = !matches!(base, b"" | b"." | b"..");
+    (is_name && copy > 0 && suffix == format!("~{copy}").as_bytes())
+        .then(|| (OsStr::from_bytes(base), copy.into()))
+}
+
+fn copy_of(withheld: &Path) -> u64 {
+    withheld
+        .file_name()
+        .and_then(split_copy)
+        .map_or(1, |(_, copy)| copy)
+}
+
+/// Where a withheld entry came from.
+fn original(withheld: &Path) -> PathBuf {
+    let names = withheld.iter().skip(1);
+    let names = names.map(|name| split_copy(name).map_or(name, |(base, _)| base));
+    Path::new(DELIVERABLES).iter().chain(names).collect()
 }
 
 /// The path without its top folder, as callers see it.
 fn inner(path: &Path) -> String {
-    shown(&moved(path, ""))
-}
-
-fn moved(path: &Path, folder: &str) -> PathBuf {
-    Path::new(folder)
-        .iter()
-        .chain(path.iter().skip(1))
-        .collect()
+    shown(&path.iter().skip(1).collect::<PathBuf>())
 }

@@ -7,7 +7,7 @@ use std::path::Path;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use hermes_studio_policy::verdicts::Verdict;
+use hermes_studio_policy::verdicts::{self, Verdict};
 use hermes_studio_policy::{Code, Digest, Refusal, Revision, Section, Slug, qa};
 use hermes_studio_sandbox::{Kind, Meta};
 
@@ -131,12 +131,12 @@ impl<'a> Project<'a> {
             return Ok(qa::Status::None);
         };
         let log = self.list::<FeedbackLog>()?;
-        let later = log.verdicts.get(record.verdicts_seen..).unwrap_or_default();
+        let objected = verdicts::objected_since(&log.verdicts, record.verdicts_seen);
         Ok(qa::status(
             &record.checks,
             &record.judged,
             &self.inventory()?.judged(),
-            later,
+            objected,
         ))
     }
 

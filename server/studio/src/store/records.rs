@@ -97,7 +97,7 @@ pub(crate) struct QaRecord {
     pub(crate) video_generated: bool,
     pub(crate) checks: qa::Checks,
     pub(crate) limitations: Vec<String>,
-    /// The length of the feedback log at the time. Verdicts past it came later.
+    /// The feedback log's last sequence number at the time. Verdicts past it came later.
     pub(crate) verdicts_seen: usize,
     pub(crate) judged: qa::Fingerprint,
     #[serde(flatten)]
