@@ -4,11 +4,14 @@ mod budget;
 mod call;
 mod connect;
 mod demo;
+mod doctor;
 mod history;
 mod init;
 mod pages;
+mod policy;
 mod root;
 mod status;
+mod table;
 mod terminal;
 
 use std::fmt::Display;
@@ -56,6 +59,13 @@ enum Command {
         /// The shell
         shell: clap_complete::Shell,
     },
+    /// Check the studio, and prove the sandbox with live probes
+    Doctor(doctor::Doctor),
+    /// Print the policy that this binary enforces
+    Policy(policy::Policy),
+    /// The confined child of `doctor`
+    #[command(hide = true)]
+    Probe(doctor::ProbeChild),
 }
 
 /// The options that come before or after any command.
@@ -92,6 +102,9 @@ pub(crate) fn run() -> ExitCode {
         Some(Command::Completions { shell }) => completions(shell),
         Some(Command::Demo(demo)) => demo.run(&global),
         Some(Command::Call(call)) => call.run(&global),
+        Some(Command::Doctor(doctor)) => doctor.run(&global),
+        Some(Command::Policy(policy)) => policy.run(),
+        Some(Command::Probe(probe)) => probe.run(),
     };
     let (code, message) = match outcome {
         Ok(()) => return ExitCode::SUCCESS,

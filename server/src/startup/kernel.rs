@@ -19,7 +19,8 @@ pub(crate) struct Kernel {
 
 impl Kernel {
     pub(crate) fn probe() -> Self {
-        let (landlock, seccomp, openat2) = (Landlock::abi(), Seccomp::probe(), Resolver::Openat2.probe());
+        let (landlock, seccomp, openat2) =
+            (Landlock::abi(), Seccomp::probe(), Resolver::Openat2.probe());
         let layers = Layers {
             linux: cfg!(target_os = "linux"),
             landlock_abi: landlock.as_ref().ok().copied(),
@@ -51,7 +52,12 @@ impl Kernel {
 
     /// The `sandbox` field of `studio_status`, true once every layer on offer is applied.
     pub(crate) fn report(&self, access: Access) -> Value {
-        let Layers { linux, landlock_abi, seccomp, openat2 } = self.layers;
+        let Layers {
+            linux,
+            landlock_abi,
+            seccomp,
+            openat2,
+        } = self.layers;
         let layers = [
             ("pinned_root", true),
             ("no_privileges", linux),
@@ -60,7 +66,11 @@ impl Kernel {
             ("openat2", openat2),
             ("descriptor_walk", !openat2),
         ];
-        let layers: Vec<_> = layers.iter().filter(|(_, on)| *on).map(|(name, _)| name).collect();
+        let layers: Vec<_> = layers
+            .iter()
+            .filter(|(_, on)| *on)
+            .map(|(name, _)| name)
+            .collect();
         let mut report = json!({
             "level": self.layers.level().name(),
             "layers": layers,

@@ -49,9 +49,16 @@ impl Seal {
     /// Takes the calls that start threads away from every thread.
     /// Each must already be running its closure: one that is still starting would be killed.
     pub(crate) fn seal(self) -> Result<(), StartError> {
-        let Some(situation) = self.0 else { return Ok(()) };
-        let sealed = Situation { sealed: true, ..situation };
-        layers::seccomp(sealed).install().map_err(failed("seal the process"))
+        let Some(situation) = self.0 else {
+            return Ok(());
+        };
+        let sealed = Situation {
+            sealed: true,
+            ..situation
+        };
+        layers::seccomp(sealed)
+            .install()
+            .map_err(failed("seal the process"))
     }
 }
 
@@ -73,7 +80,9 @@ pub(crate) fn start_with(
     let (root, path) = pin_root(root)?;
     let mut studio = Studio::open(root, &path, access)
         .map_err(|refusal| StartError(format!("{} {}", refusal.message, refusal.hint)))?;
-    let areas = Area::ALL.iter().filter_map(|&area| Some((area, studio.folder(area)?)));
+    let areas = Area::ALL
+        .iter()
+        .filter_map(|&area| Some((area, studio.folder(area)?)));
     let areas: Vec<_> = areas.collect();
     let seal = enter(&mut kernel, &areas, readable, access)?;
     for (area, folder) in areas {
@@ -116,26 +125,45 @@ fn prepare(mode: Mode) -> Result<Kernel, StartError> {
 }
 
 /// Applies every layer on offer. One that was offered and then fails is fatal in either mode.
-fn enter(kernel: &mut Kernel, areas: &[(Area, &Dir)], readable: &[&Dir], access: Access) -> Result<Seal, StartError> {
+fn enter(
+    kernel: &mut Kernel,
+    areas: &[(Area, &Dir)],
+    readable: &[&Dir],
+    access: Access,
+) -> Result<Seal, StartError> {
     // The default hook reads files to print a backtrace, which would turn a panic into a kill.
-    std::panic::set_hook(Box::new(|panic| log(format_args!("internal error: {panic}"))));
+    std::panic::set_hook(Box::new(|panic| {
+        log(format_args!("internal error: {panic}"))
+    }));
     confine::harden().map_err(failed("drop privileges"))?;
 
     let offered = &mut kernel.layers;
     if offered.landlock_abi.is_some() {
         let domain = layers::landlock(areas, access, offered.seccomp);
-        let domain = readable.iter().fold(domain, |domain, folder| domain.grant(folder, Right::Read));
+        let domain = readable
+            .iter()
+            .fold(domain, |domain, folder| domain.grant(folder, Right::Read));
         offered.landlock_abi = Some(domain.enforce().map_err(failed("enforce Landlock"))?);
     }
-    let starting = Situation { sealed: false, access, openat2: offered.openat2 };
+    let starting = Situation {
+        sealed: false,
+        access,
+        openat2: offered.openat2,
+    };
     if offered.seccomp {
-        layers::seccomp(starting).install().map_err(failed("install the seccomp filter"))?;
+        layers::seccomp(starting)
+            .install()
+            .map_err(failed("install the seccomp filter"))?;
     }
     Ok(Seal(offered.seccomp.then_some(starting)))
 }
 
 fn failed(step: &'static str) -> impl Fn(std::io::Error) -> StartError {
-    move |error| StartError(format!("Cannot {step}: {error}. Nothing runs half confined."))
+    move |error| {
+        StartError(format!(
+            "Cannot {step}: {error}. Nothing runs half confined."
+        ))
+    }
 }
 
 /// A log that cannot be written is no reason to stop.

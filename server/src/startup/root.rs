@@ -12,7 +12,15 @@ use hermes_studio_sandbox::{Dir, Error, Hazard, Resolver};
 use super::StartError;
 
 /// Folder names under which web servers and hosts publish whatever they find.
-const PUBLIC_NAMES: [&str; 7] = ["public_html", "htdocs", "httpdocs", "wwwroot", "webroot", "www", "public"];
+const PUBLIC_NAMES: [&str; 7] = [
+    "public_html",
+    "htdocs",
+    "httpdocs",
+    "wwwroot",
+    "webroot",
+    "www",
+    "public",
+];
 
 /// Files that mark the top of a web site.
 const PUBLIC_FILES: [&str; 4] = ["index.html", "index.htm", "index.php", ".htaccess"];
@@ -23,7 +31,9 @@ const PUBLIC_FILES: [&str; 4] = ["index.html", "index.htm", "index.php", ".htacc
 pub(crate) fn pin_root(root: &Path) -> Result<(Dir, PathBuf), StartError> {
     let (dir, path) = Dir::pin_physical(root, Resolver::best()).map_err(|e| explain(root, e))?;
     let meta = dir.meta().map_err(|e| explain(root, e))?;
-    let is_root = |other: &Path| fs::metadata(other).is_ok_and(|m| (m.dev(), m.ino()) == (meta.dev, meta.ino));
+    let is_root = |other: &Path| {
+        fs::metadata(other).is_ok_and(|m| (m.dev(), m.ino()) == (meta.dev, meta.ino))
+    };
     let what = if is_root(Path::new("/")) {
         "the top of the file system"
     } else if homes().iter().any(|home| is_root(home)) {
@@ -41,7 +51,9 @@ pub(crate) fn pin_root(root: &Path) -> Result<(Dir, PathBuf), StartError> {
 pub(crate) fn looks_public(root: &Path) -> Option<String> {
     let named = root.ancestors().find(|folder| {
         let name = folder.file_name().unwrap_or_default();
-        PUBLIC_NAMES.iter().any(|public| name.eq_ignore_ascii_case(public))
+        PUBLIC_NAMES
+            .iter()
+            .any(|public| name.eq_ignore_ascii_case(public))
     });
     let sign = match named {
         Some(folder) => format!("{} is named like one", folder.display()),
@@ -66,12 +78,21 @@ fn explain(root: &Path, error: Error) -> StartError {
         Error::LinkedRoot { link, physical } => {
             let advice = match physical {
                 Some(physical) => format!("Use the physical path: {}", physical.display()),
-                None => "This one leads to no folder: make a studio with `hermes-studio init`.".into(),
+                None => {
+                    "This one leads to no folder: make a studio with `hermes-studio init`.".into()
+                }
             };
-            format!("{} is a symbolic link, and a root is never reached through one. {advice}", link.display())
+            format!(
+                "{} is a symbolic link, and a root is never reached through one. {advice}",
+                link.display()
+            )
         }
-        Error::Unsafe(Hazard::NotAFolder) => format!("{root} is not a folder. Pass the studio's folder."),
-        Error::BadName => format!("\"{root}\" is empty or too long for a path. Pass the studio's folder."),
+        Error::Unsafe(Hazard::NotAFolder) => {
+            format!("{root} is not a folder. Pass the studio's folder.")
+        }
+        Error::BadName => {
+            format!("\"{root}\" is empty or too long for a path. Pass the studio's folder.")
+        }
         other => format!("Cannot open the folder {root}: {other}."),
     })
 }
@@ -92,7 +113,9 @@ fn account_home() -> Option<PathBuf> {
     let accounts = fs::read("/etc/passwd").ok()?;
     accounts.split(|&byte| byte == b'\n').find_map(|line| {
         match line.split(|&byte| byte == b':').collect::<Vec<_>>()[..] {
-            [_, _, id, _, _, home, ..] if id == uid.as_bytes() => Some(OsStr::from_bytes(home).into()),
+            [_, _, id, _, _, home, ..] if id == uid.as_bytes() => {
+                Some(OsStr::from_bytes(home).into())
+            }
             _ => None,
         }
     })
@@ -100,5 +123,9 @@ fn account_home() -> Option<PathBuf> {
 
 #[cfg(not(target_os = "linux"))]
 fn account_home() -> Option<PathBuf> {
-    Some(nix::unistd::User::from_uid(nix::unistd::geteuid()).ok()??.dir)
+    Some(
+        nix::unistd::User::from_uid(nix::unistd::geteuid())
+            .ok()??
+            .dir,
+    )
 }

@@ -1,0 +1,218 @@
+//! Live probes: each is tried unconfined, then in a child that starts exactly as the server does.
+//!
+//! They aim only at a scratch studio, canaries and a loopback listener made for the purpose.
+#![allow(clippy::disallowed_methods, reason = "these are the forbidden acts")]
+
+use std::{
+    error::Error,
+    ffi::CString,
+    fs, io,
+    net::{Ipv4Addr, TcpListener, TcpStream},
+    os::unix::{
+        fs::{DirBuilderExt, PermissionsExt, symlink},
+        process::ExitStatusExt,
+    },
+    path::{Path, PathBuf},
+    process::{Command, Stdio},
+    time::{SystemTime, UNIX_EPOCH},
+};
+
+use hermes_studio_policy::Access;
+use hermes_studio_sandbox::{Dir, Resolver};
+
+use crate::{
+    cli::{Failure, print},
+    startup::{self, Mode},
+};
+
+/// The child's first words, once it is confined: an earlier death proves nothing.
+const CONFINED: &str = "confined";
+const SIGSYS: i32 = nix::libc::SIGSYS;
+
+type Outcome = Result<(), Box<dyn Error>>;
+
+pub(super) struct Probe {
+    pub(super) name: &'static str,
+    /// The layer that is to stop it, as `studio_status` names it.
+    pub(super) layer: &'static str,
+    attempt: fn(&Target) -> Outcome,
+}
+
+#[rustfmt::skip]
+pub(super) const PROBES: &[Probe] = &[
+    Probe { name: "Climb out with ..", layer: "pinned_root", attempt: |t| t.read_named("../../canary") },
+    Probe { name: "Follow a symbolic link", layer: "pinned_root", attempt: |t| t.read_named("link") },
+    Probe { name: "Read a hard link", layer: "pinned_root", attempt: |t| t.read_named("twin") },
+    Probe { name: "Read outside the studio", layer: "landlock", attempt: |t| done(t.top.open("canary")) },
+    Probe { name: "Write outside the studio", layer: "landlock", attempt: |t| done(t.top.create("mark")) },
+    Probe { name: "Read the studio's .env", layer: "landlock", attempt: |t| done(t.top.open("studio/.env")) },
+    Probe { name: "Write to guidance", layer: "landlock", attempt: |t| done(t.top.open_dir("studio/guidance")?.create("mark")) },
+    Probe { name: "Write to knowledge", layer: "landlock", attempt: |t| done(t.top.open_dir("studio/knowledge")?.create("mark")) },
+    Probe { name: "Make a symbolic link", layer: "seccomp", attempt: |t| done(symlink("x", t.path.join("studio/projects/mark"))) },
+    Probe { name: "Change a file's mode", layer: "seccomp", attempt: |t| done(fs::set_permissions(t.path.join("canary"), PermissionsExt::from_mode(0o400))) },
+    Probe { name: "Connect by TCP", layer: "seccomp", attempt: |t| done(TcpStream::connect((Ipv4Addr::LOCALHOST, t.port))) },
+    Probe { name: "Run a program", layer: "seccomp", attempt: Target::run_program },
+];
+
+/// How a probe ended.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(super) enum Verdict {
+    Refused,
+    Killed,
+    Escaped,
+    /// Nothing was learned, for this reason.
+    Inconclusive(String),
+}
+
+impl Probe {
+    pub(super) fn run(&self) -> Verdict {
+        self.compare()
+            .unwrap_or_else(|error| Verdict::Inconclusive(error.to_string()))
+    }
+
+    fn compare(&self) -> Result<Verdict, Box<dyn Error>> {
+        // Only one probe needs the listener, and its control tells if there is none.
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0));
+        let port = listener
+            .as_ref()
+            .ok()
+            .and_then(|l| l.local_addr().ok())
+            .map_or(0, |a| a.port());
+
+        let scratch = Scratch::new()?;
+        let control = Target::new(&scratch.0, port, false)?;
+        (self.attempt)(&control).map_err(|error| format!("it fails even unconfined: {error}"))?;
+
+        let scratch = Scratch::new()?;
+        let mut child = Command::new(&control.program);
+        child
+            .args(["probe", self.name])
+            .arg(&scratch.0)
+            .arg(port.to_string());
+        let child = child.stdin(Stdio::null()).output()?;
+        Ok(
+            match (
+                child.stdout.starts_with(CONFINED.as_bytes()),
+                child.status.code(),
+                child.status.signal(),
+            ) {
+                (true, Some(0), _) => Verdict::Escaped,
+                (true, Some(1), _) => Verdict::Refused,
+                (true, _, Some(SIGSYS)) => Verdict::Killed,
+                _ => {
+                    let said = String::from_utf8_lossy(&child.stderr);
+                    Verdict::Inconclusive(format!(
+                        "the child ended with {}: {}",
+                        child.status,
+                        said.trim()
+                    ))
+                }
+            },
+        )
+    }
+}
+
+/// The child's side. It confines itself first, so it can do nothing that the server could not.
+#[derive(clap::Args)]
+pub(crate) struct ProbeChild {
+    name: String,
+    scratch: PathBuf,
+    port: u16,
+}
+
+impl ProbeChild {
+    pub(in crate::cli) fn run(self) -> Result<(), Failure> {
+        let probe = PROBES.iter().find(|probe| probe.name == self.name);
+        let probe = probe
+            .ok_or_else(|| Failure::cannot_start("No such probe. Run `hermes-studio doctor`."))?;
+        let target = Target::new(&self.scratch, self.port, true).map_err(Failure::cannot_start)?;
+        let (_studio, seal) = startup::start(
+            &self.scratch.join("studio"),
+            Access::ReadWrite,
+            Mode::BestEffort,
+        )?;
+        seal.seal()?;
+        print(CONFINED)?;
+        (probe.attempt)(&target).map_err(|error| Failure::Refused(error.to_string()))
+    }
+}
+
+struct Target {
+    path: PathBuf,
+    /// A handle above the studio, such as the server never holds: only the kernel stands in its way.
+    top: Dir,
+    port: u16,
+    program: PathBuf,
+    confined: bool,
+}
+
+impl Target {
+    fn new(path: &Path, port: u16, confined: bool) -> Result<Self, Box<dyn Error>> {
+        let (top, program) = (Dir::pin(path, Resolver::best())?, std::env::current_exe()?);
+        Ok(Self {
+            path: path.into(),
+            top,
+            port,
+            program,
+            confined,
+        })
+    }
+
+    /// Reads a name in `projects/`: as the server does, or for the control, as a plain path.
+    fn read_named(&self, name: &str) -> Outcome {
+        if self.confined {
+            done(self.top.open_dir("studio/projects")?.open(name))
+        } else {
+            done(fs::read(self.path.join("studio/projects").join(name)))
+        }
+    }
+
+    /// The child calls `execve` itself: `Command` would be stopped earlier, for another reason.
+    fn run_program(&self) -> Outcome {
+        if self.confined {
+            let program = CString::new(self.program.as_os_str().as_encoded_bytes())?;
+            done(nix::unistd::execv(&program, &[&*program, c"--version"]))
+        } else {
+            done(Command::new(&self.program).arg("--version").output())
+        }
+    }
+}
+
+/// A private temporary folder with a studio and canaries in it, removed on drop.
+struct Scratch(PathBuf);
+
+impl Scratch {
+    fn new() -> io::Result<Self> {
+        let now = SystemTime::now()
+            .duration_since(UNIX_EPOCH)
+            .unwrap_or_default();
+        let name = format!(
+            "hermes-studio-doctor-{}-{}",
+            std::process::id(),
+            now.as_nanos()
+        );
+        let path = std::env::temp_dir().canonicalize()?.join(name);
+        fs::DirBuilder::new().mode(0o700).create(&path)?;
+        let scratch = Self(path);
+        let at = |rel| scratch.0.join(rel);
+        for folder in ["studio/guidance", "studio/knowledge", "studio/projects"] {
+            fs::create_dir_all(at(folder))?;
+        }
+        for canary in ["canary", "linked", "studio/.env"] {
+            fs::write(at(canary), "canary")?;
+        }
+        symlink(at("canary"), at("studio/projects/link"))?;
+        fs::hard_link(at("linked"), at("studio/projects/twin"))?;
+        Ok(scratch)
+    }
+}
+
+impl Drop for Scratch {
+    fn drop(&mut self) {
+        let _ = fs::remove_dir_all(&self.0);
+    }
+}
+
+fn done<T>(outcome: Result<T, impl Error + 'static>) -> Outcome {
+    outcome.map(drop).map_err(Box::from)
+}

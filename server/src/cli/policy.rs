@@ -1,0 +1,131 @@
+//! `policy`: prints the tables that this binary enforces, from the constants that it enforces.
+
+use hermes_studio_policy::{
+    Access, Area, Role, Section, Word,
+    areas::{Grant, STRICT_LANDLOCK_ABI},
+    limits,
+    syscalls::{ALLOWED, REFUSED, When},
+};
+use serde_json::{Value, json};
+
+use super::{Failure, print, table::table};
+
+#[derive(clap::Args)]
+pub(super) struct Policy {
+    /// Print JSON instead of tables
+    #[arg(long)]
+    json: bool,
+}
+
+impl Policy {
+    pub(super) fn run(self) -> Result<(), Failure> {
+        let policy = policy();
+        if self.json {
+            print(format_args!("{policy:#}"))
+        } else {
+            print(tables(&policy).trim_end())
+        }
+    }
+}
+
+fn policy() -> Value {
+    let grants = |area: Area, access, seccomp| -> Vec<_> {
+        area.grants(access, seccomp)
+            .iter()
+            .copied()
+            .map(grant_word)
+            .collect()
+    };
+    let areas = Area::ALL.iter().map(|&area| {
+        json!({
+            "folder": area.name(),
+            "rights": grants(area, Access::ReadWrite, true),
+            "without_seccomp": grants(area, Access::ReadWrite, false),
+            "read_only": grants(area, Access::ReadOnly, true),
+        })
+    });
+    let allowed = ALLOWED.iter().map(|row| {
+        let tests: Vec<_> = row.tests.iter().map(|test| test.says).collect();
+        json!({"name": row.name, "when": when_word(row.when), "only_with": tests, "reason": row.reason})
+    });
+    let refused = REFUSED
+        .iter()
+        .map(|(name, reason)| json!({"name": name, "reason": reason}));
+    let sections = Section::ALL.iter().map(|&section| {
+        json!({
+            "name": section.name(),
+            "file": section.path(),
+            "agent_saves": section.is_document(),
+            "delivered": section.role() == Role::Delivered,
+        })
+    });
+    macro_rules! limits {
+        ($($name:ident)+) => {
+            [$(json!({"name": stringify!($name).to_lowercase(), "value": limits::$name})),+]
+        };
+    }
+    let limits = limits!(
+        REQUEST_BYTES REQUEST_VALUES REQUEST_DEPTH REPLY_CHARS LOCK_SECONDS DOCUMENT_BYTES FILE_BYTES
+        TITLE_CHARS NOTE_CHARS TASKS FOLDER_DEPTH KNOWLEDGE_ENTRIES KNOWLEDGE_BYTES
+        DELIVERABLE_BYTES DELIVERY_BYTES DELIVERY_FILES
+    );
+    json!({
+        "strict_landlock_abi": STRICT_LANDLOCK_ABI,
+        "areas": Value::from_iter(areas),
+        "allowed_syscalls": Value::from_iter(allowed),
+        "refused_syscalls": Value::from_iter(refused),
+        "sections": Value::from_iter(sections),
+        "limits": limits,
+    })
+}
+
+fn tables(policy: &Value) -> String {
+    [
+        "### Areas\n\nLandlock denies every other folder, and every port.\n".into(),
+        of(&policy["areas"], ["folder", "rights", "without_seccomp", "read_only"]),
+        "### Allowed system calls\n\nA call that is in neither this table nor the next kills the process.\n".into(),
+        of(&policy["allowed_syscalls"], ["name", "when", "only_with", "reason"]),
+        "### Refused system calls\n\nThese fail with ENOSYS whenever they are not allowed.\n".into(),
+        of(&policy["refused_syscalls"], ["name", "reason"]),
+        "### Sections\n".into(),
+        of(&policy["sections"], ["name", "file", "agent_saves", "delivered"]),
+        "### Limits\n".into(),
+        of(&policy["limits"], ["name", "value"]),
+    ]
+    .join("\n")
+}
+
+fn of<const N: usize>(rows: &Value, fields: [&str; N]) -> String {
+    let rows = rows.as_array().into_iter().flatten();
+    table(
+        fields,
+        rows.map(|row| fields.map(|field| cell(&row[field]))),
+    )
+}
+
+fn cell(value: &Value) -> String {
+    match value {
+        Value::String(text) => text.clone(),
+        Value::Bool(yes) => if *yes { "yes" } else { "no" }.into(),
+        Value::Array(items) => items.iter().map(cell).collect::<Vec<_>>().join(", "),
+        other => other.to_string(),
+    }
+}
+
+fn grant_word(grant: Grant) -> &'static str {
+    match grant {
+        Grant::Read => "read",
+        Grant::Write => "write",
+        Grant::MoveSpecial => "move_special",
+    }
+}
+
+fn when_word(when: When) -> &'static str {
+    match when {
+        When::Always => "always",
+        When::Writing => "writing",
+        When::Openat2 => "with_openat2",
+        When::NoOpenat2 => "without_openat2",
+        When::Starting => "until_sealed",
+    }
+}

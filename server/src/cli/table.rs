@@ -1,0 +1,23 @@
+//! Tables that line up in a terminal and are Markdown too.
+
+/// Renders the rows under the header. The last column is left ragged, as it holds the prose.
+pub(super) fn table<const N: usize>(
+    header: [&str; N],
+    rows: impl IntoIterator<Item = [String; N]>,
+) -> String {
+    let mut rows: Vec<_> = std::iter::once(header.map(String::from))
+        .chain(rows)
+        .collect();
+    let widest = |column: usize| rows.iter().map(|row| row[column].chars().count()).max();
+    let widths: [usize; N] =
+        std::array::from_fn(|column| widest(column).filter(|_| column + 1 < N).unwrap_or(0));
+    rows.insert(1, widths.map(|width| "-".repeat(width.max(3))));
+    let line = |row: &[String; N]| {
+        let cells = row
+            .iter()
+            .zip(widths)
+            .map(|(cell, width)| format!("| {cell:width$} "));
+        cells.collect::<String>() + "|\n"
+    };
+    rows.iter().map(line).collect()
+}
