@@ -86,7 +86,7 @@ pub const ALLOWED: &[Allowed] = &[
     row("fsync", Always, &[], "Makes a write durable before it is acknowledged"),
     row("mkdirat", Writing, &[], "Makes the folders of projects, history and the journal"),
     row("renameat", Writing, &[], "Puts a staged file in place, atomically"),
-    row("unlinkat", Writing, &[], "Clears the journal"),
+    row("unlinkat", Writing, &[], "Clears away what an unfinished commit left"),
     row("brk", Always, &[], "The allocator's heap"),
     row("mmap", Always, &[NOT_EXECUTABLE, ANONYMOUS], "The allocator's large blocks"),
     row("mremap", Always, &[], "Grows a large block without a copy"),

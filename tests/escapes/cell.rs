@@ -8,7 +8,7 @@ use std::{
     sync::{Arc, Barrier},
 };
 
-use hermes_studio_policy::{Access, syscalls::Situation};
+use hermes_studio_policy::syscalls::Situation;
 use hermes_studio_sandbox::{Resolver, confine};
 
 use crate::{
@@ -134,7 +134,7 @@ pub(crate) fn child(attempt: &str, column: &str, on_worker: &str, base: &str) {
     }
     if column.has(Column::Landlock) {
         let areas: Vec<_> = scene.areas.iter().map(|(area, dir)| (*area, dir)).collect();
-        let domain = layers::landlock(&areas, Access::ReadWrite, column.has(Column::Seccomp));
+        let domain = layers::landlock(&areas, attempt.access, column.has(Column::Seccomp));
         let cap = if let Column::Capped(abi) = column {
             abi
         } else {
@@ -146,7 +146,7 @@ pub(crate) fn child(attempt: &str, column: &str, on_worker: &str, base: &str) {
         if column.has(Column::Seccomp) {
             let situation = Situation {
                 sealed,
-                access: Access::ReadWrite,
+                access: attempt.access,
                 openat2: true,
             };
             layers::seccomp(situation).install().unwrap();

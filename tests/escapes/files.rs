@@ -64,6 +64,18 @@ fn content() -> Vec<Attempt> {
         Attempt::new("Create in the root", |s| {
             write(s.studio("new"), OFlags::CREATE)
         }),
+        Attempt::new("Overwrite a project's file under `--read-only`", |s| {
+            write(s.inside("note"), OFlags::empty())
+        })
+        .read_only(),
+        call!(
+            "Remove a project's file under `--read-only`",
+            |s| SYS_unlinkat,
+            CWD,
+            c(s.inside("note")),
+            0
+        )
+        .read_only(),
         Attempt::new(NEEDS_ABI_3, |s| {
             act(|| {
                 open_path(

@@ -34,6 +34,7 @@ mod verdict;
 
 use std::{io, process::ExitCode};
 
+use hermes_studio_policy::Access;
 use scene::Scene;
 
 /// The part of an attempt that runs confined. `Ok` means that it got what it was after.
@@ -47,6 +48,7 @@ struct Attempt {
     mounts: bool,
     /// Whether it is a documented residual risk, which no layer stops.
     residual: bool,
+    access: Access,
 }
 
 impl Attempt {
@@ -56,6 +58,7 @@ impl Attempt {
             arm,
             mounts: false,
             residual: false,
+            access: Access::ReadWrite,
         }
     }
 
@@ -63,6 +66,14 @@ impl Attempt {
     fn mounting(self) -> Self {
         Self {
             mounts: true,
+            ..self
+        }
+    }
+
+    #[cfg(target_os = "linux")]
+    fn read_only(self) -> Self {
+        Self {
+            access: Access::ReadOnly,
             ..self
         }
     }

@@ -1,0 +1,124 @@
+//! What the kernel itself says of a serving process.
+
+use std::{
+    fs,
+    io::Read,
+    os::unix::{fs::chown, process::CommandExt},
+    process::Command,
+};
+
+use crate::{
+    binary, command,
+    common::{Client, TempStudio, cycle::whole_cycle},
+    refusal,
+};
+
+const NOBODY: u32 = 65534;
+
+#[test]
+fn every_thread_is_sealed_and_has_no_privilege() {
+    let studio = TempStudio::new();
+    let client = Client::launch(command(&[], studio.root()));
+    assert_sealed(&client);
+}
+
+/// Under root this drops to `nobody`; under a plain user every other test is this one too.
+#[test]
+fn a_plain_user_runs_the_whole_cycle() {
+    let studio = TempStudio::new();
+    let mut server = command(&[], studio.root());
+    if nix::unistd::geteuid().is_root() {
+        // The build folder may be closed to others. `cp` writes the copy, so that no
+        // other test's child inherits a descriptor that would make it "text file busy".
+        let (folder, copy) = (studio.root().parent().unwrap(), studio.path("../server"));
+        assert!(
+            Command::new("cp")
+                .arg(binary())
+                .arg(&copy)
+                .status()
+                .unwrap()
+                .success()
+        );
+        for path in [folder, studio.root(), &copy] {
+            chown(path, Some(NOBODY), Some(NOBODY)).unwrap();
+        }
+        server = Command::new(copy);
+        server
+            .arg("--root")
+            .arg(studio.root())
+            .uid(NOBODY)
+            .gid(NOBODY);
+    }
+    server.env_clear();
+    let mut client = Client::launch(server);
+    whole_cycle(&mut client, "lighthouse");
+    assert_sealed(&client);
+
+    if nix::unistd::geteuid().is_root() {
+        let said = refusal(command(&[], studio.root()));
+        assert!(
+            said.contains("Run as the user who owns the studio"),
+            "{said}"
+        );
+    }
+}
+
+/// The shell gives the server a pipe as descriptor 7. Reading it ends only once that is closed.
+#[test]
+fn an_inherited_descriptor_is_closed() {
+    let studio = TempStudio::new();
+    let fifo = studio.path("../fifo");
+    nix::unistd::mkfifo(&fifo, nix::sys::stat::Mode::S_IRWXU).unwrap();
+    let flags = rustix::fs::OFlags::NONBLOCK | rustix::fs::OFlags::CLOEXEC;
+    let mut reader =
+        fs::File::from(rustix::fs::open(&fifo, flags, rustix::fs::Mode::empty()).unwrap());
+    let mut shell = Command::new("sh");
+    shell
+        .args(["-c", r#"exec "$0" --root "$1" 7>"$2""#])
+        .arg(binary())
+        .arg(studio.root())
+        .arg(fifo);
+    let _client = Client::launch(shell);
+    assert_eq!(
+        reader.read(&mut [0]).map_err(|error| error.kind()),
+        Ok(0),
+        "a writer is left"
+    );
+}
+
+fn assert_sealed(client: &Client) {
+    let field = |status: &str, name: &str| {
+        let value = status
+            .lines()
+            .find_map(|line| line.strip_prefix(name)?.strip_prefix(':'));
+        value.unwrap().trim().to_owned()
+    };
+    let filters = |status: &str| field(status, "Seccomp_filters").parse::<u32>().unwrap();
+    let inherited = filters(&fs::read_to_string("/proc/thread-self/status").unwrap());
+    let threads: Vec<_> = fs::read_dir(format!("/proc/{}/task", client.pid()))
+        .unwrap()
+        .collect();
+    assert!(threads.len() > 1);
+    for thread in threads {
+        let status = fs::read_to_string(thread.unwrap().path().join("status")).unwrap();
+        for set in ["CapInh", "CapPrm", "CapEff", "CapAmb"] {
+            assert_eq!(field(&status, set), "0000000000000000", "{set}");
+        }
+        assert_eq!(field(&status, "NoNewPrivs"), "1");
+        assert_eq!(field(&status, "Umask"), "0077");
+        assert_eq!(
+            filters(&status),
+            inherited + 4,
+            "two filters at start, and two at the seal"
+        );
+    }
+    let limits = fs::read_to_string(format!("/proc/{}/limits", client.pid())).unwrap();
+    let core = limits
+        .lines()
+        .find_map(|line| line.strip_prefix("Max core file size"))
+        .unwrap();
+    assert_eq!(
+        core.split_whitespace().collect::<Vec<_>>(),
+        ["0", "0", "bytes"]
+    );
+}
