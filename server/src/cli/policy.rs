@@ -8,7 +8,7 @@ use hermes_studio_policy::{
 };
 use serde_json::{Value, json};
 
-use super::{Failure, print, table::table};
+use super::{Failure, print, table::table, terminal::print_json};
 
 #[derive(clap::Args)]
 pub(super) struct Policy {
@@ -21,7 +21,7 @@ impl Policy {
     pub(super) fn run(self) -> Result<(), Failure> {
         let policy = policy();
         if self.json {
-            print(format_args!("{policy:#}"))
+            print_json(&policy)
         } else {
             print(tables(&policy).trim_end())
         }

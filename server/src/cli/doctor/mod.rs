@@ -10,7 +10,11 @@ use nix::unistd::{AccessFlags, access};
 use serde::Serialize;
 use serde_json::Value;
 
-use super::{Failure, Global, print, root, table::table};
+use super::{
+    Failure, Global, print, root,
+    table::table,
+    terminal::{harmless, print_json},
+};
 use crate::startup::{self, Kernel, Mode};
 pub(super) use probes::ProbeChild;
 use probes::{PROBES, Probe, Verdict};
@@ -92,7 +96,7 @@ impl Doctor {
             warnings,
         };
         if self.json {
-            print(format_args!("{:#}", serde_json::json!(report)))?;
+            print_json(&serde_json::json!(report))?;
         } else {
             print(report.text())?;
         }
@@ -128,7 +132,7 @@ impl Report {
             ]
         });
         let mut lines = vec![
-            format!("Studio:  {}", printable(&self.root)),
+            format!("Studio:  {}", harmless(&self.root)),
             format!("Sandbox: {level} ({layers}{abi})\n"),
             "Each probe is tried unconfined, where it must work, then in a child confined as the server is.\n".into(),
             table(["Probe", "Layer", "Confined"], rows),
@@ -136,12 +140,12 @@ impl Report {
         lines.extend(
             self.warnings
                 .iter()
-                .map(|text| format!("Warning: {}", printable(text))),
+                .map(|text| format!("Warning: {}", harmless(text))),
         );
         lines.extend(
             self.problems
                 .iter()
-                .map(|text| format!("Problem: {}", printable(text))),
+                .map(|text| format!("Problem: {}", harmless(text))),
         );
         lines.push(
             if self.ok {
@@ -250,9 +254,4 @@ fn words(value: &Value) -> String {
         Value::Array(items) => items.iter().map(words).collect::<Vec<_>>().join(", "),
         other => other.to_string(),
     }
-}
-
-/// File names reach the terminal as text, never as control sequences.
-fn printable(text: &str) -> String {
-    text.replace(char::is_control, "\u{fffd}")
 }
