@@ -82,7 +82,7 @@ pub(crate) fn text(mut head: Value, whole: &str, offset: usize) -> Result<Value,
         .nth(offset)
         .ok_or_else(|| past_end(offset, whole.chars().count()))?;
     let rest = &whole[start..];
-    let page = prefix(rest, room(&head).max(char_cost('\0')));
+    let page = prefix(rest, room(&mut head));
     head["next_offset"] = (page.len() < rest.len())
         .then(|| offset + page.chars().count())
         .into();
@@ -102,7 +102,7 @@ pub(crate) fn items<T>(
     let rest = whole
         .get(offset..)
         .ok_or_else(|| past_end(offset, whole.len()))?;
-    let (mut room, mut page) = (room(&head), Vec::new());
+    let (mut room, mut page) = (room(&mut head), Vec::new());
     for item in rest {
         let mut item = show(item)?;
         if page.is_empty() {
@@ -172,7 +172,9 @@ fn shrink(value: &mut Value) -> Option<usize> {
     }
 }
 
-fn room(head: &Value) -> usize {
+/// What `head` leaves for a page. It is cut if need be, so that paging always gets on.
+fn room(head: &mut Value) -> usize {
+    fit(head, BUDGET * 2 / 3);
     BUDGET.saturating_sub(cost(head) + PAGING_FIELDS)
 }
 

@@ -44,7 +44,7 @@ pub(super) fn check(
             .push(Finding::new("feedback_unresolved", message));
     }
 
-    let mut head = json!({
+    let head = json!({
         "passed": report.blockers.is_empty(),
         "revision": inventory.revision,
         "qa": project.qa_status()?,
@@ -54,7 +54,6 @@ pub(super) fn check(
         "warnings": report.warnings,
         "skipped": inventory.skipped,
     });
-    page::fit(&mut head, page::BUDGET * 2 / 3);
     let files: Vec<_> = inventory.deliverables().collect();
     page::items(head, "files", &files, offset, |file| {
         Ok(json!({"path": file.path, "bytes": file.bytes, "sha256": file.sha256()}))

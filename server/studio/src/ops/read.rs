@@ -93,7 +93,7 @@ pub(super) fn read(
         } if chosen.is_some() => {
             let headings = outline(&text);
             let (heading, others) = find_heading(&headings, wanted)?;
-            head["heading"] = heading.title.as_str().into();
+            head["heading"] = page::prefix(&heading.title, 1_000).into();
             if !others.is_empty() {
                 head["same_heading_at"] = others.into();
             }
