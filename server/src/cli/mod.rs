@@ -9,6 +9,7 @@ mod history;
 mod init;
 mod pages;
 mod policy;
+mod report;
 mod root;
 mod status;
 mod table;
@@ -50,6 +51,8 @@ enum Command {
     History(history::History),
     /// Set a project's cap, or void a cost
     Budget(budget::Budget),
+    /// Write the studio as one offline HTML page
+    Report(report::Report),
     /// Take a sample project from brief to ZIP through the confined server
     Demo(demo::Demo),
     /// Make one tool call and print the reply
@@ -100,6 +103,7 @@ pub(crate) fn run() -> ExitCode {
         Some(Command::History(history)) => history.run(&global),
         Some(Command::Budget(budget)) => budget.run(&global),
         Some(Command::Completions { shell }) => completions(shell),
+        Some(Command::Report(report)) => report.run(&global),
         Some(Command::Demo(demo)) => demo.run(&global),
         Some(Command::Call(call)) => call.run(&global),
         Some(Command::Doctor(doctor)) => doctor.run(&global),

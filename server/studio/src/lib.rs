@@ -12,6 +12,7 @@ mod knowledge;
 mod ops;
 mod package;
 mod page;
+mod report;
 mod request;
 mod search;
 mod settings;

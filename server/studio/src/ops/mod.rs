@@ -4,6 +4,7 @@ mod budget;
 mod context;
 mod create;
 mod delivery;
+pub(crate) mod facts;
 mod overview;
 mod read;
 mod review;

@@ -92,7 +92,11 @@ pub(super) fn overview(studio: &Studio, project: &Project<'_>) -> Result<Value, 
 }
 
 /// The packages, newest first. One is current while packaging would give the same content.
-fn exports(studio: &Studio, project: &Project<'_>, qa: qa::Status) -> Result<Vec<Value>, Refusal> {
+pub(super) fn exports(
+    studio: &Studio,
+    project: &Project<'_>,
+    qa: qa::Status,
+) -> Result<Vec<Value>, Refusal> {
     let mut files = match project.files_in(EXPORTS) {
         Err(refusal) if refusal.code == Code::UnsafePath => Vec::new(),
         files => files?,

@@ -24,7 +24,7 @@ use hermes_studio_sandbox::Kind;
 use serde::Serialize;
 
 use self::disk::{At, Dir, found};
-pub(crate) use self::inventory::{Inventory, Summary};
+pub(crate) use self::inventory::{Inventory, Item, Summary};
 use self::journal::Journal;
 pub(crate) use self::project::{Content, Project};
 use self::records::{FeedbackLog, Record};

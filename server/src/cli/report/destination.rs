@@ -1,0 +1,115 @@
+//! The file that `--out` names. It is replaced whole or not at all, and never through a link.
+
+#![allow(
+    clippy::disallowed_methods,
+    reason = "the owner names the path, and it is outside the studio's areas"
+)]
+
+use std::ffi::OsString;
+use std::fs::{self, File, OpenOptions};
+use std::io::{self, Read, Seek};
+use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
+use std::path::{Path, PathBuf};
+
+use hermes_studio_policy::{Area, Word};
+
+/// Every report has this within its first bytes.
+const MARK: &str = r#"<meta name="generator" content="hermes-studio">"#;
+
+pub(super) struct Destination {
+    /// In a folder whose path has no link.
+    path: PathBuf,
+    /// It has no name, so an interrupted run leaves nothing behind.
+    draft: File,
+}
+
+impl Destination {
+    /// Refuses a place that is the studio's own. `root` is the studio's physical path.
+    pub(super) fn new(out: &Path, root: &Path) -> io::Result<Self> {
+        let refuse = |why: &str| Err(io::Error::other(why));
+        let name = out
+            .file_name()
+            .filter(|_| !out.as_os_str().as_encoded_bytes().ends_with(b"/"));
+        let (Some(folder), Some(name)) = (out.parent(), name) else {
+            return refuse("`--out` takes a file's name, such as report.html");
+        };
+        let path = Path::new(".").join(folder).canonicalize()?.join(name);
+
+        // By identity, since a file system may ignore letter case.
+        let is_under = |top: &Path| {
+            let identity =
+                |path: &Path| fs::metadata(path).map(|meta| (meta.dev(), meta.ino())).ok();
+            identity(top).is_some_and(|top| {
+                path.ancestors()
+                    .skip(1)
+                    .any(|folder| identity(folder) == Some(top))
+            })
+        };
+        let areas = || Area::ALL.iter().map(|area| area.name());
+        let is_reserved = is_under(root)
+            && areas()
+                .chain(["studio.toml"])
+                .any(|own| name.eq_ignore_ascii_case(own));
+        if is_reserved || areas().any(|area| is_under(&root.join(area))) {
+            return refuse("that place is the studio's own. Choose one outside its four folders");
+        }
+        match fs::symlink_metadata(&path) {
+            Ok(meta) if meta.is_symlink() => {
+                return refuse("it is a symbolic link, and links are not followed");
+            }
+            Ok(meta) if !meta.is_file() => {
+                return refuse("it is not a plain file. For stdout, pass `--out -`");
+            }
+            Ok(_) if is_under(root) && !is_report(&path)? => {
+                return refuse("it is a file of the studio's, and not an earlier report");
+            }
+            Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error),
+            _ => {}
+        }
+        let (draft, name) = beside(&path)?;
+        fs::remove_file(name)?;
+        Ok(Self { path, draft })
+    }
+
+    /// Where to write the page.
+    pub(super) fn draft(&self) -> io::Result<File> {
+        self.draft.try_clone()
+    }
+
+    /// Puts the draft in place, and gives its size.
+    pub(super) fn commit(mut self) -> io::Result<u64> {
+        self.draft.rewind()?;
+        let (mut file, name) = beside(&self.path)?;
+        let placed = io::copy(&mut self.draft, &mut file).and_then(|bytes| {
+            file.sync_all()?;
+            fs::rename(&name, &self.path).map(|()| bytes)
+        });
+        if placed.is_err() {
+            let _ = fs::remove_file(name);
+        }
+        placed
+    }
+}
+
+fn is_report(path: &Path) -> io::Result<bool> {
+    let mut start = Vec::new();
+    File::open(path)?.take(256).read_to_end(&mut start)?;
+    Ok(String::from_utf8_lossy(&start).contains(MARK))
+}
+
+/// A new private file in the same folder as `path`.
+fn beside(path: &Path) -> io::Result<(File, PathBuf)> {
+    let time = std::time::UNIX_EPOCH
+        .elapsed()
+        .unwrap_or_default()
+        .as_nanos();
+    let name = OsString::from(format!(".hermes-report-{}-{time}", std::process::id()));
+    let name = path.with_file_name(name);
+    let file = OpenOptions::new()
+        .read(true)
+        .write(true)
+        .create_new(true)
+        .mode(0o600)
+        .open(&name)?;
+    Ok((file, name))
+}

@@ -1,0 +1,134 @@
+//! Markdown to HTML. The parser's own writer is not compiled in: every tag is a literal here.
+//!
+//! Raw HTML shows as text, an image is never loaded, and a link cannot hide where it leads.
+
+use pulldown_cmark::{Alignment, Event, Options, Parser, Tag, TagEnd};
+
+use super::html::Page;
+
+/// Deeper nesting is flattened, since browsers slow down or give up on it.
+const DEPTH: usize = 32;
+
+/// What to write when an element ends.
+enum End {
+    Tag(&'static str),
+    Table,
+    Address(String),
+    Nothing,
+}
+
+pub(super) fn render(page: &mut Page<'_>, text: &str) {
+    let options =
+        Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TASKLISTS;
+    let (mut open, mut table) = (Vec::new(), Table::default());
+    // One reference can be used any number of times, so addresses have a budget of their own.
+    let mut room = 2 * text.len();
+    for event in Parser::new_ext(text, options) {
+        match event {
+            Event::Start(_) if open.len() >= DEPTH => open.push(End::Nothing),
+            Event::Start(tag) => open.push(start(page, tag, &mut table)),
+            Event::End(tag) => {
+                table.in_head &= tag != TagEnd::TableHead;
+                match open.pop() {
+                    Some(End::Tag(name)) => put!(page, "</{}>", name),
+                    Some(End::Table) => put!(page, "</table></div>"),
+                    Some(End::Address(url)) if url.len() <= room => {
+                        room -= url.len();
+                        address(page, &url);
+                    }
+                    _ => {}
+                }
+            }
+            Event::Code(code) => put!(page, "<code>{}</code>", code),
+            Event::Text(text) | Event::Html(text) | Event::InlineHtml(text) => {
+                put!(page, "{}", text)
+            }
+            // Posts and scripts mean their line breaks.
+            Event::SoftBreak | Event::HardBreak => put!(page, "<br>"),
+            Event::Rule => put!(page, "<hr>"),
+            Event::TaskListMarker(done) => put!(page, "{} ", if done { '☑' } else { '☐' }),
+            _ => {}
+        }
+    }
+}
+
+/// Shows where a link leads. Only an HTTP(S) address with a plain host can be clicked.
+pub(super) fn address(page: &mut Page<'_>, url: &str) {
+    match host(url) {
+        Some(host) => put!(
+            page,
+            r#" <a class="out" href="{0}" title="{0}" rel="noopener noreferrer">{1} ↗</a>"#,
+            url,
+            host
+        ),
+        None if url.is_empty() => {}
+        None => put!(page, " <code>{}</code>", url),
+    }
+}
+
+fn host(url: &str) -> Option<&str> {
+    let rest = url
+        .strip_prefix("https://")
+        .or_else(|| url.strip_prefix("http://"))?;
+    let host = rest.split(['/', '?', '#']).next()?;
+    let is_plain = |c: char| c.is_alphanumeric() || "-.:".contains(c);
+    (!host.is_empty() && host.chars().all(is_plain) && !url.contains(char::is_control))
+        .then_some(host)
+}
+
+#[derive(Default)]
+struct Table {
+    alignments: Vec<Alignment>,
+    in_head: bool,
+    column: usize,
+}
+
+fn start(page: &mut Page<'_>, tag: Tag<'_>, table: &mut Table) -> End {
+    let name = match tag {
+        Tag::Paragraph => "p",
+        // The page's own headings take the first three levels.
+        Tag::Heading { level, .. } => ["h4", "h5", "h6"][(level as usize - 1).min(2)],
+        Tag::BlockQuote(_) => "blockquote",
+        Tag::CodeBlock(_) | Tag::HtmlBlock => "pre",
+        Tag::List(None) => "ul",
+        Tag::Item => "li",
+        Tag::Emphasis => "em",
+        Tag::Strong => "strong",
+        Tag::Strikethrough => "s",
+        Tag::List(Some(first)) => {
+            put!(page, r#"<ol start="{}">"#, first);
+            return End::Tag("ol");
+        }
+        Tag::Table(alignments) => {
+            *table = Table {
+                alignments,
+                in_head: true,
+                column: 0,
+            };
+            put!(page, r#"<div class="scroll" tabindex="0"><table>"#);
+            return End::Table;
+        }
+        Tag::TableHead | Tag::TableRow => {
+            table.column = 0;
+            "tr"
+        }
+        Tag::TableCell => {
+            let name = if table.in_head { "th" } else { "td" };
+            match table.alignments.get(table.column) {
+                Some(Alignment::Right) => put!(page, r#"<{} class="right">"#, name),
+                Some(Alignment::Center) => put!(page, r#"<{} class="centre">"#, name),
+                _ => put!(page, "<{}>", name),
+            }
+            table.column += 1;
+            return End::Tag(name);
+        }
+        Tag::Link { dest_url, .. } => return End::Address(dest_url.into_string()),
+        Tag::Image { dest_url, .. } => {
+            page.chip(("plain", page.words.say("image", "изображение")));
+            return End::Address(dest_url.into_string());
+        }
+        _ => return End::Nothing,
+    };
+    put!(page, "<{}>", name);
+    End::Tag(name)
+}

@@ -1,0 +1,168 @@
+//! What the page says.
+
+use serde_json::{Value, json};
+
+use crate::common::{TempStudio, cycle};
+use crate::{bare_project, report, shows};
+
+#[test]
+fn an_empty_folder_gets_a_welcome_and_stays_empty() {
+    let studio = TempStudio::new();
+    shows(&report(&studio, &[]), &["No projects yet"]);
+    assert!(studio.snapshot().is_empty());
+    studio.write("studio.toml", "language = 'ru'");
+    shows(&report(&studio, &[]), &["Проектов пока нет"]);
+}
+
+#[test]
+fn a_packaged_project_is_clear_until_its_work_changes() {
+    let studio = TempStudio::new();
+    cycle::whole_cycle(&mut studio.serve(), "mayak");
+    let before = studio.snapshot();
+    let page = report(&studio, &[]);
+    assert_eq!(studio.snapshot(), before);
+    shows(
+        &page,
+        &[
+            "<b>1</b> ready to deliver",
+            "The package is current",
+            "It is not independent",
+            "Один кадр, одно движение камеры",
+            "<h4>Кадр 1</h4>",
+            "projects/mayak/exports/mayak-",
+        ],
+    );
+    assert!(!page.contains(studio.root().to_str().unwrap()) && !page.contains("outdated"));
+
+    studio.write(
+        "projects/mayak/deliverables/video-prompts.md",
+        "| a |\n|--:|\n| 1 |",
+    );
+    studio.write("projects/mayak/deliverables/README.md", "Пусто.");
+    studio.write("projects/mayak/deliverables/run.exe", "x");
+    shows(
+        &report(&studio, &[]),
+        &[
+            "<b>0</b> ready to deliver",
+            "Marked ready, but cannot be delivered",
+            "QA is stale",
+            "run.exe: a format that packages do not take.",
+            "Package README: must say",
+            "outdated: the work has changed",
+            ">out of date<",
+            r#"<td class="right">1</td>"#,
+        ],
+    );
+}
+
+#[test]
+fn a_standing_verdict_can_be_retracted_from_another_project() {
+    let studio = TempStudio::new();
+    let mut client = studio.serve();
+    let mut say =
+        |slug: &str, item: Value| {
+            let revision = cycle::create(&mut client, slug)["revision"].take();
+            client.ok("review_project", json!({
+            "slug": slug, "action": "feedback", "items": [item], "expected_revision": revision,
+            "provenance": "user", "source_ref": "the chat of 1 March",
+        }));
+        };
+    say(
+        "a",
+        json!({"target": "brief", "decision": "reject", "reason": "No neon", "standing": true}),
+    );
+    shows(
+        &report(&studio, &[]),
+        &[
+            "Standing verdicts",
+            ">standing<",
+            ">unanswered<",
+            "the chat of 1 March",
+        ],
+    );
+    say("b", json!({"retracts": "a:V1", "reason": "Neon is fine"}));
+    let page = report(&studio, &[]);
+    shows(&page, &[">retracted<", "retracts a:V1"]);
+    assert!(!page.contains("Standing verdicts") && !page.contains(">standing<"));
+    assert!(!page.contains("since it was objected to"));
+}
+
+#[test]
+fn void_costs_and_other_currencies_stay_out_of_the_total_and_the_chart() {
+    let studio = TempStudio::new();
+    bare_project(&studio, "p");
+    let cost = |amount, currency, voided: Value| json!({"id": "C", "amount": amount, "currency": currency, "description": "d", "recorded": "", "voided": voided});
+    let costs = [
+        cost("7.5", "USD", Value::Null),
+        cost("99", "USD", json!({})),
+        cost("1200", "RUB", Value::Null),
+        cost("5", "USD", Value::Null),
+    ];
+    studio.write(
+        "projects/p/costs.json",
+        json!({"format": 1, "costs": costs}).to_string(),
+    );
+    studio.write(
+        "projects/p/budget.json",
+        r#"{"format": 1, "currency": "USD", "cap": "10"}"#,
+    );
+    let page = report(&studio, &[]);
+    shows(
+        &page,
+        &[
+            "<b>12.50 USD</b> of 10 USD",
+            "over by 2.50 USD",
+            "<s>99 USD</s>",
+            ">1,200 RUB</span>",
+        ],
+    );
+    let bars =
+        ["within", "beyond"].map(|class| page.matches(&format!("<rect class=\"{class}\"")).count());
+    assert_eq!(bars, [2, 1]);
+}
+
+#[test]
+fn of_2000_tasks_the_next_open_ones_are_drawn_and_all_are_listed() {
+    let studio = TempStudio::new();
+    bare_project(&studio, "p");
+    studio.write("studio.toml", "language = 'ru'");
+    let task = |n: usize| json!({"id": format!("T{n}"), "title": "t", "status": if n < 980 { "done" } else { "todo" }, "depends_on": [format!("T{}", n - 1)]});
+    let tasks = Value::from_iter((1..=2_000).map(task));
+    studio.write(
+        "projects/p/tasks.json",
+        json!({"format": 1, "tasks": tasks}).to_string(),
+    );
+    let page = report(&studio, &[]);
+    assert_eq!(page.matches("<g ").count(), 60);
+    shows(
+        &page,
+        &[
+            "<title>T980: ",
+            "60 из 2 000",
+            "1 021 задача не закрыта",
+            "<code>T2000</code>",
+        ],
+    );
+}
+
+#[test]
+fn damaged_and_locked_projects_hold_up_nothing() {
+    let studio = TempStudio::new();
+    ["damaged", "locked", "sound"]
+        .iter()
+        .for_each(|slug| bare_project(&studio, slug));
+    studio.write("projects/damaged/tasks.json", "{");
+    studio.write("projects/sound/meaning.md", b"\xcf\xf0\xe8\xe2\xe5\xf2");
+    studio.write("projects/sound/brief.md", "Still here");
+    let _lock = studio.lock("locked");
+    shows(
+        &report(&studio, &[]),
+        &[
+            "Could not be read: 2 projects",
+            "projects/damaged/tasks.json",
+            "<code>locked</code> Locked",
+            "projects/sound/meaning.md",
+            "<p>Still here</p>",
+        ],
+    );
+}
