@@ -2,6 +2,7 @@
 //! compression, and carry a fixed time and mode.
 
 mod qa_text;
+mod sink;
 
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::PathBuf;
@@ -108,7 +109,7 @@ impl Plan {
             .compression_method(CompressionMethod::Stored)
             .last_modified_time(DateTime::DEFAULT)
             .unix_permissions(0o644);
-        let mut zip = ZipWriter::new(&mut *out);
+        let mut zip = ZipWriter::new(sink::Sink::new(&mut *out));
         for Entry { name, source, .. } in &self.entries {
             zip.start_file(name, options)
                 .map_err(io::Error::from)
@@ -127,7 +128,7 @@ impl Plan {
             zip.start_file(SUMS, options)?;
             zip.write_all(self.sums.as_bytes())?;
             zip.set_comment(self.comment())?;
-            let out = zip.finish()?;
+            let out = zip.finish()?.finish()?;
             out.rewind()?;
             hash::through(out, |_| Ok(()))
         };
