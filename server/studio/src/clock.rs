@@ -4,6 +4,12 @@ use std::time::{SystemTime, UNIX_EPOCH};
 
 use jiff::Timestamp;
 
+#[cfg(test)]
+thread_local! {
+    /// Makes a test's repeated operation write the very same bytes.
+    pub(crate) static STOPPED: std::cell::Cell<bool> = const { std::cell::Cell::new(false) };
+}
+
 /// Nanoseconds since 1970.
 pub(crate) fn now_ns() -> i128 {
     SystemTime::now()
@@ -24,6 +30,10 @@ pub(crate) fn is_settled(ctime_ns: i128, now_ns: i128) -> bool {
 
 /// The present, as `2026-03-01T09:30:00Z`.
 pub(crate) fn now() -> String {
+    #[cfg(test)]
+    if STOPPED.get() {
+        return show(0);
+    }
     show(now_ns())
 }
 

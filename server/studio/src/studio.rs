@@ -44,6 +44,12 @@ impl Studio {
         let pin =
             |&area: &Area| Pinned::new(&root, area, writable).at(path.join(area.name()).display());
         let folders = Area::ALL.iter().map(pin).collect::<Result<Vec<_>, _>>()?;
+        // Whoever made the folders may have died before syncing them. A journal shows that a
+        // start got past this point.
+        let has_journal = |state: &Dir| state.stat("journal").is_ok();
+        if writable.is_some() && !folder_of(&folders, Area::Store).is_some_and(has_journal) {
+            root.sync().at(path.display())?;
+        }
         let handle = |area| {
             folder_of(&folders, area)
                 .map(Dir::reopen)
@@ -143,7 +149,7 @@ impl Pinned {
         let mut dir = found(root.open_dir(area.name()))?;
         if dir.is_none() && writable.is_some() {
             match root.make_dir(area.name()) {
-                Ok(()) | Err(Error::Exists) => root.sync()?,
+                Ok(()) | Err(Error::Exists) => {}
                 Err(error) => return Err(error),
             }
             dir = Some(root.open_dir(area.name())?);

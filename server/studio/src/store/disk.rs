@@ -39,6 +39,7 @@ pub(crate) trait Stream: Read + Write + Seek {
 
 impl dyn Folder {
     /// Creates a file whose bytes are durable. Its name is durable once this folder is synced.
+    #[track_caller]
     pub(super) fn write_new(&self, name: &OsStr, mut bytes: impl Read) -> Result<(), Error> {
         let mut file = self.create(name)?;
         pour(&mut bytes, |chunk| file.write_all(chunk))?;

@@ -29,13 +29,16 @@ pub(crate) struct Version {
     pub(crate) saved: String,
     order: (u64, u8),
     name: String,
+    /// Its file from `.hermes/`, while it is still in the journal.
+    staged: Option<String>,
 }
 
 /// The versions of one section, newest first.
-pub(crate) struct History {
+pub(crate) struct History<'a> {
     pub(crate) versions: Vec<Version>,
-    dir: Option<Dir>,
-    path: String,
+    state: Option<&'a Dir>,
+    /// From `.hermes/`.
+    folder: String,
 }
 
 /// The folder of a section's versions, from `.hermes/`.
@@ -61,43 +64,37 @@ pub(super) fn hash_in(name: &str) -> Option<Digest> {
 pub(super) fn last_sequence(state: &Dir, slug: &Slug) -> Result<u64, Error> {
     let mut last = 0;
     for &section in Section::ALL {
-        if let Some(dir) = found(state.open_dir(folder(slug, section).as_ref()))? {
-            last = listed(&dir)?
-                .iter()
-                .fold(last, |last, version| last.max(version.order.0));
-        }
+        let versions = listed(state, &folder(slug, section))?;
+        last = versions
+            .iter()
+            .fold(last, |last, version| last.max(version.order.0));
     }
     Ok(last)
 }
 
 impl Project<'_> {
-    pub(crate) fn history(&self, section: Section) -> Result<History, Refusal> {
-        let rel = folder(&self.slug, section);
-        let path = format!(".hermes/{rel}");
-        let open = |state: &Dir| found(state.open_dir(rel.as_ref()));
-        let dir = self
-            .store
-            .state
-            .as_ref()
-            .map(open)
-            .transpose()
-            .at(&path)?
-            .flatten();
-        let versions = dir
-            .as_ref()
-            .map(listed)
-            .transpose()
-            .at(&path)?
-            .unwrap_or_default();
+    pub(crate) fn history(&self, section: Section) -> Result<History<'_>, Refusal> {
+        let (state, folder) = (self.store.state.as_ref(), folder(&self.slug, section));
+        let list = |state| listed(state, &folder).at(format_args!(".hermes/{folder}"));
+        let mut versions = state.map(list).transpose()?.unwrap_or_default();
+        let staged = self
+            .staged_versions
+            .iter()
+            .filter(|(of, ..)| *of == section);
+        versions.extend(staged.filter_map(|(_, name, file)| {
+            let staged = Some(file.clone());
+            Version::named(name).map(|version| Version { staged, ..version })
+        }));
+        versions.sort_unstable_by(|a, b| (b.order, &b.name).cmp(&(a.order, &a.name)));
         Ok(History {
             versions,
-            dir,
-            path,
+            state,
+            folder,
         })
     }
 }
 
-impl History {
+impl History<'_> {
     /// Each earlier text once, at its latest place. The newest version is left out while it is
     /// the `current` text.
     pub(crate) fn earlier(&self, current: Option<Digest>) -> Vec<&Version> {
@@ -112,15 +109,15 @@ impl History {
     }
 
     pub(crate) fn size(&self, version: &Version) -> Result<Option<u64>, Refusal> {
-        let stat = |dir: &Dir| found(dir.stat(version.name.as_ref()));
+        let rel = self.file_of(version);
         let meta = self
-            .dir
-            .as_ref()
-            .map(stat)
-            .transpose()
-            .at(&self.path)?
-            .flatten();
-        Ok(meta.map(|meta| meta.size))
+            .state
+            .map(|state| found(state.stat(rel.as_ref())))
+            .transpose();
+        Ok(meta
+            .at(format_args!(".hermes/{rel}"))?
+            .flatten()
+            .map(|meta| meta.size))
     }
 
     /// The text with this hash, from any copy of it that is still intact.
@@ -132,9 +129,10 @@ impl History {
             .iter()
             .filter(|version| version.sha256 == sha256)
         {
-            let path = format!("{}/{}", self.path, version.name);
-            let Some(dir) = &self.dir else { break };
-            match load(&**dir, &version.name, path.clone())? {
+            let rel = self.file_of(version);
+            let path = format!(".hermes/{rel}");
+            let Some(state) = self.state else { break };
+            match load(&**state, &rel, path.clone())? {
                 Some(content) if content.digest == sha256 => return Ok(content),
                 _ => altered = Some(path),
             }
@@ -154,6 +152,11 @@ impl History {
             }
         })
     }
+
+    fn file_of(&self, version: &Version) -> String {
+        let landed = || format!("{}/{}", self.folder, version.name);
+        version.staged.clone().unwrap_or_else(landed)
+    }
 }
 
 impl Version {
@@ -171,16 +174,15 @@ impl Version {
             ),
             order: (sequence.parse().ok()?, place.parse().ok()?),
             name: name.to_owned(),
+            staged: None,
         })
     }
 }
 
-fn listed(dir: &Dir) -> Result<Vec<Version>, Error> {
-    let entries = dir.list()?;
-    let mut versions: Vec<_> = entries
-        .iter()
-        .filter_map(|entry| Version::named(entry.name.to_str()?))
-        .collect();
-    versions.sort_unstable_by(|a, b| (b.order, &b.name).cmp(&(a.order, &a.name)));
-    Ok(versions)
+/// The versions in a folder of `.hermes/`, in no particular order.
+fn listed(state: &Dir, folder: &str) -> Result<Vec<Version>, Error> {
+    let dir = found(state.open_dir(folder.as_ref()))?;
+    let entries = dir.map(|dir| dir.list()).transpose()?.unwrap_or_default();
+    let names = entries.iter().filter_map(|entry| entry.name.to_str());
+    Ok(names.filter_map(Version::named).collect())
 }

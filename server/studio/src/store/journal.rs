@@ -9,25 +9,23 @@
 //! so that is safe at any point, and 4 need not be durable.
 
 use std::ffi::OsStr;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use hermes_studio_policy::{Code, Digest, Refusal, Section, Slug};
 use hermes_studio_sandbox::Error;
 
-use super::disk::{At, Dir, File, Folder, found};
+use super::disk::{self, At, Dir, File, Folder, found};
 use super::history::{self, Place};
 use super::intent::{Intent, Pivot, Step};
-use super::project::load;
-use super::{EXPORTS, Store, records, relocate};
+use super::project::{Content, load};
+use super::{EXPORTS, Project, Store, landing, records, relocate};
 
 const PENDING: &str = "pending.json";
 const LAST: &str = "last.json";
 const RESCUED: &str = "rescued";
 
-/// Where renames cannot cross folders, a file is copied beside its place under this name first.
-/// Scans pass over it.
-pub(super) const LANDING: &str = ".hermes-landing";
+/// How often one file is saved from an outside editor before the call gives way to it.
+const RESCUES: usize = 8;
 
 pub(super) struct Journal<'a> {
     projects: &'a Dir,
@@ -94,7 +92,8 @@ impl<'a> Journal<'a> {
         sweep().at(&self.path)
     }
 
-    pub(super) fn stage(&self, name: &OsStr, bytes: &[u8]) -> Result<(), Refusal> {
+    #[track_caller]
+    pub(super) fn write_new(&self, name: &OsStr, bytes: &[u8]) -> Result<(), Refusal> {
         self.dir.write_new(name, bytes).at(&self.path)
     }
 
@@ -106,7 +105,7 @@ impl<'a> Journal<'a> {
     /// Writes the intent, once all that it names is durable.
     pub(super) fn declare(&self, intent: &Intent) -> Result<(), Refusal> {
         self.dir.sync().at(&self.path)?;
-        let declared = self.stage(PENDING.as_ref(), &records::encode(intent)?);
+        let declared = self.write_new(PENDING.as_ref(), &records::encode(intent)?);
         declared
             .and_then(|()| self.dir.sync().at(&self.path))
             .map_err(outcome_unknown)
@@ -125,6 +124,7 @@ impl<'a> Journal<'a> {
         if let Some(Pivot::Move { to, .. }) = &intent.pivot
             && found(project.stat(&to.path())).at(&self.path)?.is_none()
         {
+            landing::clear(project, relocate::split(&to.path()).0).at(&self.path)?;
             return self.sweep();
         }
         // Its writer may have died with the intent still only in memory.
@@ -136,24 +136,35 @@ impl<'a> Journal<'a> {
         self.apply(project, &intent, true)
     }
 
-    /// What a reader who cannot recover must lay over the files to see a whole state: nothing
-    /// if no section has been replaced yet, and otherwise the sections that remain.
-    pub(super) fn unapplied(&self) -> Result<Vec<(Section, Vec<u8>)>, Refusal> {
+    /// Shows a reader who cannot recover what recovery will make of the project.
+    pub(super) fn preview(&self, project: &mut Project<'_>) -> Result<(), Refusal> {
         let Some(intent) = self.pending()? else {
-            return Ok(Vec::new());
+            return Ok(());
         };
-        let (mut remaining, mut begun) = (Vec::new(), false);
-        for (number, step) in intent.steps.iter().enumerate() {
-            let Step::Section { section, after, .. } = step else {
-                continue;
-            };
-            match load(&*self.dir, intent.staged_name(number), self.path.clone())? {
-                Some(staged) => remaining.push((*section, staged.bytes)),
-                None => begun = true,
-            }
-            begun = begun || self.holds(*section, *after);
+        if let Some(Pivot::Move { from, to, inode }) = &intent.pivot {
+            let is_left = relocate::is_left_behind(&*project.dir, &from.path(), &to.path(), *inode);
+            project.hidden = is_left.at(project.place(to.path()))?.then(|| from.path());
         }
-        Ok(if begun { remaining } else { Vec::new() })
+        for (number, step) in intent.steps.iter().enumerate() {
+            let staged = intent.staged_name(number);
+            if !self.is_staged(&staged)? {
+                continue;
+            }
+            match step {
+                Step::Section { section, .. } => {
+                    if let Some(content) = load(&*self.dir, staged, self.path.clone())? {
+                        project.overlay(*section, content.bytes);
+                    }
+                }
+                Step::Version { section, name } => {
+                    let rel = format!("journal/{}/{}", self.slug, staged.display());
+                    project.staged_versions.push((*section, name.clone(), rel));
+                }
+                // It is its commit's only step, so the reader sees the state before.
+                Step::Export { .. } => {}
+            }
+        }
+        Ok(())
     }
 
     fn with(
@@ -179,13 +190,10 @@ impl<'a> Journal<'a> {
         read_intent(&*self.dir, PENDING, format!("{}/{PENDING}", self.path))
     }
 
-    fn holds(&self, section: Section, digest: Digest) -> bool {
-        let content = load(
-            &**self.projects,
-            format!("{}/{}", self.slug, section.path()),
-            String::new(),
-        );
-        content.is_ok_and(|content| content.is_some_and(|content| content.digest == digest))
+    fn is_staged(&self, name: &OsStr) -> Result<bool, Refusal> {
+        Ok(found(self.dir.stat(name.as_ref()))
+            .at(&self.path)?
+            .is_some())
     }
 
     fn apply(
@@ -220,26 +228,20 @@ impl<'a> Journal<'a> {
             };
             let dir = base.make_dirs(folder, recovering).at(&path)?;
             let staged = intent.staged_name(number);
-            if !recovering
-                || found(self.dir.stat(staged.as_ref()))
-                    .at(&self.path)?
-                    .is_some()
-            {
-                if let Step::Section {
-                    section,
-                    before,
-                    after,
-                } = step
-                {
-                    self.rescue(
-                        project,
-                        intent,
-                        *section,
-                        [*before, Some(*after)],
-                        inside(&rel),
-                    )?;
-                }
-                self.place(&staged, &*dir, name).at(&path)?;
+            if !recovering || self.is_staged(&staged)? {
+                let mut known = Vec::new();
+                self.place(&staged, (&*dir, name), &path, || match step {
+                    Step::Section {
+                        section,
+                        before,
+                        after,
+                    } => {
+                        known.extend(before.iter().chain([after]));
+                        let present = || load(&*dir, name, inside(&rel));
+                        self.rescue((*section, intent.sequence), &mut known, present)
+                    }
+                    _ => Ok(()),
+                })?;
             }
             if received.iter().all(|(other, _)| *other != path) {
                 received.push((path, dir));
@@ -253,55 +255,52 @@ impl<'a> Journal<'a> {
             .at(&self.path)
     }
 
-    /// Saves to history what an outside editor has put where a section is about to land.
+    /// Saves to history what an outside editor has put where a section is about to land. Saving
+    /// takes time, so it ends only on a look that finds nothing but `known` texts.
     fn rescue(
         &self,
-        project: &dyn Folder,
-        intent: &Intent,
-        section: Section,
-        expected: [Option<Digest>; 2],
-        path: String,
+        (section, sequence): (Section, u64),
+        known: &mut Vec<Digest>,
+        present: impl Fn() -> Result<Option<Content>, Refusal>,
     ) -> Result<(), Refusal> {
-        let present = load(project, section.path(), path)?;
-        let Some(edited) = present.filter(|content| !expected.contains(&Some(content.digest)))
-        else {
-            return Ok(());
-        };
-        let folder = history::folder(&self.slug, section);
-        let save = || {
-            let name = history::file_name(section, intent.sequence, Place::Rescued, edited.digest);
-            let dir = self.state.make_dirs(folder.as_ref(), true)?;
-            found(self.dir.remove_file(RESCUED.as_ref()))?;
-            self.dir.write_new(RESCUED.as_ref(), &edited.bytes[..])?;
-            self.place(RESCUED.as_ref(), &*dir, name.as_ref())?;
-            dir.sync()
-        };
-        save().at(format_args!(".hermes/{folder}"))
-    }
-
-    /// Moves a staged file to its place.
-    fn place(&self, staged: &OsStr, to: &dyn Folder, name: &OsStr) -> Result<(), Error> {
-        match self.dir.rename(staged, to, name) {
-            Err(Error::CrossFolder) => {
-                land(self.dir.open(staged.as_ref())?, to, name)?;
-                // The staged file is what says that the step is still to do.
-                to.sync()?;
-                self.dir.remove_file(staged)?;
-                self.dir.sync()
-            }
-            renamed => renamed,
+        for _ in 0..RESCUES {
+            let Some(edited) = present()?.filter(|content| !known.contains(&content.digest)) else {
+                return Ok(());
+            };
+            let folder = history::folder(&self.slug, section);
+            let path = format!(".hermes/{folder}");
+            let name = history::file_name(section, sequence, Place::Rescued, edited.digest);
+            let dir = self.state.make_dirs(folder.as_ref(), true).at(&path)?;
+            found(self.dir.remove_file(RESCUED.as_ref())).at(&self.path)?;
+            self.write_new(RESCUED.as_ref(), &edited.bytes)?;
+            self.place(RESCUED.as_ref(), (&*dir, name.as_ref()), &path, || Ok(()))?;
+            dir.sync().at(&path)?;
+            known.push(edited.digest);
         }
+        Err(Refusal::new(
+            Code::Busy,
+            format!("An editor keeps rewriting `{section}` of `{}`.", self.slug),
+            "Repeat the same call in a moment: it takes effect only once.",
+        ))
     }
-}
 
-/// Copies `source` to `name` in `to`, which sees it whole or not at all.
-pub(super) fn land(source: impl Read, to: &dyn Folder, name: &OsStr) -> Result<(), Error> {
-    found(to.remove_file(LANDING.as_ref()))?;
-    let landed = to
-        .write_new(LANDING.as_ref(), source)
-        .and_then(|()| to.rename(LANDING.as_ref(), to, name));
-    // If this fails too, the next landing here removes it.
-    landed.inspect_err(|_| drop(to.remove_file(LANDING.as_ref())))
+    /// Moves a staged file to its place, in the folder that messages call `path`.
+    fn place(
+        &self,
+        staged: &OsStr,
+        to: (&dyn Folder, &OsStr),
+        path: &str,
+        last_look: impl FnMut() -> Result<(), Refusal>,
+    ) -> Result<(), Refusal> {
+        let fail = |error| disk::refusal(error, path);
+        if landing::put((&*self.dir, staged), to, last_look, fail)? == landing::Way::Copied {
+            // The staged file is what says that the step is still to do.
+            to.0.sync().at(path)?;
+            self.dir.remove_file(staged).at(&self.path)?;
+            self.dir.sync().at(&self.path)?;
+        }
+        Ok(())
+    }
 }
 
 /// Tells the caller that a failure came too late to say whether the change was made.

@@ -9,10 +9,13 @@ mod history;
 mod intent;
 mod inventory;
 mod journal;
+mod landing;
 mod project;
 pub(crate) mod records;
 mod relocate;
 mod scan;
+#[cfg(test)]
+mod tests;
 mod transaction;
 
 use std::collections::HashMap;
@@ -177,14 +180,12 @@ impl Store {
         if self.writable.is_some() {
             drop(project);
             match self.recovered(slug) {
-                // A full disk stops recovery, but need not stop reading.
-                Err(refusal) if refusal.code == Code::Io => project = self.lock(slug, false)?,
+                // A full disk or a link in a file's place stops recovery, but need not stop reading.
+                Err(refusal) if refusal.code != Code::Busy => project = self.lock(slug, false)?,
                 recovered => return recovered,
             }
         }
-        for (section, bytes) in Journal::open(self, slug)?.unapplied()? {
-            project.overlay(section, bytes);
-        }
+        Journal::open(self, slug)?.preview(&mut project)?;
         Ok(project)
     }
 

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -27,6 +27,10 @@ pub(crate) struct Project<'a> {
     pub(super) inventory: OnceCell<Arc<Inventory>>,
     /// Sections whose loaded content is not on disk yet.
     overlaid: Vec<Section>,
+    /// A file that recovery will remove.
+    pub(super) hidden: Option<PathBuf>,
+    /// Versions that recovery will add: the name that each will have, and its file from `.hermes/`.
+    pub(super) staged_versions: Vec<(Section, String, String)>,
 }
 
 /// A file's bytes, as they were read.
@@ -66,6 +70,8 @@ impl<'a> Project<'a> {
             manifest,
             inventory,
             overlaid,
+            hidden: None,
+            staged_versions: Vec::new(),
         }
     }
 

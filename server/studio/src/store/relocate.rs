@@ -8,7 +8,7 @@ use hermes_studio_policy::{Code, Refusal};
 use hermes_studio_sandbox::{Error, Kind};
 
 use super::disk::{self, Folder, found};
-use super::{Project, journal};
+use super::{Project, journal, landing};
 
 /// A path's folder, which may be empty, and its last name.
 pub(super) fn split(rel: &Path) -> (&Path, &OsStr) {
@@ -30,13 +30,24 @@ pub(super) fn turn(project: &Project<'_>, from: &Path, to: &Path) -> Result<(), 
         .dir
         .make_dirs(to_folder, true)
         .map_err(|error| disk::refusal(error, project.place(to_folder)))?;
-    let moved = match source.rename(from_name, &*target, to_name) {
-        Err(Error::CrossFolder) => source
-            .open(from_name.as_ref())
-            .and_then(|file| journal::land(file, &*target, to_name)),
-        renamed => renamed,
-    };
-    moved.map_err(|error| {
+    let is_free = || found(target.stat(to_name.as_ref()))?.map_or(Ok(()), |_| Err(Error::Exists));
+    let moved = landing::put(
+        (&*source, from_name),
+        (&*target, to_name),
+        is_free,
+        |error| error,
+    );
+    moved.map(drop).map_err(|error| {
+        if matches!(error, Error::Exists) {
+            return Refusal::new(
+                Code::Conflict,
+                format!(
+                    "{} appeared during this call. Nothing was moved.",
+                    project.place(to)
+                ),
+                "Read the project again with read_project, then decide.",
+            );
+        }
         let is_plain = || {
             source
                 .stat(from_name.as_ref())
@@ -75,15 +86,28 @@ pub(super) fn settle(
     project.open_dir(split(to).0)?.sync()?;
     let (folder, name) = split(from);
     if let Some(folder) = found(project.open_dir(folder))? {
-        let original = found(folder.stat(name.as_ref()))?.filter(|meta| meta.ino == inode);
-        let digest = |rel| Ok::<_, Error>(crate::hash::of_stream(project.open(rel)?)?);
-        // What an editor has changed since the copy was made is not ours to remove.
-        if original.is_some_and(|meta| meta.kind == Kind::File && meta.links == 1)
-            && digest(from)? == digest(to)?
-        {
+        if is_left_behind(project, from, to, inode)? {
             folder.remove_file(name)?;
         }
         folder.sync()?;
     }
     Ok(())
+}
+
+/// Whether `from` is the original of the copy `to`. What an editor has changed since the copy
+/// was made is not.
+pub(super) fn is_left_behind(
+    project: &dyn Folder,
+    from: &Path,
+    to: &Path,
+    inode: u64,
+) -> Result<bool, Error> {
+    let plain = |rel| {
+        let meta = found(project.stat(rel))?;
+        Ok::<_, Error>(meta.filter(|meta| meta.kind == Kind::File && meta.links == 1))
+    };
+    let digest = |rel| Ok::<_, Error>(crate::hash::of_stream(project.open(rel)?)?);
+    Ok(plain(from)?.is_some_and(|meta| meta.ino == inode)
+        && plain(to)?.is_some()
+        && digest(from)? == digest(to)?)
 }

@@ -12,7 +12,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::disk::{At, Folder, found};
 use super::inventory::{Inventory, Item};
-use super::{Project, journal};
+use super::{Project, landing};
 use crate::{clock, hash};
 
 pub(crate) const DELIVERABLES: &str = "deliverables";
@@ -183,7 +183,8 @@ impl<'a> Walk<'a> {
             };
             if meta.kind != Kind::Dir {
                 match raw.file_name().and_then(OsStr::to_str) {
-                    Some(journal::LANDING) => {}
+                    Some(landing::LANDING) => {}
+                    _ if self.project.hidden.as_ref() == Some(&raw) => {}
                     Some(name) if files::is_litter(name) => self.skipped.push(shown(&raw)),
                     _ => self.seen.push(Seen {
                         raw,

@@ -330,7 +330,7 @@ impl<'a> Deref for Transaction<'a> {
 
 impl Staging<'_> {
     fn add(&mut self, step: Step, content: &Content) -> Result<(), Refusal> {
-        self.journal.stage(
+        self.journal.write_new(
             &self.intent.staged_name(self.intent.steps.len()),
             &content.bytes,
         )?;

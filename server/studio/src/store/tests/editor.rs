@@ -1,0 +1,228 @@
+//! The owner's editor, which no lock binds.
+
+use hermes_studio_policy::{Code, Section};
+
+use super::crashes::Wrecks;
+use super::disk::Disk;
+use super::process::{Call, Event};
+use super::scenes::PROJECT;
+use super::{Scene, is_thorough, path_of, try_all};
+use crate::{Request, hash};
+
+const EDIT: &str = "Edited by hand";
+
+#[test]
+fn what_is_edited_after_a_crash_is_kept() {
+    try_all(trial);
+}
+
+/// The one gap that the docs admit is between the last look at a file and the rename.
+#[test]
+fn what_is_edited_during_a_save_is_kept() {
+    try_all(|scene| {
+        let Request::Save { kind, .. } = scene.request else {
+            return Ok(0);
+        };
+        let edit = |step, text: &str| Event::Edit(step, path_of(kind), text.into());
+        let (mut cases, mut rescue) = (0, None);
+        for step in 0..scene.calls.len() {
+            let calls = race(scene, kind, vec![edit(step, EDIT)])?;
+            rescue = rescue.or((calls > scene.calls.len()).then_some((step, calls)));
+            cases += 1;
+        }
+        // A second edit, while the first is being saved to history.
+        let (first, calls) = rescue.ok_or("no edit was ever rescued")?;
+        for step in first + 1..calls {
+            race(
+                scene,
+                kind,
+                vec![edit(first, "An earlier edit"), edit(step, EDIT)],
+            )?;
+            cases += 1;
+        }
+        Ok(cases)
+    });
+}
+
+#[test]
+fn a_move_overwrites_nothing_that_appears_meanwhile() {
+    for (name, folder) in [("withdraw", "withheld"), ("reinstate", "deliverables")] {
+        for is_old in [false, true] {
+            let mut scene = Scene::named(name, is_old, None);
+            let path = format!("projects/{PROJECT}/{folder}/shots/1.png");
+            for step in (0..scene.calls.len()).filter(|step| scene.calls[*step] != Call::Rename) {
+                let process = scene.rig.start(&scene.trail[0]);
+                process
+                    .state()
+                    .events
+                    .push(Event::Edit(step, path.clone(), EDIT.into()));
+                let _ = scene.run(&scene.request);
+                let files = process.state().disk.files();
+                assert_eq!(files[&path], hash::of(EDIT), "{name} at {step}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_move_that_crashed_keeps_what_is_edited_at_either_end() {
+    for is_old in [false, true] {
+        let mut scene = Scene::named("withdraw", is_old, None);
+        for rel in ["deliverables/shots/1.png", "withheld/shots/1.png"] {
+            let path = format!("projects/{PROJECT}/{rel}");
+            for (mut disk, _) in Wrecks::of(&scene).take() {
+                disk.edit(&path, EDIT);
+                let mut expected = super::kept(&disk);
+                expected.retain(|path, _| path.ends_with(".png"));
+                let process = scene.rig.start(&disk);
+                recover(&scene).unwrap();
+                let mut files = super::kept(&process.state().disk);
+                files.retain(|path, _| path.ends_with(".png"));
+                assert_eq!(files, expected);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_save_gives_way_to_an_editor_that_never_pauses() {
+    let mut scene = Scene::named("replace", false, None);
+    let process = scene.rig.start(&scene.trail[0]);
+    let declared = scene
+        .calls
+        .iter()
+        .position(|call| *call == Call::Rename)
+        .unwrap()
+        - 5;
+    let edit = |step: usize| Event::Edit(step, path_of(Section::Post), step.to_string());
+    process.state().events = (declared..1_000).map(edit).collect();
+    assert_eq!(scene.run(&scene.request).unwrap_err().code, Code::Busy);
+    process.state().events.clear();
+    assert_eq!(
+        scene.run(&scene.request).unwrap()["revision"],
+        scene.result["revision"]
+    );
+}
+
+#[test]
+fn a_folder_in_the_way_of_recovery_is_named_and_does_not_stop_reading() {
+    let mut scene = Scene::named("save in a new folder", false, None);
+    let is_pending = |disk: &&Disk| {
+        disk.files()
+            .keys()
+            .any(|path| path.ends_with("pending.json"))
+    };
+    let declared = scene.trail.iter().filter(is_pending).nth(1);
+    let mut disk = declared.unwrap().clone();
+    disk.edit(&format!("{}/inner.md", path_of(Section::Canon)), EDIT);
+    scene.rig.start(&disk);
+    let refusal = scene.run(&scene.request).unwrap_err();
+    assert!(
+        refusal.code == Code::UnsafePath && refusal.message.contains("world/bible.md"),
+        "{refusal}"
+    );
+    let read = scene.run(&super::read(Section::Canon, super::content(None)));
+    assert_eq!(read.unwrap()["text"], "A lighthouse");
+}
+
+/// Edits the written files on every wreck, and crashes the recovery too.
+pub(super) fn trial(scene: &mut Scene) -> Result<usize, String> {
+    if matches!(scene.request, Request::Create { .. }) || scene.written.is_empty() {
+        return Ok(0);
+    }
+    let (mut edited, mut longest) = (Wrecks::default(), 0);
+    for (mut disk, is_acknowledged) in Wrecks::of(scene).take() {
+        scene
+            .written
+            .iter()
+            .for_each(|section| disk.edit(&path_of(*section), EDIT));
+        edited.add(&disk, is_acknowledged);
+        let process = scene.rig.start(&disk);
+        recover(scene)?;
+        // A shorter recovery is much like the end of a longer one.
+        let trail = scene.trail_of(&process);
+        if trail.len() > longest || is_thorough() {
+            longest = trail.len();
+            trail
+                .iter()
+                .for_each(|disk| edited.add(disk, is_acknowledged));
+        }
+    }
+    let mut cases = 0;
+    for (disk, is_acknowledged) in edited.take() {
+        let process = scene.rig.start(&disk);
+        recover(scene)?;
+        for &section in &scene.written {
+            let (is_in_place, is_in_history) = whereabouts(&process.state().disk, section);
+            ensure!(is_in_place || is_in_history, "an edit of {section} is lost");
+            ensure!(
+                is_in_place || !is_acknowledged,
+                "a finished operation replaced a later edit"
+            );
+        }
+        cases += 1;
+    }
+    Ok(cases)
+}
+
+/// Recovers without reading `project.json`, which the edit may have spoilt.
+fn recover(scene: &Scene) -> Result<(), String> {
+    let recovered = scene.rig.studio.store.recovered(&super::slug(PROJECT));
+    recovered
+        .map(drop)
+        .map_err(|refusal| format!("recovery failed: {refusal}"))
+}
+
+/// Runs the save against these edits, and gives the number of its steps.
+fn race(scene: &mut Scene, section: Section, edits: Vec<Event>) -> Result<usize, String> {
+    let Some(&Event::Edit(step, ..)) = edits.last() else {
+        return Ok(0);
+    };
+    let process = scene.rig.start(&scene.trail[0]);
+    process.state().events = edits;
+    let outcome = scene.run(&scene.request);
+    let state = process.state();
+    let (is_in_place, is_in_history) = whereabouts(&state.disk, section);
+    match outcome {
+        _ if step >= state.calls.len() => {}
+        Err(refusal) => {
+            ensure!(
+                refusal.code == Code::Conflict && is_in_place,
+                "at {step}: {refusal}"
+            );
+        }
+        Ok(_) => {
+            let is_in_gap = state.calls[step..].iter().find(|call| **call != Call::Read)
+                == Some(&Call::Rename)
+                && state.calls[..step]
+                    .iter()
+                    .rfind(|call| **call != Call::Read)
+                    == Some(&Call::Open);
+            ensure!(
+                is_in_place || is_in_history || is_in_gap,
+                "an edit at {step} is lost"
+            );
+            let files = state.disk.files();
+            let mut promised = scene.states[1]
+                .0
+                .iter()
+                .filter(|(path, _)| path.starts_with(".hermes/"));
+            ensure!(
+                promised.all(|(path, digest)| files.get(path) == Some(digest)),
+                "at {step}, history lacks a text"
+            );
+        }
+    }
+    Ok(state.calls.len())
+}
+
+/// Whether the edited text is the section's file, and whether it is in the section's history.
+fn whereabouts(disk: &Disk, section: Section) -> (bool, bool) {
+    let (mut files, edit) = (disk.files(), hash::of(EDIT));
+    files.retain(|_, digest| *digest == edit);
+    let history = format!(".hermes/versions/{PROJECT}/{section}/0");
+    (
+        files.contains_key(&path_of(section)),
+        files.keys().any(|path| path.starts_with(&history)),
+    )
+}

@@ -1,0 +1,94 @@
+//! A full disk and I/O errors, at every step of an operation and of its recovery.
+
+use std::collections::BTreeSet;
+
+use hermes_studio_policy::Code;
+
+use super::crashes::{self, Wrecks};
+use super::disk::Disk;
+use super::process::{Call, Event};
+use super::{Scene, try_all};
+
+#[test]
+fn a_fault_gives_an_io_error_and_passes_without_damage() {
+    try_all(trial);
+}
+
+pub(super) fn trial(scene: &mut Scene) -> Result<usize, String> {
+    let (start, calls) = (scene.trail[0].clone(), scene.calls.clone());
+    let mut cases = disturb(scene, &start, &calls, true)?;
+
+    // The first moment at which the operation counts leaves recovery the most to do.
+    for disk in scene.trail.clone() {
+        let process = scene.rig.start(&disk);
+        if !scene.repeat(&process)? {
+            let calls = process.state().calls.clone();
+            cases += disturb(scene, &disk, &calls, false)?;
+            break;
+        }
+    }
+    Ok(cases)
+}
+
+/// Sends the request to a server on `start` with a fault at each of `calls` in turn.
+fn disturb(
+    scene: &mut Scene,
+    start: &Disk,
+    calls: &[Call],
+    is_first: bool,
+) -> Result<usize, String> {
+    let mut faults = Vec::new();
+    // What comes before a recovery's first change has had its faults in the first attempt.
+    for (step, call) in calls
+        .iter()
+        .enumerate()
+        .skip_while(|(_, call)| !is_first && !call.changes())
+    {
+        faults.push(Event::Glitch(step));
+        if call.changes() {
+            faults.extend([
+                Event::LateGlitch(step),
+                Event::Full(step),
+                Event::Broken(step),
+            ]);
+        }
+    }
+    let (mut wrecks, mut seen) = (Wrecks::default(), BTreeSet::new());
+    for fault in &faults {
+        let mut survive = || {
+            let process = scene.rig.start(start);
+            process.state().events.push(fault.clone());
+            let outcome = scene.run(&scene.request);
+            scene.trail_of(&process);
+            let left = process.state().disk.clone();
+            match &outcome {
+                // A failure to tidy up, or to reach a file that is then reached, is no failure.
+                Ok(result) => {
+                    ensure!(
+                        result["revision"] == scene.result["revision"],
+                        "gave {result}"
+                    );
+                }
+                Err(refusal) => {
+                    let says_repeat = refusal.hint.contains("repeat the same call");
+                    ensure!(refusal.code == Code::Io && says_repeat, "gave {refusal:?}");
+                }
+            }
+            wrecks.add(&left, outcome.is_ok());
+            let is_full = matches!(fault, Event::Full(_));
+            if seen.insert((left.looks(), is_full)) {
+                if is_full {
+                    scene.shows_after()?;
+                }
+                process.state().events.clear();
+                scene.repeat(&process)?;
+            }
+            Ok(())
+        };
+        survive().map_err(|broken: String| format!("{fault:?}: {broken}"))?;
+    }
+    for (disk, is_acknowledged) in wrecks.take() {
+        crashes::check(scene, &disk, is_acknowledged)?;
+    }
+    Ok(faults.len())
+}

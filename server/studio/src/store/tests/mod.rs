@@ -1,0 +1,289 @@
+//! The store's promises, tried on a simulated disk.
+//!
+//! A [`Scene`] is one writing operation. `crashes`, `faults` and `editor` each disturb it at
+//! every step, and `syncs` shows that they notice when any one sync is taken away.
+
+/// Ends a trial with this complaint unless the condition holds.
+macro_rules! ensure {
+    ($holds:expr, $($complaint:tt)+) => {
+        let holds: bool = $holds;
+        if !holds {
+            return Err(format!($($complaint)+));
+        }
+    };
+}
+
+mod crashes;
+mod disk;
+mod editor;
+mod faults;
+mod process;
+mod scenes;
+mod syncs;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use hermes_studio_policy::{Access, Digest, Refusal, Role, Section, Word, Writable};
+use hermes_studio_sandbox::{Dir, Resolver};
+use serde_json::{Value, json};
+
+use self::disk::Disk;
+use self::process::{Call, Kernel, Process, Site};
+use self::scenes::{PROJECT, SCRIPTS, Script, Setup, content, read, slug};
+use crate::{Request, Studio, View, clock};
+
+/// Disturbs a scene. It gives the number of cases that it tried, or the first broken promise.
+type Trial = fn(&mut Scene) -> Result<usize, String>;
+
+type Files = BTreeMap<String, Digest>;
+
+/// A studio whose store is put on one simulated disk after another.
+struct Rig {
+    studio: Studio,
+    kernel: Kernel,
+    _root: tempfile::TempDir,
+}
+
+struct Scene {
+    rig: Rig,
+    request: Request,
+    /// The disk before the operation, and after each of its steps.
+    trail: Vec<Disk>,
+    calls: Vec<Call>,
+    result: Value,
+    /// The sections that the operation writes.
+    written: Vec<Section>,
+    /// The files, and what callers see of them: before, then after.
+    states: Vec<(Files, Value)>,
+    /// By [`Disk::looks`]: whether a reader sees the state after.
+    readings: BTreeMap<Digest, bool>,
+    syncs: BTreeSet<Site>,
+}
+
+impl Rig {
+    fn new(kernel: Kernel) -> Self {
+        clock::STOPPED.set(true);
+        let root = tempfile::tempdir().unwrap();
+        #[allow(
+            clippy::disallowed_methods,
+            reason = "on macOS the folder is behind a link"
+        )]
+        let path = root.path().canonicalize().unwrap();
+        let dir = Dir::pin(&path, Resolver::best()).unwrap();
+        let studio = Studio::open(dir, "/studio".as_ref(), Access::ReadWrite).unwrap();
+        Self {
+            studio,
+            kernel,
+            _root: root,
+        }
+    }
+
+    /// Starts a new server on `disk`.
+    fn start(&mut self, disk: &Disk) -> Process {
+        self.start_with(disk, Access::ReadWrite)
+    }
+
+    fn start_with(&mut self, disk: &Disk, access: Access) -> Process {
+        let process = Process::new(disk, self.kernel);
+        self.studio.store = process.store(Writable::under(access).ok());
+        process
+    }
+}
+
+impl Scene {
+    fn new((name, script): &Script, kernel: Kernel) -> Self {
+        let mut rig = Rig::new(Kernel {
+            skips: None,
+            ..kernel
+        });
+        let mut setup = Setup {
+            rig: &mut rig,
+            disk: Disk::new(),
+        };
+        let (request, before) = (script(&mut setup), setup.disk);
+        rig.kernel = kernel;
+        let process = rig.start(&before);
+        let result = rig.studio.execute(&request).unwrap();
+        assert_eq!(result["changed"], true, "{name}");
+
+        let state = process.state();
+        let ends = [before.clone(), state.disk.clone()];
+        let [old, new] = ends.each_ref().map(kept);
+        let is_written =
+            |section: &Section| old.get(&path_of(*section)) != new.get(&path_of(*section));
+        let mut scene = Self {
+            rig,
+            request,
+            trail: [before]
+                .into_iter()
+                .chain(state.trail.iter().cloned())
+                .collect(),
+            calls: state.calls.clone(),
+            result,
+            written: Section::ALL.iter().copied().filter(is_written).collect(),
+            states: Vec::new(),
+            readings: BTreeMap::new(),
+            syncs: state.syncs.clone(),
+        };
+        for disk in ends {
+            scene.rig.start_with(&disk, Access::ReadOnly);
+            scene.states.push((kept(&disk), scene.view()));
+        }
+        assert_ne!(scene.states[0].1, scene.states[1].1, "{name}");
+        scene
+    }
+
+    fn named(name: &str, is_old: bool, skips: Option<Site>) -> Self {
+        let script = SCRIPTS.iter().find(|script| script.0 == name).unwrap();
+        Self::new(script, Kernel { is_old, skips })
+    }
+
+    /// Runs a request on the server that was started last.
+    fn run(&self, request: &Request) -> Result<Value, Refusal> {
+        self.rig.studio.execute(request)
+    }
+
+    /// The disks that `process` went through.
+    fn trail_of(&mut self, process: &Process) -> Vec<Disk> {
+        let mut state = process.state();
+        self.syncs.append(&mut state.syncs);
+        std::mem::take(&mut state.trail)
+    }
+
+    /// A call that only reads, and that recovers on its way.
+    fn recover(&self) -> Result<(), String> {
+        let (_, problems) = self
+            .rig
+            .studio
+            .store
+            .each(|project| project.manifest().map(drop))
+            .unwrap();
+        ensure!(problems.is_empty(), "recovery failed: {problems:?}");
+        Ok(())
+    }
+
+    /// All that callers can see of what the operation changes.
+    fn view(&self) -> Value {
+        let mut seen = vec![json!(self.run(&Request::Overview {
+            slug: slug(PROJECT)
+        }))];
+        for &section in self
+            .written
+            .iter()
+            .filter(|section| section.role() != Role::Record)
+        {
+            seen.push(json!(self.run(&read(section, content(None)))));
+            let history = self.run(&read(section, View::History)).unwrap_or_default();
+            for version in history["versions"].as_array().into_iter().flatten() {
+                let sha256 = serde_json::from_value(version["sha256"].clone()).unwrap();
+                seen.push(json!([version, self.run(&read(section, content(sha256)))]));
+            }
+        }
+        seen.into()
+    }
+
+    /// Whether `disk` has the state after the operation. It must be that or the one before.
+    fn is_after(&self, disk: &Disk) -> Result<bool, String> {
+        let (files, after) = (kept(disk), &self.states[1].0);
+        let differs = |path: &&String| files.get(*path) != after.get(*path);
+        ensure!(
+            self.states.iter().any(|(state, _)| *state == files),
+            "neither before nor after; unlike after in {:?}",
+            BTreeSet::from_iter(files.keys().chain(after.keys()).filter(differs))
+        );
+        Ok(files == *after)
+    }
+
+    /// Whether the server that was started last shows the state after the operation.
+    fn shows_after(&self) -> Result<bool, String> {
+        let view = self.view();
+        let state = self.states.iter().position(|(_, state)| *state == view);
+        Ok(state.ok_or_else(|| format!("a reader sees neither before nor after: {view}"))? == 1)
+    }
+
+    /// The same of a read-only server on `disk`, which must change nothing.
+    fn reads_as_after(&mut self, disk: &Disk) -> Result<bool, String> {
+        let looks = disk.looks();
+        if !self.readings.contains_key(&looks) {
+            let process = self.rig.start_with(disk, Access::ReadOnly);
+            self.readings.insert(looks, self.shows_after()?);
+            ensure!(process.state().trail.is_empty(), "a read-only server wrote");
+            self.check_deliverables(disk)?;
+        }
+        Ok(self.readings[&looks])
+    }
+
+    /// Sends the request again, to the server that was started last. It must take effect once.
+    fn repeat(&self, process: &Process) -> Result<bool, String> {
+        let mut result = self
+            .run(&self.request)
+            .map_err(|refusal| format!("a repeat: {refusal}"))?;
+        let changed = std::mem::replace(&mut result["changed"], true.into());
+        ensure!(result == self.result, "a repeat gave {result}");
+        ensure!(
+            self.is_after(&process.state().disk)?,
+            "a repeat did nothing"
+        );
+        Ok(changed == true)
+    }
+
+    /// Whatever the moment, `deliverables/` holds only whole files of one state or the other.
+    /// Only an old kernel adds the one hidden name that no tool shows.
+    fn check_deliverables(&self, disk: &Disk) -> Result<(), String> {
+        for (path, digest) in disk
+            .files()
+            .iter()
+            .filter(|(path, _)| path.contains("/deliverables/"))
+        {
+            let is_known = self
+                .states
+                .iter()
+                .any(|(files, _)| files.get(path) == Some(digest));
+            let is_landing = self.rig.kernel.is_old && path.ends_with(super::landing::LANDING);
+            ensure!(is_known || is_landing, "staging shows: {path}");
+        }
+        Ok(())
+    }
+}
+
+/// Runs a trial on every operation, under both kinds of kernel.
+fn try_all(trial: Trial) {
+    let under = |is_old| {
+        let run = |script: &Script| {
+            let mut scene = Scene::new(
+                script,
+                Kernel {
+                    is_old,
+                    skips: None,
+                },
+            );
+            trial(&mut scene)
+                .unwrap_or_else(|broken| panic!("{}, old kernel {is_old}: {broken}", script.0))
+        };
+        SCRIPTS.iter().map(run).sum::<usize>()
+    };
+    let cases = std::thread::scope(|scope| {
+        let old = scope.spawn(|| under(true));
+        under(false) + old.join().unwrap()
+    });
+    println!(
+        "{}: {cases} cases",
+        std::thread::current().name().unwrap_or_default()
+    );
+}
+
+/// CI sets this, and crashes each recovery and repeat once more than a quick run does.
+fn is_thorough() -> bool {
+    std::env::var_os("HERMES_STUDIO_THOROUGH").is_some()
+}
+
+/// The projects' files and their history: all but the journal.
+fn kept(disk: &Disk) -> Files {
+    let mut files = disk.files();
+    files.retain(|path, _| !path.starts_with(".hermes/journal/"));
+    files
+}
+
+fn path_of(section: Section) -> String {
+    format!("projects/{PROJECT}/{}", section.path())
+}

@@ -1,0 +1,67 @@
+//! No sync is needless, and the trials would notice one that was missing.
+
+#![allow(clippy::disallowed_methods, reason = "it reads the store's source")]
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::Path;
+
+use super::process::Site;
+use super::{Scene, Trial, crashes, editor, faults};
+
+/// Between them, these need every sync: a trial, an operation, and whether the kernel is old.
+const WITNESSES: &[(Trial, &str, bool)] = &[
+    (crashes::trial, "replace", false),
+    (crashes::trial, "reinstate", true),
+    (crashes::trial, "create", false),
+    (crashes::trial, "replace", true),
+    (editor::trial, "replace", false),
+    (editor::trial, "replace", true),
+    (crashes::trial, "qa", false),
+    (crashes::trial, "package", false),
+    (faults::trial, "qa", false),
+];
+
+#[test]
+fn taking_away_any_one_sync_breaks_a_promise() {
+    let mut needed = BTreeSet::<Site>::new();
+    for (trial, name, is_old) in WITNESSES {
+        let scene = |skips| Scene::named(name, *is_old, skips);
+        let mut sound = scene(None);
+        trial(&mut sound).unwrap();
+        for site in &sound.syncs - &needed {
+            if let Err(broken) = trial(&mut scene(Some(site))) {
+                println!("{}:{}: {name}: {broken:.100}", site.0, site.1);
+                needed.insert(site);
+            }
+        }
+    }
+    let name = |file: &str| file.rsplit('/').next().unwrap().to_owned();
+    let needed = needed.iter().map(|(file, line)| (name(file), *line));
+    assert_eq!(BTreeSet::from_iter(needed), in_source());
+}
+
+/// The lines that ask for a sync, themselves or through a function that passes its caller on.
+fn in_source() -> BTreeSet<(String, u32)> {
+    let mut sites = BTreeSet::new();
+    let store = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/store");
+    for entry in fs::read_dir(store).unwrap().map(Result::unwrap) {
+        let name = entry.file_name().into_string().unwrap();
+        if !name.ends_with(".rs") {
+            continue;
+        }
+        let (mut passes_on, mut previous) = (false, "");
+        let source = fs::read_to_string(entry.path()).unwrap();
+        for (line, number) in source.lines().map(str::trim).zip(1..) {
+            if line.contains("fn ") {
+                passes_on = previous == "#[track_caller]" || line.starts_with("fn sync(");
+            }
+            let calls = [".sync()", ".write_new("];
+            if !passes_on && calls.iter().any(|call| line.contains(call)) {
+                sites.insert((name.clone(), number));
+            }
+            previous = line;
+        }
+    }
+    sites
+}
