@@ -9,6 +9,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod format_1;
 mod kills;
 mod sharing;
 

@@ -1,0 +1,62 @@
+# The real, confined binary on a tiny tmpfs, which runs out of blocks or of inodes at each point
+# of an append in turn.
+source .ci/lib.sh
+
+if [ "${1:-}" != inside ]; then
+  if ! unshare --map-root-user --mount true 2>/dev/null; then
+    echo "SKIPPED: this machine lets no process have a mount namespace of its own."
+    exit 0
+  fi
+  cargo build --quiet
+  work=$(realpath "$(mktemp -d)")
+  trap 'rmdir "$work"' EXIT
+  unshare --map-root-user --mount bash "$0" inside "$work"
+  exit
+fi
+
+work=$2
+binary=$(realpath "${CARGO_TARGET_DIR:-target}/debug/hermes-studio")
+mount -t tmpfs -o size=4m,nr_inodes=100 tmpfs "$work"
+journal=$work/studio/projects/film/journal.md
+sha256=$(printf 'one\n' | sha256sum | cut -d' ' -f1)
+
+call() { "$binary" call --root "$work/studio" "$@"; }
+append() {
+  call save_document '{"slug":"film","kind":"journal","mode":"append","text":"two","expected_sha256":"'"$sha256"'"}'
+}
+fail() {
+  echo "With $free free $room: $1" >&2
+  exit 1
+}
+
+# leave_blocks N, leave_inodes N: fills the disk but for N of them.
+leave_blocks() {
+  cat /dev/zero >"$work/filler" 2>/dev/null || true
+  truncate --size "-$(($1 * $(getconf PAGESIZE)))" "$work/filler"
+}
+leave_inodes() {
+  local count=$(($(stat --file-system --format %d "$work") - $1))
+  for ((; count > 0; count--)); do : >"$work/filler-$count"; done
+}
+
+for room in blocks inodes; do
+  for ((free = 0; ; free++)); do
+    rm -rf "${work:?}"/*
+    mkdir "$work/studio"
+    call create_project '{"slug":"film","title":"Film","brief":"Brief"}' >/dev/null
+    # Written by hand, so that the append has a folder to make and a text to save to history.
+    printf 'one\n' >"$journal"
+    "leave_$room" $free
+    if reply=$(append); then
+      [ $free -gt 0 ] || fail "the disk was not full"
+      break
+    fi
+    grep -Eq '"code": ?"io".*No space left' <<<"${reply//$'\n'/}" || fail "$reply"
+    call read_project '{"slug":"film","section":"journal"}' >/dev/null || fail "reading stopped"
+    rm "$work"/filler*
+    append >/dev/null || fail "the repeat was refused"
+    [ "$(cat "$journal")" = $'one\ntwo' ] || fail "the text is wrong"
+    grep -qx one "$work/studio/.hermes/versions/film/journal/"*"$sha256.md" || fail "history lacks the old text"
+  done
+  echo "Out of $room at $free points: each gave an io error, and its repeat took effect once."
+done
