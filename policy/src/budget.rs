@@ -19,8 +19,10 @@ impl Money {
         let digits = text.trim();
         let number = Decimal::from_str_exact(digits).or_else(|_| Decimal::from_scientific(digits));
         let range = Decimal::ZERO..=Decimal::from(10_u64.pow(15));
+        // `Decimal` skips underscores, so it would read "1_5" as 15.
+        let number = number.ok().filter(|_| !digits.contains('_'));
         match number.map(|number| number.normalize()) {
-            Ok(number) if number.scale() <= 6 && range.contains(&number) => Ok(Self(number)),
+            Some(number) if number.scale() <= 6 && range.contains(&number) => Ok(Self(number)),
             _ => Err(Refusal::invalid(
                 format!(
                     "`{field}` is {text:?}; an amount is from 0 to 10^15, with at most six decimal places."

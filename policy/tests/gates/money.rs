@@ -46,6 +46,8 @@ fn an_amount_has_six_places_and_is_never_rounded() {
         "-1",
         "1000000000000000.000001",
         "1,5",
+        "1_5",
+        "4_",
         "$1",
         "NaN",
         "inf",
