@@ -1,21 +1,17 @@
 //! The demo's MCP client, and how it shows what it does.
 
 use std::fmt::Display;
-use std::io::{BufRead, BufReader, IsTerminal, Write};
+use std::io::{BufRead, BufReader, Write};
 use std::path::Path;
 use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
 
 use clap::ValueEnum;
 use serde_json::{Value, json};
 
+use crate::cli::terminal::{Style, Terminal};
 use crate::startup::Mode;
 
 pub(super) type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
-
-const BOLD: &str = "1";
-const DIM: &str = "2";
-const GREEN: &str = "32";
-const YELLOW: &str = "33";
 
 pub(super) struct Session {
     server: Child,
@@ -23,7 +19,7 @@ pub(super) struct Session {
     responses: BufReader<ChildStdout>,
     last_id: u64,
     chapter: usize,
-    colour: bool,
+    terminal: Terminal,
 }
 
 impl Session {
@@ -42,7 +38,7 @@ impl Session {
             server,
             last_id: 0,
             chapter: 0,
-            colour: std::io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none(),
+            terminal: Terminal::detect(),
         };
         let client = json!({"name": "demo", "version": env!("CARGO_PKG_VERSION")});
         session.request(
@@ -67,7 +63,7 @@ impl Session {
         if reply["ok"] != true {
             return Err(format!("{tool} answered {reply}").into());
         }
-        self.row(GREEN, "✓", tool, summary(&reply["result"]));
+        self.row(Style::Good, "✓", tool, summary(&reply["result"]));
         Ok(reply["result"].take())
     }
 
@@ -78,10 +74,11 @@ impl Session {
             return Err(format!("{tool} should have given {code}, but answered {reply}").into());
         }
         self.row(
-            YELLOW,
+            Style::Warning,
             "■",
             tool,
-            self.paint(YELLOW, format_args!("refused: {code}")),
+            self.terminal
+                .paint(Style::Warning, &format!("refused: {code}")),
         );
         self.detail(reply["error"]["message"].as_str().unwrap_or_default());
         Ok(())
@@ -89,12 +86,12 @@ impl Session {
 
     pub(super) fn chapter(&mut self, title: &str) {
         self.chapter += 1;
-        self.say(self.paint(BOLD, format_args!("\n{}. {title}", self.chapter)));
+        let _ = self.terminal.heading(&format!("{}. {title}", self.chapter));
     }
 
     /// Shows something that happens outside the server.
     pub(super) fn aside(&self, who: &str, what: impl Display) {
-        self.row(DIM, "·", who, what);
+        self.row(Style::Dim, "·", who, what);
     }
 
     /// Shows text under the latest row, wrapped for an 80-column terminal.
@@ -109,7 +106,7 @@ impl Session {
             self.say(format_args!(
                 "{:24}{}",
                 "",
-                self.paint(DIM, line.trim_end())
+                self.terminal.paint(Style::Dim, line.trim_end())
             ));
             rest = more;
         }
@@ -150,18 +147,10 @@ impl Session {
         Ok(serde_json::from_str(&line)?)
     }
 
-    fn row(&self, colour: &str, mark: &str, who: &str, what: impl Display) {
+    fn row(&self, style: Style, mark: &str, who: &str, what: impl Display) {
         self.say(format_args!(
             "   {} {who:<18} {what}",
-            self.paint(colour, mark)
+            self.terminal.paint(style, mark)
         ));
-    }
-
-    fn paint(&self, style: &str, text: impl Display) -> String {
-        if self.colour {
-            format!("\x1b[{style}m{text}\x1b[0m")
-        } else {
-            text.to_string()
-        }
     }
 }
