@@ -1,0 +1,200 @@
+//! The contract, restated over plain values. It shares no code with the server.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::steps::Call;
+use crate::desk::{BRIEF, POST};
+
+/// A path from the project's folder.
+pub(super) type File = &'static str;
+
+pub(super) const DOCUMENTS: [File; 5] = [
+    "brief.md",
+    "journal.md",
+    "world/bible.md",
+    "deliverables/post.md",
+    "deliverables/README.md",
+];
+/// The last one's format is refused.
+pub(super) const ARTIFACTS: [File; 3] = [
+    "deliverables/a.png",
+    "deliverables/кадры/б.png",
+    "deliverables/c.exe",
+];
+
+pub(super) struct Model {
+    pub(super) files: BTreeMap<File, String>,
+    pub(super) stage: &'static str,
+    /// Whether each is open.
+    pub(super) tasks: Vec<bool>,
+    pub(super) cap: u32,
+    pub(super) spent: u32,
+    history: BTreeSet<(File, String)>,
+    withheld: BTreeMap<File, Vec<String>>,
+    qa: Option<Qa>,
+}
+
+struct Qa {
+    judged: BTreeMap<File, String>,
+    passed: bool,
+    objected: bool,
+}
+
+/// A refusal's code.
+type Outcome = Result<(), &'static str>;
+
+fn need(holds: bool, code: &'static str) -> Outcome {
+    holds.then_some(()).ok_or(code)
+}
+
+impl Model {
+    pub(super) fn new() -> Self {
+        let files = [(DOCUMENTS[0], BRIEF.into()), (DOCUMENTS[3], POST.into())];
+        let (history, withheld) = (files.clone().into(), BTreeMap::new());
+        Self {
+            files: files.into(),
+            stage: "brief",
+            tasks: vec![],
+            cap: 10,
+            spent: 0,
+            history,
+            withheld,
+            qa: None,
+        }
+    }
+
+    pub(super) fn qa(&self) -> &'static str {
+        match &self.qa {
+            None => "none",
+            Some(qa) if qa.objected || qa.judged != self.judged() => "stale",
+            Some(qa) if qa.passed => "current",
+            Some(_) => "failed",
+        }
+    }
+
+    /// The only files that a package made now may hold: those that the current QA judged.
+    pub(super) fn may_be_packed(&self) -> Option<BTreeMap<String, Vec<u8>>> {
+        let judged = self
+            .qa
+            .as_ref()
+            .filter(|_| self.qa() == "current")?
+            .judged
+            .iter();
+        let packed =
+            judged.filter(|(file, _)| **file == "brief.md" || file.starts_with("deliverables/"));
+        Some(
+            packed
+                .map(|(file, text)| (file.to_string(), text.clone().into()))
+                .collect(),
+        )
+    }
+
+    pub(super) fn call(&mut self, call: &Call, stale: bool) -> Outcome {
+        let fresh = need(!stale, "conflict");
+        match *call {
+            Call::Save { file, mode, text } => self.save(file, mode, text, fresh)?,
+            Call::Verdict(file, decision) => {
+                need(self.files.contains_key(file), "not_found").and(fresh)?;
+                self.qa
+                    .iter_mut()
+                    .for_each(|qa| qa.objected |= decision != "keep");
+            }
+            Call::Qa(craft) => {
+                fresh.and(need(craft == "fail" || self.is_sound(), "not_ready"))?;
+                self.qa = Some(Qa {
+                    judged: self.judged(),
+                    passed: craft == "pass",
+                    objected: false,
+                });
+            }
+            Call::AddTask => self.tasks.push(true),
+            Call::FinishTasks => {
+                need(!self.tasks.is_empty(), "not_found").and(fresh)?;
+                self.tasks.fill(false);
+            }
+            Call::Stage(stage) => {
+                fresh.and(need(stage != "ready" || self.is_ready(), "not_ready"))?;
+                self.stage = stage;
+            }
+            Call::Package => fresh.and(need(
+                self.stage == "ready" && self.is_ready() && self.is_sound(),
+                "not_ready",
+            ))?,
+            Call::Withdraw(file) => {
+                need(self.files.contains_key(file), "not_found").and(fresh)?;
+                self.withheld
+                    .entry(file)
+                    .or_default()
+                    .extend(self.files.remove(file));
+            }
+            Call::Reinstate(file) => {
+                let copies = self.withheld.entry(file).or_default();
+                need(!copies.is_empty(), "not_found").and(fresh)?;
+                need(!self.files.contains_key(file), "already_exists")?;
+                self.files.extend(copies.pop().map(|text| (file, text)));
+            }
+            Call::Spend(amount) => self.spent += fresh.map(|()| amount)?,
+            Call::LowerCap(cap) => {
+                fresh.and(need(cap <= self.cap, "invalid_argument"))?;
+                self.cap = cap;
+            }
+        }
+        Ok(())
+    }
+
+    fn save(&mut self, file: File, mode: &str, text: &str, fresh: Outcome) -> Outcome {
+        let before = self.files.get(file).cloned();
+        let (old, is_same) = (
+            before.clone().unwrap_or_default(),
+            before.as_deref() == Some(text),
+        );
+        let after = match mode {
+            "append" if old.is_empty() || old.ends_with('\n') => format!("{old}+{text}"),
+            "append" => format!("{old}\n+{text}"),
+            "edit" => {
+                need(before.is_some(), "not_found").and(fresh)?;
+                need(old.matches("раз").count() == 1, "invalid_argument")?;
+                old.replace("раз", text)
+            }
+            "restore" => need(
+                is_same || self.history.contains(&(file, text.into())),
+                "not_found",
+            )
+            .map(|()| text.into())?,
+            "copy" => need(file == "brief.md", "not_found").map(|()| BRIEF.into())?,
+            _ if is_same => return Ok(()),
+            _ => text.into(),
+        };
+        fresh?;
+        if before.as_ref() != Some(&after) {
+            self.history.extend(
+                before
+                    .into_iter()
+                    .chain([after.clone()])
+                    .map(|text| (file, text)),
+            );
+            self.files.insert(file, after);
+        }
+        Ok(())
+    }
+
+    fn judged(&self) -> BTreeMap<File, String> {
+        let mut files = self.files.clone();
+        files.remove("journal.md");
+        files
+    }
+
+    fn is_ready(&self) -> bool {
+        self.qa() == "current" && !self.tasks.contains(&true)
+    }
+
+    /// Whether the structural check passes.
+    fn is_sound(&self) -> bool {
+        let filled = |file| self.files.get(file).is_some_and(|text| !text.is_empty());
+        filled("brief.md")
+            && [DOCUMENTS[3], ARTIFACTS[0], ARTIFACTS[1]]
+                .into_iter()
+                .any(filled)
+            && !self.files.contains_key(ARTIFACTS[2])
+    }
+}
