@@ -134,7 +134,7 @@ def main(binary: Path, folder: Path, browser: Browser, mock: str) -> None:
         print(f"ok: {name}")
 
     # The same checks see each fault when it is there, and the policy alone stops the first two.
-    planted = f"""<body><script>document.title = 'ran'</script><img src="{mock}/planted" width="900">"""
+    planted = f"""<body><script>document.title = 'ran'</script><img src="{mock}/planted"><svg width="900"></svg>"""
     found = faults(browser, variant("control.html", unguarded.replace("<body>", planted)), 390)
     assert found >= {"script ran", "request", "broken image", "overflow"} and Mock.asked, found
     found = faults(browser, variant("policy.html", hostile.replace("<body>", planted)), 390)
