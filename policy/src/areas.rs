@@ -40,6 +40,17 @@ impl Area {
             _ => &[Grant::Read, Grant::Write],
         }
     }
+
+    /// The area's rights during the owner's `import`, a process that serves no client.
+    ///
+    /// It writes guidance, because an older studio's rules and skills belong there. It moves
+    /// nothing special, and beyond the areas it may only read the folder that it imports.
+    pub fn import_grants(self) -> &'static [Grant] {
+        match self {
+            Self::Knowledge => &[Grant::Read],
+            Self::Guidance | Self::Projects | Self::Store => &[Grant::Read, Grant::Write],
+        }
+    }
 }
 
 /// The first Landlock ABI that can deny truncation, without which no folder is truly read-only.
@@ -155,6 +166,13 @@ mod tests {
         assert_eq!(all(Access::ReadWrite, false), [read, read, write, write]);
         assert_eq!(all(Access::ReadOnly, true), [read; 4]);
         assert_eq!(all(Access::ReadOnly, false), [read; 4]);
+    }
+
+    #[test]
+    fn an_import_also_writes_guidance_but_never_knowledge() {
+        let writes = |area: &&Area| area.import_grants() != [Read];
+        let written: Vec<_> = Area::ALL.iter().filter(writes).collect();
+        assert_eq!(written, [&Area::Guidance, &Area::Projects, &Area::Store]);
     }
 
     #[test]

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::value::RawValue;
 
-use crate::{Change, Code, Digest, Permit, Refusal, Section, Slug, limits};
+use crate::{Change, Code, Digest, Permit, Refusal, Section, Slug, Word, limits};
 
 /// More faults than a reply can hold.
 const SOURCE_FAULTS: usize = 1_000;
@@ -35,6 +35,22 @@ pub fn create(slug: &Slug, taken: bool) -> Result<Permit, Refusal> {
             .chain(Section::WORLD)
             .map(Change::Write)
             .chain([Change::Create]),
+    ))
+}
+
+/// Approves a new project that the owner brings from an older studio. It may have anything but
+/// a QA, which would vouch for work that was never judged here.
+pub fn import(slug: &Slug, taken: bool) -> Result<Permit, Refusal> {
+    let _ = create(slug, taken)?;
+    let is_qa = |section: &Section| matches!(section, Section::Qa | Section::QaMetadata);
+    let sections = Section::ALL
+        .iter()
+        .copied()
+        .filter(|section| !is_qa(section));
+    Ok(Permit::new(
+        sections
+            .map(Change::Write)
+            .chain([Change::Create, Change::Copy]),
     ))
 }
 

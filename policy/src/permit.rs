@@ -26,6 +26,8 @@ impl Writable {
 pub enum Change {
     /// Makes the project's folder.
     Create,
+    /// Copies files that are no section into a project that is being made.
+    Copy,
     /// Writes this section.
     Write(Section),
     /// Adds a package to `exports/`.

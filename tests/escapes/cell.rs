@@ -134,7 +134,9 @@ pub(crate) fn child(attempt: &str, column: &str, on_worker: &str, base: &str) {
     }
     if column.has(Column::Landlock) {
         let areas: Vec<_> = scene.areas.iter().map(|(area, dir)| (*area, dir)).collect();
-        let domain = layers::landlock(&areas, attempt.access, column.has(Column::Seccomp));
+        let domain = layers::landlock(&areas, |area| {
+            area.grants(attempt.access, column.has(Column::Seccomp))
+        });
         let cap = if let Column::Capped(abi) = column {
             abi
         } else {

@@ -6,6 +6,7 @@ mod connect;
 mod demo;
 mod doctor;
 mod history;
+mod import;
 mod init;
 mod pages;
 mod policy;
@@ -14,6 +15,7 @@ mod root;
 mod status;
 mod table;
 mod terminal;
+mod verify;
 
 use std::fmt::Display;
 use std::io::Write;
@@ -53,6 +55,10 @@ enum Command {
     Budget(budget::Budget),
     /// Write the studio as one offline HTML page
     Report(report::Report),
+    /// Check a package; it needs no studio
+    Verify(verify::Verify),
+    /// Copy in the projects and guidance of an older studio
+    Import(import::Import),
     /// Take a sample project from brief to ZIP through the confined server
     Demo(demo::Demo),
     /// Make one tool call and print the reply
@@ -102,6 +108,8 @@ pub(crate) fn run() -> ExitCode {
         Some(Command::Status(status)) => status.run(&global),
         Some(Command::History(history)) => history.run(&global),
         Some(Command::Budget(budget)) => budget.run(&global),
+        Some(Command::Verify(verify)) => verify.run(&global),
+        Some(Command::Import(import)) => import.run(&global),
         Some(Command::Completions { shell }) => completions(shell),
         Some(Command::Report(report)) => report.run(&global),
         Some(Command::Demo(demo)) => demo.run(&global),

@@ -168,17 +168,14 @@ fn show_one(terminal: Terminal, view: &Value) -> Result<(), Failure> {
         ("Budget", spending.styled(budget::style(&view["budget"]))),
         ("Media go in", Cell::of(&view["deliverables_path"])),
     ];
-    terminal.table(
-        [""; 2],
-        facts.map(|(name, fact)| [Cell::new(name).styled(Style::Dim), fact]),
-    )?;
+    terminal.facts(facts)?;
     let blockers = messages(&view["blockers"], &view["findings_omitted"]);
     terminal.list("What blocks delivery", Style::Bad, blockers)?;
     let warnings = messages(&view["warnings"], &Value::Null);
     terminal.list("Warnings", Style::Warning, warnings)?;
 
     let header = ["ID", "STATUS", "AFTER", "TITLE"];
-    part(terminal, "Tasks", header, &view["tasks"], |task| {
+    terminal.part("Tasks", header, &view["tasks"], |task| {
         let after: Vec<_> = items(&task["depends_on"]).iter().map(text).collect();
         [
             Cell::of(&task["id"]),
@@ -188,7 +185,7 @@ fn show_one(terminal: Terminal, view: &Value) -> Result<(), Failure> {
         ]
     })?;
     let header = ["ID", "AMOUNT", "RECORDED (UTC)", "FOR"];
-    part(terminal, "Costs", header, &view["costs"], |cost| {
+    terminal.part("Costs", header, &view["costs"], |cost| {
         let amount = format!("{} {}", text(&cost["amount"]), text(&cost["currency"]));
         let (mark, style) = match (&cost["voided"], cost["voided"]["reason"].as_str()) {
             (Value::Null, _) => (String::new(), Style::Plain),
@@ -204,8 +201,7 @@ fn show_one(terminal: Terminal, view: &Value) -> Result<(), Failure> {
         .map(|cell| cell.styled(style))
     })?;
     let header = ["FROM", "TO", "BY", "RECORDED (UTC)", "REASON"];
-    part(
-        terminal,
+    terminal.part(
         "Changes of the cap",
         header,
         &view["cap_changes"],
@@ -219,14 +215,10 @@ fn show_one(terminal: Terminal, view: &Value) -> Result<(), Failure> {
             ]
         },
     )?;
-    part(
-        terminal,
-        "Deliverables",
-        [""; 2],
-        &view["deliverables"],
-        |file| [size(&file["bytes"]), Cell::of(&file["path"])],
-    )?;
-    part(terminal, "Packages", [""; 3], &view["exports"], |export| {
+    terminal.part("Deliverables", [""; 2], &view["deliverables"], |file| {
+        [size(&file["bytes"]), Cell::of(&file["path"])]
+    })?;
+    terminal.part("Packages", [""; 3], &view["exports"], |export| {
         let state = if export["current"] == true {
             "current"
         } else {
@@ -238,20 +230,6 @@ fn show_one(terminal: Terminal, view: &Value) -> Result<(), Failure> {
             Cell::of(&export["path"]),
         ]
     })
-}
-
-/// A table under a heading, unless it has no rows.
-fn part<const N: usize>(
-    terminal: Terminal,
-    heading: &str,
-    header: [&str; N],
-    rows: &Value,
-    row: impl Fn(&Value) -> [Cell; N],
-) -> Result<(), Failure> {
-    if !items(rows).is_empty() {
-        terminal.heading(heading)?;
-    }
-    terminal.table(header, items(rows).iter().map(row))
 }
 
 fn messages(findings: &Value, omitted: &Value) -> impl Iterator<Item = String> {

@@ -76,6 +76,26 @@ impl Terminal {
         Ok(())
     }
 
+    /// Prints a heading and a table of the items of a JSON array, unless it has none.
+    pub(super) fn part<const N: usize>(
+        self,
+        heading: &str,
+        header: [&str; N],
+        rows: &Value,
+        row: impl Fn(&Value) -> [Cell; N],
+    ) -> Result<(), Failure> {
+        if !items(rows).is_empty() {
+            self.heading(heading)?;
+        }
+        self.table(header, items(rows).iter().map(row))
+    }
+
+    /// Prints names, each with its value.
+    pub(super) fn facts<const N: usize>(self, facts: [(&str, Cell); N]) -> Result<(), Failure> {
+        let row = |(name, fact)| [Cell::new(name).styled(Style::Dim), fact];
+        self.table([""; 2], facts.map(row))
+    }
+
     /// Prints rows in columns, under `header` unless that is all blank.
     pub(super) fn table<const N: usize>(
         self,

@@ -1,7 +1,7 @@
 //! The policy's tables, as rules for the two kernel filters. It decides nothing itself.
 
 use hermes_studio_policy::{
-    Access, Area,
+    Area,
     areas::Grant,
     syscalls::{ALLOWED, REFUSED, Situation, Test},
 };
@@ -10,15 +10,14 @@ use hermes_studio_sandbox::{
     confine::{Argument, Landlock, Right, Seccomp},
 };
 
-/// The domain for these pinned areas. `seccomp` says whether the filter will be in force too.
+/// The domain for these pinned areas, each with what the policy `grants` it.
 pub(crate) fn landlock<'a>(
     areas: &[(Area, &'a Dir)],
-    access: Access,
-    seccomp: bool,
+    grants: impl Fn(Area) -> &'static [Grant],
 ) -> Landlock<'a> {
     let mut domain = Landlock::new();
     for &(area, folder) in areas {
-        for grant in area.grants(access, seccomp) {
+        for grant in grants(area) {
             let right = match grant {
                 Grant::Read => Right::Read,
                 Grant::Write => Right::Write,

@@ -66,15 +66,23 @@ impl Seal {
 ///
 /// Files that this process has already opened stay usable; inherited ones are closed.
 pub(crate) fn start(root: &Path, access: Access, mode: Mode) -> Result<(Studio, Seal), StartError> {
-    start_with(root, access, mode, &[])
+    start_with(root, access, mode, None)
 }
 
-/// Like [`start`], with more folders that may be read.
-pub(crate) fn start_with(
+/// Like [`start`], with the rights of the owner's `import` from the folder `source`.
+pub(crate) fn start_import(
+    root: &Path,
+    mode: Mode,
+    source: &Dir,
+) -> Result<(Studio, Seal), StartError> {
+    start_with(root, Access::ReadWrite, mode, Some(source))
+}
+
+fn start_with(
     root: &Path,
     access: Access,
     mode: Mode,
-    readable: &[&Dir],
+    import: Option<&Dir>,
 ) -> Result<(Studio, Seal), StartError> {
     let mut kernel = prepare(mode)?;
     let (root, path) = pin_root(root)?;
@@ -84,7 +92,7 @@ pub(crate) fn start_with(
         .iter()
         .filter_map(|&area| Some((area, studio.folder(area)?)));
     let areas: Vec<_> = areas.collect();
-    let seal = enter(&mut kernel, &areas, readable, access)?;
+    let seal = enter(&mut kernel, &areas, import, access)?;
     for (area, folder) in areas {
         folder.reopen().map_err(|error| {
             StartError(format!(
@@ -99,7 +107,7 @@ pub(crate) fn start_with(
 
 /// Confines the process to the files that it has already opened.
 pub(crate) fn start_bare(mode: Mode) -> Result<Seal, StartError> {
-    enter(&mut prepare(mode)?, &[], &[], Access::ReadOnly)
+    enter(&mut prepare(mode)?, &[], None, Access::ReadOnly)
 }
 
 /// Whether [`Mode::Strict`] starts on this kernel.
@@ -128,7 +136,7 @@ fn prepare(mode: Mode) -> Result<Kernel, StartError> {
 fn enter(
     kernel: &mut Kernel,
     areas: &[(Area, &Dir)],
-    readable: &[&Dir],
+    import: Option<&Dir>,
     access: Access,
 ) -> Result<Seal, StartError> {
     // The default hook reads files to print a backtrace, which would turn a panic into a kill.
@@ -139,10 +147,10 @@ fn enter(
 
     let offered = &mut kernel.layers;
     if offered.landlock_abi.is_some() {
-        let domain = layers::landlock(areas, access, offered.seccomp);
-        let domain = readable
-            .iter()
-            .fold(domain, |domain, folder| domain.grant(folder, Right::Read));
+        let domain = match import {
+            None => layers::landlock(areas, |area| area.grants(access, offered.seccomp)),
+            Some(source) => layers::landlock(areas, Area::import_grants).grant(source, Right::Read),
+        };
         offered.landlock_abi = Some(domain.enforce().map_err(failed("enforce Landlock"))?);
     }
     let starting = Situation {

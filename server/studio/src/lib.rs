@@ -8,6 +8,7 @@ mod clock;
 mod context;
 mod guidance;
 mod hash;
+mod import;
 mod knowledge;
 mod ops;
 mod package;
@@ -22,6 +23,7 @@ mod text;
 
 pub use guidance::built_in_guidance;
 pub use hermes_studio_policy::Refusal as Error;
+pub use package::verify_package;
 pub use request::{Collection, Request, SaveMode, View};
 pub use settings::Language;
 pub use studio::Studio;

@@ -1,12 +1,10 @@
 //! The demo's script. Every figure that it shows comes from the server's replies.
 
 use std::fs;
-use std::io::{Cursor, Read};
 use std::path::Path;
 
-use hermes_studio_policy::Digest;
+use hermes_studio_core::verify_package;
 use serde_json::{Value, json};
-use sha2::{Digest as _, Sha256};
 
 use super::session::{Result, Session};
 
@@ -162,35 +160,21 @@ fn deliver(session: &mut Session, slug: &str) -> Result<Value> {
     })?;
 
     let names = verify(&package)?;
-    session.aside("the recipient", "unpacks it; every hash matches");
+    session.aside("the recipient", "runs `verify`; every hash matches");
     names.iter().for_each(|name| session.detail(name));
     Ok(package)
 }
 
-/// Checks the package as its recipient would, and gives the names that `SHA256SUMS` lists.
+/// Checks the package as `verify` does, and gives the names of its files.
 fn verify(package: &Value) -> Result<Vec<String>> {
-    let check = |name: &str, bytes: &[u8], hash: &str| {
-        let matches = Digest(Sha256::digest(bytes).into()).to_string() == hash;
-        matches
-            .then(|| name.to_owned())
-            .ok_or_else(|| format!("{name} does not match its hash").into())
-    };
-    let bytes = fs::read(text(&package["path"]))?;
-    check("the package", &bytes, text(&package["sha256"]))?;
-    let mut archive = zip::ZipArchive::new(Cursor::new(bytes))?;
-    let mut unpack = |name: &str| -> Result<String> {
-        let mut content = String::new();
-        archive.by_name(name)?.read_to_string(&mut content)?;
-        Ok(content)
-    };
-    let sums = unpack("SHA256SUMS")?;
-    let verified = sums.lines().map(|line| {
-        let (hash, name) = line
-            .split_once("  ")
-            .ok_or("SHA256SUMS has a broken line")?;
-        check(name, unpack(name)?.as_bytes(), hash)
-    });
-    verified.collect()
+    let path = Path::new(text(&package["path"]));
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let report = verify_package(fs::File::open(path)?, &name, |_| {})?;
+    if report["passed"] != true || report["sha256"] != package["sha256"] {
+        return Err(format!("the package does not verify: {report}").into());
+    }
+    let files = report["files"].as_array().into_iter().flatten();
+    Ok(files.map(|file| text(&file["name"]).into()).collect())
 }
 
 fn saved(kind: &str) -> impl FnOnce(&Value) -> String {

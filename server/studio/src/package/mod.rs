@@ -3,6 +3,7 @@
 
 mod qa_text;
 mod sink;
+mod verify;
 
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::PathBuf;
@@ -13,6 +14,7 @@ use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, DateTime, ZipWriter};
 
 pub(crate) use self::qa_text::qa_text;
+pub use self::verify::verify_package;
 use crate::hash;
 use crate::store::disk::{At, File};
 use crate::store::records::{self, Format, QaRecord};
@@ -145,8 +147,12 @@ impl Plan {
         read.is_ok() && end == comment.as_bytes()
     }
 
-    /// The archive's comment, which is its last bytes: the hash of the list of hashes.
     fn comment(&self) -> String {
-        format!("{SUMS} {}", hash::of(&self.sums))
+        comment(hash::of(&self.sums))
     }
+}
+
+/// An archive's comment, which is its last bytes: the hash of its list of hashes.
+fn comment(sums: Digest) -> String {
+    format!("{SUMS} {sums}")
 }

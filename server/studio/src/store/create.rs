@@ -3,8 +3,8 @@
 use std::ffi::OsStr;
 use std::path::Path;
 
-use hermes_studio_policy::{Change, Permit, Refusal, Section, Slug, Writable};
-use hermes_studio_sandbox::{Error, Kind};
+use hermes_studio_policy::{Change, Permit, Refusal, Section, Slug, Writable, limits};
+use hermes_studio_sandbox::{Error, File, Kind};
 use serde_json::Value;
 
 use super::disk::{At, Folder, found};
@@ -13,7 +13,15 @@ use super::journal::{self, Journal};
 use super::{DELIVERABLES, Project, Store, Transaction, busy, relocate, transaction};
 use crate::Request;
 
+/// Where an imported project keeps the files that have no place in it. Nothing reads them.
+pub(crate) const IMPORTED: &str = "imported";
+
 const BUILDING: &str = ".new-";
+/// The project, `imported/`, and the deepest folders of `deliverables/` beneath that.
+const DEPTH: usize = limits::FOLDER_DEPTH + 3;
+
+/// Files that are no section, each with its path in the project, opened as they are needed.
+type Copies<'a, 'b> = &'a mut dyn Iterator<Item = Result<(&'b Path, File), Refusal>>;
 
 impl Store {
     /// Whether anything in `projects/` has this name.
@@ -26,9 +34,21 @@ impl Store {
     /// `result` with `revision` and `changed`.
     pub(crate) fn create(
         &self,
+        approval: (Writable, Permit),
+        named: (&Slug, &Request),
+        sections: Vec<(Section, Vec<u8>)>,
+        result: Value,
+    ) -> Result<Value, Refusal> {
+        self.create_with(approval, named, sections, &mut std::iter::empty(), result)
+    }
+
+    /// Like [`Self::create`], with more files under `deliverables/` and `imported/`.
+    pub(crate) fn create_with(
+        &self,
         (_, permit): (Writable, Permit),
         (slug, request): (&Slug, &Request),
         sections: Vec<(Section, Vec<u8>)>,
+        copies: Copies<'_, '_>,
         result: Value,
     ) -> Result<Value, Refusal> {
         if !permit.allows(Change::Create) {
@@ -42,13 +62,14 @@ impl Store {
         let (projects, building) = (self.folders()?.0, format!("{BUILDING}{slug}"));
         let path = format!("projects/{building}");
         let build = || {
-            remove_tree(&**projects, building.as_ref(), 2).at(&path)?;
+            remove_tree(&**projects, building.as_ref(), DEPTH).at(&path)?;
             projects.make_dir(building.as_ref()).at(&path)?;
             let dir = projects.open_dir(building.as_ref()).at(&path)?;
             // The lock follows the folder through its rename.
             if !dir.try_lock(true).at(&path)? {
                 return Err(busy(slug));
             }
+            copy_in(&*dir, copies, &permit, &path)?;
             let mut new = Transaction::new(Project::new(self, slug.clone(), dir), request)?;
             sections
                 .into_iter()
@@ -68,7 +89,7 @@ impl Store {
             Ok(result)
         };
         // What cannot be removed now is removed when the projects are next listed.
-        build().inspect_err(|_| drop(remove_tree(&**projects, building.as_ref(), 2)))
+        build().inspect_err(|_| drop(remove_tree(&**projects, building.as_ref(), DEPTH)))
     }
 
     /// Removes `projects/<name>` if it is a folder that a dead process was building.
@@ -80,13 +101,35 @@ impl Store {
         if !self.is_taken(&slug).ok()? {
             journal.sweep().ok()?;
         }
-        remove_tree(&**self.projects.as_ref()?, name.as_ref(), 2).ok()
+        remove_tree(&**self.projects.as_ref()?, name.as_ref(), DEPTH).ok()
     }
+}
+
+/// Copies files into the folder that nobody sees yet, durably.
+fn copy_in(
+    dir: &(dyn Folder + 'static),
+    copies: Copies<'_, '_>,
+    permit: &Permit,
+    path: &str,
+) -> Result<(), Refusal> {
+    dir.make_dir(DELIVERABLES.as_ref()).at(path)?;
+    for copy in copies {
+        let (rel, file) = copy?;
+        let is_beside_sections = (rel.starts_with(DELIVERABLES) || rel.starts_with(IMPORTED))
+            && rel.to_str().and_then(Section::at).is_none();
+        if !permit.allows(Change::Copy) || !is_beside_sections {
+            return Err(transaction::unapproved(Change::Copy));
+        }
+        let (folder, name) = relocate::split(rel);
+        let write = |folder: super::Dir| folder.write_new(name, file).and_then(|()| folder.sync());
+        (dir.make_dirs(folder, false).and_then(write))
+            .at(format_args!("{path}/{}", rel.display()))?;
+    }
+    Ok(())
 }
 
 /// Writes the sections straight into the folder that nobody sees yet, durably.
 fn fill(new: &Transaction<'_>, path: &str) -> Result<(), Refusal> {
-    new.dir.make_dir(DELIVERABLES.as_ref()).at(path)?;
     let mut folders: Vec<&Path> = Vec::new();
     for (section, _) in &new.writes {
         let Some(content) = new.content(*section)? else {

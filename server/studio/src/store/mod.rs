@@ -26,6 +26,7 @@ use hermes_studio_policy::{Code, Refusal, Slug, Writable};
 use hermes_studio_sandbox::Kind;
 use serde::Serialize;
 
+pub(crate) use self::create::IMPORTED;
 use self::disk::{At, Dir, found};
 pub(crate) use self::inventory::{Inventory, Item, Summary};
 use self::journal::Journal;

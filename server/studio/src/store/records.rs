@@ -147,7 +147,7 @@ impl Record for QaRecord {
 }
 
 /// Reads a record. `path` names it in the refusal.
-pub(super) fn parse<R: Record>(bytes: &[u8], path: &str) -> Result<R, Refusal> {
+pub(crate) fn parse<R: Record>(bytes: &[u8], path: &str) -> Result<R, Refusal> {
     let read = || {
         let text = text::decode(bytes).map_err(|cause| format!("it {cause}"))?;
         let record: R = serde_json::from_str(&text)
