@@ -1,0 +1,51 @@
+# Every way of installing gives a binary that runs the demo, far from the checkout.
+# They are debug builds that share one target folder: the profile is not what is checked.
+source .ci/lib.sh
+
+work=$(cd "$(mktemp -d)" && pwd -P)
+trap 'rm -rf "$work"' EXIT
+export CARGO_TARGET_DIR=$TOOLS/install-target
+
+# demo NAME BINARY: runs it with no environment, and verifies the package that it made.
+demo() {
+  local folder=$work/run-$1
+  mkdir "$folder"
+  cp "$2" "$folder/hermes-studio"
+  (cd "$folder" && env -i ./hermes-studio demo studio >demo.log) || { cat "$folder/demo.log"; return 1; }
+  grep -q 'sandbox: strict' "$folder/demo.log"
+  echo -n "$1: "
+  env -i "$folder/hermes-studio" verify "$folder"/studio/projects/*/exports/*.zip | tail -n 1
+}
+
+# The files that git would commit, in a repository of their own.
+mkdir "$work/source"
+git ls-files -z --cached --others --exclude-standard | tar -c --null --ignore-failed-read -T - | tar -x -C "$work/source"
+git -C "$work/source" init --quiet
+git -C "$work/source" add --all
+git -C "$work/source" -c user.name=ci -c user.email=ci@example.invalid commit --quiet --message snapshot
+
+cd "$work"
+cargo install --quiet --debug --locked --git "file://$work/source" --root "$work/git"
+demo git "$work/git/bin/hermes-studio"
+
+# The crates as they would be published. Patches stand in for the registry that lacks them.
+(cd source && cargo package --quiet --workspace --locked --no-verify --target-dir "$work/packaged")
+mkdir crates
+for crate in packaged/package/*.crate; do
+  tar -xzmf "$crate" -C crates
+done
+patches=()
+for library in core policy sandbox; do
+  patches+=(--config "patch.crates-io.hermes-studio-$library.path='$(echo "$work"/crates/hermes-studio-$library-*)'")
+done
+cd crates/hermes-studio-[0-9]*
+cargo build --quiet "${patches[@]}"
+demo crates "$CARGO_TARGET_DIR/debug/hermes-studio"
+
+# Linked as the release workflow links it.
+cargo rustc --quiet "${patches[@]}" --bin hermes-studio -- -C target-feature=+crt-static
+if readelf --program-headers --dynamic "$CARGO_TARGET_DIR/debug/hermes-studio" | grep -E 'INTERP|NEEDED'; then
+  echo "The binary is not static." >&2
+  exit 1
+fi
+demo static "$CARGO_TARGET_DIR/debug/hermes-studio"

@@ -1,0 +1,10 @@
+# A new owner's first session: an empty home folder, and the commands that `init` prints.
+source .ci/lib.sh
+
+python_env hermes 'hermes-agent[mcp]==0.19.0'
+cargo build --quiet
+HERMES_STUDIO_BIN=$(realpath "${CARGO_TARGET_DIR:-target}/debug/hermes-studio")
+export HERMES_STUDIO_BIN
+
+cd tests/clients
+"$TOOLS/hermes/bin/python" -m unittest --verbose test_new_owner

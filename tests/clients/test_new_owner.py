@@ -1,0 +1,108 @@
+"""From an empty home folder to a verified package, with the real Hermes command line."""
+
+import base64
+import json
+import os
+import shutil
+import struct
+import subprocess
+import sys
+import tempfile
+import unittest
+import zlib
+from pathlib import Path
+
+import yaml
+
+from hermes_loop import drive
+from studio import CHECKS, TOOLS, ok
+
+
+def png(width: int, height: int, blue: int) -> bytes:
+    """A true-colour gradient."""
+
+    def chunk(kind: bytes, data: bytes) -> bytes:
+        return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+
+    def row(y: int) -> bytes:
+        return b"\0" + b"".join(bytes([x * 255 // width, y * 255 // height, blue]) for x in range(width))
+
+    header = struct.pack(">IIBBBBB", width, height, 8, 2, 0, 0, 0)
+    pixels = zlib.compress(b"".join(map(row, range(height))))
+    return b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", header) + chunk(b"IDAT", pixels) + chunk(b"IEND", b"")
+
+
+class NewOwner(unittest.TestCase):
+    def setUp(self) -> None:
+        self.home = Path(self.enterContext(tempfile.TemporaryDirectory())).resolve()
+        programs = self.home / ".cargo/bin"
+        programs.mkdir(parents=True)
+        shutil.copy(os.environ["HERMES_STUDIO_BIN"], programs)
+        path = os.pathsep.join([str(programs), str(Path(sys.executable).parent), os.environ["PATH"]])
+        self.env = {"HOME": str(self.home), "PATH": path, "LANG": "C.UTF-8", "COLUMNS": "200", "HERMES_DISABLE_LAZY_INSTALLS": "1"}
+
+    def shell(self, line: str, typed: str = "", code: int = 0) -> str:
+        """Runs a line as the owner's shell would, but with no network."""
+        isolate = [] if os.environ.get("HERMES_STUDIO_NO_NETNS") else ["unshare", "-rn"]
+        done = subprocess.run(
+            [*isolate, "bash", "-c", line], env=self.env, cwd=self.home,
+            input=typed, capture_output=True, encoding="utf-8", timeout=180,
+        )
+        self.assertEqual(done.returncode, code, f"{line}\n{done.stdout}{done.stderr}")
+        return done.stdout
+
+    def test_set_up_deliver_verify_and_report(self):
+        printed = self.shell("hermes-studio init '~Моя студия' --language ru")
+        lines = [line.strip() for line in printed.splitlines()]
+        make_folder, skill, add, test = (
+            next(line for line in lines if sign in line) for sign in ["mkdir -p", " skill > ", "mcp add", "mcp test"]
+        )
+        self.shell(make_folder)
+        self.shell(skill)
+        for shown in [self.shell(add, typed="Y\n"), self.shell(test)]:
+            self.assertEqual({tool for tool in TOOLS if tool in shown}, TOOLS, shown)
+            self.assertRegex(shown, r"Found 12 tool|Tools discovered: 12")
+        self.assertIn("hermes-studio", self.shell("hermes skills list"))
+
+        # The printed YAML says what the printed command saved.
+        pasted = yaml.safe_load(printed[printed.index("mcp_servers:"):].split("\n\n")[0])["mcp_servers"]["studio"]
+        saved = yaml.safe_load((self.home / ".hermes/config.yaml").read_text("utf-8"))["mcp_servers"]["studio"]
+        self.assertEqual({**pasted, "enabled": True}, saved)
+
+        images = {"обложка.png": png(320, 400, 40), "кадры/сцена 1.png": png(400, 225, 200)}
+        package = {}
+
+        def agent():
+            project = yield from ok("create_project", title="Закат над заливом", brief="Пост с двумя картинками.", target_kind="image")
+            slug = project["slug"]
+            for name, image in images.items():
+                path = Path(project["deliverables_path"], name)
+                path.parent.mkdir(exist_ok=True)
+                path.write_bytes(image)
+            last = yield from ok("save_document", slug=slug, kind="post", text="Солнце село в воду.\n")
+            for tool, arguments in [
+                ("review_project", {"action": "qa", "checks": CHECKS}),
+                ("set_project_stage", {"stage": "ready"}),
+                ("project_delivery", {"action": "package"}),
+            ]:
+                last = yield from ok(tool, slug=slug, expected_revision=last["revision"], **arguments)
+            package.update(last)
+
+        drive([saved["command"], *saved["args"]], agent())
+
+        self.env["PACKAGE"] = package["path"]
+        verified = json.loads(self.shell('hermes-studio verify "$PACKAGE" --json'))
+        sizes = {file["name"]: file["bytes"] for file in verified["files"]}
+        self.assertEqual([sizes[f"deliverables/{name}"] for name in images], [len(image) for image in images.values()])
+
+        self.assertIn("Закат над заливом", self.shell("cd './~Моя студия' && hermes-studio status"))
+        self.shell("cd './~Моя студия' && hermes-studio report --out ../report.html")
+        page = (self.home / "report.html").read_text("utf-8")
+        for part in ["Закат над заливом", Path(package["path"]).name, *(base64.b64encode(image).decode() for image in images.values())]:
+            self.assertTrue(part in page, f"the report lacks {part[:60]}")
+
+        # Another archiver's copy is read, and what was changed in it is named.
+        self.shell('python3 -m zipfile -e "$PACKAGE" copy && cd copy && python3 -m zipfile -c ../same.zip *')
+        self.assertIn("packed these files again", self.shell("hermes-studio verify same.zip"))
+        self.shell("cd copy && echo >> deliverables/обложка.png && python3 -m zipfile -c ../other.zip *")
+        self.assertIn('"deliverables/обложка.png" does not match', self.shell("hermes-studio verify other.zip", code=1))
