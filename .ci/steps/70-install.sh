@@ -1,10 +1,11 @@
 # Every way of installing gives a binary that runs the demo, far from the checkout.
-# They are debug builds that share one target folder: the profile is not what is checked.
+# They are debug builds that reuse the checkout's dependencies: the profile is not the point.
 source .ci/lib.sh
 
 work=$(cd "$(mktemp -d)" && pwd -P)
 trap 'rm -rf "$work"' EXIT
-export CARGO_TARGET_DIR=$TOOLS/install-target
+CARGO_TARGET_DIR=$(realpath -m "${CARGO_TARGET_DIR:-target}")
+export CARGO_TARGET_DIR
 
 # demo NAME BINARY: runs it with no environment, and verifies the package that it made.
 demo() {

@@ -37,7 +37,7 @@ class NewOwner(unittest.TestCase):
         self.home = Path(self.enterContext(tempfile.TemporaryDirectory())).resolve()
         programs = self.home / ".cargo/bin"
         programs.mkdir(parents=True)
-        shutil.copy(os.environ["HERMES_STUDIO_BIN"], programs)
+        shutil.copy(os.environ["HERMES_STUDIO_BIN"], programs / "hermes-studio")
         path = os.pathsep.join([str(programs), str(Path(sys.executable).parent), os.environ["PATH"]])
         self.env = {"HOME": str(self.home), "PATH": path, "LANG": "C.UTF-8", "COLUMNS": "200", "HERMES_DISABLE_LAZY_INSTALLS": "1"}
 

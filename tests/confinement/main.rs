@@ -16,6 +16,8 @@ mod documents;
 #[cfg(target_os = "linux")]
 mod kernels;
 #[cfg(target_os = "linux")]
+mod owner;
+#[cfg(target_os = "linux")]
 mod process;
 mod races;
 mod roots;

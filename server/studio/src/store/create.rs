@@ -1,13 +1,15 @@
 //! Makes a project. Its folder is built whole under a hidden name, and one rename publishes it.
 
+use std::collections::BTreeSet;
 use std::ffi::OsStr;
-use std::path::Path;
+use std::io::Read;
+use std::path::{Path, PathBuf};
 
 use hermes_studio_policy::{Change, Permit, Refusal, Section, Slug, Writable, limits};
 use hermes_studio_sandbox::{Error, File, Kind};
 use serde_json::Value;
 
-use super::disk::{At, Folder, found};
+use super::disk::{At, Dir, Folder, found};
 use super::intent::Pivot;
 use super::journal::{self, Journal};
 use super::{DELIVERABLES, Project, Store, Transaction, busy, relocate, transaction};
@@ -69,7 +71,9 @@ impl Store {
             if !dir.try_lock(true).at(&path)? {
                 return Err(busy(slug));
             }
-            copy_in(&*dir, copies, &permit, &path)?;
+            dir.make_dir(DELIVERABLES.as_ref()).at(&path)?;
+            let mut filling = Filling::default();
+            filling.copy(&dir, copies, &permit, &path)?;
             let mut new = Transaction::new(Project::new(self, slug.clone(), dir), request)?;
             sections
                 .into_iter()
@@ -78,7 +82,7 @@ impl Store {
             new.check_destinations()?;
             let result = new.answer(result, true)?;
             let mut staging = new.start_staging()?;
-            fill(&new, &path)?;
+            filling.finish(&new, &path)?;
             new.stage(&mut staging, &result, false)?;
             staging.intent.pivot = Some(Pivot::Create);
             staging.journal.declare(&staging.intent)?;
@@ -105,49 +109,51 @@ impl Store {
     }
 }
 
-/// Copies files into the folder that nobody sees yet, durably.
-fn copy_in(
-    dir: &(dyn Folder + 'static),
-    copies: Copies<'_, '_>,
-    permit: &Permit,
-    path: &str,
-) -> Result<(), Refusal> {
-    dir.make_dir(DELIVERABLES.as_ref()).at(path)?;
-    for copy in copies {
-        let (rel, file) = copy?;
-        let is_beside_sections = (rel.starts_with(DELIVERABLES) || rel.starts_with(IMPORTED))
-            && rel.to_str().and_then(Section::at).is_none();
-        if !permit.allows(Change::Copy) || !is_beside_sections {
-            return Err(transaction::unapproved(Change::Copy));
-        }
-        let (folder, name) = relocate::split(rel);
-        let write = |folder: super::Dir| folder.write_new(name, file).and_then(|()| folder.sync());
-        (dir.make_dirs(folder, false).and_then(write))
-            .at(format_args!("{path}/{}", rel.display()))?;
-    }
-    Ok(())
+/// Writes files straight into the folder that nobody sees yet.
+#[derive(Default)]
+struct Filling {
+    /// Those that got a file, and are yet to be synced.
+    folders: BTreeSet<PathBuf>,
 }
 
-/// Writes the sections straight into the folder that nobody sees yet, durably.
-fn fill(new: &Transaction<'_>, path: &str) -> Result<(), Refusal> {
-    let mut folders: Vec<&Path> = Vec::new();
-    for (section, _) in &new.writes {
-        let Some(content) = new.content(*section)? else {
-            continue;
-        };
-        let (folder, name) = relocate::split(section.path().as_ref());
-        new.dir
-            .make_dirs(folder, false)
-            .and_then(|dir| dir.write_new(name, &content.bytes[..]))
-            .at(path)?;
-        folders.push(folder);
+impl Filling {
+    fn copy(
+        &mut self,
+        dir: &Dir,
+        copies: Copies<'_, '_>,
+        permit: &Permit,
+        path: &str,
+    ) -> Result<(), Refusal> {
+        for copy in copies {
+            let (rel, file) = copy?;
+            let is_beside_sections = (rel.starts_with(DELIVERABLES) || rel.starts_with(IMPORTED))
+                && rel.to_str().and_then(Section::at).is_none();
+            if !permit.allows(Change::Copy) || !is_beside_sections {
+                return Err(transaction::unapproved(Change::Copy));
+            }
+            self.put(dir, rel, file)
+                .at(format_args!("{path}/{}", rel.display()))?;
+        }
+        Ok(())
     }
-    folders.sort();
-    folders.dedup();
-    folders
-        .into_iter()
-        .try_for_each(|folder| new.dir.make_dirs(folder, false)?.sync())
-        .at(path)
+
+    /// Writes the sections, and makes everything durable.
+    fn finish(mut self, new: &Transaction<'_>, path: &str) -> Result<(), Refusal> {
+        for (section, _) in &new.writes {
+            if let Some(content) = new.content(*section)? {
+                self.put(&new.dir, section.path().as_ref(), &content.bytes[..])
+                    .at(path)?;
+            }
+        }
+        let sync = |folder: &PathBuf| new.dir.make_dirs(folder, false)?.sync();
+        self.folders.iter().try_for_each(sync).at(path)
+    }
+
+    fn put(&mut self, dir: &Dir, rel: &Path, bytes: impl Read) -> Result<(), Error> {
+        let (folder, name) = relocate::split(rel);
+        self.folders.insert(folder.into());
+        dir.make_dirs(folder, false)?.write_new(name, bytes)
+    }
 }
 
 /// Removes a half-built project, which has folders no more than `depth` deep.
