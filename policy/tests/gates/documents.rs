@@ -3,8 +3,8 @@
 use hermes_studio_policy::Section::{
     self, Brief, Budget, Canon, Post, Project, Sources, WorldContinuity, WorldRecords,
 };
-use hermes_studio_policy::documents::{check_content, check_size, create, save};
-use hermes_studio_policy::{Change, Code, Refusal};
+use hermes_studio_policy::documents::{check_content, check_size, create, import, save};
+use hermes_studio_policy::{Change, Code, Refusal, Word};
 use serde_json::{Value, json};
 
 use crate::{allowed, digest, refused, slug};
@@ -18,6 +18,17 @@ fn a_project_is_made_only_where_nothing_is() {
         [Brief, Canon, WorldRecords, WorldContinuity, Project, Budget].map(Change::Write)
     );
     refused(create(&slug(), true), Code::AlreadyExists, "`mayak`");
+}
+
+#[test]
+fn an_import_may_bring_anything_but_a_qa() {
+    let permit = import(&slug(), false).unwrap();
+    assert!(permit.allows(Change::Create) && permit.allows(Change::Copy));
+    for &section in Section::ALL {
+        let is_qa = matches!(section, Section::Qa | Section::QaMetadata);
+        assert_eq!(permit.allows(Change::Write(section)), !is_qa, "{section}");
+    }
+    refused(import(&slug(), true), Code::AlreadyExists, "`mayak`");
 }
 
 #[test]
@@ -64,14 +75,14 @@ fn only_sources_must_be_a_json_array() {
     assert_eq!(check_content(Section::Research, "{"), Ok(()));
     assert_eq!(check_content(Sources, "\u{feff}[]"), Ok(()));
     refused(
-        check_content(Sources, "{"),
+        check_content(Sources, "["),
         Code::InvalidArgument,
         "not JSON",
     );
     refused(
         check_content(Sources, "{}"),
         Code::InvalidArgument,
-        "not an array",
+        "not a JSON array",
     );
     refused(
         sources(&[json!(7)]),
@@ -113,6 +124,16 @@ fn every_bad_source_is_named_at_once() {
     ] {
         refused(sources(&entries), Code::InvalidArgument, fault);
     }
+}
+
+#[test]
+fn the_list_of_faults_stops_past_a_thousand_and_says_so() {
+    // Each of these entries has eight faults.
+    refused(
+        sources(&vec![json!({}); 200]),
+        Code::InvalidArgument,
+        "from [126] on were not checked",
+    );
 }
 
 #[test]
