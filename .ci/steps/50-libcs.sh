@@ -19,10 +19,12 @@ link() {
 
 link static -C target-feature=+crt-static
 for version in 2.17 2.28 2.39; do
-  conda_env "glibc-$version" "sysroot_linux-64=$version"
+  # This machine's libgcc_s needs this machine's glibc.
+  conda_env "glibc-$version" "sysroot_linux-64=$version" libgcc
+  libgcc=$TOOLS/glibc-$version/lib
   sysroot=$TOOLS/glibc-$version/x86_64-conda-linux-gnu/sysroot
-  link "glibc-$version" -C "link-args=--sysroot=$sysroot -B$sysroot/usr/lib64 -L$sysroot/usr/lib64 -L$sysroot/lib64 \
-    -Wl,--dynamic-linker=$sysroot/lib64/ld-linux-x86-64.so.2,--disable-new-dtags,-rpath=$sysroot/lib64"
+  link "glibc-$version" -C "link-args=--sysroot=$sysroot -B$sysroot/usr/lib64 -L$sysroot/usr/lib64 -L$sysroot/lib64 -L$libgcc \
+    -Wl,--dynamic-linker=$sysroot/lib64/ld-linux-x86-64.so.2,--disable-new-dtags,-rpath=$sysroot/lib64:$libgcc"
 done
 
 for build in "$builds"/*; do
