@@ -69,7 +69,7 @@ class NewOwner(unittest.TestCase):
         saved = yaml.safe_load((self.home / ".hermes/config.yaml").read_text("utf-8"))["mcp_servers"]["studio"]
         self.assertEqual({**pasted, "enabled": True}, saved)
 
-        images = {"обложка.png": png(320, 400, 40), "кадры/сцена 1.png": png(400, 225, 200)}
+        images = {"обложка.png": png(320, 400, 40), "кадры/сцена 1.png": png(96, 54, 200)}
         package = {}
 
         def agent():
@@ -98,7 +98,9 @@ class NewOwner(unittest.TestCase):
         self.assertIn("Закат над заливом", self.shell("cd './~Моя студия' && hermes-studio status"))
         self.shell("cd './~Моя студия' && hermes-studio report --out ../report.html")
         page = (self.home / "report.html").read_text("utf-8")
-        for part in ["Закат над заливом", Path(package["path"]).name, *(base64.b64encode(image).decode() for image in images.values())]:
+        # The large picture is scaled to a JPEG, and the small one is shown as it is.
+        small = base64.b64encode(images["кадры/сцена 1.png"]).decode()
+        for part in ["Закат над заливом", Path(package["path"]).name, *images, "data:image/jpeg;base64,", small]:
             self.assertTrue(part in page, f"the report lacks {part[:60]}")
 
         # Another archiver's copy is read, and what was changed in it is named.
