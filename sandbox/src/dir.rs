@@ -33,6 +33,8 @@ pub struct Dir {
     pub(crate) resolver: Resolver,
     /// The root's device, by which the descriptor-only resolver knows a mount.
     pub(crate) dev: u64,
+    /// Whether [`Dir::watch`] works here. Found when the root is pinned, before any filter.
+    pub(crate) can_watch: bool,
     /// Whether the descriptor's position has moved. Held while listing, which moves it.
     listed: Mutex<bool>,
 }
@@ -163,19 +165,20 @@ impl Dir {
         })
     }
 
-    pub(crate) fn new(fd: OwnedFd, resolver: Resolver, dev: u64) -> Self {
+    pub(crate) fn new(fd: OwnedFd, resolver: Resolver, dev: u64, can_watch: bool) -> Self {
         let listed = Mutex::new(false);
         Self {
             fd,
             resolver,
             dev,
+            can_watch,
             listed,
         }
     }
 
     fn folder(&self, rel: Beneath) -> Result<Self, Error> {
         let fd = resolve::open(self, rel, OFlags::RDONLY | OFlags::DIRECTORY, Mode::empty())?;
-        Ok(Self::new(fd, self.resolver, self.dev))
+        Ok(Self::new(fd, self.resolver, self.dev, self.can_watch))
     }
 
     fn remove(&self, name: &OsStr, flags: AtFlags) -> Result<(), Error> {

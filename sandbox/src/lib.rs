@@ -44,9 +44,9 @@
 //!
 //! | Call | Needs |
 //! |---|---|
-//! | [`Dir::open_dir`], [`Dir::reopen`] | `openat2` |
+//! | [`Dir::open_dir`], [`Dir::reopen`], [`Dir::watch`] | `openat2` |
 //! | [`Dir::open`], [`Dir::create`], [`Dir::stat`] | `openat2`, `fstat` |
-//! | [`Dir::meta`] | `fstat` |
+//! | [`Dir::meta`], [`Watch::meta`] | `fstat` |
 //! | [`Dir::list`] | `getdents64`; `lseek` from the second time on |
 //! | [`Dir::make_dir`], [`Dir::rename`] | `mkdirat`, `renameat` |
 //! | [`Dir::remove_file`], [`Dir::remove_dir`] | `unlinkat` |
@@ -61,9 +61,11 @@ mod meta;
 mod platform;
 mod resolve;
 mod root;
+mod watch;
 
 pub use dir::Dir;
 pub use error::{Error, Hazard};
 pub use file::File;
 pub use meta::{Entry, Kind, Meta};
 pub use resolve::Resolver;
+pub use watch::Watch;

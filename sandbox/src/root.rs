@@ -44,7 +44,8 @@ impl Dir {
         }
         let fd = call(|| rustix::fs::openat(&fd, ".", flags, Mode::empty()))?;
         let dev = Meta::of(&fd)?.dev;
-        Ok((Self::new(fd, resolver, dev), walked))
+        let can_watch = platform::can_watch(&fd);
+        Ok((Self::new(fd, resolver, dev, can_watch), walked))
     }
 }
 

@@ -15,6 +15,7 @@ mod desk;
 mod documents;
 mod hazards;
 mod limits;
+mod many_files;
 mod model;
 mod overview;
 mod package;

@@ -1,7 +1,7 @@
 //! `history`: the versions of one document, and what changed from each to the next.
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use hermes_studio_core::{Request, Studio, View};
+use hermes_studio_core::{Request, Studio, View, unified_diff};
 use hermes_studio_policy::{Access, Digest, Refusal, Role, Section, Slug, Word};
 use serde_json::{Value, json};
 
@@ -91,8 +91,7 @@ impl History {
             match self.text(studio, &sha256) {
                 Ok(after) => {
                     let name = format!("{sha256:.12}");
-                    let lines = similar::TextDiff::from_lines(&before.1, &after);
-                    let diff = lines.unified_diff().header(&before.0, &name).to_string();
+                    let diff = unified_diff((&before.0, &before.1), (&name, &after));
                     version["diff"] = diff.into();
                     before = (name, after);
                 }
@@ -108,7 +107,7 @@ impl History {
             heading: None,
         };
         let whole = steady(|| joined(studio, "text", |offset| self.read(view.clone(), offset)))?;
-        Ok(text(&whole["text"]).replace("\r\n", "\n"))
+        Ok(text(&whole["text"]))
     }
 
     fn read(&self, view: View, offset: usize) -> Request {

@@ -27,3 +27,4 @@ pub use package::verify_package;
 pub use request::{Collection, Request, SaveMode, View};
 pub use settings::Language;
 pub use studio::Studio;
+pub use text::diff::unified_diff;

@@ -174,16 +174,9 @@ fn find_heading<'a>(
 
 fn diff(old: &Content, new: Option<&Content>) -> Result<String, Refusal> {
     let new_name = new.map_or("(none)".into(), |new| new.digest.to_string());
-    // An editor that changes every line end has changed no line that the agent cares about.
-    let old_text = old.text()?.replace("\r\n", "\n");
-    let new_text = new
-        .map(Content::text)
-        .transpose()?
-        .unwrap_or_default()
-        .replace("\r\n", "\n");
-    let lines = similar::TextDiff::from_lines(&old_text, &new_text);
-    Ok(lines
-        .unified_diff()
-        .header(&old.digest.to_string(), &new_name)
-        .to_string())
+    let new_text = new.map(Content::text).transpose()?.unwrap_or_default();
+    Ok(crate::unified_diff(
+        (&old.digest.to_string(), &old.text()?),
+        (&new_name, &new_text),
+    ))
 }

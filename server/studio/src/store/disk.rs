@@ -8,7 +8,7 @@ use std::io::{self, Read, Seek, Write};
 use std::path::Path;
 
 use hermes_studio_policy::{Code, Refusal, limits};
-use hermes_studio_sandbox::{self as sandbox, Entry, Error, Meta};
+use hermes_studio_sandbox::{self as sandbox, Entry, Error, Meta, Watch};
 
 pub(crate) type Dir = Box<dyn Folder>;
 pub(crate) type File = Box<dyn Stream>;
@@ -28,6 +28,9 @@ pub(crate) trait Folder: Any + Send + Sync {
     #[track_caller]
     fn sync(&self) -> Result<(), Error>;
     fn try_lock(&self, exclusive: bool) -> Result<bool, Error>;
+    fn watch(&self, _rel: &Path) -> Result<Option<Watch>, Error> {
+        Ok(None)
+    }
 }
 
 /// The calls of [`sandbox::File`].
@@ -183,6 +186,9 @@ impl Folder for sandbox::Dir {
     }
     fn try_lock(&self, exclusive: bool) -> Result<bool, Error> {
         self.try_lock(exclusive)
+    }
+    fn watch(&self, rel: &Path) -> Result<Option<Watch>, Error> {
+        self.watch(rel)
     }
 }
 

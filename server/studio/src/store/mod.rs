@@ -17,6 +17,7 @@ mod scan;
 #[cfg(test)]
 mod tests;
 mod transaction;
+mod watch;
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
@@ -46,6 +47,7 @@ pub(crate) struct Store {
     writable: Option<Writable>,
     /// The last scan of each project: the cache of hashes.
     scans: Mutex<HashMap<Slug, Arc<Inventory>>>,
+    watcher: watch::Watcher,
 }
 
 /// Something in `projects/` that a call across projects had to pass over.
@@ -67,6 +69,7 @@ impl Store {
             state,
             writable,
             scans: Mutex::default(),
+            watcher: watch::Watcher::default(),
         }
     }
 

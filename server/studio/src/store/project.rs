@@ -119,7 +119,7 @@ impl<'a> Project<'a> {
         if let Some(inventory) = self.inventory.get() {
             return Ok(inventory);
         }
-        let mut inventory = scan::project(self, |_| false)?;
+        let mut inventory = scan::project(self, scan::Trust::All)?;
         for &section in &self.overlaid {
             if let Some(content) = self.content(section)? {
                 inventory = Arc::new(inventory.with_section(section, &content));

@@ -12,6 +12,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::disk::{At, Folder, found};
 use super::inventory::{Inventory, Item};
+use super::watch::Tree;
 use super::{Project, landing};
 use crate::{clock, hash};
 
@@ -21,16 +22,23 @@ pub(crate) const WITHHELD: &str = "withheld";
 /// Projects whose hashes are remembered. Past it, the cache starts again.
 const CACHED_PROJECTS: usize = 20_000;
 
-/// Scans a project. Files for which `afresh` is true are hashed even if they look unchanged.
-pub(super) fn project(
-    project: &Project<'_>,
-    afresh: impl Fn(&Item) -> bool,
-) -> Result<Arc<Inventory>, Refusal> {
+/// Which remembered hashes a scan may use, for files that look unchanged.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Trust {
+    All,
+    /// For a package, which hashes these as it packs them.
+    Deliverables,
+    None,
+}
+
+pub(super) fn project(project: &Project<'_>, trust: Trust) -> Result<Arc<Inventory>, Refusal> {
     let mut walk = Walk::new(project);
-    walk.sections()?;
-    walk.seen
-        .sort_unstable_by(|a, b| a.raw.as_os_str().cmp(b.raw.as_os_str()));
-    walk.skipped.sort_unstable();
+    walk.everything(trust)?;
+    let Tree {
+        mut files, skipped, ..
+    } = walk.found;
+    // Stable, since the deliverables come sorted and that sort finds the run.
+    files.sort_by(Seen::by_name);
 
     let scans = || {
         project
@@ -40,21 +48,24 @@ pub(super) fn project(
             .unwrap_or_else(PoisonError::into_inner)
     };
     let last = scans().get(&project.slug).cloned();
-    let holds = |item: &Item, seen: &Seen| item.stamp == Some(seen.meta) && !afresh(item);
+    let holds = |item: &Item, seen: &Seen| {
+        item.stamp == Some(seen.meta)
+            && (trust == Trust::All || trust == Trust::Deliverables && item.is_deliverable())
+    };
     if let Some(last) = &last
-        && (last.files.len(), &last.skipped) == (walk.seen.len(), &walk.skipped)
+        && (last.files.len(), &last.skipped) == (files.len(), &skipped)
         && last
             .files
             .iter()
-            .zip(&walk.seen)
+            .zip(&files)
             .all(|(item, seen)| item.raw.as_os_str() == seen.raw && holds(item, seen))
     {
         return Ok(last.clone());
     }
 
     let known = last.as_ref().map_or(&[][..], |last| &last.files);
-    let mut items = Vec::with_capacity(walk.seen.len());
-    for seen in &walk.seen {
+    let mut items = Vec::with_capacity(files.len());
+    for seen in &files {
         let place = known.binary_search_by(|item| item.raw.as_os_str().cmp(seen.raw.as_os_str()));
         match place
             .ok()
@@ -65,7 +76,7 @@ pub(super) fn project(
             None => items.extend(seen.item(project, &seen.raw)?),
         }
     }
-    let inventory = Arc::new(Inventory::new(items, walk.skipped));
+    let inventory = Arc::new(Inventory::new(items, skipped));
     let mut scans = scans();
     if scans.len() >= CACHED_PROJECTS {
         scans.clear();
@@ -83,7 +94,7 @@ pub(super) fn as_moved(
     let mut walk = Walk::new(project);
     walk.tree(&*project.dir, from.as_os_str(), None, to.into())?;
     let mut items = Vec::new();
-    for seen in &walk.seen {
+    for seen in &walk.found.files {
         let below = seen.raw.strip_prefix(to).unwrap_or(&seen.raw);
         items.extend(seen.item(project, &from.iter().chain(below).collect::<PathBuf>())?);
     }
@@ -95,7 +106,7 @@ impl Project<'_> {
     pub(crate) fn entries(&self, folder: &str) -> Result<Vec<PathBuf>, Refusal> {
         let mut walk = Walk::new(self);
         walk.tree(&*self.dir, folder.as_ref(), None, folder.into())?;
-        let mut names: Vec<_> = walk.seen.into_iter().map(|seen| seen.raw).collect();
+        let mut names: Vec<_> = walk.found.files.into_iter().map(|seen| seen.raw).collect();
         names.sort();
         Ok(names)
     }
@@ -108,13 +119,13 @@ pub(crate) fn shown(raw: &Path) -> String {
 
 struct Walk<'a> {
     project: &'a Project<'a>,
-    seen: Vec<Seen>,
-    skipped: Vec<String>,
+    found: Tree,
 }
 
-struct Seen {
-    raw: PathBuf,
-    meta: Meta,
+#[derive(Clone)]
+pub(super) struct Seen {
+    pub(super) raw: PathBuf,
+    pub(super) meta: Meta,
     /// Set for a folder that was not entered.
     flaw: Option<Flaw>,
 }
@@ -123,13 +134,12 @@ impl<'a> Walk<'a> {
     fn new(project: &'a Project<'a>) -> Self {
         Self {
             project,
-            seen: Vec::with_capacity(16),
-            skipped: Vec::new(),
+            found: Tree::default(),
         }
     }
 
     /// One listing tells which sections are worth a look.
-    fn sections(&mut self) -> Result<(), Refusal> {
+    fn everything(&mut self, trust: Trust) -> Result<(), Refusal> {
         let dir = &*self.project.dir;
         let top = dir
             .list()
@@ -138,6 +148,9 @@ impl<'a> Walk<'a> {
             top.iter()
                 .find(|entry| entry.name.eq_ignore_ascii_case(name))
         };
+        if let Some(entry) = entry(DELIVERABLES) {
+            self.deliverables(entry.kind, trust)?;
+        }
         for section in Section::ALL
             .iter()
             .filter(|section| section.role() != Role::Delivered)
@@ -154,17 +167,41 @@ impl<'a> Walk<'a> {
                     other => other,
                 };
                 let meta = found(meta).map_err(|error| self.refusal(error, path.as_ref()))?;
-                self.seen.extend(meta.map(|meta| Seen {
+                self.found.files.extend(meta.map(|meta| Seen {
                     raw: path.into(),
                     meta,
                     flaw: None,
                 }));
             }
         }
-        match entry(DELIVERABLES) {
-            Some(entry) => self.tree(dir, DELIVERABLES.as_ref(), entry.kind, DELIVERABLES.into()),
-            None => Ok(()),
+        Ok(())
+    }
+
+    fn deliverables(&mut self, kind: Option<Kind>, trust: Trust) -> Result<(), Refusal> {
+        let (project, began) = (self.project, clock::now_ns());
+        let (watcher, trusted) = (
+            &project.store.watcher,
+            trust == Trust::All && project.hidden.is_none(),
+        );
+        if !trusted {
+            // Whatever this walk finds, later reads must find too.
+            watcher.forget();
+        } else if let Some(tree) = watcher.recall(project) {
+            self.found = tree;
+            return Ok(());
         }
+        self.tree(
+            &*project.dir,
+            DELIVERABLES.as_ref(),
+            kind,
+            DELIVERABLES.into(),
+        )?;
+        self.found.files.sort_unstable_by(Seen::by_name);
+        self.found.skipped.sort_unstable();
+        if trusted {
+            watcher.remember(project, &self.found, began);
+        }
+        Ok(())
     }
 
     /// Notes the file `name` of `dir`, or all that is under the folder of that name, as `raw`.
@@ -185,8 +222,8 @@ impl<'a> Walk<'a> {
                 match raw.file_name().and_then(OsStr::to_str) {
                     Some(landing::LANDING) => {}
                     _ if self.project.hidden.as_ref() == Some(&raw) => {}
-                    Some(name) if files::is_litter(name) => self.skipped.push(shown(&raw)),
-                    _ => self.seen.push(Seen {
+                    Some(name) if files::is_litter(name) => self.found.skipped.push(shown(&raw)),
+                    _ => self.found.files.push(Seen {
                         raw,
                         meta,
                         flaw: None,
@@ -203,6 +240,7 @@ impl<'a> Walk<'a> {
                 .and_then(|inner| Ok((inner.list()?, inner)))
             {
                 Ok((entries, inner)) => {
+                    self.found.folders.push(raw.clone());
                     let visit = |entry: &hermes_studio_sandbox::Entry| {
                         self.tree(&*inner, &entry.name, entry.kind, raw.join(&entry.name))
                     };
@@ -213,7 +251,7 @@ impl<'a> Walk<'a> {
             }
         };
         let meta = stat(self)?;
-        self.seen.extend(meta.map(|meta| Seen {
+        self.found.files.extend(meta.map(|meta| Seen {
             raw,
             meta,
             flaw: Some(flaw),
@@ -227,6 +265,10 @@ impl<'a> Walk<'a> {
 }
 
 impl Seen {
+    fn by_name(&self, other: &Self) -> std::cmp::Ordering {
+        self.raw.as_os_str().cmp(other.raw.as_os_str())
+    }
+
     /// Hashes the file, which is now at `source`. `None` if it has gone.
     fn item(&self, project: &Project<'_>, source: &Path) -> Result<Option<Item>, Refusal> {
         let now = clock::now_ns();

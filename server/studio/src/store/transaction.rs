@@ -46,11 +46,12 @@ pub(super) struct Staging<'a> {
 impl<'a> Transaction<'a> {
     pub(super) fn new(project: Project<'a>, request: &Request) -> Result<Self, Refusal> {
         // A QA and a package never rest on the cache. A package hashes its files as it packs them.
-        let inventory = scan::project(&project, |item| match request {
-            Request::Qa { .. } => true,
-            Request::Package { .. } => !item.is_deliverable(),
-            _ => false,
-        })?;
+        let trust = match request {
+            Request::Qa { .. } => scan::Trust::None,
+            Request::Package { .. } => scan::Trust::Deliverables,
+            _ => scan::Trust::All,
+        };
+        let inventory = scan::project(&project, trust)?;
         let base = project.inventory.get_or_init(|| inventory).revision.clone();
         let receipt = Journal::receipt(project.store, &project.slug)?;
         let request = hash::of(records::encode(request)?);

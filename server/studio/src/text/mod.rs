@@ -1,6 +1,7 @@
 //! Text as editors save it.
 
 mod decode;
+pub(crate) mod diff;
 pub(crate) mod outline;
 pub(crate) mod slug;
 pub(crate) mod splice;
