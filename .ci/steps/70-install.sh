@@ -1,11 +1,13 @@
 # Every way of installing gives a binary that runs the demo, far from the checkout.
-# They are debug builds that reuse the checkout's dependencies: the profile is not the point.
+# They are debug builds that share their dependencies: the profile is not the point.
 source .ci/lib.sh
 
 work=$(cd "$(mktemp -d)" && pwd -P)
 trap 'rm -rf "$work"' EXIT
-CARGO_TARGET_DIR=$(realpath -m "${CARGO_TARGET_DIR:-target}")
-export CARGO_TARGET_DIR
+CARGO_TARGET_DIR=$(realpath -m "${CARGO_TARGET_DIR:-target}/install")
+export CARGO_TARGET_DIR CARGO_INCREMENTAL=0
+# Cargo can take one copy of this workspace for another, and reuse its stale crates.
+cargo clean --quiet -p hermes-studio -p hermes-studio-core -p hermes-studio-policy -p hermes-studio-sandbox
 
 # demo NAME BINARY: runs it with no environment, and verifies the package that it made.
 demo() {
