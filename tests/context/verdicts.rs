@@ -134,6 +134,29 @@ fn a_retraction_in_any_project_ends_a_standing_verdict() {
 }
 
 #[test]
+fn a_slug_that_is_used_again_gives_no_id_twice() {
+    for is_deleted in [true, false] {
+        let mut desk = Desk::new();
+        let retraction = json!({"retracts": "old:V1", "reason": "Передумала"});
+        desk.record("old", "user", [standing("Никаких дронов")]);
+        let folder = desk.studio.path("projects/old");
+        if is_deleted {
+            desk.record("p", "user", [retraction.clone()]);
+            std::fs::remove_dir_all(folder).unwrap();
+        } else {
+            std::fs::rename(folder, desk.studio.path("projects/older")).unwrap();
+        }
+        desk.record("old", "user", [standing("Без титров")]);
+        if !is_deleted {
+            desk.record("p", "user", [retraction]);
+        }
+        let feedback = desk.context()["studio_feedback"].take();
+        assert_eq!(column(&feedback, "reason"), json!(["Без титров"]));
+        assert_eq!(column(&feedback, "id"), json!(["old:V2"]));
+    }
+}
+
+#[test]
 fn a_self_review_edited_by_hand_neither_stands_nor_retracts() {
     let mut desk = Desk::new();
     desk.record("old", "user", [standing("Никаких дронов")]);

@@ -41,6 +41,10 @@ pub(super) fn feedback(
     }
     let known = log.verdicts.len();
     let seen = tx.record::<QaRecord>()?.map_or(0, |qa| qa.verdicts_seen);
+    let seen = match known {
+        0 => seen.max(last_number_elsewhere(store, &tx.slug)?),
+        _ => seen,
+    };
     let permit = verdicts::record(
         (&tx.slug, &mut log.verdicts, seen),
         resolved,
@@ -106,6 +110,20 @@ fn resolve_target(project: &Project<'_>, target: &mut String) -> Result<Digest, 
     };
     *target = item.target().to_owned();
     Ok(item.digest)
+}
+
+/// The highest `n` of any `<own>:V<n>` that another project holds or retracts. A project that had
+/// this slug before may have been renamed or deleted, and its ids must not be given out again.
+fn last_number_elsewhere(store: &Store, own: &Slug) -> Result<usize, Refusal> {
+    let prefix = format!("{own}:V");
+    let others = store.list()?.0.into_iter().filter(|slug| slug != own);
+    let last = others
+        .filter_map(|slug| store.verdicts(&slug).ok())
+        .flat_map(|log| log.verdicts)
+        .flat_map(|verdict| [Some(verdict.id), verdict.item.retracts])
+        .filter_map(|id| id?.strip_prefix(prefix.as_str())?.parse::<u32>().ok())
+        .max();
+    Ok(last.map_or(0, |number| number as usize))
 }
 
 /// The verdict `id`: `<slug>:V<n>` of any project, or `V<n>` of this one.
