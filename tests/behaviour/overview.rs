@@ -57,6 +57,22 @@ fn the_overview_has_all_that_resuming_needs() {
 }
 
 #[test]
+fn a_crowded_overview_keeps_the_newest_verdicts() {
+    let mut desk = Desk::new();
+    let item = json!({"target": "brief", "decision": "keep", "reason": "я".repeat(3_500)});
+    desk.change(
+        REVIEW,
+        json!({"action": "feedback", "items": vec![item; 5], "provenance": "user", "source_ref": "ю".repeat(3_000)}),
+    );
+    let result = desk.ok(READ, json!({}));
+    assert_eq!(
+        each(&result["data"]["recent_feedback"], "id"),
+        ["p:V3", "p:V4", "p:V5"]
+    );
+    assert_eq!(result["omitted"], 2);
+}
+
+#[test]
 fn next_steps_lead_to_a_package_and_exports_say_whether_they_are_current() {
     let mut desk = Desk::new();
     let next = |desk: &mut Desk, words| mentions(&desk.overview()["next_steps"][0], words);

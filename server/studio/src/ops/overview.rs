@@ -78,7 +78,7 @@ pub(super) fn overview(studio: &Studio, project: &Project<'_>) -> Result<Value, 
         "deliverables_path": studio.absolute(&project.slug, DELIVERABLES),
         "withheld": first(FILES, &mut { withheld }),
         "open_tasks": first(TASKS, &mut { open_tasks }),
-        "recent_feedback": latest.iter().map(|verdict| review::show(project, verdict)).collect::<Result<Value, _>>()?,
+        "recent_feedback": latest.iter().rev().map(|verdict| review::show(project, verdict)).collect::<Result<Value, _>>()?,
         "budget": budget::totals(&studio.settings, project)?,
         "exports": first(FILES, &mut exports.into_iter()),
         "brief_start": excerpt(project, Section::Brief, start_of)?,
@@ -87,6 +87,11 @@ pub(super) fn overview(studio: &Studio, project: &Project<'_>) -> Result<Value, 
     let mut result = json!({"section": "overview", "exists": true, "sha256": null, "revision": inventory.revision, "next_offset": null, "data": data});
     if omitted > 0 {
         result["omitted"] = omitted.into();
+    }
+    // A list is cut at its end, so the verdicts stand newest first until the cutting is done.
+    page::fit(&mut result, page::BUDGET);
+    if let Some(latest) = result["data"]["recent_feedback"].as_array_mut() {
+        latest.reverse();
     }
     Ok(result)
 }
