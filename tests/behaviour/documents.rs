@@ -360,6 +360,24 @@ fn an_outline_gives_offsets_and_a_heading_reads_its_part() {
 }
 
 #[test]
+fn part_of_a_heading_finds_whole_words_first_and_splits_no_number() {
+    let mut desk = Desk::new();
+    desk.save(
+        "script",
+        "# Сцена 10\n# Сцена 1: утро\n# Сцена 20\n# Веранда\n# Вера, смотритель\n",
+    );
+    let part = |heading: &str| json!({"section": "script", "heading": heading});
+    for (wanted, found) in [
+        ("Сцена 1", "Сцена 1: утро"),
+        ("Вера", "Вера, смотритель"),
+        ("Веран", "Веранда"),
+    ] {
+        assert_eq!(desk.ok(READ, part(wanted))["heading"], found);
+    }
+    desk.refused(READ, part("Сцена 2"), "not_found", "Сцена 20");
+}
+
+#[test]
 fn sources_are_checked_in_every_mode_and_keep_other_fields() {
     let mut desk = Desk::new();
     let bad = json!([

@@ -139,8 +139,8 @@ fn record(
     Ok(head)
 }
 
-/// The first heading called `wanted`, or else the first that contains it; and the offsets of the
-/// others that match as well.
+/// The first heading called `wanted`, or else the first that contains it, as whole words if any
+/// does and never as part of a number; and the offsets of the others that match as well.
 fn find_heading<'a>(
     headings: &'a [Heading],
     wanted: &str,
@@ -158,7 +158,8 @@ fn find_heading<'a>(
     };
     let exact = key(wanted);
     matching(&|title| title == exact || title == bare)
-        .or_else(|| matching(&|title| !bare.is_empty() && title.contains(&bare)))
+        .or_else(|| matching(&|title| contains_whole(title, &bare, char::is_alphanumeric)))
+        .or_else(|| matching(&|title| contains_whole(title, &bare, char::is_numeric)))
         .ok_or_else(|| {
             let titles = headings
                 .iter()
@@ -170,6 +171,15 @@ fn find_heading<'a>(
                 "The view \"outline\" lists the headings.",
             )
         })
+}
+
+/// Whether `part` is in `title` without splitting a run of the characters that `joins` accepts.
+fn contains_whole(title: &str, part: &str, joins: fn(char) -> bool) -> bool {
+    let splits = |at: usize| title[..at].ends_with(joins) && title[at..].starts_with(joins);
+    !part.is_empty()
+        && title
+            .match_indices(part)
+            .any(|(at, _)| !splits(at) && !splits(at + part.len()))
 }
 
 fn diff(old: &Content, new: Option<&Content>) -> Result<String, Refusal> {
