@@ -190,8 +190,19 @@ fn likely_separator(text: &str) -> u8 {
     SEPARATORS
         .into_iter()
         .rev()
+        .filter(|&separator| separator != b',' || !is_one_column_of_prose(text))
         .max_by_key(agreeing)
         .unwrap_or(b',')
+}
+
+/// A spreadsheet that separates with `;` leaves commas unquoted, and one column shows no `;`.
+fn is_one_column_of_prose(text: &str) -> bool {
+    let is_prose = |cell: &String| cell.split(',').skip(1).all(|rest| rest.starts_with(' '));
+    let first = rows(text, 0, b',').next();
+    first.is_some_and(|row| row.cells.len() == 1)
+        && rows(text, 0, b'\t')
+            .take(SAMPLE)
+            .all(|row| row.cells.iter().all(is_prose))
 }
 
 /// The first row that fills most of the width that the table's rows usually do.

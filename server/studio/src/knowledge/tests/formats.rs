@@ -104,6 +104,16 @@ fn a_table_reads_the_same_as_any_spreadsheet_saves_it() {
 }
 
 #[test]
+fn the_commas_of_a_single_column_separate_nothing() {
+    let (read, problem) = bodies("Идея\nзакат, море\nрассвет, горы\n", Format::Table);
+    assert_eq!(read, ["Идея: закат, море\n", "Идея: рассвет, горы\n"]);
+    assert_eq!(problem, "");
+    for table in ["Тарифы\nname,price\nA,1\n", "name, price\nA, 1\n"] {
+        assert_eq!(bodies(table, Format::Table).0, ["name: A\nprice: 1\n"]);
+    }
+}
+
+#[test]
 fn a_doubtful_table_is_named_with_its_line() {
     let (read, problem) = bodies("a,b\r\nx,y\r\n\r\nz,\"open\r\nq,r\r\n", Format::Table);
     assert_eq!(read, ["a: x\nb: y\n"]);
