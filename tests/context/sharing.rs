@@ -11,6 +11,14 @@ fn reply_size(result: &Value) -> usize {
 }
 
 #[test]
+fn a_limit_of_zero_is_no_limit() {
+    let mut desk = Desk::new();
+    let context = desk.context_with(json!({"max_chars": 0}));
+    assert_eq!(context["truncated_sections"], json!([]));
+    assert_eq!(context, desk.context());
+}
+
+#[test]
 fn short_sections_stay_whole_and_long_ones_split_the_rest() {
     let mut desk = Desk::new();
     let (long, short) = (filler(200_000), filler(4_000));

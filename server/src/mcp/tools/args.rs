@@ -54,6 +54,11 @@ impl Args {
         Ok(self.get("offset")?.unwrap_or(0))
     }
 
+    /// A most. Nobody asks for nothing, so 0 is a model filling in the field, and means absent.
+    pub(crate) fn bound(&mut self, name: &str) -> Result<Option<usize>, Refusal> {
+        Ok(self.get::<usize>(name)?.filter(|most| *most > 0))
+    }
+
     /// Whether the field came with something in it.
     pub(crate) fn has(&self, name: &str) -> bool {
         self.values.get(name).is_some_and(says_something)

@@ -53,7 +53,7 @@ pub(super) fn search(mut args: Args) -> Built {
     Ok(Request::Search {
         query: args.need("query")?,
         collection: collection.map(|(_, collection)| collection),
-        limit: args.get("limit")?,
+        limit: args.bound("limit")?,
     })
 }
 
@@ -162,7 +162,7 @@ pub(super) fn context(mut args: Args) -> Built {
         slug: args.need("slug")?,
         target_kind: args.need_word("target_kind")?,
         focus: args.get("focus")?,
-        max_chars: args.get("max_chars")?,
+        max_chars: args.bound("max_chars")?,
     })
 }
 
