@@ -8,7 +8,7 @@ use crate::stage::Stage;
 use crate::{Change, Claim, Code, Digest, Finding, Permit, Refusal, Section, Word, limits};
 
 /// A prompt-only project says one of these in its brief and its README.
-pub const VIDEO_NOTICES: [&str; 3] = [
+const VIDEO_NOTICES: [&str; 3] = [
     "No video was generated",
     "Видео не создавалось",
     "未生成视频",

@@ -21,7 +21,7 @@ words! {
 
 impl Flaw {
     /// The flaw in words, to follow a file's name.
-    pub fn describe(self) -> String {
+    pub(crate) fn describe(self) -> String {
         match self {
             Self::Symlink => "is a symbolic link".into(),
             Self::HardLink => "has a second hard link".into(),
@@ -43,7 +43,7 @@ pub fn is_litter(name: &str) -> bool {
 }
 
 /// Whether `path` has a video's extension.
-pub fn is_video(path: &str) -> bool {
+pub(crate) fn is_video(path: &str) -> bool {
     has_format(path, &VIDEOS)
 }
 

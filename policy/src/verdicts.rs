@@ -112,7 +112,7 @@ pub struct Verdict {
 
 impl Verdict {
     /// Whether it says `reject` or `revise`.
-    pub fn objects(&self) -> bool {
+    fn objects(&self) -> bool {
         matches!(
             self.item.decision,
             Some(Decision::Reject | Decision::Revise)
