@@ -22,7 +22,6 @@ mod studio;
 mod text;
 
 pub use guidance::built_in_guidance;
-pub use hermes_studio_policy::Refusal as Error;
 pub use package::verify_package;
 pub use request::{Collection, Request, SaveMode, View};
 pub use settings::Language;
