@@ -115,7 +115,15 @@ impl Studio {
 
     /// Like [`Self::execute`], but waits for the lock, up to [`limits::LOCK_SECONDS`].
     pub fn execute_waiting(&self, request: &Request) -> Result<Value, Refusal> {
-        waiting(|| self.execute(request))
+        let deadline = Instant::now() + Duration::from_secs(limits::LOCK_SECONDS);
+        loop {
+            match self.execute(request) {
+                Err(refusal) if refusal.code == Code::Busy && Instant::now() < deadline => {
+                    std::thread::sleep(Duration::from_millis(2));
+                }
+                outcome => return outcome,
+            }
+        }
     }
 
     pub(crate) fn writable(&self) -> Result<Writable, Refusal> {
@@ -175,19 +183,6 @@ impl Pinned {
             ),
             "Ask the owner to restart the server: in Hermes, /reload-mcp.",
         ))
-    }
-}
-
-/// Runs `attempt` again while it is refused as busy, up to [`limits::LOCK_SECONDS`].
-pub(crate) fn waiting<T>(mut attempt: impl FnMut() -> Result<T, Refusal>) -> Result<T, Refusal> {
-    let deadline = Instant::now() + Duration::from_secs(limits::LOCK_SECONDS);
-    loop {
-        match attempt() {
-            Err(refusal) if refusal.code == Code::Busy && Instant::now() < deadline => {
-                std::thread::sleep(Duration::from_millis(2));
-            }
-            outcome => return outcome,
-        }
     }
 }
 
