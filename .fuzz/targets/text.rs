@@ -4,18 +4,10 @@
 
 #[path = "../../server/studio/src/text/decode.rs"]
 mod decode;
-#[path = "../../server/studio/src/knowledge/front_matter.rs"]
+#[path = "../../server/studio/src/text/front_matter.rs"]
 mod front_matter;
 #[path = "../../server/studio/src/text/outline.rs"]
 mod outline;
-
-// The paths by which those files know each other.
-mod knowledge {
-    pub(crate) use crate::front_matter;
-}
-mod text {
-    pub(crate) use crate::outline;
-}
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let Ok(text) = decode::decode(input) else {

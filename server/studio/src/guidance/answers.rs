@@ -8,8 +8,8 @@ use std::ops::Range;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::{
-    knowledge::front_matter,
     search::fold,
+    text::front_matter,
     text::outline::{lines, outline},
 };
 

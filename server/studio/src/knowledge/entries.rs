@@ -7,8 +7,9 @@ use std::sync::Arc;
 use hermes_studio_policy::limits;
 
 use super::walk::composed;
-use super::{front_matter, json, table};
+use super::{json, table};
 use crate::search::fold;
+use crate::text::front_matter;
 use crate::text::outline::outline;
 
 /// A title is looked for in this many first bytes of a note.

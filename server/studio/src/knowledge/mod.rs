@@ -2,7 +2,6 @@
 
 mod catalog;
 mod entries;
-pub(crate) mod front_matter;
 mod json;
 mod registry;
 mod source;

@@ -2,6 +2,7 @@
 
 mod decode;
 pub(crate) mod diff;
+pub(crate) mod front_matter;
 pub(crate) mod outline;
 pub(crate) mod slug;
 pub(crate) mod splice;

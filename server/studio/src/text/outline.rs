@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::knowledge::front_matter;
+use super::front_matter;
 
 /// A heading and its part.
 #[derive(Debug, Clone, PartialEq, Eq)]

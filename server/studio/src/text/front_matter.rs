@@ -2,7 +2,7 @@
 //!
 //! It is read line by line and cannot fail: `title: Свет: основы` is a title with a colon.
 
-use crate::text::outline::lines;
+use super::outline::lines;
 
 /// The top-level fields, in order. Lists and values of several lines are joined into one line.
 #[derive(Debug, Default, PartialEq, Eq)]
