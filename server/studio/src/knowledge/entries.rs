@@ -6,11 +6,10 @@ use std::sync::Arc;
 
 use hermes_studio_policy::limits;
 
-use super::walk::composed;
 use super::{json, table};
 use crate::search::fold;
-use crate::text::front_matter;
 use crate::text::outline::outline;
+use crate::text::{composed, front_matter};
 
 /// A title is looked for in this many first bytes of a note.
 const OPENING_BYTES: usize = 2048;

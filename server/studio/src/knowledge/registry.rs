@@ -8,9 +8,8 @@ use serde::Serialize;
 use super::entries::within_entry_limit;
 use super::json;
 use super::source::{self, ReadError};
-use super::walk::composed;
 use crate::search::fold;
-use crate::text::decode;
+use crate::text::{composed, decode};
 
 const PATH: &str = "tools/registry.json";
 /// Those of prompts, then others that a generator may well have.

@@ -5,12 +5,12 @@ use std::path::Path;
 
 use hermes_studio_policy::{files, limits};
 use hermes_studio_sandbox::{Dir, Error, Hazard, Kind};
-use unicode_normalization::UnicodeNormalization;
 
 use super::entries::Format;
 use super::source::ReadError;
 use super::{COLLECTIONS, Skipped, Source};
 use crate::Collection;
+use crate::text::composed;
 
 /// Names looked at in one walk, so that a folder of millions cannot fill the memory.
 const MAX_NAMES: usize = 4 * limits::KNOWLEDGE_ENTRIES;
@@ -137,15 +137,6 @@ impl Walk {
             file: format!("knowledge/{id}"),
             cause: cause.into(),
         });
-    }
-}
-
-/// The text as NFC.
-pub(super) fn composed(text: &str) -> String {
-    if text.is_ascii() {
-        text.to_owned()
-    } else {
-        text.nfc().collect()
     }
 }
 

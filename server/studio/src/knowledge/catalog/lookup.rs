@@ -10,9 +10,8 @@ use super::{Catalog, Entry, File};
 use crate::Collection;
 use crate::knowledge::Skipped;
 use crate::knowledge::entries::{Format, Shape, note};
-use crate::knowledge::walk::composed;
 use crate::search::{Field, Place, snippet};
-use crate::text::decode;
+use crate::text::{composed, decode};
 
 /// `skipped` comes with every search, so it is kept short.
 const MAX_SKIPPED: usize = 20;
