@@ -24,6 +24,13 @@ pub enum Language {
     Ru,
 }
 
+impl Language {
+    /// Whichever of the two is in this language.
+    pub(crate) fn say<T>(self, en: T, ru: T) -> T {
+        if self == Self::Ru { ru } else { en }
+    }
+}
+
 pub(crate) struct Settings {
     pub(crate) language: Language,
     pub(crate) currency: Currency,

@@ -13,7 +13,7 @@ use serde_json::json;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, DateTime, ZipWriter};
 
-pub(crate) use self::qa_text::qa_text;
+pub(crate) use self::qa_text::{check_name, outcome_name, qa_text};
 pub use self::verify::verify_package;
 use crate::hash;
 use crate::store::disk::{At, File};

@@ -8,13 +8,7 @@ use crate::settings::Language;
 use crate::store::records::QaRecord;
 
 pub(crate) fn qa_text(title: &str, record: &QaRecord) -> String {
-    let say = |en: &'static str, ru: &'static str| {
-        if record.language == Language::Ru {
-            ru
-        } else {
-            en
-        }
-    };
+    let say = |en: &'static str, ru: &'static str| record.language.say(en, ru);
     let result = match qa::passed(&record.checks) {
         true => say("passed", "пройдена"),
         false => say("failed", "не пройдена"),
@@ -51,18 +45,8 @@ pub(crate) fn qa_text(title: &str, record: &QaRecord) -> String {
         ),
     );
     for (check, answer) in &record.checks {
-        let name = match check {
-            Check::BriefAlignment => say("Alignment with the brief", "Соответствие брифу"),
-            Check::FactsAndSources => say("Facts and sources", "Факты и источники"),
-            Check::RightsAndPrivacy => say("Rights and privacy", "Права и личные данные"),
-            Check::Craft => say("Craft", "Мастерство"),
-            _ => say("Delivery", "Комплектность"),
-        };
-        let outcome = match answer.status {
-            Outcome::Pass => say("pass", "пройдено"),
-            Outcome::Fail => say("fail", "не пройдено"),
-            _ => say("not applicable", "не применимо"),
-        };
+        let name = check_name(record.language, *check);
+        let outcome = outcome_name(record.language, answer.status);
         text += &format!(
             "\n## {name} (`{check}`)\n\n**{outcome}**: {}\n",
             inert(&answer.evidence)
@@ -76,6 +60,24 @@ pub(crate) fn qa_text(title: &str, record: &QaRecord) -> String {
         text += &format!("- {}\n", inert(limitation));
     }
     text
+}
+
+pub(crate) fn check_name(language: Language, check: Check) -> &'static str {
+    match check {
+        Check::BriefAlignment => language.say("Alignment with the brief", "Соответствие брифу"),
+        Check::FactsAndSources => language.say("Facts and sources", "Факты и источники"),
+        Check::RightsAndPrivacy => language.say("Rights and privacy", "Права и личные данные"),
+        Check::Craft => language.say("Craft", "Мастерство"),
+        _ => language.say("Delivery", "Комплектность"),
+    }
+}
+
+pub(crate) fn outcome_name(language: Language, outcome: Outcome) -> &'static str {
+    match outcome {
+        Outcome::Pass => language.say("pass", "пройдено"),
+        Outcome::Fail => language.say("fail", "не пройдено"),
+        _ => language.say("not applicable", "не применимо"),
+    }
 }
 
 /// Makes text one line that Markdown shows as it is: it can add no heading, link, image or HTML.

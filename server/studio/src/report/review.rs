@@ -2,13 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use hermes_studio_policy::qa::{Check, Outcome, Status};
+use hermes_studio_policy::Refusal;
+use hermes_studio_policy::qa::{Outcome, Status};
 use hermes_studio_policy::verdicts::{Decision, Provenance, Verdict};
-use hermes_studio_policy::{Refusal, Word};
 
 use super::html::Page;
 use super::words::Words;
 use crate::ops::facts::{Facts, Judgement};
+use crate::package::{check_name, outcome_name};
 use crate::store::Store;
 
 /// How many of a project's latest verdicts are shown unfolded.
@@ -166,12 +167,13 @@ pub(super) fn qa(page: &mut Page<'_>, facts: &Facts) {
     }
     put!(page, r#"<dl class="checks">"#);
     for (&check, answer) in &review.checks {
-        put!(page, "<dt>{} ", words.check(check));
-        page.chip(match answer.status {
-            Outcome::Pass => ("good", words.say("pass", "пройдено")),
-            Outcome::Fail => ("bad", words.say("fail", "не пройдено")),
-            _ => ("plain", words.say("not applicable", "не применимо")),
-        });
+        put!(page, "<dt>{} ", check_name(words.0, check));
+        let tone = match answer.status {
+            Outcome::Pass => "good",
+            Outcome::Fail => "bad",
+            _ => "plain",
+        };
+        page.chip((tone, outcome_name(words.0, answer.status)));
         put!(page, "</dt><dd>{}</dd>", answer.evidence);
     }
     if !review.limitations.is_empty() {
@@ -227,17 +229,6 @@ impl Words {
                 self.say("yours, as reported", "ваш, со слов агента"),
             ),
             _ => ("warn", self.say("self-review", "самопроверка")),
-        }
-    }
-
-    fn check(self, check: Check) -> &'static str {
-        match check {
-            Check::BriefAlignment => self.say("Alignment with the brief", "Соответствие брифу"),
-            Check::FactsAndSources => self.say("Facts and sources", "Факты и источники"),
-            Check::RightsAndPrivacy => self.say("Rights and privacy", "Права и личные данные"),
-            Check::Craft => self.say("Craft", "Мастерство"),
-            Check::Delivery => self.say("Delivery", "Комплектность"),
-            other => other.name(),
         }
     }
 }

@@ -19,7 +19,7 @@ pub(super) const FILES: Noun = ["file", "files", "файл", "файла", "фа
 
 impl Words {
     pub(super) fn say<T>(self, en: T, ru: T) -> T {
-        if self.0 == Language::Ru { ru } else { en }
+        self.0.say(en, ru)
     }
 
     /// The form of `noun` that goes with `count`.
