@@ -8,7 +8,11 @@ use hermes_studio_policy::{
 };
 use serde_json::{Value, json};
 
-use super::{Failure, print, table::table, terminal::print_json};
+use super::{
+    Failure, print,
+    table::{cell, table},
+    terminal::print_json,
+};
 
 #[derive(clap::Args)]
 pub(super) struct Policy {
@@ -101,15 +105,6 @@ fn of<const N: usize>(rows: &Value, fields: [&str; N]) -> String {
         fields,
         rows.map(|row| fields.map(|field| cell(&row[field]))),
     )
-}
-
-fn cell(value: &Value) -> String {
-    match value {
-        Value::String(text) => text.clone(),
-        Value::Bool(yes) => if *yes { "yes" } else { "no" }.into(),
-        Value::Array(items) => items.iter().map(cell).collect::<Vec<_>>().join(", "),
-        other => other.to_string(),
-    }
 }
 
 fn grant_word(grant: Grant) -> &'static str {

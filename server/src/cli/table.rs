@@ -1,5 +1,7 @@
 //! Tables that line up in a terminal and are Markdown too.
 
+use serde_json::Value;
+
 /// Renders the rows under the header. The last column is left ragged, as it holds the prose.
 pub(super) fn table<const N: usize>(
     header: [&str; N],
@@ -20,4 +22,14 @@ pub(super) fn table<const N: usize>(
         cells.collect::<String>() + "|\n"
     };
     rows.iter().map(line).collect()
+}
+
+/// A value in words, with a list on one line.
+pub(super) fn cell(value: &Value) -> String {
+    match value {
+        Value::String(text) => text.clone(),
+        Value::Bool(yes) => if *yes { "yes" } else { "no" }.into(),
+        Value::Array(items) => items.iter().map(cell).collect::<Vec<_>>().join(", "),
+        other => other.to_string(),
+    }
 }

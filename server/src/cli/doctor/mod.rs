@@ -12,7 +12,7 @@ use serde_json::Value;
 
 use super::{
     Failure, Global, print, root,
-    table::table,
+    table::{cell, table},
     terminal::{harmless, print_json},
 };
 use crate::startup::{self, Kernel, Mode};
@@ -114,10 +114,7 @@ impl Report {
         let abi = abi
             .map(|abi| format!("; Landlock ABI {abi}"))
             .unwrap_or_default();
-        let (level, layers) = (
-            words(&self.sandbox["level"]),
-            words(&self.sandbox["layers"]),
-        );
+        let (level, layers) = (cell(&self.sandbox["level"]), cell(&self.sandbox["layers"]));
         let rows = self.probes.iter().map(|probe| {
             let mark = if probe.passed { "" } else { "FAILED: " };
             let note = probe
@@ -246,12 +243,4 @@ fn examine(studio: &Studio) -> Result<Vec<String>, Refusal> {
         problems.push("There are more. Mend these, and run `doctor` again.".into());
     }
     Ok(problems)
-}
-
-fn words(value: &Value) -> String {
-    match value {
-        Value::String(text) => text.clone(),
-        Value::Array(items) => items.iter().map(words).collect::<Vec<_>>().join(", "),
-        other => other.to_string(),
-    }
 }
