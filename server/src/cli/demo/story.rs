@@ -1,12 +1,13 @@
 //! The demo's script. Every figure that it shows comes from the server's replies.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use hermes_studio_core::verify_package;
 use serde_json::{Value, json};
 
 use super::session::{Result, Session};
+use crate::cli::terminal::{items, text};
 
 const BRIEF: &str = "# The last tram
 
@@ -47,7 +48,7 @@ pub(super) fn tell(session: &mut Session, root: &Path) -> Result<()> {
     let status = session.call("studio_status", json!({}), |r| {
         format!("sandbox: {}", text(&r["sandbox"]["level"]))
     })?;
-    let layers = status["sandbox"]["layers"].as_array().into_iter().flatten();
+    let layers = items(&status["sandbox"]["layers"]).iter();
     session.detail(&layers.map(text).collect::<Vec<_>>().join(", "));
 
     session.chapter("The agent reads up, and writes");
@@ -63,8 +64,8 @@ pub(super) fn tell(session: &mut Session, root: &Path) -> Result<()> {
         },
     )?;
     let project = json!({"title": "The last tram", "brief": BRIEF, "target_kind": "video"});
-    let project = session.call("create_project", project, |r| text(&r["slug"]).into())?;
-    let slug = text(&project["slug"]);
+    let project = session.call("create_project", project, |r| text(&r["slug"]))?;
+    let slug: &str = &text(&project["slug"]);
     session.call(
         "prompt_context",
         json!({"slug": slug, "target_kind": "video"}),
@@ -85,7 +86,7 @@ pub(super) fn tell(session: &mut Session, root: &Path) -> Result<()> {
     collide(
         session,
         slug,
-        Path::new(text(&project["deliverables_path"])),
+        Path::new(&text(&project["deliverables_path"])),
         &draft,
     )?;
     plant_link(session, slug, root)?;
@@ -109,7 +110,8 @@ fn collide(session: &mut Session, slug: &str, deliverables: &Path, draft: &Value
     session.refused("save_document", edit(draft), "conflict")?;
     let diff = json!({"slug": slug, "section": "video_prompts", "view": "diff", "version": draft["sha256"]});
     let diff = session.call("read_project", diff, |r| {
-        let added = text(&r["text"]).lines().rfind(|line| line.starts_with('+'));
+        let patch = text(&r["text"]);
+        let added = patch.lines().rfind(|line| line.starts_with('+'));
         format!("diff: {}", added.unwrap_or_default())
     })?;
     session.call("save_document", edit(&diff), saved("video_prompts"))?;
@@ -167,20 +169,16 @@ fn deliver(session: &mut Session, slug: &str) -> Result<Value> {
 
 /// Checks the package as `verify` does, and gives the names of its files.
 fn verify(package: &Value) -> Result<Vec<String>> {
-    let path = Path::new(text(&package["path"]));
+    let path = PathBuf::from(text(&package["path"]));
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let report = verify_package(fs::File::open(path)?, &name, |_| {})?;
+    let report = verify_package(fs::File::open(&path)?, &name, |_| {})?;
     if report["passed"] != true || report["sha256"] != package["sha256"] {
         return Err(format!("the package does not verify: {report}").into());
     }
-    let files = report["files"].as_array().into_iter().flatten();
-    Ok(files.map(|file| text(&file["name"]).into()).collect())
+    let files = items(&report["files"]).iter();
+    Ok(files.map(|file| text(&file["name"])).collect())
 }
 
 fn saved(kind: &str) -> impl FnOnce(&Value) -> String {
     move |result| format!("{kind}, sha256 {:.12}…", text(&result["sha256"]))
-}
-
-fn text(value: &Value) -> &str {
-    value.as_str().unwrap_or_default()
 }
