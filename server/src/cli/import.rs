@@ -23,11 +23,7 @@ pub(super) struct Import {
 impl Import {
     pub(super) fn run(self, global: &Global) -> Result<(), Failure> {
         let terminal = Terminal::detect();
-        if global.read_only {
-            return Err(Failure::cannot_start(
-                "`import` writes files; leave out `--read-only`.",
-            ));
-        }
+        global.require_writes("`import` writes files")?;
         let root = startup::pin_root(&root::for_owner(global)?)?.1;
         let (old, old_path) = pin(&self.old).map_err(|error| {
             Failure::CannotStart(format!(

@@ -55,11 +55,7 @@ pub(super) struct Init {
 impl Init {
     pub(super) fn run(self, global: &Global) -> Result<(), Failure> {
         let terminal = Terminal::detect();
-        if global.read_only {
-            return Err(Failure::cannot_start(
-                "`init` writes files; leave out `--read-only`.",
-            ));
-        }
+        global.require_writes("`init` writes files")?;
         let named = self.dir.as_ref().or(global.root.as_ref());
         let (root, path) = startup::pin_root(&make_root(named.unwrap_or(&PathBuf::new()))?)?;
         let failed = |rel: &str, error: Error| {

@@ -154,6 +154,15 @@ impl Global {
         Ok(studio)
     }
 
+    /// Refuses `--read-only` for a command that is of no use without writing.
+    fn require_writes(&self, why: &str) -> Result<(), Failure> {
+        if self.read_only {
+            let message = format!("{why}; leave out `--read-only`.");
+            return Err(Failure::CannotStart(message));
+        }
+        Ok(())
+    }
+
     fn start(&self, root: PathBuf, access: Access) -> Result<(Studio, Seal), StartError> {
         let access = if self.read_only {
             Access::ReadOnly

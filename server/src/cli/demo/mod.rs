@@ -26,11 +26,7 @@ pub(super) struct Demo {
 
 impl Demo {
     pub(super) fn run(self, global: &Global) -> Result<(), Failure> {
-        if global.read_only {
-            return Err(Failure::cannot_start(
-                "The demo writes a project; leave out `--read-only`.",
-            ));
-        }
+        global.require_writes("The demo writes a project")?;
         let root = match self.dir.as_ref().or(global.root.as_ref()) {
             Some(folder) => empty_folder(folder),
             None => temporary_folder(),
