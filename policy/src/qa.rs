@@ -106,7 +106,7 @@ pub fn passed(checks: &Checks) -> bool {
     Check::ALL.iter().all(holds)
 }
 
-/// A failing QA is always recorded; a passing one only while the structural check passes.
+/// Approves a QA. While the structural check has a blocker, only one that fails.
 pub fn record(
     checks: &Checks,
     structure: Vec<Finding>,

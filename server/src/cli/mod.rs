@@ -31,7 +31,7 @@ use crate::startup::{self, Mode, Seal, StartError};
 /// A kernel-confined MCP server for one creator's studio folder.
 ///
 /// With no command it serves MCP on stdin and stdout until the input ends.
-/// Exit codes: 0 done, 1 refused or a check failed, 2 wrong usage or cannot start.
+/// It exits with 1 for a refusal or a failed check, and 2 for wrong usage or a failed start.
 #[derive(Parser)]
 #[command(name = "hermes-studio", version)]
 struct Cli {

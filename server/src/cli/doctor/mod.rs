@@ -1,4 +1,4 @@
-//! `doctor`: checks the studio, shows the layers in force, and proves them with live probes.
+//! `doctor`: tests the sandbox on this machine, then lists what is wrong in the studio.
 
 mod probes;
 
