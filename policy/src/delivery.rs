@@ -106,7 +106,7 @@ pub fn check(files: &[Deliverable<'_>], brief: &str, readme: &str, for_video: bo
 }
 
 /// Approves a package. `gate` is what [`ready_blockers`](crate::stage::ready_blockers) says now:
-/// a project stays at `ready` when its gate closes.
+/// the stage `ready` shows only that the gate was open once.
 pub fn package(
     stage: Stage,
     structure: Vec<Finding>,

@@ -11,7 +11,7 @@ words! {
     }
 }
 
-/// Why a project is not ready: it needs a current QA, and every task finished.
+/// Why a project is not ready: a QA that is not current, and any open task.
 pub fn ready_blockers(qa: qa::Status, tasks: &[Task]) -> Vec<Finding> {
     let mut blockers = match qa {
         qa::Status::Current => vec![],
