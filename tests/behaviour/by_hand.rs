@@ -59,6 +59,17 @@ fn encodings(text: &str) -> [Vec<u8>; 3] {
 }
 
 #[test]
+fn a_diff_from_a_text_that_history_never_had_points_to_the_current_one() {
+    let mut desk = Desk::new();
+    desk.put("meaning.md", "Раз");
+    let seen = desk.read("meaning")["sha256"].take();
+    desk.put("meaning.md", "Два");
+    let diff = json!({"section": "meaning", "view": "diff", "version": seen});
+    let error = desk.refused(READ, diff, "not_found", "version");
+    mentions(&error["hint"], "read the current one");
+}
+
+#[test]
 fn a_document_reads_and_edits_the_same_in_every_encoding() {
     let (mut desk, text) = (Desk::new(), "# Мои\u{306} мир\r\nраз 🎬\r\nдва\r\n");
     for bytes in encodings(text) {

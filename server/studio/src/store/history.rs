@@ -122,7 +122,8 @@ impl History<'_> {
 
     /// The text with this hash, from any copy of it that is still intact.
     pub(crate) fn read(&self, sha256: Digest) -> Result<Content, Refusal> {
-        let hint = "read_project with view \"history\" lists the versions.";
+        let hint = "read_project with view \"history\" lists the versions. A text that only the \
+            owner's editor wrote and replaced is not kept: read the current one, with no `version`.";
         let mut altered = None;
         for version in self
             .versions
