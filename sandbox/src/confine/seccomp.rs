@@ -2,7 +2,7 @@
 
 use std::io;
 
-use seccompiler::{BpfProgram, TargetArch};
+use seccompiler::TargetArch;
 use serde_json::{Value, json};
 
 use super::{Argument, Seccomp, sys};
@@ -30,11 +30,28 @@ pub(super) fn install(rules: &Seccomp) -> io::Result<()> {
     }
     // The list goes last, since it may forbid installing filters.
     let filters = [
-        compile(refused, json!({ "errno": libc::ENOSYS }), "allow")?,
-        compile(listed, json!("allow"), "kill_process")?,
+        (
+            "refused",
+            refused,
+            json!({ "errno": libc::ENOSYS }),
+            "allow",
+        ),
+        ("listed", listed, json!("allow"), "kill_process"),
     ];
-    for filter in &filters {
-        seccompiler::apply_filter_all_threads(filter).map_err(io::Error::other)?;
+    let names = filters.each_ref().map(|(name, ..)| *name);
+    // One compilation for both: each builds a table of all the architecture's calls.
+    let source = Value::from_iter(filters.map(|(name, rules, on_match, otherwise)| {
+        let mut filter = json!({ "match_action": on_match, "mismatch_action": otherwise });
+        filter["filter"] = rules.into();
+        (name, filter)
+    }));
+    let programs = seccompiler::compile_from_json(source.to_string().as_bytes(), architecture()?)
+        .map_err(io::Error::other)?;
+    for name in names {
+        let program = programs
+            .get(name)
+            .ok_or_else(|| io::Error::other("no filter was compiled"))?;
+        seccompiler::apply_filter_all_threads(program).map_err(io::Error::other)?;
     }
     Ok(())
 }
@@ -45,14 +62,6 @@ fn rule(name: &str, tests: &[Argument]) -> Value {
     }
     let test = |&Argument { index, mask, value }| json!({ "index": index, "type": "dword", "op": { "masked_eq": mask }, "val": value });
     json!({ "syscall": name, "args": tests.iter().map(test).collect::<Vec<_>>() })
-}
-
-fn compile(rules: Vec<Value>, on_match: Value, otherwise: &str) -> io::Result<BpfProgram> {
-    let filter = json!({ "match_action": on_match, "mismatch_action": otherwise, "filter": rules });
-    let source = json!({ "filter": filter }).to_string();
-    let programs = seccompiler::compile_from_json(source.as_bytes(), architecture()?);
-    let program = programs.map_err(io::Error::other)?.into_values().next();
-    program.ok_or_else(|| io::Error::other("no filter was compiled"))
 }
 
 fn architecture() -> io::Result<TargetArch> {

@@ -41,6 +41,15 @@ struct Cli {
     global: Global,
 }
 
+/// The command line of the server alone. Describing every command to the parser would take a
+/// tenth of the start-up, so this is tried first, and anything else goes to [`Cli`].
+#[derive(Parser)]
+#[command(disable_help_flag = true)]
+struct Serve {
+    #[command(flatten)]
+    global: Global,
+}
+
 #[derive(Subcommand)]
 enum Command {
     /// Make a studio, and print how to connect Hermes to it
@@ -100,7 +109,11 @@ enum Failure {
 }
 
 pub(crate) fn run() -> ExitCode {
-    let Cli { command, global } = Cli::parse();
+    let serving = |Serve { global }| Cli {
+        command: None,
+        global,
+    };
+    let Cli { command, global } = Serve::try_parse().map_or_else(|_| Cli::parse(), serving);
     let outcome = match command {
         None => serve(&global),
         Some(Command::Init(init)) => init.run(&global),

@@ -10,7 +10,7 @@ use std::sync::{Arc, Barrier, Mutex, MutexGuard, PoisonError, mpsc};
 use tokio::sync::{Semaphore, oneshot};
 
 /// Operations that run at once. They wait for disks, never for a project's lock.
-const WORKERS: usize = 4;
+const WORKERS: usize = 3;
 
 type Job = Box<dyn FnOnce() + Send>;
 

@@ -1,7 +1,7 @@
 //! An open studio: its pinned folders, and the way in to every operation.
 
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
+use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use hermes_studio_policy::{Access, Area, Code, Refusal, Slug, Word, Writable, limits};
@@ -12,7 +12,7 @@ use crate::knowledge::{Catalog, Knowledge};
 use crate::settings::{Language, Settings};
 use crate::store::disk::{self, At, found};
 use crate::store::{Store, Transaction};
-use crate::{Request, ops, page};
+use crate::{Request, clock, ops, page};
 
 /// A studio folder. Any number of threads and processes may work on one at once.
 pub struct Studio {
@@ -21,6 +21,8 @@ pub struct Studio {
     path: PathBuf,
     access: Access,
     folders: Vec<Pinned>,
+    /// The root, when the top folders were last found in their places.
+    checked: Mutex<Option<Meta>>,
     sandbox: Value,
     pub(crate) settings: Settings,
     pub(crate) store: Store,
@@ -46,9 +48,12 @@ impl Studio {
         let folders = Area::ALL.iter().map(pin).collect::<Result<Vec<_>, _>>()?;
         // Whoever made the folders may have died before syncing them. A journal shows that a
         // start got past this point.
-        let has_journal = |state: &Dir| state.stat("journal").is_ok();
-        if writable.is_some() && !folder_of(&folders, Area::Store).is_some_and(has_journal) {
+        if let Some(state) = writable.and(folder_of(&folders, Area::Store))
+            && state.stat("journal").is_err()
+        {
             root.sync().at(path.display())?;
+            // If it cannot be made, the next start syncs again and the first commit names the cause.
+            let _ = state.make_dir("journal");
         }
         let handle = |area| {
             folder_of(&folders, area)
@@ -68,6 +73,7 @@ impl Studio {
             path: path.into(),
             access,
             folders,
+            checked: Mutex::default(),
             sandbox: Value::Null,
             settings,
             store,
@@ -105,9 +111,7 @@ impl Studio {
     /// wait for its project's lock: it gives [`Code::Busy`] at once, and can simply be run again.
     pub fn execute(&self, request: &Request) -> Result<Value, Refusal> {
         ops::validate(request)?;
-        self.folders
-            .iter()
-            .try_for_each(|pinned| pinned.check(&self.root))?;
+        self.check_folders()?;
         let mut result = ops::run(self, request)?;
         page::fit(&mut result, page::BUDGET);
         Ok(result)
@@ -124,6 +128,20 @@ impl Studio {
                 outcome => return outcome,
             }
         }
+    }
+
+    /// A top folder cannot be replaced without changing the root's times, so one look will
+    /// usually do for all four.
+    fn check_folders(&self) -> Result<(), Refusal> {
+        let checked = || self.checked.lock().unwrap_or_else(PoisonError::into_inner);
+        let (now, root) = (clock::now_ns(), self.root.meta().at("The studio's folder")?);
+        if *checked() != Some(root) {
+            self.folders
+                .iter()
+                .try_for_each(|pinned| pinned.check(&self.root))?;
+            *checked() = clock::is_settled(root.ctime_ns, now).then_some(root);
+        }
+        Ok(())
     }
 
     pub(crate) fn writable(&self) -> Result<Writable, Refusal> {

@@ -61,6 +61,13 @@ impl Budget {
     }
 }
 
+impl Ticket {
+    /// Whether no other request is at work or waiting.
+    pub(crate) fn is_alone(&self) -> bool {
+        lock(&self.budget.state).held == self.weight
+    }
+}
+
 impl Drop for Ticket {
     fn drop(&mut self) {
         let mut state = lock(&self.budget.state);

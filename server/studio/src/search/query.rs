@@ -16,8 +16,8 @@ const JOINED_PAIR: f32 = 1.0;
 
 /// A list of positions shorter than this is always read.
 const LONG_LIST_BYTES: usize = 32 << 10;
-/// So many rarer words say what a query is about.
-const ENOUGH_WORDS: usize = 4;
+/// So many rarer words say what a query is about; twice as many Han characters do.
+const ENOUGH_WORDS: usize = 2;
 
 /// Words that ask or connect, and say nothing of the subject.
 const FUNCTION_WORDS: &str = "\
@@ -85,6 +85,10 @@ impl Query {
                 pairs.insert((&*first.term, &*second.term), pair_weight(first, second));
             }
         }
+        // Two very common words are neighbours by chance, and finding where takes long.
+        pairs.retain(|(first, second), weight| {
+            *weight > SPACED_PAIR || found[first].len().min(found[second].len()) < LONG_LIST_BYTES
+        });
         clauses.extend(pairs.iter().map(|((first, second), &weight)| Clause {
             positions: followed_by(&found[first], &found[second]).into(),
             weight,
@@ -130,14 +134,15 @@ fn words(text: &str) -> Vec<Word> {
     words
 }
 
-/// In a large index, a long query does without the words that nearly every passage has:
+/// In a large index, a query does without the words that nearly every passage has:
 /// they weigh next to nothing, and reading their positions would take most of the time.
 fn pass_over_ubiquitous(words: &mut [Word], index: &Index) {
     let bound = (2 * index.live.passages as usize).max(LONG_LIST_BYTES);
     let size = |word: &Word| Some(index.list_bytes(index.vocabulary.find(&word.term)?));
     let telling =
         |word: &&Word| !word.function_word && size(word).is_some_and(|size| size <= bound);
-    if words.iter().filter(telling).count() >= ENOUGH_WORDS {
+    let halves = |word: &Word| if word.spaceless { 1 } else { 2 };
+    if words.iter().filter(telling).map(halves).sum::<usize>() >= 2 * ENOUGH_WORDS {
         for word in words {
             word.function_word |= size(word) > Some(bound);
         }
@@ -199,6 +204,10 @@ fn common(few: impl Iterator<Item = u32>, mut many: &[u32]) -> impl Iterator<Ite
         while many.get(STRIDE).is_some_and(|&ahead| ahead <= wanted) {
             many = &many[STRIDE..];
         }
-        many[..many.len().min(STRIDE)].contains(&wanted)
+        // Where the search ends is as good as random, so it has no branch to end on.
+        let window = &many[..many.len().min(STRIDE)];
+        window
+            .iter()
+            .fold(false, |found, &position| found | (position == wanted))
     })
 }

@@ -214,7 +214,8 @@ fn count_by_passage(positions: &[u32]) -> Vec<(u32, u32)> {
 
 /// BM25's inverse document frequency, over passages. Always above 0.
 fn rarity(matching: usize, all: usize) -> f32 {
-    ((all.saturating_sub(matching) as f32 + 0.5) / (matching as f32 + 0.5)).ln_1p()
+    // Not `ln_1p`, for which alone the process would load the C math library.
+    libm::log1pf((all.saturating_sub(matching) as f32 + 0.5) / (matching as f32 + 0.5))
 }
 
 /// BM25's term frequency, for a text `length` times as long as the average.

@@ -85,7 +85,8 @@ impl Store {
             filling.finish(&new, &path)?;
             new.stage(&mut staging, &result, false)?;
             staging.intent.pivot = Some(Pivot::Create);
-            staging.journal.declare(&staging.intent)?;
+            staging.journal.prepare(&staging.intent)?;
+            staging.journal.declare()?;
             staging.counts = true;
             let published = projects.rename(building.as_ref(), &**projects, slug.as_str().as_ref());
             published.at(&path).map_err(journal::outcome_unknown)?;

@@ -31,6 +31,10 @@ pub(crate) trait Folder: Any + Send + Sync {
     fn watch(&self, _rel: &Path) -> Result<Option<Watch>, Error> {
         Ok(None)
     }
+    /// Needed only where `watch` works.
+    fn meta(&self) -> Result<Meta, Error> {
+        Err(io::Error::from(io::ErrorKind::Unsupported).into())
+    }
 }
 
 /// The calls of [`sandbox::File`].
@@ -189,6 +193,9 @@ impl Folder for sandbox::Dir {
     }
     fn watch(&self, rel: &Path) -> Result<Option<Watch>, Error> {
         self.watch(rel)
+    }
+    fn meta(&self) -> Result<Meta, Error> {
+        self.meta()
     }
 }
 

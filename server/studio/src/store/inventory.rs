@@ -21,6 +21,8 @@ pub(crate) struct Inventory {
     pub(crate) revision: Revision,
     /// An inventory is reused while no file changes, and this with it.
     pub(crate) summary: OnceLock<Summary>,
+    /// Set once `project.json` has been found sound.
+    pub(super) is_project: OnceLock<()>,
 }
 
 #[derive(Clone, PartialEq)]
@@ -75,6 +77,7 @@ impl Inventory {
             skipped,
             revision,
             summary: OnceLock::new(),
+            is_project: OnceLock::new(),
         }
     }
 

@@ -1,7 +1,7 @@
 //! Makes a commit whole and durable, in `.hermes/journal/<slug>/`.
 //!
-//! 1. Every new file is staged here and synced.
-//! 2. `pending.json`, the [`Intent`], is written and synced. From now on the commit counts.
+//! 1. Every new file and the [`Intent`] are staged here, and then synced.
+//! 2. The intent becomes `pending.json`, durably. From now on the commit counts.
 //! 3. Each staged file is renamed into place, and the folders that received one are synced.
 //! 4. `pending.json` becomes `last.json`, the receipt.
 //!
@@ -9,6 +9,7 @@
 //! so that is safe at any point, and 4 need not be durable.
 
 use std::ffi::OsStr;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use hermes_studio_policy::{Code, Digest, Refusal, Section, Slug};
@@ -20,6 +21,7 @@ use super::intent::{Intent, Pivot, Step};
 use super::project::{Content, load};
 use super::{EXPORTS, Project, Store, landing, records, relocate};
 
+const DRAFT: &str = "draft.json";
 const PENDING: &str = "pending.json";
 const LAST: &str = "last.json";
 const RESCUED: &str = "rescued";
@@ -32,6 +34,8 @@ pub(super) struct Journal<'a> {
     state: &'a Dir,
     slug: Slug,
     dir: Dir,
+    /// Staged files. Syncing them once all are written saves the disk some writes of metadata.
+    unsynced: Vec<File>,
     /// From the studio's root, for messages.
     path: String,
 }
@@ -92,9 +96,11 @@ impl<'a> Journal<'a> {
         sweep().at(&self.path)
     }
 
-    #[track_caller]
-    pub(super) fn write_new(&self, name: &OsStr, bytes: &[u8]) -> Result<(), Refusal> {
-        self.dir.write_new(name, bytes).at(&self.path)
+    pub(super) fn stage(&mut self, name: &OsStr, bytes: &[u8]) -> Result<(), Refusal> {
+        let mut file = self.create(name)?;
+        file.write_all(bytes).at(&self.path)?;
+        self.unsynced.push(file);
+        Ok(())
     }
 
     /// Stages a file that the caller writes and syncs.
@@ -102,13 +108,22 @@ impl<'a> Journal<'a> {
         self.dir.create(name).at(&self.path)
     }
 
-    /// Writes the intent, once all that it names is durable.
-    pub(super) fn declare(&self, intent: &Intent) -> Result<(), Refusal> {
-        self.dir.sync().at(&self.path)?;
-        let declared = self.write_new(PENDING.as_ref(), &records::encode(intent)?);
-        declared
-            .and_then(|()| self.dir.sync().at(&self.path))
-            .map_err(outcome_unknown)
+    /// Stages the intent, and makes it and all that it names durable.
+    pub(super) fn prepare(&mut self, intent: &Intent) -> Result<(), Refusal> {
+        self.stage(DRAFT.as_ref(), &records::encode(intent)?)?;
+        for file in self.unsynced.drain(..) {
+            file.sync().at(&self.path)?;
+        }
+        self.dir.sync().at(&self.path)
+    }
+
+    /// Makes the prepared commit count.
+    pub(super) fn declare(&self) -> Result<(), Refusal> {
+        let declared = self
+            .dir
+            .rename(DRAFT.as_ref(), &*self.dir, PENDING.as_ref());
+        let durable = declared.and_then(|()| self.dir.sync());
+        durable.at(&self.path).map_err(outcome_unknown)
     }
 
     /// Completes a commit that this process declared, and whose pivot has turned.
@@ -127,11 +142,7 @@ impl<'a> Journal<'a> {
             landing::clear(project, relocate::split(&to.path()).0).at(&self.path)?;
             return self.sweep();
         }
-        // Its writer may have died with the intent still only in memory.
-        self.dir
-            .open(PENDING.as_ref())
-            .and_then(|file| file.sync())
-            .at(&self.path)?;
+        // Its writer may have died with the intent's name still only in memory.
         self.dir.sync().at(&self.path)?;
         self.apply(project, &intent, true)
     }
@@ -181,6 +192,7 @@ impl<'a> Journal<'a> {
             state,
             slug: slug.clone(),
             dir,
+            unsynced: Vec::new(),
             path,
         })
     }
@@ -272,7 +284,9 @@ impl<'a> Journal<'a> {
             let name = history::file_name(section, sequence, Place::Rescued, edited.digest);
             let dir = self.state.make_dirs(folder.as_ref(), true).at(&path)?;
             found(self.dir.remove_file(RESCUED.as_ref())).at(&self.path)?;
-            self.write_new(RESCUED.as_ref(), &edited.bytes)?;
+            self.dir
+                .write_new(RESCUED.as_ref(), &edited.bytes[..])
+                .at(&self.path)?;
             self.place(RESCUED.as_ref(), (&*dir, name.as_ref()), &path, || Ok(()))?;
             dir.sync().at(&path)?;
             known.push(edited.digest);

@@ -75,8 +75,13 @@ impl Store {
 
     /// Locks a project for reading, or says at once that it is busy.
     pub(crate) fn read(&self, slug: &Slug) -> Result<Project<'_>, Refusal> {
-        let project = self.read_unchecked(slug)?;
-        project.manifest()?;
+        let mut project = self.read_unchecked(slug)?;
+        project.is_at_work = true;
+        let is_project = &project.inventory()?.is_project;
+        if is_project.get().is_none() {
+            project.manifest()?;
+            is_project.get_or_init(|| ());
+        }
         Ok(project)
     }
 

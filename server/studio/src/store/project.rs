@@ -27,6 +27,8 @@ pub(crate) struct Project<'a> {
     pub(super) inventory: OnceCell<Arc<Inventory>>,
     /// Sections whose loaded content is not on disk yet.
     overlaid: Vec<Section>,
+    /// Whether the call is about this project, and not just passing over it.
+    pub(super) is_at_work: bool,
     /// A file that recovery will remove.
     pub(super) hidden: Option<PathBuf>,
     /// Versions that recovery will add: the name that each will have, and its file from `.hermes/`.
@@ -70,6 +72,7 @@ impl<'a> Project<'a> {
             manifest,
             inventory,
             overlaid,
+            is_at_work: false,
             hidden: None,
             staged_versions: Vec::new(),
         }

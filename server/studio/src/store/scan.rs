@@ -32,13 +32,8 @@ pub(super) enum Trust {
 }
 
 pub(super) fn project(project: &Project<'_>, trust: Trust) -> Result<Arc<Inventory>, Refusal> {
-    let mut walk = Walk::new(project);
-    walk.everything(trust)?;
-    let Tree {
-        mut files, skipped, ..
-    } = walk.found;
-    // Stable, since the deliverables come sorted and that sort finds the run.
-    files.sort_by(Seen::by_name);
+    let tree = look(project, trust)?;
+    let Tree { files, skipped, .. } = &*tree;
 
     let scans = || {
         project
@@ -53,11 +48,11 @@ pub(super) fn project(project: &Project<'_>, trust: Trust) -> Result<Arc<Invento
             && (trust == Trust::All || trust == Trust::Deliverables && item.is_deliverable())
     };
     if let Some(last) = &last
-        && (last.files.len(), &last.skipped) == (files.len(), &skipped)
+        && (last.files.len(), &last.skipped) == (files.len(), skipped)
         && last
             .files
             .iter()
-            .zip(&files)
+            .zip(files)
             .all(|(item, seen)| item.raw.as_os_str() == seen.raw && holds(item, seen))
     {
         return Ok(last.clone());
@@ -65,7 +60,7 @@ pub(super) fn project(project: &Project<'_>, trust: Trust) -> Result<Arc<Invento
 
     let known = last.as_ref().map_or(&[][..], |last| &last.files);
     let mut items = Vec::with_capacity(files.len());
-    for seen in &files {
+    for seen in files {
         let place = known.binary_search_by(|item| item.raw.as_os_str().cmp(seen.raw.as_os_str()));
         match place
             .ok()
@@ -76,13 +71,34 @@ pub(super) fn project(project: &Project<'_>, trust: Trust) -> Result<Arc<Invento
             None => items.extend(seen.item(project, &seen.raw)?),
         }
     }
-    let inventory = Arc::new(Inventory::new(items, skipped));
+    let inventory = Arc::new(Inventory::new(items, skipped.clone()));
     let mut scans = scans();
     if scans.len() >= CACHED_PROJECTS {
         scans.clear();
     }
     scans.insert(project.slug.clone(), inventory.clone());
     Ok(inventory)
+}
+
+/// The project's files as they are now, sorted by name.
+fn look(project: &Project<'_>, trust: Trust) -> Result<Arc<Tree>, Refusal> {
+    let watcher = &project.store.watcher;
+    let trusted = trust == Trust::All && project.hidden.is_none();
+    if !trusted {
+        // Whatever this walk finds, later reads must find too.
+        watcher.forget(&project.slug);
+    } else if let Some(tree) = watcher.recall(project) {
+        return Ok(tree);
+    }
+    let (mut walk, began) = (Walk::new(project), clock::now_ns());
+    walk.everything()?;
+    walk.found.files.sort_unstable_by(Seen::by_name);
+    walk.found.skipped.sort_unstable();
+    let tree = Arc::new(walk.found);
+    if trusted && project.is_at_work {
+        watcher.remember(project, &tree, began);
+    }
+    Ok(tree)
 }
 
 /// The items that the file or folder `from` will be, once it is moved to `to`.
@@ -122,7 +138,6 @@ struct Walk<'a> {
     found: Tree,
 }
 
-#[derive(Clone)]
 pub(super) struct Seen {
     pub(super) raw: PathBuf,
     pub(super) meta: Meta,
@@ -139,7 +154,7 @@ impl<'a> Walk<'a> {
     }
 
     /// One listing tells which sections are worth a look.
-    fn everything(&mut self, trust: Trust) -> Result<(), Refusal> {
+    fn everything(&mut self) -> Result<(), Refusal> {
         let dir = &*self.project.dir;
         let top = dir
             .list()
@@ -149,7 +164,7 @@ impl<'a> Walk<'a> {
                 .find(|entry| entry.name.eq_ignore_ascii_case(name))
         };
         if let Some(entry) = entry(DELIVERABLES) {
-            self.deliverables(entry.kind, trust)?;
+            self.tree(dir, DELIVERABLES.as_ref(), entry.kind, DELIVERABLES.into())?;
         }
         for section in Section::ALL
             .iter()
@@ -158,6 +173,15 @@ impl<'a> Walk<'a> {
             let path = section.path();
             let first = path.split('/').next().unwrap_or(path);
             if entry(first).is_some() {
+                if first != path
+                    && self
+                        .found
+                        .folders
+                        .iter()
+                        .all(|folder| folder != Path::new(first))
+                {
+                    self.found.folders.push(first.into());
+                }
                 let meta = match dir.stat(path.as_ref()) {
                     // Behind a link, or the like: it counts as what stands in its way.
                     Err(Error::Unsafe(_)) => dir.stat(first.as_ref()).map(|meta| Meta {
@@ -173,33 +197,6 @@ impl<'a> Walk<'a> {
                     flaw: None,
                 }));
             }
-        }
-        Ok(())
-    }
-
-    fn deliverables(&mut self, kind: Option<Kind>, trust: Trust) -> Result<(), Refusal> {
-        let (project, began) = (self.project, clock::now_ns());
-        let (watcher, trusted) = (
-            &project.store.watcher,
-            trust == Trust::All && project.hidden.is_none(),
-        );
-        if !trusted {
-            // Whatever this walk finds, later reads must find too.
-            watcher.forget();
-        } else if let Some(tree) = watcher.recall(project) {
-            self.found = tree;
-            return Ok(());
-        }
-        self.tree(
-            &*project.dir,
-            DELIVERABLES.as_ref(),
-            kind,
-            DELIVERABLES.into(),
-        )?;
-        self.found.files.sort_unstable_by(Seen::by_name);
-        self.found.skipped.sort_unstable();
-        if trusted {
-            watcher.remember(project, &self.found, began);
         }
         Ok(())
     }

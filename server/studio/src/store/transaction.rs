@@ -151,7 +151,6 @@ impl<'a> Transaction<'a> {
             .steps
             .extend(self.export.take().map(|name| Step::Export { name }));
         self.stage(&mut staging, &result, true)?;
-        self.check_untouched()?;
         if let Some((from, to)) = &self.relocation {
             let inode = self.dir.stat(from).at(self.place(from))?.ino;
             staging.intent.pivot = Some(Pivot::Move {
@@ -160,7 +159,9 @@ impl<'a> Transaction<'a> {
                 inode,
             });
         }
-        staging.journal.declare(&staging.intent)?;
+        staging.journal.prepare(&staging.intent)?;
+        self.check_untouched()?;
+        staging.journal.declare()?;
         if let Some((from, to)) = &self.relocation {
             // A failed move may still have happened. Recovery looks, and finishes or sweeps.
             let turned = relocate::turn(&self, from, to);
@@ -331,7 +332,7 @@ impl<'a> Deref for Transaction<'a> {
 
 impl Staging<'_> {
     fn add(&mut self, step: Step, content: &Content) -> Result<(), Refusal> {
-        self.journal.write_new(
+        self.journal.stage(
             &self.intent.staged_name(self.intent.steps.len()),
             &content.bytes,
         )?;

@@ -1,9 +1,8 @@
-//! Keeps a read quick beside hundreds of deliverables.
+//! Keeps reads quick in the projects that are being worked on.
 //!
 //! A walk costs three system calls a file. Holding each file and folder that it met, one call each
 //! shows that another walk would find the same: no entry comes, goes or is renamed without
-//! changing its folder's times. One project is watched at a time, and a QA or a package never
-//! relies on it.
+//! changing its folder's times. A QA or a package never relies on it.
 
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -11,91 +10,93 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use hermes_studio_policy::{Slug, limits};
 use hermes_studio_sandbox::{Meta, Watch};
 
+use super::Project;
 use super::scan::Seen;
-use super::{DELIVERABLES, Project};
 use crate::clock;
 
-/// A walk of fewer files is quick enough.
-const FEWEST: usize = 32;
-/// The most handles to hold: a full delivery, and some folders.
-const MOST: usize = limits::DELIVERY_FILES + 64;
+/// The most projects, and the most handles in all: a full delivery, and room beside it.
+const PROJECTS: usize = 4;
+const HANDLES: usize = limits::DELIVERY_FILES + 100;
 
-/// What a walk of `deliverables/` found.
-#[derive(Clone, Default)]
+/// What a walk of a project found.
+#[derive(Default)]
 pub(super) struct Tree {
     pub(super) files: Vec<Seen>,
     pub(super) skipped: Vec<String>,
-    /// The folders that were entered, `deliverables/` itself first.
+    /// The folders that were looked into, besides the project's own.
     pub(super) folders: Vec<PathBuf>,
 }
 
+/// The watched projects, the longest watched first.
 #[derive(Default)]
-pub(super) struct Watcher(Mutex<Option<(Slug, Option<Arc<Watched>>)>>);
+pub(super) struct Watcher(Mutex<Vec<Arc<Watched>>>);
 
 struct Watched {
-    tree: Tree,
-    /// In the order of the tree's folders, then its files.
+    slug: Slug,
+    tree: Arc<Tree>,
+    /// The project's own folder. Each call opens it anew by its name, so it needs no handle.
+    top: Meta,
     handles: Vec<(Watch, Meta)>,
 }
 
 impl Watcher {
-    /// The project's deliverables, if they are watched and nothing about them has changed.
-    pub(super) fn recall(&self, project: &Project<'_>) -> Option<Tree> {
-        let watched = match &*self.slot() {
-            Some((slug, watched)) if *slug == project.slug => watched.clone()?,
-            _ => return None,
-        };
-        // Handles follow their files, so ask whether the name still leads to them.
-        let top = project.dir.stat(DELIVERABLES.as_ref()).ok();
+    /// What the last walk found, if the project is watched and nothing in it has changed.
+    pub(super) fn recall(&self, project: &Project<'_>) -> Option<Arc<Tree>> {
+        let is_it = |watched: &&Arc<Watched>| watched.slug == project.slug;
+        let watched = self.all().iter().find(is_it)?.clone();
         let is_same = |(handle, meta): &(Watch, Meta)| handle.meta().ok() == Some(*meta);
-        if top == watched.handles.first().map(|(_, meta)| *meta)
-            && watched.handles.iter().all(is_same)
-        {
+        if project.dir.meta().ok() == Some(watched.top) && watched.handles.iter().all(is_same) {
             return Some(watched.tree.clone());
         }
-        self.forget();
+        self.forget(&project.slug);
         None
     }
 
-    pub(super) fn forget(&self) {
-        *self.slot() = None;
-    }
-
-    /// Takes note of a walk that began at `began_ns`. A project is watched from its second walk
-    /// in a row, so that a call across many large projects holds none of them.
-    pub(super) fn remember(&self, project: &Project<'_>, tree: &Tree, began_ns: i128) {
+    /// Watches a project, if it has been as `tree` has it since before `began_ns`.
+    pub(super) fn remember(&self, project: &Project<'_>, tree: &Arc<Tree>, began_ns: i128) {
+        let is_settled = |meta: &Meta| clock::is_settled(meta.ctime_ns, began_ns);
+        let needed = tree.files.len() + tree.folders.len();
+        // A held file keeps its space on disk when it is removed.
         let sizes = tree.files.iter().map(|seen| seen.meta.size);
-        if tree.files.len() < FEWEST
-            || tree.files.len() + tree.folders.len() > MOST
-            || sizes.fold(0, u64::saturating_add) > limits::DELIVERY_BYTES
-        {
+        let is_worth_it = needed <= HANDLES
+            && sizes.fold(0, u64::saturating_add) <= 2 * limits::DELIVERY_BYTES
+            && tree.files.iter().all(|seen| is_settled(&seen.meta));
+        let top = is_worth_it.then(|| project.dir.meta().ok()).flatten();
+        let Some(top) = top.filter(is_settled) else {
             return;
+        };
+
+        // Locked throughout, so that no more than one set of handles is in the making.
+        let mut all = self.all();
+        all.retain(|watched| watched.slug != project.slug);
+        let held = |all: &[Arc<Watched>]| all.iter().map(|one| one.handles.len()).sum::<usize>();
+        while all.len() >= PROJECTS || held(&all) + needed > HANDLES {
+            all.remove(0);
         }
-        // Held throughout, so that there is never more than one set of handles in the making.
-        let mut slot = self.slot();
-        let again = slot.take().is_some_and(|(slug, _)| slug == project.slug);
-        let watched = again.then(|| Watched::hold(project, tree, began_ns));
-        *slot = Some((project.slug.clone(), watched.flatten().map(Arc::new)));
-    }
-
-    fn slot(&self) -> MutexGuard<'_, Option<(Slug, Option<Arc<Watched>>)>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-impl Watched {
-    /// `None` unless everything has been as it is since before the walk began.
-    fn hold(project: &Project<'_>, tree: &Tree, began_ns: i128) -> Option<Self> {
         let folders = tree.folders.iter().map(|raw| (raw, None));
         let files = tree.files.iter().map(|seen| (&seen.raw, Some(seen.meta)));
         let hold = |(raw, seen): (&PathBuf, Option<Meta>)| {
             let handle = project.dir.watch(raw).ok()??;
-            let meta = handle.meta().ok()?;
-            let is_as_seen = seen.is_none_or(|seen| seen == meta);
-            (is_as_seen && clock::is_settled(meta.ctime_ns, began_ns)).then_some((handle, meta))
+            let meta = handle.meta().ok().filter(is_settled)?;
+            seen.is_none_or(|seen| seen == meta)
+                .then_some((handle, meta))
         };
-        let handles = folders.chain(files).map(hold).collect::<Option<_>>()?;
-        let tree = tree.clone();
-        Some(Self { tree, handles })
+        if let Some(handles) = folders.chain(files).map(hold).collect() {
+            let (slug, tree) = (project.slug.clone(), tree.clone());
+            all.push(Arc::new(Watched {
+                slug,
+                tree,
+                top,
+                handles,
+            }));
+        }
+    }
+
+    pub(super) fn forget(&self, slug: &Slug) {
+        self.all().retain(|watched| watched.slug != *slug);
+    }
+
+    fn all(&self) -> MutexGuard<'_, Vec<Arc<Watched>>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

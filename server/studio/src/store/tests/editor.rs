@@ -92,8 +92,7 @@ fn a_save_gives_way_to_an_editor_that_never_pauses() {
         .calls
         .iter()
         .position(|call| *call == Call::Rename)
-        .unwrap()
-        - 5;
+        .unwrap();
     let edit = |step: usize| Event::Edit(step, path_of(Section::Post), step.to_string());
     process.state().events = (declared..1_000).map(edit).collect();
     assert_eq!(scene.run(&scene.request).unwrap_err().code, Code::Busy);

@@ -1,4 +1,4 @@
-//! Beside many deliverables the server takes a short cut to the revision. It must miss no change.
+//! In a project that it has just read, the server takes a short cut to the revision. It must miss no change.
 
 use std::fs;
 use std::io::Write;
@@ -30,7 +30,16 @@ fn every_change_by_hand_moves_the_revision_of_a_warm_project() {
     let folder = studio.path("projects/film/deliverables");
     fs::create_dir(folder.join("empty")).unwrap();
 
-    let changes: [(&str, fn(&Path) -> std::io::Result<()>); 7] = [
+    studio.write("projects/film/world/bible.md", "Мир");
+
+    type Change = fn(&Path) -> std::io::Result<()>;
+    let changes: [(&str, Change); 9] = [
+        ("a new document", |folder| {
+            fs::write(folder.join("../journal.md"), "j")
+        }),
+        ("a new world document", |folder| {
+            fs::write(folder.join("../world/records.md"), "r")
+        }),
         ("same size and time, in place", |folder| {
             let mut file = fs::File::options()
                 .write(true)
