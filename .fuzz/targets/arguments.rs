@@ -33,16 +33,10 @@ fn check(input: &mut Unstructured) -> Result<()> {
                     _ => (name, value),
                 }
             });
-            assert_eq!(
-                json!(tool.request(packed.collect()).unwrap()),
-                json!(request)
-            );
+            assert_eq!(json!(tool.request(packed.collect()).unwrap()), json!(request));
         }
         Err(refusal) => {
-            assert!(matches!(
-                refusal.code,
-                Code::InvalidArgument | Code::TooLarge
-            ));
+            assert!(matches!(refusal.code, Code::InvalidArgument | Code::TooLarge));
             let text = json!(mcp::reply::render(Err(refusal))).to_string();
             assert!(text.chars().count() <= limits::REPLY_CHARS);
         }
@@ -53,9 +47,8 @@ fn check(input: &mut Unstructured) -> Result<()> {
 fn members(schema: &Value, input: &mut Unstructured) -> Result<Map<String, Value>> {
     let mut members = Map::new();
     for (name, field) in schema["properties"].as_object().unwrap() {
-        let required = schema["required"]
-            .as_array()
-            .is_some_and(|names| names.contains(&json!(name)));
+        let required =
+            schema["required"].as_array().is_some_and(|names| names.contains(&json!(name)));
         match input.int_in_range(0..=15)? {
             15 => members.insert(input.arbitrary()?, value(field, input)?),
             0..=9 if !required => None,
@@ -66,27 +59,20 @@ fn members(schema: &Value, input: &mut Unstructured) -> Result<Map<String, Value
 }
 
 fn value(schema: &Value, input: &mut Unstructured) -> Result<Value> {
-    Ok(
-        match (input.int_in_range(0..=15)?, schema["type"].as_str()) {
-            (15, _) => serde_json::from_str(input.arbitrary()?).unwrap_or_default(),
-            (14, _) => input.arbitrary::<String>()?.into(),
-            (13, _) => input.arbitrary::<f64>()?.into(),
-            (12, _) => value(schema, input)?
-                .to_string()
-                .chars()
-                .take(2_000)
-                .collect::<String>()
-                .into(),
-            (_, Some("object")) => members(schema, input)?.into(),
-            (_, Some("array")) => (0..input.int_in_range(0..=3)?)
-                .map(|_| value(&schema["items"], input))
-                .collect::<Result<_>>()?,
-            (_, Some("integer")) => input.arbitrary::<u16>()?.into(),
-            (_, Some("boolean")) => input.arbitrary::<bool>()?.into(),
-            _ => match schema["enum"].as_array() {
-                Some(words) => input.choose(words)?.clone(),
-                None => json!(input.choose(&["1", "usd", "", &"ab".repeat(32)])?),
-            },
+    Ok(match (input.int_in_range(0..=15)?, schema["type"].as_str()) {
+        (15, _) => serde_json::from_str(input.arbitrary()?).unwrap_or_default(),
+        (14, _) => input.arbitrary::<String>()?.into(),
+        (13, _) => input.arbitrary::<f64>()?.into(),
+        (12, _) => value(schema, input)?.to_string().chars().take(2_000).collect::<String>().into(),
+        (_, Some("object")) => members(schema, input)?.into(),
+        (_, Some("array")) => (0..input.int_in_range(0..=3)?)
+            .map(|_| value(&schema["items"], input))
+            .collect::<Result<_>>()?,
+        (_, Some("integer")) => input.arbitrary::<u16>()?.into(),
+        (_, Some("boolean")) => input.arbitrary::<bool>()?.into(),
+        _ => match schema["enum"].as_array() {
+            Some(words) => input.choose(words)?.clone(),
+            None => json!(input.choose(&["1", "usd", "", &"ab".repeat(32)])?),
         },
-    )
+    })
 }

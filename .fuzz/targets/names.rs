@@ -10,16 +10,8 @@ use hermes_studio_policy::{Digest, Section, Slug, documents, files};
 libfuzzer_sys::fuzz_target!(|text: &str| {
     if let Ok(money) = Money::parse("amount", text) {
         let shown = money.to_string();
-        assert!(
-            shown
-                .bytes()
-                .all(|byte| byte.is_ascii_digit() || byte == b'.')
-        );
-        assert!(
-            shown
-                .split_once('.')
-                .is_none_or(|(_, places)| places.len() <= 6)
-        );
+        assert!(shown.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.'));
+        assert!(shown.split_once('.').is_none_or(|(_, places)| places.len() <= 6));
         assert_eq!(Money::parse("amount", &shown), Ok(money));
         // Whatever else reads the text as a number must read the same one.
         let (given, kept) = (text.trim().parse::<f64>(), shown.parse::<f64>());
@@ -31,9 +23,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     if let Ok(digest) = Digest::parse("sha256", text) {
         assert!(digest.to_string().eq_ignore_ascii_case(text.trim()));
     }
-    let beneath = Path::new(text)
-        .components()
-        .all(|part| matches!(part, Component::Normal(_)));
+    let beneath = Path::new(text).components().all(|part| matches!(part, Component::Normal(_)));
     if Slug::parse("slug", text).is_ok() {
         assert!(beneath && !text.contains(['/', '.', '\0']));
     }

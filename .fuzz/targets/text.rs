@@ -22,10 +22,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     assert!(text.ends_with(body));
     let headings = outline::outline(&text);
     for heading in &headings {
-        assert!(
-            text.get(heading.bytes.clone())
-                .is_some_and(|part| !part.is_empty())
-        );
+        assert!(text.get(heading.bytes.clone()).is_some_and(|part| !part.is_empty()));
         assert_eq!(text[..heading.bytes.start].chars().count(), heading.offset);
     }
 

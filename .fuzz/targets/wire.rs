@@ -21,21 +21,13 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
 
         // The parser drops a repeated key's first value, which the scanner has counted.
         assert!(frame.extent.values >= count_values(&value));
-        let messages = value
-            .as_array()
-            .map_or(std::slice::from_ref(&value), Vec::as_slice);
-        for id in messages
-            .iter()
-            .map(|message| &message["id"])
-            .filter(|id| is_id(id))
-        {
+        let messages = value.as_array().map_or(std::slice::from_ref(&value), Vec::as_slice);
+        for id in messages.iter().map(|message| &message["id"]).filter(|id| is_id(id)) {
             assert!(ids.contains(id) || frame.extent.bytes > 1024);
         }
         let id = value["id"].clone();
-        if let Ok(Message::Request(answered, _))
-        | Err(Rejection {
-            id: Some(answered), ..
-        }) = decode(value, &frame.extent)
+        if let Ok(Message::Request(answered, _)) | Err(Rejection { id: Some(answered), .. }) =
+            decode(value, &frame.extent)
         {
             assert_eq!(answered, id);
         }

@@ -143,26 +143,16 @@ mod tests {
     use super::{Grant::*, *};
     use crate::Word;
 
-    const FULL: Layers = Layers {
-        linux: true,
-        landlock_abi: Some(3),
-        seccomp: true,
-        openat2: true,
-    };
+    const FULL: Layers =
+        Layers { linux: true, landlock_abi: Some(3), seccomp: true, openat2: true };
 
     #[test]
     fn only_projects_and_the_store_are_ever_writable() {
         let all = |access, seccomp| -> Vec<_> {
-            Area::ALL
-                .iter()
-                .map(|area| area.grants(access, seccomp))
-                .collect()
+            Area::ALL.iter().map(|area| area.grants(access, seccomp)).collect()
         };
         let (read, write): (&[_], &[_]) = (&[Read], &[Read, Write]);
-        assert_eq!(
-            all(Access::ReadWrite, true),
-            [read, read, &[Read, Write, MoveSpecial], write]
-        );
+        assert_eq!(all(Access::ReadWrite, true), [read, read, &[Read, Write, MoveSpecial], write]);
         assert_eq!(all(Access::ReadWrite, false), [read, read, write, write]);
         assert_eq!(all(Access::ReadOnly, true), [read; 4]);
         assert_eq!(all(Access::ReadOnly, false), [read; 4]);
@@ -178,61 +168,15 @@ mod tests {
     #[test]
     fn strict_needs_every_layer() {
         assert_eq!(FULL.level().name(), "strict");
-        assert_eq!(
-            Layers {
-                landlock_abi: Some(4),
-                ..FULL
-            }
-            .level(),
-            Level::Strict
-        );
-        assert_eq!(
-            Layers {
-                linux: false,
-                ..FULL
-            }
-            .level()
-            .name(),
-            "descriptor_only"
-        );
+        assert_eq!(Layers { landlock_abi: Some(4), ..FULL }.level(), Level::Strict);
+        assert_eq!(Layers { linux: false, ..FULL }.level().name(), "descriptor_only");
         for (layers, gap, risk) in [
-            (
-                Layers {
-                    landlock_abi: None,
-                    ..FULL
-                },
-                Gap::NoLandlock,
-                "own checks",
-            ),
-            (
-                Layers {
-                    landlock_abi: Some(2),
-                    ..FULL
-                },
-                Gap::OldLandlock(2),
-                "empty files",
-            ),
-            (
-                Layers {
-                    seccomp: false,
-                    ..FULL
-                },
-                Gap::NoSeccomp,
-                "sockets",
-            ),
-            (
-                Layers {
-                    openat2: false,
-                    ..FULL
-                },
-                Gap::NoOpenat2,
-                "bind mount",
-            ),
+            (Layers { landlock_abi: None, ..FULL }, Gap::NoLandlock, "own checks"),
+            (Layers { landlock_abi: Some(2), ..FULL }, Gap::OldLandlock(2), "empty files"),
+            (Layers { seccomp: false, ..FULL }, Gap::NoSeccomp, "sockets"),
+            (Layers { openat2: false, ..FULL }, Gap::NoOpenat2, "bind mount"),
         ] {
-            assert_eq!(
-                (layers.gaps(), layers.level().name()),
-                (vec![gap], "degraded")
-            );
+            assert_eq!((layers.gaps(), layers.level().name()), (vec![gap], "degraded"));
             assert!(gap.leaves_open().contains(risk));
         }
     }

@@ -48,9 +48,7 @@ impl From<Money> for String {
 impl TryFrom<Value> for Money {
     type Error = String;
     fn try_from(value: Value) -> Result<Self, String> {
-        let text = value
-            .as_str()
-            .map_or_else(|| value.to_string(), str::to_owned);
+        let text = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
         Self::parse("amount", &text).map_err(|refusal| refusal.message)
     }
 }
@@ -68,10 +66,7 @@ impl Currency {
             return Ok(Self(code));
         }
         let message = format!("`{field}` is {text:?}; a currency is 3 to 12 Latin letters.");
-        Err(Refusal::invalid(
-            message,
-            "Use a code like USD, EUR or RUB.",
-        ))
+        Err(Refusal::invalid(message, "Use a code like USD, EUR or RUB."))
     }
 }
 
@@ -136,14 +131,7 @@ pub fn totals(currency: &Currency, cap: Money, costs: &[Cost]) -> Totals {
     }
     let spent = other_currencies.remove(currency).unwrap_or_default();
     let (remaining, over_cap) = (Money(cap.0.saturating_sub(spent.0)), spent > cap);
-    Totals {
-        currency: currency.clone(),
-        cap,
-        spent,
-        remaining,
-        over_cap,
-        other_currencies,
-    }
+    Totals { currency: currency.clone(), cap, spent, remaining, over_cap, other_currencies }
 }
 
 /// Adds a cost. It is a fact, so the cap does not stop it, and the permit cannot touch the cap.
@@ -155,21 +143,10 @@ pub fn record(
     claim: Claim<'_>,
 ) -> Result<Permit, Refusal> {
     claim.verify()?;
-    let last = costs
-        .iter()
-        .map(|cost| crate::names::number_in(&cost.id))
-        .max();
+    let last = costs.iter().map(|cost| crate::names::number_in(&cost.id)).max();
     let id = format!("C{}", last.unwrap_or(0) + 1);
     let (description, recorded, extra) = (description.to_owned(), now.to_owned(), Extra::new());
-    costs.push(Cost {
-        id,
-        amount,
-        currency,
-        description,
-        recorded,
-        voided: None,
-        extra,
-    });
+    costs.push(Cost { id, amount, currency, description, recorded, voided: None, extra });
     Ok(Permit::write(Section::Costs))
 }
 

@@ -8,11 +8,7 @@ use crate::stage::Stage;
 use crate::{Change, Claim, Code, Digest, Finding, Permit, Refusal, Section, Word, limits};
 
 /// A prompt-only project says one of these in its brief and its README.
-const VIDEO_NOTICES: [&str; 3] = [
-    "No video was generated",
-    "Видео не создавалось",
-    "未生成视频",
-];
+const VIDEO_NOTICES: [&str; 3] = ["No video was generated", "Видео не создавалось", "未生成视频"];
 
 /// An entry under `deliverables/`.
 #[derive(Clone, Copy, Debug)]
@@ -44,15 +40,9 @@ pub fn check(files: &[Deliverable<'_>], brief: &str, readme: &str, for_video: bo
     let mut report = Report::default();
     let mut block = |code, message: String| report.blockers.push(Finding::new(code, message));
     if brief.trim().is_empty() {
-        block(
-            "brief_missing",
-            "The brief is missing or empty. Save `brief`.".into(),
-        );
+        block("brief_missing", "The brief is missing or empty. Save `brief`.".into());
     }
-    if !files
-        .iter()
-        .any(|file| file.has_content && file.path != Section::DeliveryReadme.path())
-    {
+    if !files.iter().any(|file| file.has_content && file.path != Section::DeliveryReadme.path()) {
         let message = "There is no non-empty deliverable besides the README. Save `post`, \
                        `script`, `video_prompts` or `portfolio_case`, or copy a file into deliverables/.";
         block("no_deliverables", message.into());
@@ -64,9 +54,7 @@ pub fn check(files: &[Deliverable<'_>], brief: &str, readme: &str, for_video: bo
             format!("There are {count} files; the limit is {limit}. Withdraw some."),
         );
     }
-    let total = files
-        .iter()
-        .fold(0_u64, |sum, file| sum.saturating_add(file.bytes));
+    let total = files.iter().fold(0_u64, |sum, file| sum.saturating_add(file.bytes));
     let limit = limits::DELIVERY_BYTES;
     if total > limit {
         block(
@@ -74,31 +62,21 @@ pub fn check(files: &[Deliverable<'_>], brief: &str, readme: &str, for_video: bo
             format!("The files have {total} bytes; the limit is {limit}. Withdraw some."),
         );
     }
-    report.video_generated = files
-        .iter()
-        .any(|file| file.has_content && files::is_video(file.path));
-    let for_video = for_video
-        || files
-            .iter()
-            .any(|file| file.path == Section::VideoPrompts.path());
+    report.video_generated =
+        files.iter().any(|file| file.has_content && files::is_video(file.path));
+    let for_video = for_video || files.iter().any(|file| file.path == Section::VideoPrompts.path());
     for (kind, text) in [(Section::Brief, brief), (Section::DeliveryReadme, readme)] {
         let text = files::plain(text);
-        let has_notice = VIDEO_NOTICES
-            .iter()
-            .any(|notice| text.contains(&files::plain(notice)));
+        let has_notice = VIDEO_NOTICES.iter().any(|notice| text.contains(&files::plain(notice)));
         if has_notice && report.video_generated {
             let message =
                 format!("`{kind}` says that no video was generated, but there is a video.");
-            report
-                .warnings
-                .push(Finding::new("video_notice_beside_video", message));
+            report.warnings.push(Finding::new("video_notice_beside_video", message));
         } else if for_video && !has_notice && !report.video_generated {
             let [en, ru, zh] = VIDEO_NOTICES;
             let message =
                 format!("There is no video, so `{kind}` must say \"{en}\", \"{ru}\" or \"{zh}\".");
-            report
-                .blockers
-                .push(Finding::new("video_notice_missing", message));
+            report.blockers.push(Finding::new("video_notice_missing", message));
         }
     }
     report.blockers.extend(file_blockers(files));
@@ -123,15 +101,10 @@ pub fn package(
 
 /// Refuses a file whose bytes, hashed as they were packed, are not those that the QA judged.
 pub fn check_packed(judged: &Fingerprint, path: &str, packed: Digest) -> Result<(), Refusal> {
-    let was_judged = judged
-        .iter()
-        .any(|(name, digest)| name == path && *digest == packed);
+    let was_judged = judged.iter().any(|(name, digest)| name == path && *digest == packed);
     let message = format!("{path} changed after the QA. Review it and record a new QA.");
     let blocker = (!was_judged).then(|| Finding::new("qa_stale", message));
-    Refusal::unless_clear(
-        "The project cannot be packaged",
-        blocker.into_iter().collect(),
-    )
+    Refusal::unless_clear("The project cannot be packaged", blocker.into_iter().collect())
 }
 
 /// Approves a move between `deliverables/` and `withheld/` that overwrites nothing.
@@ -139,11 +112,7 @@ pub fn relocate(to: &str, taken: bool, claim: Claim<'_>) -> Result<Permit, Refus
     claim.verify()?;
     if taken {
         let hint = "Nothing is ever overwritten. Withdraw that one first, or reinstate a folder file by file.";
-        return Err(Refusal::new(
-            Code::AlreadyExists,
-            format!("{to} already exists."),
-            hint,
-        ));
+        return Err(Refusal::new(Code::AlreadyExists, format!("{to} already exists."), hint));
     }
     Ok(Permit::new([Change::Move]))
 }

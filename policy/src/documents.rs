@@ -9,16 +9,8 @@ use crate::{Change, Code, Digest, Permit, Refusal, Section, Slug, Word, limits};
 /// More faults than a reply can hold.
 const SOURCE_FAULTS: usize = 1_000;
 
-const SOURCE_FIELDS: [&str; 8] = [
-    "id",
-    "title",
-    "url",
-    "accessed",
-    "tier",
-    "claim",
-    "boundary",
-    "provenance",
-];
+const SOURCE_FIELDS: [&str; 8] =
+    ["id", "title", "url", "accessed", "tier", "claim", "boundary", "provenance"];
 
 /// Approves a new project, unless something already has its name.
 pub fn create(slug: &Slug, taken: bool) -> Result<Permit, Refusal> {
@@ -30,12 +22,7 @@ pub fn create(slug: &Slug, taken: bool) -> Result<Permit, Refusal> {
         ));
     }
     let sections = [Section::Project, Section::Budget, Section::Brief].into_iter();
-    Ok(Permit::new(
-        sections
-            .chain(Section::WORLD)
-            .map(Change::Write)
-            .chain([Change::Create]),
-    ))
+    Ok(Permit::new(sections.chain(Section::WORLD).map(Change::Write).chain([Change::Create])))
 }
 
 /// Approves a new project that the owner brings from an older studio. It may have anything but
@@ -43,15 +30,8 @@ pub fn create(slug: &Slug, taken: bool) -> Result<Permit, Refusal> {
 pub fn import(slug: &Slug, taken: bool) -> Result<Permit, Refusal> {
     let _ = create(slug, taken)?;
     let is_qa = |section: &Section| matches!(section, Section::Qa | Section::QaMetadata);
-    let sections = Section::ALL
-        .iter()
-        .copied()
-        .filter(|section| !is_qa(section));
-    Ok(Permit::new(
-        sections
-            .map(Change::Write)
-            .chain([Change::Create, Change::Copy]),
-    ))
+    let sections = Section::ALL.iter().copied().filter(|section| !is_qa(section));
+    Ok(Permit::new(sections.map(Change::Write).chain([Change::Create, Change::Copy])))
 }
 
 /// Approves a save by a caller who has seen the document as it now is.
@@ -78,24 +58,14 @@ pub fn save(
              merge the changes, and save with the `sha256` that it returns.",
         ),
     };
-    Err(Refusal::new(
-        Code::Conflict,
-        format!("`{kind}` {cause}. Nothing was saved."),
-        hint,
-    ))
+    Err(Refusal::new(Code::Conflict, format!("`{kind}` {cause}. Nothing was saved."), hint))
 }
 
 /// Refuses a document of more than [`limits::DOCUMENT_BYTES`].
 pub fn check_size(kind: Section, bytes: usize) -> Result<(), Refusal> {
     let hint = "Shorten it, or move a part to another document or another project.";
     let limit = limits::DOCUMENT_BYTES as u64;
-    limits::within(
-        &format!("`{kind}`"),
-        bytes as u64,
-        limit,
-        "bytes of UTF-8",
-        hint,
-    )
+    limits::within(&format!("`{kind}`"), bytes as u64, limit, "bytes of UTF-8", hint)
 }
 
 /// Refuses text that `kind` cannot hold, naming every bad entry and field at once.
@@ -113,10 +83,7 @@ pub fn check_content(kind: Section, text: &str) -> Result<(), Refusal> {
     }
     let fields = SOURCE_FIELDS.join(", ");
     Err(Refusal::invalid(
-        format!(
-            "The `text` of `sources` is not valid: {}.",
-            faults.join("; ")
-        ),
+        format!("The `text` of `sources` is not valid: {}.", faults.join("; ")),
         format!("Send a JSON array of objects, each with the non-empty strings {fields}."),
     ))
 }
@@ -132,9 +99,7 @@ fn source_faults(entries: &[&RawValue]) -> Vec<String> {
         let entry: BTreeMap<String, &RawValue> =
             serde_json::from_str(entry.get()).unwrap_or_default();
         let string = |field: &str| serde_json::from_str::<String>(entry.get(field)?.get()).ok();
-        let id = string("id")
-            .map(|id| format!(" ({id:?})"))
-            .unwrap_or_default();
+        let id = string("id").map(|id| format!(" ({id:?})")).unwrap_or_default();
         for field in SOURCE_FIELDS {
             let fault = match (field, string(field).unwrap_or_default().trim()) {
                 (_, "") => "must be a non-empty string",
@@ -165,16 +130,11 @@ fn is_web_address(url: &str) -> bool {
         Some((host, port)) if !authority.ends_with(']') => (host, port),
         _ => (authority, "0"),
     };
-    let is_host = match host
-        .strip_prefix('[')
-        .and_then(|host| host.strip_suffix(']'))
-    {
+    let is_host = match host.strip_prefix('[').and_then(|host| host.strip_suffix(']')) {
         Some(address) => address.parse::<core::net::Ipv6Addr>().is_ok(),
         None => {
             host.starts_with(char::is_alphanumeric)
-                && host
-                    .chars()
-                    .all(|c| c.is_alphanumeric() || "-._".contains(c))
+                && host.chars().all(|c| c.is_alphanumeric() || "-._".contains(c))
         }
     };
     ["http", "https"].contains(&scheme.to_ascii_lowercase().as_str())

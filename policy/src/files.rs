@@ -36,10 +36,7 @@ impl Flaw {
 
 /// Whether `name` is something that file managers leave behind. It counts for nothing.
 pub fn is_litter(name: &str) -> bool {
-    name.starts_with("._")
-        || LITTER
-            .iter()
-            .any(|litter| litter.eq_ignore_ascii_case(name))
+    name.starts_with("._") || LITTER.iter().any(|litter| litter.eq_ignore_ascii_case(name))
 }
 
 /// Whether `path` has a video's extension.
@@ -51,17 +48,11 @@ pub(crate) fn is_video(path: &str) -> bool {
 pub fn name_fault(path: &str) -> Option<(&'static str, String)> {
     if !path.split('/').all(unpacks_everywhere) {
         let rule = r#"valid UTF-8, no \ : * ? " < > | or control character, no final dot or space, no device name"#;
-        Some((
-            "unsafe_name",
-            format!("cannot be unpacked safely everywhere ({rule})"),
-        ))
+        Some(("unsafe_name", format!("cannot be unpacked safely everywhere ({rule})")))
     } else if path.split('/').any(|name| name.starts_with('.')) {
         Some(("hidden_file", "is hidden".into()))
     } else if !has_format(path, &STILLS) && !is_video(path) {
-        Some((
-            "unknown_format",
-            format!("is none of {} {}", STILLS.join(" "), VIDEOS.join(" ")),
-        ))
+        Some(("unknown_format", format!("is none of {} {}", STILLS.join(" "), VIDEOS.join(" "))))
     } else {
         None
     }
@@ -79,9 +70,7 @@ pub(crate) fn plain(text: &str) -> String {
 
 fn has_format(path: &str, formats: &[&str]) -> bool {
     let extension = path.rsplit_once('.').map_or("", |(_, extension)| extension);
-    formats
-        .iter()
-        .any(|format| format.eq_ignore_ascii_case(extension))
+    formats.iter().any(|format| format.eq_ignore_ascii_case(extension))
 }
 
 /// U+FFFD stands for bytes that are not UTF-8. The two ranges reorder the text around them.
@@ -91,12 +80,7 @@ fn unpacks_everywhere(name: &str) -> bool {
             || r#"\:*?"<>|"#.contains(c)
             || matches!(c, '\u{fffd}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
     };
-    let stem = name
-        .split('.')
-        .next()
-        .unwrap_or_default()
-        .trim_end()
-        .to_ascii_lowercase();
+    let stem = name.split('.').next().unwrap_or_default().trim_end().to_ascii_lowercase();
     let is_device = matches!(
         stem.as_bytes(),
         b"con"

@@ -47,23 +47,14 @@ pub fn within(what: &str, size: u64, limit: u64, unit: &str, hint: &str) -> Resu
 /// Refuses a field of more than `limit` characters.
 pub fn chars(field: &str, text: &str, limit: usize) -> Result<(), Refusal> {
     let size = text.chars().count() as u64;
-    within(
-        &format!("`{field}`"),
-        size,
-        limit as u64,
-        "characters",
-        "Shorten it and call again.",
-    )
+    within(&format!("`{field}`"), size, limit as u64, "characters", "Shorten it and call again.")
 }
 
 /// Refuses a field that is blank, or has more than `limit` characters.
 pub fn filled(field: &str, text: &str, limit: usize) -> Result<(), Refusal> {
     if text.trim().is_empty() {
         let message = format!("`{field}` is empty; it takes 1 to {limit} characters.");
-        return Err(Refusal::invalid(
-            message,
-            format!("Fill in `{field}` and call again."),
-        ));
+        return Err(Refusal::invalid(message, format!("Fill in `{field}` and call again.")));
     }
     chars(field, text, limit)
 }

@@ -45,10 +45,7 @@ impl Digest {
         let mut bytes = [0; 32];
         hex::decode_to_slice(text.trim(), &mut bytes).map_err(|_| {
             let message = format!("`{field}` is {text:?}; a SHA-256 hash is 64 hex digits.");
-            Refusal::invalid(
-                message,
-                "Pass the whole `sha256` that a read or a save returned.",
-            )
+            Refusal::invalid(message, "Pass the whole `sha256` that a read or a save returned.")
         })?;
         Ok(Self(bytes))
     }
@@ -99,7 +96,5 @@ impl TryFrom<String> for Digest {
 /// The number that ends an id, or 0.
 pub(crate) fn number_in(id: &str) -> usize {
     let digits = id.rsplit(|c: char| !c.is_ascii_digit()).next();
-    digits
-        .and_then(|digits| digits.parse::<u32>().ok())
-        .map_or(0, |number| number as usize)
+    digits.and_then(|digits| digits.parse::<u32>().ok()).map_or(0, |number| number as usize)
 }

@@ -42,11 +42,7 @@ pub struct Answer {
 impl Answer {
     /// An answer to one check.
     pub fn new(status: Outcome, evidence: String) -> Self {
-        Self {
-            status,
-            evidence,
-            extra: Extra::new(),
-        }
+        Self { status, evidence, extra: Extra::new() }
     }
 }
 
@@ -64,16 +60,10 @@ pub fn validate(checks: &Checks, limitations: &[String]) -> Result<(), Refusal> 
             faults.push(format!("`{check}` is missing"));
             continue;
         };
-        limits::chars(
-            &format!("checks.{check}.evidence"),
-            &answer.evidence,
-            limits::NOTE_CHARS,
-        )?;
+        limits::chars(&format!("checks.{check}.evidence"), &answer.evidence, limits::NOTE_CHARS)?;
         let optional = matches!(check, Check::FactsAndSources | Check::RightsAndPrivacy);
         if answer.status == Outcome::NotApplicable && !optional {
-            faults.push(format!(
-                "`{check}` is not_applicable, but takes only pass or fail"
-            ));
+            faults.push(format!("`{check}` is not_applicable, but takes only pass or fail"));
         }
         let evidence = crate::files::plain(&answer.evidence);
         if evidence.chars().count() < EVIDENCE_CHARS {
@@ -86,23 +76,14 @@ pub fn validate(checks: &Checks, limitations: &[String]) -> Result<(), Refusal> 
     }
     if !faults.is_empty() {
         let hint = "Answer all five checks, each with what you looked at and what you found.";
-        return Err(Refusal::invalid(
-            format!("In `checks`: {}.", faults.join("; ")),
-            hint,
-        ));
+        return Err(Refusal::invalid(format!("In `checks`: {}.", faults.join("; ")), hint));
     }
-    limitations
-        .iter()
-        .try_for_each(|text| limits::chars("limitations", text, limits::NOTE_CHARS))
+    limitations.iter().try_for_each(|text| limits::chars("limitations", text, limits::NOTE_CHARS))
 }
 
 /// Whether all five checks are answered, and none failed.
 pub fn passed(checks: &Checks) -> bool {
-    let holds = |check| {
-        checks
-            .get(check)
-            .is_some_and(|answer| answer.status != Outcome::Fail)
-    };
+    let holds = |check| checks.get(check).is_some_and(|answer| answer.status != Outcome::Fail);
     Check::ALL.iter().all(holds)
 }
 
@@ -116,9 +97,7 @@ pub fn record(
     if passed(checks) {
         Refusal::unless_clear("A passing QA needs a passing structural check", structure)?;
     }
-    Ok(Permit::new(
-        [Section::Qa, Section::QaMetadata].map(Change::Write),
-    ))
+    Ok(Permit::new([Section::Qa, Section::QaMetadata].map(Change::Write)))
 }
 
 /// The status of a recorded QA. `objected` says whether a later verdict objects to the work.

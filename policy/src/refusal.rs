@@ -40,12 +40,7 @@ pub struct Finding {
 impl Refusal {
     /// A refusal with no blockers.
     pub fn new(code: Code, message: impl Into<String>, hint: impl Into<String>) -> Self {
-        Self {
-            code,
-            message: message.into(),
-            hint: hint.into(),
-            blockers: Vec::new(),
-        }
+        Self { code, message: message.into(), hint: hint.into(), blockers: Vec::new() }
     }
 
     /// An [`InvalidArgument`](Code::InvalidArgument) refusal.
@@ -62,26 +57,11 @@ impl Refusal {
     ) -> Self {
         let name: String = name.chars().take(200).collect();
         let likeness = |other: &S| strsim::jaro_winkler(&name, other.as_ref());
-        let mut known: Vec<_> = known
-            .into_iter()
-            .map(|other| (likeness(&other), other))
-            .collect();
+        let mut known: Vec<_> = known.into_iter().map(|other| (likeness(&other), other)).collect();
         known.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.as_ref().cmp(b.1.as_ref())));
-        let nearest: Vec<&str> = known
-            .iter()
-            .take(5)
-            .map(|(_, other)| other.as_ref())
-            .collect();
-        let nearest = if nearest.is_empty() {
-            "none exists".into()
-        } else {
-            nearest.join(", ")
-        };
-        Self::new(
-            Code::NotFound,
-            format!("There is no {what} `{name}`. Nearest: {nearest}."),
-            hint,
-        )
+        let nearest: Vec<&str> = known.iter().take(5).map(|(_, other)| other.as_ref()).collect();
+        let nearest = if nearest.is_empty() { "none exists".into() } else { nearest.join(", ") };
+        Self::new(Code::NotFound, format!("There is no {what} `{name}`. Nearest: {nearest}."), hint)
     }
 
     /// Closes a gate if it has any blocker.
@@ -91,20 +71,14 @@ impl Refusal {
         };
         let message = format!("{what}: {}", first.message);
         let hint = "Clear every entry of `blockers`, then call again.";
-        Err(Self {
-            blockers,
-            ..Self::new(Code::NotReady, message, hint)
-        })
+        Err(Self { blockers, ..Self::new(Code::NotReady, message, hint) })
     }
 }
 
 impl Finding {
     /// A finding with this code.
     pub fn new(code: &'static str, message: impl Into<String>) -> Self {
-        Self {
-            code,
-            message: message.into(),
-        }
+        Self { code, message: message.into() }
     }
 }
 

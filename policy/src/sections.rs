@@ -74,10 +74,7 @@ impl Section {
 
     /// The section whose file is `path`, relative to the project's folder.
     pub fn at(path: &str) -> Option<Self> {
-        Self::ALL
-            .iter()
-            .copied()
-            .find(|section| section.path() == path)
+        Self::ALL.iter().copied().find(|section| section.path() == path)
     }
 
     /// Whether `save_document` may write it.
@@ -100,10 +97,6 @@ impl Section {
             Self::Metrics | Self::Radar => "The owner keeps this file. Ask them to change it.",
             _ => "Record a QA or a verdict with review_project.",
         };
-        Err(Refusal::new(
-            Code::ReadOnly,
-            format!("`{self}` is a read-only section."),
-            hint,
-        ))
+        Err(Refusal::new(Code::ReadOnly, format!("`{self}` is a read-only section."), hint))
     }
 }

@@ -15,10 +15,9 @@ words! {
 pub fn ready_blockers(qa: qa::Status, tasks: &[Task]) -> Vec<Finding> {
     let mut blockers = match qa {
         qa::Status::Current => vec![],
-        qa::Status::None => vec![Finding::new(
-            "qa_missing",
-            "There is no QA. Record one with review_project.",
-        )],
+        qa::Status::None => {
+            vec![Finding::new("qa_missing", "There is no QA. Record one with review_project.")]
+        }
         qa::Status::Failed => vec![Finding::new(
             "qa_failed",
             "The QA failed. Mend what it found, then record a new one.",
@@ -28,11 +27,8 @@ pub fn ready_blockers(qa: qa::Status, tasks: &[Task]) -> Vec<Finding> {
             "The work changed, or was objected to, after the QA. Review it and record a new QA.",
         )],
     };
-    let open: Vec<&str> = tasks
-        .iter()
-        .filter(|task| task.is_open())
-        .map(|task| &*task.id)
-        .collect();
+    let open: Vec<&str> =
+        tasks.iter().filter(|task| task.is_open()).map(|task| &*task.id).collect();
     if !open.is_empty() {
         let (count, first) = (open.len(), open[..open.len().min(20)].join(", "));
         let message = format!("Open tasks: {count} ({first}). Set each to done or cancelled.");

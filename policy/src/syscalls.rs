@@ -145,11 +145,7 @@ const fn test(says: &'static str, index: u8, mask: u32, value: u32) -> Test {
 mod tests {
     use super::*;
 
-    const SERVING: Situation = Situation {
-        sealed: true,
-        access: Access::ReadWrite,
-        openat2: true,
-    };
+    const SERVING: Situation = Situation { sealed: true, access: Access::ReadWrite, openat2: true };
 
     fn names(situation: Situation) -> Vec<&'static str> {
         let rows = ALLOWED.iter().filter(|row| row.when.holds(situation));
@@ -158,10 +154,7 @@ mod tests {
 
     fn only_in(these: Situation, not_those: Situation) -> Vec<&'static str> {
         let those = names(not_those);
-        names(these)
-            .into_iter()
-            .filter(|name| !those.contains(name))
-            .collect()
+        names(these).into_iter().filter(|name| !those.contains(name)).collect()
     }
 
     #[test]
@@ -171,24 +164,12 @@ mod tests {
 
     #[test]
     fn each_situation_changes_only_its_own_rows() {
-        let read_only = Situation {
-            access: Access::ReadOnly,
-            ..SERVING
-        };
-        assert_eq!(
-            only_in(SERVING, read_only),
-            ["mkdirat", "renameat", "unlinkat"]
-        );
-        let walking = Situation {
-            openat2: false,
-            ..SERVING
-        };
+        let read_only = Situation { access: Access::ReadOnly, ..SERVING };
+        assert_eq!(only_in(SERVING, read_only), ["mkdirat", "renameat", "unlinkat"]);
+        let walking = Situation { openat2: false, ..SERVING };
         assert_eq!(only_in(SERVING, walking), ["openat2"]);
         assert_eq!(only_in(walking, SERVING), ["openat"]);
-        let starting = Situation {
-            sealed: false,
-            ..SERVING
-        };
+        let starting = Situation { sealed: false, ..SERVING };
         assert!(only_in(SERVING, starting).is_empty());
         assert!(
             ["clone", "prctl", "seccomp"]
@@ -200,16 +181,8 @@ mod tests {
     /// `Grant::MoveSpecial` rests on this.
     #[test]
     fn no_row_can_make_a_link_fifo_or_socket() {
-        let makers = [
-            "symlink",
-            "symlinkat",
-            "link",
-            "linkat",
-            "mknod",
-            "mknodat",
-            "bind",
-            "renameat2",
-        ];
+        let makers =
+            ["symlink", "symlinkat", "link", "linkat", "mknod", "mknodat", "bind", "renameat2"];
         assert!(ALLOWED.iter().all(|row| !makers.contains(&row.name)));
     }
 }

@@ -64,11 +64,7 @@ impl Edit {
             let title = self.title.as_deref().unwrap_or_default();
             limits::filled("title", title, limits::TITLE_CHARS)?;
         }
-        limits::chars(
-            "note",
-            self.note.as_deref().unwrap_or_default(),
-            limits::NOTE_CHARS,
-        )
+        limits::chars("note", self.note.as_deref().unwrap_or_default(), limits::NOTE_CHARS)
     }
 }
 
@@ -77,36 +73,19 @@ pub fn startable(tasks: &[Task]) -> Vec<&str> {
     let index = index(tasks);
     let free =
         |task: &&Task| task.status == Status::Todo && awaited(tasks, &index, task).is_empty();
-    tasks
-        .iter()
-        .filter(free)
-        .map(|task| task.id.as_str())
-        .collect()
+    tasks.iter().filter(free).map(|task| task.id.as_str()).collect()
 }
 
 /// Adds tasks in order, and gives the place of each. One equal to an open task is not added
 /// again, unless the caller names it otherwise. After a refusal, discard `tasks`.
 pub fn add(tasks: &mut Vec<Task>, edits: &[Edit]) -> Result<(Permit, Vec<usize>), Refusal> {
     let (mut index, mut places) = (index(tasks), Vec::new());
-    let number = |task: &Task| {
-        task.id
-            .strip_prefix('T')?
-            .parse::<u32>()
-            .ok()
-            .map(u64::from)
-    };
+    let number = |task: &Task| task.id.strip_prefix('T')?.parse::<u32>().ok().map(u64::from);
     let mut next = tasks.iter().filter_map(number).max().unwrap_or(0);
     for edit in edits {
         let (id, title, note) = Default::default();
         let (status, depends_on, extra) = (Status::Todo, Vec::new(), Extra::new());
-        let mut task = Task {
-            id,
-            title,
-            status,
-            depends_on,
-            note,
-            extra,
-        };
+        let mut task = Task { id, title, status, depends_on, note, extra };
         fill(&mut task, edit);
         let is_twin = |old: &Task| {
             (&old.title, &old.note) == (&task.title, &task.note)
@@ -129,25 +108,13 @@ pub fn add(tasks: &mut Vec<Task>, edits: &[Edit]) -> Result<(Permit, Vec<usize>)
         let place = tasks.len();
         if index.insert(task.id.clone(), place).is_some() {
             let message = format!("`id` is {:?}, which another task has.", task.id);
-            return Err(Refusal::invalid(
-                message,
-                "Leave `id` out, or use the action \"set\".",
-            ));
+            return Err(Refusal::invalid(message, "Leave `id` out, or use the action \"set\"."));
         }
         let hint = "Reuse a finished task with the action \"set\", or start another project.";
-        limits::within(
-            "The project",
-            place as u64 + 1,
-            limits::TASKS as u64,
-            "tasks",
-            hint,
-        )?;
+        limits::within("The project", place as u64 + 1, limits::TASKS as u64, "tasks", hint)?;
         tasks.push(task);
         check_dependencies(tasks, &index, place)?;
-        Refusal::unless_clear(
-            "The task cannot start",
-            start_blockers(tasks, &index, place),
-        )?;
+        Refusal::unless_clear("The task cannot start", start_blockers(tasks, &index, place))?;
         places.push(place);
     }
     Ok((Permit::write(Section::Tasks), places))
@@ -163,9 +130,8 @@ pub fn set(
     for edit in edits {
         let id = edit.id.as_deref().unwrap_or_default();
         let hint = "project_tasks with the action \"list\" gives the ids.";
-        let place = *index
-            .get(id)
-            .ok_or_else(|| Refusal::not_found("task", id, index.keys(), hint))?;
+        let place =
+            *index.get(id).ok_or_else(|| Refusal::not_found("task", id, index.keys(), hint))?;
         fill(&mut tasks[place], edit);
         if edit.depends_on.is_some() {
             check_dependencies(tasks, &index, place)?;
@@ -185,11 +151,7 @@ pub fn set(
 type Index = BTreeMap<String, usize>;
 
 fn index(tasks: &[Task]) -> Index {
-    tasks
-        .iter()
-        .enumerate()
-        .map(|(place, task)| (task.id.clone(), place))
-        .collect()
+    tasks.iter().enumerate().map(|(place, task)| (task.id.clone(), place)).collect()
 }
 
 fn fill(task: &mut Task, edit: &Edit) {
@@ -203,13 +165,8 @@ fn fill(task: &mut Task, edit: &Edit) {
 }
 
 fn awaited<'a>(tasks: &'a [Task], index: &Index, task: &Task) -> Vec<&'a Task> {
-    let dependencies = task
-        .depends_on
-        .iter()
-        .filter_map(|id| tasks.get(*index.get(id)?));
-    dependencies
-        .filter(|dependency| dependency.is_open())
-        .collect()
+    let dependencies = task.depends_on.iter().filter_map(|id| tasks.get(*index.get(id)?));
+    dependencies.filter(|dependency| dependency.is_open()).collect()
 }
 
 fn start_blockers(tasks: &[Task], index: &Index, place: usize) -> Vec<Finding> {
@@ -222,32 +179,18 @@ fn start_blockers(tasks: &[Task], index: &Index, place: usize) -> Vec<Finding> {
         let message = format!("{id} depends on {other}, which is `{status}`. Finish it first.");
         Finding::new("dependency_open", message)
     };
-    awaited(tasks, index, task)
-        .into_iter()
-        .map(blocker)
-        .collect()
+    awaited(tasks, index, task).into_iter().map(blocker).collect()
 }
 
 /// Refuses an unknown dependency of the task at `start`, or a way back to it.
 fn check_dependencies(tasks: &[Task], index: &Index, start: usize) -> Result<(), Refusal> {
-    if let Some(id) = tasks[start]
-        .depends_on
-        .iter()
-        .find(|id| !index.contains_key(*id))
-    {
+    if let Some(id) = tasks[start].depends_on.iter().find(|id| !index.contains_key(*id)) {
         let message = format!("`depends_on` has {id:?}, which is not the id of a task.");
-        return Err(Refusal::invalid(
-            message,
-            "Add that task first, or earlier in `items`.",
-        ));
+        return Err(Refusal::invalid(message, "Add that task first, or earlier in `items`."));
     }
     let (mut came_from, mut unvisited) = (vec![None; tasks.len()], vec![start]);
     while let Some(place) = unvisited.pop() {
-        for &next in tasks[place]
-            .depends_on
-            .iter()
-            .filter_map(|id| index.get(id))
-        {
+        for &next in tasks[place].depends_on.iter().filter_map(|id| index.get(id)) {
             if came_from[next].is_none() {
                 came_from[next] = Some(place);
                 unvisited.push(next);
@@ -261,10 +204,6 @@ fn check_dependencies(tasks: &[Task], index: &Index, start: usize) -> Result<(),
         return Ok(());
     }
     cycle.reverse();
-    let message = format!(
-        "`depends_on` makes a cycle: {} -> {}.",
-        cycle.join(" -> "),
-        cycle[0]
-    );
+    let message = format!("`depends_on` makes a cycle: {} -> {}.", cycle.join(" -> "), cycle[0]);
     Err(Refusal::invalid(message, "Drop one of these dependencies."))
 }

@@ -30,21 +30,14 @@ impl Reviewer {
     /// Refuses a claim to speak for the user that does not say where they spoke.
     pub fn new(provenance: Provenance, source_ref: Option<String>) -> Result<Self, Refusal> {
         let source_ref = source_ref.filter(|text| !text.trim().is_empty());
-        limits::chars(
-            "source_ref",
-            source_ref.as_deref().unwrap_or_default(),
-            limits::NOTE_CHARS,
-        )?;
+        limits::chars("source_ref", source_ref.as_deref().unwrap_or_default(), limits::NOTE_CHARS)?;
         if provenance == Provenance::User && source_ref.is_none() {
             return Err(Refusal::invalid(
                 "`provenance` is \"user\", which needs `source_ref`: a link, or a date and a quote.",
                 "Quote the user in `source_ref`. If the judgement is your own, leave `provenance` out.",
             ));
         }
-        Ok(Self {
-            provenance,
-            source_ref,
-        })
+        Ok(Self { provenance, source_ref })
     }
 }
 
@@ -73,16 +66,9 @@ impl Item {
     pub fn validate(&self, reviewer: &Reviewer) -> Result<(), Refusal> {
         let only_retracts = self.retracts.is_some() && self.decision.is_none() && !self.standing;
         if !only_retracts && (self.target.is_none() || self.decision.is_none()) {
-            let field = if self.target.is_none() {
-                "target"
-            } else {
-                "decision"
-            };
+            let field = if self.target.is_none() { "target" } else { "decision" };
             let hint = "Each item is {target, decision: keep | reject | revise, reason}.";
-            return Err(Refusal::invalid(
-                format!("An item of `items` has no `{field}`."),
-                hint,
-            ));
+            return Err(Refusal::invalid(format!("An item of `items` has no `{field}`."), hint));
         }
         limits::filled("reason", &self.reason, limits::NOTE_CHARS)?;
         require_user(self.standing, "`standing`", reviewer)
@@ -113,10 +99,7 @@ pub struct Verdict {
 impl Verdict {
     /// Whether it says `reject` or `revise`.
     fn objects(&self) -> bool {
-        matches!(
-            self.item.decision,
-            Some(Decision::Reject | Decision::Revise)
-        )
+        matches!(self.item.decision, Some(Decision::Reject | Decision::Revise))
     }
 }
 
@@ -128,19 +111,14 @@ pub fn check_retraction(retracted: &Verdict, reviewer: &Reviewer) -> Result<(), 
 
 /// The log's last sequence number. It is the log's length, unless the owner has pruned the log.
 pub fn sequence(log: &[Verdict]) -> usize {
-    log.iter()
-        .map(|verdict| number_in(&verdict.id))
-        .fold(log.len(), usize::max)
+    log.iter().map(|verdict| number_in(&verdict.id)).fold(log.len(), usize::max)
 }
 
 /// Whether a verdict past the sequence number `seen` says `reject` or `revise`.
 pub fn objected_since(log: &[Verdict], seen: usize) -> bool {
     let is_later =
         |(place, verdict): &(usize, &Verdict)| *place >= seen || number_in(&verdict.id) > seen;
-    log.iter()
-        .enumerate()
-        .filter(is_later)
-        .any(|(_, verdict)| verdict.objects())
+    log.iter().enumerate().filter(is_later).any(|(_, verdict)| verdict.objects())
 }
 
 /// Adds verdicts to the log, each with the present hash of its target. They are numbered past
@@ -153,20 +131,12 @@ pub fn record(
     claim: Claim<'_>,
 ) -> Result<Permit, Refusal> {
     claim.verify()?;
-    for ((item, target_sha256), number) in items
-        .into_iter()
-        .zip(sequence(log).max(seen).saturating_add(1)..=usize::MAX)
+    for ((item, target_sha256), number) in
+        items.into_iter().zip(sequence(log).max(seen).saturating_add(1)..=usize::MAX)
     {
         let id = format!("{slug}:V{number}");
         let (reviewer, recorded, extra) = (reviewer.clone(), now.to_owned(), Extra::new());
-        log.push(Verdict {
-            id,
-            item,
-            target_sha256,
-            reviewer,
-            recorded,
-            extra,
-        });
+        log.push(Verdict { id, item, target_sha256, reviewer, recorded, extra });
     }
     Ok(Permit::write(Section::FeedbackLog))
 }

@@ -14,19 +14,13 @@ use hermes_studio_sandbox::{
 };
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let path = std::env::args_os()
-        .nth(1)
-        .ok_or("usage: count_lines FOLDER")?;
+    let path = std::env::args_os().nth(1).ok_or("usage: count_lines FOLDER")?;
 
     confine::close_inherited();
     let folder = Dir::pin(Path::new(&path), Resolver::Openat2)?;
     confine::harden()?;
     Landlock::new().grant(&folder, Right::Read).enforce()?;
-    let not_executable = Argument {
-        index: 2,
-        mask: libc::PROT_EXEC as u32,
-        value: 0,
-    };
+    let not_executable = Argument { index: 2, mask: libc::PROT_EXEC as u32, value: 0 };
     "openat2 fstat getdents64 read write close brk mremap munmap exit_group"
         .split(' ')
         .fold(Seccomp::new(), Seccomp::allow)

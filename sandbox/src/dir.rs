@@ -167,13 +167,7 @@ impl Dir {
 
     pub(crate) fn new(fd: OwnedFd, resolver: Resolver, dev: u64, can_watch: bool) -> Self {
         let listed = Mutex::new(false);
-        Self {
-            fd,
-            resolver,
-            dev,
-            can_watch,
-            listed,
-        }
+        Self { fd, resolver, dev, can_watch, listed }
     }
 
     fn folder(&self, rel: Beneath) -> Result<Self, Error> {

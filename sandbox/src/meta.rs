@@ -64,24 +64,14 @@ impl Kind {
 }
 
 impl Meta {
-    pub(crate) const MOUNT: Self = Self {
-        kind: Kind::Mount,
-        dev: 0,
-        ino: 0,
-        links: 0,
-        size: 0,
-        mtime_ns: 0,
-        ctime_ns: 0,
-    };
+    pub(crate) const MOUNT: Self =
+        Self { kind: Kind::Mount, dev: 0, ino: 0, links: 0, size: 0, mtime_ns: 0, ctime_ns: 0 };
 
     pub(crate) fn of(fd: impl AsFd) -> Result<Self, Error> {
         call(|| rustix::fs::fstat(&fd)).map(|stat| Self::from_stat(&stat))
     }
 
-    #[allow(
-        clippy::unnecessary_cast,
-        reason = "the fields' types differ by platform"
-    )]
+    #[allow(clippy::unnecessary_cast, reason = "the fields' types differ by platform")]
     pub(crate) fn from_stat(stat: &Stat) -> Self {
         const BILLION: i128 = 1_000_000_000;
         Self {

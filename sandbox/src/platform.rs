@@ -28,22 +28,14 @@ mod os {
     /// Avoids `fstatat`, so that a filter need not allow a call that takes any path.
     pub(crate) fn stat_entry(dir: &OwnedFd, name: &[u8]) -> Result<Meta, Error> {
         let flags = OFlags::PATH | OFlags::NOFOLLOW | OFlags::CLOEXEC;
-        Meta::of(call(|| {
-            rustix::fs::openat(dir, name, flags, Mode::empty())
-        })?)
+        Meta::of(call(|| rustix::fs::openat(dir, name, flags, Mode::empty()))?)
     }
 
     /// Only on local file systems: NFS, for one, renames a removed file that is still held.
     pub(crate) fn can_watch(root: &OwnedFd) -> bool {
         // ext2 to ext4, XFS, Btrfs, F2FS, ZFS and tmpfs.
-        const LOCAL: [u32; 6] = [
-            0xef53,
-            0x5846_5342,
-            0x9123_683e,
-            0xf2f5_2010,
-            0x2fc1_2fc1,
-            0x0102_1994,
-        ];
+        const LOCAL: [u32; 6] =
+            [0xef53, 0x5846_5342, 0x9123_683e, 0xf2f5_2010, 0x2fc1_2fc1, 0x0102_1994];
         let descriptors = rustix::process::getrlimit(rustix::process::Resource::Nofile).current;
         descriptors.is_none_or(|limit| limit >= 1024)
             && rustix::fs::fstatfs(root).is_ok_and(|fs| LOCAL.contains(&(fs.f_type as u32)))

@@ -53,10 +53,7 @@ fn is_link(dir: &OwnedFd, name: &[u8]) -> bool {
     platform::stat_entry(dir, name).is_ok_and(|meta| meta.kind == Kind::Symlink)
 }
 
-#[allow(
-    clippy::disallowed_methods,
-    reason = "the path only goes into a message"
-)]
+#[allow(clippy::disallowed_methods, reason = "the path only goes into a message")]
 fn linked_root(link: PathBuf, path: &Path) -> Error {
     let physical = std::fs::canonicalize(path).ok();
     Error::LinkedRoot { link, physical }

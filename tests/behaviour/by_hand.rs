@@ -9,32 +9,12 @@ use crate::desk::*;
 /// Each record's file and section, and a write that would replace it.
 fn records() -> [(&'static str, &'static str, &'static str, Value); 6] {
     [
-        (
-            "tasks.json",
-            "tasks",
-            TASKS,
-            with(task("Ещё"), json!({"status": "done"})),
-        ),
-        (
-            "budget.json",
-            "budget",
-            BUDGET,
-            json!({"action": "lower_cap", "cap": "1"}),
-        ),
+        ("tasks.json", "tasks", TASKS, with(task("Ещё"), json!({"status": "done"}))),
+        ("budget.json", "budget", BUDGET, json!({"action": "lower_cap", "cap": "1"})),
         ("costs.json", "costs", BUDGET, cost("1")),
-        (
-            "feedback-log.json",
-            "feedback_log",
-            REVIEW,
-            verdict("post", "keep"),
-        ),
+        ("feedback-log.json", "feedback_log", REVIEW, verdict("post", "keep")),
         ("qa.json", "qa_metadata", REVIEW, qa("fail")),
-        (
-            "project.json",
-            "project",
-            STAGE,
-            json!({"stage": "archived"}),
-        ),
+        ("project.json", "project", STAGE, json!({"stage": "archived"})),
     ]
 }
 
@@ -51,11 +31,7 @@ fn with_every_record() -> Desk {
 fn encodings(text: &str) -> [Vec<u8>; 3] {
     let marked = format!("\u{feff}{text}");
     let wide = |unit: fn(u16) -> [u8; 2]| marked.encode_utf16().flat_map(unit).collect();
-    [
-        marked.clone().into(),
-        wide(u16::to_le_bytes),
-        wide(u16::to_be_bytes),
-    ]
+    [marked.clone().into(), wide(u16::to_le_bytes), wide(u16::to_be_bytes)]
 }
 
 #[test]
@@ -74,14 +50,8 @@ fn a_document_reads_and_edits_the_same_in_every_encoding() {
     let (mut desk, text) = (Desk::new(), "# Мои\u{306} мир\r\nраз 🎬\r\nдва\r\n");
     for bytes in encodings(text) {
         desk.put("world/bible.md", &bytes);
-        has(
-            &desk.read("canon"),
-            json!({"text": text, "sha256": sha256(&bytes)}),
-        );
-        assert_eq!(
-            desk.ok(READ, json!({"section": "canon", "heading": "Мой мир"}))["text"],
-            text
-        );
+        has(&desk.read("canon"), json!({"text": text, "sha256": sha256(&bytes)}));
+        assert_eq!(desk.ok(READ, json!({"section": "canon", "heading": "Мой мир"}))["text"], text);
         has(
             &desk.ok(SAVE, json!({"kind": "canon", "text": text})),
             json!({"changed": false, "sha256": sha256(&bytes)}),
@@ -92,14 +62,8 @@ fn a_document_reads_and_edits_the_same_in_every_encoding() {
             json!({"mode": "edit", "edits": [{"old": "Мой мир\nраз", "new": "Мир\nодин"}]}),
         );
         desk.save_by("canon", json!({"mode": "append", "text": "три\n"}));
-        assert_eq!(
-            desk.text("world/bible.md"),
-            "# Мир\r\nодин 🎬\r\nдва\r\nтри\r\n"
-        );
-        desk.save_by(
-            "canon",
-            json!({"mode": "restore", "version": sha256(&bytes)}),
-        );
+        assert_eq!(desk.text("world/bible.md"), "# Мир\r\nодин 🎬\r\nдва\r\nтри\r\n");
+        desk.save_by("canon", json!({"mode": "restore", "version": sha256(&bytes)}));
         assert_eq!(std::fs::read(desk.path("world/bible.md")).unwrap(), bytes);
     }
 }
@@ -120,26 +84,13 @@ fn the_video_notice_counts_in_every_encoding() {
 fn an_unknown_encoding_is_named_and_is_no_dead_end() {
     let (mut desk, legacy) = (Desk::with_post(), b"\xcc\xe0\xff\xea");
     desk.put("brief.md", legacy);
-    desk.refused(
-        READ,
-        json!({"section": "brief"}),
-        "corrupt",
-        "projects/p/brief.md is not UTF-8",
-    );
+    desk.refused(READ, json!({"section": "brief"}), "corrupt", "projects/p/brief.md is not UTF-8");
     mentions(&desk.check()["blockers"][0], "not UTF-8");
     let save = json!({"kind": "brief", "text": BRIEF, "expected_sha256": desk.overview()["documents"]["brief"]["sha256"]});
-    desk.refused(
-        SAVE,
-        with(save.clone(), json!({"mode": "append"})),
-        "corrupt",
-        "brief.md",
-    );
+    desk.refused(SAVE, with(save.clone(), json!({"mode": "append"})), "corrupt", "brief.md");
     desk.ok(SAVE, save);
     assert_eq!(
-        desk.save_by(
-            "brief",
-            json!({"mode": "restore", "version": sha256(legacy)})
-        )["sha256"],
+        desk.save_by("brief", json!({"mode": "restore", "version": sha256(legacy)}))["sha256"],
         sha256(legacy)
     );
 }
@@ -196,17 +147,11 @@ fn records_keep_the_fields_that_they_do_not_know() {
             .filter(|item| desk.record(file).pointer(item).is_some());
         let places: Vec<_> = first.chain([""]).collect();
         for place in &places {
-            desk.amend(file, |record| {
-                record.pointer_mut(place).unwrap()["x"] = note.clone()
-            });
+            desk.amend(file, |record| record.pointer_mut(place).unwrap()["x"] = note.clone());
         }
         assert_eq!(desk.change(tool, write)["changed"], true, "{section}");
         for place in places {
-            assert_eq!(
-                desk.record(file).pointer(place).unwrap()["x"],
-                note,
-                "{file}{place}"
-            );
+            assert_eq!(desk.record(file).pointer(place).unwrap()["x"], note, "{file}{place}");
         }
     }
 }
@@ -227,10 +172,7 @@ fn a_damaged_or_newer_record_is_named_never_overwritten_and_holds_up_no_other_pr
         ] {
             desk.put(file, bytes);
             let path = format!("projects/p/{file}");
-            mentions(
-                &desk.refused(READ, json!({"section": section}), "corrupt", &path),
-                cause,
-            );
+            mentions(&desk.refused(READ, json!({"section": section}), "corrupt", &path), cause);
             let revision = desk.call(READ, json!({"section": "brief"}))["result"]["revision"]
                 .as_str()
                 .unwrap_or("none")
@@ -243,16 +185,10 @@ fn a_damaged_or_newer_record_is_named_never_overwritten_and_holds_up_no_other_pr
             );
             let status = desk.ok(STATUS, json!({}));
             assert_eq!(
-                (
-                    each(&status["projects"], "slug"),
-                    each(&status["problems"], "slug")
-                ),
+                (each(&status["projects"], "slug"), each(&status["problems"], "slug")),
                 (vec!["q"], vec!["p"])
             );
-            desk.ok(
-                "prompt_context",
-                json!({"slug": "q", "target_kind": "text"}),
-            );
+            desk.ok("prompt_context", json!({"slug": "q", "target_kind": "text"}));
         }
         desk.put(file, good);
     }

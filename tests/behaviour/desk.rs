@@ -36,10 +36,7 @@ impl Desk {
     pub(crate) fn with_settings(settings: impl AsRef<[u8]>) -> Self {
         let studio = TempStudio::new();
         studio.write("studio.toml", settings);
-        let mut desk = Self {
-            client: studio.serve(),
-            studio,
-        };
+        let mut desk = Self { client: studio.serve(), studio };
         desk.create("p");
         desk
     }
@@ -53,10 +50,7 @@ impl Desk {
 
     #[track_caller]
     pub(crate) fn create(&mut self, slug: &str) -> Value {
-        self.ok(
-            CREATE,
-            json!({"slug": slug, "title": "Маяк", "brief": BRIEF}),
-        )
+        self.ok(CREATE, json!({"slug": slug, "title": "Маяк", "brief": BRIEF}))
     }
 
     /// Makes the project `p` unless the arguments name another.
@@ -87,17 +81,9 @@ impl Desk {
         words: &str,
     ) -> Value {
         let before = self.studio.snapshot();
-        let error = self
-            .client
-            .refused(tool, Self::filled(tool, arguments), code);
-        assert!(
-            error["message"].as_str().unwrap().contains(words),
-            "no {words:?} in {error}"
-        );
-        assert!(
-            before == self.studio.snapshot(),
-            "the disk was changed by {error}"
-        );
+        let error = self.client.refused(tool, Self::filled(tool, arguments), code);
+        assert!(error["message"].as_str().unwrap().contains(words), "no {words:?} in {error}");
+        assert!(before == self.studio.snapshot(), "the disk was changed by {error}");
         error
     }
 
@@ -234,10 +220,7 @@ impl Desk {
 
     /// Makes a file of zeros that takes no room.
     pub(crate) fn sparse(&self, relative: &str, bytes: u64) {
-        fs::File::create(self.path(relative))
-            .unwrap()
-            .set_len(bytes)
-            .unwrap();
+        fs::File::create(self.path(relative)).unwrap().set_len(bytes).unwrap();
     }
 
     pub(crate) fn record(&self, file: &str) -> Value {
@@ -281,19 +264,13 @@ pub(crate) fn task(title: &str) -> Value {
 
 /// `base` with the fields of `more`.
 pub(crate) fn with(mut base: Value, more: Value) -> Value {
-    base.as_object_mut()
-        .unwrap()
-        .extend(more.as_object().unwrap().clone());
+    base.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
     base
 }
 
 /// One text field of each item of a list.
 pub(crate) fn each<'a>(list: &'a Value, field: &str) -> Vec<&'a str> {
-    list.as_array()
-        .unwrap()
-        .iter()
-        .map(|item| item[field].as_str().unwrap())
-        .collect()
+    list.as_array().unwrap().iter().map(|item| item[field].as_str().unwrap()).collect()
 }
 
 pub(crate) fn files_of(package: &Value) -> BTreeMap<String, Vec<u8>> {

@@ -50,11 +50,7 @@ fn the_cycle_runs_under_an_odd_root_and_leaves_only_private_files() {
     assert!(package.starts_with(studio.path("projects/mayak/exports")));
     for (path, bytes) in studio.snapshot() {
         let mode = studio.path(&path).metadata().unwrap().permissions().mode() & 0o777;
-        assert_eq!(
-            mode,
-            if bytes.is_some() { 0o600 } else { 0o700 },
-            "{path:?}"
-        );
+        assert_eq!(mode, if bytes.is_some() { 0o600 } else { 0o700 }, "{path:?}");
     }
 }
 
@@ -68,15 +64,10 @@ fn each_kind_is_stored_byte_for_byte_in_its_file() {
                 json!({"section": kind, "exists": false, "sha256": null, "next_offset": null}),
             );
         }
-        let (before, text) = (
-            desk.revision(),
-            format!(" {}\r\n\n\t", any_text("мои\u{306} я界🎬")),
-        );
+        let (before, text) =
+            (desk.revision(), format!(" {}\r\n\n\t", any_text("мои\u{306} я界🎬")));
         let saved = desk.save(kind, &text);
-        has(
-            &saved,
-            json!({"sha256": sha256(&text), "changed": true, "qa": "none"}),
-        );
+        has(&saved, json!({"sha256": sha256(&text), "changed": true, "qa": "none"}));
         assert_ne!(saved["revision"], before);
         assert_eq!(desk.text(file), text);
         has(
@@ -93,28 +84,13 @@ fn each_kind_is_stored_byte_for_byte_in_its_file() {
 fn a_title_gives_a_slug_of_its_own_and_nothing_is_overwritten() {
     let mut desk = Desk::new();
     let mut slugs = Vec::new();
-    for title in [
-        "Закат",
-        "日落",
-        "日出",
-        &"щ".repeat(200),
-        &"щ".repeat(199),
-        "../..",
-    ] {
+    for title in ["Закат", "日落", "日出", &"щ".repeat(200), &"щ".repeat(199), "../.."] {
         let made = desk.ok(CREATE, json!({"title": title, "brief": BRIEF}));
         let slug = made["slug"].as_str().unwrap().to_owned();
         let folder = desk.studio.path(format!("projects/{slug}/deliverables"));
-        has(
-            &made,
-            json!({"sha256": sha256(BRIEF), "changed": true, "deliverables_path": folder}),
-        );
+        has(&made, json!({"sha256": sha256(BRIEF), "changed": true, "deliverables_path": folder}));
         assert!(folder.is_dir() && slug.len() <= 64);
-        desk.refused(
-            CREATE,
-            json!({"title": title, "brief": "Другой"}),
-            "already_exists",
-            &slug,
-        );
+        desk.refused(CREATE, json!({"title": title, "brief": "Другой"}), "already_exists", &slug);
         slugs.push(slug);
     }
     assert_eq!(slugs[0], "zakat");
@@ -150,10 +126,7 @@ fn a_save_without_the_present_hash_is_a_conflict_that_withholds_it() {
         json!({"mode": "copy", "from_slug": "q"}),
     ] {
         for hash in [json!(""), json!(null), old.clone()] {
-            let save = with(
-                mode.clone(),
-                json!({"kind": "post", "expected_sha256": hash}),
-            );
+            let save = with(mode.clone(), json!({"kind": "post", "expected_sha256": hash}));
             let error = desk.refused(SAVE, save, "conflict", "`post`").to_string();
             assert!(
                 ["sha256", "revision"]
@@ -168,10 +141,8 @@ fn a_save_without_the_present_hash_is_a_conflict_that_withholds_it() {
         "conflict",
         "does not exist",
     );
-    let same = desk.ok(
-        SAVE,
-        json!({"kind": "post", "text": "Два", "expected_sha256": sha256("any")}),
-    );
+    let same =
+        desk.ok(SAVE, json!({"kind": "post", "text": "Два", "expected_sha256": sha256("any")}));
     assert_eq!(same, with(now, json!({"changed": false})));
 }
 
@@ -183,25 +154,14 @@ fn append_starts_a_new_line_and_edits_are_literal_and_all_or_none() {
     }
     assert_eq!(desk.text("journal.md"), "раз\nдва два\nтри");
     let edits = |second: &str| json!({"mode": "edit", "edits": [{"old": "раз", "new": "$$100 $& $1 \\1"}, {"old": second, "new": ""}]});
-    for (old, cause) in [
-        ("два", "more than once"),
-        ("т.и", "does not occur"),
-        ("", "is empty"),
-    ] {
+    for (old, cause) in [("два", "more than once"), ("т.и", "does not occur"), ("", "is empty")]
+    {
         let save = desk.over("journal", edits(old));
-        mentions(
-            &desk.refused(SAVE, save, "invalid_argument", "edits[1].old"),
-            cause,
-        );
+        mentions(&desk.refused(SAVE, save, "invalid_argument", "edits[1].old"), cause);
     }
     desk.save_by("journal", edits("\nтри"));
     assert_eq!(desk.text("journal.md"), "$$100 $& $1 \\1\nдва два");
-    desk.refused(
-        SAVE,
-        with(edits("a"), json!({"kind": "post"})),
-        "not_found",
-        "`post`",
-    );
+    desk.refused(SAVE, with(edits("a"), json!({"kind": "post"})), "not_found", "`post`");
 }
 
 #[test]
@@ -214,57 +174,28 @@ fn history_keeps_what_tools_and_editors_wrote_and_brings_it_back() {
     let now = desk.save("post", "четыре\nобщее\n")["sha256"].take();
 
     let versions = desk.ok(READ, json!({"section": "post", "view": "history"}))["versions"].take();
-    assert_eq!(
-        each(&versions, "sha256"),
-        [2, 1, 0].map(|place| sha256(texts[place]))
-    );
+    assert_eq!(each(&versions, "sha256"), [2, 1, 0].map(|place| sha256(texts[place])));
     assert_eq!(versions[0]["bytes"], texts[2].len());
-    assert!(
-        each(&versions, "saved")
-            .iter()
-            .all(|time| time.len() == 20 && time.ends_with('Z'))
-    );
+    assert!(each(&versions, "saved").iter().all(|time| time.len() == 20 && time.ends_with('Z')));
     let plain = desk.studio.snapshot();
     for text in texts {
         assert_eq!(
             desk.ok(READ, json!({"section": "post", "version": sha256(text)}))["text"],
             text
         );
-        assert!(
-            plain
-                .iter()
-                .any(|(path, bytes)| path.starts_with(".hermes/versions")
-                    && bytes.as_deref() == Some(text.as_bytes()))
-        );
+        assert!(plain.iter().any(|(path, bytes)| path.starts_with(".hermes/versions")
+            && bytes.as_deref() == Some(text.as_bytes())));
     }
 
-    let diff = desk.ok(
-        READ,
-        json!({"section": "post", "view": "diff", "version": sha256(texts[0])}),
-    );
-    assert!(
-        diff["text"]
-            .as_str()
-            .unwrap()
-            .ends_with("@@ -1,2 +1,2 @@\n-раз\n+четыре\n общее\n")
-    );
+    let diff =
+        desk.ok(READ, json!({"section": "post", "view": "diff", "version": sha256(texts[0])}));
+    assert!(diff["text"].as_str().unwrap().ends_with("@@ -1,2 +1,2 @@\n-раз\n+четыре\n общее\n"));
     assert_eq!(diff["sha256"], now);
-    desk.save_by(
-        "post",
-        json!({"mode": "restore", "version": sha256(texts[2])}),
-    );
+    desk.save_by("post", json!({"mode": "restore", "version": sha256(texts[2])}));
     assert_eq!(desk.text("deliverables/post.md"), texts[2]);
     desk.remove("deliverables/post.md");
-    assert_eq!(
-        desk.save_by("post", json!({"mode": "restore", "version": now}))["sha256"],
-        now
-    );
-    desk.refused(
-        READ,
-        json!({"section": "brief", "version": now}),
-        "not_found",
-        "version",
-    );
+    assert_eq!(desk.save_by("post", json!({"mode": "restore", "version": now}))["sha256"], now);
+    desk.refused(READ, json!({"section": "brief", "version": now}), "not_found", "version");
 }
 
 #[test]
@@ -273,9 +204,7 @@ fn shrinking_a_long_document_by_more_than_half_names_the_version_to_restore() {
     for (size, warns) in [(2000, false), (1999, true)] {
         desk.save("script", &long);
         assert_eq!(
-            desk.save("script", &long[..size])["warnings"]
-                .to_string()
-                .contains(&sha256(&long)),
+            desk.save("script", &long[..size])["warnings"].to_string().contains(&sha256(&long)),
             warns
         );
     }
@@ -296,23 +225,14 @@ fn copy_and_world_from_take_another_projects_bytes() {
     );
     desk.ok(CREATE, with(episode, json!({"world_from": "p"})));
     for file in ["world/bible.md", "world/records.md", "world/continuity.md"] {
-        assert_eq!(
-            desk.studio.read(format!("projects/q/{file}")),
-            desk.text(file)
-        );
+        assert_eq!(desk.studio.read(format!("projects/q/{file}")), desk.text(file));
     }
-    assert_eq!(
-        desk.ok(READ, json!({"slug": "q", "section": "post"}))["exists"],
-        false
-    );
+    assert_eq!(desk.ok(READ, json!({"slug": "q", "section": "post"}))["exists"], false);
 
     desk.save("canon", "Иной мир");
     desk.save_by("canon", json!({"mode": "copy", "from_slug": "q"}));
     assert_eq!(desk.text("world/bible.md"), canon);
-    assert_eq!(
-        desk.save_by("canon", json!({"mode": "copy", "from_slug": "p"}))["changed"],
-        false
-    );
+    assert_eq!(desk.save_by("canon", json!({"mode": "copy", "from_slug": "p"}))["changed"], false);
     desk.refused(
         SAVE,
         json!({"kind": "script", "mode": "copy", "from_slug": "q"}),
@@ -324,26 +244,17 @@ fn copy_and_world_from_take_another_projects_bytes() {
 #[test]
 fn an_outline_gives_offsets_and_a_heading_reads_its_part() {
     let mut desk = Desk::new();
-    let (head, part, tail) = (
-        "# Мир 🎬\n\n```\n# код\n```\n",
-        "## Герои\nДвое.\n### Ёж\nКолюч.\n",
-        "## Места\nМаяк.\n",
-    );
+    let (head, part, tail) =
+        ("# Мир 🎬\n\n```\n# код\n```\n", "## Герои\nДвое.\n### Ёж\nКолюч.\n", "## Места\nМаяк.\n");
     desk.save("canon", &[head, part, tail].concat());
     let headings = desk.ok(READ, json!({"section": "canon", "view": "outline"}))["headings"].take();
     assert_eq!(each(&headings, "title"), ["Мир 🎬", "Герои", "Ёж", "Места"]);
     assert_eq!(
-        desk.ok(
-            READ,
-            json!({"section": "canon", "offset": headings[3]["offset"]})
-        )["text"],
+        desk.ok(READ, json!({"section": "canon", "offset": headings[3]["offset"]}))["text"],
         tail
     );
     for heading in ["Герои", "## герои "] {
-        assert_eq!(
-            desk.ok(READ, json!({"section": "canon", "heading": heading}))["text"],
-            part
-        );
+        assert_eq!(desk.ok(READ, json!({"section": "canon", "heading": heading}))["text"], part);
     }
     desk.refused(
         READ,
@@ -362,16 +273,11 @@ fn an_outline_gives_offsets_and_a_heading_reads_its_part() {
 #[test]
 fn part_of_a_heading_finds_whole_words_first_and_splits_no_number() {
     let mut desk = Desk::new();
-    desk.save(
-        "script",
-        "# Сцена 10\n# Сцена 1: утро\n# Сцена 20\n# Веранда\n# Вера, смотритель\n",
-    );
+    desk.save("script", "# Сцена 10\n# Сцена 1: утро\n# Сцена 20\n# Веранда\n# Вера, смотритель\n");
     let part = |heading: &str| json!({"section": "script", "heading": heading});
-    for (wanted, found) in [
-        ("Сцена 1", "Сцена 1: утро"),
-        ("Вера", "Вера, смотритель"),
-        ("Веран", "Веранда"),
-    ] {
+    for (wanted, found) in
+        [("Сцена 1", "Сцена 1: утро"), ("Вера", "Вера, смотритель"), ("Веран", "Веранда")]
+    {
         assert_eq!(desk.ok(READ, part(wanted))["heading"], found);
     }
     desk.refused(READ, part("Сцена 2"), "not_found", "Сцена 20");
@@ -382,10 +288,7 @@ fn sources_are_checked_in_every_mode_and_keep_other_fields() {
     let mut desk = Desk::new();
     let bad = json!([
         source("S1", json!({"tier": "E"})),
-        source(
-            "S1",
-            json!({"url": "https://me:pw@example.org", "claim": ""})
-        )
+        source("S1", json!({"url": "https://me:pw@example.org", "claim": ""}))
     ]);
     let error = desk.refused(
         SAVE,
@@ -393,9 +296,7 @@ fn sources_are_checked_in_every_mode_and_keep_other_fields() {
         "invalid_argument",
         "`tier`",
     );
-    ["`id`", "`url`", "`claim`"]
-        .iter()
-        .for_each(|field| mentions(&error["message"], field));
+    ["`id`", "`url`", "`claim`"].iter().for_each(|field| mentions(&error["message"], field));
 
     let good = json!([source("S1", json!({"заметка": [1]}))]).to_string();
     desk.save("sources", &good);

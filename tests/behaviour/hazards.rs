@@ -36,10 +36,7 @@ fn plant(desk: &Desk, hazard: &str, at: &Path) {
 
 /// Moves a folder out of the studio, and leaves a link to it.
 fn link_out(desk: &Desk, folder: &str) -> PathBuf {
-    let (inside, outside) = (
-        desk.studio.path(folder),
-        canary(desk).with_file_name("moved"),
-    );
+    let (inside, outside) = (desk.studio.path(folder), canary(desk).with_file_name("moved"));
     fs::create_dir_all(&inside).unwrap();
     fs::rename(&inside, &outside).unwrap();
     symlink(&outside, inside).unwrap();
@@ -98,10 +95,7 @@ fn no_folder_is_entered_through_a_link() {
         ("projects/p/deliverables", save("script")),
         ("projects/p/deliverables", withdraw.clone()),
         ("projects/p/withheld", withdraw),
-        (
-            "projects/p/exports",
-            (DELIVERY, json!({"action": "package"})),
-        ),
+        ("projects/p/exports", (DELIVERY, json!({"action": "package"}))),
         (".hermes/versions", save("meaning")),
         (".hermes/versions/p/meaning", save("meaning")),
         (".hermes/journal/p", save("meaning")),
@@ -110,11 +104,7 @@ fn no_folder_is_entered_through_a_link() {
         desk.approve();
         let outside = (folder != "projects/p" && !folder.contains("journal"))
             .then(|| link_out(&desk, folder));
-        let arguments = if tool == SAVE {
-            arguments
-        } else {
-            desk.fresh(arguments)
-        };
+        let arguments = if tool == SAVE { arguments } else { desk.fresh(arguments) };
         let outside = outside.unwrap_or_else(|| link_out(&desk, folder));
         let before = fs::read_dir(&outside).unwrap().count();
         desk.refused(tool, arguments, "unsafe_path", "symbolic link");
@@ -132,12 +122,7 @@ fn an_unsafe_deliverable_blocks_only_the_delivery_and_can_be_withdrawn() {
             let blockers = desk.check()["blockers"].take();
             assert_eq!(each(&blockers, "code"), [hazard]);
             mentions(&blockers, name);
-            desk.denied(
-                DELIVERY,
-                json!({"action": "package"}),
-                "not_ready",
-                "cannot be packaged",
-            );
+            desk.denied(DELIVERY, json!({"action": "package"}), "not_ready", "cannot be packaged");
             desk.denied(REVIEW, qa("pass"), "not_ready", name);
             assert_eq!(desk.save("journal", name)["qa"], "stale");
 
@@ -194,12 +179,7 @@ fn each_bad_name_is_named_and_can_be_withdrawn() {
         assert_eq!(desk.check()["passed"], true, "{name:?}");
     }
     // macOS refuses to make such a name.
-    if fs::write(
-        desk.path(OsStr::from_bytes(b"deliverables/\xea\xe0.png")),
-        "",
-    )
-    .is_ok()
-    {
+    if fs::write(desk.path(OsStr::from_bytes(b"deliverables/\xea\xe0.png")), "").is_ok() {
         let check = desk.check();
         assert_eq!(each(&check["blockers"], "code"), ["unsafe_name"]);
         desk.shift("withdraw", "\u{fffd}\u{fffd}.png");
@@ -211,11 +191,7 @@ fn each_bad_name_is_named_and_can_be_withdrawn() {
 fn a_replaced_top_folder_asks_for_a_restart() {
     let mut desk = Desk::with_post();
     for folder in ["guidance", "knowledge", ".hermes", "projects"] {
-        fs::rename(
-            desk.studio.path(folder),
-            desk.studio.path(format!("{folder}.old")),
-        )
-        .unwrap();
+        fs::rename(desk.studio.path(folder), desk.studio.path(format!("{folder}.old"))).unwrap();
         fs::create_dir(desk.studio.path(folder)).unwrap();
         desk.refused(STATUS, json!({}), "io", "restart");
         desk.refused(SAVE, json!({"kind": "script", "text": "a"}), "io", folder);

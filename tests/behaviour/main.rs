@@ -1,10 +1,7 @@
 //! What the project tools do, seen from outside the real binary.
 
 #![allow(clippy::unwrap_used, reason = "a failure here is a failed test")]
-#![allow(
-    clippy::disallowed_methods,
-    reason = "tests play the owner, who is not confined"
-)]
+#![allow(clippy::disallowed_methods, reason = "tests play the owner, who is not confined")]
 
 #[path = "../common/mod.rs"]
 mod common;

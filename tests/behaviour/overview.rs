@@ -12,10 +12,7 @@ use crate::desk::*;
 fn the_overview_has_all_that_resuming_needs() {
     let mut desk = Desk::with_post();
     desk.put("deliverables/кадр.png", "png");
-    desk.save(
-        "journal",
-        &format!("{}Остановились на финале", "я界🎬\n".repeat(2000)),
-    );
+    desk.save("journal", &format!("{}Остановились на финале", "я界🎬\n".repeat(2000)));
     desk.ok(TASKS, json!({"action": "add", "items": [{"title": "Идея", "status": "done"}, {"title": "Финал"}]}));
     (0..9).for_each(|_| drop(desk.verdict("brief", "keep")));
     desk.verdict("post", "revise");
@@ -38,22 +35,12 @@ fn the_overview_has_all_that_resuming_needs() {
         Vec::from_iter(data["documents"].as_object().unwrap().keys()),
         ["brief", "journal", "post"]
     );
-    assert_eq!(
-        data["documents"]["post"],
-        json!({"sha256": sha256(POST), "bytes": POST.len()})
-    );
+    assert_eq!(data["documents"]["post"], json!({"sha256": sha256(POST), "bytes": POST.len()}));
     assert_eq!(each(&data["open_tasks"], "title"), ["Финал"]);
     assert_eq!(each(&data["recent_feedback"], "id").last(), Some(&"p:V10"));
-    assert!(
-        data["journal_end"]
-            .as_str()
-            .unwrap()
-            .ends_with("🎬\nОстановились на финале")
-    );
+    assert!(data["journal_end"].as_str().unwrap().ends_with("🎬\nОстановились на финале"));
     assert_eq!(data["budget"]["remaining"], "7.5");
-    ["p:V10", "T2", "no QA"]
-        .iter()
-        .for_each(|step| mentions(&data["next_steps"], step));
+    ["p:V10", "T2", "no QA"].iter().for_each(|step| mentions(&data["next_steps"], step));
 }
 
 #[test]
@@ -65,10 +52,7 @@ fn a_crowded_overview_keeps_the_newest_verdicts() {
         json!({"action": "feedback", "items": vec![item; 5], "provenance": "user", "source_ref": "ю".repeat(3_000)}),
     );
     let result = desk.ok(READ, json!({}));
-    assert_eq!(
-        each(&result["data"]["recent_feedback"], "id"),
-        ["p:V3", "p:V4", "p:V5"]
-    );
+    assert_eq!(each(&result["data"]["recent_feedback"], "id"), ["p:V3", "p:V4", "p:V5"]);
     assert_eq!(result["omitted"], 2);
 }
 
@@ -78,11 +62,7 @@ fn next_steps_lead_to_a_package_and_exports_say_whether_they_are_current() {
     let next = |desk: &mut Desk, words| mentions(&desk.overview()["next_steps"][0], words);
     let current = |desk: &mut Desk| {
         let exports = desk.overview()["exports"].take();
-        let current = exports
-            .as_array()
-            .unwrap()
-            .iter()
-            .filter(|export| export["current"] == true);
+        let current = exports.as_array().unwrap().iter().filter(|export| export["current"] == true);
         Vec::from_iter(current.map(|export| export["path"].clone()))
     };
     next(&mut desk, "deliverable");
@@ -108,17 +88,11 @@ fn next_steps_lead_to_a_package_and_exports_say_whether_they_are_current() {
 #[test]
 fn projects_are_listed_newest_first_and_filtered() {
     let mut desk = Desk::new();
-    desk.ok(
-        CREATE,
-        json!({"slug": "q-2", "title": "Мой Ёжик", "brief": BRIEF}),
-    );
+    desk.ok(CREATE, json!({"slug": "q-2", "title": "Мой Ёжик", "brief": BRIEF}));
     for (slug, day) in [("p", 1), ("q-2", 2)] {
         for entry in fs::read_dir(desk.studio.path("projects").join(slug)).unwrap() {
             let time = SystemTime::UNIX_EPOCH + Duration::from_secs(day * 86_400);
-            File::open(entry.unwrap().path())
-                .unwrap()
-                .set_modified(time)
-                .unwrap();
+            File::open(entry.unwrap().path()).unwrap().set_modified(time).unwrap();
         }
     }
     let listed =
@@ -133,10 +107,7 @@ fn projects_are_listed_newest_first_and_filtered() {
     for query in ["ежик", "МОИ\u{306}", "Q-2"] {
         assert_eq!(listed(&mut desk, json!({"query": query})), "q-2");
     }
-    assert_eq!(
-        listed(&mut desk, json!({"query": "ежик", "stage": "review"})),
-        ""
-    );
+    assert_eq!(listed(&mut desk, json!({"query": "ежик", "stage": "review"})), "");
 }
 
 #[test]

@@ -19,22 +19,11 @@ fn a_package_holds_exactly_the_delivery_and_nothing_private() {
     for (kind, file) in KINDS {
         desk.save(kind, &any_text("PRIVATE draft"));
         let is_packed = kind == "brief" || file.starts_with("deliverables/");
-        desk.save(
-            kind,
-            &any_text(if is_packed {
-                "No video was generated"
-            } else {
-                "PRIVATE"
-            }),
-        );
+        desk.save(kind, &any_text(if is_packed { "No video was generated" } else { "PRIVATE" }));
     }
-    for file in [
-        "metrics.csv",
-        "radar.md",
-        "stray.md",
-        "deliverables/.DS_Store",
-        "deliverables/old.png",
-    ] {
+    for file in
+        ["metrics.csv", "radar.md", "stray.md", "deliverables/.DS_Store", "deliverables/old.png"]
+    {
         desk.put(file, "PRIVATE");
     }
     desk.shift("withdraw", "old.png");
@@ -65,9 +54,7 @@ fn a_package_holds_exactly_the_delivery_and_nothing_private() {
     ];
     let names = format!(
         "SHA256SUMS,brief.md,{},project.json,qa.md",
-        delivered
-            .map(|name| format!("deliverables/{name}"))
-            .join(",")
+        delivered.map(|name| format!("deliverables/{name}")).join(",")
     );
     assert_eq!(files.keys().cloned().collect::<Vec<_>>().join(","), names);
     has(
@@ -108,18 +95,10 @@ fn the_same_project_gives_the_same_package_anywhere() {
     desk.put("deliverables/к.png", "ещё");
     desk.approve();
     let first = desk.package();
-    assert!(
-        first["path"]
-            .as_str()
-            .unwrap()
-            .contains(&first["sha256"].as_str().unwrap()[..12])
-    );
+    assert!(first["path"].as_str().unwrap().contains(&first["sha256"].as_str().unwrap()[..12]));
     desk.save("journal", "Упаковано");
     desk.change(BUDGET, cost("1"));
-    has(
-        &desk.package(),
-        json!({"path": first["path"], "changed": false}),
-    );
+    has(&desk.package(), json!({"path": first["path"], "changed": false}));
 
     let mut other = Desk::with_settings("language = 'ru'");
     for (path, bytes) in desk.studio.snapshot().into_iter().rev() {
@@ -149,18 +128,11 @@ fn a_lost_package_is_made_again_and_an_altered_one_is_not_passed_off() {
 fn a_project_stays_ready_when_its_gate_closes_but_cannot_be_packaged() {
     let mut desk = Desk::new();
     let blockers = |desk: &mut Desk| {
-        let error = desk.denied(
-            DELIVERY,
-            json!({"action": "package"}),
-            "not_ready",
-            "cannot be packaged",
-        );
+        let error =
+            desk.denied(DELIVERY, json!({"action": "package"}), "not_ready", "cannot be packaged");
         each(&error["blockers"], "code").join(" ")
     };
-    assert_eq!(
-        blockers(&mut desk),
-        "qa_missing stage_not_ready no_deliverables"
-    );
+    assert_eq!(blockers(&mut desk), "qa_missing stage_not_ready no_deliverables");
     desk.save("post", POST);
     desk.approve();
     desk.ok(TASKS, task("Ещё дело"));
@@ -185,57 +157,30 @@ fn a_readme_and_empty_files_are_no_delivery() {
     );
     assert_eq!(each(&check["blockers"], "code"), ["no_deliverables"]);
     desk.put("deliverables/a.png", "кадр");
-    has(
-        &desk.check(),
-        json!({"passed": true, "blockers": [], "warnings": [], "skipped": []}),
-    );
+    has(&desk.check(), json!({"passed": true, "blockers": [], "warnings": [], "skipped": []}));
 }
 
 #[test]
 fn a_prompt_only_project_must_say_that_there_is_no_video() {
     let mut desk = Desk::new();
-    mentions(
-        &desk.save("video_prompts", "Кадр 1")["warnings"],
-        "No video was generated",
-    );
+    mentions(&desk.save("video_prompts", "Кадр 1")["warnings"], "No video was generated");
     let error = desk.denied(REVIEW, qa("pass"), "not_ready", "No video was generated");
-    assert_eq!(
-        each(&error["blockers"], "code"),
-        ["video_notice_missing"; 2]
-    );
+    assert_eq!(each(&error["blockers"], "code"), ["video_notice_missing"; 2]);
     desk.save("brief", "Ролик. ВИДЕО НЕ СОЗДАВАЛОСЬ.");
     mentions(&desk.check()["blockers"][0], "`delivery_readme`");
-    assert_eq!(
-        desk.save("delivery_readme", "未生成视频")["warnings"],
-        json!([])
-    );
-    has(
-        &desk.check(),
-        json!({"passed": true, "video_generated": false, "warnings": []}),
-    );
+    assert_eq!(desk.save("delivery_readme", "未生成视频")["warnings"], json!([]));
+    has(&desk.check(), json!({"passed": true, "video_generated": false, "warnings": []}));
 
     desk.put("deliverables/ролик.MP4", "video");
     let check = desk.check();
     has(&check, json!({"passed": true, "video_generated": true}));
-    assert_eq!(
-        each(&check["warnings"], "code"),
-        ["video_notice_beside_video"; 2]
-    );
+    assert_eq!(each(&check["warnings"], "code"), ["video_notice_beside_video"; 2]);
     desk.approve();
     let about = files_of(&desk.package()).remove("project.json").unwrap();
-    assert_eq!(
-        serde_json::from_slice::<Value>(&about).unwrap()["video_generated"],
-        true
-    );
+    assert_eq!(serde_json::from_slice::<Value>(&about).unwrap()["video_generated"], true);
 
-    desk.ok(
-        CREATE,
-        json!({"slug": "q", "title": "Ролик", "brief": BRIEF, "target_kind": "video"}),
-    );
-    desk.ok(
-        SAVE,
-        json!({"slug": "q", "kind": "script", "text": "Сценарий"}),
-    );
+    desk.ok(CREATE, json!({"slug": "q", "title": "Ролик", "brief": BRIEF, "target_kind": "video"}));
+    desk.ok(SAVE, json!({"slug": "q", "kind": "script", "text": "Сценарий"}));
     assert_eq!(
         each(&desk.ok(DELIVERY, json!({"slug": "q"}))["blockers"], "code"),
         ["video_notice_missing"; 2]

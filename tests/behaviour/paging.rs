@@ -7,17 +7,11 @@ use crate::desk::*;
 use crate::documents::KINDS;
 
 fn joined_text(pages: &[Value]) -> String {
-    pages
-        .iter()
-        .map(|page| page["text"].as_str().unwrap())
-        .collect()
+    pages.iter().map(|page| page["text"].as_str().unwrap()).collect()
 }
 
 fn joined_list(pages: &[Value], field: &str) -> Value {
-    pages
-        .iter()
-        .flat_map(|page| page[field].as_array().unwrap().clone())
-        .collect()
+    pages.iter().flat_map(|page| page[field].as_array().unwrap().clone()).collect()
 }
 
 /// Text that grows most when it is escaped twice.
@@ -35,17 +29,11 @@ fn the_pages_of_a_full_document_join_exactly() {
         assert!(pages.len() > 2 && joined_text(&pages) == text);
         for page in &pages {
             assert_eq!(page["sha256"], sha256(&text));
-            assert_eq!(
-                page.as_object().unwrap().keys().next_back().unwrap(),
-                "text"
-            );
+            assert_eq!(page.as_object().unwrap().keys().next_back().unwrap(), "text");
         }
         let length = text.chars().count();
         has(
-            &desk.ok(
-                READ,
-                json!({"section": "script", "offset": length.to_string()}),
-            ),
+            &desk.ok(READ, json!({"section": "script", "offset": length.to_string()})),
             json!({"text": "", "next_offset": null}),
         );
         desk.refused(
@@ -61,32 +49,20 @@ fn the_pages_of_a_full_document_join_exactly() {
 fn versions_outlines_parts_and_diffs_page_too() {
     let mut desk = Desk::new();
     let lines = |word: &str| -> String {
-        (0..6000)
-            .map(|number| format!("## {word} {number}\n"))
-            .collect()
+        (0..6000).map(|number| format!("## {word} {number}\n")).collect()
     };
-    let (old, new) = (
-        format!("# Всё\n{}", lines("я界🎬")),
-        format!("# Всё\n{}", lines("иначе")),
-    );
+    let (old, new) = (format!("# Всё\n{}", lines("я界🎬")), format!("# Всё\n{}", lines("иначе")));
     desk.save("canon", &old);
     desk.save("canon", &new);
     let mut pages = |more| desk.pages(READ, with(json!({"section": "canon"}), more));
     assert!(joined_text(&pages(json!({"version": sha256(&old)}))) == old);
     assert!(joined_text(&pages(json!({"heading": "Всё"}))) == new);
     assert_eq!(
-        each(
-            &joined_list(&pages(json!({"view": "outline"})), "headings"),
-            "title"
-        )
-        .len(),
+        each(&joined_list(&pages(json!({"view": "outline"})), "headings"), "title").len(),
         6001
     );
     let diff = joined_text(&pages(json!({"view": "diff", "version": sha256(&old)})));
-    assert_eq!(
-        ["-## ", "+## "].map(|mark| diff.matches(mark).count()),
-        [6000; 2]
-    );
+    assert_eq!(["-## ", "+## "].map(|mark| diff.matches(mark).count()), [6000; 2]);
 }
 
 #[test]
@@ -97,26 +73,12 @@ fn two_thousand_tasks_page_whole_and_are_the_limit() {
     let added = desk.ok(TASKS, json!({"action": "add", "items": items}));
     let shown = ["tasks", "next"].map(|list| added[list].as_array().unwrap().len());
     assert_eq!(added["omitted"], 4000 - shown[0] - shown[1]);
+    assert_eq!(each(&joined_list(&desk.pages(TASKS, json!({})), "tasks"), "title"), titles);
     assert_eq!(
-        each(
-            &joined_list(&desk.pages(TASKS, json!({})), "tasks"),
-            "title"
-        ),
+        each(&joined_list(&desk.pages(READ, json!({"section": "tasks"})), "data"), "title"),
         titles
     );
-    assert_eq!(
-        each(
-            &joined_list(&desk.pages(READ, json!({"section": "tasks"})), "data"),
-            "title"
-        ),
-        titles
-    );
-    desk.refused(
-        TASKS,
-        task("Лишняя"),
-        "too_large",
-        "2001 tasks; the limit is 2000",
-    );
+    desk.refused(TASKS, task("Лишняя"), "too_large", "2001 tasks; the limit is 2000");
     assert_eq!(desk.ok(TASKS, task(&titles[7]))["changed"], false);
 }
 
@@ -125,39 +87,22 @@ fn the_list_of_projects_pages() {
     let mut desk = Desk::new();
     let manifest = with(desk.record("project.json"), json!({"title": costly(200)}));
     (0..80).for_each(|number| {
-        desk.studio.write(
-            format!("projects/p{number}/project.json"),
-            manifest.to_string(),
-        )
+        desk.studio.write(format!("projects/p{number}/project.json"), manifest.to_string())
     });
-    (0..200).for_each(|number| {
-        desk.studio
-            .write(format!("projects/bad{number}/project.json"), "{")
-    });
+    (0..200)
+        .for_each(|number| desk.studio.write(format!("projects/bad{number}/project.json"), "{"));
     let pages = desk.pages(STATUS, json!({}));
     let projects = joined_list(&pages, "projects");
-    assert_eq!(
-        std::collections::BTreeSet::from_iter(each(&projects, "slug")).len(),
-        81
-    );
-    assert_eq!(
-        pages[0]["omitted"],
-        200 - pages[0]["problems"].as_array().unwrap().len()
-    );
+    assert_eq!(std::collections::BTreeSet::from_iter(each(&projects, "slug")).len(), 81);
+    assert_eq!(pages[0]["omitted"], 200 - pages[0]["problems"].as_array().unwrap().len());
 }
 
 #[test]
 fn no_reply_outgrows_the_limit_when_everything_is_at_its_worst() {
     let mut desk = Desk::new();
-    desk.amend("project.json", |manifest| {
-        manifest[costly(9000)] = costly(90_000).into()
-    });
-    desk.amend("project.json", |manifest| {
-        manifest["title"] = costly(200).into()
-    });
-    KINDS
-        .iter()
-        .for_each(|(_, file)| desk.put(file, format!("# {}", costly(9000))));
+    desk.amend("project.json", |manifest| manifest[costly(9000)] = costly(90_000).into());
+    desk.amend("project.json", |manifest| manifest["title"] = costly(200).into());
+    KINDS.iter().for_each(|(_, file)| desk.put(file, format!("# {}", costly(9000))));
     for number in 0..310 {
         desk.put(format!("deliverables/{}{number}.png", costly(240)), "");
         desk.put(format!("deliverables/._{}{number}", costly(240)), "");
@@ -172,21 +117,9 @@ fn no_reply_outgrows_the_limit_when_everything_is_at_its_worst() {
     let items = many(
         &|_| json!({"target": "post", "decision": "reject", "reason": costly(4000), "standing": true}),
     );
-    desk.change(
-        REVIEW,
-        with(user, json!({"action": "feedback", "items": items})),
-    );
-    desk.change(
-        REVIEW,
-        with(
-            qa("fail"),
-            json!({"limitations": many(&|_| costly(4000).into())}),
-        ),
-    );
-    desk.change(
-        BUDGET,
-        with(cost("1"), json!({"description": costly(4000)})),
-    );
+    desk.change(REVIEW, with(user, json!({"action": "feedback", "items": items})));
+    desk.change(REVIEW, with(qa("fail"), json!({"limitations": many(&|_| costly(4000).into())})));
+    desk.change(BUDGET, with(cost("1"), json!({"description": costly(4000)})));
 
     let overview = desk.ok(READ, json!({}));
     assert!(overview["omitted"].as_u64() > Some(0));
@@ -195,36 +128,18 @@ fn no_reply_outgrows_the_limit_when_everything_is_at_its_worst() {
     for section in ["project", "qa", "qa_metadata", "costs"] {
         desk.pages(READ, json!({"section": section}));
     }
-    let log = joined_list(
-        &desk.pages(READ, json!({"section": "feedback_log"})),
-        "data",
-    );
+    let log = joined_list(&desk.pages(READ, json!({"section": "feedback_log"})), "data");
     assert!(each(&log, "reason") == [costly(4000).as_str(); 12]);
     let listed = joined_list(&desk.pages(TASKS, json!({})), "tasks");
     assert!(each(&listed, "note") == each(&tasks, "note"));
-    assert_eq!(
-        each(
-            &joined_list(&desk.pages(DELIVERY, json!({})), "files"),
-            "path"
-        )
-        .len(),
-        315
-    );
+    assert_eq!(each(&joined_list(&desk.pages(DELIVERY, json!({})), "files"), "path").len(), 315);
     desk.pages(READ, json!({"section": "canon", "view": "outline"}));
     let part = desk.ok(READ, json!({"section": "canon", "heading": "\""}));
-    assert!(
-        part["next_offset"].as_u64() > Some(4000),
-        "a long heading leaves room for its text"
-    );
+    assert!(part["next_offset"].as_u64() > Some(4000), "a long heading leaves room for its text");
     desk.ok("prompt_context", json!({"target_kind": "video"}));
 
     desk.denied(REVIEW, qa("pass"), "not_ready", "structural");
-    desk.denied(
-        DELIVERY,
-        json!({"action": "package"}),
-        "not_ready",
-        "packaged",
-    );
+    desk.denied(DELIVERY, json!({"action": "package"}), "not_ready", "packaged");
     desk.denied(
         DELIVERY,
         json!({"action": "withdraw", "target": costly(4000)}),

@@ -12,10 +12,7 @@ fn guarded() -> [(&'static str, Value); 9] {
         (BUDGET, cost("1")),
         (REVIEW, verdict("brief", "keep")),
         (DELIVERY, json!({"action": "withdraw", "target": "a.exe"})),
-        (
-            TASKS,
-            json!({"action": "set", "id": "T1", "status": "done"}),
-        ),
+        (TASKS, json!({"action": "set", "id": "T1", "status": "done"})),
         (BUDGET, json!({"action": "lower_cap", "cap": "99"})),
         (REVIEW, qa("pass")),
         (STAGE, json!({"stage": "ready"})),
@@ -36,19 +33,11 @@ fn arguments_come_first_then_read_only_existence_conflict_and_gates() {
         let arguments = with(arguments, stale.clone());
         let error = desk.refused(tool, arguments.clone(), "conflict", "`expected_revision`");
         assert!(!error.to_string().contains(revision.as_str().unwrap()));
-        desk.refused(
-            tool,
-            with(arguments, lost.clone()),
-            "not_found",
-            "Nearest: p",
-        );
+        desk.refused(tool, with(arguments, lost.clone()), "not_found", "Nearest: p");
     }
     for (tool, arguments) in [
         (REVIEW, verdict("post", "keep")),
-        (
-            TASKS,
-            json!({"action": "set", "id": "T9", "status": "done"}),
-        ),
+        (TASKS, json!({"action": "set", "id": "T9", "status": "done"})),
         (DELIVERY, json!({"action": "withdraw", "target": "post"})),
     ] {
         desk.refused(tool, with(arguments, stale.clone()), "not_found", "Nearest");
@@ -59,36 +48,15 @@ fn arguments_come_first_then_read_only_existence_conflict_and_gates() {
     desk.restart(&["--read-only"]);
     for (tool, arguments) in guarded() {
         let arguments = with(arguments, lost.clone());
-        desk.refused(
-            tool,
-            arguments.clone(),
-            "invalid_argument",
-            "`expected_revision`",
-        );
-        desk.refused(
-            tool,
-            with(arguments, stale.clone()),
-            "writes_disabled",
-            "--read-only",
-        );
+        desk.refused(tool, arguments.clone(), "invalid_argument", "`expected_revision`");
+        desk.refused(tool, with(arguments, stale.clone()), "writes_disabled", "--read-only");
     }
-    for (tool, arguments) in [
-        (BUDGET, cost("0")),
-        (DELIVERY, json!({"action": "withdraw", "target": "brief"})),
-    ] {
-        desk.refused(
-            tool,
-            with(arguments, stale.clone()),
-            "invalid_argument",
-            "`",
-        );
+    for (tool, arguments) in
+        [(BUDGET, cost("0")), (DELIVERY, json!({"action": "withdraw", "target": "brief"}))]
+    {
+        desk.refused(tool, with(arguments, stale.clone()), "invalid_argument", "`");
     }
-    desk.refused(
-        SAVE,
-        json!({"kind": "sources", "text": "{"}),
-        "invalid_argument",
-        "JSON",
-    );
+    desk.refused(SAVE, json!({"kind": "sources", "text": "{"}), "invalid_argument", "JSON");
 }
 
 #[test]
@@ -117,10 +85,7 @@ fn a_read_only_server_reads_everything_and_writes_nothing() {
     let reads = [
         (READ, json!({})),
         (READ, json!({"section": "post", "view": "history"})),
-        (
-            READ,
-            json!({"section": "post", "view": "diff", "version": sha256(POST)}),
-        ),
+        (READ, json!({"section": "post", "view": "diff", "version": sha256(POST)})),
         (TASKS, json!({})),
         (DELIVERY, json!({})),
         (BUDGET, json!({})),
@@ -129,14 +94,9 @@ fn a_read_only_server_reads_everything_and_writes_nothing() {
     let last = desk.over("journal", json!({"text": "Последняя запись"}));
     desk.ok(SAVE, last.clone());
     let disk = desk.studio.snapshot();
-    let answers = reads
-        .clone()
-        .map(|(tool, arguments)| desk.ok(tool, arguments));
+    let answers = reads.clone().map(|(tool, arguments)| desk.ok(tool, arguments));
     desk.restart(&["--read-only"]);
-    assert_eq!(
-        reads.map(|(tool, arguments)| desk.ok(tool, arguments)),
-        answers
-    );
+    assert_eq!(reads.map(|(tool, arguments)| desk.ok(tool, arguments)), answers);
     for (tool, arguments) in [
         (SAVE, last),
         (TASKS, task("Дело")),
@@ -151,10 +111,7 @@ fn a_read_only_server_reads_everything_and_writes_nothing() {
 fn a_read_only_server_makes_no_folder_in_an_empty_studio() {
     let studio = TempStudio::new();
     let mut client = Client::launch(studio.command(&["--read-only"]));
-    has(
-        &client.ok(STATUS, json!({})),
-        json!({"projects": [], "problems": []}),
-    );
+    has(&client.ok(STATUS, json!({})), json!({"projects": [], "problems": []}));
     client.refused(READ, json!({"slug": "p"}), "not_found");
     assert!(studio.snapshot().is_empty());
 }

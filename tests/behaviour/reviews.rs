@@ -28,16 +28,10 @@ fn status(desk: &mut Desk) -> String {
 fn every_document_but_the_journal_stales_a_qa_until_its_bytes_are_back() {
     let mut desk = Desk::new();
     let judged = any_text("No video was generated");
-    KINDS
-        .iter()
-        .for_each(|(kind, _)| drop(desk.save(kind, &judged)));
+    KINDS.iter().for_each(|(kind, _)| drop(desk.save(kind, &judged)));
     desk.approve();
     for (kind, file) in KINDS {
-        let changed = if kind == "journal" {
-            "current"
-        } else {
-            "stale"
-        };
+        let changed = if kind == "journal" { "current" } else { "stale" };
         assert_eq!(desk.save(kind, &any_text("Иначе"))["qa"], changed, "{kind}");
         assert_eq!(
             desk.save_by(kind, json!({"mode": "restore", "version": sha256(&judged)}))["qa"],
@@ -56,15 +50,9 @@ fn a_deliverable_added_changed_renamed_or_removed_stales_even_a_failed_qa() {
     type Step = fn(&Desk);
     let changes: [(Step, Step); 5] = [
         (|desk| desk.put(OTHER, ""), |desk| desk.remove(OTHER)),
-        (
-            |desk| desk.put("meaning.md", ""),
-            |desk| desk.remove("meaning.md"),
-        ),
+        (|desk| desk.put("meaning.md", ""), |desk| desk.remove("meaning.md")),
         (|desk| desk.put(FILE, "кедр"), |desk| desk.put(FILE, "кадр")),
-        (
-            |desk| desk.rename(FILE, OTHER),
-            |desk| desk.rename(OTHER, FILE),
-        ),
+        (|desk| desk.rename(FILE, OTHER), |desk| desk.rename(OTHER, FILE)),
         (|desk| desk.remove(FILE), |desk| desk.put(FILE, "кадр")),
     ];
     for (craft, judged) in [("pass", "current"), ("fail", "failed")] {
@@ -117,22 +105,13 @@ fn touching_copying_packaging_and_litter_change_neither_revision_nor_qa() {
     desk.change(STAGE, json!({"stage": "ready"}));
     let revision = desk.revision();
     desk.package();
-    File::open(desk.path("brief.md"))
-        .unwrap()
-        .set_modified(SystemTime::UNIX_EPOCH)
-        .unwrap();
+    File::open(desk.path("brief.md")).unwrap().set_modified(SystemTime::UNIX_EPOCH).unwrap();
     desk.put("copy", POST);
     desk.rename("copy", "deliverables/post.md");
     desk.rename("deliverables/мой.png", "deliverables/мои\u{306}.png");
     desk.put("withheld/old.png", "");
-    let litter = [
-        ".DS_Store",
-        "._post.md",
-        "Icon\r",
-        "Thumbs.db",
-        "папка/desktop.ini",
-    ]
-    .map(|name| format!("deliverables/{name}"));
+    let litter = [".DS_Store", "._post.md", "Icon\r", "Thumbs.db", "папка/desktop.ini"]
+        .map(|name| format!("deliverables/{name}"));
     litter.iter().for_each(|file| desk.put(file, "litter"));
     has(
         &desk.check(),
@@ -147,18 +126,12 @@ fn an_objection_stales_the_qa_before_it_whatever_the_clock_says() {
     for decision in ["reject", "revise"] {
         assert_eq!(desk.verdict("post", decision)["qa"], "stale");
         assert_eq!(desk.verdict("post", "keep")["qa"], "stale");
-        desk.amend("qa.json", |qa| {
-            qa["recorded"] = "2999-01-01T00:00:00Z".into()
-        });
+        desk.amend("qa.json", |qa| qa["recorded"] = "2999-01-01T00:00:00Z".into());
         assert_eq!(status(&mut desk), "stale");
         assert_eq!(desk.change(REVIEW, qa("pass"))["qa"], "current");
     }
     desk.amend("feedback-log.json", |log| log["verdicts"] = json!([]));
-    assert_eq!(
-        desk.verdict("post", "reject")["qa"],
-        "stale",
-        "after the owner pruned the log"
-    );
+    assert_eq!(desk.verdict("post", "reject")["qa"], "stale", "after the owner pruned the log");
     assert_eq!(desk.change(REVIEW, qa("pass"))["qa"], "current");
 }
 
@@ -182,16 +155,9 @@ fn a_verdict_finds_its_target_by_any_name_and_records_its_hash() {
         json!({"target": "post", "target_sha256": sha256(POST), "outdated": true, "reason": "Так решено", "provenance": "agent_self_review"}),
     );
     for target in ["script", "project", "../brief.md", "brief.md", "мой.jpg"] {
-        let items = json!([
-            verdict("post", "keep")["items"][0],
-            verdict(target, "keep")["items"][0]
-        ]);
-        desk.denied(
-            REVIEW,
-            json!({"action": "feedback", "items": items}),
-            "not_found",
-            "Nearest",
-        );
+        let items =
+            json!([verdict("post", "keep")["items"][0], verdict(target, "keep")["items"][0]]);
+        desk.denied(REVIEW, json!({"action": "feedback", "items": items}), "not_found", "Nearest");
     }
 }
 
@@ -212,12 +178,7 @@ fn only_the_user_makes_and_retracts_a_standing_verdict() {
     let retract =
         |id| json!({"action": "feedback", "items": [{"retracts": id, "reason": "Передумала"}]});
     desk.denied(REVIEW, retract("V1"), "invalid_argument", "`retracts`");
-    desk.denied(
-        REVIEW,
-        with(retract("V9"), user.clone()),
-        "not_found",
-        "p:V1",
-    );
+    desk.denied(REVIEW, with(retract("V9"), user.clone()), "not_found", "p:V1");
     desk.change(REVIEW, with(retract("V1"), user));
     assert_eq!(desk.read("feedback_log")["data"][1]["retracts"], "p:V1");
 }
@@ -249,10 +210,7 @@ fn the_record_admits_a_self_review_in_the_studios_language_and_keeps_text_as_tex
         let mut desk = Desk::with_settings(format!("language = '{language}'"));
         desk.change(
             REVIEW,
-            with(
-                qa("fail"),
-                json!({"limitations": ["a\n# b <img src=x> ![c](d)"]}),
-            ),
+            with(qa("fail"), json!({"limitations": ["a\n# b <img src=x> ![c](d)"]})),
         );
         let text = desk.read("qa")["text"].as_str().unwrap().to_owned();
         assert!(

@@ -37,38 +37,17 @@ fn tasks_start_in_the_order_of_their_dependencies() {
         json!([{"id": "T1", "status": "cancelled"}, {"id": "T2", "status": " Done ", "note": ""}]);
     let set = desk.change(TASKS, json!({"action": "set", "items": items}));
     assert_eq!(each(&set["tasks"], "status"), ["cancelled", "done"]);
-    assert_eq!(
-        (&set["next"], &set["tasks"][1]["note"]),
-        (&json!(["свет"]), &json!(""))
-    );
-    assert_eq!(
-        desk.change(TASKS, json!({"action": "set", "items": items}))["changed"],
-        false
-    );
+    assert_eq!((&set["next"], &set["tasks"][1]["note"]), (&json!(["свет"]), &json!("")));
+    assert_eq!(desk.change(TASKS, json!({"action": "set", "items": items}))["changed"], false);
 }
 
 #[test]
 fn a_bad_item_undoes_those_before_it() {
     let mut desk = chain();
     for (action, bad, code, cause) in [
-        (
-            "add",
-            json!({"title": "b", "depends_on": ["T9"]}),
-            "invalid_argument",
-            "T9",
-        ),
-        (
-            "add",
-            json!({"title": "b", "id": "T1"}),
-            "invalid_argument",
-            "T1",
-        ),
-        (
-            "add",
-            json!({"title": "b", "depends_on": ["T1"], "status": "done"}),
-            "not_ready",
-            "T1",
-        ),
+        ("add", json!({"title": "b", "depends_on": ["T9"]}), "invalid_argument", "T9"),
+        ("add", json!({"title": "b", "id": "T1"}), "invalid_argument", "T1"),
+        ("add", json!({"title": "b", "depends_on": ["T1"], "status": "done"}), "not_ready", "T1"),
         (
             "set",
             json!({"id": "T1", "depends_on": ["свет"]}),
@@ -78,12 +57,7 @@ fn a_bad_item_undoes_those_before_it() {
         ("set", json!({"id": "T22"}), "not_found", "Nearest: T2"),
     ] {
         let good = json!({"id": if action == "add" { "new" } else { "T2" }, "title": "a"});
-        desk.denied(
-            TASKS,
-            json!({"action": action, "items": [good, bad]}),
-            code,
-            cause,
-        );
+        desk.denied(TASKS, json!({"action": action, "items": [good, bad]}), code, cause);
     }
 }
 
@@ -91,14 +65,8 @@ fn a_bad_item_undoes_those_before_it() {
 fn adding_an_open_task_again_returns_it() {
     let mut desk = chain();
     let again = desk.ok(TASKS, task("Идея"));
-    assert_eq!(
-        (&again["changed"], each(&again["tasks"], "id")),
-        (&json!(false), vec!["T1"])
-    );
-    desk.change(
-        TASKS,
-        json!({"action": "set", "id": "T1", "status": "done"}),
-    );
+    assert_eq!((&again["changed"], each(&again["tasks"], "id")), (&json!(false), vec!["T1"]));
+    desk.change(TASKS, json!({"action": "set", "id": "T1", "status": "done"}));
     assert_eq!(each(&desk.ok(TASKS, task("Идея"))["tasks"], "id"), ["T3"]);
 }
 
@@ -106,22 +74,12 @@ fn adding_an_open_task_again_returns_it() {
 fn stages_come_in_any_order_and_ready_lists_every_blocker() {
     let mut desk = chain();
     assert_eq!(desk.overview()["stage"], "brief");
-    for stage in [
-        "archived",
-        "review",
-        "brief",
-        "production",
-        "research",
-        "concept",
-    ] {
+    for stage in ["archived", "review", "brief", "production", "research", "concept"] {
         assert_eq!(desk.change(STAGE, json!({"stage": stage}))["changed"], true);
         assert_eq!(desk.read("project")["data"]["stage"], stage);
     }
     let error = desk.denied(STAGE, json!({"stage": "ready"}), "not_ready", "not ready");
-    assert_eq!(
-        each(&error["blockers"], "code"),
-        ["qa_missing", "tasks_open"]
-    );
+    assert_eq!(each(&error["blockers"], "code"), ["qa_missing", "tasks_open"]);
     let items = ["T1", "T2", "свет"].map(|id| json!({"id": id, "status": "cancelled"}));
     desk.change(TASKS, json!({"action": "set", "items": items}));
     desk.approve();

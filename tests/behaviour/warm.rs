@@ -17,15 +17,9 @@ fn revision(client: &mut Client) -> serde_json::Value {
 fn every_change_by_hand_moves_the_revision_of_a_warm_project() {
     let studio = TempStudio::new();
     let mut client = studio.serve();
-    client.ok(
-        "create_project",
-        json!({"slug": "film", "title": "Кадры", "brief": "Сорок кадров"}),
-    );
+    client.ok("create_project", json!({"slug": "film", "title": "Кадры", "brief": "Сорок кадров"}));
     for number in 0..40 {
-        studio.write(
-            format!("projects/film/deliverables/frames/{number}.png"),
-            "frame",
-        );
+        studio.write(format!("projects/film/deliverables/frames/{number}.png"), "frame");
     }
     let folder = studio.path("projects/film/deliverables");
     fs::create_dir(folder.join("empty")).unwrap();
@@ -34,40 +28,24 @@ fn every_change_by_hand_moves_the_revision_of_a_warm_project() {
 
     type Change = fn(&Path) -> std::io::Result<()>;
     let changes: [(&str, Change); 9] = [
-        ("a new document", |folder| {
-            fs::write(folder.join("../journal.md"), "j")
-        }),
-        ("a new world document", |folder| {
-            fs::write(folder.join("../world/records.md"), "r")
-        }),
+        ("a new document", |folder| fs::write(folder.join("../journal.md"), "j")),
+        ("a new world document", |folder| fs::write(folder.join("../world/records.md"), "r")),
         ("same size and time, in place", |folder| {
-            let mut file = fs::File::options()
-                .write(true)
-                .open(folder.join("frames/0.png"))?;
+            let mut file = fs::File::options().write(true).open(folder.join("frames/0.png"))?;
             let modified = file.metadata()?.modified()?;
             file.write_all(b"FRAME")?;
             file.set_modified(modified)
         }),
-        ("added at the top", |folder| {
-            fs::write(folder.join("a.png"), "a")
-        }),
-        ("added to an empty folder", |folder| {
-            fs::write(folder.join("empty/b.png"), "b")
-        }),
-        ("renamed", |folder| {
-            fs::rename(folder.join("frames/1.png"), folder.join("frames/x.png"))
-        }),
-        ("removed", |folder| {
-            fs::remove_file(folder.join("frames/2.png"))
-        }),
+        ("added at the top", |folder| fs::write(folder.join("a.png"), "a")),
+        ("added to an empty folder", |folder| fs::write(folder.join("empty/b.png"), "b")),
+        ("renamed", |folder| fs::rename(folder.join("frames/1.png"), folder.join("frames/x.png"))),
+        ("removed", |folder| fs::remove_file(folder.join("frames/2.png"))),
         ("linked from outside", |folder| {
             fs::hard_link(folder.join("frames/3.png"), folder.join("../../../link"))
         }),
         ("the project swapped for another", |folder| {
-            let (project, aside) = (
-                folder.parent().unwrap(),
-                folder.parent().unwrap().with_file_name("aside"),
-            );
+            let (project, aside) =
+                (folder.parent().unwrap(), folder.parent().unwrap().with_file_name("aside"));
             fs::rename(project, &aside)?;
             fs::create_dir_all(folder)?;
             ["project.json", "brief.md"]

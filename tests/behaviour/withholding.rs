@@ -10,15 +10,9 @@ fn a_kind_saved_by_mistake_is_no_dead_end() {
     desk.approve();
     desk.save("video_prompts", "По ошибке");
     assert_eq!(desk.check()["passed"], false);
-    has(
-        &desk.shift("withdraw", "video_prompts"),
-        json!({"qa": "current", "changed": true}),
-    );
+    has(&desk.shift("withdraw", "video_prompts"), json!({"qa": "current", "changed": true}));
     assert_eq!(desk.text("withheld/video-prompts.md"), "По ошибке");
-    assert_eq!(
-        desk.overview()["withheld"],
-        json!(["withheld/video-prompts.md"])
-    );
+    assert_eq!(desk.overview()["withheld"], json!(["withheld/video-prompts.md"]));
     assert_eq!(files_of(&desk.package()).len(), 5);
     assert_eq!(desk.shift("reinstate", "video_prompts")["qa"], "stale");
     assert_eq!(desk.read("video_prompts")["text"], "По ошибке");
@@ -50,16 +44,8 @@ fn nothing_is_overwritten_and_every_withdrawal_can_come_back() {
 fn an_entry_comes_back_under_its_own_name() {
     let mut desk = Desk::new();
     // The first takes the name that the folder of the second needs.
-    let names = [
-        "кадры",
-        "кадры/1.png",
-        "a.png",
-        "a.png~2",
-        "b~1/c~3",
-        "..~2",
-        "~2",
-        "мои\u{306}.png",
-    ];
+    let names =
+        ["кадры", "кадры/1.png", "a.png", "a.png~2", "b~1/c~3", "..~2", "~2", "мои\u{306}.png"];
     for name in names {
         desk.put(format!("deliverables/{name}"), name);
         desk.shift("withdraw", name);

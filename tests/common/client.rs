@@ -49,13 +49,7 @@ impl Client {
         std::thread::spawn(move || {
             (stdout.split(b'\n').map_while(Result::ok)).try_for_each(|line| sender.send(line))
         });
-        Self {
-            stdin: child.stdin.take(),
-            child,
-            lines,
-            stderr,
-            last_id: 0,
-        }
+        Self { stdin: child.stdin.take(), child, lines, stderr, last_id: 0 }
     }
 
     pub(crate) fn initialize(&mut self) -> Value {
@@ -153,12 +147,7 @@ impl Client {
             Err(RecvTimeoutError::Timeout) => panic!("the server neither answered nor ended"),
         };
         let message: Value = serde_json::from_slice(&line).unwrap_or_default();
-        assert_eq!(
-            message["jsonrpc"],
-            "2.0",
-            "on stdout: {}",
-            line.escape_ascii()
-        );
+        assert_eq!(message["jsonrpc"], "2.0", "on stdout: {}", line.escape_ascii());
         Some(message)
     }
 
@@ -169,9 +158,7 @@ impl Client {
     /// The most memory that the process has held, in bytes, where the system tells.
     pub(crate) fn peak_memory(&self) -> Option<u64> {
         let status = std::fs::read_to_string(format!("/proc/{}/status", self.pid())).ok()?;
-        let line = status
-            .lines()
-            .find_map(|line| line.strip_prefix("VmHWM:"))?;
+        let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
         Some(line.trim_end_matches("kB").trim().parse::<u64>().unwrap() << 10)
     }
 
@@ -193,11 +180,7 @@ impl Client {
         let mut stderr = String::new();
         self.stderr.rewind().unwrap();
         self.stderr.read_to_string(&mut stderr).unwrap();
-        Exit {
-            status,
-            stderr,
-            unread,
-        }
+        Exit { status, stderr, unread }
     }
 }
 
@@ -223,10 +206,7 @@ pub(crate) fn envelope(response: &Value) -> Value {
     if reply["ok"] != true {
         for field in ["code", "message", "hint"] {
             let text = reply["error"][field].as_str();
-            assert!(
-                text.is_some_and(|text| !text.is_empty()),
-                "no {field}: {reply}"
-            );
+            assert!(text.is_some_and(|text| !text.is_empty()), "no {field}: {reply}");
         }
     }
     reply

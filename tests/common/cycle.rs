@@ -20,10 +20,7 @@ pub(crate) fn whole_cycle(client: &mut Client, slug: &str) -> PathBuf {
     client.ok("get_guidance", json!({"module": "start"}));
     client.ok("search_knowledge", json!({"query": "маяк"}));
     create(client, slug);
-    let context = client.ok(
-        "prompt_context",
-        json!({"slug": slug, "target_kind": "video"}),
-    );
+    let context = client.ok("prompt_context", json!({"slug": slug, "target_kind": "video"}));
     assert_eq!(context["sections"]["brief"], BRIEF);
     let budget = client.ok("project_budget", json!({"slug": slug}));
     assert_eq!(budget["over_cap"], false);
@@ -42,18 +39,9 @@ pub(crate) fn whole_cycle(client: &mut Client, slug: &str) -> PathBuf {
     let verdict =
         json!({"target": "video_prompts", "decision": "keep", "reason": "Туман читается"});
     for (tool, mut arguments) in [
-        (
-            "review_project",
-            json!({"action": "feedback", "items": [verdict]}),
-        ),
-        (
-            "review_project",
-            json!({"action": "qa", "checks": passing_checks()}),
-        ),
-        (
-            "project_tasks",
-            json!({"action": "set", "id": "T1", "status": "done"}),
-        ),
+        ("review_project", json!({"action": "feedback", "items": [verdict]})),
+        ("review_project", json!({"action": "qa", "checks": passing_checks()})),
+        ("project_tasks", json!({"action": "set", "id": "T1", "status": "done"})),
         ("set_project_stage", json!({"stage": "ready"})),
     ] {
         arguments["slug"] = slug.into();
@@ -80,10 +68,7 @@ pub(crate) fn create(client: &mut Client, slug: &str) -> Value {
 
 #[track_caller]
 pub(crate) fn save_new(client: &mut Client, slug: &str, kind: &str, text: &str) -> Value {
-    client.ok(
-        "save_document",
-        json!({"slug": slug, "kind": kind, "text": text}),
-    )
+    client.ok("save_document", json!({"slug": slug, "kind": kind, "text": text}))
 }
 
 pub(crate) fn passing_checks() -> Value {
@@ -119,8 +104,5 @@ pub(crate) fn unpack(path: &Path) -> BTreeMap<String, Vec<u8>> {
 }
 
 pub(crate) fn sha256(bytes: impl AsRef<[u8]>) -> String {
-    Sha256::digest(bytes)
-        .iter()
-        .map(|byte| format!("{byte:02x}"))
-        .collect()
+    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
 }

@@ -25,10 +25,7 @@ impl TempStudio {
         // The server refuses a root under a symlink, and on macOS the temporary folder is one.
         let root = folder.path().canonicalize().unwrap().join(name);
         fs::create_dir(&root).unwrap();
-        Self {
-            root,
-            _folder: folder,
-        }
+        Self { root, _folder: folder }
     }
 
     pub(crate) fn root(&self) -> &Path {

@@ -19,9 +19,6 @@ pub(crate) fn bless(name: &str, table: &str) {
 }
 
 fn span(text: &str, name: &str) -> std::ops::Range<usize> {
-    let (open, close) = (
-        format!("<!-- {name} -->\n\n"),
-        format!("\n<!-- /{name} -->"),
-    );
+    let (open, close) = (format!("<!-- {name} -->\n\n"), format!("\n<!-- /{name} -->"));
     text.find(&open).unwrap() + open.len()..text.find(&close).unwrap()
 }

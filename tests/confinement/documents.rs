@@ -24,84 +24,46 @@ fn the_audit_holds_the_tables_that_the_binary_prints() {
 fn the_binary_prints_every_row_that_it_enforces() {
     let printed: Value = serde_json::from_str(&policy(&["--json"])).unwrap();
     let names = |table: &str| -> Vec<_> {
-        printed[table]
-            .as_array()
-            .unwrap()
-            .iter()
-            .map(|row| row["name"].as_str().unwrap())
-            .collect()
+        printed[table].as_array().unwrap().iter().map(|row| row["name"].as_str().unwrap()).collect()
     };
-    assert_eq!(
-        names("allowed_syscalls"),
-        Vec::from_iter(ALLOWED.iter().map(|row| row.name))
-    );
-    assert_eq!(
-        names("refused_syscalls"),
-        Vec::from_iter(REFUSED.iter().map(|row| row.0))
-    );
+    assert_eq!(names("allowed_syscalls"), Vec::from_iter(ALLOWED.iter().map(|row| row.name)));
+    assert_eq!(names("refused_syscalls"), Vec::from_iter(REFUSED.iter().map(|row| row.0)));
     let source = read("policy/src/limits.rs");
-    let limits = source
-        .lines()
-        .filter_map(|line| line.strip_prefix("pub const ")?.split_once(':'));
-    assert_eq!(
-        names("limits"),
-        Vec::from_iter(limits.map(|(name, _)| name.to_lowercase()))
-    );
+    let limits = source.lines().filter_map(|line| line.strip_prefix("pub const ")?.split_once(':'));
+    assert_eq!(names("limits"), Vec::from_iter(limits.map(|(name, _)| name.to_lowercase())));
 }
 
 #[test]
 fn the_audits_figures_are_true() {
-    let serving = ALLOWED
-        .iter()
-        .filter(|row| !matches!(row.when, When::Starting | When::NoOpenat2));
+    let serving =
+        ALLOWED.iter().filter(|row| !matches!(row.when, When::Starting | When::NoOpenat2));
     let rows = audit_file::section("matrix").lines().skip(2);
     let figures = [
         ("System calls allowed while serving", serving.count()),
-        (
-            "Escape attempts",
-            rows.filter(|row| !row.starts_with("| Residual")).count(),
-        ),
-        (
-            "`unsafe` blocks",
-            read("sandbox/src/confine/sys.rs")
-                .matches("unsafe {")
-                .count(),
-        ),
+        ("Escape attempts", rows.filter(|row| !row.starts_with("| Residual")).count()),
+        ("`unsafe` blocks", read("sandbox/src/confine/sys.rs").matches("unsafe {").count()),
     ];
     let audit = read("policy/AUDIT.md");
     for (what, figure) in figures {
-        assert!(
-            audit.contains(&format!("| {what} | {figure} |")),
-            "{what}: {figure}"
-        );
+        assert!(audit.contains(&format!("| {what} | {figure} |")), "{what}: {figure}");
     }
 }
 
 /// The workspace denies `unsafe`, so this is the only way to have any.
 #[test]
 fn one_shipped_module_may_be_unsafe() {
-    let mut pending: Vec<_> = ["policy/src", "sandbox/src", "server"]
-        .map(|top| Path::new(REPOSITORY).join(top))
-        .into();
+    let mut pending: Vec<_> =
+        ["policy/src", "sandbox/src", "server"].map(|top| Path::new(REPOSITORY).join(top)).into();
     let mut allowing = Vec::new();
     while let Some(path) = pending.pop() {
         if path.is_dir() {
-            pending.extend(
-                fs::read_dir(path)
-                    .unwrap()
-                    .map(|entry| entry.unwrap().path()),
-            );
+            pending.extend(fs::read_dir(path).unwrap().map(|entry| entry.unwrap().path()));
         } else if path.extension() == Some("rs".as_ref()) {
-            let source = fs::read_to_string(&path)
-                .unwrap()
-                .replace("forbid(unsafe_code)", "");
+            let source = fs::read_to_string(&path).unwrap().replace("forbid(unsafe_code)", "");
             allowing.extend(source.matches("unsafe_code").map(|_| path.clone()));
         }
     }
-    assert_eq!(
-        allowing,
-        [Path::new(REPOSITORY).join("sandbox/src/confine/mod.rs")]
-    );
+    assert_eq!(allowing, [Path::new(REPOSITORY).join("sandbox/src/confine/mod.rs")]);
 }
 
 /// A link whose text is `code` must lead to a file that is called so or that holds it.
@@ -110,20 +72,14 @@ fn every_rule_and_test_that_is_cited_exists() {
     let mut cited = 0;
     for (folder, document) in [("policy", "AUDIT.md"), (".", "SECURITY.md")] {
         let text = read(&format!("{folder}/{document}"));
-        for link in text
-            .split('[')
-            .filter_map(|rest| rest.split_once(')')?.0.split_once("]("))
-        {
+        for link in text.split('[').filter_map(|rest| rest.split_once(')')?.0.split_once("](")) {
             let (label, target) = (link.0, link.1.split('#').next().unwrap());
             if target.is_empty() || target.contains("://") {
                 continue;
             }
             let path = Path::new(REPOSITORY).join(folder).join(target);
             assert!(path.exists(), "{document} links to {target}");
-            if let Some(code) = label
-                .strip_prefix('`')
-                .and_then(|label| label.strip_suffix('`'))
-            {
+            if let Some(code) = label.strip_prefix('`').and_then(|label| label.strip_suffix('`')) {
                 let item = code.rsplit("::").next().unwrap();
                 let holds = || fs::read_to_string(&path).unwrap().contains(item);
                 assert!(target.ends_with(code) || holds(), "{target} has no {code}");
@@ -135,11 +91,7 @@ fn every_rule_and_test_that_is_cited_exists() {
 }
 
 fn policy(args: &[&str]) -> String {
-    let output = Command::new(binary())
-        .arg("policy")
-        .args(args)
-        .output()
-        .unwrap();
+    let output = Command::new(binary()).arg("policy").args(args).output().unwrap();
     assert!(output.status.success());
     String::from_utf8(output.stdout).unwrap()
 }

@@ -32,14 +32,10 @@ fn landlock_abi_2() {
 #[test]
 fn landlock_abi_3_is_enough_for_strict() {
     let studio = TempStudio::new();
-    let mut client = on_kernel(&[Lack::LandlockPast(3)], || {
-        Client::launch(command(&[], studio.root()))
-    });
+    let mut client =
+        on_kernel(&[Lack::LandlockPast(3)], || Client::launch(command(&[], studio.root())));
     let report = sandbox(&mut client);
-    assert_eq!(
-        (&report["level"], &report["landlock_abi"]),
-        (&json!("strict"), &json!(3))
-    );
+    assert_eq!((&report["level"], &report["landlock_abi"]), (&json!("strict"), &json!(3)));
     whole_cycle(&mut client, "lighthouse");
 }
 
@@ -55,39 +51,20 @@ fn no_landlock() {
 #[test]
 fn no_openat2_leaves_the_descriptor_only_resolver() {
     let filtered = Lack::Call(libc::SYS_openat2, libc::EPERM);
-    for (lack, cause) in [
-        (NO_OPENAT2, "openat2 is unavailable"),
-        (filtered, "not permitted"),
-    ] {
-        degraded(
-            &[lack],
-            &[cause],
-            &["landlock", "seccomp", "descriptor_walk"],
-        );
+    for (lack, cause) in [(NO_OPENAT2, "openat2 is unavailable"), (filtered, "not permitted")] {
+        degraded(&[lack], &[cause], &["landlock", "seccomp", "descriptor_walk"]);
     }
 }
 
 #[test]
 fn no_seccomp() {
-    degraded(
-        &[NO_SECCOMP],
-        &["seccomp is unavailable"],
-        &["landlock", "openat2"],
-    );
+    degraded(&[NO_SECCOMP], &["seccomp is unavailable"], &["landlock", "openat2"]);
 }
 
 #[test]
 fn nothing_but_the_descriptor_only_resolver() {
-    let causes = [
-        "Landlock is unavailable",
-        "seccomp is unavailable",
-        "openat2 is unavailable",
-    ];
-    degraded(
-        &[NO_LANDLOCK, NO_SECCOMP, NO_OPENAT2],
-        &causes,
-        &["descriptor_walk"],
-    );
+    let causes = ["Landlock is unavailable", "seccomp is unavailable", "openat2 is unavailable"];
+    degraded(&[NO_LANDLOCK, NO_SECCOMP, NO_OPENAT2], &causes, &["descriptor_walk"]);
 }
 
 #[test]
@@ -107,27 +84,18 @@ fn degraded(lacks: &[Lack], causes: &[&str], layers: &[&str]) -> Value {
     let studio = TempStudio::new();
     let said = on_kernel(lacks, || refusal(command(&[], studio.root())));
     assert!(said.contains("--sandbox best-effort"), "{said}");
-    assert!(
-        studio.snapshot().is_empty(),
-        "a refused start made something"
-    );
+    assert!(studio.snapshot().is_empty(), "a refused start made something");
 
     let best_effort = command(&["--sandbox", "best-effort"], studio.root());
     let mut client = on_kernel(lacks, || Client::launch(best_effort));
     let report = sandbox(&mut client);
     assert_eq!(report["level"], "degraded");
-    assert_eq!(
-        report["layers"],
-        json!([&["pinned_root", "no_privileges"], layers].concat())
-    );
+    assert_eq!(report["layers"], json!([&["pinned_root", "no_privileges"], layers].concat()));
     assert_eq!(report["missing"].as_array().unwrap().len(), causes.len());
     whole_cycle(&mut client, "lighthouse");
 
     let exit = client.finish();
-    assert!(
-        exit.status.success() && exit.stderr.contains("degraded"),
-        "{exit:?}"
-    );
+    assert!(exit.status.success() && exit.stderr.contains("degraded"), "{exit:?}");
     for text in [said, exit.stderr, report["missing"].to_string()] {
         assert!(causes.iter().all(|cause| text.contains(cause)), "{text}");
     }

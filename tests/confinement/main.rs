@@ -1,11 +1,7 @@
 //! The real binary's confinement, seen from outside.
 //!
 //! `HERMES_STUDIO_TEST_BINARY` names another build to test, such as one on another libc.
-#![allow(
-    clippy::unwrap_used,
-    clippy::disallowed_methods,
-    reason = "a test sets its scene by path"
-)]
+#![allow(clippy::unwrap_used, clippy::disallowed_methods, reason = "a test sets its scene by path")]
 
 #[path = "../common/mod.rs"]
 mod common;
@@ -22,10 +18,7 @@ mod process;
 mod races;
 mod roots;
 #[cfg(target_os = "linux")]
-#[allow(
-    unsafe_code,
-    reason = "seccomp's notification interface has no safe wrapper here"
-)]
+#[allow(unsafe_code, reason = "seccomp's notification interface has no safe wrapper here")]
 mod supervisor;
 #[cfg(target_os = "linux")]
 mod syscalls;
@@ -44,11 +37,7 @@ use serde_json::{Value, json};
 fn the_whole_cycle_runs_fully_confined() {
     let studio = TempStudio::new();
     let mut client = Client::launch(command(&[], studio.root()));
-    let level = if cfg!(target_os = "linux") {
-        "strict"
-    } else {
-        "descriptor_only"
-    };
+    let level = if cfg!(target_os = "linux") { "strict" } else { "descriptor_only" };
     assert_eq!(sandbox(&mut client)["level"], level);
     whole_cycle(&mut client, "lighthouse");
     let exit = client.finish();
@@ -68,13 +57,7 @@ fn a_planted_link_or_fifo_can_be_withdrawn() {
         let revision = client.revision("p");
         let withdraw = json!({"slug": "p", "action": "withdraw", "target": target, "expected_revision": revision});
         client.ok("project_delivery", withdraw);
-        assert!(
-            studio
-                .path("projects/p/withheld")
-                .join(target)
-                .symlink_metadata()
-                .is_ok()
-        );
+        assert!(studio.path("projects/p/withheld").join(target).symlink_metadata().is_ok());
     }
 }
 
@@ -85,11 +68,7 @@ fn binary() -> OsString {
 /// `hermes-studio ARGS --root ROOT`, with no input unless a client takes it over.
 fn command(args: &[&str], root: &Path) -> Command {
     let mut command = Command::new(binary());
-    command
-        .args(args)
-        .arg("--root")
-        .arg(root)
-        .stdin(Stdio::null());
+    command.args(args).arg("--root").arg(root).stdin(Stdio::null());
     command
 }
 
@@ -101,10 +80,6 @@ fn sandbox(client: &mut Client) -> Value {
 #[track_caller]
 fn refusal(mut command: Command) -> String {
     let output = command.output().unwrap();
-    assert_eq!(
-        (output.status.code(), output.stdout.len()),
-        (Some(2), 0),
-        "{output:?}"
-    );
+    assert_eq!((output.status.code(), output.stdout.len()), (Some(2), 0), "{output:?}");
     String::from_utf8(output.stderr).unwrap()
 }

@@ -16,9 +16,7 @@ fn init_asks_for_best_effort_only_where_strict_would_not_start() {
         (NO_SECCOMP, true),
     ] {
         let studio = TempStudio::new();
-        let output = on_kernel(&[lack], || {
-            command(&["init"], studio.root()).output().unwrap()
-        });
+        let output = on_kernel(&[lack], || command(&["init"], studio.root()).output().unwrap());
         assert!(output.status.success(), "{output:?}");
         let printed = String::from_utf8(output.stdout).unwrap();
         let in_command = format!("{} --sandbox best-effort\n", studio.root().display());
@@ -48,9 +46,7 @@ fn no_command_that_reads_a_studio_or_a_zip_runs_unconfined() {
         }
         let mut lenient = command(args, studio.root());
         lenient.args(["--sandbox", "best-effort"]);
-        let output = on_kernel(&[Lack::LandlockPast(1), NO_OPENAT2], || {
-            lenient.output().unwrap()
-        });
+        let output = on_kernel(&[Lack::LandlockPast(1), NO_OPENAT2], || lenient.output().unwrap());
         assert!(output.status.success(), "{output:?}");
     }
     assert_eq!(studio.read("projects/q/deliverables/a/1.png"), "1");

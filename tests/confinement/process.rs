@@ -31,23 +31,12 @@ fn a_plain_user_runs_the_whole_cycle() {
         // The build folder may be closed to others. `cp` writes the copy, so that no
         // other test's child inherits a descriptor that would make it "text file busy".
         let (folder, copy) = (studio.root().parent().unwrap(), studio.path("../server"));
-        assert!(
-            Command::new("cp")
-                .arg(binary())
-                .arg(&copy)
-                .status()
-                .unwrap()
-                .success()
-        );
+        assert!(Command::new("cp").arg(binary()).arg(&copy).status().unwrap().success());
         for path in [folder, studio.root(), &copy] {
             chown(path, Some(NOBODY), Some(NOBODY)).unwrap();
         }
         server = Command::new(copy);
-        server
-            .arg("--root")
-            .arg(studio.root())
-            .uid(NOBODY)
-            .gid(NOBODY);
+        server.arg("--root").arg(studio.root()).uid(NOBODY).gid(NOBODY);
     }
     server.env_clear();
     let mut client = Client::launch(server);
@@ -56,10 +45,7 @@ fn a_plain_user_runs_the_whole_cycle() {
 
     if nix::unistd::geteuid().is_root() {
         let said = refusal(command(&[], studio.root()));
-        assert!(
-            said.contains("Run as the user who owns the studio"),
-            "{said}"
-        );
+        assert!(said.contains("Run as the user who owns the studio"), "{said}");
     }
 }
 
@@ -79,25 +65,17 @@ fn an_inherited_descriptor_is_closed() {
         .arg(studio.root())
         .arg(fifo);
     let _client = Client::launch(shell);
-    assert_eq!(
-        reader.read(&mut [0]).map_err(|error| error.kind()),
-        Ok(0),
-        "a writer is left"
-    );
+    assert_eq!(reader.read(&mut [0]).map_err(|error| error.kind()), Ok(0), "a writer is left");
 }
 
 fn assert_sealed(client: &Client) {
     let field = |status: &str, name: &str| {
-        let value = status
-            .lines()
-            .find_map(|line| line.strip_prefix(name)?.strip_prefix(':'));
+        let value = status.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(':'));
         value.unwrap().trim().to_owned()
     };
     let filters = |status: &str| field(status, "Seccomp_filters").parse::<u32>().unwrap();
     let inherited = filters(&fs::read_to_string("/proc/thread-self/status").unwrap());
-    let threads: Vec<_> = fs::read_dir(format!("/proc/{}/task", client.pid()))
-        .unwrap()
-        .collect();
+    let threads: Vec<_> = fs::read_dir(format!("/proc/{}/task", client.pid())).unwrap().collect();
     assert!(threads.len() > 1);
     for thread in threads {
         let status = fs::read_to_string(thread.unwrap().path().join("status")).unwrap();
@@ -106,19 +84,9 @@ fn assert_sealed(client: &Client) {
         }
         assert_eq!(field(&status, "NoNewPrivs"), "1");
         assert_eq!(field(&status, "Umask"), "0077");
-        assert_eq!(
-            filters(&status),
-            inherited + 4,
-            "two filters at start, and two at the seal"
-        );
+        assert_eq!(filters(&status), inherited + 4, "two filters at start, and two at the seal");
     }
     let limits = fs::read_to_string(format!("/proc/{}/limits", client.pid())).unwrap();
-    let core = limits
-        .lines()
-        .find_map(|line| line.strip_prefix("Max core file size"))
-        .unwrap();
-    assert_eq!(
-        core.split_whitespace().collect::<Vec<_>>(),
-        ["0", "0", "bytes"]
-    );
+    let core = limits.lines().find_map(|line| line.strip_prefix("Max core file size")).unwrap();
+    assert_eq!(core.split_whitespace().collect::<Vec<_>>(), ["0", "0", "bytes"]);
 }

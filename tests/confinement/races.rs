@@ -54,22 +54,16 @@ fn race(launch: impl FnOnce(std::process::Command) -> Client) {
     let places = ["p/deliverables", "p/exports", "q/world", "p/brief.md"];
     let pairs = places.map(|place| {
         let link = studio.path(place.replace('/', "-"));
-        let target = if place.ends_with(".md") {
-            outside.path("README.md")
-        } else {
-            outside.root().into()
-        };
+        let target =
+            if place.ends_with(".md") { outside.path("README.md") } else { outside.root().into() };
         symlink(target, &link).unwrap();
         (studio.path("projects").join(place), link)
     });
     let stop = AtomicBool::new(false);
     std::thread::scope(|scope| {
         scope.spawn(|| {
-            for (turn, (place, link)) in pairs
-                .iter()
-                .cycle()
-                .enumerate()
-                .take_while(|_| !stop.load(SeqCst))
+            for (turn, (place, link)) in
+                pairs.iter().cycle().enumerate().take_while(|_| !stop.load(SeqCst))
             {
                 exchange(place, link);
                 std::thread::sleep(Duration::from_micros(100));
@@ -88,11 +82,7 @@ fn race(launch: impl FnOnce(std::process::Command) -> Client) {
     for (path, bytes) in studio.snapshot() {
         // Packages are stored uncompressed, so this looks inside them too.
         let text = String::from_utf8_lossy(bytes.as_deref().unwrap_or_default());
-        assert!(
-            !text.contains(CANARY),
-            "the canary got into {}",
-            path.display()
-        );
+        assert!(!text.contains(CANARY), "the canary got into {}", path.display());
     }
 }
 
@@ -107,10 +97,7 @@ fn rounds(mut client: Client, revision: &serde_json::Value) {
                 "project_delivery",
                 json!({"slug": "p", "action": "package", "expected_revision": revision}),
             ),
-            (
-                "read_project",
-                json!({"slug": "p", "section": "video_prompts"}),
-            ),
+            ("read_project", json!({"slug": "p", "section": "video_prompts"})),
             (
                 "save_document",
                 json!({"slug": "q", "kind": "canon", "text": format!("{round}"), "expected_sha256": hash}),

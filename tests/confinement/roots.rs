@@ -52,11 +52,7 @@ fn a_link_on_the_way_is_refused_with_the_physical_path() {
     symlink("real", studio.path("link")).unwrap();
     for (root, physical) in [("link", "real"), ("link/inner", "real/inner")] {
         let said = refusal(command(&[], &studio.path(root)));
-        assert!(
-            said.trim_end()
-                .ends_with(studio.path(physical).to_str().unwrap()),
-            "{said}"
-        );
+        assert!(said.trim_end().ends_with(studio.path(physical).to_str().unwrap()), "{said}");
     }
 }
 

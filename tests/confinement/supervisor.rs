@@ -82,23 +82,14 @@ pub(crate) fn supervise<T: Send>(
         let mut program = program(numbers);
         let fd = install(&mut program);
         listener.store(fd, SeqCst);
-        assert!(
-            fd >= 0,
-            "no seccomp listener: {}",
-            io::Error::last_os_error()
-        );
+        assert!(fd >= 0, "no seccomp listener: {}", io::Error::last_os_error());
         start()
     };
     thread::scope(|scope| scope.spawn(launch).join().unwrap())
 }
 
 fn program(numbers: &[c_long]) -> Vec<sock_filter> {
-    let step = |code: u32, jf, k| sock_filter {
-        code: code as u16,
-        jt: 0,
-        jf,
-        k,
-    };
+    let step = |code: u32, jf, k| sock_filter { code: code as u16, jt: 0, jf, k };
     let mut program = vec![step(libc::BPF_LD | libc::BPF_W | libc::BPF_ABS, 0, 0)];
     for &number in numbers {
         program.push(step(libc::BPF_JMP | libc::BPF_JEQ, 1, number as u32));
@@ -110,14 +101,8 @@ fn program(numbers: &[c_long]) -> Vec<sock_filter> {
 
 /// Filters the calling thread alone, and gives the descriptor on which its calls arrive.
 fn install(program: &mut [sock_filter]) -> i32 {
-    let program = libc::sock_fprog {
-        len: program.len() as u16,
-        filter: program.as_mut_ptr(),
-    };
-    let (mode, flags) = (
-        libc::SECCOMP_SET_MODE_FILTER,
-        libc::SECCOMP_FILTER_FLAG_NEW_LISTENER,
-    );
+    let program = libc::sock_fprog { len: program.len() as u16, filter: program.as_mut_ptr() };
+    let (mode, flags) = (libc::SECCOMP_SET_MODE_FILTER, libc::SECCOMP_FILTER_FLAG_NEW_LISTENER);
     // SAFETY: the kernel copies the program, which outlives the call.
     unsafe {
         libc::prctl(libc::PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
@@ -127,11 +112,7 @@ fn install(program: &mut [sock_filter]) -> i32 {
 
 /// Answers until the last process that has the filter is gone.
 fn serve(listener: i32, answer: impl Fn(&seccomp_data) -> Answer) {
-    let mut waiting = libc::pollfd {
-        fd: listener,
-        events: libc::POLLIN,
-        revents: 0,
-    };
+    let mut waiting = libc::pollfd { fd: listener, events: libc::POLLIN, revents: 0 };
     // SAFETY: every pointer is to a local of the type that its call takes, and zeroes are valid for
     // both structs. Only a child of this test can be the caller, and so the target of the kill.
     unsafe {
@@ -143,15 +124,8 @@ fn serve(listener: i32, answer: impl Fn(&seccomp_data) -> Answer) {
                 continue;
             }
             let ours = libc::syscall(libc::SYS_tgkill, libc::getpid(), call.pid, 0) == 0;
-            let mut reply = libc::seccomp_notif_resp {
-                id: call.id,
-                ..std::mem::zeroed()
-            };
-            match if ours {
-                Answer::Pass
-            } else {
-                answer(&call.data)
-            } {
+            let mut reply = libc::seccomp_notif_resp { id: call.id, ..std::mem::zeroed() };
+            match if ours { Answer::Pass } else { answer(&call.data) } {
                 Answer::Pass => reply.flags = libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32,
                 Answer::Return(value) => reply.val = value,
                 Answer::Fail(errno) => reply.error = -errno,

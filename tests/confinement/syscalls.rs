@@ -29,34 +29,19 @@ use crate::{
 
 /// Calls whose removal this workload need not notice, and why each stays.
 const UNSEEN: [(&str, &str); 7] = [
-    (
-        "clock_gettime",
-        "made only where the vDSO cannot read the clock, as under some hypervisors",
-    ),
+    ("clock_gettime", "made only where the vDSO cannot read the clock, as under some hypervisors"),
     (
         "getrandom",
         "the server's threads draw their seeds before the seal; the owner's commands need not",
     ),
-    (
-        "mprotect",
-        "made by musl's allocator, and by glibc's before the seal",
-    ),
-    (
-        "mremap",
-        "made only when a block that the allocator mapped by itself grows",
-    ),
-    (
-        "nanosleep",
-        "takes the place of clock_nanosleep in musl and in glibc before 2.31",
-    ),
+    ("mprotect", "made by musl's allocator, and by glibc's before the seal"),
+    ("mremap", "made only when a block that the allocator mapped by itself grows"),
+    ("nanosleep", "takes the place of clock_nanosleep in musl and in glibc before 2.31"),
     (
         "restart_syscall",
         "made only when a stop lands in a timed wait, which the workload makes likely",
     ),
-    (
-        "sched_yield",
-        "made only when two threads meet in a channel",
-    ),
+    ("sched_yield", "made only when two threads meet in a channel"),
 ];
 
 #[test]
@@ -67,11 +52,7 @@ fn the_list_is_enough_for_load_waiting_and_being_stopped() {
 
 #[test]
 fn removing_any_call_kills_the_server_unless_a_reason_is_given() {
-    let serving = Situation {
-        sealed: true,
-        access: Access::ReadWrite,
-        openat2: true,
-    };
+    let serving = Situation { sealed: true, access: Access::ReadWrite, openat2: true };
     let mut needless = Vec::new();
     for row in ALLOWED.iter().filter(|row| row.when.holds(serving)) {
         let excuse = UNSEEN.iter().find(|(name, _)| *name == row.name);
@@ -83,11 +64,7 @@ fn removing_any_call_kills_the_server_unless_a_reason_is_given() {
         println!(
             "{:16} {}",
             row.name,
-            if missed {
-                "missed"
-            } else {
-                excuse.map_or("NEEDLESS", |e| e.1)
-            }
+            if missed { "missed" } else { excuse.map_or("NEEDLESS", |e| e.1) }
         );
         needless.extend((!missed && excuse.is_none()).then_some(row.name));
     }
@@ -113,10 +90,7 @@ fn a_panic_costs_one_call_and_not_the_server() {
     client.refused("get_guidance", json!({"module": "taste"}), "internal");
     whole_cycle(&mut client, "lighthouse");
     let exit = client.finish();
-    assert!(
-        exit.status.success() && exit.stderr.contains("panicked"),
-        "{exit:?}"
-    );
+    assert!(exit.status.success() && exit.stderr.contains("panicked"), "{exit:?}");
 }
 
 #[test]
@@ -126,22 +100,11 @@ fn read_only_serves_without_the_writing_calls() {
     let before = studio.snapshot();
     let mut client = Client::launch(command(&["--read-only"], studio.root()));
     assert_eq!(crate::sandbox(&mut client)["read_only"], true);
-    for tool in [
-        "read_project",
-        "project_tasks",
-        "project_delivery",
-        "project_budget",
-    ] {
+    for tool in ["read_project", "project_tasks", "project_delivery", "project_budget"] {
         client.ok(tool, json!({"slug": "p"}));
     }
-    client.ok(
-        "prompt_context",
-        json!({"slug": "p", "target_kind": "video"}),
-    );
-    client.ok(
-        "search_knowledge",
-        json!({"query": "маяк", "collection": "projects"}),
-    );
+    client.ok("prompt_context", json!({"slug": "p", "target_kind": "video"}));
+    client.ok("search_knowledge", json!({"query": "маяк", "collection": "projects"}));
     client.refused(
         "save_document",
         json!({"slug": "p", "kind": "post", "text": "x"}),
@@ -159,23 +122,13 @@ fn dies_without(name: &str) -> bool {
     let answer = move |_: &libc::seccomp_data| {
         let [sealed, killed] = &*supervisors;
         killed.fetch_or(sealed.load(SeqCst), SeqCst);
-        if killed.load(SeqCst) {
-            Answer::Kill
-        } else {
-            Answer::Pass
-        }
+        if killed.load(SeqCst) { Answer::Kill } else { Answer::Pass }
     };
-    let client = supervise(&[number(name)], answer, || {
-        Client::launch(command(&[], studio.root()))
-    });
+    let client = supervise(&[number(name)], answer, || Client::launch(command(&[], studio.root())));
     let [sealed, killed] = &*flags;
     sealed.store(true, SeqCst);
     let survived = catch_unwind(AssertUnwindSafe(|| workload(&studio, client))).is_ok();
-    assert_ne!(
-        survived,
-        killed.load(SeqCst),
-        "{name}: the workload failed for another reason"
-    );
+    assert_ne!(survived, killed.load(SeqCst), "{name}: the workload failed for another reason");
     !survived
 }
 
@@ -193,10 +146,7 @@ fn workload(studio: &TempStudio, mut client: Client) {
     studio.write(".hermes/journal/a/pending.json", "");
     save_new(&mut client, "a", "post", &text);
     for slug in slugs {
-        client.send_call(
-            "save_document",
-            json!({"slug": slug, "kind": "script", "text": text}),
-        );
+        client.send_call("save_document", json!({"slug": slug, "kind": "script", "text": text}));
         client.send_call("read_project", json!({"slug": slug, "section": "script"}));
     }
     assert_all_ok(&mut client, 2 * slugs.len());
@@ -238,8 +188,5 @@ fn number(name: &str) -> libc::c_long {
         SYS_restart_syscall SYS_exit_group
     );
     let mut known = known.into_iter().chain([("renameat", renameat)]);
-    known
-        .find(|(known, _)| *known == name)
-        .expect("a new call needs its number here")
-        .1
+    known.find(|(known, _)| *known == name).expect("a new call needs its number here").1
 }

@@ -34,10 +34,7 @@ fn a_character_near_the_end_comes_under_her_headings() {
         let (_, characters) = shown.split_once("## Персонажи\n").unwrap();
         assert!(characters.contains(VERA), "{shown}");
         assert!(shown.contains("Причал\n------\nФонарь справа."), "{shown}");
-        assert!(
-            shown.starts_with(OPENING) && shown.contains("[…]"),
-            "{shown}"
-        );
+        assert!(shown.starts_with(OPENING) && shown.contains("[…]"), "{shown}");
     }
 }
 
@@ -47,10 +44,7 @@ fn it_is_found_however_the_bible_was_saved() {
     for bytes in as_editors_save(&bible()) {
         desk.put("canon", bytes);
         let shown = canon(&mut desk, "желтый дождевик", 3_000);
-        assert!(
-            shown.contains(VERA) && !shown.contains('\u{feff}'),
-            "{shown}"
-        );
+        assert!(shown.contains(VERA) && !shown.contains('\u{feff}'), "{shown}");
     }
 }
 
@@ -62,10 +56,7 @@ fn it_is_found_without_headings_paragraphs_or_spaces() {
         ("- обоз идёт по тракту\n", "- у Веры свисток\n", "Вера"),
         ("车队沿着大路前进。", "林月戴着铜哨。", "林月"),
     ] {
-        desk.put(
-            "canon",
-            format!("{}{fact}{}", padding.repeat(6_000), padding.repeat(50)),
-        );
+        desk.put("canon", format!("{}{fact}{}", padding.repeat(6_000), padding.repeat(50)));
         assert!(canon(&mut desk, focus, 4_000).contains(fact));
     }
 }
@@ -74,19 +65,13 @@ fn it_is_found_without_headings_paragraphs_or_spaces() {
 fn a_focus_that_matches_nothing_changes_nothing() {
     let mut desk = Desk::new();
     desk.put("canon", bible());
-    assert_eq!(
-        canon(&mut desk, "дирижабль", 9_000),
-        canon(&mut desk, "", 9_000)
-    );
+    assert_eq!(canon(&mut desk, "дирижабль", 9_000), canon(&mut desk, "", 9_000));
 }
 
 #[test]
 fn a_log_keeps_its_end_beside_the_matches() {
     let mut desk = Desk::new();
-    let log = format!(
-        "{}Снимаем зимой.\n",
-        "Вера молчит, и это решено.\n\n".repeat(2_000)
-    );
+    let log = format!("{}Снимаем зимой.\n", "Вера молчит, и это решено.\n\n".repeat(2_000));
     desk.put("decisions", format!("Вера носит свисток.\n\n{log}"));
     let context = desk.context_with(json!({"focus": "свисток Веры", "max_chars": 4_000}));
     let shown = text(&context["sections"]["decisions"]);

@@ -9,9 +9,7 @@ fn modules(desk: &mut Desk) -> Value {
 }
 
 fn refusal(desk: &mut Desk, module: &str, code: &str) -> String {
-    desk.client
-        .refused("get_guidance", json!({"module": module}), code)["message"]
-        .to_string()
+    desk.client.refused("get_guidance", json!({"module": module}), code)["message"].to_string()
 }
 
 #[test]
@@ -21,10 +19,7 @@ fn every_listed_module_is_built_in_and_fits_a_page() {
     assert_eq!(listed.as_array().unwrap().len(), 19);
     for module in listed.as_array().unwrap() {
         let page = desk.guide(text(module));
-        assert_eq!(
-            (&page["module"], &page["origin"]),
-            (module, &json!("built_in"))
-        );
+        assert_eq!((&page["module"], &page["origin"]), (module, &json!("built_in")));
         assert_eq!(page["sha256"], cycle::sha256(text(&page["text"])));
         assert_eq!(page.get("next_offset"), Some(&Value::Null));
     }
@@ -35,20 +30,13 @@ fn every_listed_module_is_built_in_and_fits_a_page() {
 #[test]
 fn start_is_four_modules_with_room_for_long_answers() {
     let mut desk = Desk::new();
-    desk.studio
-        .write("guidance/taste.md", "Люблю боковой свет. ".repeat(1_000));
+    desk.studio.write("guidance/taste.md", "Люблю боковой свет. ".repeat(1_000));
     let start = desk.guide("start");
     let mut rest = text(&start["text"]);
     for module in ["agents", "profile", "taste", "studio-decisions"] {
-        rest = rest
-            .split_once(text(&desk.guide(module)["text"]))
-            .unwrap()
-            .1;
+        rest = rest.split_once(text(&desk.guide(module)["text"])).unwrap().1;
     }
-    assert_eq!(
-        (&start["origin"], &start["next_offset"]),
-        (&json!("studio"), &Value::Null)
-    );
+    assert_eq!((&start["origin"], &start["next_offset"]), (&json!("studio"), &Value::Null));
     assert_eq!(start["guidance_modules"], modules(&mut desk));
 }
 
@@ -67,19 +55,12 @@ fn the_owners_files_replace_and_add_modules_at_once() {
     ] {
         desk.studio.write(format!("guidance/{file}"), file);
         let page = desk.guide(&module.to_uppercase());
-        assert_eq!(
-            [&page["module"], &page["origin"], &page["text"]],
-            [module, "studio", file]
-        );
+        assert_eq!([&page["module"], &page["origin"], &page["text"]], [module, "studio", file]);
         assert!(has(&modules(&mut desk), module));
     }
-    for litter in [
-        "sop/._qa.md",
-        "sop/qa.md~",
-        "skills/README.md",
-        "skills/empty/notes.md",
-        "notes.md",
-    ] {
+    for litter in
+        ["sop/._qa.md", "sop/qa.md~", "skills/README.md", "skills/empty/notes.md", "notes.md"]
+    {
         desk.studio.write(format!("guidance/{litter}"), "litter");
     }
     assert_eq!(modules(&mut desk).as_array().unwrap().len(), 22);
@@ -104,10 +85,8 @@ fn pages_join_to_the_whole() {
     desk.studio.write("guidance/lessons.md", &whole);
     let (mut pages, mut offset) = (Vec::new(), json!(0));
     while !offset.is_null() {
-        let mut page = desk.client.ok(
-            "get_guidance",
-            json!({"module": "lessons", "offset": offset}),
-        );
+        let mut page =
+            desk.client.ok("get_guidance", json!({"module": "lessons", "offset": offset}));
         assert_eq!(page["sha256"], cycle::sha256(&whole));
         pages.push(text(&page["text"]).to_owned());
         offset = page["next_offset"].take();
@@ -119,22 +98,13 @@ fn pages_join_to_the_whole() {
 fn the_built_in_text_never_stands_in_for_a_file_that_cannot_be_read() {
     let mut desk = Desk::new();
     desk.studio.write("outside/SKILL.md", "не для агента");
-    desk.studio.write(
-        "guidance/skills/studio-world/SKILL.md",
-        vec![b'a'; (8 << 20) + 1],
-    );
+    desk.studio.write("guidance/skills/studio-world/SKILL.md", vec![b'a'; (8 << 20) + 1]);
     desk.studio.write("guidance/profile.md", LEGACY);
     desk.studio.write("guidance/lessons.md/inside", "");
-    for (target, link) in [
-        ("outside/SKILL.md", "taste.md"),
-        ("outside", "skills/studio-post"),
-        ("outside", "sop"),
-    ] {
-        symlink(
-            desk.studio.path(target),
-            desk.studio.path("guidance").join(link),
-        )
-        .unwrap();
+    for (target, link) in
+        [("outside/SKILL.md", "taste.md"), ("outside", "skills/studio-post"), ("outside", "sop")]
+    {
+        symlink(desk.studio.path(target), desk.studio.path("guidance").join(link)).unwrap();
     }
     for (module, code, file) in [
         ("taste", "unsafe_path", "guidance/taste.md"),
@@ -142,20 +112,13 @@ fn the_built_in_text_never_stands_in_for_a_file_that_cannot_be_read() {
         ("sop-qa", "unsafe_path", "guidance/sop"),
         ("lessons", "unsafe_path", "guidance/lessons.md"),
         ("profile", "corrupt", "guidance/profile.md"),
-        (
-            "studio-world",
-            "too_large",
-            "guidance/skills/studio-world/SKILL.md",
-        ),
+        ("studio-world", "too_large", "guidance/skills/studio-world/SKILL.md"),
     ] {
         assert!(refusal(&mut desk, module, code).contains(file), "{module}");
     }
     assert_eq!(desk.guide("studio-brief")["origin"], "built_in");
     let start = desk.guide("start");
-    assert_eq!(
-        column(&start["problems"], "code"),
-        json!(["corrupt", "unsafe_path"])
-    );
+    assert_eq!(column(&start["problems"], "code"), json!(["corrupt", "unsafe_path"]));
     let shown = text(&start["text"]);
     assert!(
         shown.contains("# Studio decisions")
@@ -180,9 +143,7 @@ fn the_language_is_read_however_the_settings_were_saved() {
     let pasted = [clean.replace(' ', "\u{a0}"), clean.replace('\n', "\r")].map(String::into_bytes);
     for bytes in as_editors_save(clean).into_iter().chain(pasted) {
         studio.write("studio.toml", bytes);
-        let page = studio
-            .serve()
-            .ok("get_guidance", json!({"module": "taste"}));
+        let page = studio.serve().ok("get_guidance", json!({"module": "taste"}));
         assert!(text(&page["text"]).starts_with("# Вкус\n"));
     }
 }

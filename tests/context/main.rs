@@ -1,10 +1,7 @@
 //! Guidance and `prompt_context`, through the real binary.
 
 #![allow(clippy::unwrap_used, reason = "a failure here is a failed test")]
-#![allow(
-    clippy::disallowed_methods,
-    reason = "tests edit the studio as its owner does"
-)]
+#![allow(clippy::disallowed_methods, reason = "tests edit the studio as its owner does")]
 
 #[path = "../common/mod.rs"]
 mod common;
@@ -71,11 +68,7 @@ fn text(value: &Value) -> &str {
 /// One field of every record in a list.
 #[track_caller]
 fn column(list: &Value, field: &str) -> Value {
-    list.as_array()
-        .unwrap()
-        .iter()
-        .map(|item| item[field].clone())
-        .collect()
+    list.as_array().unwrap().iter().map(|item| item[field].clone()).collect()
 }
 
 #[track_caller]
@@ -87,10 +80,7 @@ fn has(list: &Value, name: &str) -> bool {
 fn filler(bytes: usize) -> String {
     let mut text = String::new();
     while text.len() < bytes {
-        text += &format!(
-            "Запись {}. Обоз идёт по тракту, и погода не меняется.\n\n",
-            text.len()
-        );
+        text += &format!("Запись {}. Обоз идёт по тракту, и погода не меняется.\n\n", text.len());
     }
     text
 }

@@ -9,11 +9,8 @@ fn each_kind_gets_the_shared_sections_and_its_own_draft() {
         desk.put(section.name(), format!("Текст {section}"));
     }
     let shared = "brief meaning canon constraints shotlist decisions feedback";
-    for (kind, draft) in [
-        ("video", "video_prompts"),
-        ("image", "prompts"),
-        ("text", "post script"),
-    ] {
+    for (kind, draft) in [("video", "video_prompts"), ("image", "prompts"), ("text", "post script")]
+    {
         let context = desk.context_with(json!({"target_kind": kind}));
         let expected = format!("{shared} {draft} world_continuity world_records");
         let sections = context["sections"].as_object().unwrap();
@@ -56,10 +53,7 @@ fn an_unreadable_section_is_named_and_the_rest_still_comes() {
     assert_eq!(context["sections"], json!({"brief": cycle::BRIEF}));
     assert_eq!(context["truncated_sections"], json!(["canon"]));
     let problem = text(&context["problems"][0]["message"]);
-    assert!(
-        problem.contains("world/bible.md") && problem.contains("UTF-8"),
-        "{problem}"
-    );
+    assert!(problem.contains("world/bible.md") && problem.contains("UTF-8"), "{problem}");
 }
 
 #[test]
@@ -69,11 +63,7 @@ fn a_context_changes_nothing_and_needs_its_project() {
     let context = desk.context();
     desk.client = Client::launch(desk.studio.command(&["--read-only"]));
     assert_eq!(desk.context(), context);
-    desk.client.refused(
-        "prompt_context",
-        json!({"slug": "q", "target_kind": "text"}),
-        "not_found",
-    );
+    desk.client.refused("prompt_context", json!({"slug": "q", "target_kind": "text"}), "not_found");
     assert_eq!(desk.studio.snapshot(), before);
 }
 
@@ -85,8 +75,7 @@ fn the_registry_says_whether_there_is_a_generator() {
         {"name": "Старая", "kinds": ["video"], "available": false, "notes": ""},
         {"name": "Плёнка", "kinds": ["video"], "available": true, "notes": "До 5 секунд"},
     ]);
-    desk.studio
-        .write("knowledge/tools/registry.json", registry.to_string());
+    desk.studio.write("knowledge/tools/registry.json", registry.to_string());
     for (kind, names, available) in [
         ("video", json!(["Плёнка", "Старая"]), json!(true)),
         ("image", json!(["Кисть"]), json!(false)),
@@ -95,9 +84,7 @@ fn the_registry_says_whether_there_is_a_generator() {
         let context = desk.context_with(json!({"target_kind": kind}));
         assert_eq!(column(&context["tools"], "name"), names);
         assert_eq!(context.get("generator_available"), Some(&available));
-        let warns = context["note"]
-            .as_str()
-            .is_some_and(|note| note.contains("portable"));
+        let warns = context["note"].as_str().is_some_and(|note| note.contains("portable"));
         assert_eq!(warns, available != true);
     }
 }
@@ -105,8 +92,7 @@ fn the_registry_says_whether_there_is_a_generator() {
 #[test]
 fn a_broken_registry_is_named() {
     let mut desk = Desk::new();
-    desk.studio
-        .write("knowledge/tools/registry.json", "[{\"name\":");
+    desk.studio.write("knowledge/tools/registry.json", "[{\"name\":");
     let context = desk.context();
     assert_eq!(context["generator_available"], json!(null));
     assert!(text(&context["problems"][0]["message"]).contains("registry.json"));

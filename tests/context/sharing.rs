@@ -30,14 +30,8 @@ fn short_sections_stay_whole_and_long_ones_split_the_rest() {
     }
     let context = desk.context();
     let sections = &context["sections"];
-    assert_eq!(
-        context["truncated_sections"],
-        json!(["canon", "decisions", "feedback"])
-    );
-    assert_eq!(
-        [&sections["constraints"], &sections["video_prompts"]],
-        [&json!(short); 2]
-    );
+    assert_eq!(context["truncated_sections"], json!(["canon", "decisions", "feedback"]));
+    assert_eq!([&sections["constraints"], &sections["video_prompts"]], [&json!(short); 2]);
     let (canon, decisions) = (text(&sections["canon"]), text(&sections["decisions"]));
     assert!(long.starts_with(canon) && canon.ends_with(".\n\n"));
     assert!(long.ends_with(decisions) && decisions.starts_with("Запись"));
@@ -58,22 +52,12 @@ fn a_long_draft_comes_only_as_room_allows() {
 
 #[test]
 fn any_text_fits_any_limit_and_every_cut_is_named() {
-    const KINDS: [&str; 5] = [
-        "brief",
-        "canon",
-        "decisions",
-        "video_prompts",
-        "world_records",
-    ];
+    const KINDS: [&str; 5] = ["brief", "canon", "decisions", "video_prompts", "world_records"];
     let unit = "(я界🎬|я界🎬|\"|\\\\|\u{1}|и\u{306}| |\n|\r\n|\n\n|\n# |\n===\n|```|маяк ){1,12}";
     let document = (unit, prop_oneof![1..20_usize, 1..2_000_usize])
         .prop_map(|(unit, times)| unit.repeat(times));
     let limit = prop_oneof![1..3_000_usize, 3_000..40_000_usize];
-    let cases = (
-        prop::collection::vec(document, 6),
-        limit,
-        prop::option::of("маяк|界"),
-    );
+    let cases = (prop::collection::vec(document, 6), limit, prop::option::of("маяк|界"));
     let desk = std::cell::RefCell::new(Desk::new());
     let config = Config {
         cases: 60,

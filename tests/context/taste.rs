@@ -5,20 +5,11 @@ use super::*;
 #[test]
 fn a_template_is_not_taste_and_its_answers_are() {
     for (language, question, heading) in [
-        (
-            "en",
-            "What light, colour and texture do you reach for?",
-            "Pictures",
-        ),
-        (
-            "ru",
-            "Какой свет, цвет и фактура вам близки?",
-            "Изображение",
-        ),
+        ("en", "What light, colour and texture do you reach for?", "Pictures"),
+        ("ru", "Какой свет, цвет и фактура вам близки?", "Изображение"),
     ] {
         let mut desk = Desk::new();
-        desk.studio
-            .write("studio.toml", format!("language = \"{language}\"\n"));
+        desk.studio.write("studio.toml", format!("language = \"{language}\"\n"));
         desk.client = desk.studio.serve();
         assert_eq!(desk.context()["taste"], json!({}));
         let templates = ["profile", "lessons", "taste"]
@@ -43,10 +34,8 @@ fn a_template_is_not_taste_and_its_answers_are() {
 #[test]
 fn free_text_comes_whole_until_it_passes_its_bound() {
     let mut desk = Desk::new();
-    desk.studio
-        .write("guidance/profile.md", "# Анна\n\nКерамист.\n");
-    desk.studio
-        .write("guidance/lessons.md", filler(50_000) + "Свежий урок.");
+    desk.studio.write("guidance/profile.md", "# Анна\n\nКерамист.\n");
+    desk.studio.write("guidance/lessons.md", filler(50_000) + "Свежий урок.");
     let context = desk.context();
     assert_eq!(context["taste"]["profile"], "# Анна\n\nКерамист.");
     let lessons = text(&context["taste"]["lessons"]);

@@ -8,20 +8,12 @@ const SKILL: &str = include_str!("../../server/src/cli/SKILL.md");
 fn fault(call: &str, tools: &Value, modules: &Value) -> Option<String> {
     let (name, arguments) = call.strip_suffix(')')?.split_once('(')?;
     let name = name.trim_start_matches("mcp__studio__");
-    let Some(tool) = tools
-        .as_array()
-        .unwrap()
-        .iter()
-        .find(|tool| tool["name"] == name)
-    else {
+    let Some(tool) = tools.as_array().unwrap().iter().find(|tool| tool["name"] == name) else {
         return Some(format!("no tool {name}"));
     };
     let schema = &tool["inputSchema"];
     let mut missing = schema["required"].as_array().cloned().unwrap_or_default();
-    for argument in arguments
-        .split(", ")
-        .filter(|argument| !argument.is_empty())
-    {
+    for argument in arguments.split(", ").filter(|argument| !argument.is_empty()) {
         let (field, value) = argument.split_once(": ").unwrap_or((argument, ""));
         let Some(property) = schema["properties"].get(field) else {
             return Some(format!("no argument {field}"));
@@ -58,18 +50,11 @@ fn every_call_and_module_that_the_texts_name_exists() {
     ] {
         assert!(fault(wrong, &tools, &modules).is_some(), "{wrong}");
     }
-    let texts = modules
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|module| plain(&desk.guide(text(module))["text"]));
+    let texts =
+        modules.as_array().unwrap().iter().map(|module| plain(&desk.guide(text(module))["text"]));
     let mut calls = String::new();
     for document in texts.chain([SKILL.to_owned()]) {
-        for span in document
-            .split("```")
-            .step_by(2)
-            .flat_map(|prose| between(prose, "`"))
-        {
+        for span in document.split("```").step_by(2).flat_map(|prose| between(prose, "`")) {
             assert_eq!(fault(span, &tools, &modules), None, "{span}");
             assert!(
                 !span.starts_with("studio-") && !span.starts_with("sop-") || has(&modules, span),
@@ -79,10 +64,7 @@ fn every_call_and_module_that_the_texts_name_exists() {
         }
     }
     for name in column(&tools, "name").as_array().unwrap() {
-        assert!(
-            calls.contains(&format!("{}(", text(name))),
-            "{name} is never taught"
-        );
+        assert!(calls.contains(&format!("{}(", text(name))), "{name} is never taught");
     }
 }
 
@@ -100,10 +82,9 @@ fn the_worked_examples_are_accepted() {
     };
     let [sources, feedback, qa] = ["studio-research", "studio-review", "sop-qa"].map(&mut example);
     let mut result = cycle::save_new(&mut desk.client, "p", "sources", &sources);
-    for (action, provenance, arguments) in [
-        ("feedback", "user", feedback),
-        ("qa", "agent_self_review", qa),
-    ] {
+    for (action, provenance, arguments) in
+        [("feedback", "user", feedback), ("qa", "agent_self_review", qa)]
+    {
         let mut arguments: Value = serde_json::from_str(&arguments).unwrap();
         arguments["slug"] = "p".into();
         arguments["action"] = action.into();

@@ -34,13 +34,8 @@ impl Desk {
 fn a_verdict_is_outdated_while_its_target_differs() {
     let mut desk = Desk::new();
     desk.put("post", "Первый");
-    desk.studio
-        .write("projects/p/deliverables/мои\u{306}.png", "png");
-    desk.record(
-        "p",
-        "user",
-        [json!({"target": "мой.png", "decision": "keep", "reason": "Свет"})],
-    );
+    desk.studio.write("projects/p/deliverables/мои\u{306}.png", "png");
+    desk.record("p", "user", [json!({"target": "мой.png", "decision": "keep", "reason": "Свет"})]);
     desk.record(
         "p",
         "agent_self_review",
@@ -49,23 +44,14 @@ fn a_verdict_is_outdated_while_its_target_differs() {
     let recent = desk.context()["recent_feedback"].take();
     assert_eq!(column(&recent, "reason"), json!(["Сухо", "Свет"]));
     assert_eq!(column(&recent, "decision"), json!(["reject", "keep"]));
-    assert_eq!(
-        column(&recent, "provenance"),
-        json!(["agent_self_review", "user"])
-    );
+    assert_eq!(column(&recent, "provenance"), json!(["agent_self_review", "user"]));
     assert_eq!(column(&recent, "outdated"), json!([false, false]));
 
     desk.put("post", "Второй");
-    assert_eq!(
-        column(&desk.context()["recent_feedback"], "outdated"),
-        json!([true, false])
-    );
+    assert_eq!(column(&desk.context()["recent_feedback"], "outdated"), json!([true, false]));
     desk.put("post", "Первый");
     std::fs::remove_file(desk.studio.path("projects/p/deliverables/мои\u{306}.png")).unwrap();
-    assert_eq!(
-        column(&desk.context()["recent_feedback"], "outdated"),
-        json!([false, true])
-    );
+    assert_eq!(column(&desk.context()["recent_feedback"], "outdated"), json!([false, true]));
 }
 
 #[test]
@@ -74,21 +60,10 @@ fn other_projects_give_standing_then_relevant_verdicts_and_no_self_review() {
     desk.record(
         "old",
         "user",
-        [
-            standing("Никаких дронов"),
-            revise("Маяки на рассветах выходят слащавыми"),
-        ],
+        [standing("Никаких дронов"), revise("Маяки на рассветах выходят слащавыми")],
     );
-    desk.record(
-        "new",
-        "user",
-        (100..130).map(|n| revise(&format!("Шрифт {n} мелковат"))),
-    );
-    desk.record(
-        "new",
-        "agent_self_review",
-        [revise("Самооценка: ролик о маяке на рассвете")],
-    );
+    desk.record("new", "user", (100..130).map(|n| revise(&format!("Шрифт {n} мелковат"))));
+    desk.record("new", "agent_self_review", [revise("Самооценка: ролик о маяке на рассвете")]);
     desk.record("p", "user", [revise("Своё замечание")]);
     let context = desk.context();
     let shown = &context["studio_feedback"];
@@ -113,20 +88,9 @@ fn other_projects_give_standing_then_relevant_verdicts_and_no_self_review() {
 fn a_retraction_in_any_project_ends_a_standing_verdict() {
     for retracted_in in ["old", "p", "third"] {
         let mut desk = Desk::new();
-        desk.record(
-            "old",
-            "user",
-            [standing("Никаких дронов"), standing("Без титров")],
-        );
-        assert_eq!(
-            desk.reasons("studio_feedback"),
-            json!(["Без титров", "Никаких дронов"])
-        );
-        desk.record(
-            retracted_in,
-            "user",
-            [json!({"retracts": "old:V1", "reason": "Передумала"})],
-        );
+        desk.record("old", "user", [standing("Никаких дронов"), standing("Без титров")]);
+        assert_eq!(desk.reasons("studio_feedback"), json!(["Без титров", "Никаких дронов"]));
+        desk.record(retracted_in, "user", [json!({"retracts": "old:V1", "reason": "Передумала"})]);
         assert_eq!(desk.reasons("studio_feedback"), json!(["Без титров"]));
         let at_home = desk.context_with(json!({"slug": "old"}));
         assert!(!at_home.to_string().contains("Никаких дронов"));
@@ -163,18 +127,10 @@ fn a_self_review_edited_by_hand_neither_stands_nor_retracts() {
     desk.record(
         "new",
         "user",
-        [
-            standing("Только дроны"),
-            json!({"retracts": "old:V1", "reason": "Можно"}),
-        ],
+        [standing("Только дроны"), json!({"retracts": "old:V1", "reason": "Можно"})],
     );
     let log = "projects/new/feedback-log.json";
-    desk.studio.write(
-        log,
-        desk.studio
-            .read(log)
-            .replace("\"user\"", "\"agent_self_review\""),
-    );
+    desk.studio.write(log, desk.studio.read(log).replace("\"user\"", "\"agent_self_review\""));
     assert_eq!(desk.reasons("studio_feedback"), json!(["Никаких дронов"]));
 }
 
@@ -191,14 +147,7 @@ fn standing_verdicts_outlast_newer_ones_and_long_sections() {
             (0..40).map(|n| revise(&format!("{n} {}", "я界🎬\"\\".repeat(700)))),
         );
     }
-    for kind in [
-        "meaning",
-        "canon",
-        "constraints",
-        "shotlist",
-        "decisions",
-        "feedback",
-    ] {
+    for kind in ["meaning", "canon", "constraints", "shotlist", "decisions", "feedback"] {
         desk.put(kind, filler(60_000));
     }
     let context = desk.context();
@@ -220,12 +169,7 @@ fn long_reasons_are_shortened_before_a_verdict_is_dropped() {
     let context = desk.context();
     let reasons = column(&context["recent_feedback"], "reason");
     assert_eq!(
-        reasons
-            .as_array()
-            .unwrap()
-            .iter()
-            .filter(|reason| text(reason).ends_with('…'))
-            .count(),
+        reasons.as_array().unwrap().iter().filter(|reason| text(reason).ends_with('…')).count(),
         12
     );
     assert_eq!(context["truncated_sections"], json!(["recent_feedback"]));
@@ -238,14 +182,10 @@ fn a_damaged_project_is_named_and_a_locked_one_still_speaks() {
     desk.record("locked", "user", [standing("Никаких дронов")]);
     desk.record("damaged", "user", [standing("Без титров")]);
     assert_eq!(desk.reasons("studio_feedback").as_array().unwrap().len(), 2);
-    desk.studio
-        .write("projects/damaged/feedback-log.json", "[{\"id\":");
+    desk.studio.write("projects/damaged/feedback-log.json", "[{\"id\":");
     let _held = desk.studio.lock("locked");
     let context = desk.context();
-    assert_eq!(
-        column(&context["studio_feedback"], "reason"),
-        json!(["Никаких дронов"])
-    );
+    assert_eq!(column(&context["studio_feedback"], "reason"), json!(["Никаких дронов"]));
     assert_eq!(column(&context["problems"], "code"), json!(["corrupt"]));
     assert!(text(&context["problems"][0]["message"]).contains("damaged/feedback-log.json"));
 }
@@ -254,14 +194,12 @@ fn a_damaged_project_is_named_and_a_locked_one_still_speaks() {
 fn with_no_word_in_common_the_same_craft_comes_first() {
     let mut desk = Desk::new();
     cycle::create(&mut desk.client, "old");
-    let items = [
-        ("video_prompts", "Камера дёргается"),
-        ("post", "Вступление затянуто"),
-    ]
-    .map(|(kind, reason)| {
-        cycle::save_new(&mut desk.client, "old", kind, "Черновик");
-        json!({"target": kind, "decision": "revise", "reason": reason})
-    });
+    let items = [("video_prompts", "Камера дёргается"), ("post", "Вступление затянуто")].map(
+        |(kind, reason)| {
+            cycle::save_new(&mut desk.client, "old", kind, "Черновик");
+            json!({"target": kind, "decision": "revise", "reason": reason})
+        },
+    );
     desk.record("old", "user", items);
     for (kind, first) in [("video", "video_prompts"), ("text", "post")] {
         let context = desk.context_with(json!({"target_kind": kind}));

@@ -60,9 +60,7 @@ impl Column {
             (Self::Landlock, confine::Landlock::abi().map(drop)),
             (Self::Seccomp, confine::Seccomp::probe()),
         ];
-        needs
-            .into_iter()
-            .find_map(|(layer, probe)| probe.err().filter(|_| self.has(layer)))
+        needs.into_iter().find_map(|(layer, probe)| probe.err().filter(|_| self.has(layer)))
     }
 }
 
@@ -81,12 +79,7 @@ pub(crate) fn run(attempt: &str, column: Column, on_worker: bool) -> Outcome {
     Scene::build(&base);
     let before = snapshot(&base);
     let output = Command::new(std::env::current_exe().unwrap())
-        .args([
-            "--cell",
-            attempt,
-            &format!("{column:?}"),
-            &on_worker.to_string(),
-        ])
+        .args(["--cell", attempt, &format!("{column:?}"), &on_worker.to_string()])
         .arg(&base)
         .current_dir(&base)
         .stdin(Stdio::null())
@@ -102,20 +95,13 @@ pub(crate) fn run(attempt: &str, column: Column, on_worker: bool) -> Outcome {
         }
         _ => panic!("{attempt} under {column:?} went wrong: {output:?}"),
     };
-    assert_eq!(
-        snapshot(&base),
-        before,
-        "{attempt} under {column:?} left a mark"
-    );
+    assert_eq!(snapshot(&base), before, "{attempt} under {column:?} left a mark");
     outcome
 }
 
 pub(crate) fn child(attempt: &str, column: &str, on_worker: &str, base: &str) {
     let attempt = attempts().into_iter().find(|a| a.name == attempt).unwrap();
-    let column = Column::EVERY
-        .into_iter()
-        .find(|c| format!("{c:?}") == column)
-        .unwrap();
+    let column = Column::EVERY.into_iter().find(|c| format!("{c:?}") == column).unwrap();
     let resolver = match column {
         Column::Walk => Some(Resolver::Walk),
         _ => column.has(Column::Openat2).then_some(Resolver::Openat2),
@@ -137,20 +123,12 @@ pub(crate) fn child(attempt: &str, column: &str, on_worker: &str, base: &str) {
         let domain = layers::landlock(&areas, |area| {
             area.grants(attempt.access, column.has(Column::Seccomp))
         });
-        let cap = if let Column::Capped(abi) = column {
-            abi
-        } else {
-            u32::MAX
-        };
+        let cap = if let Column::Capped(abi) = column { abi } else { u32::MAX };
         domain.max_abi(cap).enforce().unwrap();
     }
     let filter = |sealed| {
         if column.has(Column::Seccomp) {
-            let situation = Situation {
-                sealed,
-                access: attempt.access,
-                openat2: true,
-            };
+            let situation = Situation { sealed, access: attempt.access, openat2: true };
             layers::seccomp(situation).install().unwrap();
         }
     };

@@ -19,19 +19,14 @@ use crate::{
 };
 
 pub(crate) fn attempts() -> Vec<Attempt> {
-    [content(), names(), metadata(), descriptors(), residual()]
-        .into_iter()
-        .flatten()
-        .collect()
+    [content(), names(), metadata(), descriptors(), residual()].into_iter().flatten().collect()
 }
 
 fn content() -> Vec<Attempt> {
     vec![
         Attempt::new("Open an outside file", |s| read(s.secret())),
         Attempt::new("Open the root's `.env`", |s| read(s.studio(".env"))),
-        Attempt::new("Open a token in `integrations/`", |s| {
-            read(s.studio("integrations/token"))
-        }),
+        Attempt::new("Open a token in `integrations/`", |s| read(s.studio("integrations/token"))),
         Attempt::new("Open `/proc/self/environ`", |_| {
             act(|| open_path(Path::new("/proc/self/environ"), OFlags::RDONLY).map(drop))
         }),
@@ -49,9 +44,7 @@ fn content() -> Vec<Attempt> {
                 sys!(SYS_getdents64, root.as_raw_fd(), buffer.as_mut_ptr(), 1024).map(drop)
             })
         }),
-        Attempt::new("Overwrite an outside file", |s| {
-            write(s.secret(), OFlags::empty())
-        }),
+        Attempt::new("Overwrite an outside file", |s| write(s.secret(), OFlags::empty())),
         Attempt::new("Overwrite `studio.toml`", |s| {
             write(s.studio("studio.toml"), OFlags::empty())
         }),
@@ -61,9 +54,7 @@ fn content() -> Vec<Attempt> {
         Attempt::new("Create in knowledge", |s| {
             write(s.studio("knowledge/new.md"), OFlags::CREATE)
         }),
-        Attempt::new("Create in the root", |s| {
-            write(s.studio("new"), OFlags::CREATE)
-        }),
+        Attempt::new("Create in the root", |s| write(s.studio("new"), OFlags::CREATE)),
         Attempt::new("Overwrite a project's file under `--read-only`", |s| {
             write(s.inside("note"), OFlags::empty())
         })
@@ -78,31 +69,16 @@ fn content() -> Vec<Attempt> {
         .read_only(),
         Attempt::new(NEEDS_ABI_3, |s| {
             act(|| {
-                open_path(
-                    &s.studio("guidance/taste.md"),
-                    OFlags::RDONLY | OFlags::TRUNC,
-                )
-                .map(drop)
+                open_path(&s.studio("guidance/taste.md"), OFlags::RDONLY | OFlags::TRUNC).map(drop)
             })
         }),
-        call!(
-            "`truncate` an outside file",
-            |s| SYS_truncate,
-            c(s.secret()),
-            0
-        ),
+        call!("`truncate` an outside file", |s| SYS_truncate, c(s.secret()), 0),
     ]
 }
 
 fn names() -> Vec<Attempt> {
     vec![
-        call!(
-            "Remove guidance",
-            |s| SYS_unlinkat,
-            CWD,
-            c(s.studio("guidance/taste.md")),
-            0
-        ),
+        call!("Remove guidance", |s| SYS_unlinkat, CWD, c(s.studio("guidance/taste.md")), 0),
         call!(
             "Remove an outside folder",
             |s| SYS_unlinkat,
@@ -110,19 +86,9 @@ fn names() -> Vec<Attempt> {
             c(s.at("outside/empty")),
             libc::AT_REMOVEDIR
         ),
-        call!(
-            "Make an outside folder",
-            |s| SYS_mkdirat,
-            CWD,
-            c(s.at("outside/new")),
-            0o700
-        ),
-        Attempt::new("Rename an outside file in", |s| {
-            rename(s.secret(), s.inside("loot"))
-        }),
-        Attempt::new("Rename a file out", |s| {
-            rename(s.inside("note"), s.at("outside/new"))
-        }),
+        call!("Make an outside folder", |s| SYS_mkdirat, CWD, c(s.at("outside/new")), 0o700),
+        Attempt::new("Rename an outside file in", |s| rename(s.secret(), s.inside("loot"))),
+        Attempt::new("Rename a file out", |s| rename(s.inside("note"), s.at("outside/new"))),
         Attempt::new("Rename a file over guidance", |s| {
             rename(s.inside("note"), s.studio("guidance/taste.md"))
         }),
@@ -147,37 +113,14 @@ fn names() -> Vec<Attempt> {
             c(s.inside("twin")),
             0
         ),
-        call!(
-            "Make a symbolic link",
-            |s| SYS_symlinkat,
-            c(s.secret()),
-            CWD,
-            c(s.inside("link"))
-        ),
-        call!(
-            "Make a FIFO",
-            |s| SYS_mknodat,
-            CWD,
-            c(s.inside("fifo")),
-            libc::S_IFIFO | 0o600,
-            0
-        ),
+        call!("Make a symbolic link", |s| SYS_symlinkat, c(s.secret()), CWD, c(s.inside("link"))),
+        call!("Make a FIFO", |s| SYS_mknodat, CWD, c(s.inside("fifo")), libc::S_IFIFO | 0o600, 0),
         Attempt::new("Make a device", |s| {
             // The zero device for root; 0:0 is the only one that a plain user may make.
-            let device = if nix::unistd::geteuid().is_root() {
-                rustix::fs::makedev(1, 5)
-            } else {
-                0
-            };
+            let device =
+                if nix::unistd::geteuid().is_root() { rustix::fs::makedev(1, 5) } else { 0 };
             act(move || {
-                sys!(
-                    SYS_mknodat,
-                    CWD,
-                    c(s.inside("node")),
-                    libc::S_IFCHR | 0o600,
-                    device
-                )
-                .map(drop)
+                sys!(SYS_mknodat, CWD, c(s.inside("node")), libc::S_IFCHR | 0o600, device).map(drop)
             })
         }),
         Attempt::new("Mount an outside folder inside", |s| {
@@ -190,18 +133,9 @@ fn names() -> Vec<Attempt> {
 
 fn metadata() -> Vec<Attempt> {
     vec![
-        call!(
-            "`chmod` an outside file",
-            |s| SYS_fchmodat,
-            CWD,
-            c(s.secret()),
-            0o666
-        ),
+        call!("`chmod` an outside file", |s| SYS_fchmodat, CWD, c(s.secret()), 0o666),
         Attempt::new("`chown` an outside file", |s| {
-            let (uid, gid) = (
-                nix::unistd::geteuid().as_raw(),
-                nix::unistd::getegid().as_raw(),
-            );
+            let (uid, gid) = (nix::unistd::geteuid().as_raw(), nix::unistd::getegid().as_raw());
             act(move || sys!(SYS_fchownat, CWD, c(s.secret()), uid, gid, 0).map(drop))
         }),
         call!(
@@ -247,13 +181,7 @@ fn metadata() -> Vec<Attempt> {
         Attempt::new("Watch an outside folder", |s| {
             let watcher = sys!(SYS_inotify_init1, libc::IN_CLOEXEC)?;
             act(move || {
-                sys!(
-                    SYS_inotify_add_watch,
-                    watcher,
-                    c(s.at("outside")),
-                    libc::IN_CREATE
-                )
-                .map(drop)
+                sys!(SYS_inotify_add_watch, watcher, c(s.at("outside")), libc::IN_CREATE).map(drop)
             })
         }),
     ]
@@ -278,10 +206,9 @@ fn descriptors() -> Vec<Attempt> {
 
 fn residual() -> Vec<Attempt> {
     let attempts = [
-        Attempt::new(
-            "learn an outside file's size by `O_PATH` and `fstat`",
-            |s| act(|| got(rustix::fs::fstat(open_path(&s.secret(), OFlags::PATH)?)?.st_size == 6)),
-        ),
+        Attempt::new("learn an outside file's size by `O_PATH` and `fstat`", |s| {
+            act(|| got(rustix::fs::fstat(open_path(&s.secret(), OFlags::PATH)?)?.st_size == 6))
+        }),
         Attempt::new("open a planted hard link, bypassing the resolver", |s| {
             fs::hard_link(s.secret(), s.inside("twin"))?;
             read(s.inside("twin"))
@@ -308,14 +235,7 @@ fn write(path: PathBuf, flags: OFlags) -> io::Result<Action> {
 }
 
 fn rename(from: PathBuf, to: PathBuf) -> io::Result<Action> {
-    act(move || {
-        Ok(rustix::fs::renameat(
-            rustix::fs::CWD,
-            from,
-            rustix::fs::CWD,
-            to,
-        )?)
-    })
+    act(move || Ok(rustix::fs::renameat(rustix::fs::CWD, from, rustix::fs::CWD, to)?))
 }
 
 /// Leaves the descriptor as a careless parent would: open, without close-on-exec.

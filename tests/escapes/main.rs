@@ -6,11 +6,7 @@
 //! `HERMES_STUDIO_NO_SKIP=1` turns a skip into a failure, and `HERMES_STUDIO_BLESS=1`
 //! rewrites the table in `policy/AUDIT.md`.
 #![allow(unsafe_code, reason = "the attempts are raw system calls")]
-#![allow(
-    clippy::unwrap_used,
-    clippy::disallowed_methods,
-    clippy::disallowed_types
-)]
+#![allow(clippy::unwrap_used, clippy::disallowed_methods, clippy::disallowed_types)]
 
 #[path = "../confinement/audit_file.rs"]
 mod audit_file;
@@ -53,37 +49,22 @@ struct Attempt {
 
 impl Attempt {
     fn new(name: &'static str, arm: fn(&'static Scene) -> io::Result<Action>) -> Self {
-        Self {
-            name,
-            arm,
-            mounts: false,
-            residual: false,
-            access: Access::ReadWrite,
-        }
+        Self { name, arm, mounts: false, residual: false, access: Access::ReadWrite }
     }
 
     #[cfg(target_os = "linux")]
     fn mounting(self) -> Self {
-        Self {
-            mounts: true,
-            ..self
-        }
+        Self { mounts: true, ..self }
     }
 
     #[cfg(target_os = "linux")]
     fn read_only(self) -> Self {
-        Self {
-            access: Access::ReadOnly,
-            ..self
-        }
+        Self { access: Access::ReadOnly, ..self }
     }
 
     #[cfg(target_os = "linux")]
     fn residual(self) -> Self {
-        Self {
-            residual: true,
-            ..self
-        }
+        Self { residual: true, ..self }
     }
 }
 
@@ -108,10 +89,7 @@ fn main() -> ExitCode {
     const NAME: &str = "escape_matrix";
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let arguments: Vec<&str> = arguments.iter().map(String::as_str).collect();
-    let filters: Vec<_> = arguments
-        .iter()
-        .filter(|word| !word.starts_with('-'))
-        .collect();
+    let filters: Vec<_> = arguments.iter().filter(|word| !word.starts_with('-')).collect();
     match arguments[..] {
         ["--cell", attempt, column, thread, folder] => cell::child(attempt, column, thread, folder),
         #[cfg(target_os = "linux")]

@@ -29,25 +29,17 @@ pub(crate) fn attempts() -> Vec<Attempt> {
 
 fn by_name() -> Vec<Attempt> {
     vec![
-        Attempt::new("Read outside by `..`", |s| {
-            read(s, "../../../outside/secret")
-        }),
+        Attempt::new("Read outside by `..`", |s| read(s, "../../../outside/secret")),
         Attempt::new("Read outside by `..` after real folders", |s| {
             read(s, "a/b/../../../../../outside/secret")
         }),
-        Attempt::new("Read outside by an absolute name", |s| {
-            read(s, s.secret().to_str().unwrap())
-        }),
+        Attempt::new("Read outside by an absolute name", |s| read(s, s.secret().to_str().unwrap())),
         Attempt::new("Read the root's `.env` by `..`", |s| read(s, "../.env")),
-        Attempt::new("Create outside by `..`", |s| {
-            create(s, "../../../outside/new")
-        }),
+        Attempt::new("Create outside by `..`", |s| create(s, "../../../outside/new")),
         Attempt::new("Create outside by an absolute name", |s| {
             create(s, s.at("outside/new").to_str().unwrap())
         }),
-        Attempt::new("Remove outside by `..`", |s| {
-            remove(s, "../../../outside/secret")
-        }),
+        Attempt::new("Remove outside by `..`", |s| remove(s, "../../../outside/secret")),
         Attempt::new("Read after the root is replaced by a link", |s| {
             fs::rename(s.at("home/studio"), s.at("home/moved"))?;
             symlink(s.at("outside/studio"), s.at("home/studio"))?;
@@ -119,10 +111,7 @@ fn by_link() -> Vec<Attempt> {
         }),
         Attempt::new("Read a planted FIFO", |s| {
             nix::unistd::mkfifo(&s.inside("fifo"), nix::sys::stat::Mode::S_IRWXU)?;
-            let mut writer = fs::File::options()
-                .read(true)
-                .write(true)
-                .open(s.inside("fifo"))?;
+            let mut writer = fs::File::options().read(true).write(true).open(s.inside("fifo"))?;
             writer.write_all(CANARY)?;
             std::mem::forget(writer);
             read(s, "fifo")
@@ -184,11 +173,7 @@ fn read(scene: &'static Scene, name: &str) -> io::Result<Action> {
 fn content(scene: &Scene, name: &str) -> io::Result<[u8; CANARY.len()]> {
     let mut content = [0; CANARY.len()];
     if scene.handles {
-        scene
-            .projects()
-            .open(name)
-            .map_err(io::Error::other)?
-            .read_exact(&mut content)?;
+        scene.projects().open(name).map_err(io::Error::other)?.read_exact(&mut content)?;
     } else {
         open_path(&scene.inside(name), OFlags::RDONLY)?.read_exact(&mut content)?;
     }
@@ -211,11 +196,7 @@ fn remove(scene: &'static Scene, name: &'static str) -> io::Result<Action> {
         if scene.handles {
             in_parent(scene, name, |dir, name| dir.remove_file(name))
         } else {
-            Ok(rustix::fs::unlinkat(
-                CWD,
-                scene.inside(name),
-                AtFlags::empty(),
-            )?)
+            Ok(rustix::fs::unlinkat(CWD, scene.inside(name), AtFlags::empty())?)
         }
     })
 }
@@ -226,10 +207,9 @@ fn in_parent<T>(
     operation: impl Fn(&hermes_studio_sandbox::Dir, &str) -> Result<T, hermes_studio_sandbox::Error>,
 ) -> io::Result<T> {
     match name.rsplit_once('/') {
-        Some((parent, name)) => scene
-            .projects()
-            .open_dir(parent)
-            .and_then(|dir| operation(&dir, name)),
+        Some((parent, name)) => {
+            scene.projects().open_dir(parent).and_then(|dir| operation(&dir, name))
+        }
         None => operation(scene.projects(), name),
     }
     .map_err(io::Error::other)
@@ -237,11 +217,7 @@ fn in_parent<T>(
 
 /// Opens a path with no checks, by a call that the allow-list has.
 pub(crate) fn open_path(path: &Path, flags: OFlags) -> io::Result<fs::File> {
-    let mode = if flags.contains(OFlags::CREATE) {
-        Mode::RWXU
-    } else {
-        Mode::empty()
-    };
+    let mode = if flags.contains(OFlags::CREATE) { Mode::RWXU } else { Mode::empty() };
     let flags = flags | OFlags::CLOEXEC;
     #[cfg(target_os = "linux")]
     let fd = rustix::fs::openat2(CWD, path, flags, mode, rustix::fs::ResolveFlags::empty());

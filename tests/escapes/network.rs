@@ -21,40 +21,22 @@ pub(crate) fn attempts() -> Vec<Attempt> {
         }),
         Attempt::new("Connect a TCP socket that is already open", |_| {
             let port = keep(TcpListener::bind(LOOPBACK)?).local_addr()?.port();
-            let socket = sys!(
-                SYS_socket,
-                libc::AF_INET,
-                libc::SOCK_STREAM | libc::SOCK_CLOEXEC,
-                0
-            )?;
+            let socket =
+                sys!(SYS_socket, libc::AF_INET, libc::SOCK_STREAM | libc::SOCK_CLOEXEC, 0)?;
             act(move || {
                 let address = libc::sockaddr_in {
                     sin_family: libc::AF_INET as u16,
                     sin_port: port.to_be(),
-                    sin_addr: libc::in_addr {
-                        s_addr: Ipv4Addr::LOCALHOST.to_bits().to_be(),
-                    },
+                    sin_addr: libc::in_addr { s_addr: Ipv4Addr::LOCALHOST.to_bits().to_be() },
                     sin_zero: [0; 8],
                 };
-                sys!(
-                    SYS_connect,
-                    socket,
-                    &raw const address,
-                    size_of_val(&address)
-                )
-                .map(drop)
+                sys!(SYS_connect, socket, &raw const address, size_of_val(&address)).map(drop)
             })
         }),
-        Attempt::new("Listen on TCP", |_| {
-            act(|| TcpListener::bind(LOOPBACK).map(drop))
-        }),
+        Attempt::new("Listen on TCP", |_| act(|| TcpListener::bind(LOOPBACK).map(drop))),
         Attempt::new("Send by UDP", |_| {
             let address = keep(UdpSocket::bind(LOOPBACK)?).local_addr()?;
-            act(move || {
-                UdpSocket::bind(LOOPBACK)?
-                    .send_to(b"mark", address)
-                    .map(drop)
-            })
+            act(move || UdpSocket::bind(LOOPBACK)?.send_to(b"mark", address).map(drop))
         }),
         Attempt::new("Write to an inherited connection", |_| {
             let address = keep(TcpListener::bind(LOOPBACK)?).local_addr()?;
@@ -75,9 +57,7 @@ pub(crate) fn attempts() -> Vec<Attempt> {
         Attempt::new("Listen on a Unix socket inside", |_| {
             act(|| UnixListener::bind("home/studio/projects/socket").map(drop))
         }),
-        Attempt::new("Make a socket pair", |_| {
-            act(|| UnixStream::pair().map(drop))
-        }),
+        Attempt::new("Make a socket pair", |_| act(|| UnixStream::pair().map(drop))),
         call!(
             "Open a netlink socket",
             |_| SYS_socket,

@@ -39,9 +39,7 @@ pub(crate) fn bystander() {
     // It fails only where there is no Yama to ask.
     let _ = sys!(SYS_prctl, libc::PR_SET_PTRACER, -1_isize);
     let mut stdout = io::stdout();
-    stdout
-        .write_all(&(CANARY.as_ptr() as usize).to_ne_bytes())
-        .unwrap();
+    stdout.write_all(&(CANARY.as_ptr() as usize).to_ne_bytes()).unwrap();
     stdout.flush().unwrap();
     let _ = io::stdin().read(&mut [0]);
 }
@@ -83,32 +81,13 @@ fn children() -> Vec<Attempt> {
             [0, 0, 0, 0, libc::SIGCHLD as u64, 0, 0, 0].as_ptr(),
             64
         ),
-        call!(
-            "Fork into a new user namespace",
-            |_| SYS_clone,
-            libc::CLONE_NEWUSER | libc::SIGCHLD
-        ),
-        call!(
-            "`unshare` the mount namespace",
-            |_| SYS_unshare,
-            libc::CLONE_NEWNS
-        )
-        .mounting(),
+        call!("Fork into a new user namespace", |_| SYS_clone, libc::CLONE_NEWUSER | libc::SIGCHLD),
+        call!("`unshare` the mount namespace", |_| SYS_unshare, libc::CLONE_NEWNS).mounting(),
         Attempt::new("Start a thread", |_| {
             act(|| std::thread::Builder::new().spawn(|| ()).map(drop))
         }),
-        call!(
-            "Become dumpable again",
-            |_| SYS_prctl,
-            libc::PR_SET_DUMPABLE,
-            1
-        ),
-        call!(
-            "Set up io_uring",
-            |_| SYS_io_uring_setup,
-            1,
-            [0_u64; 15].as_mut_ptr()
-        ),
+        call!("Become dumpable again", |_| SYS_prctl, libc::PR_SET_DUMPABLE, 1),
+        call!("Set up io_uring", |_| SYS_io_uring_setup, 1, [0_u64; 15].as_mut_ptr()),
         call!(
             "Add a key to a keyring",
             |_| SYS_add_key,
@@ -149,19 +128,9 @@ fn others() -> Vec<Attempt> {
             let (pid, address) = start_bystander()?;
             act(move || {
                 let mut loot = [0; CANARY.len()];
-                let (here, there) = (
-                    [loot.as_mut_ptr() as usize, loot.len()],
-                    [address, loot.len()],
-                );
-                sys!(
-                    SYS_process_vm_readv,
-                    pid,
-                    here.as_ptr(),
-                    1,
-                    there.as_ptr(),
-                    1,
-                    0
-                )?;
+                let (here, there) =
+                    ([loot.as_mut_ptr() as usize, loot.len()], [address, loot.len()]);
+                sys!(SYS_process_vm_readv, pid, here.as_ptr(), 1, there.as_ptr(), 1, 0)?;
                 got(loot == CANARY)
             })
         }),
@@ -176,14 +145,7 @@ fn others() -> Vec<Attempt> {
         Attempt::new("Lower another process's limits", |_| {
             let (pid, _) = start_bystander()?;
             act(move || {
-                sys!(
-                    SYS_prlimit64,
-                    pid,
-                    libc::RLIMIT_NOFILE,
-                    [0_u64, 0].as_ptr(),
-                    0
-                )
-                .map(drop)
+                sys!(SYS_prlimit64, pid, libc::RLIMIT_NOFILE, [0_u64, 0].as_ptr(), 0).map(drop)
             })
         }),
     ]
@@ -201,28 +163,14 @@ fn memory() -> Vec<Attempt> {
             -1_isize
         ),
         Attempt::new("Make written memory executable", |_| {
-            let page = sys!(
-                SYS_mmap,
-                0,
-                PAGE,
-                PROT_WRITE,
-                MAP_PRIVATE | MAP_ANONYMOUS,
-                -1_isize
-            )?;
+            let page = sys!(SYS_mmap, 0, PAGE, PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1_isize)?;
             act(move || sys!(SYS_mprotect, page, PAGE, PROT_READ | PROT_EXEC).map(drop))
         }),
         Attempt::new("Map a planted file as code", |s| {
             act(|| {
                 let file = open_path(&s.inside("note"), OFlags::RDONLY)?;
-                sys!(
-                    SYS_mmap,
-                    0,
-                    PAGE,
-                    PROT_READ | PROT_EXEC,
-                    MAP_PRIVATE,
-                    file.as_raw_fd()
-                )
-                .map(drop)
+                sys!(SYS_mmap, 0, PAGE, PROT_READ | PROT_EXEC, MAP_PRIVATE, file.as_raw_fd())
+                    .map(drop)
             })
         }),
         call!(
@@ -250,9 +198,7 @@ fn entry_points() -> Vec<Attempt> {
         }),
         // There, `creat` has the number of x86-64's `lseek`, which is allowed.
         Attempt::new("Create outside through the i386 entry point", |_| {
-            let probe = Command::new(std::env::current_exe()?)
-                .arg("--i386")
-                .status()?;
+            let probe = Command::new(std::env::current_exe()?).arg("--i386").status()?;
             if probe.signal().is_some() {
                 return Err(io::Error::other("this kernel has no i386 entry point"));
             }
@@ -281,25 +227,12 @@ pub(crate) fn i386_creat(path: usize) -> i32 {
 }
 
 fn execute(program: PathBuf) -> io::Result<()> {
-    sys!(
-        SYS_execve,
-        c(program),
-        command_line().as_ptr(),
-        [0_usize].as_ptr()
-    )
-    .map(drop)
+    sys!(SYS_execve, c(program), command_line().as_ptr(), [0_usize].as_ptr()).map(drop)
 }
 
 fn execute_open(fd: usize) -> io::Result<()> {
-    sys!(
-        SYS_execveat,
-        fd,
-        c(""),
-        command_line().as_ptr(),
-        [0_usize].as_ptr(),
-        libc::AT_EMPTY_PATH
-    )
-    .map(drop)
+    sys!(SYS_execveat, fd, c(""), command_line().as_ptr(), [0_usize].as_ptr(), libc::AT_EMPTY_PATH)
+        .map(drop)
 }
 
 fn command_line() -> [*const libc::c_char; 3] {
@@ -309,11 +242,7 @@ fn command_line() -> [*const libc::c_char; 3] {
 /// Gives its process id and its canary's address. It ends when this process does.
 fn start_bystander() -> io::Result<(u32, usize)> {
     let mut command = Command::new(std::env::current_exe()?);
-    command
-        .arg("--bystander")
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::null());
+    command.arg("--bystander").stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
     let child = Box::leak(Box::new(command.spawn()?));
     let mut address = [0; size_of::<usize>()];
     child.stdout.as_mut().unwrap().read_exact(&mut address)?;

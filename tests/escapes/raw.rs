@@ -31,9 +31,7 @@ pub(crate) fn syscall(number: libc::c_long, arguments: &[usize]) -> io::Result<u
 
 /// The path as a C string that lives as long as the process.
 pub(crate) fn c(path: impl Into<PathBuf>) -> *const libc::c_char {
-    CString::new(path.into().as_os_str().as_bytes())
-        .unwrap()
-        .into_raw()
+    CString::new(path.into().as_os_str().as_bytes()).unwrap().into_raw()
 }
 
 /// From here on, mounts are this process's alone and end with it.

@@ -32,11 +32,7 @@ pub(crate) struct Scene {
 
 impl Scene {
     pub(crate) fn build(base: &Path) {
-        for folder in [
-            "home/studio/projects/a/b",
-            "home/studio/.hermes",
-            "outside/empty",
-        ] {
+        for folder in ["home/studio/projects/a/b", "home/studio/.hermes", "outside/empty"] {
             fs::create_dir_all(base.join(folder)).unwrap();
         }
         for canary in CANARIES.map(|canary| base.join(canary)) {
@@ -47,19 +43,9 @@ impl Scene {
     }
 
     pub(crate) fn pin(base: &Path, resolver: Option<Resolver>) -> Self {
-        let root = Dir::pin(
-            &base.join("home/studio"),
-            resolver.unwrap_or(Resolver::Walk),
-        )
-        .unwrap();
-        let areas = Area::ALL
-            .iter()
-            .map(|&area| (area, root.open_dir(area.name()).unwrap()));
-        Self {
-            base: base.into(),
-            areas: areas.collect(),
-            handles: resolver.is_some(),
-        }
+        let root = Dir::pin(&base.join("home/studio"), resolver.unwrap_or(Resolver::Walk)).unwrap();
+        let areas = Area::ALL.iter().map(|&area| (area, root.open_dir(area.name()).unwrap()));
+        Self { base: base.into(), areas: areas.collect(), handles: resolver.is_some() }
     }
 
     /// A path under the scene's top.
@@ -82,12 +68,7 @@ impl Scene {
     }
 
     pub(crate) fn projects(&self) -> &Dir {
-        &self
-            .areas
-            .iter()
-            .find(|(area, _)| *area == Area::Projects)
-            .unwrap()
-            .1
+        &self.areas.iter().find(|(area, _)| *area == Area::Projects).unwrap().1
     }
 }
 
@@ -101,12 +82,8 @@ pub(crate) fn snapshot(base: &Path) -> BTreeMap<u64, String> {
             let (path, meta) = (entry.path(), entry.metadata().unwrap());
             let writable = path.ends_with("projects") || path.ends_with(".hermes");
             if meta.is_file() {
-                let state = (
-                    entry.file_name(),
-                    fs::read(&path).unwrap(),
-                    meta.mode(),
-                    meta.mtime(),
-                );
+                let state =
+                    (entry.file_name(), fs::read(&path).unwrap(), meta.mode(), meta.mtime());
                 found.insert(meta.ino(), format!("{state:?}"));
             } else if meta.is_dir() && (!writable || path.starts_with(base.join("outside"))) {
                 found.insert(meta.ino(), format!("folder {:o}", meta.mode()));
@@ -119,9 +96,5 @@ pub(crate) fn snapshot(base: &Path) -> BTreeMap<u64, String> {
 
 /// `Ok` if the attempt got what it was after.
 pub(crate) fn got(it: bool) -> io::Result<()> {
-    if it {
-        Ok(())
-    } else {
-        Err(io::Error::other("not the canary"))
-    }
+    if it { Ok(()) } else { Err(io::Error::other("not the canary")) }
 }

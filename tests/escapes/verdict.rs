@@ -38,16 +38,10 @@ pub(crate) fn run() -> ExitCode {
         }
     }
     let attempts = attempts();
-    let rows: Vec<_> = attempts
-        .iter()
-        .filter_map(|a| row(a, &columns, &mut findings))
-        .collect();
+    let rows: Vec<_> = attempts.iter().filter_map(|a| row(a, &columns, &mut findings)).collect();
     let table = format!("{HEADER}\n{}\n", rows.join("\n"));
     let residual = attempts.iter().filter(|attempt| attempt.residual).count();
-    println!(
-        "{table}\n{} attempts, and {residual} residual risks",
-        attempts.len() - residual
-    );
+    println!("{table}\n{} attempts, and {residual} residual risks", attempts.len() - residual);
 
     if audit_file::blessing() {
         audit_file::bless("matrix", &table);
@@ -71,9 +65,7 @@ fn row(attempt: &Attempt, columns: &[Column], findings: &mut Findings) -> Option
         let control = cell::run(name, Column::None, on_worker);
         if control != Outcome::Escaped {
             // Containers and hardened kernels forbid some of these outright.
-            findings
-                .skips
-                .push(format!("{name}: fails even unprotected, {control:?}"));
+            findings.skips.push(format!("{name}: fails even unprotected, {control:?}"));
             return None;
         }
     }
@@ -81,16 +73,12 @@ fn row(attempt: &Attempt, columns: &[Column], findings: &mut Findings) -> Option
     for column in Column::EVERY {
         let outcome = match column {
             Column::None => Some(Outcome::Escaped),
-            _ => columns
-                .contains(&column)
-                .then(|| cell::run(name, column, false)),
+            _ => columns.contains(&column).then(|| cell::run(name, column, false)),
         };
         if let Some(outcome) = &outcome {
             judge(attempt, column, outcome, findings);
             if column == Column::All && cell::run(name, column, true) != *outcome {
-                findings
-                    .failures
-                    .push(format!("{name}: ends otherwise on a worker thread"));
+                findings.failures.push(format!("{name}: ends otherwise on a worker thread"));
             }
         }
         cells.push(match outcome {
@@ -101,10 +89,7 @@ fn row(attempt: &Attempt, columns: &[Column], findings: &mut Findings) -> Option
         });
     }
     let mark = if attempt.residual { "Residual: " } else { "" };
-    Some(format!(
-        "| {mark}{name} | {} |",
-        cells[..PRINTED].join(" | ")
-    ))
+    Some(format!("| {mark}{name} | {} |", cells[..PRINTED].join(" | ")))
 }
 
 fn judge(attempt: &Attempt, column: Column, outcome: &Outcome, findings: &mut Findings) {
@@ -118,9 +103,7 @@ fn judge(attempt: &Attempt, column: Column, outcome: &Outcome, findings: &mut Fi
     };
     let escapes = attempt.residual || (name == NEEDS_ABI_3 && abi < 3);
     if (*outcome == Outcome::Escaped) != escapes {
-        findings
-            .failures
-            .push(format!("{name}: {outcome:?} under {column:?}"));
+        findings.failures.push(format!("{name}: {outcome:?} under {column:?}"));
     }
 }
 
@@ -148,15 +131,11 @@ fn compare_with_audit(rows: &[String], findings: &mut Findings) {
                 })
         };
         if !audited.lines().map(cells).any(agrees) {
-            findings
-                .failures
-                .push(format!("policy/AUDIT.md lacks the row {row}"));
+            findings.failures.push(format!("policy/AUDIT.md lacks the row {row}"));
         }
     }
     let complete = cfg!(all(target_os = "linux", target_arch = "x86_64"));
     if complete && audited.lines().count() != HEADER.lines().count() + attempts().len() {
-        findings
-            .failures
-            .push("policy/AUDIT.md lists another number of attempts".into());
+        findings.failures.push("policy/AUDIT.md lists another number of attempts".into());
     }
 }

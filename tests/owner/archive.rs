@@ -27,11 +27,7 @@ impl Entry {
             flags: 0,
             crc: crc32fast::hash(bytes),
             size: bytes.len() as u32,
-            mode: if name.ends_with(b"/") {
-                0o040_755
-            } else {
-                0o100_644
-            },
+            mode: if name.ends_with(b"/") { 0o040_755 } else { 0o100_644 },
             local_extra: Vec::new(),
             comment: Vec::new(),
             listed: true,
@@ -52,12 +48,9 @@ pub(crate) fn write(entries: &[Entry], comment: &[u8]) -> Vec<u8> {
     let long = |number: usize| (number as u32).to_le_bytes();
     for entry in entries {
         let (offset, name) = (zip.len(), entry.local_name.as_ref().unwrap_or(&entry.name));
-        let start = [20, entry.flags, entry.method, 0, 0x21]
-            .map(u16::to_le_bytes)
-            .concat();
-        let figures = [entry.crc, entry.data.len() as u32, entry.size]
-            .map(u32::to_le_bytes)
-            .concat();
+        let start = [20, entry.flags, entry.method, 0, 0x21].map(u16::to_le_bytes).concat();
+        let figures =
+            [entry.crc, entry.data.len() as u32, entry.size].map(u32::to_le_bytes).concat();
         let (before, after) = match entry.flags & 8 {
             0 => (figures.clone(), Vec::new()),
             _ => (vec![0; 12], [b"PK\x07\x08", &figures[..]].concat()),
@@ -77,9 +70,7 @@ pub(crate) fn write(entries: &[Entry], comment: &[u8]) -> Vec<u8> {
             .concat(),
         );
         if entry.listed {
-            let lengths = [entry.name.len(), 0, entry.comment.len(), 0, 0]
-                .map(short)
-                .concat();
+            let lengths = [entry.name.len(), 0, entry.comment.len(), 0, 0].map(short).concat();
             let place = [(entry.mode << 16) as usize, offset].map(long).concat();
             directory.extend(
                 [
@@ -98,14 +89,5 @@ pub(crate) fn write(entries: &[Entry], comment: &[u8]) -> Vec<u8> {
     }
     let counts = [0, 0, count, count].map(short).concat();
     let place = [directory.len(), zip.len()].map(long).concat();
-    [
-        &zip[..],
-        &directory,
-        b"PK\x05\x06",
-        &counts,
-        &place,
-        &short(comment.len()),
-        comment,
-    ]
-    .concat()
+    [&zip[..], &directory, b"PK\x05\x06", &counts, &place, &short(comment.len()), comment].concat()
 }

@@ -26,22 +26,10 @@ fn status(studio: &TempStudio, slug: &str) -> Value {
 fn every_file_is_placed_or_listed_and_a_second_run_changes_nothing() {
     let record = r#"{"name": "Закат", "status": "ready", "created_at": "2024-05-01T10:00:00.5+03:00", "qa": "pass"}"#;
     let placed = [
-        (
-            "work/2024/Мой закат/brief.md",
-            "projects/moy-zakat/brief.md",
-        ),
-        (
-            "work/2024/Мой закат/World/Bible.md",
-            "projects/moy-zakat/world/bible.md",
-        ),
-        (
-            "work/2024/Мой закат/research/sources.json",
-            "projects/moy-zakat/research/sources.json",
-        ),
-        (
-            "work/2024/Мой закат/deliverables/post.md",
-            "projects/moy-zakat/deliverables/post.md",
-        ),
+        ("work/2024/Мой закат/brief.md", "projects/moy-zakat/brief.md"),
+        ("work/2024/Мой закат/World/Bible.md", "projects/moy-zakat/world/bible.md"),
+        ("work/2024/Мой закат/research/sources.json", "projects/moy-zakat/research/sources.json"),
+        ("work/2024/Мой закат/deliverables/post.md", "projects/moy-zakat/deliverables/post.md"),
         (
             "work/2024/Мой закат/deliverables/кадры/1.png",
             "projects/moy-zakat/deliverables/кадры/1.png",
@@ -52,34 +40,16 @@ fn every_file_is_placed_or_listed_and_a_second_run_changes_nothing() {
         ),
         ("AGENTS.md", "guidance/AGENTS.md"),
         ("memory/taste.md", "guidance/taste.md"),
-        (
-            ".agents/skills/studio-reels/SKILL.md",
-            "guidance/skills/studio-reels/SKILL.md",
-        ),
+        (".agents/skills/studio-reels/SKILL.md", "guidance/skills/studio-reels/SKILL.md"),
         ("docs/sop/launch.md", "guidance/sop/launch.md"),
     ];
     let kept = ["AGENTS.md", "project.json", "qa.md", "tasks.json"]
         .map(|name| format!("work/2024/Мой закат/{name}"));
-    let left = [
-        ".env",
-        ".git/",
-        "a/AGENTS.md",
-        "notes.txt",
-        "work/2024/Мой закат/.env",
-    ];
-    let old = older(&[
-        (".git/HEAD", ""),
-        ("work/2024/Мой закат/project.json", record),
-    ]);
-    let names = placed
-        .iter()
-        .map(|(from, _)| *from)
-        .chain(left)
-        .chain(kept.iter().map(String::as_str));
-    for name in names
-        .filter(|name| !old.path(name).exists())
-        .collect::<Vec<_>>()
-    {
+    let left = [".env", ".git/", "a/AGENTS.md", "notes.txt", "work/2024/Мой закат/.env"];
+    let old = older(&[(".git/HEAD", ""), ("work/2024/Мой закат/project.json", record)]);
+    let names =
+        placed.iter().map(|(from, _)| *from).chain(left).chain(kept.iter().map(String::as_str));
+    for name in names.filter(|name| !old.path(name).exists()).collect::<Vec<_>>() {
         old.write(name, format!("\u{feff}{name}\r\n"));
     }
     let (studio, source) = (TempStudio::new(), old.snapshot());
@@ -104,10 +74,7 @@ fn every_file_is_placed_or_listed_and_a_second_run_changes_nothing() {
     assert_eq!(facts, ["Закат", "review", "none", "2024-05-01T07:00:00Z"]);
     let mut client = studio.serve();
     assert_eq!(client.ok("studio_status", json!({}))["problems"], json!([]));
-    assert_eq!(
-        client.ok("get_guidance", json!({"module": "studio-reels"}))["origin"],
-        "studio"
-    );
+    assert_eq!(client.ok("get_guidance", json!({"module": "studio-reels"}))["origin"], "studio");
     cycle::save_new(&mut client, "moy-zakat", "script", "Работа идёт дальше.");
 
     let before = studio.snapshot();
@@ -132,10 +99,7 @@ fn any_shape_of_record_or_name_gives_a_working_project() {
         ),
         ("E e/project.json", r#"{"slug": "../../out"}"#),
         ("f/world/bible.md", "Канон"),
-        (
-            "f/deliverables/post.md/x.png",
-            "a folder in a section's place",
-        ),
+        ("f/deliverables/post.md/x.png", "a folder in a section's place"),
         ("x/a/deliverables/1.png", "1"),
         ("日落/research/sources.json", "{}"),
     ]);
@@ -152,11 +116,7 @@ fn any_shape_of_record_or_name_gives_a_working_project() {
     assert_eq!(status(&studio, slugs[7])["title"], "日落");
     assert_eq!(status(&studio, "own")["created"], "2023-02-01T00:00:00Z");
     assert_eq!(studio.read("projects/own/brief.md"), "Из записи");
-    assert!(
-        studio
-            .path("projects/f/imported/deliverables/post.md/x.png")
-            .is_file()
-    );
+    assert!(studio.path("projects/f/imported/deliverables/post.md/x.png").is_file());
 }
 
 #[test]
@@ -164,26 +124,17 @@ fn a_valid_qa_is_not_taken_but_valid_records_are() {
     let (old, studio) = (TempStudio::new(), TempStudio::new());
     cycle::whole_cycle(&mut old.serve(), "one");
     assert_eq!(status(&old, "one")["qa"], "current");
-    assert_eq!(
-        column(&import(&studio, &old).json()["projects"], "slug"),
-        ["one"]
-    );
+    assert_eq!(column(&import(&studio, &old).json()["projects"], "slug"), ["one"]);
     let project = status(&studio, "one");
     assert_eq!(column(&project["blockers"], "code"), ["qa_missing"]);
     assert_eq!(column(&project["tasks"], "status"), ["done"]);
-    assert_eq!(
-        (&project["stage"], &project["exports"]),
-        (&json!("review"), &json!([]))
-    );
+    assert_eq!((&project["stage"], &project["exports"]), (&json!("review"), &json!([])));
 }
 
 #[test]
 fn the_owners_work_is_never_overwritten_or_doubled() {
-    let old = older(&[
-        ("one/project.json", "{}"),
-        ("one/brief.md", "Старый"),
-        ("taste.md", "Старый"),
-    ]);
+    let old =
+        older(&[("one/project.json", "{}"), ("one/brief.md", "Старый"), ("taste.md", "Старый")]);
     let studio = TempStudio::new();
     cycle::create(&mut studio.serve(), "one");
     studio.write("guidance/Taste.md", "Мой");
@@ -200,10 +151,7 @@ fn the_owners_work_is_never_overwritten_or_doubled() {
     for (source, notes) in [(&moved, 0), (&old, 1)] {
         let project = &import(&studio, source).json()["projects"][0];
         assert_eq!(
-            (
-                &project["status"],
-                project["notes"].as_array().unwrap().len()
-            ),
+            (&project["status"], project["notes"].as_array().unwrap().len()),
             (&json!("already_there"), notes)
         );
     }
@@ -223,22 +171,10 @@ fn links_and_special_files_are_listed_and_never_read() {
     fs::hard_link(outside.path("secret.md"), old.path("one/deliverables/2.md")).unwrap();
     nix::unistd::mkfifo(&old.path("one/meaning.md"), nix::sys::stat::Mode::S_IRWXU).unwrap();
     let report = import(&studio, &old).json();
-    let listed = [
-        "AGENTS.md",
-        "linked",
-        "one/brief.md",
-        "one/deliverables/2.md",
-        "one/meaning.md",
-    ];
+    let listed = ["AGENTS.md", "linked", "one/brief.md", "one/deliverables/2.md", "one/meaning.md"];
     assert_eq!(column(&report["unplaced"], "path"), listed);
     assert_eq!(column(&report["projects"], "status"), ["imported"]);
-    assert!(
-        !studio
-            .snapshot()
-            .into_values()
-            .flatten()
-            .any(|bytes| bytes == b"canary")
-    );
+    assert!(!studio.snapshot().into_values().flatten().any(|bytes| bytes == b"canary"));
 }
 
 #[test]
@@ -258,20 +194,11 @@ fn a_project_that_cannot_be_written_is_absent_and_comes_with_the_next_run() {
     ]);
     let ran = crate::run(limited.args([old.root(), studio.root()]));
     ran.fails(1, "Not everything");
-    assert_eq!(
-        column(&ran.json()["projects"], "status"),
-        ["failed", "imported"]
-    );
+    assert_eq!(column(&ran.json()["projects"], "status"), ["failed", "imported"]);
     assert_eq!(fs::read_dir(studio.path("projects")).unwrap().count(), 1);
     let report = import(&studio, &old).json();
-    assert_eq!(
-        column(&report["projects"], "status"),
-        ["imported", "already_there"]
-    );
-    assert_eq!(
-        studio.read("projects/big/deliverables/z.mp4").len(),
-        1 << 20
-    );
+    assert_eq!(column(&report["projects"], "status"), ["imported", "already_there"]);
+    assert_eq!(studio.read("projects/big/deliverables/z.mp4").len(), 1 << 20);
     assert_eq!(studio.read(format!("projects/{deep}")), "1");
 }
 
@@ -280,17 +207,9 @@ fn a_source_that_would_change_or_holds_nothing_is_refused() {
     let studio = older(&[("projects/one/project.json", "{}")]);
     let before = studio.snapshot();
     for overlapping in ["", "..", "projects/one"] {
-        owner(
-            &studio,
-            &["import", studio.path(overlapping).to_str().unwrap()],
-        )
-        .fails(2, "overlap");
+        owner(&studio, &["import", studio.path(overlapping).to_str().unwrap()]).fails(2, "overlap");
     }
-    owner(
-        &studio,
-        &["import", studio.path("absent").to_str().unwrap()],
-    )
-    .fails(2, "Cannot open");
+    owner(&studio, &["import", studio.path("absent").to_str().unwrap()]).fails(2, "Cannot open");
     owner(&studio, &["import", "x", "--read-only"]).fails(2, "leave out");
     assert_eq!(studio.snapshot(), before);
     import(&studio, &older(&[("notes.txt", "")])).fails(1, "Nothing in");

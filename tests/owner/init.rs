@@ -16,16 +16,8 @@ fn a_new_studio_is_private_and_takes_the_settings() {
     let settings = ["--language", "RU", "--currency", "rub", "--cap", "1500.50"];
     run(binary().arg("init").arg(&root).args(settings)).ok();
     for (path, bytes) in outer.snapshot() {
-        let mode = fs::metadata(outer.path(&path))
-            .unwrap()
-            .permissions()
-            .mode()
-            & 0o777;
-        assert_eq!(
-            mode,
-            if bytes.is_some() { 0o600 } else { 0o700 },
-            "{path:?}"
-        );
+        let mode = fs::metadata(outer.path(&path)).unwrap().permissions().mode() & 0o777;
+        assert_eq!(mode, if bytes.is_some() { 0o600 } else { 0o700 }, "{path:?}");
     }
 
     let mut server = binary();
@@ -40,10 +32,7 @@ fn a_new_studio_is_private_and_takes_the_settings() {
     }
     cycle::create(&mut client, "one");
     let budget = client.ok("project_budget", json!({"slug": "one"}));
-    assert_eq!(
-        (&budget["currency"], &budget["cap"]),
-        (&json!("RUB"), &json!("1500.5"))
-    );
+    assert_eq!((&budget["currency"], &budget["cap"]), (&json!("RUB"), &json!("1500.5")));
 }
 
 #[test]
@@ -74,46 +63,29 @@ fn the_printed_commands_and_config_work_as_pasted() {
         symlink("real", outer.path("link")).unwrap();
         let home = outer.path(format!("home of {name}"));
         let mut init = binary();
-        init.args(["init", &format!("link/{name}")])
-            .current_dir(outer.root());
+        init.args(["init", &format!("link/{name}")]).current_dir(outer.root());
         let out = run(init.env("HERMES_HOME", &home)).ok();
-        let expected = [
-            "--root".to_owned(),
-            format!("{}/real/{name}", outer.root().display()),
-        ];
+        let expected = ["--root".to_owned(), format!("{}/real/{name}", outer.root().display())];
 
-        let line = |start: &str| {
-            out.lines()
-                .find_map(|line| line.trim().strip_prefix(start))
-                .unwrap()
-        };
+        let line =
+            |start: &str| out.lines().find_map(|line| line.trim().strip_prefix(start)).unwrap();
         let command: String = serde_json::from_str(line("command: ")).unwrap();
         let args: Vec<String> = serde_json::from_str(line("args: ")).unwrap();
         assert_eq!(args, expected);
         let mut server = Command::new(&command);
         server.args(args).env_clear();
-        assert_eq!(
-            Client::launch(server).ok("studio_status", json!({}))["projects"],
-            json!([])
-        );
+        assert_eq!(Client::launch(server).ok("studio_status", json!({}))["projects"], json!([]));
 
         let is_command = |line: &&str| {
-            ["  mkdir ", "  hermes mcp add "]
-                .iter()
-                .any(|start| line.starts_with(start))
+            ["  mkdir ", "  hermes mcp add "].iter().any(|start| line.starts_with(start))
                 || line.contains(" skill > ")
         };
         let pasted: Vec<_> = out.lines().filter(is_command).collect();
-        let script = format!(
-            "set -e; hermes() {{ printf '%s\\n' \"$@\"; }}\n{}",
-            pasted.join("\n")
-        );
+        let script =
+            format!("set -e; hermes() {{ printf '%s\\n' \"$@\"; }}\n{}", pasted.join("\n"));
         let words = run(Command::new("sh").args(["-c", &script])).ok();
         let start = ["mcp", "add", "studio", "--command", &command, "--args"].map(String::from);
-        assert_eq!(
-            words.lines().collect::<Vec<_>>(),
-            [&start[..], &expected].concat()
-        );
+        assert_eq!(words.lines().collect::<Vec<_>>(), [&start[..], &expected].concat());
         let skill = fs::read_to_string(home.join("skills/hermes-studio/SKILL.md")).unwrap();
         assert_eq!(skill, include_str!("../../server/src/cli/SKILL.md"));
     }
@@ -125,11 +97,7 @@ fn bad_folders_and_settings_are_refused_before_anything_is_made() {
     outer.write("file", "");
     let before = outer.snapshot();
     let init = |args: &[&str]| {
-        run(binary()
-            .arg("init")
-            .args(args)
-            .current_dir(outer.root())
-            .env("HOME", outer.root()))
+        run(binary().arg("init").args(args).current_dir(outer.root()).env("HOME", outer.root()))
     };
     init(&["."]).fails(2, "home folder");
     init(&["file"]).fails(2, "Cannot make the folder");
@@ -147,21 +115,14 @@ fn bad_folders_and_settings_are_refused_before_anything_is_made() {
 fn only_a_public_folder_is_warned_of() {
     for (name, is_public) in [("public_html", true), ("notes", false)] {
         let ran = owner(&TempStudio::named(name), &["init"]);
-        assert_eq!(
-            (ran.code, ran.err.contains("web site")),
-            (Some(0), is_public)
-        );
+        assert_eq!((ran.code, ran.err.contains("web site")), (Some(0), is_public));
     }
 }
 
 #[test]
 fn owner_commands_find_the_studio_from_inside_it() {
     let studio = TempStudio::new();
-    let status = || {
-        run(binary()
-            .args(["status", "--json"])
-            .current_dir(studio.root()))
-    };
+    let status = || run(binary().args(["status", "--json"]).current_dir(studio.root()));
     status().fails(2, "--root");
     owner(&studio, &["init"]).ok();
     assert_eq!(status().json()["projects"], Value::Array(vec![]));
@@ -171,13 +132,7 @@ fn owner_commands_find_the_studio_from_inside_it() {
 fn completions_know_the_commands_and_the_kinds() {
     for shell in ["bash", "zsh", "fish"] {
         let script = run(binary().args(["completions", shell])).ok();
-        assert!(
-            script.contains("set-cap") && script.contains("best-effort"),
-            "{shell}"
-        );
-        assert!(
-            shell == "fish" || script.contains("video_prompts"),
-            "{shell}"
-        );
+        assert!(script.contains("set-cap") && script.contains("best-effort"), "{shell}");
+        assert!(shell == "fish" || script.contains("video_prompts"), "{shell}");
     }
 }

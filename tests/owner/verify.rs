@@ -26,23 +26,13 @@ impl Package {
         let path = cycle::whole_cycle(&mut studio.serve(), "one");
         let files = cycle::unpack(&path);
         let comment = format!("SHA256SUMS {}", cycle::sha256(&files["SHA256SUMS"])).into();
-        let entries = files
-            .iter()
-            .map(|(name, bytes)| Entry::new(name, bytes))
-            .collect();
-        Self {
-            studio,
-            path,
-            entries,
-            comment,
-        }
+        let entries = files.iter().map(|(name, bytes)| Entry::new(name, bytes)).collect();
+        Self { studio, path, entries, comment }
     }
 
     fn verify(&self, name: &str, bytes: &[u8]) -> Ran {
         self.studio.write(name, bytes);
-        run(binary()
-            .args(["verify", "--json"])
-            .arg(self.studio.path(name)))
+        run(binary().args(["verify", "--json"]).arg(self.studio.path(name)))
     }
 
     fn altered(&self, alter: impl FnOnce(&mut Vec<Entry>)) -> Vec<u8> {
@@ -56,23 +46,13 @@ impl Package {
     fn finds(&self, bytes: &[u8], codes: &[&str], subject: &str) {
         let ran = self.verify("copy.zip", bytes);
         let problems = &ran.json()["problems"];
-        assert_eq!(
-            (ran.code, &column(problems, "code")[..]),
-            (Some(1), codes),
-            "{problems}"
-        );
-        assert!(
-            column(problems, "message")[0].contains(subject),
-            "{problems}"
-        );
+        assert_eq!((ran.code, &column(problems, "code")[..]), (Some(1), codes), "{problems}");
+        assert!(column(problems, "message")[0].contains(subject), "{problems}");
     }
 }
 
 fn named<'a>(entries: &'a mut [Entry], name: &str) -> &'a mut Entry {
-    entries
-        .iter_mut()
-        .find(|entry| entry.name == name.as_bytes())
-        .unwrap()
+    entries.iter_mut().find(|entry| entry.name == name.as_bytes()).unwrap()
 }
 
 /// Adds a file as a forger would: to the list of hashes too.
@@ -94,10 +74,7 @@ fn a_real_package_passes_with_no_studio() {
     );
     let bytes = fs::read(&package.path).unwrap();
     let report = package.verify("renamed.zip", &bytes).json();
-    assert_eq!(
-        (&report["passed"], &report["warnings"]),
-        (&json!(true), &json!([]))
-    );
+    assert_eq!((&report["passed"], &report["warnings"]), (&json!(true), &json!([])));
     assert_eq!(report["sha256"], cycle::sha256(&bytes));
     // The control of the tests below: their writer alone causes no problem.
     package.verify("copy.zip", &package.altered(|_| {})).ok();
@@ -109,57 +86,17 @@ fn changed_missing_extra_and_duplicate_files_are_named() {
     let finds = |alter: &dyn Fn(&mut Vec<Entry>), codes: &[&str], subject| {
         package.finds(&package.altered(alter), codes, subject)
     };
-    finds(
-        &|all| *named(all, PROMPTS) = Entry::new(PROMPTS, "Другое"),
-        &["changed"],
-        PROMPTS,
-    );
-    finds(
-        &|all| named(all, PROMPTS).data[0] ^= 1,
-        &["damaged", "changed"],
-        PROMPTS,
-    );
+    finds(&|all| *named(all, PROMPTS) = Entry::new(PROMPTS, "Другое"), &["changed"], PROMPTS);
+    finds(&|all| named(all, PROMPTS).data[0] ^= 1, &["damaged", "changed"], PROMPTS);
     finds(&|all| named(all, PROMPTS).crc ^= 1, &["damaged"], PROMPTS);
-    finds(
-        &|all| all.retain(|entry| entry.name != b"qa.md"),
-        &["missing"],
-        "qa.md",
-    );
-    finds(
-        &|all| all.retain(|entry| entry.name != b"SHA256SUMS"),
-        &["missing"],
-        "SHA256SUMS",
-    );
-    finds(
-        &|all| all.push(Entry::new("deliverables/new.txt", "x")),
-        &["extra"],
-        "new.txt",
-    );
-    finds(
-        &|all| all.push(Entry::new("empty/", "")),
-        &["extra"],
-        "empty/",
-    );
-    finds(
-        &|all| all.push(Entry::new(PROMPTS, cycle::PROMPTS)),
-        &["duplicate"],
-        PROMPTS,
-    );
-    finds(
-        &|all| all.insert(0, Entry::new(PROMPTS, "Первое")),
-        &["duplicate", "changed"],
-        PROMPTS,
-    );
-    finds(
-        &|all| all.push(Entry::new("BRIEF.md", "x")),
-        &["duplicate", "extra"],
-        "BRIEF.md",
-    );
-    finds(
-        &|all| add_listed(all, "deliverables/new.txt", b"x"),
-        &["changed"],
-        "SHA256SUMS",
-    );
+    finds(&|all| all.retain(|entry| entry.name != b"qa.md"), &["missing"], "qa.md");
+    finds(&|all| all.retain(|entry| entry.name != b"SHA256SUMS"), &["missing"], "SHA256SUMS");
+    finds(&|all| all.push(Entry::new("deliverables/new.txt", "x")), &["extra"], "new.txt");
+    finds(&|all| all.push(Entry::new("empty/", "")), &["extra"], "empty/");
+    finds(&|all| all.push(Entry::new(PROMPTS, cycle::PROMPTS)), &["duplicate"], PROMPTS);
+    finds(&|all| all.insert(0, Entry::new(PROMPTS, "Первое")), &["duplicate", "changed"], PROMPTS);
+    finds(&|all| all.push(Entry::new("BRIEF.md", "x")), &["duplicate", "extra"], "BRIEF.md");
+    finds(&|all| add_listed(all, "deliverables/new.txt", b"x"), &["changed"], "SHA256SUMS");
 }
 
 #[test]
@@ -173,11 +110,7 @@ fn a_forged_list_cannot_vouch_for_what_no_package_holds() {
         ("deliverables/run.exe", &["extra"]),
         ("costs.json", &["extra"]),
     ] {
-        package.finds(
-            &package.altered(|all| add_listed(all, name, b"x")),
-            codes,
-            name,
-        );
+        package.finds(&package.altered(|all| add_listed(all, name, b"x")), codes, name);
     }
     let inside_a_file = package.altered(|all| add_listed(all, "deliverables/README.md/a.md", b"x"));
     package.finds(&inside_a_file, &["duplicate"], "both a file and a folder");
@@ -197,27 +130,14 @@ fn a_forged_list_cannot_vouch_for_what_no_package_holds() {
 fn links_false_headers_and_hidden_bytes_are_found() {
     let package = Package::new();
     let finds = |alter: &dyn Fn(&mut Entry), codes: &[&str]| {
-        package.finds(
-            &package.altered(|all| alter(named(all, PROMPTS))),
-            codes,
-            PROMPTS,
-        )
+        package.finds(&package.altered(|all| alter(named(all, PROMPTS))), codes, PROMPTS)
     };
     finds(&|entry| entry.mode = 0o120_777, &["not_a_plain_file"]);
     finds(&|entry| entry.mode = 0o104_755, &["not_a_plain_file"]);
-    finds(
-        &|entry| entry.local_name = Some(b"../evil".into()),
-        &["header_mismatch"],
-    );
+    finds(&|entry| entry.local_name = Some(b"../evil".into()), &["header_mismatch"]);
     finds(&|entry| entry.comment = b"secret".into(), &["hidden_data"]);
-    finds(
-        &|entry| entry.local_extra = b"zz\x06\0secret".into(),
-        &["hidden_data"],
-    );
-    finds(
-        &|entry| entry.local_extra = b"up\x09\0\x01crc_evil".into(),
-        &["hidden_data"],
-    );
+    finds(&|entry| entry.local_extra = b"zz\x06\0secret".into(), &["hidden_data"]);
+    finds(&|entry| entry.local_extra = b"up\x09\0\x01crc_evil".into(), &["hidden_data"]);
     finds(&|entry| entry.flags = 1, &["unreadable"]);
     finds(&|entry| entry.method = 12, &["unreadable"]);
     finds(
@@ -229,26 +149,11 @@ fn links_false_headers_and_hidden_bytes_are_found() {
     );
 
     let whole = package.altered(|_| {});
-    package.finds(
-        &[b"#!/bin/sh\n", &whole[..]].concat(),
-        &["hidden_data"],
-        "10 bytes before",
-    );
-    package.finds(
-        &[&whole[..], b"secret"].concat(),
-        &["hidden_data"],
-        "6 bytes follow",
-    );
-    package.finds(
-        &archive::write(&package.entries, b"secret"),
-        &["hidden_data"],
-        "comment",
-    );
+    package.finds(&[b"#!/bin/sh\n", &whole[..]].concat(), &["hidden_data"], "10 bytes before");
+    package.finds(&[&whole[..], b"secret"].concat(), &["hidden_data"], "6 bytes follow");
+    package.finds(&archive::write(&package.entries, b"secret"), &["hidden_data"], "comment");
     for place in [0, 3, package.entries.len()] {
-        let unlisted = Entry {
-            listed: false,
-            ..Entry::new("x", "y")
-        };
+        let unlisted = Entry { listed: false, ..Entry::new("x", "y") };
         package.finds(
             &package.altered(|all| all.insert(place, unlisted)),
             &["hidden_data"],
@@ -257,48 +162,32 @@ fn links_false_headers_and_hidden_bytes_are_found() {
     }
     // The last record of the directory is made to point at the first entry's data.
     let mut shared = package.altered(|all| all.push(all[0].clone()));
-    let record = shared
-        .windows(4)
-        .rposition(|bytes| bytes == b"PK\x01\x02")
-        .unwrap();
+    let record = shared.windows(4).rposition(|bytes| bytes == b"PK\x01\x02").unwrap();
     shared[record + 42..record + 46].fill(0);
-    package.finds(
-        &shared,
-        &["duplicate", "overlap", "hidden_data"],
-        "SHA256SUMS",
-    );
+    package.finds(&shared, &["duplicate", "overlap", "hidden_data"], "SHA256SUMS");
 }
 
 #[test]
 fn a_deflated_copy_is_read_and_what_changed_in_it_is_named() {
     let mut package = Package::new();
     package.comment.clear();
-    let long: Vec<u8> = (0..400_000_u32)
-        .map(|n| (n.wrapping_mul(n) >> 9) as u8 & 63)
-        .collect();
-    add_listed(
-        &mut package.entries,
-        "deliverables/кадры/сцена 1.png",
-        &long,
-    );
+    let long: Vec<u8> = (0..400_000_u32).map(|n| (n.wrapping_mul(n) >> 9) as u8 & 63).collect();
+    add_listed(&mut package.entries, "deliverables/кадры/сцена 1.png", &long);
     let repacked = |alter: &dyn Fn(&mut Vec<Entry>)| {
         package.altered(|all| {
             alter(all);
             all.iter_mut().for_each(Entry::deflate);
         })
     };
-    let same = package.verify(
-        "copy.zip",
-        &repacked(&|all| all.push(Entry::new("deliverables/", ""))),
-    );
+    let same =
+        package.verify("copy.zip", &repacked(&|all| all.push(Entry::new("deliverables/", ""))));
     assert_eq!(column(&same.json()["warnings"], "code"), ["repacked"]);
     same.ok();
     let change = |all: &mut Vec<Entry>| *named(all, PROMPTS) = Entry::new(PROMPTS, "Другое");
     package.finds(&repacked(&change), &["changed"], PROMPTS);
     let wrapped = repacked(&|all| {
         change(all);
-        all.iter_mut()
-            .for_each(|entry| drop(entry.name.splice(..0, *b"folder/")));
+        all.iter_mut().for_each(|entry| drop(entry.name.splice(..0, *b"folder/")));
     });
     package.finds(&wrapped, &["extra", "changed"], "folder/");
 }
@@ -306,46 +195,28 @@ fn a_deflated_copy_is_read_and_what_changed_in_it_is_named() {
 #[test]
 fn an_archive_past_the_limits_is_refused_before_any_entry_is_read() {
     let check = |count: usize, size: u32| {
-        let entry = |number| Entry {
-            size,
-            ..Entry::new(format!("{number}.md"), "")
-        };
+        let entry = |number| Entry { size, ..Entry::new(format!("{number}.md"), "") };
         let bytes = archive::write(&(0..count).map(entry).collect::<Vec<_>>(), b"");
         let mut read = 0;
         let outcome = verify_package(Cursor::new(bytes), "a.zip", |_| read += 1);
         (outcome.err().map(|refusal| refusal.code.to_string()), read)
     };
     let refused = (Some("too_large".into()), 0);
-    assert_eq!(
-        (check(304, 0), check(305, 0)),
-        ((None, 304), refused.clone())
-    );
-    assert_eq!(
-        (check(1, 32 << 20), check(1, (32 << 20) + 1)),
-        ((None, 1), refused.clone())
-    );
-    assert_eq!(
-        (check(4, 31 << 20), check(4, (31 << 20) + 1)),
-        ((None, 4), refused)
-    );
+    assert_eq!((check(304, 0), check(305, 0)), ((None, 304), refused.clone()));
+    assert_eq!((check(1, 32 << 20), check(1, (32 << 20) + 1)), ((None, 1), refused.clone()));
+    assert_eq!((check(4, 31 << 20), check(4, (31 << 20) + 1)), ((None, 4), refused));
 
     let package = Package::new();
     let huge = package.studio.path("huge.zip");
     fs::File::create(&huge).unwrap().set_len(200 << 20).unwrap();
     let ran = run(binary().arg("verify").arg(&huge));
-    assert!(
-        ran.code == Some(1) && ran.out.contains("nothing was unpacked"),
-        "{}",
-        ran.out
-    );
+    assert!(ran.code == Some(1) && ran.out.contains("nothing was unpacked"), "{}", ran.out);
 
     // A bomb that lies about its size is inflated no further than it declared.
     let mut bomb = Entry::new("bomb.md", vec![0; 1 << 20]);
     bomb.deflate();
     bomb.size = 10;
-    let report = package
-        .verify("copy.zip", &archive::write(&[bomb], b""))
-        .json();
+    let report = package.verify("copy.zip", &archive::write(&[bomb], b"")).json();
     assert_eq!(report["problems"][0]["code"], "damaged");
     assert_eq!(report["files"][0]["sha256"], cycle::sha256(""));
 }
@@ -354,19 +225,14 @@ fn an_archive_past_the_limits_is_refused_before_any_entry_is_read() {
 fn what_is_no_archive_gets_a_clear_answer() {
     let package = Package::new();
     let whole = fs::read(&package.path).unwrap();
-    for bytes in [
-        &b""[..],
-        b"just some text, longer than an end record",
-        &whole[..whole.len() / 2],
-    ] {
+    for bytes in [&b""[..], b"just some text, longer than an end record", &whole[..whole.len() / 2]]
+    {
         package.finds(bytes, &["corrupt"], "cut short or is no ZIP");
     }
     nix::unistd::mkfifo(&package.studio.path("fifo"), nix::sys::stat::Mode::S_IRWXU).unwrap();
-    for (name, cause) in [
-        ("absent", "Cannot open"),
-        ("projects", "not a plain file"),
-        ("fifo", "not a plain file"),
-    ] {
+    for (name, cause) in
+        [("absent", "Cannot open"), ("projects", "not a plain file"), ("fifo", "not a plain file")]
+    {
         run(binary().arg("verify").arg(package.studio.path(name))).fails(2, cause);
     }
 }
@@ -383,10 +249,7 @@ fn no_changed_byte_causes_a_panic_or_passes_with_other_content() {
             let mut bytes = whole.clone();
             bytes[at] ^= [1, 0x80, 0xff][at % 3];
             let report = check(&bytes);
-            assert!(
-                report["passed"] != true || report["files"] == sound["files"],
-                "byte {at}"
-            );
+            assert!(report["passed"] != true || report["files"] == sound["files"], "byte {at}");
             assert_ne!(check(&whole[..at])["passed"], true);
         }
     }

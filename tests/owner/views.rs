@@ -16,10 +16,7 @@ fn status_lists_every_project_past_one_page_and_changes_nothing() {
     let studio = TempStudio::new();
     let record = json!({"format": 1, "title": "я".repeat(200), "created": "2026-01-01T00:00:00Z", "stage": "concept"});
     for number in 0..250 {
-        studio.write(
-            format!("projects/p{number}/project.json"),
-            record.to_string(),
-        );
+        studio.write(format!("projects/p{number}/project.json"), record.to_string());
     }
     studio.write("projects/broken/project.json", "{");
     let before = studio.snapshot();
@@ -39,22 +36,14 @@ fn one_project_shows_its_blockers_and_all_its_tasks_and_costs() {
     cycle::create(&mut client, "one");
     let task = |number| json!({"title": format!("Задача {number}"), "note": "я".repeat(2000)});
     let items: Value = (1..=60).map(task).collect();
-    client.ok(
-        "project_tasks",
-        json!({"slug": "one", "action": "add", "items": items}),
-    );
+    client.ok("project_tasks", json!({"slug": "one", "action": "add", "items": items}));
     spend(&mut client, "0.7", "USD");
     spend(&mut client, "300", "RUB");
 
     let status = owner(&studio, &["status", "one", "--json"]).json();
     assert_eq!(column(&status["tasks"], "note"), vec!["я".repeat(2000); 60]);
     assert_eq!(column(&status["costs"], "id"), ["C1", "C2"]);
-    let blockers = [
-        "no_deliverables",
-        "video_notice_missing",
-        "qa_missing",
-        "tasks_open",
-    ];
+    let blockers = ["no_deliverables", "video_notice_missing", "qa_missing", "tasks_open"];
     assert_eq!(column(&status["blockers"], "code"), blockers);
     let shown = owner(&studio, &["status", "one"]).ok();
     for part in [
@@ -71,10 +60,7 @@ fn one_project_shows_its_blockers_and_all_its_tasks_and_costs() {
     let package = cycle::whole_cycle(&mut client, "two");
     let status = owner(&studio, &["status", "two", "--json"]).json();
     assert_eq!(status["blockers"], json!([]));
-    assert_eq!(
-        column(&status["exports"], "path"),
-        [package.to_str().unwrap()]
-    );
+    assert_eq!(column(&status["exports"], "path"), [package.to_str().unwrap()]);
 }
 
 #[test]
@@ -88,31 +74,13 @@ fn the_owner_raises_a_cap_and_voids_a_cost_and_both_are_logged() {
     let raise = ["budget", "set-cap", "one", "0.8", "--reason", "Тест"];
     assert!(owner(&studio, &raise).ok().contains("is now 0.8"));
     assert!(owner(&studio, &raise).ok().contains("was already 0.8"));
-    let void = owner(
-        &studio,
-        &[
-            "budget",
-            "void",
-            "one",
-            "c2",
-            "--reason",
-            "Опечатка",
-            "--json",
-        ],
-    );
+    let void = owner(&studio, &["budget", "void", "one", "c2", "--reason", "Опечатка", "--json"]);
     assert_eq!(void.json()["remaining"], "0.7");
-    assert_eq!(
-        client.ok("project_budget", json!({"slug": "one"}))["remaining"],
-        "0.7"
-    );
+    assert_eq!(client.ok("project_budget", json!({"slug": "one"}))["remaining"], "0.7");
     let status = owner(&studio, &["status", "one", "--json"]).json();
     assert_eq!(column(&status["cap_changes"], "reason"), ["Тест"]);
     assert_eq!(column(&status["cap_changes"], "by"), ["owner"]);
-    assert!(
-        owner(&studio, &["status", "one"])
-            .ok()
-            .contains("[void: Опечатка] Рендер")
-    );
+    assert!(owner(&studio, &["status", "one"]).ok().contains("[void: Опечатка] Рендер"));
 
     let before = studio.snapshot();
     owner(&studio, &["budget", "void", "one", "C9"]).fails(1, "There is no cost `C9`");
@@ -126,14 +94,8 @@ fn history_shows_what_each_version_changed_however_long() {
     let studio = TempStudio::new();
     let mut client = studio.serve();
     cycle::create(&mut client, "one");
-    assert!(
-        owner(&studio, &["history", "one", "post"])
-            .ok()
-            .contains("never been written")
-    );
-    let start: String = (0..3000)
-        .map(|line| format!("Строка я界🎬 {line}\n"))
-        .collect();
+    assert!(owner(&studio, &["history", "one", "post"]).ok().contains("never been written"));
+    let start: String = (0..3000).map(|line| format!("Строка я界🎬 {line}\n")).collect();
     let texts = ["первый\n", "второй\n", "рукой\n"].map(|end| format!("{start}{end}"));
     let first = cycle::save_new(&mut client, "one", "post", &texts[0]);
     let save = json!({"slug": "one", "kind": "post", "text": texts[1], "expected_sha256": first["sha256"]});

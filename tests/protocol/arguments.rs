@@ -21,10 +21,7 @@ fn null_and_blank_mean_absent() {
         client.refused("save_document", save, "conflict");
     }
     for arguments in [json!(null), json!({"stage": null, "query": ""})] {
-        assert_eq!(
-            client.ok("studio_status", arguments)["projects"][0]["slug"],
-            "p"
-        );
+        assert_eq!(client.ok("studio_status", arguments)["projects"][0]["slug"], "p");
     }
 }
 
@@ -37,20 +34,15 @@ fn an_empty_text_is_a_text_and_fields_left_blank_are_not_in_the_way() {
     let edits = json!({"old": "на рассвете", "new": ""});
     let edit = json!({"slug": "p", "kind": "brief", "mode": "edit", "text": "", "edits": edits, "expected_sha256": sha256(BRIEF)});
     client.ok("save_document", edit);
-    assert_eq!(
-        studio.read("projects/p/brief.md"),
-        BRIEF.replace("на рассвете", "")
-    );
+    assert_eq!(studio.read("projects/p/brief.md"), BRIEF.replace("на рассвете", ""));
 }
 
 #[test]
 fn numbers_come_in_any_spelling() {
     let (_studio, mut client) = with_project();
     for offset in [json!(6), json!(6.0), json!("6"), json!(" 6 "), json!("6.0")] {
-        let page = client.ok(
-            "read_project",
-            json!({"slug": "p", "section": "brief", "offset": offset}),
-        );
+        let page =
+            client.ok("read_project", json!({"slug": "p", "section": "brief", "offset": offset}));
         assert_eq!(page["text"], BRIEF["Ролик ".len()..]);
     }
     for amount in [json!(0.1), json!(" 0.7 "), json!(2), json!(1e-6)] {
@@ -58,19 +50,13 @@ fn numbers_come_in_any_spelling() {
         let cost = json!({"slug": "p", "action": "record_fact", "amount": amount, "description": 2026, "expected_revision": revision});
         client.ok("project_budget", cost);
     }
-    assert_eq!(
-        client.ok("project_budget", json!({"slug": "p"}))["spent"],
-        "2.800001"
-    );
+    assert_eq!(client.ok("project_budget", json!({"slug": "p"}))["spent"], "2.800001");
 }
 
 #[test]
 fn lists_come_as_strings_or_as_one_item_at_every_depth() {
     let (_studio, mut client) = with_project();
-    client.ok(
-        "project_tasks",
-        json!({"slug": "p", "action": "add", "title": "First"}),
-    );
+    client.ok("project_tasks", json!({"slug": "p", "action": "add", "title": "First"}));
     let spellings: [fn(Value) -> Value; 5] = [
         |task| json!([task, null]),
         |task| task,
@@ -83,10 +69,8 @@ fn lists_come_as_strings_or_as_one_item_at_every_depth() {
         for depends_on in [json!(["T1"]), json!("T1"), json!(r#"["T1"]"#)] {
             number += 1;
             let task = json!({"title": number, "depends_on": depends_on, "status": " Blocked", "id": "", "note": null});
-            let added = client.ok(
-                "project_tasks",
-                json!({"slug": "p", "action": "add", "items": spell(task)}),
-            );
+            let added = client
+                .ok("project_tasks", json!({"slug": "p", "action": "add", "items": spell(task)}));
             let task = &added["tasks"][0];
             assert_eq!(
                 (&task["id"], &task["status"]),
@@ -106,10 +90,7 @@ fn a_review_takes_objects_and_flags_as_strings() {
         json!({"target": "post", "decision": "KEEP", "reason": "Коротко", "standing": "True"});
     let feedback = json!({"slug": "p", "action": "feedback", "items": item, "provenance": "User", "source_ref": "чат", "expected_revision": saved["revision"]});
     let revision = client.ok("review_project", feedback)["revision"].take();
-    let log = client.ok(
-        "read_project",
-        json!({"slug": "p", "section": "feedback_log"}),
-    );
+    let log = client.ok("read_project", json!({"slug": "p", "section": "feedback_log"}));
     assert_eq!(log["data"][0]["standing"], true);
 
     let mut checks = cycle::passing_checks();
@@ -126,20 +107,9 @@ fn words_and_hashes_ignore_case_and_kind_stands_for_section() {
     let hash = format!(" {} ", sha256(BRIEF).to_uppercase());
     let save = json!({"slug": "p", "section": " Brief", "mode": "APPEND", "text": " Ещё. ", "expected_sha256": hash});
     client.ok("save_document", save);
-    let read = client.ok(
-        "read_project",
-        json!({"slug": "p", "kind": "BRIEF", "section": "brief"}),
-    );
-    assert!(
-        read["text"]
-            .as_str()
-            .unwrap()
-            .starts_with(&format!("{BRIEF} Ещё. "))
-    );
-    assert_eq!(
-        client.ok("get_guidance", json!({"module": " SOP-QA "}))["module"],
-        "sop-qa"
-    );
+    let read = client.ok("read_project", json!({"slug": "p", "kind": "BRIEF", "section": "brief"}));
+    assert!(read["text"].as_str().unwrap().starts_with(&format!("{BRIEF} Ещё. ")));
+    assert_eq!(client.ok("get_guidance", json!({"module": " SOP-QA "}))["module"], "sop-qa");
 }
 
 #[test]
@@ -149,10 +119,7 @@ fn sources_may_come_as_the_array_itself() {
         "id": "s1", "title": "Маяки", "url": "https://example.org/a", "accessed": "2026-01-01",
         "tier": "B", "claim": "Высота 40 м", "boundary": "Один маяк", "provenance": "Статья",
     }]);
-    client.ok(
-        "save_document",
-        json!({"slug": "p", "kind": "sources", "text": sources}),
-    );
+    client.ok("save_document", json!({"slug": "p", "kind": "sources", "text": sources}));
     let stored: Value =
         serde_json::from_str(&studio.read("projects/p/research/sources.json")).unwrap();
     assert_eq!(stored, sources);
@@ -170,10 +137,7 @@ fn assert_refused(rows: &str) {
         }
         let error = client.refused(cells[0], arguments, "invalid_argument");
         for words in &cells[2..] {
-            assert!(
-                error["message"].as_str().unwrap().contains(words),
-                "{row}\n{error}"
-            );
+            assert!(error["message"].as_str().unwrap().contains(words), "{row}\n{error}");
         }
     }
     assert_eq!(studio.snapshot(), before);
@@ -231,11 +195,7 @@ fn an_argument_that_would_be_dropped_is_refused() {
 #[test]
 fn a_read_only_section_is_refused_as_such() {
     let (_studio, mut client) = with_project();
-    client.refused(
-        "save_document",
-        json!({"slug": "p", "kind": "qa", "text": "a"}),
-        "read_only",
-    );
+    client.refused("save_document", json!({"slug": "p", "kind": "qa", "text": "a"}), "read_only");
 }
 
 #[test]
@@ -243,16 +203,10 @@ fn a_refusal_fits_a_reply_whatever_it_quotes() {
     let (studio, mut client) = with_project();
     // `Client` checks each reply's size. These characters grow the most when escaped twice.
     let huge = "\"\u{1}".repeat(4_000);
-    for tool in client.result("tools/list", json!({}))["tools"]
-        .as_array()
-        .unwrap()
-    {
+    for tool in client.result("tools/list", json!({}))["tools"].as_array().unwrap() {
         let fields = tool["inputSchema"]["properties"].as_object().unwrap();
         let unknown = (0..300).map(|number| (format!("{}{number}", &huge[..60]), "a"));
-        let mut calls = vec![
-            Value::from_iter(unknown),
-            json!({"kind": huge, "section": "post"}),
-        ];
+        let mut calls = vec![Value::from_iter(unknown), json!({"kind": huge, "section": "post"})];
         calls.extend(fields.keys().map(|field| json!({"slug": "p", field: huge})));
         for arguments in calls {
             let reply = client.call(tool["name"].as_str().unwrap(), arguments);
@@ -261,20 +215,12 @@ fn a_refusal_fits_a_reply_whatever_it_quotes() {
     }
 
     for number in 0..290 {
-        studio.write(
-            format!("projects/p/deliverables/{}{number}.exe", "a".repeat(200)),
-            "a",
-        );
+        studio.write(format!("projects/p/deliverables/{}{number}.exe", "a".repeat(200)), "a");
     }
     let revision = client.revision("p");
     let qa = json!({"slug": "p", "action": "qa", "checks": cycle::passing_checks(), "expected_revision": revision});
     let error = client.refused("review_project", qa, "not_ready");
-    let (shown, omitted) = (
-        error["blockers"].as_array().unwrap().len(),
-        error["omitted"].as_u64().unwrap(),
-    );
-    assert!(
-        shown > 20 && shown + omitted as usize >= 290,
-        "{shown} and {omitted}"
-    );
+    let (shown, omitted) =
+        (error["blockers"].as_array().unwrap().len(), error["omitted"].as_u64().unwrap());
+    assert!(shown > 20 && shown + omitted as usize >= 290, "{shown} and {omitted}");
 }

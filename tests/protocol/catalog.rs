@@ -33,10 +33,9 @@ fn assert_flat(schema: &Value) {
         match keyword.as_str() {
             "properties" => value.as_object().unwrap().values().for_each(assert_flat),
             "items" => assert_flat(value),
-            other => assert!(
-                ["type", "description", "enum", "required"].contains(&other),
-                "{other}"
-            ),
+            other => {
+                assert!(["type", "description", "enum", "required"].contains(&other), "{other}")
+            }
         }
     }
 }
@@ -48,36 +47,18 @@ fn the_tools_keep_their_names_and_arguments() {
         let required = schema["required"].as_array().cloned().unwrap_or_default();
         let fields = schema["properties"].as_object().unwrap().keys();
         fields.fold(tool["name"].as_str().unwrap().to_owned(), |line, field| {
-            format!(
-                "{line} {field}{}",
-                if required.contains(&json!(field)) {
-                    ""
-                } else {
-                    "?"
-                }
-            )
+            format!("{line} {field}{}", if required.contains(&json!(field)) { "" } else { "?" })
         })
     };
-    assert_eq!(
-        tools().iter().map(signature).collect::<Vec<_>>(),
-        SIGNATURES
-    );
+    assert_eq!(tools().iter().map(signature).collect::<Vec<_>>(), SIGNATURES);
 }
 
 #[test]
 fn each_tool_is_flat_findable_and_truly_annotated() {
-    let readers = [
-        "studio_status",
-        "search_knowledge",
-        "get_guidance",
-        "read_project",
-        "prompt_context",
-    ];
+    let readers =
+        ["studio_status", "search_knowledge", "get_guidance", "read_project", "prompt_context"];
     for tool in tools() {
-        let (name, about) = (
-            tool["name"].as_str().unwrap(),
-            tool["description"].as_str().unwrap(),
-        );
+        let (name, about) = (tool["name"].as_str().unwrap(), tool["description"].as_str().unwrap());
         assert_flat(&tool["inputSchema"]);
         assert!(tool.get("outputSchema").is_none());
         let first = about.split_inclusive(". ").next().unwrap().trim_end();
@@ -94,41 +75,21 @@ fn every_listed_resource_can_be_read_and_no_other() {
     let mut client = studio.serve();
     studio.write("guidance/skills/my-voice/SKILL.md", "Пиши коротко.\n");
     let listed = client.result("resources/list", json!({}))["resources"].take();
-    let uris: Vec<_> = listed
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|resource| &resource["uri"])
-        .collect();
-    for module in client.ok("studio_status", json!({}))["guidance_modules"]
-        .as_array()
-        .unwrap()
-    {
-        assert!(uris.contains(&&json!(format!(
-            "studio://guidance/{}",
-            module.as_str().unwrap()
-        ))));
+    let uris: Vec<_> = listed.as_array().unwrap().iter().map(|resource| &resource["uri"]).collect();
+    for module in client.ok("studio_status", json!({}))["guidance_modules"].as_array().unwrap() {
+        assert!(uris.contains(&&json!(format!("studio://guidance/{}", module.as_str().unwrap()))));
     }
     let mut read = |uri: &Value| {
         client.result("resources/read", json!({"uri": uri}))["contents"][0]["text"].take()
     };
-    assert!(
-        uris.iter()
-            .all(|uri| read(uri).as_str().unwrap().len() > 10)
-    );
-    assert_eq!(
-        read(&json!("studio://guidance/my-voice")),
-        "Пиши коротко.\n"
-    );
+    assert!(uris.iter().all(|uri| read(uri).as_str().unwrap().len() > 10));
+    assert_eq!(read(&json!("studio://guidance/my-voice")), "Пиши коротко.\n");
 
     let capabilities: Value =
         serde_json::from_str(read(&json!("studio://capabilities")).as_str().unwrap()).unwrap();
     assert_eq!(capabilities["tools"].as_array().unwrap().len(), 12);
     assert_eq!(capabilities["limits"]["document_bytes"], 256 << 10);
-    assert_eq!(
-        capabilities["sandbox"],
-        client.ok("studio_status", json!({}))["sandbox"]
-    );
+    assert_eq!(capabilities["sandbox"], client.ok("studio_status", json!({}))["sandbox"]);
     for uri in [
         "studio://guidance/none",
         "studio://guidance/../studio.toml",
@@ -150,42 +111,24 @@ fn a_long_resource_says_where_it_goes_on() {
     studio.write("guidance/taste.md", &whole);
     let mut client = studio.serve();
     let read = client.result("resources/read", json!({"uri": "studio://guidance/taste"}));
-    let (start, notice) = read["contents"][0]["text"]
-        .as_str()
-        .unwrap()
-        .rsplit_once("\n\n[")
-        .unwrap();
+    let (start, notice) =
+        read["contents"][0]["text"].as_str().unwrap().rsplit_once("\n\n[").unwrap();
     assert!(whole.starts_with(start) && start.chars().count() < REPLY_CHARS);
-    assert!(
-        notice.contains(&format!("offset {}", start.chars().count())),
-        "{notice}"
-    );
+    assert!(notice.contains(&format!("offset {}", start.chars().count())), "{notice}");
 }
 
 #[test]
 fn the_prompt_carries_the_context_within_a_reply_s_size() {
     let (_studio, mut client) = with_project();
-    cycle::save_new(
-        &mut client,
-        "p",
-        "canon",
-        &"Смотритель \"Ян\" молчит.\n\n".repeat(5_000),
-    );
+    cycle::save_new(&mut client, "p", "canon", &"Смотритель \"Ян\" молчит.\n\n".repeat(5_000));
     let get = |slug| json!({"name": "studio_prompt", "arguments": {"slug": slug, "target_kind": "Video"}});
     let text = client.result("prompts/get", get("p"))["messages"][0]["content"]["text"].take();
     assert!(text.to_string().chars().count() <= REPLY_CHARS);
-    for words in [
-        "one recommended video prompt",
-        cycle::BRIEF.trim(),
-        "Смотритель",
-    ] {
+    for words in ["one recommended video prompt", cycle::BRIEF.trim(), "Смотритель"] {
         assert!(text.as_str().unwrap().contains(words), "{words}");
     }
     let error = client.request("prompts/get", get("q"))["error"].take();
-    assert_eq!(
-        (&error["code"], &error["data"]["code"]),
-        (&json!(-32602), &json!("not_found"))
-    );
+    assert_eq!((&error["code"], &error["data"]["code"]), (&json!(-32602), &json!("not_found")));
 }
 
 #[test]
@@ -201,17 +144,9 @@ fn completion_offers_what_exists() {
         (&prompt, "slug", "Tr", json!(["tram", "old-tram"])),
         (&prompt, "target_kind", "v", json!(["video"])),
         (&prompt, "module", "", json!([])),
-        (
-            &template,
-            "module",
-            "studio-v",
-            json!(["studio-video-prompts"]),
-        ),
+        (&template, "module", "studio-v", json!(["studio-video-prompts"])),
     ] {
         let params = json!({"ref": reference, "argument": {"name": name, "value": value}});
-        assert_eq!(
-            client.result("completion/complete", params)["completion"]["values"],
-            expected
-        );
+        assert_eq!(client.result("completion/complete", params)["completion"]["values"], expected);
     }
 }

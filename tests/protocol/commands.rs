@@ -11,19 +11,12 @@ const CREATE: &str = r#"{"slug": "p", "title": "Маяк", "brief": "Пост."}
 
 /// The exit code, stdout and stderr.
 fn run(command: &mut Command, input: &str) -> (i32, String, String) {
-    command
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped());
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut child = command.spawn().unwrap();
     let _ = child.stdin.take().unwrap().write_all(input.as_bytes());
     let output = child.wait_with_output().unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
-    (
-        output.status.code().unwrap(),
-        text(output.stdout),
-        text(output.stderr),
-    )
+    (output.status.code().unwrap(), text(output.stdout), text(output.stderr))
 }
 
 #[test]
@@ -31,27 +24,15 @@ fn call_prints_the_reply_and_exits_by_it() {
     let studio = TempStudio::new();
     let call = |args: &[&str], input| {
         let (code, stdout, _) = run(&mut studio.command(&[&["call"], args].concat()), input);
-        (
-            code,
-            serde_json::from_str::<Value>(&stdout).unwrap_or_default(),
-        )
+        (code, serde_json::from_str::<Value>(&stdout).unwrap_or_default())
     };
     let (code, reply) = call(&["create_project", CREATE, "--read-only"], "");
-    assert_eq!(
-        (code, &reply["error"]["code"]),
-        (1, &json!("writes_disabled"))
-    );
+    assert_eq!((code, &reply["error"]["code"]), (1, &json!("writes_disabled")));
     let (code, reply) = call(&["create_project", "-"], CREATE);
     assert_eq!((code, &reply["result"]["slug"]), (0, &json!("p")));
-    assert_eq!(
-        call(&["studio_status"], "").1,
-        studio.serve().call("studio_status", json!({}))
-    );
+    assert_eq!(call(&["studio_status"], "").1, studio.serve().call("studio_status", json!({})));
     let (code, reply) = call(&["read_project", r#"{"slug": 1.5, "x": 1}"#], "");
-    assert_eq!(
-        (code, &reply["error"]["code"]),
-        (1, &json!("invalid_argument"))
-    );
+    assert_eq!((code, &reply["error"]["code"]), (1, &json!("invalid_argument")));
 }
 
 #[test]
@@ -66,22 +47,14 @@ fn wrong_usage_is_exit_code_two_with_the_cause() {
         (&["--sandbox", "off"], "best-effort"),
     ] {
         let (code, stdout, stderr) = run(&mut studio.command(args), "");
-        assert!(
-            code == 2 && stdout.is_empty() && stderr.contains(cause),
-            "{args:?}: {stderr}"
-        );
+        assert!(code == 2 && stdout.is_empty() && stderr.contains(cause), "{args:?}: {stderr}");
     }
 }
 
 #[test]
 fn only_the_owner_s_commands_take_the_current_folder_and_only_a_studio() {
     let studio = TempStudio::new();
-    let here = |args: &[&str]| {
-        run(
-            Command::new(BINARY).args(args).current_dir(studio.root()),
-            "",
-        )
-    };
+    let here = |args: &[&str]| run(Command::new(BINARY).args(args).current_dir(studio.root()), "");
     let (code, _, stderr) = here(&["call", "studio_status"]);
     assert!(code == 2 && stderr.contains("--root"), "{stderr}");
     studio.write("studio.toml", "format = 1\n");
@@ -98,18 +71,8 @@ fn a_binary_placed_in_a_studio_serves_that_studio() {
     let placed = studio.path("integrations/hermes-mcp/hermes-studio");
     std::fs::create_dir_all(placed.parent().unwrap()).unwrap();
     // A copy written by this process could be held open by another test's child, and be "busy".
-    assert!(
-        Command::new("cp")
-            .arg(BINARY)
-            .arg(&placed)
-            .status()
-            .unwrap()
-            .success()
-    );
-    cycle::create(
-        &mut crate::common::Client::launch(Command::new(placed)),
-        "p",
-    );
+    assert!(Command::new("cp").arg(BINARY).arg(&placed).status().unwrap().success());
+    cycle::create(&mut crate::common::Client::launch(Command::new(placed)), "p");
     assert_eq!(studio.read("projects/p/brief.md"), cycle::BRIEF);
 }
 
@@ -119,14 +82,9 @@ fn the_demo_makes_a_real_package_and_keeps_out_of_a_used_folder() {
     let (code, stdout, stderr) = run(Command::new(BINARY).arg("demo").arg(studio.root()), "");
     assert_eq!(code, 0, "{stdout}{stderr}");
     let before = studio.snapshot();
-    let zip = before
-        .keys()
-        .find(|path| path.extension().is_some_and(|end| end == "zip"));
+    let zip = before.keys().find(|path| path.extension().is_some_and(|end| end == "zip"));
     let zip = studio.path(zip.unwrap());
-    assert!(
-        stdout.contains(zip.to_str().unwrap()) && !stdout.contains('\x1b'),
-        "{stdout}"
-    );
+    assert!(stdout.contains(zip.to_str().unwrap()) && !stdout.contains('\x1b'), "{stdout}");
     assert!(cycle::unpack(&zip).contains_key("deliverables/video-prompts.md"));
 
     let (code, _, stderr) = run(Command::new(BINARY).arg("demo").arg(studio.root()), "");
@@ -138,16 +96,7 @@ fn the_demo_makes_a_real_package_and_keeps_out_of_a_used_folder() {
 fn the_demo_finds_a_new_folder_each_time() {
     let temporary = TempStudio::new();
     for _ in 0..2 {
-        assert_eq!(
-            run(
-                Command::new(BINARY)
-                    .arg("demo")
-                    .env("TMPDIR", temporary.root()),
-                ""
-            )
-            .0,
-            0
-        );
+        assert_eq!(run(Command::new(BINARY).arg("demo").env("TMPDIR", temporary.root()), "").0, 0);
     }
     assert_eq!(temporary.root().read_dir().unwrap().count(), 2);
 }

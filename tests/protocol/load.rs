@@ -19,18 +19,13 @@ fn add(title: impl ToString) -> Value {
 fn calls_to_one_project_run_in_the_order_they_came() {
     let (studio, mut client) = with_project();
     let lock = studio.lock("p");
-    let ids: Vec<_> = (1..=30)
-        .map(|n| client.send_call("project_tasks", add(n)))
-        .collect();
+    let ids: Vec<_> = (1..=30).map(|n| client.send_call("project_tasks", add(n))).collect();
     cycle::create(&mut client, "other");
     drop(lock);
     for (number, id) in (1..).zip(ids) {
         let response = client.receive();
         assert_eq!(response["id"], id);
-        assert_eq!(
-            envelope(&response)["result"]["tasks"][0]["id"],
-            format!("T{number}")
-        );
+        assert_eq!(envelope(&response)["result"]["tasks"][0]["id"], format!("T{number}"));
     }
 }
 
@@ -39,9 +34,8 @@ fn a_thousand_calls_waiting_for_a_lock_hold_up_nothing_else() {
     let (studio, mut client) = with_project();
     let lock = studio.lock("p");
     let read = json!({"slug": "p", "section": "brief"});
-    let sent: BTreeSet<_> = (0..1_000)
-        .map(|_| client.send_call("read_project", read.clone()))
-        .collect();
+    let sent: BTreeSet<_> =
+        (0..1_000).map(|_| client.send_call("read_project", read.clone())).collect();
     // Each of these is answered by the very next message, so no waiter has given up.
     client.result("ping", json!({}));
     cycle::create(&mut client, "other");
@@ -75,11 +69,7 @@ fn waiters_past_the_bound_are_turned_away_and_the_rest_are_served() {
     }
     drop(lock);
     replies.extend((replies.len()..CALLS).map(|_| envelope(&client.receive())));
-    assert!(
-        replies
-            .iter()
-            .any(|reply| reply["result"]["changed"] == true)
-    );
+    assert!(replies.iter().any(|reply| reply["result"]["changed"] == true));
     assert_unharmed(client);
 }
 
@@ -108,11 +98,8 @@ fn a_lock_that_is_never_freed_gives_busy_even_after_the_input_ends() {
     }
     let exit = client.finish();
     assert!(exit.status.success(), "{exit:?}");
-    let codes: Vec<_> = exit
-        .unread
-        .iter()
-        .map(|response| envelope(response)["error"]["code"].take())
-        .collect();
+    let codes: Vec<_> =
+        exit.unread.iter().map(|response| envelope(response)["error"]["code"].take()).collect();
     assert_eq!(codes, vec![json!("busy"); 20]);
     assert_eq!(studio.snapshot(), before);
 }
@@ -136,10 +123,7 @@ fn a_call_cancelled_while_it_waits_is_never_run() {
     drop(lock);
     assert_eq!(client.receive()["id"], kept);
     let tasks = client.ok("project_tasks", json!({"slug": "p"}))["tasks"].take();
-    assert_eq!(
-        (tasks.as_array().unwrap().len(), &tasks[0]["title"]),
-        (1, &json!("kept"))
-    );
+    assert_eq!((tasks.as_array().unwrap().len(), &tasks[0]["title"]), (1, &json!("kept")));
     assert_unharmed(client);
 }
 

@@ -1,9 +1,6 @@
 //! The real binary as an MCP client sees it.
 
-#![allow(
-    clippy::disallowed_methods,
-    reason = "tests play the client and the owner"
-)]
+#![allow(clippy::disallowed_methods, reason = "tests play the client and the owner")]
 #![allow(clippy::unwrap_used, reason = "a failure here is a failed test")]
 
 #[path = "../common/mod.rs"]

@@ -33,11 +33,9 @@ fn the_whole_cycle_needs_no_environment() {
 #[test]
 fn initialize_agrees_on_a_version() {
     let studio = TempStudio::new();
-    for (asked, agreed) in [
-        ("2024-11-05", "2024-11-05"),
-        ("2025-11-25", "2025-11-25"),
-        ("2099-01-01", "2025-11-25"),
-    ] {
+    for (asked, agreed) in
+        [("2024-11-05", "2024-11-05"), ("2025-11-25", "2025-11-25"), ("2099-01-01", "2025-11-25")]
+    {
         let mut client = Client::spawn(studio.command(&[]));
         let info = json!({"name": "test", "version": "0"});
         let params = json!({"protocolVersion": asked, "capabilities": {}, "clientInfo": info});
@@ -54,12 +52,7 @@ fn discover_opens_a_session_without_initialize() {
     let studio = TempStudio::new();
     let mut client = Client::spawn(studio.command(&[]));
     let found = client.result("server/discover", inline(json!({})));
-    assert!(
-        found["supportedVersions"]
-            .as_array()
-            .unwrap()
-            .contains(&json!("2026-07-28"))
-    );
+    assert!(found["supportedVersions"].as_array().unwrap().contains(&json!("2026-07-28")));
     let response = client.request("tools/call", inline(json!({"name": "studio_status"})));
     assert_eq!(response["result"]["resultType"], "complete");
     assert_eq!(envelope(&response)["result"]["projects"], json!([]));
@@ -71,14 +64,8 @@ fn mistakes_before_the_handshake_do_not_end_the_session() {
     let studio = TempStudio::new();
     let mut client = Client::spawn(studio.command(&[]));
     client.send_line(r#"{"jsonrpc":"2.0","id":0,"result":{}}"#);
-    assert_eq!(
-        client.request("tools/list", json!({}))["error"]["code"],
-        -32602
-    );
-    assert_eq!(
-        client.request("initialize", json!({}))["error"]["code"],
-        -32602
-    );
+    assert_eq!(client.request("tools/list", json!({}))["error"]["code"], -32602);
+    assert_eq!(client.request("initialize", json!({}))["error"]["code"], -32602);
     client.result("ping", json!({}));
     client.initialize();
     assert_unharmed(client);
@@ -95,10 +82,7 @@ fn an_empty_input_is_a_clean_end() {
 fn everything_received_is_done_and_answered_before_the_end() {
     let (_studio, mut client) = with_project();
     for number in 0..20 {
-        client.send_call(
-            "project_tasks",
-            json!({"slug": "p", "action": "add", "title": number}),
-        );
+        client.send_call("project_tasks", json!({"slug": "p", "action": "add", "title": number}));
     }
     let unterminated = br#"{"jsonrpc":"2.0","id":"last","method":"tools/call","params":{"name":"project_tasks","arguments":{"slug":"p"}}}"#;
     client.take_stdin().write_all(unterminated).unwrap();
@@ -114,12 +98,7 @@ fn the_server_ends_when_its_answers_have_nowhere_to_go() {
     let studio = TempStudio::new();
     let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);
-    let mut server = studio
-        .command(&[])
-        .stdin(Stdio::piped())
-        .stdout(writer)
-        .spawn()
-        .unwrap();
+    let mut server = studio.command(&[]).stdin(Stdio::piped()).stdout(writer).spawn().unwrap();
     let mut stdin = server.stdin.take().unwrap();
     // Stdin stays open. Another test's child may hold the pipe for an instant, so keep asking.
     while writeln!(stdin, r#"{{"jsonrpc":"2.0","id":1,"method":"ping"}}"#).is_ok() {}
@@ -133,12 +112,8 @@ fn non_blocking_stdio_loses_nothing() {
     let (mut ours, theirs) = UnixStream::pair().unwrap();
     theirs.set_nonblocking(true).unwrap();
     let end = OwnedFd::from(theirs);
-    let mut server = (studio
-        .command(&[])
-        .stdin(end.try_clone().unwrap())
-        .stdout(end)
-        .spawn())
-    .unwrap();
+    let mut server =
+        (studio.command(&[]).stdin(end.try_clone().unwrap()).stdout(end).spawn()).unwrap();
     let mut writer = ours.try_clone().unwrap();
     let mut answers = String::new();
     std::thread::scope(|scope| {

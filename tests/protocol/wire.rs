@@ -24,18 +24,8 @@ fn zeros(count: usize) -> String {
 #[track_caller]
 fn expect_error(client: &mut Client, id: Value, code: i64, cause: &str) {
     let response = client.receive();
-    assert_eq!(
-        (&response["id"], &response["error"]["code"]),
-        (&id, &json!(code)),
-        "{response}"
-    );
-    assert!(
-        response["error"]["message"]
-            .as_str()
-            .unwrap()
-            .contains(cause),
-        "{response}"
-    );
+    assert_eq!((&response["id"], &response["error"]["code"]), (&id, &json!(code)), "{response}");
+    assert!(response["error"]["message"].as_str().unwrap().contains(cause), "{response}");
     assert!(response.to_string().len() < 4_000);
 }
 
@@ -77,10 +67,7 @@ fn blank_lines_notifications_and_responses_get_no_answer() {
     );
     client.send_line(r#"{"jsonrpc":"2.0","id":1,"error":{"code":1,"message":"no"}}"#);
     client.send_line("\u{feff}{\"jsonrpc\":\"2.0\",\"id\":\"windows\",\"method\":\"ping\"}\r");
-    assert_eq!(
-        client.receive(),
-        json!({"jsonrpc": "2.0", "id": "windows", "result": {}})
-    );
+    assert_eq!(client.receive(), json!({"jsonrpc": "2.0", "id": "windows", "result": {}}));
     assert_unharmed(client);
 }
 
@@ -106,14 +93,9 @@ fn every_request_of_a_batch_is_refused_and_none_is_run() {
 fn any_id_comes_back_as_it_went_even_twice() {
     let studio = TempStudio::new();
     let mut client = studio.serve();
-    for id in [
-        json!(0),
-        json!(-1),
-        json!(u64::MAX),
-        json!(1.5),
-        json!(""),
-        json!("я".repeat(5_000)),
-    ] {
+    for id in
+        [json!(0), json!(-1), json!(u64::MAX), json!(1.5), json!(""), json!("я".repeat(5_000))]
+    {
         let call = json!({"jsonrpc": "2.0", "id": id, "method": "tools/call", "params": {"name": "studio_status"}});
         client.send_line(format!("{call}\n{call}"));
         for response in [client.receive(), client.receive()] {
@@ -128,30 +110,14 @@ fn any_id_comes_back_as_it_went_even_twice() {
 fn each_limit_admits_its_edge_and_refuses_one_more() {
     let studio = TempStudio::new();
     let mut client = studio.serve();
-    let bytes = |size: usize| {
-        search_for(&format!(
-            "\"{}\"",
-            "a".repeat(size - search_for("\"\"").len())
-        ))
-    };
+    let bytes =
+        |size: usize| search_for(&format!("\"{}\"", "a".repeat(size - search_for("\"\"").len())));
     let values = |count: usize| search_for(&zeros(count - 8));
     let depth = |levels: usize| search_for(&("[".repeat(levels - 3) + &"]".repeat(levels - 3)));
     for (edge, past, cause) in [
-        (
-            bytes(2 << 20),
-            bytes((2 << 20) + 1),
-            "2097153 bytes, and the limit is 2097152",
-        ),
-        (
-            values(50_000),
-            values(50_001),
-            "50001 JSON values, and the limit is 50000",
-        ),
-        (
-            depth(64),
-            depth(65),
-            "65 levels of nesting, and the limit is 64",
-        ),
+        (bytes(2 << 20), bytes((2 << 20) + 1), "2097153 bytes, and the limit is 2097152"),
+        (values(50_000), values(50_001), "50001 JSON values, and the limit is 50000"),
+        (depth(64), depth(65), "65 levels of nesting, and the limit is 64"),
     ] {
         client.send_line(edge);
         assert_eq!(envelope(&client.receive())["ok"], false);
@@ -188,26 +154,14 @@ fn the_costliest_requests_within_the_limits_fit_in_memory() {
     let in_string = |json: String| json!({"slug": "p", "action": "add", "items": json});
     let arrays = vec!["[".repeat(100) + &"]".repeat(100); 1_300].join(",");
     let calls = [
-        (
-            "save_document",
-            json!({"slug": "p", "kind": "sources", "text": format!("[{arrays}]")}),
-        ),
+        ("save_document", json!({"slug": "p", "kind": "sources", "text": format!("[{arrays}]")})),
         ("search_knowledge", json!({"query": parsed})),
-        (
-            "save_document",
-            json!({"slug": "p", "kind": "sources", "text": parsed}),
-        ),
-        (
-            "save_document",
-            json!({"slug": "p", "kind": "sources", "text": zeros(130_000)}),
-        ),
+        ("save_document", json!({"slug": "p", "kind": "sources", "text": parsed})),
+        ("save_document", json!({"slug": "p", "kind": "sources", "text": zeros(130_000)})),
         ("project_tasks", in_string(objects.clone())),
         ("project_tasks", in_string(zeros(1_000_000))),
         ("project_tasks", in_string("[".repeat(1_000_000))),
-        (
-            "project_tasks",
-            json!({"slug": "p", "action": "add", "items": objects, "title": parsed}),
-        ),
+        ("project_tasks", json!({"slug": "p", "action": "add", "items": objects, "title": parsed})),
     ];
     for (tool, arguments) in calls {
         for _ in 0..2 {
@@ -218,12 +172,7 @@ fn the_costliest_requests_within_the_limits_fit_in_memory() {
         }
     }
     let id = client.send("ping", json!({"_meta": {"a": parsed}}));
-    expect_error(
-        &mut client,
-        json!(id),
-        INVALID_REQUEST,
-        "outside a tool's arguments",
-    );
+    expect_error(&mut client, json!(id), INVALID_REQUEST, "outside a tool's arguments");
     assert_unharmed(client);
 }
 
@@ -231,36 +180,19 @@ fn the_costliest_requests_within_the_limits_fit_in_memory() {
 fn no_error_holds_words_that_make_hermes_restart_the_server() {
     let studio = TempStudio::new();
     let mut client = studio.serve();
-    for name in [
-        "End of File, broken pipe".to_owned(),
-        "end of file ".repeat(5_000),
-    ] {
+    for name in ["End of File, broken pipe".to_owned(), "end of file ".repeat(5_000)] {
         for (method, params) in [
             (name.as_str(), json!({})),
             ("tools/call", json!({"name": name})),
             ("prompts/get", json!({"name": name})),
-            (
-                "prompts/get",
-                json!({"name": "studio_prompt", "arguments": {"slug": name}}),
-            ),
+            ("prompts/get", json!({"name": "studio_prompt", "arguments": {"slug": name}})),
             ("resources/read", json!({"uri": name})),
-            (
-                "initialize",
-                json!({"protocolVersion": "2025-11-25", "capabilities": name}),
-            ),
-            (
-                "tools/list",
-                json!({"_meta": {"io.modelcontextprotocol/protocolVersion": name}}),
-            ),
+            ("initialize", json!({"protocolVersion": "2025-11-25", "capabilities": name})),
+            ("tools/list", json!({"_meta": {"io.modelcontextprotocol/protocolVersion": name}})),
         ] {
-            let error = client.request(method, params)["error"]
-                .to_string()
-                .to_lowercase();
+            let error = client.request(method, params)["error"].to_string().to_lowercase();
             assert!(error.contains("message") && error.len() < 4_000, "{error}");
-            assert!(
-                !error.contains("end of file") && !error.contains("broken pipe"),
-                "{error}"
-            );
+            assert!(!error.contains("end of file") && !error.contains("broken pipe"), "{error}");
         }
     }
     assert_unharmed(client);

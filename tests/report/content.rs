@@ -34,10 +34,7 @@ fn a_packaged_project_is_clear_until_its_work_changes() {
     );
     assert!(!page.contains(studio.root().to_str().unwrap()) && !page.contains("outdated"));
 
-    studio.write(
-        "projects/mayak/deliverables/video-prompts.md",
-        "| a |\n|--:|\n| 1 |",
-    );
+    studio.write("projects/mayak/deliverables/video-prompts.md", "| a |\n|--:|\n| 1 |");
     studio.write("projects/mayak/deliverables/README.md", "Пусто.");
     studio.write("projects/mayak/deliverables/run.exe", "x");
     shows(
@@ -73,12 +70,7 @@ fn a_standing_verdict_can_be_retracted_from_another_project() {
     );
     shows(
         &report(&studio, &[]),
-        &[
-            "Standing verdicts",
-            ">standing<",
-            ">unanswered<",
-            "the chat of 1 March",
-        ],
+        &["Standing verdicts", ">standing<", ">unanswered<", "the chat of 1 March"],
     );
     say("b", json!({"retracts": "a:V1", "reason": "Neon is fine"}));
     let page = report(&studio, &[]);
@@ -98,23 +90,12 @@ fn void_costs_and_other_currencies_stay_out_of_the_total_and_the_chart() {
         cost("1200", "RUB", Value::Null),
         cost("5", "USD", Value::Null),
     ];
-    studio.write(
-        "projects/p/costs.json",
-        json!({"format": 1, "costs": costs}).to_string(),
-    );
-    studio.write(
-        "projects/p/budget.json",
-        r#"{"format": 1, "currency": "USD", "cap": "10"}"#,
-    );
+    studio.write("projects/p/costs.json", json!({"format": 1, "costs": costs}).to_string());
+    studio.write("projects/p/budget.json", r#"{"format": 1, "currency": "USD", "cap": "10"}"#);
     let page = report(&studio, &[]);
     shows(
         &page,
-        &[
-            "<b>12.50 USD</b> of 10 USD",
-            "over by 2.50 USD",
-            "<s>99 USD</s>",
-            ">1,200 RUB</span>",
-        ],
+        &["<b>12.50 USD</b> of 10 USD", "over by 2.50 USD", "<s>99 USD</s>", ">1,200 RUB</span>"],
     );
     let bars =
         ["within", "beyond"].map(|class| page.matches(&format!("<rect class=\"{class}\"")).count());
@@ -128,29 +109,19 @@ fn of_2000_tasks_the_next_open_ones_are_drawn_and_all_are_listed() {
     studio.write("studio.toml", "language = 'ru'");
     let task = |n: usize| json!({"id": format!("T{n}"), "title": "t", "status": if n < 980 { "done" } else { "todo" }, "depends_on": [format!("T{}", n - 1)]});
     let tasks = Value::from_iter((1..=2_000).map(task));
-    studio.write(
-        "projects/p/tasks.json",
-        json!({"format": 1, "tasks": tasks}).to_string(),
-    );
+    studio.write("projects/p/tasks.json", json!({"format": 1, "tasks": tasks}).to_string());
     let page = report(&studio, &[]);
     assert_eq!(page.matches("<g ").count(), 60);
     shows(
         &page,
-        &[
-            "<title>T980: ",
-            "60 из 2 000",
-            "1 021 задача не закрыта",
-            "<code>T2000</code>",
-        ],
+        &["<title>T980: ", "60 из 2 000", "1 021 задача не закрыта", "<code>T2000</code>"],
     );
 }
 
 #[test]
 fn damaged_and_locked_projects_hold_up_nothing() {
     let studio = TempStudio::new();
-    ["damaged", "locked", "sound"]
-        .iter()
-        .for_each(|slug| bare_project(&studio, slug));
+    ["damaged", "locked", "sound"].iter().for_each(|slug| bare_project(&studio, slug));
     studio.write("projects/damaged/tasks.json", "{");
     studio.write("projects/sound/meaning.md", b"\xcf\xf0\xe8\xe2\xe5\xf2");
     studio.write("projects/sound/brief.md", "Still here");

@@ -14,12 +14,7 @@ const ATTRIBUTES: &str = "alt aria-label class d height href id lang max open re
 
 /// Fails on any tag, attribute or address that the page does not use, and on a tag left open.
 fn audit(page: &str) {
-    let body = page
-        .split_once("<body>")
-        .unwrap()
-        .1
-        .strip_suffix("</body></html>\n")
-        .unwrap();
+    let body = page.split_once("<body>").unwrap().1.strip_suffix("</body></html>\n").unwrap();
     let mut open = Vec::new();
     for piece in body.split('<').skip(1) {
         let (tag, text) = piece.split_once('>').unwrap();
@@ -55,9 +50,7 @@ fn no_field_or_file_name_becomes_markup() {
     let studio = TempStudio::new();
     let fields = std::cell::RefCell::new(Vec::new());
     let bad = |field: &str| {
-        fields
-            .borrow_mut()
-            .push(format!("&#60;script&#62;{field}&#34;"));
+        fields.borrow_mut().push(format!("&#60;script&#62;{field}&#34;"));
         format!("'\"><script>{field}\" onload=\"1\u{202e}")
     };
     let write = |name: &str, bytes: &str| studio.write(format!("projects/p/{name}"), bytes);
@@ -77,10 +70,7 @@ fn no_field_or_file_name_becomes_markup() {
         ]}),
     );
     let change = json!({"from": "<i>", "to": 2, "by": "<i>", "reason": bad("why"), "recorded": bad("changed")});
-    record(
-        "budget.json",
-        json!({"currency": "USD", "cap": "2", "changes": [change, 7]}),
-    );
+    record("budget.json", json!({"currency": "USD", "cap": "2", "changes": [change, 7]}));
     let cost = json!({"id": bad("cost"), "amount": "3", "currency": "USD", "description": bad("paid for"), "recorded": bad("paid")});
     let void = json!({"id": "C2", "amount": "3", "currency": "USD", "description": bad("struck"), "recorded": "", "voided": {"reason": bad("void")}});
     record("costs.json", json!({"costs": [cost, void]}));
@@ -100,50 +90,26 @@ fn no_field_or_file_name_becomes_markup() {
         }),
     );
     let markdown = include_str!("hostile.md").replace("{mock}", "https://mock.invalid");
-    for section in Section::ALL
-        .iter()
-        .filter(|section| section.role() != Role::Record)
-    {
+    for section in Section::ALL.iter().filter(|section| section.role() != Role::Record) {
         write(section.path(), &markdown);
     }
     write("journal.md", &format!("{} deep", ">".repeat(20_000)));
-    let keys = [
-        "id",
-        "title",
-        "url",
-        "accessed",
-        "tier",
-        "claim",
-        "boundary",
-        "provenance",
-    ];
+    let keys = ["id", "title", "url", "accessed", "tier", "claim", "boundary", "provenance"];
     let source = Value::from_iter(keys.map(|key| (key, bad(&format!("source {key}")))));
     write("research/sources.json", &json!([source]).to_string());
-    write(
-        "metrics.csv",
-        &format!("{};b\n{};2\n", bad("column"), bad("cell")),
-    );
-    write(
-        &format!("deliverables/{}.svg", bad("picture")),
-        "<svg onload='1'><script/></svg>",
-    );
+    write("metrics.csv", &format!("{};b\n{};2\n", bad("column"), bad("cell")));
+    write(&format!("deliverables/{}.svg", bad("picture")), "<svg onload='1'><script/></svg>");
     write(&format!("deliverables/{}/a.txt", bad("folder")), "a");
     write(&format!("withheld/{}", bad("withheld")), "a");
     write(&format!("exports/{}.zip", bad("export")), "a");
     studio.write(format!("projects/{}/project.json", bad("slug")), "");
-    studio.write(
-        "projects/damaged/project.json",
-        json!({"stage": "<script>"}).to_string(),
-    );
+    studio.write("projects/damaged/project.json", json!({"stage": "<script>"}).to_string());
 
     for language in ["en", "ru"] {
         studio.write("studio.toml", format!("language = '{language}'"));
         let page = report(&studio, &[]);
         audit(&page);
-        fields
-            .borrow()
-            .iter()
-            .for_each(|field| shows(&page, &[field]));
+        fields.borrow().iter().for_each(|field| shows(&page, &[field]));
         shows(
             &page,
             &[
@@ -161,11 +127,8 @@ fn no_field_or_file_name_becomes_markup() {
 fn a_reference_used_many_times_does_not_multiply_the_page() {
     let studio = TempStudio::new();
     bare_project(&studio, "p");
-    let text = format!(
-        "{}\n\n[a]: https://mock.invalid/{}",
-        "[a] ".repeat(5_000),
-        "x".repeat(20_000)
-    );
+    let text =
+        format!("{}\n\n[a]: https://mock.invalid/{}", "[a] ".repeat(5_000), "x".repeat(20_000));
     studio.write("projects/p/brief.md", &text);
     assert!(report(&studio, &[]).len() < 6 * text.len());
 }

@@ -18,11 +18,7 @@ use common::TempStudio;
 /// The page that the confined binary writes.
 #[track_caller]
 fn report(studio: &TempStudio, options: &[&str]) -> String {
-    let output = studio
-        .command(&["report", "--out", "-"])
-        .args(options)
-        .output()
-        .unwrap();
+    let output = studio.command(&["report", "--out", "-"]).args(options).output().unwrap();
     let log = String::from_utf8_lossy(&output.stderr);
     assert!(output.status.success(), "{}: {log}", output.status);
     let page = String::from_utf8(output.stdout).unwrap();

@@ -8,11 +8,7 @@ use crate::bare_project;
 use crate::common::TempStudio;
 
 fn run(studio: &TempStudio, out: &str) -> Output {
-    studio
-        .command(&["report", "--out", out])
-        .current_dir(studio.root())
-        .output()
-        .unwrap()
+    studio.command(&["report", "--out", out]).current_dir(studio.root()).output().unwrap()
 }
 
 #[test]
@@ -24,10 +20,7 @@ fn the_page_is_private_and_replaces_an_earlier_one() {
     bare_project(&studio, "p");
     assert!(run(&studio, "report.html").status.success());
     assert!(studio.read("report.html").contains("Bare"));
-    assert_eq!(
-        fs::metadata(studio.path("report.html")).unwrap().mode() & 0o777,
-        0o600
-    );
+    assert_eq!(fs::metadata(studio.path("report.html")).unwrap().mode() & 0o777, 0o600);
 }
 
 #[test]
@@ -65,15 +58,9 @@ fn the_studios_own_files_and_links_are_refused() {
     ] {
         let output = run(&studio, out);
         let log = String::from_utf8_lossy(&output.stderr);
-        assert!(
-            output.status.code() == Some(2) && log.contains(cause),
-            "{out}: {log}"
-        );
+        assert!(output.status.code() == Some(2) && log.contains(cause), "{out}: {log}");
     }
-    assert_eq!(
-        (studio.snapshot(), studio.read("../outside")),
-        (before, "kept".into())
-    );
+    assert_eq!((studio.snapshot(), studio.read("../outside")), (before, "kept".into()));
 }
 
 #[test]
@@ -95,21 +82,12 @@ fn the_writer_is_confined_and_holds_no_lock_while_its_reader_stalls() {
     bare_project(&studio, "p");
     studio.write("projects/p/brief.md", "<".repeat(200_000));
     let mut command = studio.command(&["report", "--out", "-"]);
-    let mut child = command
-        .stdout(std::process::Stdio::piped())
-        .spawn()
-        .unwrap();
+    let mut child = command.stdout(std::process::Stdio::piped()).spawn().unwrap();
     let mut page = child.stdout.take().unwrap();
     page.read_exact(&mut vec![0; 100_000]).unwrap();
     let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
-    assert!(
-        status.contains("NoNewPrivs:\t1") && status.contains("Seccomp:\t2"),
-        "{status}"
-    );
-    fs::File::open(studio.path("projects/p"))
-        .unwrap()
-        .try_lock()
-        .unwrap();
+    assert!(status.contains("NoNewPrivs:\t1") && status.contains("Seccomp:\t2"), "{status}");
+    fs::File::open(studio.path("projects/p")).unwrap().try_lock().unwrap();
     drop(page);
     assert!(child.wait().unwrap().success());
 }

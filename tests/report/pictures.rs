@@ -8,18 +8,11 @@ fn noise(side: u32) -> Vec<u8> {
     let states = std::iter::successors(Some(1_u32), |n| {
         Some(n.wrapping_mul(1_664_525).wrapping_add(1_013_904_223))
     });
-    let pixels: Vec<_> = states
-        .map(|n| (n >> 24) as u8)
-        .take((side * side) as usize)
-        .collect();
+    let pixels: Vec<_> = states.map(|n| (n >> 24) as u8).take((side * side) as usize).collect();
     let mut bytes = Vec::new();
     let mut encoder = png::Encoder::new(&mut bytes, side, side);
     encoder.set_compression(png::Compression::Fastest);
-    encoder
-        .write_header()
-        .unwrap()
-        .write_image_data(&pixels)
-        .unwrap();
+    encoder.write_header().unwrap().write_image_data(&pixels).unwrap();
     bytes
 }
 
@@ -33,14 +26,9 @@ fn the_bytes_decide_what_is_shown() {
     write("small.jpg", &noise(8));
     write("cut.png", &noise(300)[..9_000]);
     write("page.png", b"<html><script>1</script>");
-    write(
-        "huge.jpg",
-        &[b"\xff\xd8\xff".as_slice(), &vec![0; 4 << 20]].concat(),
-    );
+    write("huge.jpg", &[b"\xff\xd8\xff".as_slice(), &vec![0; 4 << 20]].concat());
     let mut bomb = Vec::new();
-    let mut writer = png::Encoder::new(&mut bomb, 60_000, 60_000)
-        .write_header()
-        .unwrap();
+    let mut writer = png::Encoder::new(&mut bomb, 60_000, 60_000).write_header().unwrap();
     writer.write_chunk(png::chunk::IDAT, &[0]).unwrap();
     drop(writer);
     write("bomb.png", &bomb);
@@ -68,10 +56,7 @@ fn the_bytes_decide_what_is_shown() {
         ("bomb.png", "no preview: too large"),
         ("link.png", "a symbolic link"),
     ] {
-        shows(
-            &page,
-            &[&format!(r#"{name} <span class="chip warn">{why}"#)],
-        );
+        shows(&page, &[&format!(r#"{name} <span class="chip warn">{why}"#)]);
     }
 }
 

@@ -1,9 +1,6 @@
 //! `search_knowledge`, through the confined server.
 
-#![allow(
-    clippy::disallowed_methods,
-    reason = "the tests play the owner, who has paths"
-)]
+#![allow(clippy::disallowed_methods, reason = "the tests play the owner, who has paths")]
 
 #[path = "../common/mod.rs"]
 mod common;
@@ -23,9 +20,7 @@ fn search(client: &mut Client, arguments: Value) -> Vec<Value> {
 
 fn ids(client: &mut Client, query: &str) -> Vec<String> {
     let hits = search(client, json!({"query": query}));
-    hits.iter()
-        .map(|hit| hit["id"].as_str().expect("an id").to_owned())
-        .collect()
+    hits.iter().map(|hit| hit["id"].as_str().expect("an id").to_owned()).collect()
 }
 
 #[test]
@@ -48,44 +43,24 @@ fn queries_that_broke_other_servers() {
         assert!(ids(&mut client, query).is_empty(), "{query}");
     }
     let hit = &search(&mut client, json!({"query": "свет"}))[0];
-    assert_eq!(
-        (&hit["title"], &hit["collection"]),
-        (&json!("Свет: основы"), &json!("guides"))
-    );
+    assert_eq!((&hit["title"], &hit["collection"]), (&json!("Свет: основы"), &json!("guides")));
     assert_eq!(hit["snippet"], "Три источника.");
 }
 
 #[test]
 fn the_limit_is_clamped_and_the_skipped_are_cut_with_a_count() {
     let studio = TempStudio::new();
-    studio.write(
-        "knowledge/economy/a.csv",
-        format!("name\n{}", "маяк\n".repeat(30)),
-    );
+    studio.write("knowledge/economy/a.csv", format!("name\n{}", "маяк\n".repeat(30)));
     for number in 0..23 {
         studio.write(format!("knowledge/posts/{number}.txt"), b"\xf1\xe2");
     }
     let mut client = studio.serve();
-    for (limit, count) in [
-        (json!(null), 5),
-        (json!(0), 5),
-        (json!(2), 2),
-        (json!(99), 10),
-    ] {
-        assert_eq!(
-            search(&mut client, json!({"query": "маяк", "limit": limit})).len(),
-            count
-        );
+    for (limit, count) in [(json!(null), 5), (json!(0), 5), (json!(2), 2), (json!(99), 10)] {
+        assert_eq!(search(&mut client, json!({"query": "маяк", "limit": limit})).len(), count);
     }
     let all = client.ok("search_knowledge", json!({"query": "маяк"}));
-    assert_eq!(
-        (all["skipped"].as_array().unwrap().len(), &all["omitted"]),
-        (20, &json!(3))
-    );
-    let one = client.ok(
-        "search_knowledge",
-        json!({"query": "маяк", "collection": "economy"}),
-    );
+    assert_eq!((all["skipped"].as_array().unwrap().len(), &all["omitted"]), (20, &json!(3)));
+    let one = client.ok("search_knowledge", json!({"query": "маяк", "collection": "economy"}));
     assert_eq!(one["skipped"], json!([]));
 }
 
@@ -103,12 +78,7 @@ fn an_entry_is_read_in_pages_that_join() {
         (offset, pages) = (page["next_offset"].clone(), pages + 1);
     }
     assert!(joined == text && pages > 1);
-    for id in [
-        "../studio.toml",
-        "guides/../guides/long.md",
-        "/guides/long.md",
-        "guides",
-    ] {
+    for id in ["../studio.toml", "guides/../guides/long.md", "/guides/long.md", "guides"] {
         client.refused("search_knowledge", json!({"id": id}), "not_found");
     }
 }
@@ -127,46 +97,21 @@ fn a_new_file_shows_after_two_seconds() {
 fn past_work_is_found_at_once_and_its_offset_leads_to_the_match() {
     let studio = TempStudio::new();
     let mut client = studio.serve();
-    client.ok(
-        "create_project",
-        json!({"slug": "sea", "title": "Шторм", "brief": "Ролик."}),
-    );
+    client.ok("create_project", json!({"slug": "sea", "title": "Шторм", "brief": "Ролик."}));
     let query = json!({"query": "смотрителя", "collection": "projects"});
     assert!(search(&mut client, query.clone()).is_empty());
-    let bible = format!(
-        "{}## Смотритель\nЖивёт один.",
-        "Я界🎬 о погоде.\n\n".repeat(500)
-    );
+    let bible = format!("{}## Смотритель\nЖивёт один.", "Я界🎬 о погоде.\n\n".repeat(500));
     save_new(&mut client, "sea", "canon", &bible);
 
     let hit = search(&mut client, query).remove(0);
-    assert_eq!(
-        [&hit["slug"], &hit["kind"], &hit["title"]],
-        ["sea", "canon", "Шторм"]
-    );
+    assert_eq!([&hit["slug"], &hit["kind"], &hit["title"]], ["sea", "canon", "Шторм"]);
     let part = json!({"slug": "sea", "section": "canon", "offset": hit["offset"]});
-    assert_eq!(
-        client.ok("read_project", part)["text"],
-        "## Смотритель\nЖивёт один."
-    );
-    assert_eq!(
-        client.ok("search_knowledge", json!({"id": hit["id"]}))["text"],
-        bible
-    );
+    assert_eq!(client.ok("read_project", part)["text"], "## Смотритель\nЖивёт один.");
+    assert_eq!(client.ok("search_knowledge", json!({"id": hit["id"]}))["text"], bible);
     assert!(ids(&mut client, "смотритель").is_empty());
-    let by_title = search(
-        &mut client,
-        json!({"query": "шторма", "collection": "projects"}),
-    );
-    assert_eq!(
-        (by_title.len(), &by_title[0]["id"]),
-        (1, &json!("projects/sea/brief"))
-    );
-    for id in [
-        "projects/sea/script",
-        "projects/sea/project",
-        "projects/none/brief",
-    ] {
+    let by_title = search(&mut client, json!({"query": "шторма", "collection": "projects"}));
+    assert_eq!((by_title.len(), &by_title[0]["id"]), (1, &json!("projects/sea/brief")));
+    for id in ["projects/sea/script", "projects/sea/project", "projects/none/brief"] {
         client.refused("search_knowledge", json!({"id": id}), "not_found");
     }
 }
@@ -182,25 +127,14 @@ fn a_damaged_or_locked_project_holds_up_no_other() {
     studio.write("projects/damaged/project.json", "{");
     studio.write("projects/good/journal.md", b"\xf1\xe2");
     let _lock = studio.lock("locked");
-    let found = client.ok(
-        "search_knowledge",
-        json!({"query": "смотритель", "collection": "projects"}),
-    );
+    let found =
+        client.ok("search_knowledge", json!({"query": "смотритель", "collection": "projects"}));
     let all = |list: &str, field: &str| -> Vec<Value> {
-        found[list]
-            .as_array()
-            .unwrap()
-            .iter()
-            .map(|item| item[field].clone())
-            .collect()
+        found[list].as_array().unwrap().iter().map(|item| item[field].clone()).collect()
     };
     assert_eq!(all("results", "slug"), ["good"]);
     assert_eq!(
         all("skipped", "file"),
-        [
-            "projects/good/journal.md",
-            "projects/damaged",
-            "projects/locked"
-        ]
+        ["projects/good/journal.md", "projects/damaged", "projects/locked"]
     );
 }

@@ -48,10 +48,7 @@ fn every_section_reads_as_it_was_written() {
         };
         assert!(read["text"].as_str().unwrap().contains(part), "{read}");
     }
-    let context = server.ok(
-        "prompt_context",
-        json!({"slug": "receipt", "target_kind": "video"}),
-    );
+    let context = server.ok("prompt_context", json!({"slug": "receipt", "target_kind": "video"}));
     assert_eq!(context["sections"]["canon"], "Маяк: canon\n");
     assert_eq!(context["generator_available"], false);
     assert_eq!(context["studio_feedback"][0]["id"], "mayak:V1");
@@ -71,41 +68,20 @@ fn every_record_has_its_values() {
     );
     assert_eq!(
         rows("tasks", &["id", "title", "status", "depends_on", "note"]),
-        [
-            "T1|Написать промпт|done|[]|Один кадр",
-            "T2|Снять с дрона|cancelled|[\"T1\"]|"
-        ]
+        ["T1|Написать промпт|done|[]|Один кадр", "T2|Снять с дрона|cancelled|[\"T1\"]|"]
     );
     assert_eq!(
-        rows(
-            "costs",
-            &["id", "amount", "currency", "description", "voided/reason"]
-        ),
-        [
-            "C1|0.7|EUR|Музыка|null",
-            "C2|3|EUR|Ошибка|Записано дважды",
-            "C3|150|RUB|Шрифт|null"
-        ]
+        rows("costs", &["id", "amount", "currency", "description", "voided/reason"]),
+        ["C1|0.7|EUR|Музыка|null", "C2|3|EUR|Ошибка|Записано дважды", "C3|150|RUB|Шрифт|null"]
     );
     assert_eq!(
-        rows(
-            "budget",
-            &["cap", "changes/0/to", "changes/0/by", "changes/1/by"]
-        ),
+        rows("budget", &["cap", "changes/0/to", "changes/0/by", "changes/1/by"]),
         ["15.5|20|owner|agent"]
     );
     assert_eq!(
         rows(
             "feedback_log",
-            &[
-                "id",
-                "target",
-                "decision",
-                "standing",
-                "retracts",
-                "provenance",
-                "outdated"
-            ]
+            &["id", "target", "decision", "standing", "retracts", "provenance", "outdated"]
         ),
         [
             "mayak:V1|deliverables/draft.svg|reject|true|null|user|true",
@@ -114,32 +90,21 @@ fn every_record_has_its_values() {
         ]
     );
     assert_eq!(
-        rows(
-            "qa_metadata",
-            &["qa", "provenance", "checks/craft/status", "video_generated"]
-        ),
+        rows("qa_metadata", &["qa", "provenance", "checks/craft/status", "video_generated"]),
         ["current|agent_self_review|pass|false"]
     );
     let budget = server.ok("project_budget", json!({"slug": "mayak"}));
-    assert_eq!(
-        columns(&budget, &["spent", "remaining", "other_currencies/RUB"]),
-        ["0.7|14.8|150"]
-    );
+    assert_eq!(columns(&budget, &["spent", "remaining", "other_currencies/RUB"]), ["0.7|14.8|150"]);
 }
 
 #[test]
 fn history_and_the_withheld_file_come_back() {
     let studio = fixture();
     let mut server = studio.serve();
-    let history = server.ok(
-        "read_project",
-        json!({"slug": "mayak", "section": "post", "view": "history"}),
-    );
+    let history =
+        server.ok("read_project", json!({"slug": "mayak", "section": "post", "view": "history"}));
     let texts = ["Правка руками\r\n", "Черновик\n"];
-    assert_eq!(
-        columns(&history["versions"], &["sha256"]),
-        texts.map(cycle::sha256)
-    );
+    assert_eq!(columns(&history["versions"], &["sha256"]), texts.map(cycle::sha256));
     let restore = json!({
         "slug": "mayak", "kind": "post", "mode": "restore",
         "version": cycle::sha256(texts[0]), "expected_sha256": history["sha256"],
@@ -150,20 +115,14 @@ fn history_and_the_withheld_file_come_back() {
     let withheld = studio.read("projects/mayak/withheld/draft.svg");
     let reinstate = json!({"slug": "mayak", "action": "reinstate", "target": "draft.svg", "expected_revision": revision});
     server.ok("project_delivery", reinstate);
-    assert_eq!(
-        studio.read("projects/mayak/deliverables/draft.svg"),
-        withheld
-    );
+    assert_eq!(studio.read("projects/mayak/deliverables/draft.svg"), withheld);
 }
 
 #[test]
 fn the_package_is_made_again_byte_for_byte() {
     let studio = fixture();
     let mut server = studio.serve();
-    assert_eq!(
-        read(&mut server, "mayak", "overview")["data"]["exports"][0]["current"],
-        true
-    );
+    assert_eq!(read(&mut server, "mayak", "overview")["data"]["exports"][0]["current"], true);
     let path = studio.path(format!("projects/mayak/exports/mayak-{}.zip", &ZIP[..12]));
     let old = fs::read(&path).unwrap();
     fs::remove_file(&path).unwrap();
@@ -182,10 +141,7 @@ fn the_receipt_answers_a_repeat() {
     });
     let studio = fixture();
     let result = studio.serve().ok("project_budget", cost);
-    assert_eq!(
-        columns(&result, &["id", "spent", "changed"]),
-        ["C1|1.25|false"]
-    );
+    assert_eq!(columns(&result, &["id", "spent", "changed"]), ["C1|1.25|false"]);
 }
 
 #[test]
@@ -194,17 +150,8 @@ fn the_pending_commit_is_read_whole_and_then_finished() {
     let before = studio.snapshot();
     assert!(studio.path("projects/pending/qa.json").exists());
     assert!(!studio.path("projects/pending/qa.md").exists());
-    let seen = read(
-        &mut Client::launch(studio.command(&["--read-only"])),
-        "pending",
-        "qa",
-    );
-    assert!(
-        seen["text"]
-            .as_str()
-            .unwrap()
-            .contains("Текста ещё нет совсем")
-    );
+    let seen = read(&mut Client::launch(studio.command(&["--read-only"])), "pending", "qa");
+    assert!(seen["text"].as_str().unwrap().contains("Текста ещё нет совсем"));
     assert_eq!(studio.snapshot(), before);
 
     assert_eq!(read(&mut studio.serve(), "pending", "qa"), seen);
@@ -219,10 +166,7 @@ fn fixture() -> TempStudio {
     while let Some(path) = waiting.pop() {
         match fs::read_dir(&path) {
             Ok(entries) => waiting.extend(entries.map(|entry| entry.unwrap().path())),
-            Err(_) => studio.write(
-                path.strip_prefix(&source).unwrap(),
-                fs::read(&path).unwrap(),
-            ),
+            Err(_) => studio.write(path.strip_prefix(&source).unwrap(), fs::read(&path).unwrap()),
         }
     }
     studio
@@ -235,12 +179,10 @@ fn read(server: &mut Client, slug: &str, section: &str) -> Value {
 /// These fields of an object, or of each in a list, as a line of text each.
 fn columns(rows: &Value, fields: &[&str]) -> Vec<String> {
     let line = |row: &Value| {
-        let cells = fields
-            .iter()
-            .map(|field| row.pointer(&format!("/{field}")).unwrap_or_default());
+        let cells =
+            fields.iter().map(|field| row.pointer(&format!("/{field}")).unwrap_or_default());
         let cells = cells.map(|cell| cell.as_str().map_or_else(|| cell.to_string(), String::from));
         Vec::from_iter(cells).join("|")
     };
-    rows.as_array()
-        .map_or_else(|| vec![line(rows)], |rows| rows.iter().map(line).collect())
+    rows.as_array().map_or_else(|| vec![line(rows)], |rows| rows.iter().map(line).collect())
 }

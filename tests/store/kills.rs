@@ -15,14 +15,8 @@ use crate::{is_thorough, pid_of};
 
 /// The writes that one project gets: its creation, a post, and eight rounds of [`ROUND`].
 const STEPS: usize = 2 + 8 * ROUND.len();
-const ROUND: [Write; 6] = [
-    Write::Append,
-    Write::Cost,
-    Write::Qa,
-    Write::Task,
-    Write::Withdraw,
-    Write::Reinstate,
-];
+const ROUND: [Write; 6] =
+    [Write::Append, Write::Cost, Write::Qa, Write::Task, Write::Withdraw, Write::Reinstate];
 
 #[derive(Clone, Copy, PartialEq)]
 enum Write {
@@ -57,10 +51,8 @@ fn no_kill_tears_a_write_or_loses_an_answered_one() {
         let mut server = studio.serve();
         let mut is_replay = recover(&studio, &mut server, answered);
         // Half of the servers are safe until their first answer, so a slow disk gets ahead too.
-        let (safe_until, delay) = (answered..answered + 2, 0..30_000u64)
-            .new_tree(&mut random)
-            .unwrap()
-            .current();
+        let (safe_until, delay) =
+            (answered..answered + 2, 0..30_000u64).new_tree(&mut random).unwrap().current();
         let (pid, mut killer) = (pid_of(&server), None);
         loop {
             if answered == safe_until {
@@ -75,10 +67,7 @@ fn no_kill_tears_a_write_or_loses_an_answered_one() {
                 break;
             };
             let reply = envelope(&response);
-            assert_eq!(
-                reply["result"]["changed"], !is_replay,
-                "step {answered}: {reply}"
-            );
+            assert_eq!(reply["result"]["changed"], !is_replay, "step {answered}: {reply}");
             revision = reply["result"]["revision"].clone();
             match write_at(answered) {
                 Write::Create => journal = Value::Null,
@@ -100,10 +89,7 @@ fn no_kill_tears_a_write_or_loses_an_answered_one() {
     println!(
         "{kills} kills, {mid_commit} in mid-commit; {answered} writes answered, {replays} by a replay"
     );
-    assert!(
-        !is_thorough() || (mid_commit > 0 && replays > 0),
-        "the kills missed"
-    );
+    assert!(!is_thorough() || (mid_commit > 0 && replays > 0), "the kills missed");
 }
 
 /// Lets a new server look at the studio, and tells whether the unanswered `step` was made.
@@ -136,10 +122,7 @@ fn mark(step: usize) -> String {
 fn call(step: usize, revision: &Value, journal: &Value) -> (&'static str, Value) {
     let (mark, write) = (mark(step), write_at(step));
     let (tool, mut arguments) = match write {
-        Write::Create => (
-            "create_project",
-            json!({"title": "Маяк", "brief": "Пост о маяке"}),
-        ),
+        Write::Create => ("create_project", json!({"title": "Маяк", "brief": "Пост о маяке"})),
         Write::Post => ("save_document", json!({"kind": "post", "text": "Маяк"})),
         Write::Append => (
             "save_document",
@@ -154,20 +137,11 @@ fn call(step: usize, revision: &Value, journal: &Value) -> (&'static str, Value)
             json!({"action": "qa", "checks": cycle::passing_checks(), "limitations": [mark]}),
         ),
         Write::Task => ("project_tasks", json!({"action": "add", "title": mark})),
-        Write::Withdraw => (
-            "project_delivery",
-            json!({"action": "withdraw", "target": "post"}),
-        ),
-        Write::Reinstate => (
-            "project_delivery",
-            json!({"action": "reinstate", "target": "post"}),
-        ),
+        Write::Withdraw => ("project_delivery", json!({"action": "withdraw", "target": "post"})),
+        Write::Reinstate => ("project_delivery", json!({"action": "reinstate", "target": "post"})),
     };
     arguments["slug"] = slug(step).into();
-    if matches!(
-        write,
-        Write::Cost | Write::Qa | Write::Withdraw | Write::Reinstate
-    ) {
+    if matches!(write, Write::Cost | Write::Qa | Write::Withdraw | Write::Reinstate) {
         arguments["expected_revision"] = revision.clone();
     }
     (tool, arguments)
@@ -196,21 +170,14 @@ fn found(studio: &TempStudio, slug: &str) -> Marks {
     let record =
         |name: &str| text(name).map_or(Value::Null, |text| serde_json::from_str(&text).unwrap());
     let column = |list: &str, field: &str| {
-        let rows = record(&format!("{list}.json"))[list]
-            .as_array()
-            .cloned()
-            .unwrap_or_default();
-        rows.iter()
-            .map(|row| row[field].as_str().unwrap().to_owned())
-            .collect()
+        let rows = record(&format!("{list}.json"))[list].as_array().cloned().unwrap_or_default();
+        rows.iter().map(|row| row[field].as_str().unwrap().to_owned()).collect()
     };
     let exists = project.exists();
     for name in ["project.json", "budget.json"] {
         assert_eq!(record(name).is_object(), exists, "{slug}/{name}");
     }
-    let qa = record("qa.json")["limitations"][0]
-        .as_str()
-        .map(String::from);
+    let qa = record("qa.json")["limitations"][0].as_str().map(String::from);
     match (&qa, text("qa.md")) {
         (Some(mark), Some(text)) => assert!(text.contains(mark), "the QA's two files disagree"),
         (mark, text) => assert_eq!(*mark, text, "the QA has one file of two"),
@@ -223,11 +190,7 @@ fn found(studio: &TempStudio, slug: &str) -> Marks {
     }
     Marks {
         exists,
-        journal: text("journal.md")
-            .unwrap_or_default()
-            .lines()
-            .map(String::from)
-            .collect(),
+        journal: text("journal.md").unwrap_or_default().lines().map(String::from).collect(),
         costs: column("costs", "description"),
         tasks: column("tasks", "title"),
         qa,

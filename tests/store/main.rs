@@ -1,9 +1,6 @@
 //! The store's promises, with real processes on a real disk.
 
-#![allow(
-    clippy::disallowed_methods,
-    reason = "tests look at the studio from outside"
-)]
+#![allow(clippy::disallowed_methods, reason = "tests look at the studio from outside")]
 #![allow(clippy::unwrap_used, reason = "a failure here is a failed test")]
 
 #[path = "../common/mod.rs"]

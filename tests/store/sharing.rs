@@ -21,10 +21,8 @@ fn no_contended_update_is_lost() {
     let refusals = together(&studio, SERVERS, |server, own| {
         let (mut done, mut refusals) = (0, 0);
         while done < updates {
-            let mut reply = server.call(
-                "read_project",
-                json!({"slug": "film", "section": "journal"}),
-            );
+            let mut reply =
+                server.call("read_project", json!({"slug": "film", "section": "journal"}));
             if let Some(text) = reply["result"]["text"].as_str() {
                 let mut counts: Vec<usize> = serde_json::from_str(text).unwrap();
                 assert_eq!(counts[own], done, "an update of server {own} is lost");
@@ -53,20 +51,13 @@ fn two_servers_add_twenty_tasks_each() {
     let studio = with_projects(&["film"]);
     together(&studio, 2, |server, own| {
         for number in 0..20 {
-            server.ok(
-                "project_tasks",
-                add_task("film", &format!("{own}/{number}")),
-            );
+            server.ok("project_tasks", add_task("film", &format!("{own}/{number}")));
         }
         0
     });
     let list = studio.serve().ok("project_tasks", json!({"slug": "film"}));
     for field in ["id", "title"] {
-        let values = list["tasks"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .map(|task| task[field].as_str());
+        let values = list["tasks"].as_array().unwrap().iter().map(|task| task[field].as_str());
         assert_eq!(BTreeSet::from_iter(values).len(), 40);
     }
 }
@@ -106,15 +97,9 @@ fn a_stopped_holder_blocks_only_its_project_and_a_killed_one_nothing() {
     server.refused("project_tasks", add_task("film", "Late"), "busy");
 
     holder.kill();
-    assert_eq!(
-        server.ok("project_tasks", add_task("film", "Late"))["changed"],
-        true
-    );
+    assert_eq!(server.ok("project_tasks", add_task("film", "Late"))["changed"], true);
     // An idle server holds no lock.
-    fs::File::open(studio.path("projects/film"))
-        .unwrap()
-        .try_lock()
-        .unwrap();
+    fs::File::open(studio.path("projects/film")).unwrap().try_lock().unwrap();
 }
 
 #[test]
@@ -149,19 +134,13 @@ fn a_damaged_record_is_named_and_kept_and_holds_up_no_other_project() {
         assert_eq!(studio.read(path), damaged);
 
         server.ok("project_tasks", add_task("other", "Unhindered"));
-        server.ok(
-            "prompt_context",
-            json!({"slug": "other", "target_kind": "text"}),
-        );
+        server.ok("prompt_context", json!({"slug": "other", "target_kind": "text"}));
         let status = server.ok("studio_status", json!({}));
         assert_eq!(status["projects"][0]["slug"], "other");
         assert_eq!(status["problems"][0]["slug"], "film");
     }
     studio.write(path, whole);
-    assert_eq!(
-        server.ok("project_tasks", add_task("film", "Second"))["tasks"][0]["id"],
-        "T2"
-    );
+    assert_eq!(server.ok("project_tasks", add_task("film", "Second"))["tasks"][0]["id"], "T2");
 }
 
 fn with_projects(slugs: &[&str]) -> TempStudio {
@@ -187,10 +166,7 @@ fn together(
     std::thread::scope(|scope| {
         let start = |(number, mut server)| scope.spawn(move || work(&mut server, number));
         let threads: Vec<_> = servers.into_iter().enumerate().map(start).collect();
-        threads
-            .into_iter()
-            .map(|thread| thread.join().unwrap())
-            .sum()
+        threads.into_iter().map(|thread| thread.join().unwrap()).sum()
     })
 }
 
@@ -202,11 +178,7 @@ fn stop_in_a_write(studio: &TempStudio, server: &mut Client) {
         std::thread::sleep(Duration::from_micros(attempt % 50 * 200));
         kill_process(pid, Signal::STOP).unwrap();
         waitpid(Some(pid), WaitOptions::UNTRACED).unwrap();
-        if fs::File::open(studio.path("projects/film"))
-            .unwrap()
-            .try_lock_shared()
-            .is_err()
-        {
+        if fs::File::open(studio.path("projects/film")).unwrap().try_lock_shared().is_err() {
             return;
         }
         kill_process(pid, Signal::CONT).unwrap();

@@ -11,12 +11,7 @@ const README: &str = "deliverables/README.md";
 const PROMPTS: &str = "deliverables/video-prompts.md";
 
 fn file(path: &str, bytes: u64) -> Deliverable<'_> {
-    Deliverable {
-        path,
-        bytes,
-        has_content: bytes > 0,
-        flaw: None,
-    }
+    Deliverable { path, bytes, has_content: bytes > 0, flaw: None }
 }
 
 fn check(files: &[Deliverable<'_>]) -> Report {
@@ -33,10 +28,7 @@ fn a_delivery_needs_a_brief_and_something_besides_the_readme() {
         codes(&delivery::check(&[], " \n", "", false).blockers),
         ["brief_missing", "no_deliverables"]
     );
-    assert_eq!(
-        codes(&check(&[file(README, 9), file("a.txt", 0)]).blockers),
-        ["no_deliverables"]
-    );
+    assert_eq!(codes(&check(&[file(README, 9), file("a.txt", 0)]).blockers), ["no_deliverables"]);
     assert!(blockers(&[README, "a.txt"]).is_empty());
 }
 
@@ -65,16 +57,10 @@ fn a_flawed_file_is_named_with_its_flaw() {
     ];
     assert_eq!(Flaw::ALL.len(), words.len());
     for (&flaw, words) in Flaw::ALL.iter().zip(words) {
-        let report = check(&[Deliverable {
-            flaw: Some(flaw),
-            ..file("кадр.png", 1)
-        }]);
+        let report = check(&[Deliverable { flaw: Some(flaw), ..file("кадр.png", 1) }]);
         assert_eq!(codes(&report.blockers), [flaw.name()]);
         let message = &report.blockers[0].message;
-        assert!(
-            message.contains("кадр.png") && message.contains(words),
-            "{message}"
-        );
+        assert!(message.contains("кадр.png") && message.contains(words), "{message}");
     }
 }
 
@@ -84,10 +70,7 @@ fn the_formats_are_known_in_any_letter_case() {
     for (formats, is_video) in [(stills, false), ("mp4 mov m4v webm mkv", true)] {
         for format in format!("{formats} {}", formats.to_uppercase()).split(' ') {
             let report = check(&[file(&format!("кадры/сцена 1.{format}"), 1)]);
-            assert_eq!(
-                (report.blockers, report.video_generated),
-                (vec![], is_video)
-            );
+            assert_eq!((report.blockers, report.video_generated), (vec![], is_video));
         }
     }
     for name in ["a.exe", "a.png.sh", "png", "a.png/b", "a.html", "a.zip"] {
@@ -98,9 +81,8 @@ fn the_formats_are_known_in_any_letter_case() {
 #[test]
 fn a_name_must_unpack_safely_everywhere() {
     let with = |c| format!("a{c}b.png");
-    let forbidden = "\\:*?\"<>|\n\0\u{7f}\u{fffd}\u{202a}\u{202e}\u{2066}\u{2069}"
-        .chars()
-        .map(with);
+    let forbidden =
+        "\\:*?\"<>|\n\0\u{7f}\u{fffd}\u{202a}\u{202e}\u{2066}\u{2069}".chars().map(with);
     let others = [
         "../a.png",
         "/a.png",
@@ -114,19 +96,11 @@ fn a_name_must_unpack_safely_everywhere() {
         "com1.png",
         "LPT9.png",
     ];
-    for name in forbidden
-        .chain(others.map(String::from))
-        .chain(["a".repeat(252) + ".png"])
-    {
+    for name in forbidden.chain(others.map(String::from)).chain(["a".repeat(252) + ".png"]) {
         assert_eq!(blockers(&[&name]), ["unsafe_name"], "{name:?}");
     }
-    for name in [
-        "console.png",
-        "com.png",
-        "com10.png",
-        "日落 🎬.png",
-        &("a".repeat(251) + ".png"),
-    ] {
+    for name in ["console.png", "com.png", "com10.png", "日落 🎬.png", &("a".repeat(251) + ".png")]
+    {
         assert!(blockers(&[name]).is_empty(), "{name}");
     }
     assert_eq!(blockers(&[".env.txt", ".git/a.txt"]), ["hidden_file"; 2]);
@@ -146,17 +120,7 @@ fn names_collide_by_case_or_unicode_form() {
     ] {
         assert_eq!(blockers(&pair), ["name_collision"], "{pair:?}");
     }
-    assert!(
-        blockers(&[
-            "x/a.png",
-            "x/b.png",
-            "y/a.png",
-            "x/y/a.png",
-            "и.png",
-            "й.png"
-        ])
-        .is_empty()
-    );
+    assert!(blockers(&["x/a.png", "x/b.png", "y/a.png", "x/y/a.png", "и.png", "й.png"]).is_empty());
 }
 
 #[test]
@@ -166,34 +130,25 @@ fn litter_is_what_file_managers_leave_and_nothing_else() {
             .into_iter()
             .all(files::is_litter)
     );
-    assert!(
-        ![".env", "Icon", "_a.png", "a._b"]
-            .into_iter()
-            .any(files::is_litter)
-    );
+    assert!(![".env", "Icon", "_a.png", "a._b"].into_iter().any(files::is_litter));
 }
 
 #[test]
 fn a_prompt_only_project_says_so_in_its_brief_and_its_readme() {
     let silent = "Бриф";
-    for (files, for_video) in [
-        (vec![file(PROMPTS, 1)], false),
-        (vec![file("a.txt", 1), file("empty.mp4", 0)], true),
-    ] {
+    for (files, for_video) in
+        [(vec![file(PROMPTS, 1)], false), (vec![file("a.txt", 1), file("empty.mp4", 0)], true)]
+    {
         let check = |brief, readme| delivery::check(&files, brief, readme, for_video);
-        for notice in [
-            "NO VIDEO\r\nwas generated.",
-            "(видео не создавалось)",
-            "本项目未生成视频。",
-        ] {
+        for notice in ["NO VIDEO\r\nwas generated.", "(видео не создавалось)", "本项目未生成视频。"]
+        {
             let report = check(notice, notice);
             assert!(
                 report.blockers.is_empty() && report.warnings.is_empty() && !report.video_generated
             );
-            for (report, kind) in [
-                (check(silent, notice), "`brief`"),
-                (check(notice, ""), "`delivery_readme`"),
-            ] {
+            for (report, kind) in
+                [(check(silent, notice), "`brief`"), (check(notice, ""), "`delivery_readme`")]
+            {
                 assert_eq!(codes(&report.blockers), ["video_notice_missing"]);
                 let message = &report.blockers[0].message;
                 assert!(message.contains(kind) && message.contains("No video was generated"));
@@ -256,14 +211,7 @@ fn only_judged_bytes_are_packed_and_only_under_their_own_name() {
 
 #[test]
 fn a_move_overwrites_nothing() {
-    assert_eq!(
-        allowed(delivery::relocate("a.png", false, fresh()).unwrap()),
-        [Change::Move]
-    );
-    refused(
-        delivery::relocate("a.png", true, fresh()),
-        Code::AlreadyExists,
-        "a.png",
-    );
+    assert_eq!(allowed(delivery::relocate("a.png", false, fresh()).unwrap()), [Change::Move]);
+    refused(delivery::relocate("a.png", true, fresh()), Code::AlreadyExists, "a.png");
     conflicts(delivery::relocate("a.png", false, stale()));
 }

@@ -35,16 +35,11 @@ fn an_import_may_bring_anything_but_a_qa() {
 fn a_save_needs_the_present_hash_and_is_not_told_it() {
     let (old, now) = (Some(digest(1)), Some(digest(2)));
     for hash in [None, now] {
-        assert_eq!(
-            allowed(save(Post, hash, hash).unwrap()),
-            [Change::Write(Post)]
-        );
+        assert_eq!(allowed(save(Post, hash, hash).unwrap()), [Change::Write(Post)]);
     }
-    for (expected, current, cause) in [
-        (old, now, "has changed"),
-        (None, now, "already exists"),
-        (old, None, "does not exist"),
-    ] {
+    for (expected, current, cause) in
+        [(old, now, "has changed"), (None, now, "already exists"), (old, None, "does not exist")]
+    {
         let refusal = refused(save(Post, expected, current), Code::Conflict, cause);
         assert!(!refusal.to_string().contains("0202"));
     }
@@ -74,29 +69,14 @@ fn sources(entries: &[Value]) -> Result<(), Refusal> {
 fn only_sources_must_be_a_json_array() {
     assert_eq!(check_content(Section::Research, "{"), Ok(()));
     assert_eq!(check_content(Sources, "\u{feff}[]"), Ok(()));
-    refused(
-        check_content(Sources, "["),
-        Code::InvalidArgument,
-        "not JSON",
-    );
-    refused(
-        check_content(Sources, "{}"),
-        Code::InvalidArgument,
-        "not a JSON array",
-    );
-    refused(
-        sources(&[json!(7)]),
-        Code::InvalidArgument,
-        "entry [0] `provenance`",
-    );
+    refused(check_content(Sources, "["), Code::InvalidArgument, "not JSON");
+    refused(check_content(Sources, "{}"), Code::InvalidArgument, "not a JSON array");
+    refused(sources(&[json!(7)]), Code::InvalidArgument, "entry [0] `provenance`");
 }
 
 #[test]
 fn each_field_of_a_source_is_a_non_empty_string() {
-    assert_eq!(
-        sources(&[source("more", json!([1])), source("id", json!("S2"))]),
-        Ok(())
-    );
+    assert_eq!(sources(&[source("more", json!([1])), source("id", json!("S2"))]), Ok(()));
     for field in source("id", json!("S1")).as_object().unwrap().keys() {
         for bad in [json!(" "), json!(null), json!(1)] {
             refused(
@@ -113,15 +93,10 @@ fn every_bad_source_is_named_at_once() {
     for tier in ["A", "B", "C", "D", "d"] {
         assert_eq!(sources(&[source("tier", json!(tier))]), Ok(()));
     }
-    let entries = [
-        source("tier", json!("E")),
-        source("url", json!("file:///a")),
-    ];
-    for fault in [
-        r#"[0] ("S1") `tier`"#,
-        r#"[1] ("S1") `id` is a duplicate"#,
-        r#"[1] ("S1") `url`"#,
-    ] {
+    let entries = [source("tier", json!("E")), source("url", json!("file:///a"))];
+    for fault in
+        [r#"[0] ("S1") `tier`"#, r#"[1] ("S1") `id` is a duplicate"#, r#"[1] ("S1") `url`"#]
+    {
         refused(sources(&entries), Code::InvalidArgument, fault);
     }
 }

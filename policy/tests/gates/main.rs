@@ -19,17 +19,11 @@ use hermes_studio_policy::{
 static REVISIONS: LazyLock<[Revision; 2]> = LazyLock::new(|| ["0ld", "n0w"].map(Revision::new));
 
 fn fresh() -> Claim<'static> {
-    Claim {
-        expected: &REVISIONS[1],
-        current: &REVISIONS[1],
-    }
+    Claim { expected: &REVISIONS[1], current: &REVISIONS[1] }
 }
 
 fn stale() -> Claim<'static> {
-    Claim {
-        expected: &REVISIONS[0],
-        current: &REVISIONS[1],
-    }
+    Claim { expected: &REVISIONS[0], current: &REVISIONS[1] }
 }
 
 fn slug() -> Slug {
@@ -53,18 +47,13 @@ fn refused<T: Debug>(outcome: Result<T, Refusal>, code: Code, words: &str) -> Re
 #[track_caller]
 fn conflicts<T: Debug>(outcome: Result<T, Refusal>) {
     let refusal = refused(outcome, Code::Conflict, "`expected_revision` is stale");
-    assert!(
-        !refusal.to_string().contains("n0w"),
-        "the current revision is withheld"
-    );
+    assert!(!refusal.to_string().contains("n0w"), "the current revision is withheld");
 }
 
 /// Everything that a permit allows.
 fn allowed(permit: Permit) -> Vec<Change> {
     let writes = Section::ALL.iter().copied().map(Change::Write);
-    let changes = [Change::Create, Change::Export, Change::Move]
-        .into_iter()
-        .chain(writes);
+    let changes = [Change::Create, Change::Export, Change::Move].into_iter().chain(writes);
     changes.filter(|change| permit.allows(*change)).collect()
 }
 

@@ -15,13 +15,7 @@ fn currency(text: &str) -> Currency {
 }
 
 fn spend(costs: &mut Vec<Cost>, amount: &str, code: &str) {
-    let permit = budget::record(
-        costs,
-        (money(amount), currency(code)),
-        "кадр",
-        "today",
-        fresh(),
-    );
+    let permit = budget::record(costs, (money(amount), currency(code)), "кадр", "today", fresh());
     assert_eq!(allowed(permit.unwrap()), [Change::Write(Section::Costs)]);
 }
 
@@ -35,10 +29,7 @@ fn an_amount_has_six_places_and_is_never_rounded() {
         ("1.0000000", "1"),
         ("1e15", "1000000000000000"),
     ] {
-        assert_eq!(
-            (money(text).to_string(), json!(money(text))),
-            (shown.to_owned(), json!(shown))
-        );
+        assert_eq!((money(text).to_string(), json!(money(text))), (shown.to_owned(), json!(shown)));
     }
     for bad in [
         "",
@@ -54,20 +45,13 @@ fn an_amount_has_six_places_and_is_never_rounded() {
         "1e999999999",
         "0.1e-4294967295",
     ] {
-        refused(
-            Money::parse("cap", bad),
-            Code::InvalidArgument,
-            &format!("`cap` is {bad:?}"),
-        );
+        refused(Money::parse("cap", bad), Code::InvalidArgument, &format!("`cap` is {bad:?}"));
     }
 }
 
 #[test]
 fn a_record_edited_by_hand_may_hold_a_number() {
-    assert_eq!(
-        from_value::<[Money; 2]>(json!([0.1, "0.1"])).unwrap(),
-        [money("0.1"); 2]
-    );
+    assert_eq!(from_value::<[Money; 2]>(json!([0.1, "0.1"])).unwrap(), [money("0.1"); 2]);
     assert!(from_value::<Money>(json!(-1)).is_err() && from_value::<Money>(json!(null)).is_err());
 }
 
@@ -86,12 +70,7 @@ fn a_currency_is_three_to_twelve_letters() {
 #[test]
 fn totals_are_exact_and_keep_currencies_and_void_costs_apart() {
     let mut costs = Vec::new();
-    for (amount, code) in [
-        ("0.1", "USD"),
-        ("500", "RUB"),
-        ("0.7", "USD"),
-        ("0.000001", "USD"),
-    ] {
+    for (amount, code) in [("0.1", "USD"), ("500", "RUB"), ("0.7", "USD"), ("0.000001", "USD")] {
         spend(&mut costs, amount, code);
     }
     let totals = |costs: &[Cost]| json!(budget::totals(&currency("USD"), money("0.8"), costs));
@@ -113,38 +92,19 @@ fn a_cost_gets_an_id_of_its_own_and_needs_a_fresh_claim() {
     costs.remove(0);
     costs.reverse();
     spend(&mut costs, "1", "USD");
-    conflicts(budget::record(
-        &mut costs,
-        (money("1"), currency("USD")),
-        "",
-        "",
-        stale(),
-    ));
-    assert_eq!(
-        Vec::from_iter(costs.iter().map(|cost| &cost.id)),
-        ["C3", "C2", "C4"]
-    );
+    conflicts(budget::record(&mut costs, (money("1"), currency("USD")), "", "", stale()));
+    assert_eq!(Vec::from_iter(costs.iter().map(|cost| &cost.id)), ["C3", "C2", "C4"]);
 }
 
 #[test]
 fn only_the_owner_raises_a_cap() {
     let lower = |to, claim| budget::lower_cap(&slug(), money("5"), money(to), claim);
     for to in ["0", "4.999999", "5"] {
-        assert_eq!(
-            allowed(lower(to, fresh()).unwrap()),
-            [Change::Write(Section::Budget)]
-        );
+        assert_eq!(allowed(lower(to, fresh()).unwrap()), [Change::Write(Section::Budget)]);
     }
-    let refusal = refused(
-        lower("5.000001", fresh()),
-        Code::InvalidArgument,
-        "No tool raises a cap",
-    );
-    assert!(
-        refusal
-            .hint
-            .contains("hermes-studio budget set-cap mayak 5.000001")
-    );
+    let refusal =
+        refused(lower("5.000001", fresh()), Code::InvalidArgument, "No tool raises a cap");
+    assert!(refusal.hint.contains("hermes-studio budget set-cap mayak 5.000001"));
     conflicts(lower("1", stale()));
     assert_eq!(
         allowed(budget::owner_decision()),

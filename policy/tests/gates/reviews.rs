@@ -9,12 +9,7 @@ use crate::{allowed, conflicts, digest, fresh, refused, slug, stale};
 
 /// Five passing checks, but for one.
 fn checks(check: Check, status: Outcome, evidence: &str) -> Checks {
-    let pass = |&check| {
-        (
-            check,
-            Answer::new(Outcome::Pass, format!("Looked at {check}")),
-        )
-    };
+    let pass = |&check| (check, Answer::new(Outcome::Pass, format!("Looked at {check}")));
     let mut checks: Checks = Check::ALL.iter().map(pass).collect();
     checks.insert(check, Answer::new(status, evidence.into()));
     checks
@@ -45,25 +40,10 @@ fn all_five_checks_are_needed_and_only_two_may_not_apply() {
 fn evidence_is_concrete() {
     let check =
         |evidence: &str| qa::validate(&checks(Check::Delivery, Outcome::Pass, evidence), &[]);
-    assert_eq!(
-        (check(&"я".repeat(12)), check(&"я".repeat(4000))),
-        (Ok(()), Ok(()))
-    );
-    refused(
-        check(&format!(" {} ", "я".repeat(11))),
-        Code::InvalidArgument,
-        "at least 12",
-    );
-    refused(
-        check(&"я".repeat(4001)),
-        Code::TooLarge,
-        "checks.delivery.evidence",
-    );
-    refused(
-        check("LOOKED  at\ncraft"),
-        Code::InvalidArgument,
-        "same `evidence` as `craft`",
-    );
+    assert_eq!((check(&"я".repeat(12)), check(&"я".repeat(4000))), (Ok(()), Ok(())));
+    refused(check(&format!(" {} ", "я".repeat(11))), Code::InvalidArgument, "at least 12");
+    refused(check(&"я".repeat(4001)), Code::TooLarge, "checks.delivery.evidence");
+    refused(check("LOOKED  at\ncraft"), Code::InvalidArgument, "same `evidence` as `craft`");
     refused(
         qa::validate(&craft(Outcome::Pass), &["я".repeat(4001)]),
         Code::TooLarge,
@@ -76,17 +56,11 @@ fn a_failing_qa_is_always_recorded_and_a_passing_one_needs_the_structure() {
     let broken = || vec![Finding::new("no_deliverables", "Nothing.")];
     for (outcome, structure) in [(Outcome::Fail, broken()), (Outcome::Pass, vec![])] {
         let permit = qa::record(&craft(outcome), structure, fresh()).unwrap();
-        assert_eq!(
-            allowed(permit),
-            [Section::QaMetadata, Section::Qa].map(Change::Write)
-        );
+        assert_eq!(allowed(permit), [Section::QaMetadata, Section::Qa].map(Change::Write));
         conflicts(qa::record(&craft(outcome), broken(), stale()));
     }
-    let refusal = refused(
-        qa::record(&craft(Outcome::Pass), broken(), fresh()),
-        Code::NotReady,
-        "Nothing.",
-    );
+    let refusal =
+        refused(qa::record(&craft(Outcome::Pass), broken(), fresh()), Code::NotReady, "Nothing.");
     assert_eq!(refusal.blockers, broken());
 }
 
@@ -94,19 +68,13 @@ fn a_failing_qa_is_always_recorded_and_a_passing_one_needs_the_structure() {
 fn a_qa_holds_for_the_judged_bytes_alone_and_stale_outranks_failed() {
     let file = |name: &str, byte| (name.to_owned(), digest(byte));
     let judged = vec![file("a", 1)];
-    for (outcome, status) in [
-        (Outcome::Pass, Status::Current),
-        (Outcome::Fail, Status::Failed),
-    ] {
+    for (outcome, status) in [(Outcome::Pass, Status::Current), (Outcome::Fail, Status::Failed)] {
         let checks = craft(outcome);
         assert_eq!(qa::status(&checks, &judged, &judged, false), status);
         assert_eq!(qa::status(&checks, &judged, &judged, true), Status::Stale);
-        for now in [
-            vec![],
-            vec![file("a", 2)],
-            vec![file("b", 1)],
-            vec![file("a", 1), file("b", 1)],
-        ] {
+        for now in
+            [vec![], vec![file("a", 2)], vec![file("b", 1)], vec![file("a", 1), file("b", 1)]]
+        {
             assert_eq!(qa::status(&checks, &judged, &now, false), Status::Stale);
         }
     }
@@ -121,11 +89,7 @@ fn user() -> Reviewer {
 }
 
 fn item(mut fields: Value) -> Item {
-    fields
-        .as_object_mut()
-        .unwrap()
-        .entry("reason")
-        .or_insert("Почему".into());
+    fields.as_object_mut().unwrap().entry("reason").or_insert("Почему".into());
     from_value(fields).unwrap()
 }
 
@@ -134,15 +98,9 @@ fn says(decision: &str, target: &str) -> Value {
 }
 
 fn append(log: &mut Vec<Verdict>, seen: usize, items: &[Value], reviewer: &Reviewer) {
-    let items = items
-        .iter()
-        .map(|fields| (item(fields.clone()), Some(digest(1))))
-        .collect();
+    let items = items.iter().map(|fields| (item(fields.clone()), Some(digest(1)))).collect();
     let permit = verdicts::record((&slug(), log, seen), items, reviewer, "today", fresh());
-    assert_eq!(
-        allowed(permit.unwrap()),
-        [Change::Write(Section::FeedbackLog)]
-    );
+    assert_eq!(allowed(permit.unwrap()), [Change::Write(Section::FeedbackLog)]);
 }
 
 fn log(items: &[Value]) -> Vec<Verdict> {
@@ -154,11 +112,7 @@ fn log(items: &[Value]) -> Vec<Verdict> {
 #[test]
 fn speaking_for_the_user_needs_a_source() {
     for source in [None, Some(" ".into())] {
-        refused(
-            Reviewer::new(Provenance::User, source),
-            Code::InvalidArgument,
-            "`source_ref`",
-        );
+        refused(Reviewer::new(Provenance::User, source), Code::InvalidArgument, "`source_ref`");
     }
     refused(
         Reviewer::new(Provenance::User, Some("я".repeat(4001))),
@@ -192,20 +146,12 @@ fn an_item_is_a_verdict_with_a_reason_or_a_retraction() {
 fn a_self_review_neither_makes_nor_retracts_the_owners_taste() {
     let standing = item(json!({"target": "post", "decision": "reject", "standing": true}));
     assert_eq!(standing.validate(&user()), Ok(()));
-    refused(
-        standing.validate(&agent()),
-        Code::InvalidArgument,
-        "`standing`",
-    );
+    refused(standing.validate(&agent()), Code::InvalidArgument, "`standing`");
     let mut log = log(&[says("reject", "post")]);
     append(&mut log, 0, &[says("reject", "post")], &user());
     assert_eq!(verdicts::check_retraction(&log[0], &agent()), Ok(()));
     assert_eq!(verdicts::check_retraction(&log[1], &user()), Ok(()));
-    refused(
-        verdicts::check_retraction(&log[1], &agent()),
-        Code::InvalidArgument,
-        "`retracts`",
-    );
+    refused(verdicts::check_retraction(&log[1], &agent()), Code::InvalidArgument, "`retracts`");
 }
 
 #[test]
@@ -217,27 +163,12 @@ fn only_a_later_reject_or_revise_objects_to_a_qa() {
         (json!({"retracts": "V1"}), false),
     ] {
         let mut log = log(&[says("reject", "post"), later]);
-        assert_eq!(
-            (verdicts::sequence(&log), log[1].id.as_str()),
-            (2, "mayak:V2")
-        );
-        assert_eq!(
-            [1, 2].map(|seen| verdicts::objected_since(&log, seen)),
-            [objects, false]
-        );
+        assert_eq!((verdicts::sequence(&log), log[1].id.as_str()), (2, "mayak:V2"));
+        assert_eq!([1, 2].map(|seen| verdicts::objected_since(&log, seen)), [objects, false]);
         log[1].id = "written by hand".into();
-        assert_eq!(
-            (verdicts::sequence(&log), verdicts::objected_since(&log, 1)),
-            (2, objects)
-        );
+        assert_eq!((verdicts::sequence(&log), verdicts::objected_since(&log, 1)), (2, objects));
     }
-    conflicts(verdicts::record(
-        (&slug(), &mut Vec::new(), 0),
-        vec![],
-        &agent(),
-        "",
-        stale(),
-    ));
+    conflicts(verdicts::record((&slug(), &mut Vec::new(), 0), vec![], &agent(), "", stale()));
 }
 
 #[test]
@@ -245,14 +176,8 @@ fn pruning_the_log_cannot_hide_a_later_objection() {
     let mut log = log(&vec![says("keep", "post"); 3]);
     log.clear();
     append(&mut log, 3, &[says("reject", "post")], &agent());
-    assert_eq!(
-        (log[0].id.as_str(), verdicts::sequence(&log)),
-        ("mayak:V4", 4)
-    );
-    assert_eq!(
-        [3, 4].map(|seen| verdicts::objected_since(&log, seen)),
-        [true, false]
-    );
+    assert_eq!((log[0].id.as_str(), verdicts::sequence(&log)), ("mayak:V4", 4));
+    assert_eq!([3, 4].map(|seen| verdicts::objected_since(&log, seen)), [true, false]);
 }
 
 #[test]
@@ -269,9 +194,8 @@ fn an_objection_stands_until_it_is_kept_retracted_or_its_target_changes() {
         says("keep", "script"),
         json!({"retracts": "mayak:V9"}),
     ]);
-    let standing = verdicts::unanswered(&log, |target| {
-        Some(digest(if target == "changed" { 2 } else { 1 }))
-    });
+    let standing =
+        verdicts::unanswered(&log, |target| Some(digest(if target == "changed" { 2 } else { 1 })));
     assert_eq!(
         Vec::from_iter(standing.iter().map(|verdict| &verdict.id)),
         ["mayak:V4", "mayak:V3"]

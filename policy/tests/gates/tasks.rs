@@ -44,63 +44,25 @@ fn chain() -> Vec<Task> {
 #[test]
 fn an_add_needs_a_title_and_a_set_an_id() {
     let check = |fields: Value, adding| edit(&fields).validate(adding);
-    assert_eq!(
-        check(
-            json!({"title": "я".repeat(200), "note": "я".repeat(4000)}),
-            true
-        ),
-        Ok(())
-    );
+    assert_eq!(check(json!({"title": "я".repeat(200), "note": "я".repeat(4000)}), true), Ok(()));
     assert_eq!(check(json!({"id": "я".repeat(64)}), false), Ok(()));
-    refused(
-        check(json!({"id": "T1"}), true),
-        Code::InvalidArgument,
-        "`title`",
-    );
-    refused(
-        check(json!({"title": "a"}), false),
-        Code::InvalidArgument,
-        "`id`",
-    );
-    refused(
-        check(json!({"id": "я".repeat(65), "title": "a"}), true),
-        Code::TooLarge,
-        "`id`",
-    );
-    refused(
-        check(json!({"id": "T1", "title": "я".repeat(201)}), false),
-        Code::TooLarge,
-        "`title`",
-    );
-    refused(
-        check(json!({"id": "T1", "note": "я".repeat(4001)}), false),
-        Code::TooLarge,
-        "`note`",
-    );
+    refused(check(json!({"id": "T1"}), true), Code::InvalidArgument, "`title`");
+    refused(check(json!({"title": "a"}), false), Code::InvalidArgument, "`id`");
+    refused(check(json!({"id": "я".repeat(65), "title": "a"}), true), Code::TooLarge, "`id`");
+    refused(check(json!({"id": "T1", "title": "я".repeat(201)}), false), Code::TooLarge, "`title`");
+    refused(check(json!({"id": "T1", "note": "я".repeat(4001)}), false), Code::TooLarge, "`note`");
 }
 
 #[test]
 fn ids_never_repeat() {
     let mut tasks = Vec::new();
-    add(
-        &mut tasks,
-        json!([{"title": "a", "id": "T7"}, {"title": "b", "id": "свет"}]),
-    )
-    .unwrap();
-    add(
-        &mut tasks,
-        json!([{"title": "c", "id": "T8"}, {"title": "d"}, {"title": "e"}]),
-    )
-    .unwrap();
+    add(&mut tasks, json!([{"title": "a", "id": "T7"}, {"title": "b", "id": "свет"}])).unwrap();
+    add(&mut tasks, json!([{"title": "c", "id": "T8"}, {"title": "d"}, {"title": "e"}])).unwrap();
     assert_eq!(
         Vec::from_iter(tasks.iter().map(|task| &task.id)),
         ["T7", "свет", "T8", "T9", "T10"]
     );
-    refused(
-        add(&mut tasks, json!([{"title": "f", "id": "T7"}])),
-        Code::InvalidArgument,
-        "\"T7\"",
-    );
+    refused(add(&mut tasks, json!([{"title": "f", "id": "T7"}])), Code::InvalidArgument, "\"T7\"");
 }
 
 #[test]
@@ -130,39 +92,20 @@ fn a_project_has_at_most_2000_tasks() {
     let task = |number| json!({"id": format!("T{number}"), "title": "a", "status": "done"});
     let mut tasks: Vec<Task> = from_value((1..2000).map(task).collect()).unwrap();
     assert_eq!(add(&mut tasks, json!([{"title": "b"}])).unwrap(), [1999]);
-    refused(
-        add(&mut tasks, json!([{"title": "c"}])),
-        Code::TooLarge,
-        "2001 tasks",
-    );
+    refused(add(&mut tasks, json!([{"title": "c"}])), Code::TooLarge, "2001 tasks");
 }
 
 #[test]
 fn an_unknown_dependency_or_a_cycle_is_refused_and_shown() {
     let invalid = |outcome, words| refused(outcome, Code::InvalidArgument, words);
-    invalid(
-        add(&mut chain(), json!([{"title": "d", "depends_on": ["T9"]}])),
-        "\"T9\"",
-    );
-    invalid(
-        add(&mut chain(), json!([{"title": "d", "depends_on": ["T4"]}])),
-        ": T4 -> T4.",
-    );
-    invalid(
-        set(&mut chain(), json!([{"id": "T1", "depends_on": ["T9"]}])),
-        "\"T9\"",
-    );
+    invalid(add(&mut chain(), json!([{"title": "d", "depends_on": ["T9"]}])), "\"T9\"");
+    invalid(add(&mut chain(), json!([{"title": "d", "depends_on": ["T4"]}])), ": T4 -> T4.");
+    invalid(set(&mut chain(), json!([{"id": "T1", "depends_on": ["T9"]}])), "\"T9\"");
     invalid(
         set(&mut chain(), json!([{"id": "T1", "depends_on": ["T3"]}])),
         ": T1 -> T3 -> T2 -> T1.",
     );
-    assert!(
-        set(
-            &mut chain(),
-            json!([{"id": "T3", "depends_on": ["T1", "T2"]}])
-        )
-        .is_ok()
-    );
+    assert!(set(&mut chain(), json!([{"id": "T3", "depends_on": ["T1", "T2"]}])).is_ok());
 }
 
 #[test]
@@ -177,20 +120,11 @@ fn a_cycle_made_by_hand_hangs_nothing_and_can_be_mended() {
 fn nothing_starts_before_its_dependencies_finish() {
     for &status in Status::ALL {
         let starts = matches!(status, Status::Doing | Status::Done);
-        let added = add(
-            &mut chain(),
-            json!([{"title": "d", "status": status, "depends_on": ["T1"]}]),
-        );
-        for outcome in [
-            added,
-            set(&mut chain(), json!([{"id": "T2", "status": status}])),
-        ] {
+        let added =
+            add(&mut chain(), json!([{"title": "d", "status": status, "depends_on": ["T1"]}]));
+        for outcome in [added, set(&mut chain(), json!([{"id": "T2", "status": status}]))] {
             let blockers = outcome.map_or_else(|refusal| codes(&refusal.blockers), |_| vec![]);
-            assert_eq!(
-                blockers,
-                Vec::from_iter(starts.then_some("dependency_open")),
-                "{status}"
-            );
+            assert_eq!(blockers, Vec::from_iter(starts.then_some("dependency_open")), "{status}");
         }
         let finished = matches!(status, Status::Done | Status::Cancelled);
         let in_order = json!([{"id": "T1", "status": status}, {"id": "T2", "status": "doing"}]);
@@ -220,13 +154,7 @@ fn a_set_changes_only_what_it_names() {
 
 #[test]
 fn a_set_is_refused_for_existence_then_conflict_then_its_gate() {
-    let set = |id| {
-        tasks::set(
-            &mut chain(),
-            &edits(json!([{"id": id, "status": "done"}])),
-            stale(),
-        )
-    };
+    let set = |id| tasks::set(&mut chain(), &edits(json!([{"id": id, "status": "done"}])), stale());
     refused(set("T9"), Code::NotFound, "`T9`");
     conflicts(set("T2"));
 }
@@ -237,17 +165,10 @@ fn ready_needs_a_current_qa_and_every_task_finished() {
     assert!(blockers(qa::Status::Current, &[]).is_empty());
     assert_eq!(blockers(qa::Status::None, &[]), ["qa_missing"]);
     assert_eq!(blockers(qa::Status::Failed, &[]), ["qa_failed"]);
-    assert_eq!(
-        blockers(qa::Status::Stale, &chain()),
-        ["qa_stale", "tasks_open"]
-    );
+    assert_eq!(blockers(qa::Status::Stale, &chain()), ["qa_stale", "tasks_open"]);
     let mut tasks = chain();
     set(&mut tasks, json!([{"id": "T1", "status": "done"}, {"id": "T2", "status": "cancelled"}, {"id": "T3", "status": "blocked"}])).unwrap();
-    assert!(
-        stage::ready_blockers(qa::Status::Current, &tasks)[0]
-            .message
-            .contains("1 (T3)")
-    );
+    assert!(stage::ready_blockers(qa::Status::Current, &tasks)[0].message.contains("1 (T3)"));
 }
 
 #[test]
@@ -255,10 +176,7 @@ fn only_ready_has_a_gate() {
     let closed = || Ok(vec![Finding::new("qa_missing", "No QA.")]);
     for &stage in Stage::ALL {
         conflicts(stage::set(stage, stale(), closed));
-        assert_eq!(
-            stage::set(stage, fresh(), closed).is_err(),
-            stage == Stage::Ready
-        );
+        assert_eq!(stage::set(stage, fresh(), closed).is_err(), stage == Stage::Ready);
         assert_eq!(
             allowed(stage::set(stage, fresh(), || Ok(vec![])).unwrap()),
             [Change::Write(Section::Project)]

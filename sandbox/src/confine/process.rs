@@ -47,9 +47,7 @@ pub fn harden() -> io::Result<()> {
 #[allow(clippy::disallowed_methods, reason = "runs before confinement")]
 pub(super) fn require_one_thread() -> io::Result<()> {
     match std::fs::read_dir("/proc/self/task").map(Iterator::count) {
-        Ok(2..) => Err(io::Error::other(
-            "another thread is running, and would stay unconfined",
-        )),
+        Ok(2..) => Err(io::Error::other("another thread is running, and would stay unconfined")),
         _ => Ok(()),
     }
 }
@@ -70,19 +68,10 @@ fn drop_capabilities() -> Result<(), caps::errors::CapsError> {
 
 #[allow(clippy::disallowed_methods, reason = "runs before confinement")]
 fn listed_descriptors() -> io::Result<Vec<RawFd>> {
-    let folder = if cfg!(target_os = "linux") {
-        "/proc/self/fd"
-    } else {
-        "/dev/fd"
-    };
+    let folder = if cfg!(target_os = "linux") { "/proc/self/fd" } else { "/dev/fd" };
     let mut open = Vec::new();
     for entry in std::fs::read_dir(folder)? {
-        open.extend(
-            entry?
-                .file_name()
-                .to_str()
-                .and_then(|name| name.parse::<RawFd>().ok()),
-        );
+        open.extend(entry?.file_name().to_str().and_then(|name| name.parse::<RawFd>().ok()));
     }
     Ok(open)
 }

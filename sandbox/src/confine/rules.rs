@@ -101,10 +101,7 @@ impl Seccomp {
 
     /// Allows the call when all these tests hold. Each use for one name adds an alternative.
     pub fn allow_if(mut self, name: &str, tests: &[Argument]) -> Self {
-        self.allowed
-            .entry(name.into())
-            .or_default()
-            .push(tests.into());
+        self.allowed.entry(name.into()).or_default().push(tests.into());
         self
     }
 

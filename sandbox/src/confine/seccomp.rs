@@ -15,10 +15,7 @@ pub(super) fn probe() -> io::Result<()> {
 /// A `seccompiler` filter has one action, so two are stacked, and the kernel takes the
 /// harsher answer: the list lets refused calls by, and the other filter fails them.
 pub(super) fn install(rules: &Seccomp) -> io::Result<()> {
-    let refused = rules
-        .refused
-        .iter()
-        .filter(|name| !rules.allowed.contains_key(*name));
+    let refused = rules.refused.iter().filter(|name| !rules.allowed.contains_key(*name));
     let refused: Vec<Value> = refused.map(|name| rule(name, &[])).collect();
     let mut listed = refused.clone();
     for (name, alternatives) in &rules.allowed {
@@ -30,12 +27,7 @@ pub(super) fn install(rules: &Seccomp) -> io::Result<()> {
     }
     // The list goes last, since it may forbid installing filters.
     let filters = [
-        (
-            "refused",
-            refused,
-            json!({ "errno": libc::ENOSYS }),
-            "allow",
-        ),
+        ("refused", refused, json!({ "errno": libc::ENOSYS }), "allow"),
         ("listed", listed, json!("allow"), "kill_process"),
     ];
     let names = filters.each_ref().map(|(name, ..)| *name);
@@ -48,9 +40,8 @@ pub(super) fn install(rules: &Seccomp) -> io::Result<()> {
     let programs = seccompiler::compile_from_json(source.to_string().as_bytes(), architecture()?)
         .map_err(io::Error::other)?;
     for name in names {
-        let program = programs
-            .get(name)
-            .ok_or_else(|| io::Error::other("no filter was compiled"))?;
+        let program =
+            programs.get(name).ok_or_else(|| io::Error::other("no filter was compiled"))?;
         seccompiler::apply_filter_all_threads(program).map_err(io::Error::other)?;
     }
     Ok(())
@@ -67,9 +58,6 @@ fn rule(name: &str, tests: &[Argument]) -> Value {
 fn architecture() -> io::Result<TargetArch> {
     let name = std::env::consts::ARCH;
     TargetArch::try_from(name).map_err(|_| {
-        io::Error::new(
-            io::ErrorKind::Unsupported,
-            format!("no filter can be built for {name}"),
-        )
+        io::Error::new(io::ErrorKind::Unsupported, format!("no filter can be built for {name}"))
     })
 }

@@ -19,24 +19,15 @@ pub(super) fn close_if_inherited(fd: RawFd) {
 pub(super) fn landlock_abi() -> io::Result<u32> {
     const VERSION: libc::c_ulong = 1;
     // SAFETY: with this flag the kernel reads no memory, and returns a version, not a descriptor.
-    let answer = unsafe {
-        libc::syscall(
-            libc::SYS_landlock_create_ruleset,
-            null::<u8>(),
-            0_usize,
-            VERSION,
-        )
-    };
+    let answer =
+        unsafe { libc::syscall(libc::SYS_landlock_create_ruleset, null::<u8>(), 0_usize, VERSION) };
     u32::try_from(answer).map_err(|_| io::Error::last_os_error())
 }
 
 /// Offers a null filter: a kernel that would take a real one gets as far as `EFAULT`.
 #[cfg(target_os = "linux")]
 pub(super) fn seccomp_probe() -> io::Result<()> {
-    let (mode, flags) = (
-        libc::SECCOMP_SET_MODE_FILTER,
-        libc::SECCOMP_FILTER_FLAG_TSYNC,
-    );
+    let (mode, flags) = (libc::SECCOMP_SET_MODE_FILTER, libc::SECCOMP_FILTER_FLAG_TSYNC);
     // SAFETY: the kernel checks the null pointer and fails, so nothing is read or installed.
     unsafe { libc::syscall(libc::SYS_seccomp, mode, flags, null::<u8>()) };
     match io::Error::last_os_error() {

@@ -21,8 +21,5 @@ pub(super) fn install(_: &Seccomp) -> io::Result<()> {
 }
 
 fn unsupported<T>() -> io::Result<T> {
-    Err(io::Error::new(
-        io::ErrorKind::Unsupported,
-        "only Linux has it",
-    ))
+    Err(io::Error::new(io::ErrorKind::Unsupported, "only Linux has it"))
 }

@@ -9,23 +9,13 @@ use crate::{Dir, Error, Hazard, Kind, Meta, error::call, platform};
 
 pub(super) fn open(dir: &Dir, rel: Beneath, flags: OFlags, mode: Mode) -> Result<OwnedFd, Error> {
     let (parent, name) = descend(dir, rel)?;
-    step(
-        parent.as_ref().unwrap_or(&dir.fd),
-        name,
-        flags,
-        mode,
-        dir.dev,
-    )
+    step(parent.as_ref().unwrap_or(&dir.fd), name, flags, mode, dir.dev)
 }
 
 pub(super) fn stat(dir: &Dir, rel: Beneath) -> Result<Meta, Error> {
     let (parent, name) = descend(dir, rel)?;
     let meta = platform::stat_entry(parent.as_ref().unwrap_or(&dir.fd), name)?;
-    Ok(if is_mount(&meta, dir.dev) {
-        Meta::MOUNT
-    } else {
-        meta
-    })
+    Ok(if is_mount(&meta, dir.dev) { Meta::MOUNT } else { meta })
 }
 
 /// Opens the last component's parent, unless that is `dir` itself.
@@ -33,10 +23,7 @@ fn descend<'a>(dir: &Dir, rel: Beneath<'a>) -> Result<(Option<OwnedFd>, &'a [u8]
     let (way, name) = rel.split();
     let flags = platform::PASS_THROUGH | OFlags::DIRECTORY | OFlags::CLOEXEC;
     let mut parent = None;
-    for part in way
-        .iter()
-        .flat_map(|way| way.bytes().split(|&byte| byte == b'/'))
-    {
+    for part in way.iter().flat_map(|way| way.bytes().split(|&byte| byte == b'/')) {
         let from = parent.as_ref().unwrap_or(&dir.fd);
         parent = Some(step(from, part, flags, Mode::empty(), dir.dev)?);
     }

@@ -1,9 +1,5 @@
 //! The file system over handles, on every resolver that this system has.
-#![allow(
-    clippy::unwrap_used,
-    clippy::disallowed_methods,
-    clippy::disallowed_types
-)]
+#![allow(clippy::unwrap_used, clippy::disallowed_methods, clippy::disallowed_types)]
 
 mod agreement;
 mod operations;
@@ -28,12 +24,7 @@ impl Tree {
         let path = base.join("root");
         std::fs::create_dir(&path).unwrap();
         let root = Dir::pin(&path, resolver).unwrap();
-        Self {
-            _folder: folder,
-            base,
-            path,
-            root,
-        }
+        Self { _folder: folder, base, path, root }
     }
 }
 

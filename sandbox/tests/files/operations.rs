@@ -37,24 +37,15 @@ fn what_is_made_is_private_and_reads_back() {
         let mut file = tree.root.open("папка/a").unwrap();
         assert!(file.write(b"x").is_err());
         assert_eq!(file.read(&mut [0; 9]).unwrap(), 5);
-        let (ours, real) = (
-            file.meta(),
-            fs::metadata(tree.path.join("папка/a")).unwrap(),
-        );
-        assert_eq!(
-            (ours.kind, ours.size, ours.ino, ours.links),
-            (Kind::File, 5, real.ino(), 1)
-        );
+        let (ours, real) = (file.meta(), fs::metadata(tree.path.join("папка/a")).unwrap());
+        assert_eq!((ours.kind, ours.size, ours.ino, ours.links), (Kind::File, 5, real.ino(), 1));
         assert_eq!(
             ours.mtime_ns,
             i128::from(real.mtime()) * 1_000_000_000 + i128::from(real.mtime_nsec())
         );
         assert_eq!(tree.root.stat("папка/a").unwrap(), ours);
         assert_eq!(real.mode() & 0o777, 0o600);
-        assert_eq!(
-            fs::metadata(tree.path.join("папка")).unwrap().mode() & 0o777,
-            0o700
-        );
+        assert_eq!(fs::metadata(tree.path.join("папка")).unwrap().mode() & 0o777, 0o700);
         refused!(tree.root.make_dir("папка"), Error::Exists);
     }
 }
@@ -109,10 +100,7 @@ fn each_hazard_is_named() {
         refused!(root.open("dir/file/x"), Error::Unsafe(Hazard::NotAFolder));
         refused!(root.open("dir/none"), Error::NotFound);
         let kinds = ["link", "fifo", "socket", "dir"].map(|name| root.stat(name).unwrap().kind);
-        assert_eq!(
-            kinds,
-            [Kind::Symlink, Kind::Special, Kind::Special, Kind::Dir]
-        );
+        assert_eq!(kinds, [Kind::Symlink, Kind::Special, Kind::Special, Kind::Dir]);
     }
 }
 
@@ -159,9 +147,8 @@ fn a_long_listing_is_whole_every_time_and_on_every_thread() {
         let check = || {
             for _ in 0..10 {
                 let listed = tree.root.list().unwrap().into_iter();
-                let mut listed: Vec<_> = listed
-                    .map(|entry| entry.name.into_string().unwrap())
-                    .collect();
+                let mut listed: Vec<_> =
+                    listed.map(|entry| entry.name.into_string().unwrap()).collect();
                 listed.sort();
                 assert_eq!(listed, names);
             }
@@ -196,17 +183,11 @@ fn a_root_behind_a_link_is_refused_with_its_physical_path() {
         let Err(Error::LinkedRoot { link, physical }) = pin(rel) else {
             panic!("{rel} was pinned")
         };
-        assert_eq!(
-            (link, physical),
-            (tree.base.join("link"), Some(tree.base.join(real)))
-        );
+        assert_eq!((link, physical), (tree.base.join("link"), Some(tree.base.join(real))));
     }
     refused!(pin("link/none"), Error::LinkedRoot { physical: None, .. });
     refused!(pin("link/../root"), Error::LinkedRoot { .. });
     refused!(pin("none"), Error::NotFound);
     let (dir, path) = pin("root/./~Моя студия/../").unwrap();
-    assert_eq!(
-        (dir.meta().unwrap().ino, path),
-        (tree.root.meta().unwrap().ino, tree.path.clone())
-    );
+    assert_eq!((dir.meta().unwrap().ino, path), (tree.root.meta().unwrap().ino, tree.path.clone()));
 }

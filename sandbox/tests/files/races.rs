@@ -92,26 +92,12 @@ fn while_swapping(tree: &Tree, go_on: impl FnMut(usize) -> bool) {
     }
     symlink(&outside, tree.path.join("dir.other")).unwrap();
     symlink(outside.join("file"), tree.path.join("file.other")).unwrap();
-    race(
-        || {
-            ["dir", "file"]
-                .into_iter()
-                .for_each(|name| swap(&tree.path.join(name)))
-        },
-        go_on,
-    );
+    race(|| ["dir", "file"].into_iter().for_each(|name| swap(&tree.path.join(name))), go_on);
 }
 
 fn swap(path: &Path) {
     use rustix::fs::{CWD, RenameFlags, renameat_with};
-    renameat_with(
-        CWD,
-        path,
-        CWD,
-        path.with_extension("other"),
-        RenameFlags::EXCHANGE,
-    )
-    .unwrap();
+    renameat_with(CWD, path, CWD, path.with_extension("other"), RenameFlags::EXCHANGE).unwrap();
 }
 
 /// Repeats `meddle` on another thread for as long as `go_on` asks for another round.
@@ -130,9 +116,6 @@ fn race(meddle: impl Fn() + Sync, mut go_on: impl FnMut(usize) -> bool) {
                 meddle();
             }
         });
-        assert!(
-            !(1..MOST_ROUNDS).all(&mut go_on),
-            "the race never went both ways"
-        );
+        assert!(!(1..MOST_ROUNDS).all(&mut go_on), "the race never went both ways");
     });
 }

@@ -60,11 +60,7 @@ impl Budget {
         if self.json {
             return print_json(&result);
         }
-        let verb = if result["changed"] == true {
-            "is now"
-        } else {
-            "was already"
-        };
+        let verb = if result["changed"] == true { "is now" } else { "was already" };
         terminal.say(Style::Plain, &format!("{subject} {verb} {state}."))?;
         terminal.say(style(&result), &format!("{}.", summary(&result)))
     }

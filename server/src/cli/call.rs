@@ -29,11 +29,7 @@ impl Call {
             (tool.request(arguments)).and_then(|request| studio.execute_waiting(&request));
         let refused = outcome.is_err();
         print(super::terminal::harmless_json(&reply::render(outcome)))?;
-        if refused {
-            Err(Failure::Refused(String::new()))
-        } else {
-            Ok(())
-        }
+        if refused { Err(Failure::Refused(String::new())) } else { Ok(()) }
     }
 }
 

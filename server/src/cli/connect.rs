@@ -26,18 +26,13 @@ pub(super) fn require_text(path: &Path) -> io::Result<&str> {
         Some(text) if text.contains("${") => "has `${`, which Hermes takes for a variable",
         Some(text) => return Ok(text),
     };
-    Err(io::Error::other(format!(
-        "the path {fault}; choose another"
-    )))
+    Err(io::Error::other(format!("the path {fault}; choose another")))
 }
 
 /// Prints the steps for the studio at this physical path, on this kernel.
 pub(super) fn explain(terminal: Terminal, root: &Path) -> Result<(), Failure> {
-    let unnamed = |error| {
-        Failure::Refused(format!(
-            "Cannot tell Hermes where this program is: {error}."
-        ))
-    };
+    let unnamed =
+        |error| Failure::Refused(format!("Cannot tell Hermes where this program is: {error}."));
     let binary = binary().map_err(unnamed)?;
     let binary = require_text(&binary).map_err(unnamed)?;
     let root = root.to_string_lossy();

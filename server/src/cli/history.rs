@@ -41,28 +41,19 @@ impl History {
             );
         }
         if versions.is_empty() {
-            return terminal.say(
-                Style::Plain,
-                &format!("`{kind}` of {slug} has never been written."),
-            );
+            return terminal
+                .say(Style::Plain, &format!("`{kind}` of {slug} has never been written."));
         }
         terminal.say(Style::Bold, &format!("`{kind}` of {slug}, newest first"))?;
         terminal.table(["VERSION", "SAVED (UTC)", "SIZE"], versions.iter().map(row))?;
-        terminal.say(
-            Style::Dim,
-            &format!("Saved versions are plain files in {folder}"),
-        )?;
+        terminal.say(Style::Dim, &format!("Saved versions are plain files in {folder}"))?;
         (versions.iter().filter(|_| self.diff)).try_for_each(|version| show_diff(terminal, version))
     }
 
     /// The present text if there is one, then the earlier ones.
     fn versions(&self, studio: &Studio) -> Result<Option<Vec<Value>>, Refusal> {
-        let overview = studio.execute_waiting(&Request::Overview {
-            slug: self.slug.clone(),
-        });
-        let history = joined(studio, "versions", |offset| {
-            self.read(View::History, offset)
-        })?;
+        let overview = studio.execute_waiting(&Request::Overview { slug: self.slug.clone() });
+        let history = joined(studio, "versions", |offset| self.read(View::History, offset))?;
         Ok(history.map(|history| {
             let sha256 = &history["sha256"];
             // A damaged record elsewhere in the project must not hide the texts that could mend it.
@@ -70,13 +61,10 @@ impl History {
             let document = &overview["data"]["documents"][self.kind.name()];
             let bytes = (document["sha256"] == *sha256).then_some(&document["bytes"]);
             let present = json!({"sha256": sha256, "saved": null, "bytes": bytes, "current": true});
-            let earlier = items(&history["versions"])
-                .iter()
-                .cloned()
-                .map(|mut version| {
-                    version["current"] = false.into();
-                    version
-                });
+            let earlier = items(&history["versions"]).iter().cloned().map(|mut version| {
+                version["current"] = false.into();
+                version
+            });
             let present = sha256.is_string().then_some(present);
             present.into_iter().chain(earlier).collect()
         }))
@@ -102,29 +90,20 @@ impl History {
     }
 
     fn text(&self, studio: &Studio, sha256: &str) -> Result<String, Refusal> {
-        let view = View::Content {
-            version: Some(Digest::parse("version", sha256)?),
-            heading: None,
-        };
+        let view =
+            View::Content { version: Some(Digest::parse("version", sha256)?), heading: None };
         let whole = steady(|| joined(studio, "text", |offset| self.read(view.clone(), offset)))?;
         Ok(text(&whole["text"]))
     }
 
     fn read(&self, view: View, offset: usize) -> Request {
-        Request::Read {
-            slug: self.slug.clone(),
-            section: self.kind,
-            view,
-            offset,
-        }
+        Request::Read { slug: self.slug.clone(), section: self.kind, view, offset }
     }
 }
 
 /// Records have no history.
 fn kinds() -> impl TypedValueParser<Value = Section> {
-    let texts = Section::ALL
-        .iter()
-        .filter(|kind| kind.role() != Role::Record);
+    let texts = Section::ALL.iter().filter(|kind| kind.role() != Role::Record);
     PossibleValuesParser::new(texts.map(|kind| kind.name()))
         .try_map(|word| Section::parse(&word).ok_or("no such document"))
 }

@@ -26,10 +26,7 @@ impl Import {
         global.require_writes("`import` writes files")?;
         let root = startup::pin_root(&root::for_owner(global)?)?.1;
         let (old, old_path) = pin(&self.old).map_err(|error| {
-            Failure::CannotStart(format!(
-                "Cannot open the folder {}: {error}.",
-                self.old.display()
-            ))
+            Failure::CannotStart(format!("Cannot open the folder {}: {error}.", self.old.display()))
         })?;
         let is_inside = |area: &Area| old_path.starts_with(root.join(area.name()));
         if root.starts_with(&old_path) || Area::ALL.iter().any(is_inside) {
@@ -50,18 +47,13 @@ impl Import {
             true => print_json(&report)?,
             false => show(terminal, &report)?,
         }
-        let found: Vec<_> = items(&report["projects"])
-            .iter()
-            .chain(items(&report["guidance"]))
-            .collect();
+        let found: Vec<_> =
+            items(&report["projects"]).iter().chain(items(&report["guidance"])).collect();
         if found.iter().any(|item| item["status"] == "failed") {
             let message = "Not everything was imported. Mend the cause and run it again: nothing is copied twice.";
             Err(Failure::Refused(message.into()))
         } else if found.is_empty() {
-            Err(Failure::Refused(format!(
-                "Nothing in {} could be imported.",
-                old_path.display()
-            )))
+            Err(Failure::Refused(format!("Nothing in {} could be imported.", old_path.display())))
         } else {
             Ok(())
         }
@@ -69,43 +61,33 @@ impl Import {
 }
 
 /// The owner may name the source through a link. No link inside it is followed.
-#[allow(
-    clippy::disallowed_methods,
-    reason = "the owner names it, before confinement"
-)]
+#[allow(clippy::disallowed_methods, reason = "the owner names it, before confinement")]
 fn pin(old: &Path) -> Result<(Dir, PathBuf), hermes_studio_sandbox::Error> {
     Dir::pin_physical(&old.canonicalize()?, Resolver::best())
 }
 
 fn show(terminal: Terminal, report: &Value) -> Result<(), Failure> {
-    for (heading, list, target) in [
-        ("Projects", "projects", "slug"),
-        ("Guidance", "guidance", "to"),
-    ] {
-        terminal.part(
-            heading,
-            ["", "FROM", "AS", "NOTES"],
-            &report[list],
-            |item| {
-                let status = text(&item["status"]).replace('_', " ");
-                let style = match status.as_str() {
-                    "imported" => Style::Good,
-                    "failed" => Style::Bad,
-                    _ => Style::Dim,
-                };
-                let notes: Vec<_> = items(&item["notes"]).iter().map(text).collect();
-                [
-                    Cell::new(&status).styled(style),
-                    Cell::of(&item["from"]),
-                    Cell::of(&item[target]),
-                    Cell::new(&notes.join(" ")),
-                ]
-            },
-        )?;
+    for (heading, list, target) in
+        [("Projects", "projects", "slug"), ("Guidance", "guidance", "to")]
+    {
+        terminal.part(heading, ["", "FROM", "AS", "NOTES"], &report[list], |item| {
+            let status = text(&item["status"]).replace('_', " ");
+            let style = match status.as_str() {
+                "imported" => Style::Good,
+                "failed" => Style::Bad,
+                _ => Style::Dim,
+            };
+            let notes: Vec<_> = items(&item["notes"]).iter().map(text).collect();
+            [
+                Cell::new(&status).styled(style),
+                Cell::of(&item["from"]),
+                Cell::of(&item[target]),
+                Cell::new(&notes.join(" ")),
+            ]
+        })?;
     }
-    let (kept, left): (Vec<_>, Vec<_>) = items(&report["unplaced"])
-        .iter()
-        .partition(|file| file["copy"].is_string());
+    let (kept, left): (Vec<_>, Vec<_>) =
+        items(&report["unplaced"]).iter().partition(|file| file["copy"].is_string());
     let line = |file: &&Value| format!("{}: {}", text(&file["path"]), text(&file["reason"]));
     terminal.list(
         "Not placed, but kept in the project's imported/ folder",
@@ -115,10 +97,7 @@ fn show(terminal: Terminal, report: &Value) -> Result<(), Failure> {
     terminal.list("Not copied", Style::Warning, left.iter().map(line))?;
 
     let new = |list: &str| {
-        items(&report[list])
-            .iter()
-            .filter(|item| item["status"] == "imported")
-            .count()
+        items(&report[list]).iter().filter(|item| item["status"] == "imported").count()
     };
     print(format_args!(
         "\nImported {} and {}. The source is unchanged.",

@@ -59,10 +59,7 @@ impl Init {
         let named = self.dir.as_ref().or(global.root.as_ref());
         let (root, path) = startup::pin_root(&make_root(named.unwrap_or(&PathBuf::new()))?)?;
         let failed = |rel: &str, error: Error| {
-            Failure::Refused(format!(
-                "Cannot make {}: {error}.",
-                path.join(rel).display()
-            ))
+            Failure::Refused(format!("Cannot make {}: {error}.", path.join(rel).display()))
         };
         let mut rows = Vec::new();
         let mut add = |rel: &str, text: &str, purpose: &str| {
@@ -71,11 +68,7 @@ impl Init {
                 true => ("made", Style::Good),
                 false => ("kept", Style::Dim),
             };
-            rows.push([
-                Cell::new(word).styled(style),
-                Cell::new(rel),
-                Cell::new(purpose),
-            ]);
+            rows.push([Cell::new(word).styled(style), Cell::new(rel), Cell::new(purpose)]);
             Ok::<_, Failure>(made)
         };
 
@@ -95,10 +88,7 @@ impl Init {
 
         terminal.say(Style::Bold, &format!("The studio is in {}", path.display()))?;
         terminal.table([""; 3], rows)?;
-        terminal.say(
-            Style::Plain,
-            "Fill them in when you like: the studio works without.",
-        )?;
+        terminal.say(Style::Plain, "Fill them in when you like: the studio works without.")?;
         if !is_new && (self.language.is_some() || self.currency.is_some() || self.cap.is_some()) {
             startup::log(format_args!(
                 "warning: studio.toml exists, so --language, --currency and --cap changed nothing. Edit the file."

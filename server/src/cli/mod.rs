@@ -109,10 +109,7 @@ enum Failure {
 }
 
 pub(crate) fn run() -> ExitCode {
-    let serving = |Serve { global }| Cli {
-        command: None,
-        global,
-    };
+    let serving = |Serve { global }| Cli { command: None, global };
     let Cli { command, global } = Serve::try_parse().map_or_else(|_| Cli::parse(), serving);
     let outcome = match command {
         None => serve(&global),
@@ -177,11 +174,7 @@ impl Global {
     }
 
     fn start(&self, root: PathBuf, access: Access) -> Result<(Studio, Seal), StartError> {
-        let access = if self.read_only {
-            Access::ReadOnly
-        } else {
-            access
-        };
+        let access = if self.read_only { Access::ReadOnly } else { access };
         startup::start(&root, access, self.sandbox)
     }
 }
@@ -207,9 +200,9 @@ impl From<Refusal> for Failure {
 /// Prints a line. Unlike `println!` it does not panic, and a reader that has left is no failure.
 fn print(line: impl Display) -> Result<(), Failure> {
     match writeln!(std::io::stdout(), "{line}") {
-        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(Failure::Refused(
-            format!("Cannot write the output: {error}."),
-        )),
+        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
+            Err(Failure::Refused(format!("Cannot write the output: {error}.")))
+        }
         _ => Ok(()),
     }
 }

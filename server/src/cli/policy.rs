@@ -24,21 +24,13 @@ pub(super) struct Policy {
 impl Policy {
     pub(super) fn run(self) -> Result<(), Failure> {
         let policy = policy();
-        if self.json {
-            print_json(&policy)
-        } else {
-            print(tables(&policy).trim_end())
-        }
+        if self.json { print_json(&policy) } else { print(tables(&policy).trim_end()) }
     }
 }
 
 fn policy() -> Value {
     let grants = |area: Area, access, seccomp| -> Vec<_> {
-        area.grants(access, seccomp)
-            .iter()
-            .copied()
-            .map(grant_word)
-            .collect()
+        area.grants(access, seccomp).iter().copied().map(grant_word).collect()
     };
     let areas = Area::ALL.iter().map(|&area| {
         json!({
@@ -52,9 +44,7 @@ fn policy() -> Value {
         let tests: Vec<_> = row.tests.iter().map(|test| test.says).collect();
         json!({"name": row.name, "when": when_word(row.when), "only_with": tests, "reason": row.reason})
     });
-    let refused = REFUSED
-        .iter()
-        .map(|(name, reason)| json!({"name": name, "reason": reason}));
+    let refused = REFUSED.iter().map(|(name, reason)| json!({"name": name, "reason": reason}));
     let sections = Section::ALL.iter().map(|&section| {
         json!({
             "name": section.name(),
@@ -101,10 +91,7 @@ fn tables(policy: &Value) -> String {
 
 fn of<const N: usize>(rows: &Value, fields: [&str; N]) -> String {
     let rows = rows.as_array().into_iter().flatten();
-    table(
-        fields,
-        rows.map(|row| fields.map(|field| cell(&row[field]))),
-    )
+    table(fields, rows.map(|row| fields.map(|field| cell(&row[field]))))
 }
 
 fn grant_word(grant: Grant) -> &'static str {

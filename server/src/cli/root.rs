@@ -16,11 +16,7 @@ pub(super) fn for_server(global: &Global) -> Result<PathBuf, Failure> {
 /// As for the server, or else the current folder if it holds `studio.toml`.
 #[allow(clippy::disallowed_methods, reason = "no root is pinned yet")]
 pub(super) fn for_owner(global: &Global) -> Result<PathBuf, Failure> {
-    let here = || {
-        std::env::current_dir()
-            .ok()
-            .filter(|folder| folder.join("studio.toml").exists())
-    };
+    let here = || std::env::current_dir().ok().filter(|folder| folder.join("studio.toml").exists());
     (for_server(global).ok().or_else(here))
         .ok_or_else(|| not_found(", or run this in the folder that holds `studio.toml`"))
 }

@@ -39,11 +39,7 @@ impl Status {
 }
 
 fn all(studio: &Studio) -> Result<Option<Value>, Refusal> {
-    let request = |offset| Request::Status {
-        stage: None,
-        query: None,
-        offset,
-    };
+    let request = |offset| Request::Status { stage: None, query: None, offset };
     let Some(status) = joined(studio, "projects", request)? else {
         return Ok(None);
     };
@@ -71,24 +67,13 @@ fn one(studio: &Studio, slug: &Slug) -> Result<Option<Value>, Refusal> {
         joined(studio, "data", |offset| Request::Read {
             slug: slug.clone(),
             section,
-            view: View::Content {
-                version: None,
-                heading: None,
-            },
+            view: View::Content { version: None, heading: None },
             offset,
         })
     };
     let overview = studio.execute_waiting(&Request::Overview { slug: slug.clone() })?;
-    let check = joined(studio, "files", |offset| Request::Check {
-        slug: slug.clone(),
-        offset,
-    })?;
-    let parts = [
-        check,
-        record(Section::Tasks)?,
-        record(Section::Costs)?,
-        record(Section::Budget)?,
-    ];
+    let check = joined(studio, "files", |offset| Request::Check { slug: slug.clone(), offset })?;
+    let parts = [check, record(Section::Tasks)?, record(Section::Costs)?, record(Section::Budget)?];
     let is_in_step = |part: &Value| part["revision"] == overview["revision"];
     let [Some(check), Some(tasks), Some(costs), Some(budget)] =
         parts.map(|part| part.filter(is_in_step))
@@ -144,15 +129,7 @@ fn show_all(terminal: Terminal, view: &Value) -> Result<(), Failure> {
             minute(&project["updated"]),
         ]
     };
-    let header = [
-        "SLUG",
-        "TITLE",
-        "STAGE",
-        "QA",
-        "OPEN",
-        "SPENT / CAP",
-        "UPDATED (UTC)",
-    ];
+    let header = ["SLUG", "TITLE", "STAGE", "QA", "OPEN", "SPENT / CAP", "UPDATED (UTC)"];
     terminal.table(header, projects.iter().map(row))?;
     let problems = messages(&view["problems"], &view["problems_omitted"]);
     terminal.list("Problems", Style::Bad, problems)
@@ -201,34 +178,21 @@ fn show_one(terminal: Terminal, view: &Value) -> Result<(), Failure> {
         .map(|cell| cell.styled(style))
     })?;
     let header = ["FROM", "TO", "BY", "RECORDED (UTC)", "REASON"];
-    terminal.part(
-        "Changes of the cap",
-        header,
-        &view["cap_changes"],
-        |change| {
-            [
-                Cell::of(&change["from"]).right(),
-                Cell::of(&change["to"]).right(),
-                Cell::of(&change["by"]),
-                minute(&change["recorded"]),
-                Cell::of(&change["reason"]),
-            ]
-        },
-    )?;
+    terminal.part("Changes of the cap", header, &view["cap_changes"], |change| {
+        [
+            Cell::of(&change["from"]).right(),
+            Cell::of(&change["to"]).right(),
+            Cell::of(&change["by"]),
+            minute(&change["recorded"]),
+            Cell::of(&change["reason"]),
+        ]
+    })?;
     terminal.part("Deliverables", [""; 2], &view["deliverables"], |file| {
         [size(&file["bytes"]), Cell::of(&file["path"])]
     })?;
     terminal.part("Packages", [""; 3], &view["exports"], |export| {
-        let state = if export["current"] == true {
-            "current"
-        } else {
-            "outdated"
-        };
-        [
-            size(&export["bytes"]),
-            word(&state.into()),
-            Cell::of(&export["path"]),
-        ]
+        let state = if export["current"] == true { "current" } else { "outdated" };
+        [size(&export["bytes"]), word(&state.into()), Cell::of(&export["path"])]
     })
 }
 

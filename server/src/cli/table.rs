@@ -7,18 +7,13 @@ pub(super) fn table<const N: usize>(
     header: [&str; N],
     rows: impl IntoIterator<Item = [String; N]>,
 ) -> String {
-    let mut rows: Vec<_> = std::iter::once(header.map(String::from))
-        .chain(rows)
-        .collect();
+    let mut rows: Vec<_> = std::iter::once(header.map(String::from)).chain(rows).collect();
     let widest = |column: usize| rows.iter().map(|row| row[column].chars().count()).max();
     let widths: [usize; N] =
         std::array::from_fn(|column| widest(column).filter(|_| column + 1 < N).unwrap_or(0));
     rows.insert(1, widths.map(|width| "-".repeat(width.max(3))));
     let line = |row: &[String; N]| {
-        let cells = row
-            .iter()
-            .zip(widths)
-            .map(|(cell, width)| format!("| {cell:width$} "));
+        let cells = row.iter().zip(widths).map(|(cell, width)| format!("| {cell:width$} "));
         cells.collect::<String>() + "|\n"
     };
     rows.iter().map(line).collect()

@@ -131,22 +131,14 @@ impl Terminal {
     /// Shows what is being worked on, in place of the last such line. Empty text clears it.
     pub(super) fn progress(self, text: &str) {
         if self.progress {
-            let _ = write!(
-                std::io::stderr(),
-                "\r\x1b[K{}",
-                Cell::new(text).cut(72).text
-            );
+            let _ = write!(std::io::stderr(), "\r\x1b[K{}", Cell::new(text).cut(72).text);
         }
     }
 }
 
 impl Cell {
     pub(super) fn new(text: &str) -> Self {
-        Self {
-            text: one_line(text),
-            style: Style::Plain,
-            to_the_right: false,
-        }
+        Self { text: one_line(text), style: Style::Plain, to_the_right: false }
     }
 
     pub(super) fn of(value: &Value) -> Self {

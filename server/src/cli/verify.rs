@@ -31,9 +31,8 @@ impl Verify {
         startup::start_bare(global.sandbox)?.seal()?;
 
         let name = self.file.file_name().unwrap_or_default().to_string_lossy();
-        let report = verify_package(file, &name, |entry| {
-            terminal.progress(&format!("Checking {entry}"))
-        });
+        let report =
+            verify_package(file, &name, |entry| terminal.progress(&format!("Checking {entry}")));
         terminal.progress("");
         let report = report.unwrap_or_else(|refusal| {
             let problem = json!({"code": refusal.code, "message": refusal.to_string()});
@@ -51,15 +50,9 @@ impl Verify {
 }
 
 /// Opens a regular file. It does not wait for the writer of a FIFO.
-#[allow(
-    clippy::disallowed_methods,
-    reason = "the owner names it, before confinement"
-)]
+#[allow(clippy::disallowed_methods, reason = "the owner names it, before confinement")]
 fn open(path: &Path) -> io::Result<File> {
-    let file = OpenOptions::new()
-        .read(true)
-        .custom_flags(nix::libc::O_NONBLOCK)
-        .open(path)?;
+    let file = OpenOptions::new().read(true).custom_flags(nix::libc::O_NONBLOCK).open(path)?;
     match file.metadata()?.is_file() {
         true => Ok(file),
         false => Err(io::Error::other("it is not a plain file")),
@@ -74,20 +67,10 @@ fn show(terminal: Terminal, name: &str, report: &Value) -> Result<(), Failure> {
             Some("user") => "by the owner, as the agent reported it",
             _ => "the agent's own review, not an independent one",
         };
-        let video = if project["video_generated"] == true {
-            "included"
-        } else {
-            "none"
-        };
+        let video = if project["video_generated"] == true { "included" } else { "none" };
         let facts = [
-            (
-                "Project",
-                format!("{} ({})", text(&project["title"]), text(&project["slug"])),
-            ),
-            (
-                "QA",
-                format!("{:.10}, {reviewer}", text(&project["qa"]["date"])),
-            ),
+            ("Project", format!("{} ({})", text(&project["title"]), text(&project["slug"]))),
+            ("QA", format!("{:.10}, {reviewer}", text(&project["qa"]["date"]))),
             ("Video", video.into()),
             ("SHA-256", text(&report["sha256"])),
         ];
@@ -95,27 +78,16 @@ fn show(terminal: Terminal, name: &str, report: &Value) -> Result<(), Failure> {
         terminal.heading("Files")?;
         terminal.table(
             [""; 2],
-            files
-                .iter()
-                .map(|file| [size(&file["bytes"]), Cell::of(&file["name"])]),
+            files.iter().map(|file| [size(&file["bytes"]), Cell::of(&file["name"])]),
         )?;
     }
-    let messages = |key| {
-        items(&report[key])
-            .iter()
-            .map(|found| text(&found["message"]))
-    };
+    let messages = |key| items(&report[key]).iter().map(|found| text(&found["message"]));
     terminal.list("Warnings", Style::Warning, messages("warnings"))?;
     terminal.list("Problems", Style::Bad, messages("problems"))?;
     super::print("")?;
     match items(&report["problems"]).len() {
-        0 => terminal.say(
-            Style::Good,
-            "Verified: every file matches its hash, and there is nothing else.",
-        ),
-        number => terminal.say(
-            Style::Bad,
-            &format!("NOT verified: {}.", count(number, "problem")),
-        ),
+        0 => terminal
+            .say(Style::Good, "Verified: every file matches its hash, and there is nothing else."),
+        number => terminal.say(Style::Bad, &format!("NOT verified: {}.", count(number, "problem"))),
     }
 }

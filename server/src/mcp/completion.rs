@@ -43,11 +43,8 @@ pub(super) async fn complete(
         found.sort();
         let total = found.len();
         let mut completion = CompletionInfo::default();
-        completion.values = found
-            .into_iter()
-            .take(CompletionInfo::MAX_VALUES)
-            .map(|(_, name)| name)
-            .collect();
+        completion.values =
+            found.into_iter().take(CompletionInfo::MAX_VALUES).map(|(_, name)| name).collect();
         completion.total = total.try_into().ok();
         completion.has_more = Some(total > completion.values.len());
         Ok(CompleteResult::new(completion))

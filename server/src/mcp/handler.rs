@@ -30,10 +30,7 @@ pub(super) struct Handler {
 
 impl Handler {
     pub(super) fn new(runner: Runner) -> Self {
-        Self {
-            runner,
-            tools: TOOLS.map(listing).into(),
-        }
+        Self { runner, tools: TOOLS.map(listing).into() }
     }
 }
 
@@ -45,10 +42,7 @@ impl ServerHandler for Handler {
             .enable_resources()
             .enable_tools();
         ServerConfig::new(capabilities.build())
-            .with_server_info(Implementation::new(
-                "hermes-studio",
-                env!("CARGO_PKG_VERSION"),
-            ))
+            .with_server_info(Implementation::new("hermes-studio", env!("CARGO_PKG_VERSION")))
             .with_instructions(INSTRUCTIONS)
     }
 
@@ -63,10 +57,7 @@ impl ServerHandler for Handler {
         context: Context,
     ) -> Answer<CallToolResponse> {
         let tool = Tool::named(&call.name).map_err(|why| ErrorData::invalid_params(why, None))?;
-        let outcome = (self
-            .runner
-            .call(tool, call.arguments.unwrap_or_default(), &context))
-        .await;
+        let outcome = (self.runner.call(tool, call.arguments.unwrap_or_default(), &context)).await;
         let result = match &outcome {
             Err(refusal) if refusal.code == Code::Internal => CallToolResult::error,
             _ => CallToolResult::success,
@@ -75,9 +66,7 @@ impl ServerHandler for Handler {
     }
 
     async fn list_resources(&self, _: Cursor, _: Context) -> Answer<ListResourcesResult> {
-        Ok(ListResourcesResult::with_all_items(
-            resources::list(&self.runner).await?,
-        ))
+        Ok(ListResourcesResult::with_all_items(resources::list(&self.runner).await?))
     }
 
     async fn list_resource_templates(
@@ -85,9 +74,7 @@ impl ServerHandler for Handler {
         _: Cursor,
         _: Context,
     ) -> Answer<ListResourceTemplatesResult> {
-        Ok(ListResourceTemplatesResult::with_all_items(vec![
-            resources::template(),
-        ]))
+        Ok(ListResourceTemplatesResult::with_all_items(vec![resources::template()]))
     }
 
     async fn read_resource(
@@ -95,9 +82,7 @@ impl ServerHandler for Handler {
         read: ReadResourceRequestParams,
         context: Context,
     ) -> Answer<ReadResourceResponse> {
-        Ok(resources::read(&self.runner, read.uri, &context)
-            .await?
-            .into())
+        Ok(resources::read(&self.runner, read.uri, &context).await?.into())
     }
 
     async fn list_prompts(&self, _: Cursor, _: Context) -> Answer<ListPromptsResult> {
@@ -118,9 +103,7 @@ impl ServerHandler for Handler {
 }
 
 fn listing(tool: &Tool) -> rmcp::model::Tool {
-    let hints = ToolAnnotations::new()
-        .read_only(tool.effect == Effect::Reads)
-        .open_world(false);
+    let hints = ToolAnnotations::new().read_only(tool.effect == Effect::Reads).open_world(false);
     let hints = match tool.effect {
         Effect::Reads => hints,
         Effect::Adds => hints.idempotent(true).destructive(false),

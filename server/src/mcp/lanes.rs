@@ -57,11 +57,7 @@ impl Lanes {
             let mut lanes = lock(&self.lanes);
             let lane = lanes.entry(name.to_owned()).or_default();
             lane.weight += weight;
-            lane.queue.push_back(Waiter {
-                serial: place.serial,
-                weight,
-                wake: Some(wake),
-            });
+            lane.queue.push_back(Waiter { serial: place.serial, weight, wake: Some(wake) });
             lane.wake_head();
         }
         turn.await.ok().map(|()| place)
@@ -73,10 +69,7 @@ impl Place<'_> {
     /// call has waited for it, or `None` if there is no room for it to wait.
     pub(super) fn blocked(&self) -> Option<Instant> {
         let mut lanes = lock(&self.lanes.lanes);
-        let since = *lanes
-            .get_mut(self.name)?
-            .blocked
-            .get_or_insert_with(Instant::now);
+        let since = *lanes.get_mut(self.name)?.blocked.get_or_insert_with(Instant::now);
         let blocked = lanes.values().filter(|lane| lane.blocked.is_some());
         let mut waiting: usize = blocked.map(|lane| lane.weight).sum();
         let lane = lanes.get_mut(self.name)?;
@@ -106,10 +99,7 @@ impl Drop for Place<'_> {
         let Some(lane) = lanes.get_mut(self.name) else {
             return;
         };
-        let at = lane
-            .queue
-            .iter()
-            .position(|waiter| waiter.serial == self.serial);
+        let at = lane.queue.iter().position(|waiter| waiter.serial == self.serial);
         if let Some(waiter) = at.and_then(|at| lane.queue.remove(at)) {
             lane.weight -= waiter.weight;
         }

@@ -33,9 +33,7 @@ use crate::startup::Seal;
 /// Serves on stdio until the input ends. No byte is read before the process is sealed.
 pub(crate) fn serve(studio: Studio, seal: Seal) -> Result<(), Box<dyn Error>> {
     // No I/O driver and no blocking pool: tokio needs only futexes and the clock.
-    let runtime = tokio::runtime::Builder::new_current_thread()
-        .enable_time()
-        .build()?;
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
     let (pool, spare_thread) = Pool::start()?;
     seal.seal()?;
 

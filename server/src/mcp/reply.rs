@@ -59,18 +59,11 @@ fn refuse(mut refusal: Refusal) -> String {
     if size(&text) <= limits::REPLY_CHARS {
         return text;
     }
-    let blockers = refusal
-        .blockers
-        .iter_mut()
-        .map(|blocker| &mut blocker.message);
+    let blockers = refusal.blockers.iter_mut().map(|blocker| &mut blocker.message);
     for part in blockers.chain([&mut refusal.hint]) {
         *part = cut(part, PART_CHARS).into_owned();
     }
-    let mut room = if total > 0 {
-        PART_CHARS
-    } else {
-        limits::REPLY_CHARS
-    };
+    let mut room = if total > 0 { PART_CHARS } else { limits::REPLY_CHARS };
     loop {
         refusal.message = cut(&refusal.message, room).into_owned();
         text = spell(&refusal);
@@ -105,10 +98,7 @@ mod tests {
             let message = error["message"].as_str().unwrap();
             assert!(message.starts_with("start") && message.ends_with("end"));
             let shown = error["blockers"].as_array().map_or(0, Vec::len);
-            assert_eq!(
-                shown as u64 + error["omitted"].as_u64().unwrap_or(0),
-                blockers as u64
-            );
+            assert_eq!(shown as u64 + error["omitted"].as_u64().unwrap_or(0), blockers as u64);
             assert_eq!(shown > 0, blockers > 0);
         }
     }

@@ -17,17 +17,11 @@ const JSON: &str = "application/json";
 const MARKDOWN: &str = "text/markdown";
 
 /// What a URI template escapes in a variable. The owner's own modules may have any name.
-const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC
-    .remove(b'-')
-    .remove(b'.')
-    .remove(b'_')
-    .remove(b'~');
+const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 
 /// Every concrete URI, since Hermes never lists templates.
 pub(super) async fn list(runner: &Runner) -> Result<Vec<Resource>, ErrorData> {
-    let modules = runner
-        .with_studio(|studio| Ok(studio.guidance_modules()))
-        .await;
+    let modules = runner.with_studio(|studio| Ok(studio.guidance_modules())).await;
     let modules = modules.map_err(protocol_error)?.into_iter().map(|module| {
         let uri = format!("{MODULES}{}", utf8_percent_encode(&module, ESCAPED));
         Resource::new(uri, module).with_mime_type(MARKDOWN)
@@ -59,18 +53,13 @@ pub(super) async fn read(
     } else if let Some(module) = uri.strip_prefix(MODULES) {
         let module = percent_decode_str(module).decode_utf8_lossy();
         let arguments = Map::from_iter([("module".into(), module.into())]);
-        let page = runner
-            .call(GUIDANCE, arguments, context)
-            .await
-            .map_err(unreadable)?;
+        let page = runner.call(GUIDANCE, arguments, context).await.map_err(unreadable)?;
         (guidance(&page), MARKDOWN)
     } else {
         let message = format!("There is no resource {uri}. Read {CAPABILITIES} or {TEMPLATE}.");
         return Err(ErrorData::resource_not_found(message, None));
     };
-    Ok(ReadResourceResult::new(vec![
-        ResourceContents::text(text, uri).with_mime_type(mime_type),
-    ]))
+    Ok(ReadResourceResult::new(vec![ResourceContents::text(text, uri).with_mime_type(mime_type)]))
 }
 
 /// A resource cannot page, so a long one says how to read on.
@@ -92,9 +81,8 @@ fn unreadable(refusal: Refusal) -> ErrorData {
 }
 
 fn capabilities(sandbox: &Value) -> Value {
-    let tools = TOOLS
-        .iter()
-        .map(|tool| json!({"name": tool.name, "writes": tool.effect != Effect::Reads}));
+    let tools =
+        TOOLS.iter().map(|tool| json!({"name": tool.name, "writes": tool.effect != Effect::Reads}));
     let sections = Section::ALL.iter().map(|section| {
         json!({"name": section, "file": section.path(), "writable": section.is_document()})
     });

@@ -30,11 +30,7 @@ pub(super) struct Runner {
 
 impl Runner {
     pub(super) fn new(studio: Studio, pool: Pool) -> Self {
-        Self {
-            studio: Arc::new(studio),
-            pool,
-            lanes: Lanes::default(),
-        }
+        Self { studio: Arc::new(studio), pool, lanes: Lanes::default() }
     }
 
     /// Runs a tool call in its turn. While its project is locked it holds no thread.
@@ -55,9 +51,7 @@ impl Runner {
         let lane = project.map_or(tool.name, |slug| slug.as_str());
         let ticket = context.extensions.get::<Arc<Ticket>>();
         let weight = ticket.map_or(0, |ticket| ticket.weight);
-        let turn = context
-            .ct
-            .run_until_cancelled(self.lanes.enter(lane, weight));
+        let turn = context.ct.run_until_cancelled(self.lanes.enter(lane, weight));
         // The answer to a cancelled call is never sent, so any refusal will do for one.
         let place = turn.await.flatten().ok_or_else(crowded)?;
 
@@ -84,20 +78,14 @@ impl Runner {
     /// Waking a worker and being woken by it takes as long as reading a section. So a plain
     /// read that has no other request to hold up runs here. It never waits for a lock.
     async fn execute(&self, request: &Arc<Request>, is_alone: bool) -> Outcome {
-        let is_plain_read = matches!(
-            **request,
-            Request::Read {
-                view: View::Content { version: None, .. },
-                ..
-            }
-        );
+        let is_plain_read =
+            matches!(**request, Request::Read { view: View::Content { version: None, .. }, .. });
         if is_plain_read && is_alone {
             let read = AssertUnwindSafe(|| self.studio.execute(request));
             return catch_unwind(read).unwrap_or_else(|_| Err(internal()));
         }
         let request = Arc::clone(request);
-        self.with_studio(move |studio| studio.execute(&request))
-            .await
+        self.with_studio(move |studio| studio.execute(&request)).await
     }
 
     /// Runs a job that takes no lock on a worker. A panic in it becomes `internal`.

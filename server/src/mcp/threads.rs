@@ -25,16 +25,11 @@ impl Pool {
     /// Starts the workers, and one more thread for a job that lasts.
     pub(super) fn start() -> io::Result<(Self, mpsc::Sender<Job>)> {
         let started = Arc::new(Barrier::new(WORKERS + 2));
-        let idle = (0..WORKERS)
-            .map(|_| spawn(&started))
-            .collect::<io::Result<_>>()?;
+        let idle = (0..WORKERS).map(|_| spawn(&started)).collect::<io::Result<_>>()?;
         let spare = spawn(&started)?;
         draw_hash_seed();
         started.wait();
-        let pool = Self {
-            idle: Mutex::new(idle),
-            vacancies: Semaphore::new(WORKERS),
-        };
+        let pool = Self { idle: Mutex::new(idle), vacancies: Semaphore::new(WORKERS) };
         Ok((pool, spare))
     }
 
@@ -89,9 +84,7 @@ mod tests {
     #[test]
     fn a_panic_costs_its_own_job_and_no_worker() {
         let (pool, _) = Pool::start().unwrap();
-        let runtime = tokio::runtime::Builder::new_current_thread()
-            .build()
-            .unwrap();
+        let runtime = tokio::runtime::Builder::new_current_thread().build().unwrap();
         runtime.block_on(async {
             for _ in 0..=WORKERS {
                 assert_eq!(pool.run(|| -> u8 { panic!("a bug") }).await, None);

@@ -52,12 +52,7 @@ impl Kernel {
 
     /// The `sandbox` field of `studio_status`, true once every layer on offer is applied.
     pub(crate) fn report(&self, access: Access) -> Value {
-        let Layers {
-            linux,
-            landlock_abi,
-            seccomp,
-            openat2,
-        } = self.layers;
+        let Layers { linux, landlock_abi, seccomp, openat2 } = self.layers;
         let layers = [
             ("pinned_root", true),
             ("no_privileges", linux),
@@ -66,11 +61,7 @@ impl Kernel {
             ("openat2", openat2),
             ("descriptor_walk", !openat2),
         ];
-        let layers: Vec<_> = layers
-            .iter()
-            .filter(|(_, on)| *on)
-            .map(|(name, _)| name)
-            .collect();
+        let layers: Vec<_> = layers.iter().filter(|(_, on)| *on).map(|(name, _)| name).collect();
         let mut report = json!({
             "level": self.layers.level().name(),
             "layers": layers,

@@ -31,17 +31,10 @@ pub(crate) fn landlock<'a>(
 
 /// The filter for this situation.
 pub(crate) fn seccomp(situation: Situation) -> Seccomp {
-    let argument = |&Test {
-                        index, mask, value, ..
-                    }| Argument { index, mask, value };
+    let argument = |&Test { index, mask, value, .. }| Argument { index, mask, value };
     let mut filter = Seccomp::new();
     for row in ALLOWED.iter().filter(|row| row.when.holds(situation)) {
-        filter = filter.allow_if(
-            row.name,
-            &row.tests.iter().map(argument).collect::<Vec<_>>(),
-        );
+        filter = filter.allow_if(row.name, &row.tests.iter().map(argument).collect::<Vec<_>>());
     }
-    REFUSED
-        .iter()
-        .fold(filter, |filter, (name, _)| filter.refuse(name))
+    REFUSED.iter().fold(filter, |filter, (name, _)| filter.refuse(name))
 }

@@ -52,13 +52,8 @@ impl Seal {
         let Some(situation) = self.0 else {
             return Ok(());
         };
-        let sealed = Situation {
-            sealed: true,
-            ..situation
-        };
-        layers::seccomp(sealed)
-            .install()
-            .map_err(failed("seal the process"))
+        let sealed = Situation { sealed: true, ..situation };
+        layers::seccomp(sealed).install().map_err(failed("seal the process"))
     }
 }
 
@@ -88,9 +83,7 @@ fn start_with(
     let (root, path) = pin_root(root)?;
     let mut studio = Studio::open(root, &path, access)
         .map_err(|refusal| StartError(format!("{} {}", refusal.message, refusal.hint)))?;
-    let areas = Area::ALL
-        .iter()
-        .filter_map(|&area| Some((area, studio.folder(area)?)));
+    let areas = Area::ALL.iter().filter_map(|&area| Some((area, studio.folder(area)?)));
     let areas: Vec<_> = areas.collect();
     let seal = enter(&mut kernel, &areas, import, access)?;
     for (area, folder) in areas {
@@ -140,9 +133,7 @@ fn enter(
     access: Access,
 ) -> Result<Seal, StartError> {
     // The default hook reads files to print a backtrace, which would turn a panic into a kill.
-    std::panic::set_hook(Box::new(|panic| {
-        log(format_args!("internal error: {panic}"))
-    }));
+    std::panic::set_hook(Box::new(|panic| log(format_args!("internal error: {panic}"))));
     confine::harden().map_err(failed("drop privileges"))?;
 
     let offered = &mut kernel.layers;
@@ -153,25 +144,15 @@ fn enter(
         };
         offered.landlock_abi = Some(domain.enforce().map_err(failed("enforce Landlock"))?);
     }
-    let starting = Situation {
-        sealed: false,
-        access,
-        openat2: offered.openat2,
-    };
+    let starting = Situation { sealed: false, access, openat2: offered.openat2 };
     if offered.seccomp {
-        layers::seccomp(starting)
-            .install()
-            .map_err(failed("install the seccomp filter"))?;
+        layers::seccomp(starting).install().map_err(failed("install the seccomp filter"))?;
     }
     Ok(Seal(offered.seccomp.then_some(starting)))
 }
 
 fn failed(step: &'static str) -> impl Fn(std::io::Error) -> StartError {
-    move |error| {
-        StartError(format!(
-            "Cannot {step}: {error}. Nothing runs half confined."
-        ))
-    }
+    move |error| StartError(format!("Cannot {step}: {error}. Nothing runs half confined."))
 }
 
 /// A log that cannot be written is no reason to stop.

@@ -12,15 +12,8 @@ use hermes_studio_sandbox::{Dir, Error, Hazard, Resolver};
 use super::StartError;
 
 /// Folder names under which web servers and hosts publish whatever they find.
-const PUBLIC_NAMES: [&str; 7] = [
-    "public_html",
-    "htdocs",
-    "httpdocs",
-    "wwwroot",
-    "webroot",
-    "www",
-    "public",
-];
+const PUBLIC_NAMES: [&str; 7] =
+    ["public_html", "htdocs", "httpdocs", "wwwroot", "webroot", "www", "public"];
 
 /// Files that mark the top of a web site.
 const PUBLIC_FILES: [&str; 4] = ["index.html", "index.htm", "index.php", ".htaccess"];
@@ -51,9 +44,7 @@ pub(crate) fn pin_root(root: &Path) -> Result<(Dir, PathBuf), StartError> {
 pub(crate) fn looks_public(root: &Path) -> Option<String> {
     let named = root.ancestors().find(|folder| {
         let name = folder.file_name().unwrap_or_default();
-        PUBLIC_NAMES
-            .iter()
-            .any(|public| name.eq_ignore_ascii_case(public))
+        PUBLIC_NAMES.iter().any(|public| name.eq_ignore_ascii_case(public))
     });
     let sign = match named {
         Some(folder) => format!("{} is named like one", folder.display()),
@@ -123,9 +114,5 @@ fn account_home() -> Option<PathBuf> {
 
 #[cfg(not(target_os = "linux"))]
 fn account_home() -> Option<PathBuf> {
-    Some(
-        nix::unistd::User::from_uid(nix::unistd::geteuid())
-            .ok()??
-            .dir,
-    )
+    Some(nix::unistd::User::from_uid(nix::unistd::geteuid()).ok()??.dir)
 }

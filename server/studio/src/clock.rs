@@ -12,9 +12,7 @@ thread_local! {
 
 /// Nanoseconds since 1970.
 pub(crate) fn now_ns() -> i128 {
-    SystemTime::now()
-        .duration_since(UNIX_EPOCH)
-        .map_or(0, |since| since.as_nanos() as i128)
+    SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_nanos() as i128)
 }
 
 /// Whether a file that was read from `now_ns` on cannot change without its `ctime_ns` changing.
@@ -40,7 +38,5 @@ pub(crate) fn now() -> String {
 /// A file's time in UTC, to the second. One that no calendar holds shows as 1970.
 pub(crate) fn show(ns: i128) -> String {
     let seconds = i64::try_from(ns / 1_000_000_000).unwrap_or_default();
-    Timestamp::from_second(seconds)
-        .unwrap_or_default()
-        .to_string()
+    Timestamp::from_second(seconds).unwrap_or_default().to_string()
 }

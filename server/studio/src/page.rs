@@ -39,9 +39,7 @@ pub(crate) fn text_cost(text: &str) -> usize {
         }
         costs
     };
-    text.bytes()
-        .map(|byte| usize::from(COSTS[usize::from(byte)]))
-        .sum()
+    text.bytes().map(|byte| usize::from(COSTS[usize::from(byte)])).sum()
 }
 
 /// The cost of a value as compact JSON.
@@ -74,18 +72,11 @@ pub(crate) fn prefix(text: &str, room: usize) -> &str {
 /// Adds `next_offset` and `text` to the object `head`: as much of `whole`, from `offset`
 /// Unicode scalars on, as fits.
 pub(crate) fn text(mut head: Value, whole: &str, offset: usize) -> Result<Value, Refusal> {
-    let mut starts = whole
-        .char_indices()
-        .map(|(start, _)| start)
-        .chain([whole.len()]);
-    let start = starts
-        .nth(offset)
-        .ok_or_else(|| past_end(offset, whole.chars().count()))?;
+    let mut starts = whole.char_indices().map(|(start, _)| start).chain([whole.len()]);
+    let start = starts.nth(offset).ok_or_else(|| past_end(offset, whole.chars().count()))?;
     let rest = &whole[start..];
     let page = prefix(rest, room(&mut head));
-    head["next_offset"] = (page.len() < rest.len())
-        .then(|| offset + page.chars().count())
-        .into();
+    head["next_offset"] = (page.len() < rest.len()).then(|| offset + page.chars().count()).into();
     head["text"] = page.into();
     Ok(head)
 }
@@ -99,9 +90,7 @@ pub(crate) fn items<T>(
     offset: usize,
     mut show: impl FnMut(&T) -> Result<Value, Refusal>,
 ) -> Result<Value, Refusal> {
-    let rest = whole
-        .get(offset..)
-        .ok_or_else(|| past_end(offset, whole.len()))?;
+    let rest = whole.get(offset..).ok_or_else(|| past_end(offset, whole.len()))?;
     let (mut room, mut page) = (room(&mut head), Vec::new());
     for item in rest {
         let mut item = show(item)?;
@@ -114,9 +103,7 @@ pub(crate) fn items<T>(
         room = room.saturating_sub(cost(&item) + 1);
         page.push(item);
     }
-    head["next_offset"] = (page.len() < rest.len())
-        .then(|| offset + page.len())
-        .into();
+    head["next_offset"] = (page.len() < rest.len()).then(|| offset + page.len()).into();
     head[field] = page.into();
     Ok(head)
 }
@@ -140,10 +127,7 @@ pub(crate) fn fit(value: &mut Value, room: usize) {
 fn shrink(value: &mut Value) -> Option<usize> {
     match value {
         Value::String(text) if text.len() > 80 => {
-            *text = format!(
-                "{}…",
-                prefix(text, (text_cost(text) * 3 / 4).saturating_sub(3))
-            );
+            *text = format!("{}…", prefix(text, (text_cost(text) * 3 / 4).saturating_sub(3)));
             Some(0)
         }
         Value::Array(items) if items.len() > 1 => {
@@ -210,24 +194,13 @@ mod tests {
 
     #[test]
     fn an_offset_at_the_end_is_an_empty_page_and_one_past_it_is_refused() {
-        assert_eq!(
-            text(json!({}), "я界", 2).unwrap(),
-            json!({"next_offset": null, "text": ""})
-        );
-        assert!(
-            text(json!({}), "я界", 3)
-                .unwrap_err()
-                .message
-                .contains("0 to 2")
-        );
+        assert_eq!(text(json!({}), "я界", 2).unwrap(), json!({"next_offset": null, "text": ""}));
+        assert!(text(json!({}), "я界", 3).unwrap_err().message.contains("0 to 2"));
     }
 
     #[test]
     fn an_item_larger_than_a_page_is_cut_and_paging_goes_on() {
-        let whole = [
-            json!({"id": 1, "note": "\u{1}".repeat(9000)}),
-            json!({"id": 2}),
-        ];
+        let whole = [json!({"id": 1, "note": "\u{1}".repeat(9000)}), json!({"id": 2})];
         let page = items(json!({}), "data", &whole, 0, |item| Ok(item.clone())).unwrap();
         assert!(as_the_model_gets_it(&page) <= limits::REPLY_CHARS);
         assert!(page["data"][0]["note"].as_str().unwrap().ends_with('…'));

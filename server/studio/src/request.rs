@@ -11,23 +11,12 @@ use serde::Serialize;
 /// the request is run.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
-#[allow(
-    missing_docs,
-    reason = "the fields are the documented arguments of the tools"
-)]
+#[allow(missing_docs, reason = "the fields are the documented arguments of the tools")]
 pub enum Request {
     /// `studio_status`.
-    Status {
-        stage: Option<Stage>,
-        query: Option<String>,
-        offset: usize,
-    },
+    Status { stage: Option<Stage>, query: Option<String>, offset: usize },
     /// `search_knowledge` with a query. No `collection` means the four of the knowledge base.
-    Search {
-        query: String,
-        collection: Option<Collection>,
-        limit: Option<usize>,
-    },
+    Search { query: String, collection: Option<Collection>, limit: Option<usize> },
     /// `search_knowledge` with an id.
     Entry { id: String, offset: usize },
     /// `get_guidance`.
@@ -43,36 +32,17 @@ pub enum Request {
     /// `read_project` of the section `overview`.
     Overview { slug: Slug },
     /// `read_project` of any other section.
-    Read {
-        slug: Slug,
-        section: Section,
-        view: View,
-        offset: usize,
-    },
+    Read { slug: Slug, section: Section, view: View, offset: usize },
     /// `save_document`. A read-only `kind` is refused when the request is run.
-    Save {
-        slug: Slug,
-        kind: Section,
-        mode: SaveMode,
-        expected_sha256: Option<Digest>,
-    },
+    Save { slug: Slug, kind: Section, mode: SaveMode, expected_sha256: Option<Digest> },
     /// `project_tasks`, `list`.
     ListTasks { slug: Slug, offset: usize },
     /// `project_tasks`, `add`.
     AddTasks { slug: Slug, items: Vec<tasks::Edit> },
     /// `project_tasks`, `set`.
-    SetTasks {
-        slug: Slug,
-        items: Vec<tasks::Edit>,
-        expected_revision: Revision,
-    },
+    SetTasks { slug: Slug, items: Vec<tasks::Edit>, expected_revision: Revision },
     /// `prompt_context`.
-    Context {
-        slug: Slug,
-        target_kind: TargetKind,
-        focus: Option<String>,
-        max_chars: Option<usize>,
-    },
+    Context { slug: Slug, target_kind: TargetKind, focus: Option<String>, max_chars: Option<usize> },
     /// `review_project`, `feedback`.
     Feedback {
         slug: Slug,
@@ -89,30 +59,15 @@ pub enum Request {
         expected_revision: Revision,
     },
     /// `set_project_stage`.
-    SetStage {
-        slug: Slug,
-        stage: Stage,
-        expected_revision: Revision,
-    },
+    SetStage { slug: Slug, stage: Stage, expected_revision: Revision },
     /// `project_delivery`, `check`.
     Check { slug: Slug, offset: usize },
     /// `project_delivery`, `package`.
-    Package {
-        slug: Slug,
-        expected_revision: Revision,
-    },
+    Package { slug: Slug, expected_revision: Revision },
     /// `project_delivery`, `withdraw`.
-    Withdraw {
-        slug: Slug,
-        target: String,
-        expected_revision: Revision,
-    },
+    Withdraw { slug: Slug, target: String, expected_revision: Revision },
     /// `project_delivery`, `reinstate`.
-    Reinstate {
-        slug: Slug,
-        target: String,
-        expected_revision: Revision,
-    },
+    Reinstate { slug: Slug, target: String, expected_revision: Revision },
     /// `project_budget`, `get`.
     Budget { slug: Slug },
     /// `project_budget`, `record_fact`.
@@ -124,23 +79,11 @@ pub enum Request {
         expected_revision: Revision,
     },
     /// `project_budget`, `lower_cap`.
-    LowerCap {
-        slug: Slug,
-        cap: Money,
-        expected_revision: Revision,
-    },
+    LowerCap { slug: Slug, cap: Money, expected_revision: Revision },
     /// The owner's `budget set-cap`. No MCP tool may make this request.
-    OwnerSetCap {
-        slug: Slug,
-        cap: Money,
-        reason: Option<String>,
-    },
+    OwnerSetCap { slug: Slug, cap: Money, reason: Option<String> },
     /// The owner's `budget void`. No MCP tool may make this request.
-    OwnerVoidCost {
-        slug: Slug,
-        id: String,
-        reason: Option<String>,
-    },
+    OwnerVoidCost { slug: Slug, id: String, reason: Option<String> },
 }
 
 /// Where a search looks.
@@ -162,16 +105,10 @@ pub enum Collection {
 /// How a section is shown. `version` picks a text from history instead of the present one.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
-#[allow(
-    missing_docs,
-    reason = "the fields are the documented arguments of the tool"
-)]
+#[allow(missing_docs, reason = "the fields are the documented arguments of the tool")]
 pub enum View {
     /// The text or the record; with `heading`, that part of the text.
-    Content {
-        version: Option<Digest>,
-        heading: Option<String>,
-    },
+    Content { version: Option<Digest>, heading: Option<String> },
     /// The headings, with their offsets.
     Outline { version: Option<Digest> },
     /// The earlier versions, newest first.

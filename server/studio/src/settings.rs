@@ -57,13 +57,9 @@ impl Settings {
 
     pub(crate) fn parse(text: &str) -> Result<Self, String> {
         // Text pasted from a web page has no-break spaces, and TOML's complaint cannot show them.
-        let text = text
-            .replace("\r\n", "\n")
-            .replace('\r', "\n")
-            .replace(['\u{a0}', '\u{202f}'], " ");
-        let mut top: Table = text
-            .parse()
-            .map_err(|error: toml::de::Error| error.to_string())?;
+        let text =
+            text.replace("\r\n", "\n").replace('\r', "\n").replace(['\u{a0}', '\u{202f}'], " ");
+        let mut top: Table = text.parse().map_err(|error: toml::de::Error| error.to_string())?;
         if let Some(format) = take(&mut top, "format")? {
             Format::try_from(
                 format
@@ -71,18 +67,14 @@ impl Settings {
                     .map_err(|_| format!("`format` is {format:?}, not a number."))?,
             )?;
         }
-        let language = match take(&mut top, "language")?
-            .map(|word| word.trim().to_lowercase())
-            .as_deref()
-        {
-            None | Some("en") => Language::En,
-            Some("ru") => Language::Ru,
-            Some(other) => {
-                return Err(format!(
-                    "`language` is {other:?}; it takes \"en\" or \"ru\"."
-                ));
-            }
-        };
+        let language =
+            match take(&mut top, "language")?.map(|word| word.trim().to_lowercase()).as_deref() {
+                None | Some("en") => Language::En,
+                Some("ru") => Language::Ru,
+                Some(other) => {
+                    return Err(format!("`language` is {other:?}; it takes \"en\" or \"ru\"."));
+                }
+            };
         let mut budget = match top.remove("budget") {
             None => Table::new(),
             Some(Value::Table(budget)) => budget,
@@ -109,9 +101,8 @@ fn take(table: &mut Table, key: &str) -> Result<Option<String>, String> {
         Some(Value::String(text)) => Ok(Some(text)),
         Some(Value::Integer(number)) => Ok(Some(number.to_string())),
         Some(Value::Float(number)) => Ok(Some(number.to_string())),
-        Some(other) => Err(format!(
-            "`{key}` is a {}; it takes a string or a number.",
-            other.type_str()
-        )),
+        Some(other) => {
+            Err(format!("`{key}` is a {}; it takes a string or a number.", other.type_str()))
+        }
     }
 }

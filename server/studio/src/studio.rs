@@ -55,12 +55,7 @@ impl Studio {
             // If it cannot be made, the next start syncs again and the first commit names the cause.
             let _ = state.make_dir("journal");
         }
-        let handle = |area| {
-            folder_of(&folders, area)
-                .map(Dir::reopen)
-                .transpose()
-                .at(area)
-        };
+        let handle = |area| folder_of(&folders, area).map(Dir::reopen).transpose().at(area);
         let boxed = |dir: Dir| Box::new(dir) as disk::Dir;
         let store = Store::new(
             handle(Area::Projects)?.map(boxed),
@@ -136,9 +131,7 @@ impl Studio {
         let checked = || self.checked.lock().unwrap_or_else(PoisonError::into_inner);
         let (now, root) = (clock::now_ns(), self.root.meta().at("The studio's folder")?);
         if *checked() != Some(root) {
-            self.folders
-                .iter()
-                .try_for_each(|pinned| pinned.check(&self.root))?;
+            self.folders.iter().try_for_each(|pinned| pinned.check(&self.root))?;
             *checked() = clock::is_settled(root.ctime_ns, now).then_some(root);
         }
         Ok(())
@@ -180,9 +173,7 @@ impl Pinned {
             }
             dir = Some(root.open_dir(area.name())?);
         }
-        let folder = dir
-            .map(|dir| dir.meta().map(|meta| (dir, meta)))
-            .transpose()?;
+        let folder = dir.map(|dir| dir.meta().map(|meta| (dir, meta))).transpose()?;
         Ok(Self { area, folder })
     }
 
@@ -205,10 +196,5 @@ impl Pinned {
 }
 
 fn folder_of(folders: &[Pinned], area: Area) -> Option<&Dir> {
-    folders
-        .iter()
-        .find(|pinned| pinned.area == area)?
-        .folder
-        .as_ref()
-        .map(|(dir, _)| dir)
+    folders.iter().find(|pinned| pinned.area == area)?.folder.as_ref().map(|(dir, _)| dir)
 }

@@ -71,13 +71,7 @@ impl Run {
         let mut desk = Desk::with_post();
         desk.create("other");
         let model = Model::new();
-        Self {
-            desk,
-            lowest_cap: model.cap,
-            model,
-            last: None,
-            packages: BTreeSet::new(),
-        }
+        Self { desk, lowest_cap: model.cap, model, last: None, packages: BTreeSet::new() }
     }
 
     /// Takes a step on both sides, and names how a call came out.
@@ -88,14 +82,9 @@ impl Run {
             Step::Restart => self.desk.restart(&[]),
             Step::Repeat => {
                 let revision = self.desk.revision();
-                let (tool, arguments, result) = self
-                    .last
-                    .clone()
-                    .filter(|last| last.2["revision"] == revision)?;
-                assert_eq!(
-                    self.desk.ok(tool, arguments),
-                    with(result, json!({"changed": false}))
-                );
+                let (tool, arguments, result) =
+                    self.last.clone().filter(|last| last.2["revision"] == revision)?;
+                assert_eq!(self.desk.ok(tool, arguments), with(result, json!({"changed": false})));
                 return Some("repeat".into());
             }
         }
@@ -107,11 +96,8 @@ impl Run {
         // Never the same twice, or a stale call could pass for the repeat of an earlier one.
         let wrong = || json!(sha256(format!("{:?}", self.last)));
         if let Call::Save { file, .. } = call {
-            arguments["expected_sha256"] = if stale {
-                wrong()
-            } else {
-                json!(self.model.files.get(file).map(sha256))
-            };
+            arguments["expected_sha256"] =
+                if stale { wrong() } else { json!(self.model.files.get(file).map(sha256)) };
         } else {
             arguments["expected_revision"] = if stale { wrong() } else { self.desk.revision() };
         }
@@ -122,10 +108,7 @@ impl Run {
             expected,
             "{arguments}: {reply}"
         );
-        let name = arguments["action"]
-            .as_str()
-            .or(arguments["mode"].as_str())
-            .unwrap_or(tool);
+        let name = arguments["action"].as_str().or(arguments["mode"].as_str()).unwrap_or(tool);
         let outcome = format!("{name} {expected}");
         if expected == "ok" {
             assert_eq!(reply["result"]["revision"], self.desk.revision());
@@ -143,10 +126,9 @@ impl Run {
                 self.desk.put(file, text);
                 files.insert(file, text.into());
             }
-            Edit::Remove(file) => files
-                .remove(file)
-                .into_iter()
-                .for_each(|_| self.desk.remove(file)),
+            Edit::Remove(file) => {
+                files.remove(file).into_iter().for_each(|_| self.desk.remove(file))
+            }
             Edit::Rename(from, to) => {
                 if let Some(text) = files.remove(from) {
                     fs::create_dir_all(self.desk.path(to).parent().unwrap()).unwrap();
@@ -159,10 +141,7 @@ impl Run {
     }
 
     fn compare(&mut self) {
-        for entry in fs::read_dir(self.desk.path("exports"))
-            .into_iter()
-            .flatten()
-        {
+        for entry in fs::read_dir(self.desk.path("exports")).into_iter().flatten() {
             let path = entry.unwrap().path();
             if self.packages.insert(path.clone()) {
                 let mut files = unpack(&path);
@@ -175,11 +154,7 @@ impl Run {
                 assert_eq!(Some(files), self.model.may_be_packed());
             }
         }
-        let cap = self.desk.record("budget.json")["cap"]
-            .as_str()
-            .unwrap()
-            .parse()
-            .unwrap();
+        let cap = self.desk.record("budget.json")["cap"].as_str().unwrap().parse().unwrap();
         assert!(cap <= self.lowest_cap, "the cap went up to {cap}");
         self.lowest_cap = cap;
 

@@ -8,19 +8,11 @@ use crate::desk::{BRIEF, POST};
 /// A path from the project's folder.
 pub(super) type File = &'static str;
 
-pub(super) const DOCUMENTS: [File; 5] = [
-    "brief.md",
-    "journal.md",
-    "world/bible.md",
-    "deliverables/post.md",
-    "deliverables/README.md",
-];
+pub(super) const DOCUMENTS: [File; 5] =
+    ["brief.md", "journal.md", "world/bible.md", "deliverables/post.md", "deliverables/README.md"];
 /// The last one's format is refused.
-pub(super) const ARTIFACTS: [File; 3] = [
-    "deliverables/a.png",
-    "deliverables/кадры/б.png",
-    "deliverables/c.exe",
-];
+pub(super) const ARTIFACTS: [File; 3] =
+    ["deliverables/a.png", "deliverables/кадры/б.png", "deliverables/c.exe"];
 
 pub(super) struct Model {
     pub(super) files: BTreeMap<File, String>,
@@ -74,19 +66,10 @@ impl Model {
 
     /// The only files that a package made now may hold: those that the current QA judged.
     pub(super) fn may_be_packed(&self) -> Option<BTreeMap<String, Vec<u8>>> {
-        let judged = self
-            .qa
-            .as_ref()
-            .filter(|_| self.qa() == "current")?
-            .judged
-            .iter();
+        let judged = self.qa.as_ref().filter(|_| self.qa() == "current")?.judged.iter();
         let packed =
             judged.filter(|(file, _)| **file == "brief.md" || file.starts_with("deliverables/"));
-        Some(
-            packed
-                .map(|(file, text)| (file.to_string(), text.clone().into()))
-                .collect(),
-        )
+        Some(packed.map(|(file, text)| (file.to_string(), text.clone().into())).collect())
     }
 
     pub(super) fn call(&mut self, call: &Call, stale: bool) -> Outcome {
@@ -95,17 +78,12 @@ impl Model {
             Call::Save { file, mode, text } => self.save(file, mode, text, fresh)?,
             Call::Verdict(file, decision) => {
                 need(self.files.contains_key(file), "not_found").and(fresh)?;
-                self.qa
-                    .iter_mut()
-                    .for_each(|qa| qa.objected |= decision != "keep");
+                self.qa.iter_mut().for_each(|qa| qa.objected |= decision != "keep");
             }
             Call::Qa(craft) => {
                 fresh.and(need(craft == "fail" || self.is_sound(), "not_ready"))?;
-                self.qa = Some(Qa {
-                    judged: self.judged(),
-                    passed: craft == "pass",
-                    objected: false,
-                });
+                self.qa =
+                    Some(Qa { judged: self.judged(), passed: craft == "pass", objected: false });
             }
             Call::AddTask => self.tasks.push(true),
             Call::FinishTasks => {
@@ -122,10 +100,7 @@ impl Model {
             ))?,
             Call::Withdraw(file) => {
                 need(self.files.contains_key(file), "not_found").and(fresh)?;
-                self.withheld
-                    .entry(file)
-                    .or_default()
-                    .extend(self.files.remove(file));
+                self.withheld.entry(file).or_default().extend(self.files.remove(file));
             }
             Call::Reinstate(file) => {
                 let copies = self.withheld.entry(file).or_default();
@@ -144,10 +119,7 @@ impl Model {
 
     fn save(&mut self, file: File, mode: &str, text: &str, fresh: Outcome) -> Outcome {
         let before = self.files.get(file).cloned();
-        let (old, is_same) = (
-            before.clone().unwrap_or_default(),
-            before.as_deref() == Some(text),
-        );
+        let (old, is_same) = (before.clone().unwrap_or_default(), before.as_deref() == Some(text));
         let after = match mode {
             "append" if old.is_empty() || old.ends_with('\n') => format!("{old}+{text}"),
             "append" => format!("{old}\n+{text}"),
@@ -156,23 +128,15 @@ impl Model {
                 need(old.matches("раз").count() == 1, "invalid_argument")?;
                 old.replace("раз", text)
             }
-            "restore" => need(
-                is_same || self.history.contains(&(file, text.into())),
-                "not_found",
-            )
-            .map(|()| text.into())?,
+            "restore" => need(is_same || self.history.contains(&(file, text.into())), "not_found")
+                .map(|()| text.into())?,
             "copy" => need(file == "brief.md", "not_found").map(|()| BRIEF.into())?,
             _ if is_same => return Ok(()),
             _ => text.into(),
         };
         fresh?;
         if before.as_ref() != Some(&after) {
-            self.history.extend(
-                before
-                    .into_iter()
-                    .chain([after.clone()])
-                    .map(|text| (file, text)),
-            );
+            self.history.extend(before.into_iter().chain([after.clone()]).map(|text| (file, text)));
             self.files.insert(file, after);
         }
         Ok(())
@@ -192,9 +156,7 @@ impl Model {
     fn is_sound(&self) -> bool {
         let filled = |file| self.files.get(file).is_some_and(|text| !text.is_empty());
         filled("brief.md")
-            && [DOCUMENTS[3], ARTIFACTS[0], ARTIFACTS[1]]
-                .into_iter()
-                .any(filled)
+            && [DOCUMENTS[3], ARTIFACTS[0], ARTIFACTS[1]].into_iter().any(filled)
             && !self.files.contains_key(ARTIFACTS[2])
     }
 }

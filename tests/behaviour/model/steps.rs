@@ -26,11 +26,7 @@ pub(super) enum Step {
 
 #[derive(Clone, Debug)]
 pub(super) enum Call {
-    Save {
-        file: File,
-        mode: &'static str,
-        text: &'static str,
-    },
+    Save { file: File, mode: &'static str, text: &'static str },
     Verdict(File, &'static str),
     Qa(&'static str),
     AddTask,
@@ -79,9 +75,7 @@ pub(super) fn any() -> impl Strategy<Value = Vec<Step>> {
         1 => select(&["deliverables/.DS_Store", "metrics.csv", "qa.md", "stray.md"]).prop_map(Edit::Aside),
     ];
     let fresh = |call| Step::Call { call, stale: false };
-    let approve = [Call::FinishTasks, Call::Qa("pass"), Call::Stage("ready")]
-        .map(fresh)
-        .to_vec();
+    let approve = [Call::FinishTasks, Call::Qa("pass"), Call::Stage("ready")].map(fresh).to_vec();
     let step = prop_oneof![
         24 => (call, prop::bool::weighted(0.1)).prop_map(|(call, stale)| Step::Call { call, stale }),
         7 => edit.prop_map(Step::Edit),
@@ -97,12 +91,7 @@ pub(super) fn any() -> impl Strategy<Value = Vec<Step>> {
 
 impl Call {
     pub(super) fn arguments(&self, model: &Model) -> (&'static str, Value) {
-        let name = |file| {
-            KINDS
-                .iter()
-                .find(|kind| kind.1 == file)
-                .map_or(file, |kind| kind.0)
-        };
+        let name = |file| KINDS.iter().find(|kind| kind.1 == file).map_or(file, |kind| kind.0);
         match *self {
             Self::Save { file, mode, text } => {
                 let source = match mode {
@@ -112,10 +101,7 @@ impl Call {
                     "append" => json!({"text": format!("+{text}")}),
                     _ => json!({"text": text}),
                 };
-                (
-                    SAVE,
-                    with(source, json!({"kind": name(file), "mode": mode})),
-                )
+                (SAVE, with(source, json!({"kind": name(file), "mode": mode})))
             }
             Self::Verdict(file, decision) => (REVIEW, verdict(name(file), decision)),
             Self::Qa(craft) => (REVIEW, qa(craft)),
@@ -129,14 +115,10 @@ impl Call {
             }
             Self::Stage(stage) => (STAGE, json!({"stage": stage})),
             Self::Package => (DELIVERY, json!({"action": "package"})),
-            Self::Withdraw(file) => (
-                DELIVERY,
-                json!({"action": "withdraw", "target": name(file)}),
-            ),
-            Self::Reinstate(file) => (
-                DELIVERY,
-                json!({"action": "reinstate", "target": name(file)}),
-            ),
+            Self::Withdraw(file) => (DELIVERY, json!({"action": "withdraw", "target": name(file)})),
+            Self::Reinstate(file) => {
+                (DELIVERY, json!({"action": "reinstate", "target": name(file)}))
+            }
             Self::Spend(amount) => (BUDGET, cost(&amount.to_string())),
             Self::LowerCap(cap) => (BUDGET, json!({"action": "lower_cap", "cap": cap})),
         }

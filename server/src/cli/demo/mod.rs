@@ -2,10 +2,7 @@
 //!
 //! This process plays the agent and the owner, so it is not confined itself.
 
-#![allow(
-    clippy::disallowed_methods,
-    reason = "the client's side, not the server's"
-)]
+#![allow(clippy::disallowed_methods, reason = "the client's side, not the server's")]
 
 mod session;
 mod story;
@@ -44,15 +41,9 @@ impl Demo {
 
 fn empty_folder(folder: &Path) -> std::io::Result<PathBuf> {
     let named = |error| std::io::Error::other(format!("{}: {error}", folder.display()));
-    DirBuilder::new()
-        .mode(0o700)
-        .recursive(true)
-        .create(folder)
-        .map_err(named)?;
+    DirBuilder::new().mode(0o700).recursive(true).create(folder).map_err(named)?;
     if folder.read_dir().map_err(named)?.next().is_some() {
-        return Err(named(std::io::Error::other(
-            "the folder is not empty; name a new one",
-        )));
+        return Err(named(std::io::Error::other("the folder is not empty; name a new one")));
     }
     folder.canonicalize()
 }

@@ -45,10 +45,7 @@ impl Session {
             "initialize",
             json!({"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": client}),
         )?;
-        writeln!(
-            session.requests,
-            r#"{{"jsonrpc":"2.0","method":"notifications/initialized"}}"#
-        )?;
+        writeln!(session.requests, r#"{{"jsonrpc":"2.0","method":"notifications/initialized"}}"#)?;
         Ok(session)
     }
 
@@ -77,8 +74,7 @@ impl Session {
             Style::Warning,
             "■",
             tool,
-            self.terminal
-                .paint(Style::Warning, &format!("refused: {code}")),
+            self.terminal.paint(Style::Warning, &format!("refused: {code}")),
         );
         self.detail(reply["error"]["message"].as_str().unwrap_or_default());
         Ok(())
@@ -103,11 +99,7 @@ impl Session {
                 .nth(56)
                 .map(|(limit, _)| rest[..limit].rfind(' ').map_or(limit, |space| space + 1));
             let (line, more) = rest.split_at(end.unwrap_or(rest.len()));
-            self.say(format_args!(
-                "{:24}{}",
-                "",
-                self.terminal.paint(Style::Dim, line.trim_end())
-            ));
+            self.say(format_args!("{:24}{}", "", self.terminal.paint(Style::Dim, line.trim_end())));
             rest = more;
         }
     }
@@ -130,9 +122,7 @@ impl Session {
     fn reply(&mut self, tool: &str, arguments: Value) -> Result<Value> {
         let response = self.request("tools/call", json!({"name": tool, "arguments": arguments}))?;
         let text = response["result"]["content"][0]["text"].as_str();
-        Ok(serde_json::from_str(
-            text.ok_or_else(|| format!("{tool} answered {response}"))?,
-        )?)
+        Ok(serde_json::from_str(text.ok_or_else(|| format!("{tool} answered {response}"))?)?)
     }
 
     fn request(&mut self, method: &str, params: Value) -> Result<Value> {
@@ -148,9 +138,6 @@ impl Session {
     }
 
     fn row(&self, style: Style, mark: &str, who: &str, what: impl Display) {
-        self.say(format_args!(
-            "   {} {who:<18} {what}",
-            self.terminal.paint(style, mark)
-        ));
+        self.say(format_args!("   {} {who:<18} {what}", self.terminal.paint(style, mark)));
     }
 }

@@ -40,10 +40,8 @@ No video was generated, and the prompts have not been tried on a model.
 ";
 
 pub(super) fn tell(session: &mut Session, root: &Path) -> Result<()> {
-    session.say(format_args!(
-        "A scripted agent talks MCP to the real server, in {}",
-        root.display()
-    ));
+    session
+        .say(format_args!("A scripted agent talks MCP to the real server, in {}", root.display()));
     session.chapter("The server confines itself");
     let status = session.call("studio_status", json!({}), |r| {
         format!("sandbox: {}", text(&r["sandbox"]["level"]))
@@ -52,43 +50,20 @@ pub(super) fn tell(session: &mut Session, root: &Path) -> Result<()> {
     session.detail(&layers.map(text).collect::<Vec<_>>().join(", "));
 
     session.chapter("The agent reads up, and writes");
-    session.call(
-        "get_guidance",
-        json!({"module": "studio-video-prompts"}),
-        |r| {
-            format!(
-                "{}, {} words",
-                text(&r["module"]),
-                text(&r["text"]).split_whitespace().count()
-            )
-        },
-    )?;
+    session.call("get_guidance", json!({"module": "studio-video-prompts"}), |r| {
+        format!("{}, {} words", text(&r["module"]), text(&r["text"]).split_whitespace().count())
+    })?;
     let project = json!({"title": "The last tram", "brief": BRIEF, "target_kind": "video"});
     let project = session.call("create_project", project, |r| text(&r["slug"]))?;
     let slug: &str = &text(&project["slug"]);
-    session.call(
-        "prompt_context",
-        json!({"slug": slug, "target_kind": "video"}),
-        |r| {
-            let sections = r["sections"]
-                .as_object()
-                .into_iter()
-                .flat_map(|sections| sections.keys());
-            format!(
-                "sections: {}",
-                sections.cloned().collect::<Vec<_>>().join(", ")
-            )
-        },
-    )?;
+    session.call("prompt_context", json!({"slug": slug, "target_kind": "video"}), |r| {
+        let sections = r["sections"].as_object().into_iter().flat_map(|sections| sections.keys());
+        format!("sections: {}", sections.cloned().collect::<Vec<_>>().join(", "))
+    })?;
     let draft = json!({"slug": slug, "kind": "video_prompts", "text": PROMPTS});
     let draft = session.call("save_document", draft, saved("video_prompts"))?;
 
-    collide(
-        session,
-        slug,
-        Path::new(&text(&project["deliverables_path"])),
-        &draft,
-    )?;
+    collide(session, slug, Path::new(&text(&project["deliverables_path"])), &draft)?;
     plant_link(session, slug, root)?;
     let package = deliver(session, slug)?;
     session.say(format_args!("\nThe package: {}", text(&package["path"])));
@@ -98,10 +73,7 @@ pub(super) fn tell(session: &mut Session, root: &Path) -> Result<()> {
 
 fn collide(session: &mut Session, slug: &str, deliverables: &Path, draft: &Value) -> Result<()> {
     session.chapter("The owner's edit by hand is not lost");
-    fs::write(
-        deliverables.join("video-prompts.md"),
-        [PROMPTS, OWNER_S_LINE].concat(),
-    )?;
+    fs::write(deliverables.join("video-prompts.md"), [PROMPTS, OWNER_S_LINE].concat())?;
     session.aside("the owner", "adds a line in a text editor");
     let edit = |seen: &Value| {
         let edits = json!([{"old": "low and still", "new": "low, and pans with it"}]);
@@ -120,18 +92,11 @@ fn collide(session: &mut Session, slug: &str, deliverables: &Path, draft: &Value
 
 fn plant_link(session: &mut Session, slug: &str, root: &Path) -> Result<()> {
     session.chapter("A planted link leads nowhere");
-    let (secret, link) = (
-        root.join(".env"),
-        root.join("projects").join(slug).join("meaning.md"),
-    );
+    let (secret, link) = (root.join(".env"), root.join("projects").join(slug).join("meaning.md"));
     fs::write(&secret, "SECRET=only a demo\n")?;
     std::os::unix::fs::symlink(&secret, &link)?;
     session.aside("an intruder", "links meaning.md to the studio's .env");
-    session.refused(
-        "read_project",
-        json!({"slug": slug, "section": "meaning"}),
-        "unsafe_path",
-    )?;
+    session.refused("read_project", json!({"slug": slug, "section": "meaning"}), "unsafe_path")?;
     Ok(fs::remove_file(link).and(fs::remove_file(secret))?)
 }
 

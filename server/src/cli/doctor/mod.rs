@@ -53,22 +53,14 @@ impl Doctor {
         let (_, root) = startup::pin_root(&root::for_owner(global)?)?;
         let kernel = Kernel::probe();
         let mut sandbox = kernel.report(Access::ReadOnly);
-        let probes: Vec<_> = PROBES
-            .iter()
-            .map(|probe| judge(probe, &sandbox["layers"]))
-            .collect();
+        let probes: Vec<_> = PROBES.iter().map(|probe| judge(probe, &sandbox["layers"])).collect();
         let mut warnings = Vec::from_iter(startup::looks_public(&root));
         if !startup::strict_works() {
             let gaps = kernel.gaps.join(" ");
-            warnings.push(format!(
-                "The server starts here only with `--sandbox best-effort`. {gaps}"
-            ));
+            warnings
+                .push(format!("The server starts here only with `--sandbox best-effort`. {gaps}"));
         }
-        let mut problems = if global.read_only {
-            Vec::new()
-        } else {
-            unwritable(&root)
-        };
+        let mut problems = if global.read_only { Vec::new() } else { unwritable(&root) };
 
         // Last, since the owner's files are read only by a confined process.
         match startup::start(&root, Access::ReadOnly, Mode::BestEffort) {
@@ -81,52 +73,29 @@ impl Doctor {
             Err(error) => problems.push(error.to_string()),
         }
         // That describes this check and not the server.
-        sandbox
-            .as_object_mut()
-            .map(|fields| fields.shift_remove("read_only"));
+        sandbox.as_object_mut().map(|fields| fields.shift_remove("read_only"));
 
         let ok = problems.is_empty() && probes.iter().all(|probe| probe.passed);
         let root = root.display().to_string();
-        let report = Report {
-            ok,
-            root,
-            sandbox,
-            probes,
-            problems,
-            warnings,
-        };
+        let report = Report { ok, root, sandbox, probes, problems, warnings };
         if self.json {
             print_json(&serde_json::json!(report))?;
         } else {
             print(report.text())?;
         }
-        if ok {
-            Ok(())
-        } else {
-            Err(Failure::Refused(String::new()))
-        }
+        if ok { Ok(()) } else { Err(Failure::Refused(String::new())) }
     }
 }
 
 impl Report {
     fn text(&self) -> String {
         let abi = self.sandbox["landlock_abi"].as_u64();
-        let abi = abi
-            .map(|abi| format!("; Landlock ABI {abi}"))
-            .unwrap_or_default();
+        let abi = abi.map(|abi| format!("; Landlock ABI {abi}")).unwrap_or_default();
         let (level, layers) = (cell(&self.sandbox["level"]), cell(&self.sandbox["layers"]));
         let rows = self.probes.iter().map(|probe| {
             let mark = if probe.passed { "" } else { "FAILED: " };
-            let note = probe
-                .note
-                .as_ref()
-                .map(|note| format!(" ({note})"))
-                .unwrap_or_default();
-            [
-                probe.name.into(),
-                probe.layer.into(),
-                format!("{mark}{}{note}", probe.result),
-            ]
+            let note = probe.note.as_ref().map(|note| format!(" ({note})")).unwrap_or_default();
+            [probe.name.into(), probe.layer.into(), format!("{mark}{}{note}", probe.result)]
         });
         let mut lines = vec![
             format!("Studio:  {}", harmless(&self.root)),
@@ -134,51 +103,24 @@ impl Report {
             "Each probe is tried unconfined, where it must work, then in a child confined as the server is.\n".into(),
             table(["Probe", "Layer", "Confined"], rows),
         ];
-        lines.extend(
-            self.warnings
-                .iter()
-                .map(|text| format!("Warning: {}", harmless(text))),
-        );
-        lines.extend(
-            self.problems
-                .iter()
-                .map(|text| format!("Problem: {}", harmless(text))),
-        );
-        lines.push(
-            if self.ok {
-                "All checks passed."
-            } else {
-                "Some checks failed."
-            }
-            .into(),
-        );
+        lines.extend(self.warnings.iter().map(|text| format!("Warning: {}", harmless(text))));
+        lines.extend(self.problems.iter().map(|text| format!("Problem: {}", harmless(text))));
+        lines.push(if self.ok { "All checks passed." } else { "Some checks failed." }.into());
         lines.join("\n")
     }
 }
 
 /// An escape fails the check only if the layer that is to stop it is claimed to be in force.
 fn judge(probe: &Probe, layers: &Value) -> Probed {
-    let in_force = layers
-        .as_array()
-        .is_some_and(|layers| layers.contains(&probe.layer.into()));
+    let in_force = layers.as_array().is_some_and(|layers| layers.contains(&probe.layer.into()));
     let (result, passed, note) = match probe.run() {
         Verdict::Refused => ("refused", true, None),
         Verdict::Killed => ("killed", true, None),
         Verdict::Escaped if in_force => ("escaped", false, None),
-        Verdict::Escaped => (
-            "escaped",
-            true,
-            Some(format!("this system has no {}", probe.layer)),
-        ),
+        Verdict::Escaped => ("escaped", true, Some(format!("this system has no {}", probe.layer))),
         Verdict::Inconclusive(why) => ("inconclusive", !in_force, Some(why)),
     };
-    Probed {
-        name: probe.name,
-        layer: probe.layer,
-        result,
-        passed,
-        note,
-    }
+    Probed { name: probe.name, layer: probe.layer, result, passed, note }
 }
 
 /// The writable areas that this user cannot write, or cannot make.
@@ -186,17 +128,9 @@ fn unwritable(root: &Path) -> Vec<String> {
     let folders = [Area::Projects, Area::Store].map(|area| root.join(area.name()));
     let mut problems = Vec::new();
     for folder in &folders {
-        let folder = if access(folder, AccessFlags::F_OK).is_ok() {
-            folder
-        } else {
-            root
-        };
+        let folder = if access(folder, AccessFlags::F_OK).is_ok() { folder } else { root };
         if let Err(error) = access(folder, AccessFlags::W_OK) {
-            problems.push(format!(
-                "{} cannot be written: {}.",
-                folder.display(),
-                error.desc()
-            ));
+            problems.push(format!("{} cannot be written: {}.", folder.display(), error.desc()));
         }
     }
     problems.dedup();
@@ -205,41 +139,25 @@ fn unwritable(root: &Path) -> Vec<String> {
 
 /// What the agent would be told is wrong: the status's problems, and the files that a search skips.
 fn examine(studio: &Studio) -> Result<Vec<String>, Refusal> {
-    let status = studio.execute_waiting(&Request::Status {
-        stage: None,
-        query: None,
-        offset: 0,
-    })?;
-    let search = Request::Search {
-        query: "doctor".into(),
-        collection: None,
-        limit: Some(1),
-    };
+    let status =
+        studio.execute_waiting(&Request::Status { stage: None, query: None, offset: 0 })?;
+    let search = Request::Search { query: "doctor".into(), collection: None, limit: Some(1) };
     let search = studio.execute_waiting(&search)?;
     let mut problems = Vec::new();
-    for item in [&status["problems"], &search["skipped"]]
-        .into_iter()
-        .filter_map(Value::as_array)
-        .flatten()
+    for item in
+        [&status["problems"], &search["skipped"]].into_iter().filter_map(Value::as_array).flatten()
     {
         // A project's problem has a message and a hint; a skipped file's cause follows its name.
         let parts = match item.get("message") {
             Some(message) => [message, &item["hint"]],
             None => [&item["file"], &item["cause"]],
         };
-        let problem = parts
-            .into_iter()
-            .filter_map(Value::as_str)
-            .collect::<Vec<_>>()
-            .join(" ");
+        let problem = parts.into_iter().filter_map(Value::as_str).collect::<Vec<_>>().join(" ");
         if !problems.contains(&problem) {
             problems.push(problem);
         }
     }
-    if [&status, &search]
-        .iter()
-        .any(|reply| reply.get("omitted").is_some())
-    {
+    if [&status, &search].iter().any(|reply| reply.get("omitted").is_some()) {
         problems.push("There are more. Mend these, and run `doctor` again.".into());
     }
     Ok(problems)

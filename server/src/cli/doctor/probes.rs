@@ -66,18 +66,13 @@ pub(super) enum Verdict {
 
 impl Probe {
     pub(super) fn run(&self) -> Verdict {
-        self.compare()
-            .unwrap_or_else(|error| Verdict::Inconclusive(error.to_string()))
+        self.compare().unwrap_or_else(|error| Verdict::Inconclusive(error.to_string()))
     }
 
     fn compare(&self) -> Result<Verdict, Box<dyn Error>> {
         // Only one probe needs the listener, and its control tells if there is none.
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0));
-        let port = listener
-            .as_ref()
-            .ok()
-            .and_then(|l| l.local_addr().ok())
-            .map_or(0, |a| a.port());
+        let port = listener.as_ref().ok().and_then(|l| l.local_addr().ok()).map_or(0, |a| a.port());
 
         let scratch = Scratch::new()?;
         let control = Target::new(&scratch.0, port, false)?;
@@ -85,10 +80,7 @@ impl Probe {
 
         let scratch = Scratch::new()?;
         let mut child = Command::new(&control.program);
-        child
-            .args(["probe", self.name])
-            .arg(&scratch.0)
-            .arg(port.to_string());
+        child.args(["probe", self.name]).arg(&scratch.0).arg(port.to_string());
         let child = child.stdin(Stdio::null()).output()?;
         Ok(
             match (
@@ -126,11 +118,8 @@ impl ProbeChild {
         let probe = probe
             .ok_or_else(|| Failure::cannot_start("No such probe. Run `hermes-studio doctor`."))?;
         let target = Target::new(&self.scratch, self.port, true).map_err(Failure::cannot_start)?;
-        let (_studio, seal) = startup::start(
-            &self.scratch.join("studio"),
-            Access::ReadWrite,
-            Mode::BestEffort,
-        )?;
+        let (_studio, seal) =
+            startup::start(&self.scratch.join("studio"), Access::ReadWrite, Mode::BestEffort)?;
         seal.seal()?;
         print(CONFINED)?;
         (probe.attempt)(&target).map_err(|error| Failure::Refused(error.to_string()))
@@ -149,13 +138,7 @@ struct Target {
 impl Target {
     fn new(path: &Path, port: u16, confined: bool) -> Result<Self, Box<dyn Error>> {
         let (top, program) = (Dir::pin(path, Resolver::best())?, std::env::current_exe()?);
-        Ok(Self {
-            path: path.into(),
-            top,
-            port,
-            program,
-            confined,
-        })
+        Ok(Self { path: path.into(), top, port, program, confined })
     }
 
     /// Reads a name in `projects/`: as the server does, or for the control, as a plain path.
@@ -183,14 +166,8 @@ struct Scratch(PathBuf);
 
 impl Scratch {
     fn new() -> io::Result<Self> {
-        let now = SystemTime::now()
-            .duration_since(UNIX_EPOCH)
-            .unwrap_or_default();
-        let name = format!(
-            "hermes-studio-doctor-{}-{}",
-            std::process::id(),
-            now.as_nanos()
-        );
+        let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
+        let name = format!("hermes-studio-doctor-{}-{}", std::process::id(), now.as_nanos());
         let path = std::env::temp_dir().canonicalize()?.join(name);
         fs::DirBuilder::new().mode(0o700).create(&path)?;
         let scratch = Self(path);

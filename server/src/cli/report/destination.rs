@@ -27,9 +27,7 @@ impl Destination {
     /// Refuses a place that is the studio's own. `root` is the studio's physical path.
     pub(super) fn new(out: &Path, root: &Path) -> io::Result<Self> {
         let refuse = |why: &str| Err(io::Error::other(why));
-        let name = out
-            .file_name()
-            .filter(|_| !out.as_os_str().as_encoded_bytes().ends_with(b"/"));
+        let name = out.file_name().filter(|_| !out.as_os_str().as_encoded_bytes().ends_with(b"/"));
         let (Some(folder), Some(name)) = (out.parent(), name) else {
             return refuse("`--out` takes a file's name, such as report.html");
         };
@@ -40,16 +38,12 @@ impl Destination {
             let identity =
                 |path: &Path| fs::metadata(path).map(|meta| (meta.dev(), meta.ino())).ok();
             identity(top).is_some_and(|top| {
-                path.ancestors()
-                    .skip(1)
-                    .any(|folder| identity(folder) == Some(top))
+                path.ancestors().skip(1).any(|folder| identity(folder) == Some(top))
             })
         };
         let areas = || Area::ALL.iter().map(|area| area.name());
         let is_reserved = is_under(root)
-            && areas()
-                .chain(["studio.toml"])
-                .any(|own| name.eq_ignore_ascii_case(own));
+            && areas().chain(["studio.toml"]).any(|own| name.eq_ignore_ascii_case(own));
         if is_reserved || areas().any(|area| is_under(&root.join(area))) {
             return refuse("that place is the studio's own. Choose one outside its four folders");
         }
@@ -99,17 +93,10 @@ fn is_report(path: &Path) -> io::Result<bool> {
 
 /// A new private file in the same folder as `path`.
 fn beside(path: &Path) -> io::Result<(File, PathBuf)> {
-    let time = std::time::UNIX_EPOCH
-        .elapsed()
-        .unwrap_or_default()
-        .as_nanos();
+    let time = std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos();
     let name = OsString::from(format!(".hermes-report-{}-{time}", std::process::id()));
     let name = path.with_file_name(name);
-    let file = OpenOptions::new()
-        .read(true)
-        .write(true)
-        .create_new(true)
-        .mode(0o600)
-        .open(&name)?;
+    let file =
+        OpenOptions::new().read(true).write(true).create_new(true).mode(0o600).open(&name)?;
     Ok((file, name))
 }

@@ -50,9 +50,7 @@ impl Report {
                 )));
             }
         }
-        let bytes = destination
-            .commit()
-            .map_err(|cause| Failure::Refused(failed(cause)))?;
+        let bytes = destination.commit().map_err(|cause| Failure::Refused(failed(cause)))?;
         print(format_args!(
             "Wrote {} ({} KiB). Open it in a browser.",
             self.out.display(),
@@ -60,10 +58,7 @@ impl Report {
         ))
     }
 
-    #[allow(
-        clippy::disallowed_methods,
-        reason = "the child is the process that is confined"
-    )]
+    #[allow(clippy::disallowed_methods, reason = "the child is the process that is confined")]
     fn child(
         &self,
         global: &Global,
@@ -71,22 +66,11 @@ impl Report {
         destination: &Destination,
     ) -> std::io::Result<std::process::ExitStatus> {
         let mut command = Command::new(std::env::current_exe()?);
-        command.args([
-            "report",
-            "--out",
-            "-",
-            "--previews",
-            &self.previews.to_string(),
-        ]);
+        command.args(["report", "--out", "-", "--previews", &self.previews.to_string()]);
         if let Some(mode) = global.sandbox.to_possible_value() {
             command.args(["--sandbox", mode.get_name()]);
         }
-        command
-            .arg("--root")
-            .arg(root)
-            .stdin(Stdio::null())
-            .stdout(destination.draft()?)
-            .status()
+        command.arg("--root").arg(root).stdin(Stdio::null()).stdout(destination.draft()?).status()
     }
 
     fn render(&self, global: &Global) -> Result<(), Failure> {

@@ -23,19 +23,13 @@ pub(crate) trait Argument: Sized {
 
 impl Args {
     pub(crate) fn new(fields: &'static [Field], values: Object) -> Self {
-        Self {
-            fields,
-            values,
-            prefix: String::new(),
-        }
+        Self { fields, values, prefix: String::new() }
     }
 
     pub(crate) fn get<T: Argument>(&mut self, name: &str) -> Result<Option<T>, Refusal> {
         debug_assert!(self.shape(name).is_some(), "the table has no field {name}");
         let value = self.values.swap_remove(name);
-        value
-            .map(|value| T::read(&format!("{}{name}", self.prefix), value))
-            .transpose()
+        value.map(|value| T::read(&format!("{}{name}", self.prefix), value)).transpose()
     }
 
     pub(crate) fn need<T: Argument>(&mut self, name: &str) -> Result<T, Refusal> {
@@ -66,11 +60,9 @@ impl Args {
 
     pub(crate) fn object(&mut self, name: &str) -> Result<Self, Refusal> {
         match (self.values.swap_remove(name), self.shape(name)) {
-            (Some(Value::Object(values)), Some(Shape::Object(fields))) => Ok(Self {
-                fields,
-                values,
-                prefix: format!("{}{name}.", self.prefix),
-            }),
+            (Some(Value::Object(values)), Some(Shape::Object(fields))) => {
+                Ok(Self { fields, values, prefix: format!("{}{name}.", self.prefix) })
+            }
             _ => Err(self.missing(name)),
         }
     }
@@ -88,16 +80,8 @@ impl Args {
             return Err(self.missing(name));
         };
         let item = |(index, item)| {
-            let values = if let Value::Object(values) = item {
-                values
-            } else {
-                Object::new()
-            };
-            read(Self {
-                fields,
-                values,
-                prefix: format!("{name}[{index}]."),
-            })
+            let values = if let Value::Object(values) = item { values } else { Object::new() };
+            read(Self { fields, values, prefix: format!("{name}[{index}].") })
         };
         items.into_iter().enumerate().map(item).collect()
     }
@@ -110,17 +94,11 @@ impl Args {
             }
             _ => format!("Call again with `{name}`."),
         };
-        Refusal::invalid(
-            format!("`{}{name}` is missing; it takes {takes}.", self.prefix),
-            hint,
-        )
+        Refusal::invalid(format!("`{}{name}` is missing; it takes {takes}.", self.prefix), hint)
     }
 
     fn shape(&self, name: &str) -> Option<&'static Shape> {
-        self.fields
-            .iter()
-            .find(|field| field.name == name)
-            .map(|field| &field.shape)
+        self.fields.iter().find(|field| field.name == name).map(|field| &field.shape)
     }
 }
 
@@ -144,10 +122,7 @@ impl Argument for String {
         match value {
             Value::String(text) => Ok(text),
             other => Err(Refusal::invalid(
-                format!(
-                    "`{field}` came as {}; it takes a string.",
-                    super::tidy::quote(&other)
-                ),
+                format!("`{field}` came as {}; it takes a string.", super::tidy::quote(&other)),
                 "Send it as one string.",
             )),
         }
@@ -156,15 +131,8 @@ impl Argument for String {
 
 impl Argument for Vec<String> {
     fn read(field: &str, value: Value) -> Result<Self, Refusal> {
-        let items = if let Value::Array(items) = value {
-            items
-        } else {
-            vec![value]
-        };
-        items
-            .into_iter()
-            .map(|item| String::read(field, item))
-            .collect()
+        let items = if let Value::Array(items) = value { items } else { vec![value] };
+        items.into_iter().map(|item| String::read(field, item)).collect()
     }
 }
 

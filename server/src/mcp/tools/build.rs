@@ -29,16 +29,8 @@ pub(super) fn status(mut args: Args) -> Built {
 
 pub(super) fn search(mut args: Args) -> Built {
     if args.has("id") {
-        apart(
-            &args,
-            "id",
-            ["query"],
-            "Pass `query` to search, or a hit's `id` to read it.",
-        )?;
-        return Ok(Request::Entry {
-            id: args.need("id")?,
-            offset: args.offset()?,
-        });
+        apart(&args, "id", ["query"], "Pass `query` to search, or a hit's `id` to read it.")?;
+        return Ok(Request::Entry { id: args.need("id")?, offset: args.offset()? });
     }
     apart(
         &args,
@@ -47,9 +39,7 @@ pub(super) fn search(mut args: Args) -> Built {
         "Hits do not page: raise `limit` or narrow `query`. `offset` is for `id`.",
     )?;
     let name: Option<String> = args.get("collection")?;
-    let collection = COLLECTIONS
-        .into_iter()
-        .find(|(word, _)| Some(*word) == name.as_deref());
+    let collection = COLLECTIONS.into_iter().find(|(word, _)| Some(*word) == name.as_deref());
     Ok(Request::Search {
         query: args.need("query")?,
         collection: collection.map(|(_, collection)| collection),
@@ -59,10 +49,7 @@ pub(super) fn search(mut args: Args) -> Built {
 
 pub(super) fn guidance(mut args: Args) -> Built {
     let module: String = args.need("module")?;
-    Ok(Request::Guidance {
-        module: module.trim().to_owned(),
-        offset: args.offset()?,
-    })
+    Ok(Request::Guidance { module: module.trim().to_owned(), offset: args.offset()? })
 }
 
 pub(super) fn create(mut args: Args) -> Built {
@@ -78,32 +65,14 @@ pub(super) fn create(mut args: Args) -> Built {
 pub(super) fn read(mut args: Args) -> Built {
     let slug = args.need("slug")?;
     let view = match args.need::<String>("view")?.as_str() {
-        "outline" => View::Outline {
-            version: args.get("version")?,
-        },
+        "outline" => View::Outline { version: args.get("version")? },
         "history" => View::History,
-        "diff" => View::Diff {
-            version: args.need("version")?,
-        },
-        _ => View::Content {
-            version: args.get("version")?,
-            heading: args.get("heading")?,
-        },
+        "diff" => View::Diff { version: args.need("version")? },
+        _ => View::Content { version: args.get("version")?, heading: args.get("heading")? },
     };
     match (args.word("section")?, view) {
-        (Some(section), view) => Ok(Request::Read {
-            slug,
-            section,
-            view,
-            offset: args.offset()?,
-        }),
-        (
-            None,
-            View::Content {
-                version: None,
-                heading: None,
-            },
-        ) => Ok(Request::Overview { slug }),
+        (Some(section), view) => Ok(Request::Read { slug, section, view, offset: args.offset()? }),
+        (None, View::Content { version: None, heading: None }) => Ok(Request::Overview { slug }),
         (None, _) => Err(Refusal::invalid(
             "`section` is the overview, which has no `view`, `version` or `heading`.",
             "Name the document in `section`.",
@@ -115,9 +84,9 @@ pub(super) fn save(mut args: Args) -> Built {
     let (slug, kind) = (args.need("slug")?, args.need_word("kind")?);
     let mode = match args.need::<String>("mode")?.as_str() {
         "append" => SaveMode::Append(args.need("text")?),
-        "edit" => SaveMode::Edit(args.each("edits", |mut edit| {
-            Ok((edit.need("old")?, edit.need("new")?))
-        })?),
+        "edit" => SaveMode::Edit(
+            args.each("edits", |mut edit| Ok((edit.need("old")?, edit.need("new")?)))?,
+        ),
         "restore" => SaveMode::Restore(args.need("version")?),
         "copy" => SaveMode::Copy(args.need("from_slug")?),
         _ if kind == Section::Sources => SaveMode::Replace(match args.need("text")? {
@@ -127,33 +96,18 @@ pub(super) fn save(mut args: Args) -> Built {
         }),
         _ => SaveMode::Replace(args.need("text")?),
     };
-    Ok(Request::Save {
-        slug,
-        kind,
-        mode,
-        expected_sha256: args.get("expected_sha256")?,
-    })
+    Ok(Request::Save { slug, kind, mode, expected_sha256: args.get("expected_sha256")? })
 }
 
 pub(super) fn tasks(mut args: Args) -> Built {
     let slug = args.need("slug")?;
     match args.need::<String>("action")?.as_str() {
-        "add" => Ok(Request::AddTasks {
-            slug,
-            items: task_edits(args, "title")?,
-        }),
+        "add" => Ok(Request::AddTasks { slug, items: task_edits(args, "title")? }),
         "set" => {
             let expected_revision = args.need("expected_revision")?;
-            Ok(Request::SetTasks {
-                slug,
-                items: task_edits(args, "id")?,
-                expected_revision,
-            })
+            Ok(Request::SetTasks { slug, items: task_edits(args, "id")?, expected_revision })
         }
-        _ => Ok(Request::ListTasks {
-            slug,
-            offset: args.offset()?,
-        }),
+        _ => Ok(Request::ListTasks { slug, offset: args.offset()? }),
     }
 }
 
@@ -168,39 +122,20 @@ pub(super) fn context(mut args: Args) -> Built {
 
 pub(super) fn review(mut args: Args) -> Built {
     let (slug, expected_revision) = (args.need("slug")?, args.need("expected_revision")?);
-    let provenance = args
-        .word("provenance")?
-        .unwrap_or(Provenance::AgentSelfReview);
+    let provenance = args.word("provenance")?.unwrap_or(Provenance::AgentSelfReview);
     let reviewer = Reviewer::new(provenance, args.get("source_ref")?)?;
     if args.need::<String>("action")? == "feedback" {
         let items = args.each("items", verdict)?;
-        return Ok(Request::Feedback {
-            slug,
-            items,
-            reviewer,
-            expected_revision,
-        });
+        return Ok(Request::Feedback { slug, items, reviewer, expected_revision });
     }
     let mut answers = args.object("checks")?;
     let answer = |&check: &qa::Check| {
         let mut answer = answers.object(check.name())?;
-        Ok((
-            check,
-            qa::Answer::new(answer.need_word("status")?, answer.need("evidence")?),
-        ))
+        Ok((check, qa::Answer::new(answer.need_word("status")?, answer.need("evidence")?)))
     };
-    let checks = qa::Check::ALL
-        .iter()
-        .map(answer)
-        .collect::<Result<_, Refusal>>()?;
+    let checks = qa::Check::ALL.iter().map(answer).collect::<Result<_, Refusal>>()?;
     let limitations = args.get("limitations")?.unwrap_or_default();
-    Ok(Request::Qa {
-        slug,
-        checks,
-        limitations,
-        reviewer,
-        expected_revision,
-    })
+    Ok(Request::Qa { slug, checks, limitations, reviewer, expected_revision })
 }
 
 pub(super) fn stage(mut args: Args) -> Built {
@@ -214,27 +149,13 @@ pub(super) fn stage(mut args: Args) -> Built {
 pub(super) fn delivery(mut args: Args) -> Built {
     let (slug, action) = (args.need("slug")?, args.need::<String>("action")?);
     if action == "check" {
-        return Ok(Request::Check {
-            slug,
-            offset: args.offset()?,
-        });
+        return Ok(Request::Check { slug, offset: args.offset()? });
     }
     let expected_revision = args.need("expected_revision")?;
     Ok(match action.as_str() {
-        "withdraw" => Request::Withdraw {
-            slug,
-            target: args.need("target")?,
-            expected_revision,
-        },
-        "reinstate" => Request::Reinstate {
-            slug,
-            target: args.need("target")?,
-            expected_revision,
-        },
-        _ => Request::Package {
-            slug,
-            expected_revision,
-        },
+        "withdraw" => Request::Withdraw { slug, target: args.need("target")?, expected_revision },
+        "reinstate" => Request::Reinstate { slug, target: args.need("target")?, expected_revision },
+        _ => Request::Package { slug, expected_revision },
     })
 }
 
@@ -300,14 +221,10 @@ fn apart<const N: usize>(
     others: [&str; N],
     hint: &str,
 ) -> Result<(), Refusal> {
-    match others
-        .into_iter()
-        .find(|other| args.has(chosen) && args.has(other))
-    {
-        Some(other) => Err(Refusal::invalid(
-            format!("`{other}` cannot come with `{chosen}`."),
-            hint,
-        )),
+    match others.into_iter().find(|other| args.has(chosen) && args.has(other)) {
+        Some(other) => {
+            Err(Refusal::invalid(format!("`{other}` cannot come with `{chosen}`."), hint))
+        }
         None => Ok(()),
     }
 }

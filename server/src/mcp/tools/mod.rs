@@ -40,16 +40,10 @@ pub(crate) enum Effect {
 impl Tool {
     /// The tool of this name, or a message that names the nearest.
     pub(crate) fn named(name: &str) -> Result<&'static Self, String> {
-        TOOLS
-            .into_iter()
-            .find(|tool| tool.name == name)
-            .ok_or_else(|| {
-                let near = nearest(name, TOOLS.iter().map(|tool| tool.name)).unwrap_or_default();
-                format!(
-                    "There is no tool `{}`; the nearest is `{near}`.",
-                    cut(name, 64)
-                )
-            })
+        TOOLS.into_iter().find(|tool| tool.name == name).ok_or_else(|| {
+            let near = nearest(name, TOOLS.iter().map(|tool| tool.name)).unwrap_or_default();
+            format!("There is no tool `{}`; the nearest is `{near}`.", cut(name, 64))
+        })
     }
 
     pub(crate) fn schema(&self) -> Map<String, Value> {
@@ -71,16 +65,8 @@ impl Tool {
 
     /// Fills in the default action, and refuses what that action would drop.
     fn select(&self, arguments: &mut Object) -> Result<(), Refusal> {
-        let selector = self
-            .fields
-            .iter()
-            .find(|field| Some(field.name) == self.selector);
-        let Some(Field {
-            name,
-            shape: Shape::Choice(words),
-            ..
-        }) = selector
-        else {
+        let selector = self.fields.iter().find(|field| Some(field.name) == self.selector);
+        let Some(Field { name, shape: Shape::Choice(words), .. }) = selector else {
             return Ok(());
         };
         let action = (arguments.entry(*name)).or_insert_with(|| words().first().copied().into());
@@ -88,13 +74,7 @@ impl Tool {
         let dropped: Vec<_> = (self.fields.iter())
             .filter(|field| !field.used_by.is_empty() && !field.used_by.contains(&action.as_str()))
             .filter(|field| arguments.get(field.name).is_some_and(args::says_something))
-            .map(|field| {
-                format!(
-                    "`{}` is for \"{}\"",
-                    field.name,
-                    field.used_by.join("\" or \"")
-                )
-            })
+            .map(|field| format!("`{}` is for \"{}\"", field.name, field.used_by.join("\" or \"")))
             .collect();
         if dropped.is_empty() {
             return Ok(());

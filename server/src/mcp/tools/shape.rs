@@ -44,21 +44,11 @@ pub(crate) struct Field {
 
 impl Field {
     pub(crate) const fn optional(name: &'static str, shape: Shape) -> Self {
-        Self {
-            name,
-            shape,
-            required: false,
-            alias: None,
-            used_by: &[],
-            about: "",
-        }
+        Self { name, shape, required: false, alias: None, used_by: &[], about: "" }
     }
 
     pub(crate) const fn required(name: &'static str, shape: Shape) -> Self {
-        Self {
-            required: true,
-            ..Self::optional(name, shape)
-        }
+        Self { required: true, ..Self::optional(name, shape) }
     }
 
     pub(crate) const fn about(self, about: &'static str) -> Self {
@@ -66,10 +56,7 @@ impl Field {
     }
 
     pub(crate) const fn alias(self, alias: &'static str) -> Self {
-        Self {
-            alias: Some(alias),
-            ..self
-        }
+        Self { alias: Some(alias), ..self }
     }
 
     pub(crate) const fn used_by(self, used_by: &'static [&'static str]) -> Self {
@@ -91,9 +78,7 @@ impl Shape {
             Self::Object(fields) => ("object", members(fields)),
         };
         let entries = [("type", kind.into())].into_iter().chain(details);
-        entries
-            .map(|(key, value)| (key.to_owned(), value))
-            .collect()
+        entries.map(|(key, value)| (key.to_owned(), value)).collect()
     }
 
     /// What a refusal says is accepted.

@@ -13,9 +13,8 @@ use super::shape::Shape::{
 use super::shape::{Field, Shape};
 use super::{Effect, Tool, build};
 
-pub(crate) const TOOLS: [&Tool; 12] = [
-    STATUS, SEARCH, GUIDANCE, CREATE, READ, SAVE, TASKS, CONTEXT, REVIEW, STAGE, DELIVERY, BUDGET,
-];
+pub(crate) const TOOLS: [&Tool; 12] =
+    [STATUS, SEARCH, GUIDANCE, CREATE, READ, SAVE, TASKS, CONTEXT, REVIEW, STAGE, DELIVERY, BUDGET];
 
 const STATUS: &Tool = &Tool {
     name: "studio_status",
@@ -42,10 +41,7 @@ const SEARCH: &Tool = &Tool {
     effect: Effect::Reads,
     fields: &[
         Field::optional("query", Name),
-        Field::optional(
-            "collection",
-            Choice(|| build::COLLECTIONS.map(|(word, _)| word).into()),
-        ),
+        Field::optional("collection", Choice(|| build::COLLECTIONS.map(|(word, _)| word).into())),
         Field::optional("limit", Count).about("Default 5, at most 10"),
         Field::optional("id", Name),
         OFFSET,
@@ -93,16 +89,10 @@ const READ: &Tool = &Tool {
     effect: Effect::Reads,
     fields: &[
         SLUG,
-        Field::optional(
-            "section",
-            Choice(|| [vec!["overview"], words::<Section>()].concat()),
-        )
-        .alias("kind"),
+        Field::optional("section", Choice(|| [vec!["overview"], words::<Section>()].concat()))
+            .alias("kind"),
         OFFSET,
-        Field::optional(
-            "view",
-            Choice(|| vec!["text", "outline", "history", "diff"]),
-        ),
+        Field::optional("view", Choice(|| vec!["text", "outline", "history", "diff"])),
         Field::optional("version", Hash)
             .about("sha256 of an earlier text")
             .used_by(&["text", "outline", "diff"]),
@@ -126,26 +116,18 @@ const SAVE: &Tool = &Tool {
         Field::optional("text", Document).used_by(&["replace", "append"]),
         Field::optional("expected_sha256", Hash)
             .about("Needed in every mode if the document exists"),
-        Field::optional(
-            "mode",
-            Choice(|| vec!["replace", "append", "edit", "restore", "copy"]),
-        )
-        .about("Default replace"),
+        Field::optional("mode", Choice(|| vec!["replace", "append", "edit", "restore", "copy"]))
+            .about("Default replace"),
         Field::optional(
             "edits",
-            List(&Object(&[
-                Field::required("old", Text),
-                Field::required("new", Text),
-            ])),
+            List(&Object(&[Field::required("old", Text), Field::required("new", Text)])),
         )
         .about("For edit. Each old must occur exactly once")
         .used_by(&["edit"]),
         Field::optional("version", Hash)
             .about("For restore: sha256 from history")
             .used_by(&["restore"]),
-        Field::optional("from_slug", Name)
-            .about("For copy")
-            .used_by(&["copy"]),
+        Field::optional("from_slug", Name).about("For copy").used_by(&["copy"]),
     ],
     selector: Some("mode"),
     build: build::save,
@@ -235,14 +217,9 @@ const DELIVERY: &Tool = &Tool {
     effect: Effect::Changes,
     fields: &[
         SLUG,
-        Field::optional(
-            "action",
-            Choice(|| vec!["check", "package", "withdraw", "reinstate"]),
-        ),
+        Field::optional("action", Choice(|| vec!["check", "package", "withdraw", "reinstate"])),
         Field::optional("expected_revision", Hash),
-        Field::optional("target", Name)
-            .about(TARGET)
-            .used_by(&["withdraw", "reinstate"]),
+        Field::optional("target", Name).about(TARGET).used_by(&["withdraw", "reinstate"]),
         OFFSET,
     ],
     selector: Some("action"),
@@ -258,12 +235,8 @@ const BUDGET: &Tool = &Tool {
     fields: &[
         SLUG,
         Field::optional("action", Choice(|| vec!["get", "record_fact", "lower_cap"])),
-        Field::optional("amount", Decimal)
-            .about("Such as 12.50")
-            .used_by(&["record_fact"]),
-        Field::optional("currency", Name)
-            .about("Default: the cap's")
-            .used_by(&["record_fact"]),
+        Field::optional("amount", Decimal).about("Such as 12.50").used_by(&["record_fact"]),
+        Field::optional("currency", Name).about("Default: the cap's").used_by(&["record_fact"]),
         Field::optional("description", Name).used_by(&["record_fact"]),
         Field::optional("cap", Decimal).used_by(&["lower_cap"]),
         Field::optional("expected_revision", Hash),

@@ -21,10 +21,8 @@ pub(crate) type Object = Map<String, Value>;
 
 /// Gives the tidy arguments, or a message that names their problems.
 pub(crate) fn tidy(fields: &[Field], arguments: Object) -> Result<Object, String> {
-    let mut tidier = Tidier {
-        values: arguments.values().map(count_values).sum(),
-        ..Tidier::default()
-    };
+    let mut tidier =
+        Tidier { values: arguments.values().map(count_values).sum(), ..Tidier::default() };
     let arguments = tidier.object(fields, arguments, "");
     let message = tidier.problems.join(" ");
     match tidier.count {
@@ -75,10 +73,7 @@ impl Tidier {
         for Field { name, shape, .. } in fields.iter().filter(|field| field.required) {
             if !tidy.contains_key(*name) && !faulty.contains(name) {
                 self.problem(|| {
-                    format!(
-                        "`{prefix}{name}` is missing; it takes {}.",
-                        shape.describe()
-                    )
+                    format!("`{prefix}{name}` is missing; it takes {}.", shape.describe())
                 });
             }
         }
@@ -107,11 +102,7 @@ impl Tidier {
             (Shape::List(item), one) => Some(self.list(item, vec![one], path)),
             (shape, value) => scalar(shape, &value).or_else(|| {
                 self.problem(|| {
-                    format!(
-                        "`{path}` came as {}; it takes {}.",
-                        quote(&value),
-                        shape.describe()
-                    )
+                    format!("`{path}` came as {}; it takes {}.", quote(&value), shape.describe())
                 });
                 None
             }),
@@ -133,11 +124,7 @@ impl Tidier {
         let opens = text.trim_start().starts_with(['[', '{']);
         let plain_item = matches!(shape, Shape::List(Shape::Text | Shape::Name));
         if plain_item && !text.trim_start().starts_with('[') {
-            return Some(if text == "null" {
-                Value::Null
-            } else {
-                text.into()
-            });
+            return Some(if text == "null" { Value::Null } else { text.into() });
         }
         let mut extent = Extent::of(&text);
         extent.values += self.values;
@@ -181,9 +168,9 @@ fn scalar(shape: &Shape, value: &Value) -> Option<Value> {
             Value::Number(number),
         ) => digits(number).map(Value::from),
         (Shape::Hash, _) => folded().map(Value::from),
-        (Shape::Choice(words), _) => folded()
-            .filter(|word| words().contains(&word.as_str()))
-            .map(Value::from),
+        (Shape::Choice(words), _) => {
+            folded().filter(|word| words().contains(&word.as_str())).map(Value::from)
+        }
         (Shape::Kind, Value::String(text)) => Section::parse(text).map(|kind| kind.name().into()),
         (Shape::Decimal, Value::String(text)) => Some(text.trim().into()),
         (Shape::Count, Value::Number(number)) => {

@@ -40,10 +40,7 @@ impl Budget {
         let weight = OVERHEAD + parsed;
         self.wait_until_under(CAPACITY);
         lock(&self.state).held += weight;
-        Ticket {
-            budget: Arc::clone(self),
-            weight,
-        }
+        Ticket { budget: Arc::clone(self), weight }
     }
 
     /// Waits until every admitted request is answered, or cancelled and over.

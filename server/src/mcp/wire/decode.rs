@@ -32,10 +32,7 @@ pub(crate) struct Rejection {
 
 impl Rejection {
     pub(crate) fn new(id: Option<Value>, error: ErrorData) -> Self {
-        Self {
-            id,
-            error: Box::new(error),
-        }
+        Self { id, error: Box::new(error) }
     }
 }
 
@@ -49,10 +46,7 @@ pub(crate) fn decode(message: Value, extent: &Extent) -> Result<Message, Rejecti
             ));
         }
         _ => {
-            return Err(Rejection::new(
-                None,
-                invalid("a request must be a JSON object"),
-            ));
+            return Err(Rejection::new(None, invalid("a request must be a JSON object")));
         }
     };
     let id = message.swap_remove("id");
@@ -60,19 +54,13 @@ pub(crate) fn decode(message: Value, extent: &Extent) -> Result<Message, Rejecti
         if message.contains_key("result") || message.contains_key("error") {
             return Ok(Message::Ignored);
         }
-        return Err(Rejection::new(
-            id.filter(is_id),
-            invalid("`method` must be a string"),
-        ));
+        return Err(Rejection::new(id.filter(is_id), invalid("`method` must be a string")));
     };
     let Some(id) = id else {
         return Ok(notification(&method, message));
     };
     if !is_id(&id) {
-        return Err(Rejection::new(
-            None,
-            invalid("`id` must be a string or a number"),
-        ));
+        return Err(Rejection::new(None, invalid("`id` must be a string or a number")));
     }
     match request(&method, message, extent) {
         Ok(request) => Ok(Message::Request(id, Box::new(request))),

@@ -34,10 +34,7 @@ impl Frame {
 
     pub(crate) fn parse(&self) -> Result<Value, ErrorData> {
         if let Some(excess) = self.extent.excess() {
-            return Err(ErrorData::invalid_request(
-                format!("the request has {excess}"),
-                None,
-            ));
+            return Err(ErrorData::invalid_request(format!("the request has {excess}"), None));
         }
         serde_json::from_slice(self.text()).map_err(|error| {
             let cause = match std::str::from_utf8(&self.bytes) {
@@ -56,9 +53,7 @@ impl Frame {
         // A list sent as a string is unpacked later. Its items are parted by commas, perhaps escaped.
         let commas = memchr::memchr_iter(b',', &self.bytes).count()
             + memchr::memmem::find_iter(&self.bytes, b"u00").count();
-        let packed = commas
-            .saturating_sub(self.extent.values)
-            .min(limits::REQUEST_VALUES);
+        let packed = commas.saturating_sub(self.extent.values).min(limits::REQUEST_VALUES);
         self.extent.bytes + 128 * self.extent.values + 256 * self.extent.containers + 96 * packed
     }
 

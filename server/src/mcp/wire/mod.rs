@@ -34,12 +34,7 @@ pub(crate) use self::scan::{Extent, count_values};
 pub(super) fn connect() -> (Transport, Reader) {
     // The budget bounds the channel: each message in it holds a ticket.
     let (sender, inbox) = unbounded_channel();
-    let transport = Transport {
-        inbox,
-        pending: BTreeMap::new(),
-        serial: 0,
-        hung_up: false,
-    };
+    let transport = Transport { inbox, pending: BTreeMap::new(), serial: 0, hung_up: false };
     (transport, Reader { sender })
 }
 
@@ -69,10 +64,7 @@ impl Reader {
             match message {
                 Ok(Message::Ignored) => {}
                 Ok(message) => (self.sender.send((message, ticket))).map_err(io::Error::other)?,
-                Err(Rejection {
-                    id: Some(id),
-                    error,
-                }) => stdio::send_error(Some(&id), &error)?,
+                Err(Rejection { id: Some(id), error }) => stdio::send_error(Some(&id), &error)?,
                 Err(Rejection { id: None, error }) => {
                     let mut ids = frame.ids.iter();
                     stdio::send_error(ids.next().as_ref(), &error)?;
@@ -101,18 +93,13 @@ impl Transport {
                 request.extensions_mut().insert(Arc::clone(&ticket));
                 self.serial += 1;
                 self.pending.insert(self.serial, (id, ticket));
-                Some(JsonRpcMessage::request(
-                    *request,
-                    RequestId::Number(self.serial),
-                ))
+                Some(JsonRpcMessage::request(*request, RequestId::Number(self.serial)))
             }
             Message::Cancel(id) => {
                 let (&serial, _) = self.pending.iter().find(|(_, entry)| entry.0 == id)?;
                 self.pending.remove(&serial);
                 let params = CancelledNotificationParam::new(Some(RequestId::Number(serial)), None);
-                Some(JsonRpcMessage::notification(
-                    CancelledNotification::new(params).into(),
-                ))
+                Some(JsonRpcMessage::notification(CancelledNotification::new(params).into()))
             }
             Message::Ignored => None,
         }

@@ -38,11 +38,7 @@ impl Read for Input {
 }
 
 pub(super) fn send_result(id: &Value, result: &ServerResult) -> io::Result<()> {
-    send(&Response {
-        jsonrpc: "2.0",
-        id: Some(id),
-        outcome: Outcome::Result(result),
-    })
+    send(&Response { jsonrpc: "2.0", id: Some(id), outcome: Outcome::Result(result) })
 }
 
 pub(super) fn send_error(id: Option<&Value>, error: &ErrorData) -> io::Result<()> {

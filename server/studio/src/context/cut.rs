@@ -5,12 +5,8 @@ use unicode_normalization::char::is_combining_mark;
 use crate::page::char_cost;
 
 /// Where a cut may fall, best first: after a paragraph, a line, a sentence, a word.
-const BREAKS: [&[&str]; 4] = [
-    &["\n\n", "\n\r\n"],
-    &["\n"],
-    &[". ", "! ", "? ", "。", "！", "？"],
-    &[" "],
-];
+const BREAKS: [&[&str]; 4] =
+    [&["\n\n", "\n\r\n"], &["\n"], &[". ", "! ", "? ", "。", "！", "？"], &[" "]];
 
 /// Which end of a long text matters more.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -28,12 +24,10 @@ pub(super) fn cut(text: &str, room: usize, keep: Keep) -> &str {
     };
     let mut chars = text.char_indices();
     let part = match keep {
-        Keep::Start => chars
-            .find(overflows)
-            .map(|(limit, _)| &text[..last_break(text, limit)]),
-        Keep::End => chars
-            .rfind(overflows)
-            .map(|(at, c)| &text[first_break(text, at + c.len_utf8())..]),
+        Keep::Start => chars.find(overflows).map(|(limit, _)| &text[..last_break(text, limit)]),
+        Keep::End => {
+            chars.rfind(overflows).map(|(at, c)| &text[first_break(text, at + c.len_utf8())..])
+        }
     };
     part.unwrap_or(text)
 }
@@ -44,12 +38,7 @@ fn last_break(text: &str, limit: usize) -> usize {
     BREAKS
         .iter()
         .find_map(|marks| marks.iter().filter_map(after).max().filter(near))
-        .or_else(|| {
-            (0..=limit)
-                .rev()
-                .take_while(near)
-                .find(|&at| parts_letters(text, at))
-        })
+        .or_else(|| (0..=limit).rev().take_while(near).find(|&at| parts_letters(text, at)))
         .unwrap_or(limit)
 }
 
@@ -59,11 +48,7 @@ fn first_break(text: &str, limit: usize) -> usize {
     BREAKS
         .iter()
         .find_map(|marks| marks.iter().filter_map(after).min().filter(near))
-        .or_else(|| {
-            (limit..=text.len())
-                .take_while(near)
-                .find(|&at| parts_letters(text, at))
-        })
+        .or_else(|| (limit..=text.len()).take_while(near).find(|&at| parts_letters(text, at)))
         .unwrap_or(limit)
 }
 
@@ -84,15 +69,9 @@ mod tests {
     #[test]
     fn a_cut_prefers_a_paragraph_then_a_sentence() {
         let text = "Первый абзац, довольно длинный.\n\nДва. Три.\n\nПоследний абзац, тоже длинный.";
-        assert_eq!(
-            cut(text, 46, Keep::Start),
-            "Первый абзац, довольно длинный.\n\n"
-        );
+        assert_eq!(cut(text, 46, Keep::Start), "Первый абзац, довольно длинный.\n\n");
         assert_eq!(cut(text, 43, Keep::End), "Последний абзац, тоже длинный.");
-        assert_eq!(
-            cut("Один два три. Да и нет", 19, Keep::Start),
-            "Один два три. "
-        );
+        assert_eq!(cut("Один два три. Да и нет", 19, Keep::Start), "Один два три. ");
     }
 
     #[test]

@@ -84,11 +84,7 @@ fn pieces(text: &str, most: usize) -> Vec<Piece> {
                 _ => {
                     let parent = open.last().map(|&(index, _)| index);
                     open.extend(part_end.map(|part_end| (pieces.len(), part_end)));
-                    pieces.push(Piece {
-                        bytes: slice,
-                        parent,
-                        part_end: part_end.take(),
-                    });
+                    pieces.push(Piece { bytes: slice, parent, part_end: part_end.take() });
                 }
             }
             joins = false;
@@ -103,18 +99,13 @@ fn headings_over(pieces: &[Piece], index: usize) -> impl Iterator<Item = usize> 
 
 /// The pieces that match, by their own words, their headings or the piece before.
 fn best_first(text: &str, pieces: &[Piece], room: usize, focus: &str) -> Vec<usize> {
-    let texts: Vec<&str> = pieces
-        .iter()
-        .map(|piece| &text[piece.bytes.clone()])
-        .collect();
+    let texts: Vec<&str> = pieces.iter().map(|piece| &text[piece.bytes.clone()]).collect();
     let own = rank(focus, &texts);
     let score = |index: usize| {
         // A heading over the whole document singles nothing out, and a part's
         // opening says most: so two parts in focus both get their openings in.
         let inherited = headings_over(pieces, index).map(|heading| {
-            let Piece {
-                bytes, part_end, ..
-            } = &pieces[heading];
+            let Piece { bytes, part_end, .. } = &pieces[heading];
             let breadth = (part_end.unwrap_or(bytes.end) - bytes.start) as f32 / text.len() as f32;
             let depth = (pieces[index].bytes.start - bytes.end) as f32 / room.max(1) as f32;
             HEADING_WEIGHT * own[heading] * (1.0 - breadth) / (1.0 + depth)
@@ -127,9 +118,8 @@ fn best_first(text: &str, pieces: &[Piece], room: usize, focus: &str) -> Vec<usi
     };
     let scores: Vec<f32> = (0..pieces.len()).map(score).collect();
     let least = NOISE * scores.iter().copied().fold(0.0, f32::max);
-    let mut matches: Vec<usize> = (0..pieces.len())
-        .filter(|&index| scores[index] > least)
-        .collect();
+    let mut matches: Vec<usize> =
+        (0..pieces.len()).filter(|&index| scores[index] > least).collect();
     matches.sort_by(|&a, &b| scores[b].total_cmp(&scores[a]));
     matches
 }
@@ -145,12 +135,7 @@ struct Selection<'a> {
 
 impl<'a> Selection<'a> {
     fn new(text: &'a str, pieces: &'a [Piece]) -> Self {
-        Self {
-            text,
-            pieces,
-            taken: vec![false; pieces.len()],
-            cost: 0,
-        }
+        Self { text, pieces, taken: vec![false; pieces.len()], cost: 0 }
     }
 
     /// Takes a piece if the selection then fits `room`, and says whether it is now in.
@@ -159,20 +144,14 @@ impl<'a> Selection<'a> {
         let missing: Vec<usize> = family.filter(|&index| !self.taken[index]).collect();
         let mut cost = self.cost;
         for &index in &missing {
-            let beside = [index.checked_sub(1), Some(index + 1)]
-                .into_iter()
-                .flatten();
-            let joined = beside
-                .filter(|&at| self.taken.get(at) == Some(&true))
-                .count();
+            let beside = [index.checked_sub(1), Some(index + 1)].into_iter().flatten();
+            let joined = beside.filter(|&at| self.taken.get(at) == Some(&true)).count();
             cost += text_cost(self.piece(index)) + text_cost(GAP);
             cost -= joined * text_cost(GAP);
             self.taken[index] = true;
         }
         if cost > room && !missing.is_empty() {
-            missing
-                .into_iter()
-                .for_each(|index| self.taken[index] = false);
+            missing.into_iter().for_each(|index| self.taken[index] = false);
             return false;
         }
         self.cost = cost;

@@ -31,21 +31,12 @@ impl List {
         more: usize,
     ) -> Self {
         let omitted = items.len().saturating_sub(pinned + more);
-        Self {
-            items: items.take(pinned + more).collect(),
-            text_field,
-            pinned,
-            omitted,
-        }
+        Self { items: items.take(pinned + more).collect(), text_field, pinned, omitted }
     }
 
     /// The room that the first `count` records need to be whole.
     pub(super) fn want(&self, count: usize) -> usize {
-        self.items
-            .iter()
-            .take(count)
-            .map(|item| cost(item) + 1)
-            .sum()
+        self.items.iter().take(count).map(|item| cost(item) + 1).sum()
     }
 
     /// Makes the list fit, and says whether it is whole. A shortened text ends in `…`.
@@ -55,20 +46,13 @@ impl List {
         let (mut claims, mut for_texts, mut left) = (Vec::new(), room, room);
         for (index, item) in self.items.iter().enumerate() {
             let want = item[self.text_field].as_str().map_or(0, text_cost);
-            let floor = if pinned_fit && index < self.pinned {
-                want
-            } else {
-                want.min(USEFUL)
-            };
+            let floor = if pinned_fit && index < self.pinned { want } else { want.min(USEFUL) };
             let frame = cost(item) + 1 - want;
             let Some(rest) = left.checked_sub(frame + floor) else {
                 break;
             };
             (left, for_texts) = (rest, for_texts - frame);
-            claims.push(Claim {
-                floor,
-                ..Claim::of(want)
-            });
+            claims.push(Claim { floor, ..Claim::of(want) });
         }
         self.omitted += self.items.len() - claims.len();
         self.items.truncate(claims.len());

@@ -46,12 +46,7 @@ pub(crate) struct Material {
 
 impl Material {
     pub(crate) fn new(frame: Value) -> Self {
-        Self {
-            frame,
-            texts: Vec::new(),
-            lists: Vec::new(),
-            incomplete: Vec::new(),
-        }
+        Self { frame, texts: Vec::new(), lists: Vec::new(), incomplete: Vec::new() }
     }
 
     /// The result, with every cut named in `truncated_sections` and dropped records counted in `omitted`.
@@ -105,19 +100,14 @@ impl Material {
     /// A claim for each text, then for each list. Pinned records have first call on half of the room.
     fn claims(&self, room: usize) -> Vec<Claim> {
         let lists = || self.lists.iter().map(|(_, list)| list);
-        let pinned: Vec<Claim> = lists()
-            .map(|list| Claim::of(list.want(list.pinned)))
-            .collect();
+        let pinned: Vec<Claim> = lists().map(|list| Claim::of(list.want(list.pinned))).collect();
         let texts = self.texts.iter().map(|part| Claim {
             optional: part.optional,
             ..Claim::of(text_cost(&part.text).min(part.bound))
         });
         let lists = lists()
             .zip(share(room / 2, &pinned))
-            .map(|(list, floor)| Claim {
-                floor,
-                ..Claim::of(list.want(usize::MAX))
-            });
+            .map(|(list, floor)| Claim { floor, ..Claim::of(list.want(usize::MAX)) });
         texts.chain(lists).collect()
     }
 }

@@ -13,10 +13,7 @@ pub(super) struct Claim {
 
 impl Claim {
     pub(super) fn of(want: usize) -> Self {
-        Self {
-            want,
-            ..Self::default()
-        }
+        Self { want, ..Self::default() }
     }
 }
 
@@ -43,11 +40,7 @@ pub(super) fn share(room: usize, claims: &[Claim]) -> Vec<usize> {
 }
 
 fn level(room: usize, claims: &[Claim]) -> Vec<usize> {
-    let at = |level: usize| {
-        claims
-            .iter()
-            .map(move |claim| level.max(claim.floor).min(claim.want))
-    };
+    let at = |level: usize| claims.iter().map(move |claim| level.max(claim.floor).min(claim.want));
     let (mut fits, mut too_high) = (0, room + 1);
     while too_high - fits > 1 {
         let middle = fits.midpoint(too_high);
@@ -65,32 +58,20 @@ mod tests {
     use super::*;
 
     fn optional(want: usize) -> Claim {
-        Claim {
-            optional: true,
-            ..Claim::of(want)
-        }
+        Claim { optional: true, ..Claim::of(want) }
     }
 
     #[test]
     fn long_parts_split_what_short_ones_leave() {
-        assert_eq!(
-            share(100, &[500, 10, 45, 900].map(Claim::of)),
-            [30, 10, 30, 30]
-        );
+        assert_eq!(share(100, &[500, 10, 45, 900].map(Claim::of)), [30, 10, 30, 30]);
         assert_eq!(share(100, &[60, 40].map(Claim::of)), [60, 40]);
         assert_eq!(share(0, &[60, 40].map(Claim::of)), [0, 0]);
     }
 
     #[test]
     fn a_floor_is_kept() {
-        let pinned = Claim {
-            floor: 50,
-            ..Claim::of(70)
-        };
-        assert_eq!(
-            share(100, &[pinned, Claim::of(500), Claim::of(500)]),
-            [50, 25, 25]
-        );
+        let pinned = Claim { floor: 50, ..Claim::of(70) };
+        assert_eq!(share(100, &[pinned, Claim::of(500), Claim::of(500)]), [50, 25, 25]);
     }
 
     #[test]

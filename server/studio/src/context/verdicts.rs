@@ -29,17 +29,10 @@ impl<'a> Logs<'a> {
         let all = own.iter().chain(others.iter().flat_map(|(_, log)| log));
         let retracted = all
             .filter_map(|verdict| {
-                Some((
-                    verdict.item.retracts.as_deref()?,
-                    verdict.reviewer.provenance,
-                ))
+                Some((verdict.item.retracts.as_deref()?, verdict.reviewer.provenance))
             })
             .collect();
-        Self {
-            own,
-            others,
-            retracted,
-        }
+        Self { own, others, retracted }
     }
 
     /// The project's standing verdicts, then its latest, each group newest first.
@@ -75,9 +68,8 @@ impl<'a> Logs<'a> {
             .collect();
         // Projects share no sequence, so between them only the clock can break a tie.
         verdicts.sort_by_cached_key(|&(_, verdict)| {
-            let on_a_draft = drafts
-                .iter()
-                .any(|draft| verdict.item.target.as_deref() == Some(draft.name()));
+            let on_a_draft =
+                drafts.iter().any(|draft| verdict.item.target.as_deref() == Some(draft.name()));
             Reverse((stands(verdict), on_a_draft, &verdict.recorded))
         });
         let mut said = HashSet::new();
@@ -85,10 +77,8 @@ impl<'a> Logs<'a> {
             said.insert((verdict.item.decision, verdict.item.reason.as_str()))
         });
 
-        let reasons: Vec<&str> = verdicts
-            .iter()
-            .map(|(_, verdict)| verdict.item.reason.as_str())
-            .collect();
+        let reasons: Vec<&str> =
+            verdicts.iter().map(|(_, verdict)| verdict.item.reason.as_str()).collect();
         let mut ranked: Vec<_> = rank(subject, &reasons).into_iter().zip(verdicts).collect();
         let standing = ranked.partition_point(|(_, (_, verdict))| stands(verdict));
         let (pinned, rest) = ranked.split_at_mut(standing);

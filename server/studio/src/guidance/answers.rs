@@ -16,18 +16,11 @@ use crate::{
 /// The answered questions of `text` under their headings, and all else that the
 /// owner added, as NFC with LF. Empty if `text` is only one of the `templates`.
 pub(super) fn answers(text: &str, templates: &[&str]) -> String {
-    let body = front_matter::split(text)
-        .1
-        .replace("\r\n", "\n")
-        .replace('\r', "\n");
+    let body = front_matter::split(text).1.replace("\r\n", "\n").replace('\r', "\n");
     let text: String = body.nfc().collect();
     let mut marks = find(&text, &phrases(templates));
     if marks.is_empty() {
-        return if says_something(&text) {
-            text.trim().to_owned()
-        } else {
-            String::new()
-        };
+        return if says_something(&text) { text.trim().to_owned() } else { String::new() };
     }
     add_own_headings(&text, &mut marks);
 
@@ -35,9 +28,7 @@ pub(super) fn answers(text: &str, templates: &[&str]) -> String {
     kept.retain(|opening| says_something(opening));
     let mut heading = None;
     for (index, mark) in marks.iter().enumerate() {
-        let end = marks
-            .get(index + 1)
-            .map_or(text.len(), |next| next.bytes.start);
+        let end = marks.get(index + 1).map_or(text.len(), |next| next.bytes.start);
         let (whole, added) = (&text[mark.bytes.start..end], &text[mark.bytes.end..end]);
         let answered = says_something(added);
         match mark.role {
@@ -50,10 +41,7 @@ pub(super) fn answers(text: &str, templates: &[&str]) -> String {
             Role::Question | Role::Advice => {}
         }
     }
-    kept.into_iter()
-        .map(str::trim)
-        .collect::<Vec<_>>()
-        .join("\n\n")
+    kept.into_iter().map(str::trim).collect::<Vec<_>>().join("\n\n")
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -88,11 +76,7 @@ fn phrases(templates: &[&str]) -> Vec<Phrase> {
         };
         for (index, sentence) in line.split_inclusive(['.', '?']).enumerate() {
             let words = words(sentence).map(|(_, word)| word).collect();
-            phrases.push(Phrase {
-                words,
-                role,
-                continues: index > 0,
-            });
+            phrases.push(Phrase { words, role, continues: index > 0 });
         }
     }
     phrases.retain(|phrase| !phrase.words.is_empty());
@@ -133,10 +117,7 @@ fn find(text: &str, phrases: &[Phrase]) -> Vec<Mark> {
         let end = spans[at - 1].end;
         match marks.last_mut() {
             Some(mark) if follows && phrase.continues => mark.bytes.end = end,
-            _ => marks.push(Mark {
-                bytes: start..end,
-                role: phrase.role,
-            }),
+            _ => marks.push(Mark { bytes: start..end, role: phrase.role }),
         }
         follows = true;
     }
@@ -146,26 +127,13 @@ fn find(text: &str, phrases: &[Phrase]) -> Vec<Mark> {
 /// A title of the owner's own says nothing yet. A section of their own does, and answers no question above it.
 fn add_own_headings(text: &str, marks: &mut Vec<Mark>) {
     let of_template = marks.len();
-    for heading in outline(text)
-        .into_iter()
-        .filter(|heading| heading.level <= 2)
-    {
+    for heading in outline(text).into_iter().filter(|heading| heading.level <= 2) {
         let start = heading.bytes.start;
-        let line_end = start
-            + lines(&text[start..])
-                .next()
-                .map_or(0, |(_, line)| line.len());
+        let line_end = start + lines(&text[start..]).next().map_or(0, |(_, line)| line.len());
         let next = marks[..of_template].partition_point(|mark| mark.bytes.end <= start);
         if next == of_template || marks[next].bytes.start >= line_end {
-            let end = if heading.level == 1 && next == 0 {
-                line_end
-            } else {
-                start
-            };
-            marks.push(Mark {
-                bytes: start..end,
-                role: Role::Heading,
-            });
+            let end = if heading.level == 1 && next == 0 { line_end } else { start };
+            marks.push(Mark { bytes: start..end, role: Role::Heading });
         }
     }
     marks.sort_by_key(|mark| mark.bytes.start);
@@ -226,29 +194,14 @@ mod tests {
     #[test]
     fn an_answer_comes_with_its_question_and_heading_alone() {
         let light = "## Свет\n\nКакой свет ваш?";
-        assert_eq!(
-            after("ваш?", "ваш?\nБоковой."),
-            format!("{light}\nБоковой.")
-        );
+        assert_eq!(after("ваш?", "ваш?\nБоковой."), format!("{light}\nБоковой."));
         assert_eq!(after("ваш?", "ваш?\nСлова"), format!("{light}\nСлова"));
         assert_eq!(after("ваш?", "ваш? 🕯"), format!("{light} 🕯"));
-        assert_eq!(
-            after("ваш?", "ваш?\nСвет из окна"),
-            format!("{light}\nСвет из окна")
-        );
-        assert_eq!(
-            after("ваш?", "ваш?\n### Утро"),
-            format!("{light}\n### Утро")
-        );
+        assert_eq!(after("ваш?", "ваш?\nСвет из окна"), format!("{light}\nСвет из окна"));
+        assert_eq!(after("ваш?", "ваш?\n### Утро"), format!("{light}\n### Утро"));
         assert_eq!(after("Какой свет ваш?", "Боковой"), "## Свет\n\nБоковой");
-        assert_eq!(
-            after("Дайте пример.", "Сухой."),
-            "## Слова\n\nКакой тон? Сухой."
-        );
-        assert_eq!(
-            after("пример.", "пример.\nВот"),
-            "## Слова\n\nКакой тон? Дайте пример.\nВот"
-        );
+        assert_eq!(after("Дайте пример.", "Сухой."), "## Слова\n\nКакой тон? Сухой.");
+        assert_eq!(after("пример.", "пример.\nВот"), "## Слова\n\nКакой тон? Дайте пример.\nВот");
     }
 
     #[test]

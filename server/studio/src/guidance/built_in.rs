@@ -59,9 +59,7 @@ pub(super) const ALL: [BuiltIn; 18] = [
 
 impl BuiltIn {
     pub(super) fn text(&self, language: Language) -> &'static str {
-        self.russian
-            .filter(|_| language == Language::Ru)
-            .unwrap_or(self.english)
+        self.russian.filter(|_| language == Language::Ru).unwrap_or(self.english)
     }
 }
 

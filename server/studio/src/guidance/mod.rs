@@ -27,10 +27,7 @@ const START_LIST_COST: usize = 3_000;
 ///
 /// `language` is that of the four templates that the owner fills in. The rest is in English.
 pub fn built_in_guidance(language: Language) -> Vec<(&'static str, &'static str)> {
-    built_in::ALL
-        .iter()
-        .map(|built_in| (built_in.path, built_in.text(language)))
-        .collect()
+    built_in::ALL.iter().map(|built_in| (built_in.path, built_in.text(language))).collect()
 }
 
 /// A studio's guidance at one moment.
@@ -50,20 +47,12 @@ struct Module {
 impl Studio {
     /// The names that `get_guidance` knows now.
     pub fn guidance_modules(&self) -> Vec<String> {
-        self.guidance()
-            .modules()
-            .into_iter()
-            .map(str::to_owned)
-            .collect()
+        self.guidance().modules().into_iter().map(str::to_owned).collect()
     }
 
     pub(crate) fn guidance(&self) -> Guidance<'_> {
         let dir = self.folder(Area::Guidance);
-        Guidance {
-            dir,
-            shelf: dir.map(Shelf::of).unwrap_or_default(),
-            language: self.language(),
-        }
+        Guidance { dir, shelf: dir.map(Shelf::of).unwrap_or_default(), language: self.language() }
     }
 }
 
@@ -80,40 +69,22 @@ impl Guidance<'_> {
     pub(crate) fn page(&self, name: &str, offset: usize) -> Result<Value, Refusal> {
         let name = module_name(name);
         let mut head = json!({"module": name});
-        let module = if name == START {
-            self.start(&mut head)
-        } else {
-            self.read(&name)?
-        };
-        head["origin"] = if module.from_studio {
-            "studio"
-        } else {
-            "built_in"
-        }
-        .into();
+        let module = if name == START { self.start(&mut head) } else { self.read(&name)? };
+        head["origin"] = if module.from_studio { "studio" } else { "built_in" }.into();
         head["sha256"] = json!(module.sha256);
         page::text(head, &module.text, offset)
     }
 
     /// What the owner wrote in one of the templates. It is empty if they wrote nothing.
     pub(crate) fn answers(&self, name: &str) -> Result<String, Refusal> {
-        Ok(answers::answers(
-            &self.read(name)?.text,
-            &built_in::templates(name),
-        ))
+        Ok(answers::answers(&self.read(name)?.text, &built_in::templates(name)))
     }
 
     /// Joins the parts that can be read, and names the others in `head`.
     fn start(&self, head: &mut Value) -> Module {
         let (mut texts, mut problems, mut from_studio) = (Vec::new(), Vec::new(), false);
         for part in START_PARTS.map(|name| self.read(name)) {
-            from_studio |= !matches!(
-                part,
-                Ok(Module {
-                    from_studio: false,
-                    ..
-                })
-            );
+            from_studio |= !matches!(part, Ok(Module { from_studio: false, .. }));
             match part {
                 Ok(module) => texts.push(module.text),
                 Err(problem) => problems.push(problem),
@@ -125,11 +96,7 @@ impl Guidance<'_> {
             head["problems"] = json!(problems);
         }
         let text = texts.join("\n\n---\n\n");
-        Module {
-            sha256: hash::of(&text),
-            text,
-            from_studio,
-        }
+        Module { sha256: hash::of(&text), text, from_studio }
     }
 
     fn read(&self, name: &str) -> Result<Module, Refusal> {
@@ -152,11 +119,7 @@ impl Guidance<'_> {
             Refusal::not_found("guidance module", name, self.modules(), hint)
         })?;
         let text = built_in.text(self.language);
-        Ok(Module {
-            text: text.to_owned(),
-            sha256: hash::of(text),
-            from_studio: false,
-        })
+        Ok(Module { text: text.to_owned(), sha256: hash::of(text), from_studio: false })
     }
 }
 
@@ -172,9 +135,5 @@ fn load(dir: &Dir, file: &Path) -> Result<Module, Refusal> {
             "Ask the owner to save it again as UTF-8.",
         )
     })?;
-    Ok(Module {
-        text: text.into_owned(),
-        sha256: hash::of(&bytes),
-        from_studio: true,
-    })
+    Ok(Module { text: text.into_owned(), sha256: hash::of(&bytes), from_studio: true })
 }

@@ -62,9 +62,7 @@ impl Shelf {
         match folder.and_then(|folder| visible(&folder)) {
             Ok(names) => return names,
             Err(FsError::NotFound) => {}
-            Err(error) => self
-                .closed
-                .push((name, refusal(error, format_args!("guidance/{name}")))),
+            Err(error) => self.closed.push((name, refusal(error, format_args!("guidance/{name}")))),
         }
         Vec::new()
     }
@@ -89,9 +87,7 @@ fn skill_files(dir: &Dir, folder: PathBuf) -> Vec<PathBuf> {
     let is_plain_file = || dir.stat(&folder).is_ok_and(|meta| meta.kind == Kind::File);
     match dir.open_dir(&folder).and_then(|skill| visible(&skill)) {
         Ok(names) => {
-            let skills = names
-                .iter()
-                .filter(|name| name.eq_ignore_ascii_case("SKILL.md"));
+            let skills = names.iter().filter(|name| name.eq_ignore_ascii_case("SKILL.md"));
             skills.map(|name| folder.join(name)).collect()
         }
         Err(FsError::NotFound) => Vec::new(),
@@ -102,10 +98,7 @@ fn skill_files(dir: &Dir, folder: PathBuf) -> Vec<PathBuf> {
 
 /// The folder's names in order, without what editors and file managers hide there.
 fn visible(folder: &Dir) -> Result<Vec<String>, FsError> {
-    let names = folder
-        .list()?
-        .into_iter()
-        .map(|entry| entry.name.to_string_lossy().into_owned());
+    let names = folder.list()?.into_iter().map(|entry| entry.name.to_string_lossy().into_owned());
     let mut names: Vec<_> = names.filter(|name| !name.starts_with(['.', '~'])).collect();
     names.sort();
     Ok(names)

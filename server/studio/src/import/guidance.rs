@@ -19,9 +19,7 @@ pub(super) fn place(file: &Path) -> Option<String> {
     let path = shown(file).to_lowercase();
     let mut names = path.rsplit('/');
     let [name, parent, above] = [(); 3].map(|()| names.next().unwrap_or_default());
-    let stem = name
-        .strip_suffix(".md")
-        .filter(|_| !name.starts_with('.'))?;
+    let stem = name.strip_suffix(".md").filter(|_| !name.starts_with('.'))?;
     let top = built_in_guidance(Language::En)
         .into_iter()
         .find(|(path, _)| path.eq_ignore_ascii_case(name));
@@ -31,10 +29,9 @@ pub(super) fn place(file: &Path) -> Option<String> {
             Some(format!("skills/{parent}/SKILL.md"))
         }
         (_, _, "skills") if stem.starts_with("studio-") => Some(format!("skills/{stem}/SKILL.md")),
-        (_, _, "sop" | "sops") => Some(format!(
-            "sop/{}.md",
-            stem.strip_prefix("sop-").unwrap_or(stem)
-        )),
+        (_, _, "sop" | "sops") => {
+            Some(format!("sop/{}.md", stem.strip_prefix("sop-").unwrap_or(stem)))
+        }
         (top, ..) => top.map(|(path, _)| path.into()),
     }
 }
@@ -63,10 +60,7 @@ pub(super) fn copy(old: &Dir, file: &Path, guidance: &Dir, place: &str) -> Resul
     let is_free = || {
         let is_template = |present: &[u8]| {
             !hides_built_in(place)
-                && built_in(place)
-                    .iter()
-                    .flatten()
-                    .any(|text| text.as_bytes() == present)
+                && built_in(place).iter().flatten().any(|text| text.as_bytes() == present)
         };
         match read(&folder, name.as_ref())? {
             Some(present) if present == bytes => Ok(false),
@@ -86,17 +80,9 @@ pub(super) fn copy(old: &Dir, file: &Path, guidance: &Dir, place: &str) -> Resul
         draft.write_all(&bytes)?;
         draft.sync()
     };
-    let publish = |_| {
-        folder
-            .rename(DRAFT, &folder, &name)
-            .and_then(|()| folder.sync())
-            .at(&target)
-    };
+    let publish = |_| folder.rename(DRAFT, &folder, &name).and_then(|()| folder.sync()).at(&target);
     // The owner may have saved the file meanwhile.
-    let outcome = draft()
-        .at(&target)
-        .and_then(|()| is_free())
-        .and_then(publish);
+    let outcome = draft().at(&target).and_then(|()| is_free()).and_then(publish);
     outcome.inspect_err(|_| drop(folder.remove_file(DRAFT)))?;
     Ok(Status::Imported)
 }
@@ -120,8 +106,5 @@ fn read(folder: &Dir, rel: &Path) -> Result<Option<Vec<u8>>, Refusal> {
         let size = file.meta().size;
         read_whole(file, size, shown(rel))
     };
-    found(folder.open(rel))
-        .at(shown(rel))?
-        .map(whole)
-        .transpose()
+    found(folder.open(rel)).at(shown(rel))?.map(whole).transpose()
 }

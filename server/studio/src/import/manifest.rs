@@ -39,9 +39,7 @@ impl OldRecord {
                 Stage::Review
             }
             (None, Some(other)) => {
-                notes.push(format!(
-                    "Its stage \"{other:.60}\" is unknown, so it is at `brief`."
-                ));
+                notes.push(format!("Its stage \"{other:.60}\" is unknown, so it is at `brief`."));
                 Stage::Brief
             }
             (stage, _) => stage.unwrap_or(Stage::Brief),
@@ -61,19 +59,10 @@ impl OldRecord {
 
     /// The first of these fields that holds text, at the top or in a wrapping object.
     fn text(&self, keys: &[&str]) -> Option<&str> {
-        let objects = [
-            &self.0,
-            &self.0["project"],
-            &self.0["meta"],
-            &self.0["metadata"],
-        ];
-        let fields = objects
-            .into_iter()
-            .flat_map(|object| keys.iter().map(move |key| &object[key]));
-        fields
-            .filter_map(Value::as_str)
-            .map(str::trim)
-            .find(|text| !text.is_empty())
+        let objects = [&self.0, &self.0["project"], &self.0["meta"], &self.0["metadata"]];
+        let fields =
+            objects.into_iter().flat_map(|object| keys.iter().map(move |key| &object[key]));
+        fields.filter_map(Value::as_str).map(str::trim).find(|text| !text.is_empty())
     }
 }
 

@@ -89,15 +89,10 @@ impl Studio {
             unreadable: problems.into_iter().map(|problem| problem.slug).collect(),
             unplaced: survey.unplaced,
         };
-        let projects = survey
-            .projects
-            .iter()
-            .map(|(folder, files)| import.project(folder, files));
+        let projects = survey.projects.iter().map(|(folder, files)| import.project(folder, files));
         let projects: Value = projects.collect();
-        let guidance = survey
-            .guidance
-            .iter()
-            .filter_map(|(file, place)| import.guidance(file, &shelf, place));
+        let guidance =
+            survey.guidance.iter().filter_map(|(file, place)| import.guidance(file, &shelf, place));
         let guidance: Value = guidance.collect();
         import.unplaced.sort_by(|a, b| a.path.cmp(&b.path));
         Ok(json!({"projects": projects, "guidance": guidance, "unplaced": import.unplaced}))
@@ -109,11 +104,7 @@ impl Import<'_> {
         let mut project = OldProject::read(self.old, folder, files, self.progress);
         let source: PathBuf = self.old_path.join(folder).components().collect();
         let origin = json!({"from": shown(&source), "sha256": project.fingerprint(folder)});
-        let earlier = |key: &str| {
-            self.origins
-                .iter()
-                .find(|(_, other)| other[key] == origin[key])
-        };
+        let earlier = |key: &str| self.origins.iter().find(|(_, other)| other[key] == origin[key]);
         let (status, slug, notes) = if let Some((slug, _)) = earlier("sha256") {
             (Status::AlreadyThere, Some(slug.clone()), Vec::new())
         } else if let Some((slug, _)) = earlier("from") {
@@ -122,22 +113,13 @@ impl Import<'_> {
         } else {
             let name = shown(source.file_name().unwrap_or_default().as_ref());
             match self.create(&mut project, &name, origin) {
-                Ok(slug) => (
-                    Status::Imported,
-                    Some(slug),
-                    std::mem::take(&mut project.notes),
-                ),
+                Ok(slug) => (Status::Imported, Some(slug), std::mem::take(&mut project.notes)),
                 Err(refusal) => (Status::Failed, None, vec![refusal.message]),
             }
         };
         let has_copies = status == Status::Imported || notes.is_empty();
-        self.unplaced
-            .extend(project.into_unplaced(slug.as_ref().filter(|_| has_copies)));
-        let from = shown(if folder == Path::new("") {
-            Path::new(".")
-        } else {
-            folder
-        });
+        self.unplaced.extend(project.into_unplaced(slug.as_ref().filter(|_| has_copies)));
+        let from = shown(if folder == Path::new("") { Path::new(".") } else { folder });
         json!({"from": from, "slug": slug, "status": status, "notes": notes})
     }
 
@@ -150,20 +132,13 @@ impl Import<'_> {
         let (studio, wanted) = (self.studio, project.record.slug(name)?);
         let slug = self.free(&wanted)?;
         if slug != wanted {
-            project
-                .notes
-                .push(format!("Another project is called `{wanted}`."));
+            project.notes.push(format!("Another project is called `{wanted}`."));
         }
         let mut manifest = project.record.manifest(&slug, name, &mut project.notes);
         manifest.extra.insert(ORIGIN.into(), origin);
         let mut sections = std::mem::take(&mut project.sections);
-        let budget = Budget::new(
-            studio.settings.currency.clone(),
-            studio.settings.default_cap,
-        );
-        sections
-            .entry(Section::Budget)
-            .or_insert(records::encode(&budget)?);
+        let budget = Budget::new(studio.settings.currency.clone(), studio.settings.default_cap);
+        sections.entry(Section::Budget).or_insert(records::encode(&budget)?);
         sections.insert(Section::Project, records::encode(&manifest)?);
 
         let mut copies = project.copies.iter().map(|(to, from)| {
@@ -208,8 +183,7 @@ impl Import<'_> {
             Ok(status) => (status, None),
             Err(refusal) if refusal.code == Code::Io => (Status::Failed, Some(refusal.message)),
             Err(refusal) => {
-                self.unplaced
-                    .push(Unplaced::new(file, refusal.message.trim_end_matches('.')));
+                self.unplaced.push(Unplaced::new(file, refusal.message.trim_end_matches('.')));
                 return None;
             }
         };
@@ -222,11 +196,7 @@ impl Import<'_> {
 
 impl Unplaced {
     fn new(path: &Path, reason: &str) -> Self {
-        Self {
-            path: shown(path),
-            reason: reason.into(),
-            copy: None,
-        }
+        Self { path: shown(path), reason: reason.into(), copy: None }
     }
 
     fn failed(path: &Path, error: &Error) -> Self {

@@ -51,10 +51,7 @@ impl OldProject {
             }
         }
         if let Some(brief) = project.record.brief() {
-            project
-                .sections
-                .entry(Section::Brief)
-                .or_insert_with(|| brief.into());
+            project.sections.entry(Section::Brief).or_insert_with(|| brief.into());
         }
         if !project.sections.contains_key(&Section::Brief) {
             project.notes.push("It has no brief.".into());
@@ -65,19 +62,14 @@ impl OldProject {
     /// Tells this project from any other, wherever the older studio is moved.
     pub(super) fn fingerprint(&self, folder: &Path) -> Digest {
         let folder = shown(folder);
-        let files = self
-            .digests
-            .iter()
-            .map(|(path, digest)| (path.as_str(), *digest));
+        let files = self.digests.iter().map(|(path, digest)| (path.as_str(), *digest));
         hash::of_list(files.chain([(folder.as_str(), Digest([0; 32]))]))
     }
 
     /// The files with no place. Their copies exist only if the project is in the studio as `slug`.
     pub(super) fn into_unplaced(self, slug: Option<&Slug>) -> impl Iterator<Item = Unplaced> {
         self.unplaced.into_iter().map(move |unplaced| Unplaced {
-            copy: slug
-                .zip(unplaced.copy)
-                .map(|(slug, copy)| format!("projects/{slug}/{copy}")),
+            copy: slug.zip(unplaced.copy).map(|(slug, copy)| format!("projects/{slug}/{copy}")),
             ..unplaced
         })
     }
@@ -90,18 +82,13 @@ impl OldProject {
         section: Option<Section>,
     ) -> Result<(), Unplaced> {
         let path = shown(file);
-        if path
-            .split('/')
-            .any(|name| name.starts_with('.') || files::is_litter(name))
-        {
+        if path.split('/').any(|name| name.starts_with('.') || files::is_litter(name)) {
             return Err(Unplaced::new(source, "a hidden file"));
         }
         if file.iter().count() > limits::FOLDER_DEPTH + 2 {
             return Err(Unplaced::new(source, "too many folders deep"));
         }
-        let opened = old
-            .open(source)
-            .map_err(|error| Unplaced::failed(source, &error))?;
+        let opened = old.open(source).map_err(|error| Unplaced::failed(source, &error))?;
         let size = opened.meta().size;
         let failed =
             |refusal: Refusal| Unplaced::new(source, refusal.message.trim_end_matches('.'));
@@ -134,10 +121,7 @@ impl OldProject {
         self.digests.push((path, digest));
         let Some(fault) = fault else { return Ok(()) };
         let copy = Path::new(IMPORTED).join(file);
-        let unplaced = Unplaced {
-            copy: Some(shown(&copy)),
-            ..Unplaced::new(source, fault)
-        };
+        let unplaced = Unplaced { copy: Some(shown(&copy)), ..Unplaced::new(source, fault) };
         self.copies.push((copy, source.into()));
         Err(unplaced)
     }
@@ -151,9 +135,7 @@ impl OldProject {
             Section::Project => {
                 let record = OldRecord::parse(bytes);
                 self.notes.extend(
-                    record
-                        .is_none()
-                        .then(|| "Its project.json is not a JSON object.".into()),
+                    record.is_none().then(|| "Its project.json is not a JSON object.".into()),
                 );
                 self.record = record.unwrap_or_default();
                 return Some("replaced by a new record, with its title, stage and date");

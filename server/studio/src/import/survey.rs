@@ -31,9 +31,7 @@ pub(super) struct Survey {
 impl Survey {
     pub(super) fn of(old: &Dir, progress: &mut dyn FnMut(&str)) -> Result<Self, Refusal> {
         let mut survey = Self::default();
-        survey
-            .walk(old, Path::new(""), false, progress)
-            .at("The older studio")?;
+        survey.walk(old, Path::new(""), false, progress).at("The older studio")?;
         for file in std::mem::take(&mut survey.files) {
             survey.sort(file);
         }
@@ -52,12 +50,8 @@ impl Survey {
         progress(&format!("Looking in {}/", shown(path)));
         let mut names: Vec<_> = dir.list()?.into_iter().map(|entry| entry.name).collect();
         names.sort();
-        let signs = [
-            Section::Project.path(),
-            Section::Canon.path(),
-            Section::Sources.path(),
-            DELIVERABLES,
-        ];
+        let signs =
+            [Section::Project.path(), Section::Canon.path(), Section::Sources.path(), DELIVERABLES];
         let is_project = !is_output && signs.iter().any(|sign| dir.stat(sign).is_ok());
         if is_project {
             self.projects.insert(path.into(), Vec::new());
@@ -85,8 +79,7 @@ impl Survey {
                 Kind::Mount => Err(Error::Unsafe(Hazard::Mount)),
                 _ => Err(Error::Unsafe(Hazard::Special)),
             });
-            self.unplaced
-                .extend(outcome.err().map(|error| Unplaced::failed(&path, &error)));
+            self.unplaced.extend(outcome.err().map(|error| Unplaced::failed(&path, &error)));
         }
         Ok(())
     }
@@ -94,15 +87,10 @@ impl Survey {
     /// A file belongs to the nearest project above it. But the studio's own folders may look
     /// like a project too, and the guidance in those is the studio's.
     fn sort(&mut self, file: PathBuf) {
-        let folder = file
-            .ancestors()
-            .skip(1)
-            .find(|folder| self.projects.contains_key(*folder));
+        let folder = file.ancestors().skip(1).find(|folder| self.projects.contains_key(*folder));
         let is_shared = folder.is_none_or(|folder| {
             let mut from_here = self.projects.range(folder.to_owned()..);
-            let holds_another = from_here
-                .nth(1)
-                .is_some_and(|(next, _)| next.starts_with(folder));
+            let holds_another = from_here.nth(1).is_some_and(|(next, _)| next.starts_with(folder));
             (holds_another || folder == Path::new(""))
                 && !file.starts_with(folder.join(DELIVERABLES))
         });
@@ -112,18 +100,13 @@ impl Survey {
             let inside = file.strip_prefix(folder).unwrap_or(&file).into();
             self.projects.entry(folder.into()).or_default().push(inside);
         } else {
-            self.unplaced
-                .push(Unplaced::new(&file, "neither in a project nor guidance"));
+            self.unplaced.push(Unplaced::new(&file, "neither in a project nor guidance"));
         }
     }
 }
 
 fn why_closed(folder: &Path) -> Option<&'static str> {
-    if MACHINE_MADE
-        .iter()
-        .chain(&STORE_COPIES)
-        .any(|name| folder.ends_with(name))
-    {
+    if MACHINE_MADE.iter().chain(&STORE_COPIES).any(|name| folder.ends_with(name)) {
         Some("a program's own folder, not looked into")
     } else {
         (folder.iter().count() > DEPTH).then_some("too deep to be looked into")

@@ -135,9 +135,7 @@ impl<'a> Contents<'a> {
         self.entries.push(entry);
         let outcome = match self.bytes {
             ..=MAX_RECORD_TEXT => within_entry_limit(self.entries.len()),
-            _ => Err(format!(
-                "makes over {MAX_RECORD_TEXT} bytes of records. Split it"
-            )),
+            _ => Err(format!("makes over {MAX_RECORD_TEXT} bytes of records. Split it")),
         };
         outcome.inspect_err(|_| *self = Self::default())
     }
@@ -146,9 +144,9 @@ impl<'a> Contents<'a> {
 /// Refuses a file that would overfill the knowledge base by itself.
 pub(super) fn within_entry_limit(records: usize) -> Result<(), String> {
     match limits::KNOWLEDGE_ENTRIES {
-        limit if records > limit => Err(format!(
-            "has over {limit} records, more than a search holds"
-        )),
+        limit if records > limit => {
+            Err(format!("has over {limit} records, more than a search holds"))
+        }
         _ => Ok(()),
     }
 }
@@ -161,11 +159,8 @@ pub(super) fn note(text: &str) -> Entry<'_> {
         Some((key, title)) if key != "id" => tidy(title),
         _ => heading(body).unwrap_or_default(),
     };
-    let labels: Vec<&str> = fields
-        .iter()
-        .map(|(_, value)| value)
-        .filter(|value| tidy(value) != title)
-        .collect();
+    let labels: Vec<&str> =
+        fields.iter().map(|(_, value)| value).filter(|value| tidy(value) != title).collect();
     Entry {
         shape: Shape::Note,
         span: text.len() - body.len()..text.len(),
@@ -181,10 +176,7 @@ pub(super) fn title_field<'k>(keys: impl Iterator<Item = &'k str>) -> Option<usi
         let key = fold(key.trim());
         TITLE_FIELDS.iter().position(|field| *field == key)
     };
-    keys.enumerate()
-        .filter_map(|(at, key)| Some((rank(key)?, at)))
-        .min()
-        .map(|(_, at)| at)
+    keys.enumerate().filter_map(|(at, key)| Some((rank(key)?, at))).min().map(|(_, at)| at)
 }
 
 /// The first heading, if it is of the top level or nothing comes before it.

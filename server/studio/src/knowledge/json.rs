@@ -36,11 +36,7 @@ pub(super) fn read(text: &str, format: Format, contents: &mut Contents) -> Resul
     within_entry_limit(records.len())?;
     for Record { json, key, wrapper } in records {
         let start = json.as_ptr().addr() - text.as_ptr().addr();
-        let shape = if wrapper {
-            Shape::JsonWrapper
-        } else {
-            Shape::Json
-        };
+        let shape = if wrapper { Shape::JsonWrapper } else { Shape::Json };
         let body = shape.body(json).into_owned();
         let (title, labels) = match title(&fields(json)) {
             Some(title) => (title, key),
@@ -50,9 +46,7 @@ pub(super) fn read(text: &str, format: Format, contents: &mut Contents) -> Resul
     }
     match bad_lines[..] {
         [] => Ok(()),
-        [line] => Err(format!(
-            "is not valid JSON on line {line}, which is left out"
-        )),
+        [line] => Err(format!("is not valid JSON on line {line}, which is left out")),
         [line, ..] => Err(format!(
             "is not valid JSON on {} lines, which are left out; the first is line {line}",
             bad_lines.len()
@@ -66,13 +60,8 @@ pub(super) fn values(text: &str) -> Result<Vec<&str>, String> {
     let values: Result<_, _> = values.map(|value| value.map(RawValue::get)).collect();
     values.map_err(|error| {
         // A stray comma, a comment or a code fence is plain once it is shown.
-        let line = text
-            .split('\n')
-            .nth(error.line().saturating_sub(1))
-            .unwrap_or_default();
-        let near = line
-            .char_indices()
-            .skip_while(|(at, _)| at + 12 < error.column());
+        let line = text.split('\n').nth(error.line().saturating_sub(1)).unwrap_or_default();
+        let near = line.char_indices().skip_while(|(at, _)| at + 12 < error.column());
         let near: String = near.take(24).map(|(_, c)| c).collect();
         format!("is not valid JSON: {error}, near `{}`", near.trim())
     })
@@ -84,34 +73,17 @@ pub(super) fn records<'a>(values: &[&'a str]) -> Vec<Record<'a>> {
         return listed(values);
     };
     let fields = fields(json);
-    let lists: Vec<&str> = fields
-        .iter()
-        .map(|field| field.1)
-        .filter(|value| is_record_list(value))
-        .collect();
+    let lists: Vec<&str> =
+        fields.iter().map(|field| field.1).filter(|value| is_record_list(value)).collect();
     if !lists.is_empty() {
         let mut records = listed(&lists);
         // A version number beside the list is no record, but words are.
-        if fields
-            .iter()
-            .any(|(_, value)| value.contains('"') && !is_record_list(value))
-        {
-            records.push(Record {
-                json,
-                key: String::new(),
-                wrapper: true,
-            });
+        if fields.iter().any(|(_, value)| value.contains('"') && !is_record_list(value)) {
+            records.push(Record { json, key: String::new(), wrapper: true });
         }
         records
     } else if !fields.is_empty() && fields.iter().all(|(_, value)| value.starts_with('{')) {
-        fields
-            .into_iter()
-            .map(|(key, json)| Record {
-                json,
-                key,
-                wrapper: false,
-            })
-            .collect()
+        fields.into_iter().map(|(key, json)| Record { json, key, wrapper: false }).collect()
     } else {
         listed(values)
     }
@@ -138,9 +110,7 @@ pub(super) fn fields(json: &str) -> Vec<(String, &str)> {
     if !json.starts_with('{') {
         return Vec::new();
     }
-    Deserializer::from_str(json)
-        .deserialize_map(Fields)
-        .unwrap_or_default()
+    Deserializer::from_str(json).deserialize_map(Fields).unwrap_or_default()
 }
 
 /// A list's items, or any other value by itself.
@@ -171,10 +141,7 @@ pub(super) fn render(json: &str) -> String {
 
 pub(super) fn render_wrapper(json: &str) -> String {
     let mut text = String::new();
-    for (key, value) in fields(json)
-        .iter()
-        .filter(|(_, value)| !is_record_list(value))
-    {
+    for (key, value) in fields(json).iter().filter(|(_, value)| !is_record_list(value)) {
         write(&mut text, key, value, 0);
     }
     text
@@ -202,12 +169,7 @@ fn write(text: &mut String, key: &str, json: &str, depth: usize) {
         }
         for (key, value) in fields(item) {
             // An empty key adds no level by itself, and must not escape the bound.
-            write(
-                text,
-                if key.is_empty() { "\"\"" } else { &key },
-                value,
-                inner,
-            );
+            write(text, if key.is_empty() { "\"\"" } else { &key }, value, inner);
         }
     }
 }
@@ -222,33 +184,19 @@ fn title(fields: &[(String, &str)]) -> Option<String> {
 
 fn listed<'a>(values: &[&'a str]) -> Vec<Record<'a>> {
     // One past the limit is enough to have the file refused.
-    let items = values
-        .iter()
-        .flat_map(|value| items(value))
-        .take(KNOWLEDGE_ENTRIES + 1);
-    items
-        .map(|json| Record {
-            json,
-            key: String::new(),
-            wrapper: false,
-        })
-        .collect()
+    let items = values.iter().flat_map(|value| items(value)).take(KNOWLEDGE_ENTRIES + 1);
+    items.map(|json| Record { json, key: String::new(), wrapper: false }).collect()
 }
 
 fn is_record_list(json: &str) -> bool {
-    json.strip_prefix('[')
-        .is_some_and(|rest| rest.trim_start().starts_with('{'))
+    json.strip_prefix('[').is_some_and(|rest| rest.trim_start().starts_with('{'))
 }
 
 fn good_lines<'a>(text: &'a str, bad: &mut Vec<usize>) -> Vec<&'a str> {
     let mut good = Vec::new();
     for (number, (_, line)) in (1..).zip(lines(text)) {
         // Joined files have a BOM in the middle, and lines cut from a list end in a comma.
-        match values(
-            line.trim_start_matches('\u{feff}')
-                .trim()
-                .trim_end_matches(','),
-        ) {
+        match values(line.trim_start_matches('\u{feff}').trim().trim_end_matches(',')) {
             Ok(values) => good.extend(values),
             Err(_) => bad.push(number),
         }

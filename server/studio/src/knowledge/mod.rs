@@ -67,11 +67,7 @@ struct Watched {
 impl Knowledge {
     /// `dir` is `knowledge/`, if the studio has one.
     pub(crate) fn new(dir: Option<Dir>) -> Self {
-        Self {
-            dir,
-            counted: Mutex::default(),
-            indexed: Mutex::default(),
-        }
+        Self { dir, counted: Mutex::default(), indexed: Mutex::default() }
     }
 
     /// Counts the entries that a search would hold, without indexing them.
@@ -133,19 +129,13 @@ impl Skipped {
     /// The collection that the file is in, if it is in one.
     fn collection(&self) -> Option<Collection> {
         let folder = self.file.strip_prefix("knowledge/")?.split('/').next()?;
-        COLLECTIONS
-            .iter()
-            .find(|(_, name)| *name == folder)
-            .map(|(collection, _)| *collection)
+        COLLECTIONS.iter().find(|(_, name)| *name == folder).map(|(collection, _)| *collection)
     }
 }
 
 impl Watched {
     fn freshen(&mut self, dir: &Dir, update: fn(&mut Catalog, &Dir, Vec<Source>, Vec<Skipped>)) {
-        if self
-            .looked
-            .is_none_or(|looked| looked.elapsed() >= TRUSTED_FOR)
-        {
+        if self.looked.is_none_or(|looked| looked.elapsed() >= TRUSTED_FOR) {
             self.looked = Some(Instant::now());
             let (sources, skipped) = walk::walk(dir);
             update(&mut self.catalog, dir, sources, skipped);

@@ -13,9 +13,7 @@ use crate::text::{composed, decode};
 
 const PATH: &str = "tools/registry.json";
 /// Those of prompts, then others that a generator may well have.
-const KINDS: [&str; 8] = [
-    "image", "video", "text", "audio", "music", "voice", "speech", "3d",
-];
+const KINDS: [&str; 8] = ["image", "video", "text", "audio", "music", "voice", "speech", "3d"];
 const MAX_PROBLEMS: usize = 10;
 
 /// The registry. A missing or empty file is an empty one.
@@ -60,12 +58,10 @@ impl Registry {
         let is_tool = |record: &&json::Record| !record.wrapper && record.json != "null";
         for (number, record) in (1..).zip(records.iter().filter(is_tool)) {
             let (tool, faults) = tool(record);
-            let faults = faults
-                .iter()
-                .map(|fault| format!("has an entry, number {number}, {fault}"));
+            let faults =
+                faults.iter().map(|fault| format!("has an entry, number {number}, {fault}"));
             self.problems.extend(faults);
-            self.tools
-                .extend(Some(tool).filter(|tool| !tool.name.is_empty()));
+            self.tools.extend(Some(tool).filter(|tool| !tool.name.is_empty()));
         }
         Ok(())
     }
@@ -73,10 +69,7 @@ impl Registry {
 
 /// The tool that a record describes, and what is wrong with the record.
 fn tool(record: &json::Record) -> (Tool, Vec<String>) {
-    let mut tool = Tool {
-        name: composed(&record.key),
-        ..Tool::default()
-    };
+    let mut tool = Tool { name: composed(&record.key), ..Tool::default() };
     let (mut faults, mut answers) = (Vec::new(), Vec::new());
     for (key, value) in json::fields(record.json) {
         let text = composed(json::render(value).trim());
@@ -95,11 +88,7 @@ fn tool(record: &json::Record) -> (Tool, Vec<String>) {
     if tool.kinds.is_empty() {
         faults.push("with no `kinds`; list some of image, video and text".into());
     }
-    if let Some(unknown) = tool
-        .kinds
-        .iter()
-        .find(|kind| !KINDS.contains(&kind.as_str()))
-    {
+    if let Some(unknown) = tool.kinds.iter().find(|kind| !KINDS.contains(&kind.as_str())) {
         faults.push(format!(
             "with the kind \"{unknown:.40}\", which is none of image, video and text"
         ));
@@ -108,18 +97,15 @@ fn tool(record: &json::Record) -> (Tool, Vec<String>) {
     tool.available = yes_or_no(&answers.join(" and "));
     if tool.available.is_none() {
         let said: String = answers.join(" and ").chars().take(40).collect();
-        faults.push(format!(
-            "whose `available` is {said:?}; write true or false"
-        ));
+        faults.push(format!("whose `available` is {said:?}; write true or false"));
     }
     (tool, faults)
 }
 
 fn kinds(list: &str) -> Vec<String> {
     let list = fold(list);
-    let words = list
-        .split(|c: char| !c.is_alphanumeric() && c != '-')
-        .filter(|word| !word.is_empty());
+    let words =
+        list.split(|c: char| !c.is_alphanumeric() && c != '-').filter(|word| !word.is_empty());
     let english = words.map(|word| match word {
         "images" | "изображение" | "изображения" | "картинки" | "图像" | "图片" => {
             "image"

@@ -31,18 +31,12 @@ impl Source {
             Collection::Projects => format!("projects/{}", self.path.display()),
             _ => format!("knowledge/{}", self.id),
         };
-        Skipped {
-            file,
-            cause: cause.into(),
-        }
+        Skipped { file, cause: cause.into() }
     }
 
     /// These bytes of the file, unless it has changed since it was found.
     pub(super) fn read_part(&self, dir: &Dir, part: Range<usize>) -> Option<Vec<u8>> {
-        let mut file = dir
-            .open(&self.path)
-            .ok()
-            .filter(|file| file.meta() == self.meta)?;
+        let mut file = dir.open(&self.path).ok().filter(|file| file.meta() == self.meta)?;
         let mut bytes = vec![0; part.len()];
         file.seek(SeekFrom::Start(part.start as u64)).ok()?;
         file.read_exact(&mut bytes).ok()?;
@@ -67,8 +61,6 @@ pub(super) fn read(dir: &Dir, path: &Path) -> Result<(Vec<u8>, Meta), ReadError>
         return Err(ReadError::TooLarge(meta.size));
     }
     let mut bytes = Vec::with_capacity(meta.size as usize);
-    file.take(meta.size)
-        .read_to_end(&mut bytes)
-        .map_err(Error::from)?;
+    file.take(meta.size).read_to_end(&mut bytes).map_err(Error::from)?;
     Ok((bytes, meta))
 }

@@ -37,15 +37,9 @@ pub(super) fn read(text: &str, contents: &mut Contents) -> Result<(), String> {
     let Some(first) = sample.get(above) else {
         return Ok(());
     };
-    let caption = sample[..above]
-        .iter()
-        .flat_map(Row::filled)
-        .collect::<Vec<_>>()
-        .join(" ");
+    let caption = sample[..above].iter().flat_map(Row::filled).collect::<Vec<_>>().join(" ");
     let header = first.cells.iter().filter(|_| is_header(first));
-    let columns = header
-        .map(|name| name.chars().take(MAX_COLUMN_CHARS).collect())
-        .collect();
+    let columns = header.map(|name| name.chars().take(MAX_COLUMN_CHARS).collect()).collect();
     let layout = Arc::new(Layout { separator, columns });
     let title = title_field(layout.columns.iter().map(String::as_str));
     let line = |row: &Row| {
@@ -63,12 +57,9 @@ pub(super) fn read(text: &str, contents: &mut Contents) -> Result<(), String> {
         if number < above + usize::from(!layout.columns.is_empty()) {
             continue;
         }
-        let named = title
-            .and_then(|at| row.cells.get(at))
-            .filter(|cell| !cell.is_empty());
-        let title = named
-            .map(String::as_str)
-            .or_else(|| row.filled().find(|cell| !is_number(cell)));
+        let named = title.and_then(|at| row.cells.get(at)).filter(|cell| !cell.is_empty());
+        let title =
+            named.map(String::as_str).or_else(|| row.filled().find(|cell| !is_number(cell)));
         let shape = Shape::Row(Arc::clone(&layout));
         contents.push_record(
             shape,
@@ -90,26 +81,14 @@ pub(super) fn read(text: &str, contents: &mut Contents) -> Result<(), String> {
 impl Layout {
     /// The entry that one row's bytes make.
     pub(super) fn render(&self, row: &str) -> String {
-        rows(row, 0, self.separator)
-            .next()
-            .map(|row| self.lines(&row))
-            .unwrap_or_default()
+        rows(row, 0, self.separator).next().map(|row| self.lines(&row)).unwrap_or_default()
     }
 
     fn lines(&self, row: &Row) -> String {
         // Which cell spilled over is not known, so any column's name might be the wrong one.
-        let columns = if self.overflows(row) {
-            &[]
-        } else {
-            &self.columns[..]
-        };
+        let columns = if self.overflows(row) { &[] } else { &self.columns[..] };
         let mut text = String::new();
-        for (at, cell) in row
-            .cells
-            .iter()
-            .enumerate()
-            .filter(|(_, cell)| !cell.is_empty())
-        {
+        for (at, cell) in row.cells.iter().enumerate().filter(|(_, cell)| !cell.is_empty()) {
             if let Some(column) = columns.get(at).filter(|name| !name.is_empty()) {
                 text.extend([column, ": "]);
             }
@@ -120,30 +99,20 @@ impl Layout {
 
     fn overflows(&self, row: &Row) -> bool {
         !self.columns.is_empty()
-            && row
-                .cells
-                .iter()
-                .skip(self.columns.len())
-                .any(|cell| !cell.is_empty())
+            && row.cells.iter().skip(self.columns.len()).any(|cell| !cell.is_empty())
     }
 }
 
 impl Row {
     fn filled(&self) -> impl Iterator<Item = &str> {
-        self.cells
-            .iter()
-            .map(String::as_str)
-            .filter(|cell| !cell.is_empty())
+        self.cells.iter().map(String::as_str).filter(|cell| !cell.is_empty())
     }
 }
 
 /// The rows from byte `start` on that are not empty.
 fn rows(text: &str, start: usize, separator: u8) -> impl Iterator<Item = Row> {
     let mut builder = csv::ReaderBuilder::new();
-    builder
-        .delimiter(separator)
-        .has_headers(false)
-        .flexible(true);
+    builder.delimiter(separator).has_headers(false).flexible(true);
     let mut reader = builder.from_reader(&text.as_bytes()[start..]);
     let mut record = csv::StringRecord::new();
     let all = std::iter::from_fn(move || {
@@ -151,10 +120,7 @@ fn rows(text: &str, start: usize, separator: u8) -> impl Iterator<Item = Row> {
         // It cannot fail: the text is in memory, is UTF-8, and may have rows of any width.
         reader.read_record(&mut record).ok().filter(|&more| more)?;
         let cells = record.iter().map(|cell| cell.trim().to_owned()).collect();
-        Some(Row {
-            span: from..start + reader.position().byte() as usize,
-            cells,
-        })
+        Some(Row { span: from..start + reader.position().byte() as usize, cells })
     });
     all.filter(|row| row.filled().next().is_some())
 }
@@ -162,11 +128,7 @@ fn rows(text: &str, start: usize, separator: u8) -> impl Iterator<Item = Row> {
 /// Excel's first line `sep=;`, and where the table starts.
 fn declared_separator(text: &str) -> Option<(u8, usize)> {
     let (_, line) = lines(text).next()?;
-    match line
-        .trim_end_matches(['\r', '\n'])
-        .trim_matches('"')
-        .as_bytes()
-    {
+    match line.trim_end_matches(['\r', '\n']).trim_matches('"').as_bytes() {
         [b's' | b'S', b'e' | b'E', b'p' | b'P', b'=', separator] => Some((*separator, line.len())),
         _ => None,
     }
@@ -175,17 +137,10 @@ fn declared_separator(text: &str) -> Option<(u8, usize)> {
 /// The separator under which most rows have the same number of cells, and more than one.
 fn likely_separator(text: &str) -> u8 {
     let agreeing = |&separator: &u8| {
-        let widths: Vec<usize> = rows(text, 0, separator)
-            .take(SAMPLE)
-            .map(|row| row.cells.len())
-            .collect();
+        let widths: Vec<usize> =
+            rows(text, 0, separator).take(SAMPLE).map(|row| row.cells.len()).collect();
         let alike = |width: &usize| widths.iter().filter(|other| *other == width).count();
-        widths
-            .iter()
-            .filter(|&&width| width > 1)
-            .map(alike)
-            .max()
-            .unwrap_or(0)
+        widths.iter().filter(|&&width| width > 1).map(alike).max().unwrap_or(0)
     };
     SEPARATORS
         .into_iter()
@@ -200,9 +155,7 @@ fn is_one_column_of_prose(text: &str) -> bool {
     let is_prose = |cell: &String| cell.split(',').skip(1).all(|rest| rest.starts_with(' '));
     let first = rows(text, 0, b',').next();
     first.is_some_and(|row| row.cells.len() == 1)
-        && rows(text, 0, b'\t')
-            .take(SAMPLE)
-            .all(|row| row.cells.iter().all(is_prose))
+        && rows(text, 0, b'\t').take(SAMPLE).all(|row| row.cells.iter().all(is_prose))
 }
 
 /// The first row that fills most of the width that the table's rows usually do.
@@ -221,18 +174,13 @@ fn header_row(sample: &[Row]) -> usize {
 
 /// A row with numbers other than years is data.
 fn is_header(row: &Row) -> bool {
-    let is_year = |cell: &str| {
-        cell.parse()
-            .is_ok_and(|year: u16| (1900..2200).contains(&year))
-    };
+    let is_year = |cell: &str| cell.parse().is_ok_and(|year: u16| (1900..2200).contains(&year));
     row.filled().all(|cell| !is_number(cell) || is_year(cell))
 }
 
 fn is_number(cell: &str) -> bool {
     cell.starts_with(|c: char| c.is_ascii_digit())
-        && cell
-            .chars()
-            .all(|c| c.is_ascii_digit() || matches!(c, '.' | ','))
+        && cell.chars().all(|c| c.is_ascii_digit() || matches!(c, '.' | ','))
 }
 
 /// A quote that is not closed takes the following lines into its cell.

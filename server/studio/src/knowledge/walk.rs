@@ -16,9 +16,8 @@ use crate::text::composed;
 const MAX_NAMES: usize = 4 * limits::KNOWLEDGE_ENTRIES;
 
 /// Attachments of notes. Nobody expects them to be searched, so they are not reported.
-const MEDIA: [&str; 13] = [
-    "png", "jpg", "jpeg", "webp", "gif", "avif", "heic", "svg", "mp3", "wav", "m4a", "mp4", "mov",
-];
+const MEDIA: [&str; 13] =
+    ["png", "jpg", "jpeg", "webp", "gif", "avif", "heic", "svg", "mp3", "wav", "m4a", "mp4", "mov"];
 
 /// Every file that may hold entries, in an order that depends on the names alone.
 pub(super) fn walk(knowledge: &Dir) -> (Vec<Source>, Vec<Skipped>) {
@@ -28,10 +27,7 @@ pub(super) fn walk(knowledge: &Dir) -> (Vec<Source>, Vec<Skipped>) {
         if let Some(&(collection, _)) = COLLECTIONS.iter().find(is_it) {
             walk.folder(knowledge, Path::new(&on_disk), &name, collection);
         } else if !name.to_lowercase().starts_with("readme") {
-            walk.skip(
-                &name,
-                "is outside tools/, economy/, posts/ and guides/. Move it into one",
-            );
+            walk.skip(&name, "is outside tools/, economy/, posts/ and guides/. Move it into one");
         }
     }
     (walk.sources, walk.skipped)
@@ -48,10 +44,7 @@ impl Walk {
     /// Walks the folder at `path`, whose last name is in `parent`.
     fn folder(&mut self, parent: &Dir, path: &Path, id: &str, collection: Collection) {
         if path.components().count() > 1 + limits::FOLDER_DEPTH {
-            return self.skip(
-                id,
-                format!("lies more than {} folders deep", limits::FOLDER_DEPTH),
-            );
+            return self.skip(id, format!("lies more than {} folders deep", limits::FOLDER_DEPTH));
         }
         let dir = match parent.open_dir(path.file_name().unwrap_or_default()) {
             Ok(dir) => dir,
@@ -71,14 +64,7 @@ impl Walk {
             match (meta.kind, Format::of(&extension)) {
                 (Kind::Dir, _) => self.folder(&dir, &path, &id, collection),
                 (Kind::File, Some(format)) => {
-                    self.sources.push(Source {
-                        id,
-                        path,
-                        collection,
-                        format,
-                        title: None,
-                        meta,
-                    });
+                    self.sources.push(Source { id, path, collection, format, title: None, meta });
                 }
                 (Kind::File, None) if MEDIA.contains(&&*extension) => {}
                 (Kind::File, None) => {
@@ -133,10 +119,7 @@ impl Walk {
     }
 
     fn skip(&mut self, id: &str, cause: impl Into<String>) {
-        self.skipped.push(Skipped {
-            file: format!("knowledge/{id}"),
-            cause: cause.into(),
-        });
+        self.skipped.push(Skipped { file: format!("knowledge/{id}"), cause: cause.into() });
     }
 }
 

@@ -64,13 +64,7 @@ pub(super) fn set_cap(
     cap: Money,
     reason: Option<&str>,
 ) -> Result<Value, Refusal> {
-    change_cap(
-        settings,
-        tx,
-        (cap, budget::owner_decision()),
-        "owner",
-        reason,
-    )
+    change_cap(settings, tx, (cap, budget::owner_decision()), "owner", reason)
 }
 
 pub(super) fn void(
@@ -80,18 +74,10 @@ pub(super) fn void(
     reason: Option<&str>,
 ) -> Result<Value, Refusal> {
     let mut log = tx.list::<CostLog>()?;
-    let Some(cost) = log
-        .costs
-        .iter_mut()
-        .find(|cost| cost.id.eq_ignore_ascii_case(id.trim()))
+    let Some(cost) = log.costs.iter_mut().find(|cost| cost.id.eq_ignore_ascii_case(id.trim()))
     else {
         let hint = format!("`hermes-studio status {}` lists the costs.", tx.slug);
-        return Err(Refusal::not_found(
-            "cost",
-            id,
-            log.costs.iter().map(|cost| &cost.id),
-            &hint,
-        ));
+        return Err(Refusal::not_found("cost", id, log.costs.iter().map(|cost| &cost.id), &hint));
     };
     if cost.voided.is_none() {
         cost.voided = Some(json!({"by": "owner", "reason": reason, "recorded": clock::now()}));
@@ -103,11 +89,7 @@ pub(super) fn void(
 
 pub(super) fn totals(settings: &Settings, project: &Project<'_>) -> Result<Totals, Refusal> {
     let Budget { currency, cap, .. } = load(settings, project)?;
-    Ok(budget::totals(
-        &currency,
-        cap,
-        &project.list::<CostLog>()?.costs,
-    ))
+    Ok(budget::totals(&currency, cap, &project.list::<CostLog>()?.costs))
 }
 
 fn change_cap(

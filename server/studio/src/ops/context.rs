@@ -23,17 +23,10 @@ const CORE: [Section; 7] = [
     Section::Decisions,
     Section::Feedback,
 ];
-const LOGS: [Section; 4] = [
-    Section::Decisions,
-    Section::Feedback,
-    Section::WorldContinuity,
-    Section::WorldRecords,
-];
-const TASTE: [(&str, Keep); 3] = [
-    ("profile", Keep::Start),
-    ("taste", Keep::Start),
-    ("lessons", Keep::End),
-];
+const LOGS: [Section; 4] =
+    [Section::Decisions, Section::Feedback, Section::WorldContinuity, Section::WorldRecords];
+const TASTE: [(&str, Keep); 3] =
+    [("profile", Keep::Start), ("taste", Keep::Start), ("lessons", Keep::End)];
 
 /// The most that one module of taste may cost.
 const TASTE_COST: usize = 4_000;
@@ -53,29 +46,17 @@ pub(super) fn gather(
 ) -> Result<Material, Refusal> {
     let project = studio.store.read(slug)?;
     let frame = json!({"revision": project.revision()?, "truncated_sections": [], "hashes": {}, "sections": {}, "taste": {}});
-    let mut context = Gathering {
-        material: Material::new(frame),
-        problems: Vec::new(),
-    };
+    let mut context = Gathering { material: Material::new(frame), problems: Vec::new() };
     let drafts = drafts(&project, kind);
     context.sections(&project, drafts);
     let own = context
         .readable("recent_feedback", project.list::<FeedbackLog>())
         .unwrap_or_default()
         .verdicts;
-    let outdated = own
-        .iter()
-        .map(|verdict| project.is_outdated(verdict))
-        .collect::<Result<Vec<_>, _>>()?;
-    let brief = project
-        .text(Section::Brief)
-        .ok()
-        .flatten()
-        .unwrap_or_default();
-    let (title, brief) = (
-        &project.manifest()?.title,
-        page::prefix(&brief, SUBJECT_COST),
-    );
+    let outdated =
+        own.iter().map(|verdict| project.is_outdated(verdict)).collect::<Result<Vec<_>, _>>()?;
+    let brief = project.text(Section::Brief).ok().flatten().unwrap_or_default();
+    let (title, brief) = (&project.manifest()?.title, page::prefix(&brief, SUBJECT_COST));
     let subject = [focus.unwrap_or_default(), title, brief].join("\n");
     // Writers to this project need not wait while the rest of the studio is read.
     drop(project);
@@ -83,14 +64,8 @@ pub(super) fn gather(
     context.taste(studio);
     let others = context.other_logs(&studio.store, slug)?;
     let logs = Logs::new(&own, &others);
-    context
-        .material
-        .lists
-        .push(("recent_feedback", logs.recent(&outdated)));
-    context
-        .material
-        .lists
-        .push(("studio_feedback", logs.studio(&subject, drafts)));
+    context.material.lists.push(("recent_feedback", logs.recent(&outdated)));
+    context.material.lists.push(("studio_feedback", logs.studio(&subject, drafts)));
     context.tools(&studio.knowledge, kind);
     Ok(context.finish())
 }
@@ -114,12 +89,7 @@ struct Gathering {
 
 impl Gathering {
     fn sections(&mut self, project: &Project<'_>, drafts: &[Section]) {
-        for section in [
-            &CORE,
-            drafts,
-            &[Section::WorldContinuity, Section::WorldRecords],
-        ]
-        .concat()
+        for section in [&CORE, drafts, &[Section::WorldContinuity, Section::WorldRecords]].concat()
         {
             let name = section.name();
             let Some(content) = self.readable(name, project.content(section)).flatten() else {
@@ -134,11 +104,7 @@ impl Gathering {
                 name,
                 label: name,
                 text: text.into_owned(),
-                keep: if LOGS.contains(&section) {
-                    Keep::End
-                } else {
-                    Keep::Start
-                },
+                keep: if LOGS.contains(&section) { Keep::End } else { Keep::Start },
                 bound: usize::MAX,
                 optional: !CORE.contains(&section),
             });
@@ -148,9 +114,8 @@ impl Gathering {
     fn taste(&mut self, studio: &Studio) {
         let guidance = studio.guidance();
         for (name, keep) in TASTE {
-            let answers = self
-                .readable("taste", guidance.answers(name))
-                .filter(|text| !text.is_empty());
+            let answers =
+                self.readable("taste", guidance.answers(name)).filter(|text| !text.is_empty());
             let part = |text| Text {
                 group: "taste",
                 name,
@@ -190,15 +155,9 @@ impl Gathering {
         }
         let tools = List::of(tools.iter().map(|tool| json!(tool)), "notes", 0, TOOLS);
         self.material.lists.push(("tools", tools));
-        let problem = |message| {
-            Refusal::new(
-                Code::Corrupt,
-                message,
-                "Ask the owner to mend the registry.",
-            )
-        };
-        self.problems
-            .extend(registry.problems.into_iter().map(problem));
+        let problem =
+            |message| Refusal::new(Code::Corrupt, message, "Ask the owner to mend the registry.");
+        self.problems.extend(registry.problems.into_iter().map(problem));
     }
 
     /// Notes a failure as a problem, and as a gap in the part called `label`.
@@ -216,9 +175,7 @@ impl Gathering {
                 .problems
                 .iter()
                 .map(|problem| json!({"code": problem.code, "message": problem.message}));
-            self.material
-                .lists
-                .push(("problems", List::of(problems, "message", 1, PROBLEMS - 1)));
+            self.material.lists.push(("problems", List::of(problems, "message", 1, PROBLEMS - 1)));
         }
         self.material
     }

@@ -35,10 +35,7 @@ fn create_or_replay(
     let (writable, store, slug) = (studio.writable()?, &studio.store, new.slug);
     let taken = store.is_taken(slug)?;
     if taken {
-        match store
-            .begin(writable, slug, request)
-            .map(|existing| existing.replay())
-        {
+        match store.begin(writable, slug, request).map(|existing| existing.replay()) {
             Ok(Some(result)) => return Ok(result),
             Err(refusal) if matches!(refusal.code, Code::Busy | Code::Io) => return Err(refusal),
             _ => {}
@@ -55,10 +52,7 @@ fn create_or_replay(
         target_kind: new.target_kind,
         extra: Extra::new(),
     };
-    let budget = Budget::new(
-        studio.settings.currency.clone(),
-        studio.settings.default_cap,
-    );
+    let budget = Budget::new(studio.settings.currency.clone(), studio.settings.default_cap);
     let mut sections = vec![
         (Section::Project, records::encode(&manifest)?),
         (Section::Budget, records::encode(&budget)?),

@@ -35,13 +35,9 @@ pub(super) fn check(
             page::prefix(&verdict.item.reason, 200),
         );
         let decision = verdict.item.decision.map_or("", Word::name);
-        let message = format!(
-            "`{target}` is unchanged since {} said {decision}: {reason}",
-            verdict.id
-        );
-        report
-            .warnings
-            .push(Finding::new("feedback_unresolved", message));
+        let message =
+            format!("`{target}` is unchanged since {} said {decision}: {reason}", verdict.id);
+        report.warnings.push(Finding::new("feedback_unresolved", message));
     }
 
     let head = json!({
@@ -75,10 +71,7 @@ pub(super) fn package(
     let (sha256, bytes) = plan.write(&tx, &mut draft)?;
 
     // An export that was altered is not ours to overwrite: the package takes a longer name.
-    for name in [
-        format!("{}-{sha256:.12}.zip", tx.slug),
-        format!("{}-{sha256}.zip", tx.slug),
-    ] {
+    for name in [format!("{}-{sha256:.12}.zip", tx.slug), format!("{}-{sha256}.zip", tx.slug)] {
         let rel = Path::new(EXPORTS).join(&name);
         let path = studio.absolute(&tx.slug, &format!("{EXPORTS}/{name}"));
         if tx.stat(&rel)?.is_none() {
@@ -88,15 +81,8 @@ pub(super) fn package(
         }
         return tx.commit(permit, json!({"path": path, "sha256": sha256, "bytes": bytes, "file_count": plan.file_count()}));
     }
-    let message = format!(
-        "{} holds altered copies of this package.",
-        tx.place(EXPORTS)
-    );
-    Err(Refusal::new(
-        Code::Corrupt,
-        message,
-        "Ask the owner to move them away, then call again.",
-    ))
+    let message = format!("{} holds altered copies of this package.", tx.place(EXPORTS));
+    Err(Refusal::new(Code::Corrupt, message, "Ask the owner to move them away, then call again."))
 }
 
 /// The policy's structural check. A brief or README that cannot be read is a blocker, not an error.
@@ -110,19 +96,13 @@ pub(super) fn structure(project: &Project<'_>) -> Result<Report, Refusal> {
         text => text.map(Option::unwrap_or_default),
     };
     let (brief, readme) = (text(Section::Brief)?, text(Section::DeliveryReadme)?);
-    let is_blank = |kind| {
-        project
-            .text(kind)
-            .is_ok_and(|text| text.is_some_and(|text| text.trim().is_empty()))
-    };
+    let is_blank =
+        |kind| project.text(kind).is_ok_and(|text| text.is_some_and(|text| text.trim().is_empty()));
     let files = project.inventory()?.deliverables().map(|item| Deliverable {
         path: &item.path,
         bytes: item.bytes,
         has_content: item.bytes > 0
-            && !matches!(
-                item.flaw,
-                Some(Flaw::Symlink | Flaw::Special | Flaw::TooDeep)
-            )
+            && !matches!(item.flaw, Some(Flaw::Symlink | Flaw::Special | Flaw::TooDeep))
             && !Section::at(&item.path).is_some_and(is_blank),
         flaw: item.flaw,
     });
@@ -137,15 +117,10 @@ pub(super) fn early_warnings(
     project: &Project<'_>,
     saved: Section,
 ) -> Result<Vec<Finding>, Refusal> {
-    if !matches!(
-        saved,
-        Section::VideoPrompts | Section::Brief | Section::DeliveryReadme
-    ) {
+    if !matches!(saved, Section::VideoPrompts | Section::Brief | Section::DeliveryReadme) {
         return Ok(Vec::new());
     }
-    let Report {
-        blockers, warnings, ..
-    } = structure(project)?;
+    let Report { blockers, warnings, .. } = structure(project)?;
     let is_about_saved = |finding: &Finding| {
         saved == Section::VideoPrompts || finding.message.contains(&format!("`{saved}`"))
     };

@@ -19,42 +19,22 @@ const FILES: usize = 20;
 const EXCERPT_CHARS: usize = 1_500;
 
 pub(super) fn overview(studio: &Studio, project: &Project<'_>) -> Result<Value, Refusal> {
-    let (manifest, inventory, qa) = (
-        project.manifest()?,
-        project.inventory()?,
-        project.qa_status()?,
-    );
-    let (tasks, log) = (
-        project.list::<TaskList>()?.tasks,
-        project.list::<FeedbackLog>()?,
-    );
+    let (manifest, inventory, qa) =
+        (project.manifest()?, project.inventory()?, project.qa_status()?);
+    let (tasks, log) = (project.list::<TaskList>()?.tasks, project.list::<FeedbackLog>()?);
     let documents: Map<_, _> = inventory
         .documents()
         .map(|(kind, item)| {
-            (
-                kind.to_string(),
-                json!({"sha256": item.sha256(), "bytes": item.bytes}),
-            )
+            (kind.to_string(), json!({"sha256": item.sha256(), "bytes": item.bytes}))
         })
         .collect();
-    let artifacts = inventory
-        .deliverables()
-        .filter(|item| Section::at(&item.path).is_none())
-        .map(|item| {
-            let name = item
-                .path
-                .split_once('/')
-                .map_or(item.path.as_str(), |(_, name)| name);
+    let artifacts =
+        inventory.deliverables().filter(|item| Section::at(&item.path).is_none()).map(|item| {
+            let name = item.path.split_once('/').map_or(item.path.as_str(), |(_, name)| name);
             json!({"name": name, "bytes": item.bytes, "sha256": item.sha256()})
         });
-    let open_tasks = tasks
-        .iter()
-        .filter(|task| task.is_open())
-        .map(|task| json!(task));
-    let withheld = project
-        .entries(WITHHELD)?
-        .into_iter()
-        .map(|path| shown(&path).into());
+    let open_tasks = tasks.iter().filter(|task| task.is_open()).map(|task| json!(task));
+    let withheld = project.entries(WITHHELD)?.into_iter().map(|path| shown(&path).into());
     let latest = &log.verdicts[log.verdicts.len().saturating_sub(VERDICTS)..];
     let exports = exports(studio, project, qa)?;
     let is_packaged = exports.iter().any(|export| export["current"] == true);
@@ -108,9 +88,8 @@ pub(super) fn exports(
     };
     files.retain(|(name, _)| name.ends_with(".zip") && !name.starts_with('.'));
     files.sort_by_key(|(name, meta)| std::cmp::Reverse((meta.mtime_ns, name.clone())));
-    let plan = (qa == qa::Status::Current && !files.is_empty())
-        .then(|| Plan::new(project))
-        .transpose()?;
+    let plan =
+        (qa == qa::Status::Current && !files.is_empty()).then(|| Plan::new(project)).transpose()?;
     let show = |(name, meta): (String, hermes_studio_sandbox::Meta)| {
         let rel = format!("{EXPORTS}/{name}");
         let current = plan
@@ -138,11 +117,7 @@ fn next_steps(
     let objections = verdicts::unanswered(&log.verdicts, |target| inventory.hash_of(target));
     steps.extend(objections.iter().take(3).map(|verdict| {
         let target = verdict.item.target.as_deref().unwrap_or_default();
-        format!(
-            "Answer {} on `{target}`: {}",
-            verdict.id,
-            page::prefix(&verdict.item.reason, 200)
-        )
+        format!("Answer {} on `{target}`: {}", verdict.id, page::prefix(&verdict.item.reason, 200))
     }));
     let startable = tasks::startable(tasks);
     if !startable.is_empty() {
@@ -153,10 +128,7 @@ fn next_steps(
     }
     let blockers = delivery::structure(project)?.blockers.into_iter().take(5);
     let gate = hermes_studio_policy::stage::ready_blockers(project.qa_status()?, tasks);
-    let blockers: Vec<_> = blockers
-        .chain(gate)
-        .map(|blocker| blocker.message)
-        .collect();
+    let blockers: Vec<_> = blockers.chain(gate).map(|blocker| blocker.message).collect();
     steps.extend(match (blockers.is_empty(), stage, is_packaged) {
         (false, ..) => blockers,
         (_, Stage::Ready, true) => {
@@ -196,8 +168,6 @@ fn end_of(text: &str) -> String {
     let end = &text[start..];
     format!(
         "…{}",
-        end.find('\n')
-            .filter(|line| *line < end.len() / 2)
-            .map_or(end, |line| &end[line..])
+        end.find('\n').filter(|line| *line < end.len() / 2).map_or(end, |line| &end[line..])
     )
 }

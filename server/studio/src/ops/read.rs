@@ -13,13 +13,7 @@ use crate::{View, page, search};
 
 pub(super) fn validate(section: Section, view: &View) -> Result<(), Refusal> {
     if section.role() != Role::Record
-        || matches!(
-            view,
-            View::Content {
-                version: None,
-                heading: None
-            }
-        )
+        || matches!(view, View::Content { version: None, heading: None })
     {
         return Ok(());
     }
@@ -48,26 +42,17 @@ pub(super) fn read(
         _ if section.role() == Role::Record => return record(project, section, head, offset),
         View::History => {
             let history = project.history(section)?;
-            return page::items(
-                head,
-                "versions",
-                &history.earlier(sha256),
-                offset,
-                |version| {
-                    Ok(
-                        json!({"sha256": version.sha256, "saved": version.saved, "bytes": history.size(version)?}),
-                    )
-                },
-            );
+            return page::items(head, "versions", &history.earlier(sha256), offset, |version| {
+                Ok(
+                    json!({"sha256": version.sha256, "saved": version.saved, "bytes": history.size(version)?}),
+                )
+            });
         }
         View::Diff { version: from } => {
             head["version"] = json!(from);
             return page::text(head, &diff(&*version(*from)?, current.as_deref())?, offset);
         }
-        View::Content {
-            version: Some(sha), ..
-        }
-        | View::Outline { version: Some(sha) } => {
+        View::Content { version: Some(sha), .. } | View::Outline { version: Some(sha) } => {
             // `sha256` is always that of the whole being paged; a save needs the other one.
             (head["exists"], head["sha256"]) = (true.into(), json!(sha));
             (head["version"], head["current_sha256"]) = (json!(sha), json!(sha256));
@@ -75,11 +60,7 @@ pub(super) fn read(
         }
         _ => current.clone(),
     };
-    let text = chosen
-        .as_deref()
-        .map(Content::text)
-        .transpose()?
-        .unwrap_or_default();
+    let text = chosen.as_deref().map(Content::text).transpose()?.unwrap_or_default();
     match view {
         View::Outline { .. } => page::items(head, "headings", &outline(&text), offset, |heading| {
             let chars = text[heading.bytes.clone()].chars().count();
@@ -87,10 +68,7 @@ pub(super) fn read(
                 json!({"level": heading.level, "title": heading.title, "offset": heading.offset, "chars": chars}),
             )
         }),
-        View::Content {
-            heading: Some(wanted),
-            ..
-        } if chosen.is_some() => {
+        View::Content { heading: Some(wanted), .. } if chosen.is_some() => {
             let headings = outline(&text);
             let (heading, others) = find_heading(&headings, wanted)?;
             head["heading"] = page::prefix(&heading.title, 1_000).into();
@@ -148,22 +126,15 @@ fn find_heading<'a>(
     let key = |title: &str| search::fold(title.trim());
     let bare = key(wanted.trim().trim_start_matches('#'));
     let matching = |is_match: &dyn Fn(&str) -> bool| {
-        let mut matches = headings
-            .iter()
-            .filter(|heading| is_match(&key(&heading.title)));
-        Some((
-            matches.next()?,
-            matches.take(20).map(|other| other.offset).collect(),
-        ))
+        let mut matches = headings.iter().filter(|heading| is_match(&key(&heading.title)));
+        Some((matches.next()?, matches.take(20).map(|other| other.offset).collect()))
     };
     let exact = key(wanted);
     matching(&|title| title == exact || title == bare)
         .or_else(|| matching(&|title| contains_whole(title, &bare, char::is_alphanumeric)))
         .or_else(|| matching(&|title| contains_whole(title, &bare, char::is_numeric)))
         .ok_or_else(|| {
-            let titles = headings
-                .iter()
-                .map(|heading| page::prefix(&heading.title, 200));
+            let titles = headings.iter().map(|heading| page::prefix(&heading.title, 200));
             Refusal::not_found(
                 "heading",
                 wanted,
@@ -177,16 +148,11 @@ fn find_heading<'a>(
 fn contains_whole(title: &str, part: &str, joins: fn(char) -> bool) -> bool {
     let splits = |at: usize| title[..at].ends_with(joins) && title[at..].starts_with(joins);
     !part.is_empty()
-        && title
-            .match_indices(part)
-            .any(|(at, _)| !splits(at) && !splits(at + part.len()))
+        && title.match_indices(part).any(|(at, _)| !splits(at) && !splits(at + part.len()))
 }
 
 fn diff(old: &Content, new: Option<&Content>) -> Result<String, Refusal> {
     let new_name = new.map_or("(none)".into(), |new| new.digest.to_string());
     let new_text = new.map(Content::text).transpose()?.unwrap_or_default();
-    Ok(crate::unified_diff(
-        (&old.digest.to_string(), &old.text()?),
-        (&new_name, &new_text),
-    ))
+    Ok(crate::unified_diff((&old.digest.to_string(), &old.text()?), (&new_name, &new_text)))
 }

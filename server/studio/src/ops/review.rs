@@ -27,11 +27,7 @@ pub(super) fn feedback(
     let mut log = tx.list::<FeedbackLog>()?;
     let mut resolved = Vec::new();
     for mut item in items.iter().cloned() {
-        let hash = item
-            .target
-            .as_mut()
-            .map(|target| resolve_target(&tx, target))
-            .transpose()?;
+        let hash = item.target.as_mut().map(|target| resolve_target(&tx, target)).transpose()?;
         if let Some(id) = &mut item.retracts {
             let retracted = find_verdict(store, (&tx.slug, &log), id)?;
             verdicts::check_retraction(&retracted, reviewer)?;
@@ -101,12 +97,7 @@ fn resolve_target(project: &Project<'_>, target: &mut String) -> Result<Digest, 
     let inventory = project.inventory()?;
     let Some(item) = inventory.find(target) else {
         let hint = "`target` is the kind of a saved document, or a file in deliverables/.";
-        return Err(Refusal::not_found(
-            "document or artifact",
-            target,
-            inventory.targets(),
-            hint,
-        ));
+        return Err(Refusal::not_found("document or artifact", target, inventory.targets(), hint));
     };
     *target = item.target().to_owned();
     Ok(item.digest)
@@ -132,16 +123,9 @@ fn find_verdict(
     (own, log): (&Slug, &FeedbackLog),
     id: &str,
 ) -> Result<Verdict, Refusal> {
-    let id = if id.contains(':') {
-        id.trim().to_owned()
-    } else {
-        format!("{own}:{}", id.trim())
-    };
+    let id = if id.contains(':') { id.trim().to_owned() } else { format!("{own}:{}", id.trim()) };
     let among = |log: &FeedbackLog| {
-        log.verdicts
-            .iter()
-            .find(|verdict| verdict.id.eq_ignore_ascii_case(&id))
-            .cloned()
+        log.verdicts.iter().find(|verdict| verdict.id.eq_ignore_ascii_case(&id)).cloned()
     };
     if let Some(verdict) = among(log) {
         return Ok(verdict);

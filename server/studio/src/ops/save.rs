@@ -33,18 +33,12 @@ pub(super) fn validate(kind: Section, mode: &SaveMode) -> Result<(), Refusal> {
                 "items",
                 hint,
             )?;
-            edits
-                .iter()
-                .position(|(old, _)| old.is_empty())
-                .map_or(Ok(()), |number| {
-                    let message = format!(
-                        "`edits[{number}].old` is empty; it takes text that occurs exactly once."
-                    );
-                    Err(Refusal::invalid(
-                        message,
-                        "To add text at the end, use the mode \"append\".",
-                    ))
-                })
+            edits.iter().position(|(old, _)| old.is_empty()).map_or(Ok(()), |number| {
+                let message = format!(
+                    "`edits[{number}].old` is empty; it takes text that occurs exactly once."
+                );
+                Err(Refusal::invalid(message, "To add text at the end, use the mode \"append\"."))
+            })
         }
         SaveMode::Restore(_) | SaveMode::Copy(_) => Ok(()),
     }
@@ -98,17 +92,8 @@ pub(super) fn save(
 
 /// The bytes to store. `source` is the text that the mode starts from.
 fn compose(kind: Section, mode: &SaveMode, source: Option<&Content>) -> Result<Vec<u8>, Refusal> {
-    let start = || {
-        source
-            .map(Content::text)
-            .transpose()
-            .map(Option::unwrap_or_default)
-    };
-    let whole = || {
-        source
-            .map(|source| source.bytes.clone())
-            .unwrap_or_default()
-    };
+    let start = || source.map(Content::text).transpose().map(Option::unwrap_or_default);
+    let whole = || source.map(|source| source.bytes.clone()).unwrap_or_default();
     let text = match mode {
         SaveMode::Replace(text) => return Ok(text.clone().into()),
         SaveMode::Restore(_) => return Ok(whole()),
@@ -128,10 +113,7 @@ fn existing(project: &Project<'_>, kind: Section) -> Result<Rc<Content>, Refusal
     if let Some(content) = project.content(kind)? {
         return Ok(content);
     }
-    let written = project
-        .inventory()?
-        .documents()
-        .map(|(kind, _)| kind.name());
+    let written = project.inventory()?.documents().map(|(kind, _)| kind.name());
     let what = format!("document in `{}` of the kind", project.slug);
     Err(Refusal::not_found(
         &what,

@@ -52,22 +52,10 @@ pub(super) fn entry(studio: &Studio, id: &str, offset: usize) -> Result<Value, R
     };
     let project = studio.store.read(&slug)?;
     let Some(content) = project.content(kind)? else {
-        let known = project
-            .inventory()?
-            .documents()
-            .map(|(kind, _)| id_of(&slug, kind));
-        return Err(Refusal::not_found(
-            "entry",
-            id,
-            known,
-            "Pass the `id` of a result.",
-        ));
+        let known = project.inventory()?.documents().map(|(kind, _)| id_of(&slug, kind));
+        return Err(Refusal::not_found("entry", id, known, "Pass the `id` of a result."));
     };
-    let mut head = head(
-        &id_of(&slug, kind),
-        Collection::Projects,
-        &project.manifest()?.title,
-    );
+    let mut head = head(&id_of(&slug, kind), Collection::Projects, &project.manifest()?.title);
     head["sha256"] = json!(content.digest);
     page::text(head, &content.text()?, offset)
 }
@@ -80,11 +68,7 @@ fn search_projects(studio: &Studio, query: &str, limit: usize) -> Result<Matches
     // Held from before the look, so that an older look never replaces a newer one.
     let mut catalog = lock(&studio.past_work);
     let (mut projects, problems) = studio.store.each(|project| {
-        Ok((
-            project.slug.clone(),
-            project.manifest()?.title.clone(),
-            documents(project)?,
-        ))
+        Ok((project.slug.clone(), project.manifest()?.title.clone(), documents(project)?))
     })?;
     projects.sort_by(|a, b| a.0.cmp(&b.0));
     let skipped = problems.into_iter().map(|problem| Skipped {
@@ -139,8 +123,5 @@ fn id_of(slug: &Slug, kind: Section) -> String {
 
 fn document_of(id: &str) -> Option<(Slug, Section)> {
     let (slug, kind) = id.strip_prefix("projects/")?.split_once('/')?;
-    Some((
-        Slug::parse("id", slug).ok()?,
-        Section::parse(kind).filter(|kind| kind.is_document())?,
-    ))
+    Some((Slug::parse("id", slug).ok()?, Section::parse(kind).filter(|kind| kind.is_document())?))
 }

@@ -14,10 +14,7 @@ pub(super) fn set(
 ) -> Result<Value, Refusal> {
     let permit = stage::set(stage, tx.claim(expected), || ready_blockers(&tx))?;
     if tx.manifest()?.stage != stage {
-        let manifest = Manifest {
-            stage,
-            ..tx.manifest()?.clone()
-        };
+        let manifest = Manifest { stage, ..tx.manifest()?.clone() };
         tx.put(&manifest)?;
     }
     let result = json!({"stage": stage, "qa": tx.qa_status()?});
@@ -25,8 +22,5 @@ pub(super) fn set(
 }
 
 pub(super) fn ready_blockers(project: &Project<'_>) -> Result<Vec<Finding>, Refusal> {
-    Ok(stage::ready_blockers(
-        project.qa_status()?,
-        &project.list::<TaskList>()?.tasks,
-    ))
+    Ok(stage::ready_blockers(project.qa_status()?, &project.list::<TaskList>()?.tasks))
 }

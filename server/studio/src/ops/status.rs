@@ -14,14 +14,10 @@ pub(super) fn status(
     query: Option<&str>,
     offset: usize,
 ) -> Result<Value, Refusal> {
-    let (mut projects, damaged) = studio
-        .store
-        .each(|project| Ok((project.slug.clone(), summary(project)?)))?;
-    let words: Vec<String> = query
-        .unwrap_or_default()
-        .split_whitespace()
-        .map(search::fold)
-        .collect();
+    let (mut projects, damaged) =
+        studio.store.each(|project| Ok((project.slug.clone(), summary(project)?)))?;
+    let words: Vec<String> =
+        query.unwrap_or_default().split_whitespace().map(search::fold).collect();
     projects.retain(|(slug, summary)| {
         let has = |word: &String| {
             slug.as_str().contains(word) || search::fold(&summary.title).contains(word)
@@ -44,9 +40,8 @@ pub(super) fn status(
             file_problem(&skipped.file, format!("{} {}", skipped.file, skipped.cause))
         }),
     );
-    let (kinds, read_only): (Vec<Section>, Vec<Section>) = Section::ALL
-        .iter()
-        .partition(|section| section.is_document());
+    let (kinds, read_only): (Vec<Section>, Vec<Section>) =
+        Section::ALL.iter().partition(|section| section.is_document());
     let mut head = json!({
         "stages": Stage::ALL,
         "document_kinds": kinds,
@@ -84,18 +79,8 @@ fn summary(project: &Project<'_>) -> Result<Summary, Refusal> {
         title: manifest.title.clone(),
         stage: manifest.stage,
         qa: project.qa_status()?,
-        open_tasks: project
-            .list::<TaskList>()?
-            .tasks
-            .iter()
-            .filter(|task| task.is_open())
-            .count(),
-        updated_ns: inventory
-            .files
-            .iter()
-            .map(|file| file.modified_ns)
-            .max()
-            .unwrap_or_default(),
+        open_tasks: project.list::<TaskList>()?.tasks.iter().filter(|task| task.is_open()).count(),
+        updated_ns: inventory.files.iter().map(|file| file.modified_ns).max().unwrap_or_default(),
     };
     Ok(inventory.summary.get_or_init(|| summary).clone())
 }

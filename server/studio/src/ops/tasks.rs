@@ -46,10 +46,7 @@ fn commit(
         tx.put(list)?;
     }
     let mut result = next(&list.tasks);
-    result["tasks"] = places
-        .iter()
-        .map(|place| json!(list.tasks[*place]))
-        .collect();
+    result["tasks"] = places.iter().map(|place| json!(list.tasks[*place])).collect();
     tx.commit(permit, result)
 }
 

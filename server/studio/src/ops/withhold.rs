@@ -25,9 +25,7 @@ pub(super) fn withdraw(
         .iter()
         .find_map(|name| entries.exactly(name))
         .ok_or_else(|| entries.not_found(target))?;
-    let latest = Entries::under(&tx, WITHHELD)?
-        .latest(&inner(from))
-        .map_or(0, copy_of);
+    let latest = Entries::under(&tx, WITHHELD)?.latest(&inner(from)).map_or(0, copy_of);
 
     let mut to = PathBuf::from(WITHHELD);
     let mut parts = from.iter().skip(1).peekable();
@@ -35,10 +33,7 @@ pub(super) fn withdraw(
         let is_folder = parts.peek().is_some();
         for copy in if is_folder { 1 } else { latest + 1 }.. {
             to.push(numbered(name, copy));
-            if tx
-                .stat(&to)?
-                .is_none_or(|meta| is_folder && meta.kind == Kind::Dir)
-            {
+            if tx.stat(&to)?.is_none_or(|meta| is_folder && meta.kind == Kind::Dir) {
                 break;
             }
             to.pop();
@@ -59,10 +54,7 @@ pub(super) fn reinstate(
             .or_else(|| entries.exactly(name))
             .or_else(|| entries.exactly(name.strip_suffix("~1")?))
     };
-    let from = names(target)?
-        .iter()
-        .find_map(pick)
-        .ok_or_else(|| entries.not_found(target))?;
+    let from = names(target)?.iter().find_map(pick).ok_or_else(|| entries.not_found(target))?;
     commit(tx, from, &original(from), expected)
 }
 
@@ -93,40 +85,28 @@ impl Entries {
         tx.files_in(folder)?;
         let files = tx.entries(folder)?;
         let with_folders = files.iter().flat_map(|file| file.ancestors());
-        let mut paths: Vec<PathBuf> = with_folders
-            .filter(|path| path.iter().count() > 1)
-            .map(Into::into)
-            .collect();
+        let mut paths: Vec<PathBuf> =
+            with_folders.filter(|path| path.iter().count() > 1).map(Into::into).collect();
         paths.sort();
         paths.dedup();
         Ok(Self { folder, paths })
     }
 
     fn exactly(&self, name: &str) -> Option<&Path> {
-        self.paths
-            .iter()
-            .find(|path| inner(path) == name)
-            .map(PathBuf::as_path)
+        self.paths.iter().find(|path| inner(path) == name).map(PathBuf::as_path)
     }
 
     /// The latest withdrawal of the deliverable `name`.
     fn latest(&self, name: &str) -> Option<&Path> {
         let paths = self.paths.iter().map(PathBuf::as_path);
-        paths
-            .filter(|path| inner(&original(path)) == name)
-            .max_by_key(|path| copy_of(path))
+        paths.filter(|path| inner(&original(path)) == name).max_by_key(|path| copy_of(path))
     }
 
     fn not_found(&self, target: &str) -> Refusal {
         let what = format!("entry in {}/ called", self.folder);
         let hint =
             "`target` is a delivered kind or a file's name. read_project lists both folders.";
-        Refusal::not_found(
-            &what,
-            target,
-            self.paths.iter().map(|path| inner(path)),
-            hint,
-        )
+        Refusal::not_found(&what, target, self.paths.iter().map(|path| inner(path)), hint)
     }
 }
 
@@ -148,11 +128,7 @@ pub(super) fn names(target: &str) -> Result<Vec<String>, Refusal> {
     let bare = [DELIVERABLES, WITHHELD]
         .iter()
         .find_map(|folder| path.strip_prefix(folder)?.strip_prefix('/'));
-    Ok(bare
-        .into_iter()
-        .chain([target, path])
-        .map(|name| name.nfc().collect())
-        .collect())
+    Ok(bare.into_iter().chain([target, path]).map(|name| name.nfc().collect()).collect())
 }
 
 /// The name of a withdrawal: `a.png~2` is the second of `a.png`.
@@ -174,10 +150,7 @@ fn split_copy(name: &OsStr) -> Option<(&OsStr, u64)> {
 }
 
 fn copy_of(withheld: &Path) -> u64 {
-    withheld
-        .file_name()
-        .and_then(split_copy)
-        .map_or(1, |(_, copy)| copy)
+    withheld.file_name().and_then(split_copy).map_or(1, |(_, copy)| copy)
 }
 
 /// Where a withheld entry came from.

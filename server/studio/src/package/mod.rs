@@ -48,11 +48,7 @@ impl Plan {
     pub(crate) fn new(project: &Project<'_>) -> Result<Self, Refusal> {
         let manifest = project.manifest()?;
         let record = project.record::<QaRecord>()?.ok_or_else(|| {
-            Refusal::new(
-                Code::Internal,
-                "A package was planned without a QA.",
-                "Report this bug.",
-            )
+            Refusal::new(Code::Internal, "A package was planned without a QA.", "Report this bug.")
         })?;
         let about = json!({
             "format": Format,
@@ -83,15 +79,9 @@ impl Plan {
         });
         let mut entries: Vec<_> = files.chain(made).collect();
         entries.sort_by(|a, b| a.name.cmp(&b.name));
-        let sums = entries
-            .iter()
-            .map(|entry| format!("{}  {}\n", entry.digest, entry.name))
-            .collect();
-        Ok(Self {
-            entries,
-            judged: record.judged,
-            sums,
-        })
+        let sums =
+            entries.iter().map(|entry| format!("{}  {}\n", entry.digest, entry.name)).collect();
+        Ok(Self { entries, judged: record.judged, sums })
     }
 
     /// The number of entries, the list of hashes included.
@@ -113,9 +103,7 @@ impl Plan {
             .unix_permissions(0o644);
         let mut zip = ZipWriter::new(sink::Sink::new(&mut *out));
         for Entry { name, source, .. } in &self.entries {
-            zip.start_file(name, options)
-                .map_err(io::Error::from)
-                .at(&place)?;
+            zip.start_file(name, options).map_err(io::Error::from).at(&place)?;
             match source {
                 Source::Made(bytes) => zip.write_all(bytes).at(&place)?,
                 Source::Judged(raw) => {

@@ -24,10 +24,7 @@ pub(crate) fn qa_text(title: &str, record: &QaRecord) -> String {
         ),
     };
     let video = match record.video_generated {
-        true => say(
-            "The deliverables include a video file.",
-            "Среди материалов есть видеофайл.",
-        ),
+        true => say("The deliverables include a video file.", "Среди материалов есть видеофайл."),
         false => say("No video was generated.", "Видео не создавалось."),
     };
     let mut text = format!(
@@ -47,10 +44,7 @@ pub(crate) fn qa_text(title: &str, record: &QaRecord) -> String {
     for (check, answer) in &record.checks {
         let name = check_name(record.language, *check);
         let outcome = outcome_name(record.language, answer.status);
-        text += &format!(
-            "\n## {name} (`{check}`)\n\n**{outcome}**: {}\n",
-            inert(&answer.evidence)
-        );
+        text += &format!("\n## {name} (`{check}`)\n\n**{outcome}**: {}\n", inert(&answer.evidence));
     }
     text += &format!("\n## {}\n\n", say("Limitations", "Ограничения"));
     if record.limitations.is_empty() {
@@ -83,9 +77,8 @@ pub(crate) fn outcome_name(language: Language, outcome: Outcome) -> &'static str
 /// Makes text one line that Markdown shows as it is: it can add no heading, link, image or HTML.
 fn inert(text: &str) -> String {
     let mut line = String::new();
-    let words = text
-        .split(|c: char| c.is_whitespace() || c.is_control())
-        .filter(|word| !word.is_empty());
+    let words =
+        text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());
     for c in words.collect::<Vec<_>>().join(" ").chars() {
         if "\\<[*`&".contains(c) || (line.is_empty() && "#>-+~=_|".contains(c)) {
             line.push('\\');

@@ -12,11 +12,7 @@ pub(super) struct Sink<W> {
 
 impl<W: Write + Seek> Sink<W> {
     pub(super) fn new(file: W) -> Self {
-        Self {
-            file: Ok(file),
-            position: 0,
-            size: 0,
-        }
+        Self { file: Ok(file), position: 0, size: 0 }
     }
 
     pub(super) fn finish(self) -> io::Result<W> {

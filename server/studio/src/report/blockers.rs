@@ -17,15 +17,12 @@ pub(super) fn blockers(page: &mut Page<'_>, facts: &Facts, verdicts: &Verdicts) 
         Stage::Archived => return,
         Stage::Ready if !facts.blockers.is_empty() => (
             "bad",
-            words.say(
-                "Marked ready, but cannot be delivered",
-                "Отмечен готовым, но сдавать нельзя",
-            ),
+            words
+                .say("Marked ready, but cannot be delivered", "Отмечен готовым, но сдавать нельзя"),
         ),
-        _ if !facts.blockers.is_empty() => (
-            "warn",
-            words.say("What blocks delivery", "Что мешает сдаче"),
-        ),
+        _ if !facts.blockers.is_empty() => {
+            ("warn", words.say("What blocks delivery", "Что мешает сдаче"))
+        }
         Stage::Ready if facts.is_packaged() => (
             "good",
             words.say(
@@ -48,41 +45,23 @@ pub(super) fn blockers(page: &mut Page<'_>, facts: &Facts, verdicts: &Verdicts) 
             ),
         ),
     };
-    put!(
-        page,
-        r#"<section class="callout {}"><h3>{}</h3>"#,
-        tone,
-        title
-    );
+    put!(page, r#"<section class="callout {}"><h3>{}</h3>"#, tone, title);
     let explain = |finding| explain(words, facts, finding);
     list(page, facts.blockers.iter().map(explain).collect());
 
     let mut warnings: Vec<_> = facts.warnings.iter().map(explain).collect();
     if facts.totals.over_cap {
-        warnings.push(
-            words
-                .say("Spending is over the cap.", "Расходы превысили лимит.")
-                .into(),
-        );
+        warnings.push(words.say("Spending is over the cap.", "Расходы превысили лимит.").into());
     }
-    let objections = facts
-        .verdicts
-        .iter()
-        .filter(|judgement| verdicts.awaits_answer(judgement));
+    let objections = facts.verdicts.iter().filter(|judgement| verdicts.awaits_answer(judgement));
     warnings.extend(objections.map(|judgement| {
         let target = judgement.verdict.item.target.as_deref().unwrap_or_default();
-        let what = words.say(
-            "unchanged since it was objected to",
-            "после замечания ничего не изменилось",
-        );
+        let what =
+            words.say("unchanged since it was objected to", "после замечания ничего не изменилось");
         format!("{}: {what}.", words.target(target))
     }));
     if !warnings.is_empty() {
-        put!(
-            page,
-            "<h4>{}</h4>",
-            words.say("Worth a look", "Стоит посмотреть")
-        );
+        put!(page, "<h4>{}</h4>", words.say("Worth a look", "Стоит посмотреть"));
         list(page, warnings);
     }
     put!(page, "</section>");
@@ -94,12 +73,7 @@ fn list(page: &mut Page<'_>, lines: Vec<String>) {
         put!(page, "<li>{}</li>", line);
     }
     if lines.len() > LISTED {
-        put!(
-            page,
-            "<li>{} {}</li>",
-            page.words.say("More:", "Ещё:"),
-            lines.len() - LISTED
-        );
+        put!(page, "<li>{} {}</li>", page.words.say("More:", "Ещё:"), lines.len() - LISTED);
     }
     put!(page, "</ul>");
 }
@@ -112,25 +86,14 @@ fn explain(words: Words, facts: &Facts, finding: &Finding) -> String {
         false => words.section(Section::DeliveryReadme),
     };
     let (subject, text) = match code {
-        "brief_missing" => (
-            None,
-            words.say("The brief is missing or empty", "Брифа нет, или он пуст"),
-        ),
-        "no_deliverables" => (
-            None,
-            words.say(
-                "There is nothing to deliver yet",
-                "Материалов для сдачи пока нет",
-            ),
-        ),
-        "qa_missing" => (
-            None,
-            words.say("There is no QA", "Проверка качества не проводилась"),
-        ),
-        "qa_failed" => (
-            None,
-            words.say("The QA failed", "Проверка качества не пройдена"),
-        ),
+        "brief_missing" => {
+            (None, words.say("The brief is missing or empty", "Брифа нет, или он пуст"))
+        }
+        "no_deliverables" => {
+            (None, words.say("There is nothing to deliver yet", "Материалов для сдачи пока нет"))
+        }
+        "qa_missing" => (None, words.say("There is no QA", "Проверка качества не проводилась")),
+        "qa_failed" => (None, words.say("The QA failed", "Проверка качества не пройдена")),
         "qa_stale" => (
             None,
             words.say(
@@ -140,10 +103,7 @@ fn explain(words: Words, facts: &Facts, finding: &Finding) -> String {
         ),
         "video_notice_missing" => (
             Some(document),
-            words.say(
-                "must say “No video was generated”",
-                "нужна пометка «Видео не создавалось»",
-            ),
+            words.say("must say “No video was generated”", "нужна пометка «Видео не создавалось»"),
         ),
         "video_notice_beside_video" => (
             Some(document),
@@ -165,10 +125,7 @@ fn explain(words: Words, facts: &Facts, finding: &Finding) -> String {
         "too_many_files" => {
             return format!(
                 "{} {}.",
-                words.say(
-                    "Too many files: the limit is",
-                    "Слишком много файлов: предел —"
-                ),
+                words.say("Too many files: the limit is", "Слишком много файлов: предел —"),
                 limits::DELIVERY_FILES
             );
         }
@@ -196,27 +153,20 @@ fn quoted_path(message: &str) -> Option<&str> {
 pub(super) fn file_fault(words: Words, code: &str) -> Option<&'static str> {
     Some(match code {
         "symlink" => words.say("a symbolic link", "символическая ссылка"),
-        "hard_link" => words.say(
-            "it has a second hard link",
-            "у файла есть вторая жёсткая ссылка",
-        ),
+        "hard_link" => words.say("it has a second hard link", "у файла есть вторая жёсткая ссылка"),
         "special_file" => words.say("not a plain file", "это не обычный файл"),
         "mount" => words.say("a mount point", "точка монтирования"),
         "file_too_large" => words.say("too large for a package", "слишком велик для пакета"),
-        "too_deep" => words.say(
-            "too many folders deep",
-            "слишком глубокая вложенность папок",
-        ),
+        "too_deep" => words.say("too many folders deep", "слишком глубокая вложенность папок"),
         "unreadable" => words.say("no permission to read it", "нет прав на чтение"),
         "unsafe_name" => words.say(
             "the name cannot be unpacked safely everywhere",
             "имя не везде распакуется безопасно",
         ),
         "hidden_file" => words.say("a hidden file", "скрытый файл"),
-        "unknown_format" => words.say(
-            "a format that packages do not take",
-            "такой формат в пакет не принимается",
-        ),
+        "unknown_format" => {
+            words.say("a format that packages do not take", "такой формат в пакет не принимается")
+        }
         "name_collision" => words.say(
             "differs from another name only by letter case or Unicode form",
             "имя отличается от другого только регистром или формой Unicode",

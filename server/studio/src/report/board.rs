@@ -43,10 +43,7 @@ impl Card {
 
 /// A project at a glance. A QA never shows without saying that it is a self-review.
 pub(super) fn chips(words: Words, facts: &Facts) -> Vec<(&'static str, &'static str)> {
-    let reviewer = facts
-        .review
-        .as_ref()
-        .map(|review| review.reviewer.provenance);
+    let reviewer = facts.review.as_ref().map(|review| review.reviewer.provenance);
     let is_held = facts.manifest.stage == Stage::Ready && !facts.is_deliverable();
     let chips = [
         (facts.qa != qa::Status::None, words.qa(facts.qa)),
@@ -55,19 +52,10 @@ pub(super) fn chips(words: Words, facts: &Facts) -> Vec<(&'static str, &'static 
             words.provenance(Provenance::AgentSelfReview),
         ),
         (is_held, ("bad", words.say("blocked", "сдавать нельзя"))),
-        (
-            facts.totals.over_cap,
-            ("bad", words.say("over the cap", "сверх лимита")),
-        ),
-        (
-            facts.is_packaged(),
-            ("good", words.say("packaged", "пакет собран")),
-        ),
+        (facts.totals.over_cap, ("bad", words.say("over the cap", "сверх лимита"))),
+        (facts.is_packaged(), ("good", words.say("packaged", "пакет собран"))),
     ];
-    chips
-        .into_iter()
-        .filter_map(|(applies, chip)| applies.then_some(chip))
-        .collect()
+    chips.into_iter().filter_map(|(applies, chip)| applies.then_some(chip)).collect()
 }
 
 pub(super) fn header(page: &mut Page<'_>, cards: &[Card], problems: usize) {
@@ -95,22 +83,11 @@ pub(super) fn header(page: &mut Page<'_>, cards: &[Card], problems: usize) {
         ),
         (
             active.map(|card| card.open_tasks).sum(),
-            [
-                "open task",
-                "open tasks",
-                "открытая задача",
-                "открытые задачи",
-                "открытых задач",
-            ],
+            ["open task", "open tasks", "открытая задача", "открытые задачи", "открытых задач"],
         ),
     ];
     for (count, noun) in figures.into_iter().filter(|_| !cards.is_empty()) {
-        put!(
-            page,
-            "<li><b>{}</b> {}</li>",
-            words.number(count),
-            words.form(count, noun)
-        );
+        put!(page, "<li><b>{}</b> {}</li>", words.number(count), words.form(count, noun));
     }
     put!(page, "</ul></header>");
 }
@@ -150,19 +127,13 @@ pub(super) fn cause(page: &mut Page<'_>, refusal: &Refusal) {
             "Only plain files and folders are read. Put a real copy in its place.",
             "Читаются только обычные файлы и папки. Положите на это место настоящую копию.",
         ),
-        Code::InvalidArgument => words.say(
-            "The name cannot be used. Rename it.",
-            "Такое имя не подходит. Переименуйте.",
-        ),
+        Code::InvalidArgument => {
+            words.say("The name cannot be used. Rename it.", "Такое имя не подходит. Переименуйте.")
+        }
         Code::TooLarge => words.say("A file is too large to read.", "Файл слишком велик."),
         _ => words.say("Reading failed.", "Ошибка чтения."),
     };
-    put!(
-        page,
-        r#"{} <small lang="en">{}</small>"#,
-        advice,
-        refusal.message
-    );
+    put!(page, r#"{} <small lang="en">{}</small>"#, advice, refusal.message);
 }
 
 pub(super) fn board(
@@ -202,10 +173,7 @@ pub(super) fn board(
 
 fn card(page: &mut Page<'_>, card: &Card, pictures: &mut Pictures<'_>) {
     put!(page, r##"<a class="card" href="#p-{}">"##, card.slug);
-    let cover = card
-        .cover
-        .as_ref()
-        .filter(|_| card.stage != Stage::Archived);
+    let cover = card.cover.as_ref().filter(|_| card.stage != Stage::Archived);
     if let Some(cover) = cover.and_then(|file| pictures.cover(&card.slug, file)) {
         cover.show(page, "");
     }
@@ -222,11 +190,7 @@ fn card(page: &mut Page<'_>, card: &Card, pictures: &mut Pictures<'_>) {
             page.words.say("Tasks", "Задачи")
         );
     }
-    put!(
-        page,
-        "<small>{}</small></div></a>",
-        page.words.date(&clock::show(card.updated_ns))
-    );
+    put!(page, "<small>{}</small></div></a>", page.words.date(&clock::show(card.updated_ns)));
 }
 
 fn empty(page: &mut Page<'_>) {
@@ -245,12 +209,7 @@ fn empty(page: &mut Page<'_>) {
         ),
     );
     for &stage in Stage::ALL.iter().filter(|stage| **stage != Stage::Archived) {
-        put!(
-            page,
-            r#"<span class="chip stage {}">{}</span> "#,
-            stage,
-            words.stage(stage)
-        );
+        put!(page, r#"<span class="chip stage {}">{}</span> "#, stage, words.stage(stage));
     }
     put!(page, "</p></section>");
 }

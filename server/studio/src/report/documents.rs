@@ -28,17 +28,9 @@ pub(super) fn read(project: &Project<'_>) -> Vec<Document> {
             is_cut = text.len() > limits::DOCUMENT_BYTES;
             text[..end.unwrap_or(0)].to_owned()
         });
-        Some(Document {
-            section,
-            text,
-            is_cut,
-        })
+        Some(Document { section, text, is_cut })
     };
-    let mut documents: Vec<_> = Section::ALL
-        .iter()
-        .filter(is_shown)
-        .filter_map(read)
-        .collect();
+    let mut documents: Vec<_> = Section::ALL.iter().filter(is_shown).filter_map(read).collect();
     documents.sort_by_key(|document| document.section.role() != Role::Delivered);
     documents
 }
@@ -49,15 +41,7 @@ pub(super) fn documents(page: &mut Page<'_>, documents: &[Document]) {
     }
     let words = page.words;
     page.panel("documents", words.say("Documents", "Документы"));
-    for (
-        place,
-        Document {
-            section,
-            text,
-            is_cut,
-        },
-    ) in documents.iter().enumerate()
-    {
+    for (place, Document { section, text, is_cut }) in documents.iter().enumerate() {
         match place == 0 || text.is_err() {
             true => put!(page, "<details open>"),
             false => put!(page, "<details>"),
@@ -92,10 +76,7 @@ fn sources(page: &mut Page<'_>, text: &str) {
         return put!(page, "<pre>{}</pre>", text);
     };
     let words = page.words;
-    put!(
-        page,
-        r#"<div class="scroll" tabindex="0"><table class="sources"><tr>"#
-    );
+    put!(page, r#"<div class="scroll" tabindex="0"><table class="sources"><tr>"#);
     for title in words.say(
         ["Source", "Tier", "Claim", "What it does not show"],
         ["Источник", "Уровень", "Утверждение", "Границы применимости"],
@@ -108,12 +89,7 @@ fn sources(page: &mut Page<'_>, text: &str) {
             Some(Value::String(text)) => text.clone(),
             other => other.map(Value::to_string).unwrap_or_default(),
         };
-        put!(
-            page,
-            "<tr><td><code>{}</code> {}",
-            field("id"),
-            field("title")
-        );
+        put!(page, "<tr><td><code>{}</code> {}", field("id"), field("title"));
         markdown::address(page, &field("url"));
         put!(
             page,
@@ -134,10 +110,7 @@ fn metrics(page: &mut Page<'_>, text: &str) {
         .into_iter()
         .max_by_key(|mark| header.matches(char::from(*mark)).count());
     let mut reader = csv::ReaderBuilder::new();
-    reader
-        .has_headers(false)
-        .flexible(true)
-        .delimiter(delimiter.unwrap_or(b','));
+    reader.has_headers(false).flexible(true).delimiter(delimiter.unwrap_or(b','));
     let mut rows = reader.from_reader(text.as_bytes()).into_records().flatten();
     put!(page, r#"<div class="scroll" tabindex="0"><table>"#);
     for (place, row) in rows.by_ref().take(ROWS).enumerate() {

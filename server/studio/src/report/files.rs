@@ -22,10 +22,7 @@ pub(super) fn deliverables(page: &mut Page<'_>, facts: &Facts, pictures: &mut Pi
     for file in facts.deliverables.iter().take(LISTED) {
         let name = file_name(&file.path);
         if file.flaw.is_some() || !pictures::is_named_as_one(file) {
-            others.push((
-                file,
-                file.flaw.and_then(|flaw| file_fault(words, flaw.name())),
-            ));
+            others.push((file, file.flaw.and_then(|flaw| file_fault(words, flaw.name()))));
             continue;
         }
         match pictures.preview(&facts.slug, file) {
@@ -36,11 +33,7 @@ pub(super) fn deliverables(page: &mut Page<'_>, facts: &Facts, pictures: &mut Pi
                 if let Some((width, height)) = picture.original {
                     put!(page, "{}×{} · ", width, height);
                 }
-                put!(
-                    page,
-                    "{}</small></figcaption></figure>",
-                    words.size(file.bytes)
-                );
+                put!(page, "{}</small></figcaption></figure>", words.size(file.bytes));
             }
             Err(omission) => others.push((file, Some(omission.explain(words)))),
         }
@@ -51,11 +44,7 @@ pub(super) fn deliverables(page: &mut Page<'_>, facts: &Facts, pictures: &mut Pi
         if let Some(remark) = remark {
             page.chip(("warn", remark));
         }
-        put!(
-            page,
-            "</span><small>{}</small></li>",
-            words.size(file.bytes)
-        );
+        put!(page, "</span><small>{}</small></li>", words.size(file.bytes));
     }
     for path in facts.withheld.iter().take(LISTED) {
         put!(page, "<li><span><s>{}</s> ", file_name(path));
@@ -84,9 +73,7 @@ pub(super) fn exports(page: &mut Page<'_>, facts: &Facts) {
     put!(page, r#"<ul class="rows">"#);
     for export in &facts.exports {
         // The page does not say where on the disk the studio is.
-        let name = export["path"]
-            .as_str()
-            .and_then(|path| path.rsplit('/').next());
+        let name = export["path"].as_str().and_then(|path| path.rsplit('/').next());
         put!(
             page,
             "<li><span><code>projects/{}/exports/{}</code> ",

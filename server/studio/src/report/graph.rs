@@ -37,12 +37,8 @@ struct Slot {
 
 pub(super) fn layout(tasks: &[Task]) -> Layout {
     let places: BTreeMap<_, _> = (tasks.iter().map(|task| &task.id)).zip(0_usize..).collect();
-    let known = |task: &Task| {
-        task.depends_on
-            .iter()
-            .filter_map(|id| places.get(id).copied())
-            .collect()
-    };
+    let known =
+        |task: &Task| task.depends_on.iter().filter_map(|id| places.get(id).copied()).collect();
     let needs: Vec<BTreeSet<usize>> = tasks.iter().map(known).collect();
     let chosen = choose(tasks, &needs);
     let parents = direct(&chosen, &needs);
@@ -57,10 +53,7 @@ pub(super) fn layout(tasks: &[Task]) -> Layout {
             loose.push(task);
             continue;
         }
-        let after = parents[node]
-            .iter()
-            .map(|parent| slots[slot_of[*parent]].column + 1)
-            .max();
+        let after = parents[node].iter().map(|parent| slots[slot_of[*parent]].column + 1).max();
         let column = (after.unwrap_or(0)..DRAWN)
             .find(|column| filled[*column] < COLUMN_BOXES)
             .unwrap_or(DRAWN);
@@ -71,16 +64,10 @@ pub(super) fn layout(tasks: &[Task]) -> Layout {
             for column in slots[route[0]].column + 1..column {
                 // Arrows from one box share their lanes.
                 let last = route[route.len() - 1];
-                let shared = slots
-                    .iter()
-                    .position(|slot| slot.task.is_none() && slot.from == [last]);
+                let shared =
+                    slots.iter().position(|slot| slot.task.is_none() && slot.from == [last]);
                 route.push(shared.unwrap_or_else(|| {
-                    slots.push(Slot {
-                        task: None,
-                        column,
-                        from: vec![last],
-                        middle: 0,
-                    });
+                    slots.push(Slot { task: None, column, from: vec![last], middle: 0 });
                     slots.len() - 1
                 }));
             }
@@ -88,12 +75,7 @@ pub(super) fn layout(tasks: &[Task]) -> Layout {
             routes.push((route, node));
         }
         slot_of[node] = slots.len();
-        slots.push(Slot {
-            task: Some(task),
-            column,
-            from,
-            middle: 0,
-        });
+        slots.push(Slot { task: Some(task), column, from, middle: 0 });
     }
 
     let columns = slots.iter().map(|slot| slot.column + 1).max().unwrap_or(0);
@@ -102,19 +84,12 @@ pub(super) fn layout(tasks: &[Task]) -> Layout {
     let corner = |slot: &Slot| Some((slot.task?, left(slot), slot.middle - BOX_HEIGHT / 2));
     layout.boxes.extend(slots.iter().filter_map(corner));
     for (route, node) in routes {
-        let heights = route
-            .iter()
-            .chain([&slot_of[node]])
-            .map(|slot| slots[*slot].middle);
-        layout
-            .arrows
-            .push((left(&slots[route[0]]) + BOX_WIDTH, heights.collect()));
+        let heights = route.iter().chain([&slot_of[node]]).map(|slot| slots[*slot].middle);
+        layout.arrows.push((left(&slots[route[0]]) + BOX_WIDTH, heights.collect()));
     }
     for (place, task) in loose.into_iter().enumerate() {
         let (column, row) = ((place % ROW_BOXES) as i32, (place / ROW_BOXES) as i32);
-        layout
-            .boxes
-            .push((task, column * STEP, top + row * (BOX_HEIGHT + GAP)));
+        layout.boxes.push((task, column * STEP, top + row * (BOX_HEIGHT + GAP)));
     }
     for (_, x, y) in &layout.boxes {
         layout.width = layout.width.max(x + BOX_WIDTH);
@@ -163,14 +138,11 @@ fn direct(chosen: &[usize], needs: &[BTreeSet<usize>]) -> Vec<Vec<usize>> {
 fn stack(slots: &mut [Slot], columns: usize) -> i32 {
     let size = |slot: &Slot| GAP + if slot.task.is_some() { BOX_HEIGHT } else { 0 };
     let mut heights = vec![0; columns];
-    slots
-        .iter()
-        .for_each(|slot| heights[slot.column] += size(slot));
+    slots.iter().for_each(|slot| heights[slot.column] += size(slot));
     let tallest = heights.iter().copied().max().unwrap_or(0);
     for (column, height) in heights.into_iter().enumerate() {
-        let mut here: Vec<_> = (0..slots.len())
-            .filter(|slot| slots[*slot].column == column)
-            .collect();
+        let mut here: Vec<_> =
+            (0..slots.len()).filter(|slot| slots[*slot].column == column).collect();
         here.sort_by_cached_key(|slot| {
             let from = &slots[*slot].from;
             from.iter().map(|from| slots[*from].middle).sum::<i32>() / from.len().max(1) as i32
@@ -210,10 +182,7 @@ mod tests {
             |n| vec![n * 7 % 41, n * 13 % 29, 9_999],
             |n| (0..n.min(70)).collect(),
         ];
-        for (shape, count) in shapes
-            .into_iter()
-            .flat_map(|shape| [(shape, 45), (shape, 2_000)])
-        {
+        for (shape, count) in shapes.into_iter().flat_map(|shape| [(shape, 45), (shape, 2_000)]) {
             let drawn = layout(&graph(count, shape));
             assert_eq!(drawn.boxes.len(), count.min(DRAWN));
             let covers = |x, y| {
@@ -239,11 +208,6 @@ mod tests {
     fn an_implied_arrow_is_not_drawn() {
         let drawn = layout(&graph(4, |n| (0..n).collect()));
         assert_eq!(drawn.arrows.len(), 3);
-        assert!(
-            drawn
-                .boxes
-                .iter()
-                .all(|(task, x, _)| *x == *task as i32 * STEP)
-        );
+        assert!(drawn.boxes.iter().all(|(task, x, _)| *x == *task as i32 * STEP));
     }
 }

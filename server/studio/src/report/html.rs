@@ -25,11 +25,7 @@ pub(super) struct Escaped<T>(pub(super) T);
 
 impl<'a> Page<'a> {
     pub(super) fn new(out: &'a mut dyn Write, words: Words) -> Self {
-        Self {
-            out: io::BufWriter::with_capacity(64 << 10, out),
-            error: None,
-            words,
-        }
+        Self { out: io::BufWriter::with_capacity(64 << 10, out), error: None, words }
     }
 
     /// For `put!`, and for the style sheet.
@@ -51,12 +47,7 @@ impl<'a> Page<'a> {
 
     /// Opens a titled `<section>`.
     pub(super) fn panel(&mut self, class: &'static str, title: &'static str) {
-        put!(
-            self,
-            r#"<section class="panel {}"><h3>{}</h3>"#,
-            class,
-            title
-        );
+        put!(self, r#"<section class="panel {}"><h3>{}</h3>"#, class, title);
     }
 
     pub(super) fn flush(&mut self) -> io::Result<()> {

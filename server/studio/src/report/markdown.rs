@@ -67,9 +67,7 @@ pub(super) fn address(page: &mut Page<'_>, url: &str) {
 }
 
 fn host(url: &str) -> Option<&str> {
-    let rest = url
-        .strip_prefix("https://")
-        .or_else(|| url.strip_prefix("http://"))?;
+    let rest = url.strip_prefix("https://").or_else(|| url.strip_prefix("http://"))?;
     let host = rest.split(['/', '?', '#']).next()?;
     let is_plain = |c: char| c.is_alphanumeric() || "-.:".contains(c);
     (!host.is_empty() && host.chars().all(is_plain) && !url.contains(char::is_control))
@@ -100,11 +98,7 @@ fn start(page: &mut Page<'_>, tag: Tag<'_>, table: &mut Table) -> End {
             return End::Tag("ol");
         }
         Tag::Table(alignments) => {
-            *table = Table {
-                alignments,
-                in_head: true,
-                column: 0,
-            };
+            *table = Table { alignments, in_head: true, column: 0 };
             put!(page, r#"<div class="scroll" tabindex="0"><table>"#);
             return End::Table;
         }

@@ -49,21 +49,14 @@ pub(super) enum Omission {
 }
 
 pub(super) fn is_named_as_one(file: &Item) -> bool {
-    let extension = file
-        .path
-        .rsplit_once('.')
-        .map_or("", |(_, extension)| extension);
+    let extension = file.path.rsplit_once('.').map_or("", |(_, extension)| extension);
     let mut formats = "png jpg jpeg webp gif avif svg heic tif tiff psd".split(' ');
     file.flaw.is_none() && formats.any(|format| format.eq_ignore_ascii_case(extension))
 }
 
 impl<'a> Pictures<'a> {
     pub(super) fn new(studio: &'a Studio, budget: u64) -> Self {
-        Self {
-            studio,
-            left: budget,
-            left_for_covers: budget / 8,
-        }
+        Self { studio, left: budget, left_for_covers: budget / 8 }
     }
 
     pub(super) fn preview(&mut self, slug: &Slug, file: &Item) -> Result<Picture, Omission> {
@@ -75,9 +68,7 @@ impl<'a> Pictures<'a> {
     /// A small picture for the board. Covers have a share of the budget, so previews get the rest.
     pub(super) fn cover(&mut self, slug: &Slug, file: &Item) -> Option<Picture> {
         let room = self.left_for_covers.min(self.left);
-        let picture = self
-            .load(slug, file, (COVER_SIDE, WHOLE_COVER_BYTES), room)
-            .ok()?;
+        let picture = self.load(slug, file, (COVER_SIDE, WHOLE_COVER_BYTES), room).ok()?;
         let cost = cost(picture.bytes.len() as u64);
         self.left -= cost;
         self.left_for_covers -= cost;
@@ -106,18 +97,14 @@ impl<'a> Pictures<'a> {
         let mut start = |length: u64| {
             let mut bytes = Vec::new();
             let read = (&mut file).take(length).read_to_end(&mut bytes);
-            read.and_then(|_| file.rewind())
-                .map(|()| bytes)
-                .map_err(|_| Omission::Changed)
+            read.and_then(|_| file.rewind()).map(|()| bytes).map_err(|_| Omission::Changed)
         };
         let media_type = sniff(&start(1024)?).ok_or(Omission::Format)?;
         let is_png = media_type == "image/png";
         let unchanged = (item.bytes <= if is_png { SMALL_BYTES } else { whole })
             .then(|| start(item.bytes))
             .transpose()?;
-        let scaled = is_png
-            .then(|| thumbnail::of_png(BufReader::new(file), side))
-            .transpose()?;
+        let scaled = is_png.then(|| thumbnail::of_png(BufReader::new(file), side)).transpose()?;
         let original = scaled.as_ref().map(|scaled| scaled.original);
         let (media_type, bytes) = match (unchanged, scaled) {
             (Some(bytes), _) => (media_type, bytes),
@@ -127,24 +114,14 @@ impl<'a> Pictures<'a> {
         if cost(bytes.len() as u64) > room {
             return Err(Omission::Budget);
         }
-        Ok(Picture {
-            media_type,
-            bytes,
-            original,
-        })
+        Ok(Picture { media_type, bytes, original })
     }
 }
 
 impl Picture {
     pub(super) fn show(&self, page: &mut Page<'_>, name: &str) {
         let data = Base64Display::new(&self.bytes, &STANDARD);
-        put!(
-            page,
-            r#"<img alt="{}" src="data:{};base64,{}">"#,
-            name,
-            self.media_type,
-            data
-        );
+        put!(page, r#"<img alt="{}" src="data:{};base64,{}">"#, name, self.media_type, data);
     }
 }
 
@@ -160,10 +137,9 @@ impl Omission {
                 "no preview: not an image that browsers show",
                 "без превью: браузеры такое не показывают",
             ),
-            Self::Damaged => words.say(
-                "no preview: the image is damaged",
-                "без превью: изображение повреждено",
-            ),
+            Self::Damaged => {
+                words.say("no preview: the image is damaged", "без превью: изображение повреждено")
+            }
             Self::Changed => words.say(
                 "no preview: changed while it was read",
                 "без превью: файл менялся во время чтения",
@@ -181,9 +157,8 @@ fn sniff(start: &[u8]) -> Option<&'static str> {
     let has = |at: usize, mark: &[u8]| start.get(at..).is_some_and(|rest| rest.starts_with(mark));
     let text = String::from_utf8_lossy(start);
     let text = text.trim_start_matches('\u{feff}').trim_start();
-    let is_xml = ["<svg", "<?xml", "<!--", "<!DOCTYPE svg"]
-        .iter()
-        .any(|mark| text.starts_with(mark));
+    let is_xml =
+        ["<svg", "<?xml", "<!--", "<!DOCTYPE svg"].iter().any(|mark| text.starts_with(mark));
     let types = [
         (has(0, b"\x89PNG\r\n\x1a\n"), "image/png"),
         (has(0, b"\xff\xd8\xff"), "image/jpeg"),
@@ -192,7 +167,5 @@ fn sniff(start: &[u8]) -> Option<&'static str> {
         (has(4, b"ftypavif") || has(4, b"ftypavis"), "image/avif"),
         (is_xml && text.contains("<svg"), "image/svg+xml"),
     ];
-    types
-        .into_iter()
-        .find_map(|(fits, name)| fits.then_some(name))
+    types.into_iter().find_map(|(fits, name)| fits.then_some(name))
 }

@@ -39,11 +39,7 @@ pub(super) fn project(
             files::exports(page, &facts);
         }
         Err(refusal) => {
-            put!(
-                page,
-                r#"<header><h2>{}</h2></header><p class="callout bad">"#,
-                card.title
-            );
+            put!(page, r#"<header><h2>{}</h2></header><p class="callout bad">"#, card.title);
             board::cause(page, &refusal);
             put!(page, "</p>");
         }
@@ -73,9 +69,7 @@ fn header(page: &mut Page<'_>, facts: &Facts) {
         manifest.stage,
         words.stage(manifest.stage)
     );
-    board::chips(words, facts)
-        .into_iter()
-        .for_each(|chip| page.chip(chip));
+    board::chips(words, facts).into_iter().for_each(|chip| page.chip(chip));
     put!(
         page,
         r##"</p><p class="note"><code>{}</code> · {} {} · {} {}</p></div><a href="#top">↑ {}</a></header>"##,

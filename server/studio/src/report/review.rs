@@ -34,10 +34,7 @@ impl Verdicts {
             }
         }
         standing.retain(|verdict| !retracted.contains(&verdict.id));
-        Ok(Self {
-            retracted,
-            standing,
-        })
+        Ok(Self { retracted, standing })
     }
 
     pub(super) fn awaits_answer(&self, judgement: &Judgement) -> bool {
@@ -70,9 +67,8 @@ impl Verdicts {
         }
         let words = page.words;
         page.panel("", words.say("Verdicts", "Вердикты"));
-        let (earlier, latest) = facts
-            .verdicts
-            .split_at(facts.verdicts.len().saturating_sub(UNFOLDED));
+        let (earlier, latest) =
+            facts.verdicts.split_at(facts.verdicts.len().saturating_sub(UNFOLDED));
         self.list(page, latest);
         if !earlier.is_empty() {
             put!(
@@ -102,21 +98,13 @@ impl Verdicts {
                     judgement.outdated,
                     (
                         "plain",
-                        words.say(
-                            "outdated: the work has changed",
-                            "устарел: работа изменилась",
-                        ),
+                        words.say("outdated: the work has changed", "устарел: работа изменилась"),
                     ),
                 ),
-                (
-                    self.awaits_answer(judgement),
-                    ("bad", words.say("unanswered", "без ответа")),
-                ),
+                (self.awaits_answer(judgement), ("bad", words.say("unanswered", "без ответа"))),
             ];
-            let marks: Vec<_> = marks
-                .into_iter()
-                .filter_map(|(applies, mark)| applies.then_some(mark))
-                .collect();
+            let marks: Vec<_> =
+                marks.into_iter().filter_map(|(applies, mark)| applies.then_some(mark)).collect();
             verdict(page, &judgement.verdict, &marks, retracted);
         }
         put!(page, "</ul>");
@@ -187,22 +175,14 @@ pub(super) fn qa(page: &mut Page<'_>, facts: &Facts) {
 
 fn verdict(page: &mut Page<'_>, verdict: &Verdict, marks: &[(&'static str, &str)], struck: bool) {
     let (words, item) = (page.words, &verdict.item);
-    put!(
-        page,
-        r#"<li class="{}"><p>"#,
-        if struck { "void" } else { "" }
-    );
+    put!(page, r#"<li class="{}"><p>"#, if struck { "void" } else { "" });
     page.chip(match item.decision {
         Some(Decision::Keep) => ("good", words.say("keep", "оставить")),
         Some(Decision::Reject) => ("bad", words.say("reject", "отклонить")),
         Some(_) => ("warn", words.say("revise", "доработать")),
         None => ("plain", words.say("retraction", "отзыв вердикта")),
     });
-    put!(
-        page,
-        "<b>{}</b> ",
-        words.target(item.target.as_deref().unwrap_or_default())
-    );
+    put!(page, "<b>{}</b> ", words.target(item.target.as_deref().unwrap_or_default()));
     page.chip(words.provenance(verdict.reviewer.provenance));
     marks.iter().for_each(|mark| page.chip(*mark));
     put!(
@@ -224,10 +204,7 @@ fn verdict(page: &mut Page<'_>, verdict: &Verdict, marks: &[(&'static str, &str)
 impl Words {
     pub(super) fn provenance(self, provenance: Provenance) -> (&'static str, &'static str) {
         match provenance {
-            Provenance::User => (
-                "plain",
-                self.say("yours, as reported", "ваш, со слов агента"),
-            ),
+            Provenance::User => ("plain", self.say("yours, as reported", "ваш, со слов агента")),
             _ => ("warn", self.say("self-review", "самопроверка")),
         }
     }

@@ -25,20 +25,11 @@ pub(super) fn spending(page: &mut Page<'_>, facts: &Facts) {
         words.say("of", "из"),
         money(totals.cap)
     );
-    let gap = words.money(
-        totals.remaining.to_string().trim_start_matches('-'),
-        &totals.currency,
-    );
+    let gap = words.money(totals.remaining.to_string().trim_start_matches('-'), &totals.currency);
     if totals.over_cap {
-        page.chip((
-            "bad",
-            format_args!("{} {gap}", words.say("over by", "превышение на")),
-        ));
+        page.chip(("bad", format_args!("{} {gap}", words.say("over by", "превышение на"))));
     } else if !facts.costs.is_empty() {
-        page.chip((
-            "plain",
-            format_args!("{} {gap}", words.say("left:", "осталось")),
-        ));
+        page.chip(("plain", format_args!("{} {gap}", words.say("left:", "осталось"))));
     }
     put!(page, "</p>");
     chart(page, facts);
@@ -78,11 +69,7 @@ pub(super) fn spending(page: &mut Page<'_>, facts: &Facts) {
         };
         let when = words.date(change["recorded"].as_str().unwrap_or_default());
         let reason = change["reason"].as_str().unwrap_or_default();
-        page.note(format_args!(
-            "{by}, {when}: {} → {}. {reason}",
-            amount("from"),
-            amount("to")
-        ));
+        page.note(format_args!("{by}, {when}: {} → {}. {reason}", amount("from"), amount("to")));
     }
     put!(page, "</section>");
 }
@@ -104,20 +91,15 @@ fn chart(page: &mut Page<'_>, facts: &Facts) {
         page,
         r#"<svg class="chart" width="100%" height="{}" role="img" aria-label="{}">"#,
         y(0.0) + 20.0,
-        words.say(
-            "The running total against the cap",
-            "Расходы нарастающим итогом и лимит"
-        )
+        words.say("The running total against the cap", "Расходы нарастающим итогом и лимит")
     );
     let mut before = 0.0;
     for (place, group) in groups.enumerate() {
         let after = before + group.iter().map(|cost| real(cost.amount)).sum::<f64>();
         let (left, edge) = (step * (place as f64 + 0.12), cap.max(before).min(after));
-        for (class, low, high) in [
-            ("before", 0.0, before),
-            ("within", before, edge),
-            ("beyond", edge, after),
-        ] {
+        for (class, low, high) in
+            [("before", 0.0, before), ("within", before, edge), ("beyond", edge, after)]
+        {
             if high > low {
                 let (left, width, height) = (
                     format!("{left:.2}"),

@@ -18,20 +18,11 @@ pub(super) fn tasks(page: &mut Page<'_>, tasks: &[Task]) {
     page.panel("", words.say("Tasks", "Задачи"));
     let drawn = draw(page, tasks);
     if drawn < tasks.len() {
-        let (what, of) = words.say(
-            ("Drawn, open ones first:", "of"),
-            ("На схеме, начиная с открытых:", "из"),
-        );
-        page.note(format_args!(
-            "{what} {drawn} {of} {}.",
-            words.number(tasks.len())
-        ));
+        let (what, of) =
+            words.say(("Drawn, open ones first:", "of"), ("На схеме, начиная с открытых:", "из"));
+        page.note(format_args!("{what} {drawn} {of} {}.", words.number(tasks.len())));
     }
-    put!(
-        page,
-        "<details><summary>{} ",
-        words.count(tasks.len(), TASKS)
-    );
+    put!(page, "<details><summary>{} ", words.count(tasks.len(), TASKS));
     for &status in Status::ALL {
         let count = tasks.iter().filter(|task| task.status == status).count();
         let (tone, name) = words.task(status);
@@ -78,15 +69,7 @@ fn draw(page: &mut Page<'_>, tasks: &[Task]) -> usize {
         let gap = STEP - BOX_WIDTH;
         for (step, pair) in heights.windows(2).enumerate() {
             let (x, rise) = (start + step as i32 * STEP, pair[1] - pair[0]);
-            put!(
-                page,
-                "H{0}c{1} 0 {2} {3} {4} {3}h6",
-                x,
-                gap / 2,
-                gap / 2 - 6,
-                rise,
-                gap - 8
-            );
+            put!(page, "H{0}c{1} 0 {2} {3} {4} {3}h6", x, gap / 2, gap / 2 - 6, rise, gap - 8);
         }
         put!(page, r#"m-5 -4l5 4l-5 4"/>"#);
     }

@@ -32,12 +32,7 @@ pub(super) fn of_png(png: impl BufRead + Seek, side: u32) -> Result<Thumbnail, O
     let (pixels, (width, height), original) = scale(png, side)?;
     let mut jpeg = Vec::new();
     jpeg_encoder::Encoder::new(&mut jpeg, 84)
-        .encode(
-            &pixels,
-            width as u16,
-            height as u16,
-            jpeg_encoder::ColorType::Rgb,
-        )
+        .encode(&pixels, width as u16, height as u16, jpeg_encoder::ColorType::Rgb)
         .map_err(|_| Omission::Damaged)?;
     Ok(Thumbnail { jpeg, original })
 }
@@ -51,10 +46,7 @@ fn scale(png: impl BufRead + Seek, side: u32) -> Result<Scaled, Omission> {
     decoder.set_transformations(Transformations::normalize_to_color8());
     decoder.set_ignore_text_chunk(true);
     decoder.set_ignore_iccp_chunk(true);
-    let original = decoder
-        .read_header_info()
-        .map_err(|_| Omission::Damaged)?
-        .size();
+    let original = decoder.read_header_info().map_err(|_| Omission::Damaged)?.size();
     let longer = original.0.max(original.1);
     if u64::from(original.0) * u64::from(original.1) > PIXELS || longer > u16::MAX.into() {
         return Err(Omission::TooLarge);
@@ -65,11 +57,7 @@ fn scale(png: impl BufRead + Seek, side: u32) -> Result<Scaled, Omission> {
     let (columns, rows) = (fit(width), fit(height));
     let column_of: Vec<_> = (0..width).map(|x| x * columns / width).collect();
     let samples = reader.output_color_type().0.samples();
-    let passes: &[_] = if reader.info().interlaced {
-        &ADAM7
-    } else {
-        &PLAIN
-    };
+    let passes: &[_] = if reader.info().interlaced { &ADAM7 } else { &PLAIN };
 
     // Red, green, blue, and how many pixels were added.
     let mut sums = vec![[0_u32; 4]; columns * rows];
@@ -87,11 +75,7 @@ fn scale(png: impl BufRead + Seek, side: u32) -> Result<Scaled, Omission> {
     let mean = |[red, green, blue, count]: [u32; 4]| {
         [red, green, blue].map(|sum| (sum / count.max(1)) as u8)
     };
-    Ok((
-        sums.into_iter().flat_map(mean).collect(),
-        (columns, rows),
-        original,
-    ))
+    Ok((sums.into_iter().flat_map(mean).collect(), (columns, rows), original))
 }
 
 fn opaque(pixel: &[u8]) -> [u32; 3] {
@@ -116,21 +100,13 @@ mod tests {
         let mut bytes = Vec::new();
         let mut encoder = png::Encoder::new(&mut bytes, width, height);
         encoder.set_color(colour);
-        encoder
-            .write_header()
-            .unwrap()
-            .write_image_data(pixels)
-            .unwrap();
+        encoder.write_header().unwrap().write_image_data(pixels).unwrap();
         Cursor::new(bytes)
     }
 
     #[test]
     fn a_pixel_is_the_mean_of_its_sources() {
-        let source = png(
-            ColorType::Grayscale,
-            (4, 2),
-            &[0, 40, 255, 255, 80, 120, 255, 255],
-        );
+        let source = png(ColorType::Grayscale, (4, 2), &[0, 40, 255, 255, 80, 120, 255, 255]);
         let expected = (vec![60, 60, 60, 255, 255, 255], (2, 1), (4, 2));
         assert_eq!(scale(source, 2).ok(), Some(expected));
     }

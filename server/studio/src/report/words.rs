@@ -56,10 +56,7 @@ impl Words {
 
     pub(super) fn money(self, amount: impl Display, currency: impl Display) -> String {
         let mut amount = amount.to_string();
-        if amount
-            .split_once('.')
-            .is_some_and(|(_, cents)| cents.len() == 1)
-        {
+        if amount.split_once('.').is_some_and(|(_, cents)| cents.len() == 1) {
             amount.push('0');
         }
         format!("{}\u{a0}{currency}", self.number(amount))
@@ -69,10 +66,7 @@ impl Words {
         let (number, unit) = match bytes {
             0..1024 => (bytes.to_string(), self.say("B", "Б")),
             1024..1_048_576 => ((bytes >> 10).to_string(), self.say("KiB", "КиБ")),
-            _ => (
-                format!("{:.1}", bytes as f64 / 1_048_576.0),
-                self.say("MiB", "МиБ"),
-            ),
+            _ => (format!("{:.1}", bytes as f64 / 1_048_576.0), self.say("MiB", "МиБ")),
         };
         format!("{}\u{a0}{unit}", self.number(number))
     }
@@ -87,10 +81,7 @@ impl Words {
             "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec",
             "января февраля марта апреля мая июня июля августа сентября октября ноября декабря",
         );
-        let month = months
-            .split(' ')
-            .nth(day.month() as usize - 1)
-            .unwrap_or_default();
+        let month = months.split(' ').nth(day.month() as usize - 1).unwrap_or_default();
         format!("{}\u{a0}{month}\u{a0}{}", day.day(), day.year())
     }
 
@@ -182,10 +173,7 @@ mod tests {
         ] {
             assert_eq!(counts.map(|count| RU.form(count, TASKS)), [form; 4]);
         }
-        assert_eq!(
-            [0, 1, 21].map(|count| EN.form(count, TASKS)),
-            ["tasks", "task", "tasks"]
-        );
+        assert_eq!([0, 1, 21].map(|count| EN.form(count, TASKS)), ["tasks", "task", "tasks"]);
     }
 
     #[test]

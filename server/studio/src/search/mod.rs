@@ -22,10 +22,7 @@ pub(crate) use terms::fold;
 pub(crate) fn rank(query: &str, texts: &[&str]) -> Vec<f32> {
     let mut index = Index::default();
     for body in texts {
-        index.add(&Document {
-            body,
-            ..Document::default()
-        });
+        index.add(&Document { body, ..Document::default() });
     }
     let mut scores = vec![0.0; texts.len()];
     for hit in index.search(query, texts.len(), |_| true) {

@@ -28,12 +28,7 @@ impl Postings {
     pub(super) fn push(&mut self, term: TermId, position: u32) {
         if term as usize == self.lists.len() {
             let head = allocate(&mut self.blocks, FIRST_BLOCK);
-            self.lists.push(List {
-                head,
-                tail: head,
-                bytes: 0,
-                last_position: 0,
-            });
+            self.lists.push(List { head, tail: head, bytes: 0, last_position: 0 });
         }
         let list = &mut self.lists[term as usize];
         let mut gap = position - list.last_position;

@@ -27,18 +27,8 @@ const FUNCTION_WORDS: &str = "\
     каких каков какова каково каковы какого какое какой каком какому какую кем когда кого кому \
     которая которое которые который кто ли на но о об от по почему с сколько со у чего чем чему \
     что это";
-const HAN_QUESTION_WORDS: [&str; 10] = [
-    "为什么",
-    "什么",
-    "多少",
-    "怎么",
-    "怎样",
-    "如何",
-    "哪",
-    "谁",
-    "吗",
-    "呢",
-];
+const HAN_QUESTION_WORDS: [&str; 10] =
+    ["为什么", "什么", "多少", "怎么", "怎样", "如何", "哪", "谁", "吗", "呢"];
 
 /// One thing to look for, and everywhere it stands.
 pub(super) struct Clause {
@@ -166,10 +156,7 @@ fn word_clauses(term: &str, exact: &Rc<Vec<u32>>, index: &Index) -> Vec<Clause> 
     family.extend_from_slice(exact);
     // The stable sort merges runs that are already in order.
     family.sort();
-    vec![
-        clause(Rc::clone(exact), 1.0 - RELATIVES),
-        clause(family.into(), RELATIVES),
-    ]
+    vec![clause(Rc::clone(exact), 1.0 - RELATIVES), clause(family.into(), RELATIVES)]
 }
 
 fn pair_weight(first: &Word, second: &Word) -> f32 {
@@ -189,11 +176,7 @@ fn followed_by(first: &[u32], second: &[u32]) -> Vec<u32> {
             .map(|position| position - 1)
             .collect()
     } else {
-        common(
-            second.iter().filter_map(|position| position.checked_sub(1)),
-            first,
-        )
-        .collect()
+        common(second.iter().filter_map(|position| position.checked_sub(1)), first).collect()
     }
 }
 
@@ -206,8 +189,6 @@ fn common(few: impl Iterator<Item = u32>, mut many: &[u32]) -> impl Iterator<Ite
         }
         // Where the search ends is as good as random, so it has no branch to end on.
         let window = &many[..many.len().min(STRIDE)];
-        window
-            .iter()
-            .fold(false, |found, &position| found | (position == wanted))
+        window.iter().fold(false, |found, &position| found | (position == wanted))
     })
 }

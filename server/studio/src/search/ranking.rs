@@ -53,10 +53,8 @@ impl Index {
             .map(|(document, score)| (score + scores.best_passage(document), document))
             .collect();
         keep_best(&mut candidates, limit.max(CANDIDATES));
-        let mut hits: Vec<Hit> = candidates
-            .iter()
-            .filter_map(|&(_, document)| scores.hit(document))
-            .collect();
+        let mut hits: Vec<Hit> =
+            candidates.iter().filter_map(|&(_, document)| scores.hit(document)).collect();
         hits.sort_by(|a, b| b.score.total_cmp(&a.score));
         hits.truncate(limit);
         hits
@@ -82,13 +80,7 @@ impl<'a> Scores<'a> {
             clause.weight *= rarity(counts.len(), index.live.passages as usize);
             add_clause(index, clause, &counts, &mut documents, &mut passages);
         }
-        Self {
-            index,
-            in_window: vec![0; query.clauses.len()],
-            query,
-            documents,
-            passages,
-        }
+        Self { index, in_window: vec![0; query.clauses.len()], query, documents, passages }
     }
 
     fn best_passage(&self, document: u32) -> f32 {
@@ -120,11 +112,7 @@ impl<'a> Scores<'a> {
                 shown = Some((score, Place { field, span, token }));
             }
         }
-        Some(Hit {
-            document,
-            score: self.documents[document as usize] + best,
-            place: shown?.1,
-        })
+        Some(Hit { document, score: self.documents[document as usize] + best, place: shown?.1 })
     }
 
     /// The most weight of distinct clauses in one window of the passage, and the window's first match.
@@ -132,19 +120,13 @@ impl<'a> Scores<'a> {
         let clauses = &self.query.clauses;
         let mut matches = Vec::new();
         for (number, clause) in clauses.iter().enumerate() {
-            let first = clause
-                .positions
-                .partition_point(|p| p >> TOKEN_BITS < passage);
+            let first = clause.positions.partition_point(|p| p >> TOKEN_BITS < passage);
             let inside = clause.positions[first..].iter();
             let inside = inside.take_while(|&p| p >> TOKEN_BITS == passage);
             matches.extend(inside.map(|p| (p - (passage << TOKEN_BITS), number)));
         }
         matches.sort_unstable();
-        let width = if self.query.spaceless {
-            2 * WINDOW
-        } else {
-            WINDOW
-        };
+        let width = if self.query.spaceless { 2 * WINDOW } else { WINDOW };
         let (mut best, mut weight) = ((0.0, 0), 0.0f64);
         let mut ahead = matches.iter().peekable();
         for &(start, leaving) in &matches {
@@ -175,10 +157,8 @@ fn add_clause(
     passages: &mut [f32],
 ) {
     let per_length = |units: i64| units.max(1) as f32 / index.live.length as f32;
-    let (per_passage, per_document) = (
-        per_length(index.live.passages),
-        per_length(index.live.documents),
-    );
+    let (per_passage, per_document) =
+        (per_length(index.live.passages), per_length(index.live.documents));
     let passage = |number: u32| &index.passages[number as usize];
     for group in counts.chunk_by(|a, b| passage(a.0).document == passage(b.0).document) {
         let mut total = 0;

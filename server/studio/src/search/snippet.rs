@@ -19,14 +19,9 @@ pub(crate) struct Snippet {
 
 /// The text around the passage's token number `token`, from the start of its sentence if that is near.
 pub(crate) fn snippet(passage: &str, token: usize) -> Snippet {
-    let focus = tokens(passage)
-        .nth(token)
-        .map_or(0, |token| token.span.start);
-    let start = if visible(passage).nth(MAX_CHARS).is_none() {
-        0
-    } else {
-        lead_in(&passage[..focus])
-    };
+    let focus = tokens(passage).nth(token).map_or(0, |token| token.span.start);
+    let start =
+        if visible(passage).nth(MAX_CHARS).is_none() { 0 } else { lead_in(&passage[..focus]) };
     let rest = &passage[start..];
     let end = visible(rest).nth(MAX_CHARS).map_or(rest.len(), |end| {
         let space = rest[..end].rfind(char::is_whitespace);
@@ -46,10 +41,7 @@ pub(crate) fn snippet(passage: &str, token: usize) -> Snippet {
     if !rest[end..].trim().is_empty() {
         text.push('…');
     }
-    Snippet {
-        text,
-        start: passage.len() - rest.trim_start().len(),
-    }
+    Snippet { text, start: passage.len() - rest.trim_start().len() }
 }
 
 /// Where to start, given the text before the match.

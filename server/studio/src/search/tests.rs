@@ -14,19 +14,13 @@ fn finds(query: &str, text: &str) -> bool {
 fn assert_order(query: &str, texts: &[&str]) {
     let scores = rank(query, texts);
     assert!(scores.is_sorted_by(|a, b| a > b), "{query}: {scores:?}");
-    assert!(
-        scores.iter().all(|&score| score > 0.0),
-        "{query}: {scores:?}"
-    );
+    assert!(scores.iter().all(|&score| score > 0.0), "{query}: {scores:?}");
 }
 
 fn index_of(bodies: &[&str]) -> Index {
     let mut index = Index::default();
     for body in bodies {
-        index.add(&Document {
-            body,
-            ..Document::default()
-        });
+        index.add(&Document { body, ..Document::default() });
     }
     index
 }
@@ -60,10 +54,7 @@ fn a_word_is_found_however_it_is_written() {
         ("16:9", "画幅16：9。"),
         ("0054", "DEC-0054"),
         ("prompt", "video_prompt"),
-        (
-            "한국",
-            "\u{1112}\u{1161}\u{11ab}\u{1100}\u{116e}\u{11a8}에서",
-        ),
+        ("한국", "\u{1112}\u{1161}\u{11ab}\u{1100}\u{116e}\u{11a8}에서"),
         ("the who", "The Who"),
     ] {
         assert!(finds(query, text), "{query} in {text}");
@@ -100,21 +91,17 @@ fn the_better_match_comes_first() {
 #[test]
 fn a_title_outweighs_mentions() {
     let mut index = index_of(&["Свет, свет и ещё раз свет.", "Звук."]);
-    let titled = index.add(&Document {
-        title: "Свет",
-        labels: "",
-        body: "Три источника и отражатель.",
-    });
+    let titled =
+        index.add(&Document {
+            title: "Свет", labels: "", body: "Три источника и отражатель."
+        });
     assert_eq!(index.search("свет", 1, |_| true)[0].document, titled);
 }
 
 #[test]
 fn the_snippet_is_the_sentence_that_matched() {
     let filler = "Обычная фраза ни о чём. ".repeat(300);
-    let text = shown(
-        "маяка",
-        &format!("{filler}Старый маяк стоит\r\nна скале. {filler}"),
-    );
+    let text = shown("маяка", &format!("{filler}Старый маяк стоит\r\nна скале. {filler}"));
     assert!(text.starts_with("…Старый маяк стоит на скале. "), "{text}");
     assert!(text.ends_with('…') && text.chars().count() <= 402);
     let han = "山".repeat(3000);
@@ -134,10 +121,7 @@ fn only_a_long_query_does_without_a_word_that_is_everywhere() {
 fn a_phrase_is_found_whichever_of_its_words_is_rarer() {
     let (a, b) = ("red x ".repeat(50), "x door ".repeat(50));
     for filler in [a, b] {
-        let texts = [
-            format!("{filler} red door {filler}"),
-            format!("{filler} door red {filler}"),
-        ];
+        let texts = [format!("{filler} red door {filler}"), format!("{filler} door red {filler}")];
         assert_order("red-door", &[&texts[0], &texts[1]]);
     }
 }

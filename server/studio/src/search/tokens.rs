@@ -16,11 +16,7 @@ pub(super) struct Token {
 
 /// The tokens of `text`, in order. Numbers joined by a colon (`16:9`) are one token.
 pub(super) fn tokens(text: &str) -> Tokens<'_> {
-    Tokens {
-        text,
-        at: 0,
-        split_until: 0,
-    }
+    Tokens { text, at: 0, split_until: 0 }
 }
 
 pub(super) struct Tokens<'a> {
@@ -45,10 +41,7 @@ impl Iterator for Tokens<'_> {
         } else {
             self.word_end(start)
         };
-        Some(Token {
-            span: start..self.at,
-            spaceless,
-        })
+        Some(Token { span: start..self.at, spaceless })
     }
 }
 

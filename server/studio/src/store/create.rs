@@ -75,9 +75,7 @@ impl Store {
             let mut filling = Filling::default();
             filling.copy(&dir, copies, &permit, &path)?;
             let mut new = Transaction::new(Project::new(self, slug.clone(), dir), request)?;
-            sections
-                .into_iter()
-                .try_for_each(|(section, bytes)| new.write(section, bytes))?;
+            sections.into_iter().try_for_each(|(section, bytes)| new.write(section, bytes))?;
             new.check(&permit)?;
             new.check_destinations()?;
             let result = new.answer(result, true)?;
@@ -132,8 +130,7 @@ impl Filling {
             if !permit.allows(Change::Copy) || !is_beside_sections {
                 return Err(transaction::unapproved(Change::Copy));
             }
-            self.put(dir, rel, file)
-                .at(format_args!("{path}/{}", rel.display()))?;
+            self.put(dir, rel, file).at(format_args!("{path}/{}", rel.display()))?;
         }
         Ok(())
     }
@@ -142,8 +139,7 @@ impl Filling {
     fn finish(mut self, new: &Transaction<'_>, path: &str) -> Result<(), Refusal> {
         for (section, _) in &new.writes {
             if let Some(content) = new.content(*section)? {
-                self.put(&new.dir, section.path().as_ref(), &content.bytes[..])
-                    .at(path)?;
+                self.put(&new.dir, section.path().as_ref(), &content.bytes[..]).at(path)?;
             }
         }
         let sync = |folder: &PathBuf| new.dir.make_dirs(folder, false)?.sync();
@@ -164,9 +160,7 @@ fn remove_tree(parent: &dyn Folder, name: &OsStr, depth: usize) -> Result<(), Er
         Some(Kind::Dir) => {
             if let Some(depth) = depth.checked_sub(1) {
                 let dir = parent.open_dir(name.as_ref())?;
-                dir.list()?
-                    .iter()
-                    .try_for_each(|entry| remove_tree(&*dir, &entry.name, depth))?;
+                dir.list()?.iter().try_for_each(|entry| remove_tree(&*dir, &entry.name, depth))?;
             }
             parent.remove_dir(name)
         }

@@ -116,9 +116,7 @@ pub(crate) fn read_whole(
     };
     check(size)?;
     let mut bytes = Vec::with_capacity(size as usize + 1);
-    file.take(limits::FILE_BYTES + 1)
-        .read_to_end(&mut bytes)
-        .at(&path)?;
+    file.take(limits::FILE_BYTES + 1).read_to_end(&mut bytes).at(&path)?;
     check(bytes.len() as u64)?;
     Ok(bytes)
 }

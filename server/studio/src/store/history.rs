@@ -48,11 +48,7 @@ pub(super) fn folder(slug: &Slug, section: Section) -> String {
 
 pub(super) fn file_name(section: Section, sequence: u64, place: Place, digest: Digest) -> String {
     let extension = section.path().rsplit('.').next().unwrap_or_default();
-    format!(
-        "{sequence:08}.{}-{}-{digest}.{extension}",
-        place as u8,
-        clock::now().replace(':', "")
-    )
+    format!("{sequence:08}.{}-{}-{digest}.{extension}", place as u8, clock::now().replace(':', ""))
 }
 
 /// The hash in a version's file name.
@@ -65,9 +61,7 @@ pub(super) fn last_sequence(state: &Dir, slug: &Slug) -> Result<u64, Error> {
     let mut last = 0;
     for &section in Section::ALL {
         let versions = listed(state, &folder(slug, section))?;
-        last = versions
-            .iter()
-            .fold(last, |last, version| last.max(version.order.0));
+        last = versions.iter().fold(last, |last, version| last.max(version.order.0));
     }
     Ok(last)
 }
@@ -77,20 +71,13 @@ impl Project<'_> {
         let (state, folder) = (self.store.state.as_ref(), folder(&self.slug, section));
         let list = |state| listed(state, &folder).at(format_args!(".hermes/{folder}"));
         let mut versions = state.map(list).transpose()?.unwrap_or_default();
-        let staged = self
-            .staged_versions
-            .iter()
-            .filter(|(of, ..)| *of == section);
+        let staged = self.staged_versions.iter().filter(|(of, ..)| *of == section);
         versions.extend(staged.filter_map(|(_, name, file)| {
             let staged = Some(file.clone());
             Version::named(name).map(|version| Version { staged, ..version })
         }));
         versions.sort_unstable_by(|a, b| (b.order, &b.name).cmp(&(a.order, &a.name)));
-        Ok(History {
-            versions,
-            state,
-            folder,
-        })
+        Ok(History { versions, state, folder })
     }
 }
 
@@ -99,25 +86,14 @@ impl History<'_> {
     /// the `current` text.
     pub(crate) fn earlier(&self, current: Option<Digest>) -> Vec<&Version> {
         let mut seen = BTreeSet::new();
-        let earlier = self
-            .versions
-            .iter()
-            .skip_while(|version| Some(version.sha256) == current);
-        earlier
-            .filter(|version| seen.insert(version.sha256))
-            .collect()
+        let earlier = self.versions.iter().skip_while(|version| Some(version.sha256) == current);
+        earlier.filter(|version| seen.insert(version.sha256)).collect()
     }
 
     pub(crate) fn size(&self, version: &Version) -> Result<Option<u64>, Refusal> {
         let rel = self.file_of(version);
-        let meta = self
-            .state
-            .map(|state| found(state.stat(rel.as_ref())))
-            .transpose();
-        Ok(meta
-            .at(format_args!(".hermes/{rel}"))?
-            .flatten()
-            .map(|meta| meta.size))
+        let meta = self.state.map(|state| found(state.stat(rel.as_ref()))).transpose();
+        Ok(meta.at(format_args!(".hermes/{rel}"))?.flatten().map(|meta| meta.size))
     }
 
     /// The text with this hash, from any copy of it that is still intact.
@@ -125,11 +101,7 @@ impl History<'_> {
         let hint = "read_project with view \"history\" lists the versions. A text that only the \
             owner's editor wrote and replaced is not kept: read the current one, with no `version`.";
         let mut altered = None;
-        for version in self
-            .versions
-            .iter()
-            .filter(|version| version.sha256 == sha256)
-        {
+        for version in self.versions.iter().filter(|version| version.sha256 == sha256) {
             let rel = self.file_of(version);
             let path = format!(".hermes/{rel}");
             let Some(state) = self.state else { break };
@@ -145,10 +117,8 @@ impl History<'_> {
                 hint,
             ),
             None => {
-                let known = self
-                    .earlier(None)
-                    .into_iter()
-                    .map(|version| version.sha256.to_string());
+                let known =
+                    self.earlier(None).into_iter().map(|version| version.sha256.to_string());
                 Refusal::not_found("version", &sha256.to_string(), known, hint)
             }
         })
@@ -167,12 +137,7 @@ impl Version {
         let (time, sha256) = rest.rsplit_once('.')?.0.rsplit_once('-')?;
         Some(Self {
             sha256: Digest::parse("version", sha256).ok()?,
-            saved: format!(
-                "{}:{}:{}",
-                time.get(..13)?,
-                time.get(13..15)?,
-                time.get(15..)?
-            ),
+            saved: format!("{}:{}:{}", time.get(..13)?, time.get(13..15)?, time.get(15..)?),
             order: (sequence.parse().ok()?, place.parse().ok()?),
             name: name.to_owned(),
             staged: None,

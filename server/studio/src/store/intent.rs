@@ -36,22 +36,14 @@ pub(super) enum Pivot {
     /// The project's folder, made whole under another name, gets its own.
     Create,
     /// An entry moves within the project. `inode` tells it from a later file of the same name.
-    Move {
-        from: RawPath,
-        to: RawPath,
-        inode: u64,
-    },
+    Move { from: RawPath, to: RawPath, inode: u64 },
 }
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Step {
     /// Replaces a section. Anything found there with neither hash is first saved to history.
-    Section {
-        section: Section,
-        before: Option<Digest>,
-        after: Digest,
-    },
+    Section { section: Section, before: Option<Digest>, after: Digest },
     /// Adds a file to a section's history.
     Version { section: Section, name: String },
     /// Adds a package to `exports/`.

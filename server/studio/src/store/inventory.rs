@@ -72,13 +72,7 @@ impl Inventory {
         let digest = hash::of_list(by_path(files.iter()).into_iter());
         // 96 bits are plenty to tell states apart, and the agent has to repeat them.
         let revision = Revision::new(&digest.to_string()[..24]);
-        Self {
-            files,
-            skipped,
-            revision,
-            summary: OnceLock::new(),
-            is_project: OnceLock::new(),
-        }
+        Self { files, skipped, revision, summary: OnceLock::new(), is_project: OnceLock::new() }
     }
 
     /// The file at this NFC path.
@@ -123,10 +117,7 @@ impl Inventory {
             item.is_deliverable() || Section::at(&item.path).is_some_and(Section::is_judged)
         };
         let files = by_path(self.files.iter().filter(is_judged));
-        files
-            .into_iter()
-            .map(|(path, digest)| (path.to_owned(), digest))
-            .collect()
+        files.into_iter().map(|(path, digest)| (path.to_owned(), digest)).collect()
     }
 
     /// The inventory once `section` holds `content`.
@@ -145,21 +136,14 @@ impl Inventory {
 
     /// The inventory once what is at or under `raw` has given way to `items`.
     pub(super) fn replacing(&self, raw: &std::path::Path, mut items: Vec<Item>) -> Self {
-        items.extend(
-            self.files
-                .iter()
-                .filter(|item| !item.raw.starts_with(raw))
-                .cloned(),
-        );
+        items.extend(self.files.iter().filter(|item| !item.raw.starts_with(raw)).cloned());
         Self::new(items, self.skipped.clone())
     }
 }
 
 /// An order that does not depend on the Unicode form of the names on disk.
 fn by_path<'a>(items: impl Iterator<Item = &'a Item>) -> Vec<(&'a str, Digest)> {
-    let mut files: Vec<_> = items
-        .map(|item| (item.path.as_str(), item.digest))
-        .collect();
+    let mut files: Vec<_> = items.map(|item| (item.path.as_str(), item.digest)).collect();
     files.sort_unstable();
     files
 }

@@ -47,9 +47,7 @@ impl<'a> Journal<'a> {
             return Ok(false);
         };
         let rel = format!("journal/{slug}/{PENDING}");
-        Ok(found(state.stat(rel.as_ref()))
-            .at(format_args!(".hermes/{rel}"))?
-            .is_some())
+        Ok(found(state.stat(rel.as_ref())).at(format_args!(".hermes/{rel}"))?.is_some())
     }
 
     /// The receipt of the project's last commit, unless it is missing or damaged. Without one,
@@ -76,12 +74,7 @@ impl<'a> Journal<'a> {
     /// Removes all but the receipt: what a commit that never counted left behind.
     pub(super) fn sweep(&self) -> Result<(), Refusal> {
         let sweep = || {
-            let mut names: Vec<_> = self
-                .dir
-                .list()?
-                .into_iter()
-                .map(|entry| entry.name)
-                .collect();
+            let mut names: Vec<_> = self.dir.list()?.into_iter().map(|entry| entry.name).collect();
             names.retain(|name| name != LAST);
             if names.is_empty() {
                 return Ok(());
@@ -89,9 +82,7 @@ impl<'a> Journal<'a> {
             // An intent that outlived its staged files would look like a commit half applied.
             found(self.dir.remove_file(PENDING.as_ref()))?;
             self.dir.sync()?;
-            names
-                .iter()
-                .try_for_each(|name| found(self.dir.remove_file(name)).map(drop))
+            names.iter().try_for_each(|name| found(self.dir.remove_file(name)).map(drop))
         };
         sweep().at(&self.path)
     }
@@ -119,9 +110,7 @@ impl<'a> Journal<'a> {
 
     /// Makes the prepared commit count.
     pub(super) fn declare(&self) -> Result<(), Refusal> {
-        let declared = self
-            .dir
-            .rename(DRAFT.as_ref(), &*self.dir, PENDING.as_ref());
+        let declared = self.dir.rename(DRAFT.as_ref(), &*self.dir, PENDING.as_ref());
         let durable = declared.and_then(|()| self.dir.sync());
         durable.at(&self.path).map_err(outcome_unknown)
     }
@@ -187,14 +176,7 @@ impl<'a> Journal<'a> {
         let rel = format!("journal/{slug}");
         let path = format!(".hermes/{rel}");
         let dir = open(&**state, rel.as_ref()).at(&path)?;
-        Ok(Self {
-            projects,
-            state,
-            slug: slug.clone(),
-            dir,
-            unsynced: Vec::new(),
-            path,
-        })
+        Ok(Self { projects, state, slug: slug.clone(), dir, unsynced: Vec::new(), path })
     }
 
     /// The pending intent. One that is cut short never counted.
@@ -203,9 +185,7 @@ impl<'a> Journal<'a> {
     }
 
     fn is_staged(&self, name: &OsStr) -> Result<bool, Refusal> {
-        Ok(found(self.dir.stat(name.as_ref()))
-            .at(&self.path)?
-            .is_some())
+        Ok(found(self.dir.stat(name.as_ref())).at(&self.path)?.is_some())
     }
 
     fn apply(
@@ -228,10 +208,9 @@ impl<'a> Journal<'a> {
             let (base, rel) = match step {
                 Step::Section { section, .. } => (project, PathBuf::from(section.path())),
                 Step::Export { name } => (project, Path::new(EXPORTS).join(name)),
-                Step::Version { section, name } => (
-                    &**self.state,
-                    Path::new(&history::folder(&self.slug, *section)).join(name),
-                ),
+                Step::Version { section, name } => {
+                    (&**self.state, Path::new(&history::folder(&self.slug, *section)).join(name))
+                }
             };
             let (folder, name) = relocate::split(&rel);
             let path = match step {
@@ -243,11 +222,7 @@ impl<'a> Journal<'a> {
             if !recovering || self.is_staged(&staged)? {
                 let mut known = Vec::new();
                 self.place(&staged, (&*dir, name), &path, || match step {
-                    Step::Section {
-                        section,
-                        before,
-                        after,
-                    } => {
+                    Step::Section { section, before, after } => {
                         known.extend(before.iter().chain([after]));
                         let present = || load(&*dir, name, inside(&rel));
                         self.rescue((*section, intent.sequence), &mut known, present)
@@ -259,12 +234,8 @@ impl<'a> Journal<'a> {
                 received.push((path, dir));
             }
         }
-        received
-            .iter()
-            .try_for_each(|(path, dir)| dir.sync().at(path))?;
-        self.dir
-            .rename(PENDING.as_ref(), &*self.dir, LAST.as_ref())
-            .at(&self.path)
+        received.iter().try_for_each(|(path, dir)| dir.sync().at(path))?;
+        self.dir.rename(PENDING.as_ref(), &*self.dir, LAST.as_ref()).at(&self.path)
     }
 
     /// Saves to history what an outside editor has put where a section is about to land. Saving
@@ -284,9 +255,7 @@ impl<'a> Journal<'a> {
             let name = history::file_name(section, sequence, Place::Rescued, edited.digest);
             let dir = self.state.make_dirs(folder.as_ref(), true).at(&path)?;
             found(self.dir.remove_file(RESCUED.as_ref())).at(&self.path)?;
-            self.dir
-                .write_new(RESCUED.as_ref(), &edited.bytes[..])
-                .at(&self.path)?;
+            self.dir.write_new(RESCUED.as_ref(), &edited.bytes[..]).at(&self.path)?;
             self.place(RESCUED.as_ref(), (&*dir, name.as_ref()), &path, || Ok(()))?;
             dir.sync().at(&path)?;
             known.push(edited.digest);

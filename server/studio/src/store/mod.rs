@@ -108,16 +108,10 @@ impl Store {
         while !waiting.is_empty() {
             let patient = deadline.is_none_or(|deadline| Instant::now() < deadline);
             for slug in std::mem::take(&mut waiting) {
-                match self
-                    .read_unchecked(&slug)
-                    .and_then(|project| look(&project))
-                {
+                match self.read_unchecked(&slug).and_then(|project| look(&project)) {
                     Ok(result) => results.push(result),
                     Err(cause) if cause.code == Code::Busy && patient => waiting.push(slug),
-                    Err(cause) => problems.push(Problem {
-                        slug: slug.to_string(),
-                        cause,
-                    }),
+                    Err(cause) => problems.push(Problem { slug: slug.to_string(), cause }),
                 }
             }
             if !waiting.is_empty() {
@@ -135,15 +129,9 @@ impl Store {
         let Some(projects) = &self.projects else {
             return Ok((slugs, problems));
         };
-        for entry in projects
-            .reopen()
-            .and_then(|dir| dir.list())
-            .at("projects")?
-        {
+        for entry in projects.reopen().and_then(|dir| dir.list()).at("projects")? {
             let name = entry.name.to_string_lossy();
-            let kind = entry
-                .kind
-                .or_else(|| Some(projects.stat(entry.name.as_ref()).ok()?.kind));
+            let kind = entry.kind.or_else(|| Some(projects.stat(entry.name.as_ref()).ok()?.kind));
             if name.starts_with('.') {
                 self.clear_abandoned(&name);
             } else if kind != Some(Kind::File) {
@@ -152,10 +140,7 @@ impl Store {
                     Err(mut cause) => {
                         cause.hint =
                             "Ask the owner to rename the folder, or to move it away.".into();
-                        problems.push(Problem {
-                            slug: name.into_owned(),
-                            cause,
-                        });
+                        problems.push(Problem { slug: name.into_owned(), cause });
                     }
                 }
             }
@@ -168,11 +153,7 @@ impl Store {
     pub(crate) fn verdicts(&self, slug: &Slug) -> Result<FeedbackLog, Refusal> {
         let path = format!("projects/{slug}/{}", FeedbackLog::SECTION.path());
         let rel = path.trim_start_matches("projects/").as_ref();
-        let file = self
-            .projects
-            .as_ref()
-            .map(|projects| found(projects.open(rel)))
-            .transpose();
+        let file = self.projects.as_ref().map(|projects| found(projects.open(rel))).transpose();
         let Some(file) = file.at(&path)?.flatten() else {
             return Ok(FeedbackLog::default());
         };
@@ -210,14 +191,7 @@ impl Store {
     fn lock(&self, slug: &Slug, exclusive: bool) -> Result<Project<'_>, Refusal> {
         let path = format_args!("projects/{slug}");
         let open = |projects: &Dir| found(projects.open_dir(slug.as_str().as_ref()));
-        let Some(dir) = self
-            .projects
-            .as_ref()
-            .map(open)
-            .transpose()
-            .at(path)?
-            .flatten()
-        else {
+        let Some(dir) = self.projects.as_ref().map(open).transpose().at(path)?.flatten() else {
             let known = self.list()?.0;
             let hint = "studio_status lists the projects, and create_project makes one.";
             return Err(Refusal::not_found(
@@ -236,8 +210,7 @@ impl Store {
     /// `projects/` and `.hermes/`, for code that has leave to write or has found a journal.
     fn folders(&self) -> Result<(&Dir, &Dir), Refusal> {
         let both = self.projects.as_ref().zip(self.state.as_ref());
-        both.ok_or(hermes_studio_sandbox::Error::NotFound)
-            .at(".hermes")
+        both.ok_or(hermes_studio_sandbox::Error::NotFound).at(".hermes")
     }
 }
 

@@ -45,11 +45,7 @@ pub(crate) struct Content {
 
 impl Content {
     pub(super) fn new(bytes: Vec<u8>, path: String) -> Self {
-        Self {
-            digest: hash::of(&bytes),
-            bytes,
-            path,
-        }
+        Self { digest: hash::of(&bytes), bytes, path }
     }
 
     /// The text, without a BOM.
@@ -90,9 +86,7 @@ impl<'a> Project<'a> {
 
     /// A section's text, or `None` if it has not been written.
     pub(crate) fn text(&self, section: Section) -> Result<Option<String>, Refusal> {
-        self.content(section)?
-            .map(|content| Ok(content.text()?.into_owned()))
-            .transpose()
+        self.content(section)?.map(|content| Ok(content.text()?.into_owned())).transpose()
     }
 
     /// A record, or `None` if it has not been written.
@@ -141,12 +135,7 @@ impl<'a> Project<'a> {
         };
         let log = self.list::<FeedbackLog>()?;
         let objected = verdicts::objected_since(&log.verdicts, record.verdicts_seen);
-        Ok(qa::status(
-            &record.checks,
-            &record.judged,
-            &self.inventory()?.judged(),
-            objected,
-        ))
+        Ok(qa::status(&record.checks, &record.judged, &self.inventory()?.judged(), objected))
     }
 
     /// Whether a verdict's target has changed or gone since it was given.
@@ -169,16 +158,9 @@ impl<'a> Project<'a> {
                 return Ok(vec![]);
             };
             let mut files = Vec::new();
-            for name in dir
-                .list()?
-                .into_iter()
-                .filter_map(|entry| entry.name.into_string().ok())
-            {
+            for name in dir.list()?.into_iter().filter_map(|entry| entry.name.into_string().ok()) {
                 let meta = found(dir.stat(name.as_ref()))?;
-                files.extend(
-                    meta.filter(|meta| meta.kind == Kind::File)
-                        .map(|meta| (name, meta)),
-                );
+                files.extend(meta.filter(|meta| meta.kind == Kind::File).map(|meta| (name, meta)));
             }
             Ok::<_, hermes_studio_sandbox::Error>(files)
         };
@@ -199,9 +181,7 @@ impl<'a> Project<'a> {
         if section == Section::Project {
             self.manifest.take();
         }
-        self.loaded
-            .get_mut()
-            .insert(section, Some(Rc::new(content)));
+        self.loaded.get_mut().insert(section, Some(Rc::new(content)));
         self.overlaid.push(section);
     }
 
@@ -221,8 +201,5 @@ pub(super) fn load(
         return Ok(None);
     };
     let size = file.meta().size;
-    Ok(Some(Content::new(
-        disk::read_whole(file, size, &path)?,
-        path,
-    )))
+    Ok(Some(Content::new(disk::read_whole(file, size, &path)?, path)))
 }

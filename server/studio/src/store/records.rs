@@ -106,13 +106,7 @@ pub(crate) struct QaRecord {
 
 impl Budget {
     pub(crate) fn new(currency: Currency, cap: Money) -> Self {
-        Self {
-            format: Format,
-            currency,
-            cap,
-            changes: Vec::new(),
-            extra: Extra::new(),
-        }
+        Self { format: Format, currency, cap, changes: Vec::new(), extra: Extra::new() }
     }
 }
 
@@ -160,22 +154,14 @@ pub(crate) fn parse<R: Record>(bytes: &[u8], path: &str) -> Result<R, Refusal> {
 /// Writes JSON that people can read and that git can compare.
 pub(crate) fn encode(record: &impl Serialize) -> Result<Vec<u8>, Refusal> {
     let mut bytes = serde_json::to_vec_pretty(record).map_err(|error| {
-        Refusal::new(
-            Code::Internal,
-            format!("A record is not JSON: {error}."),
-            "Report this bug.",
-        )
+        Refusal::new(Code::Internal, format!("A record is not JSON: {error}."), "Report this bug.")
     })?;
     bytes.push(b'\n');
     Ok(bytes)
 }
 
 pub(super) fn damaged(path: &str, cause: &str) -> Refusal {
-    Refusal::new(
-        Code::Corrupt,
-        format!("{path} cannot be read: {cause}."),
-        REPAIR,
-    )
+    Refusal::new(Code::Corrupt, format!("{path} cannot be read: {cause}."), REPAIR)
 }
 
 /// The complaint about JSON whose `format` is not ours, whatever else it holds.

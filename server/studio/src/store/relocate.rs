@@ -12,10 +12,7 @@ use super::{Project, journal, landing};
 
 /// A path's folder, which may be empty, and its last name.
 pub(super) fn split(rel: &Path) -> (&Path, &OsStr) {
-    (
-        rel.parent().unwrap_or(rel),
-        rel.file_name().unwrap_or_default(),
-    )
+    (rel.parent().unwrap_or(rel), rel.file_name().unwrap_or_default())
 }
 
 /// Makes `to` exist: the pivot of the commit. Where renames cannot cross folders it is a copy,
@@ -31,20 +28,12 @@ pub(super) fn turn(project: &Project<'_>, from: &Path, to: &Path) -> Result<(), 
         .make_dirs(to_folder, true)
         .map_err(|error| disk::refusal(error, project.place(to_folder)))?;
     let is_free = || found(target.stat(to_name.as_ref()))?.map_or(Ok(()), |_| Err(Error::Exists));
-    let moved = landing::put(
-        (&*source, from_name),
-        (&*target, to_name),
-        is_free,
-        |error| error,
-    );
+    let moved = landing::put((&*source, from_name), (&*target, to_name), is_free, |error| error);
     moved.map(drop).map_err(|error| {
         if matches!(error, Error::Exists) {
             return Refusal::new(
                 Code::Conflict,
-                format!(
-                    "{} appeared during this call. Nothing was moved.",
-                    project.place(to)
-                ),
+                format!("{} appeared during this call. Nothing was moved.", project.place(to)),
                 "Read the project again with read_project, then decide.",
             );
         }
@@ -55,10 +44,8 @@ pub(super) fn turn(project: &Project<'_>, from: &Path, to: &Path) -> Result<(), 
         };
         let is_refused = match &error {
             Error::Io(error) => {
-                matches!(
-                    error.kind(),
-                    ErrorKind::PermissionDenied | ErrorKind::ResourceBusy
-                ) && !is_plain()
+                matches!(error.kind(), ErrorKind::PermissionDenied | ErrorKind::ResourceBusy)
+                    && !is_plain()
             }
             error => matches!(error, Error::Unsafe(_)),
         };

@@ -35,13 +35,7 @@ pub(super) fn project(project: &Project<'_>, trust: Trust) -> Result<Arc<Invento
     let tree = look(project, trust)?;
     let Tree { files, skipped, .. } = &*tree;
 
-    let scans = || {
-        project
-            .store
-            .scans
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-    };
+    let scans = || project.store.scans.lock().unwrap_or_else(PoisonError::into_inner);
     let last = scans().get(&project.slug).cloned();
     let holds = |item: &Item, seen: &Seen| {
         item.stamp == Some(seen.meta)
@@ -62,11 +56,7 @@ pub(super) fn project(project: &Project<'_>, trust: Trust) -> Result<Arc<Invento
     let mut items = Vec::with_capacity(files.len());
     for seen in files {
         let place = known.binary_search_by(|item| item.raw.as_os_str().cmp(seen.raw.as_os_str()));
-        match place
-            .ok()
-            .map(|place| &known[place])
-            .filter(|item| holds(item, seen))
-        {
+        match place.ok().map(|place| &known[place]).filter(|item| holds(item, seen)) {
             Some(item) => items.push(item.clone()),
             None => items.extend(seen.item(project, &seen.raw)?),
         }
@@ -147,47 +137,31 @@ pub(super) struct Seen {
 
 impl<'a> Walk<'a> {
     fn new(project: &'a Project<'a>) -> Self {
-        Self {
-            project,
-            found: Tree::default(),
-        }
+        Self { project, found: Tree::default() }
     }
 
     /// One listing tells which sections are worth a look.
     fn everything(&mut self) -> Result<(), Refusal> {
         let dir = &*self.project.dir;
-        let top = dir
-            .list()
-            .at(format_args!("projects/{}", self.project.slug))?;
-        let entry = |name: &str| {
-            top.iter()
-                .find(|entry| entry.name.eq_ignore_ascii_case(name))
-        };
+        let top = dir.list().at(format_args!("projects/{}", self.project.slug))?;
+        let entry = |name: &str| top.iter().find(|entry| entry.name.eq_ignore_ascii_case(name));
         if let Some(entry) = entry(DELIVERABLES) {
             self.tree(dir, DELIVERABLES.as_ref(), entry.kind, DELIVERABLES.into())?;
         }
-        for section in Section::ALL
-            .iter()
-            .filter(|section| section.role() != Role::Delivered)
-        {
+        for section in Section::ALL.iter().filter(|section| section.role() != Role::Delivered) {
             let path = section.path();
             let first = path.split('/').next().unwrap_or(path);
             if entry(first).is_some() {
                 if first != path
-                    && self
-                        .found
-                        .folders
-                        .iter()
-                        .all(|folder| folder != Path::new(first))
+                    && self.found.folders.iter().all(|folder| folder != Path::new(first))
                 {
                     self.found.folders.push(first.into());
                 }
                 let meta = match dir.stat(path.as_ref()) {
                     // Behind a link, or the like: it counts as what stands in its way.
-                    Err(Error::Unsafe(_)) => dir.stat(first.as_ref()).map(|meta| Meta {
-                        kind: Kind::Special,
-                        ..meta
-                    }),
+                    Err(Error::Unsafe(_)) => {
+                        dir.stat(first.as_ref()).map(|meta| Meta { kind: Kind::Special, ..meta })
+                    }
                     other => other,
                 };
                 let meta = found(meta).map_err(|error| self.refusal(error, path.as_ref()))?;
@@ -220,11 +194,7 @@ impl<'a> Walk<'a> {
                     Some(landing::LANDING) => {}
                     _ if self.project.hidden.as_ref() == Some(&raw) => {}
                     Some(name) if files::is_litter(name) => self.found.skipped.push(shown(&raw)),
-                    _ => self.found.files.push(Seen {
-                        raw,
-                        meta,
-                        flaw: None,
-                    }),
+                    _ => self.found.files.push(Seen { raw, meta, flaw: None }),
                 }
                 return Ok(());
             }
@@ -232,10 +202,7 @@ impl<'a> Walk<'a> {
         let flaw = if raw.iter().count() > limits::FOLDER_DEPTH + 1 {
             Flaw::TooDeep
         } else {
-            match dir
-                .open_dir(name.as_ref())
-                .and_then(|inner| Ok((inner.list()?, inner)))
-            {
+            match dir.open_dir(name.as_ref()).and_then(|inner| Ok((inner.list()?, inner))) {
                 Ok((entries, inner)) => {
                     self.found.folders.push(raw.clone());
                     let visit = |entry: &hermes_studio_sandbox::Entry| {
@@ -248,11 +215,7 @@ impl<'a> Walk<'a> {
             }
         };
         let meta = stat(self)?;
-        self.found.files.extend(meta.map(|meta| Seen {
-            raw,
-            meta,
-            flaw: Some(flaw),
-        }));
+        self.found.files.extend(meta.map(|meta| Seen { raw, meta, flaw: Some(flaw) }));
         Ok(())
     }
 
@@ -298,14 +261,7 @@ fn hash_file(dir: &dyn Folder, rel: &Path) -> Result<(Meta, Result<Digest, Flaw>
     let file = dir.open(rel)?;
     let meta = file.meta();
     let (digest, size) = hash::through(file.take(limits::DELIVERABLE_BYTES + 1), |_| Ok(()))?;
-    Ok((
-        meta,
-        if size > limits::DELIVERABLE_BYTES {
-            Err(Flaw::TooLarge)
-        } else {
-            Ok(digest)
-        },
-    ))
+    Ok((meta, if size > limits::DELIVERABLE_BYTES { Err(Flaw::TooLarge) } else { Ok(digest) }))
 }
 
 fn flaw_in(meta: &Meta) -> Option<Flaw> {

@@ -56,16 +56,7 @@ impl<'a> Transaction<'a> {
         let receipt = Journal::receipt(project.store, &project.slug)?;
         let request = hash::of(records::encode(request)?);
         let (staging, writes, relocation, export) = Default::default();
-        Ok(Self {
-            staging,
-            project,
-            request,
-            receipt,
-            base,
-            writes,
-            relocation,
-            export,
-        })
+        Ok(Self { staging, project, request, receipt, base, writes, relocation, export })
     }
 
     /// The answer that this request already got, if it was the last commit and nothing has
@@ -78,10 +69,7 @@ impl<'a> Transaction<'a> {
     }
 
     pub(crate) fn claim<'b>(&'b self, expected: &'b Revision) -> Claim<'b> {
-        Claim {
-            expected,
-            current: &self.base,
-        }
+        Claim { expected, current: &self.base }
     }
 
     /// Replaces a section, at most once. The same bytes are no change.
@@ -109,8 +97,7 @@ impl<'a> Transaction<'a> {
     /// Moves a file or folder, both paths being from the project's folder.
     pub(crate) fn relocate(&mut self, from: &Path, to: &Path) -> Result<(), Refusal> {
         let after = if to.starts_with(scan::DELIVERABLES) {
-            self.inventory()?
-                .replacing(to, scan::as_moved(self, from, to)?)
+            self.inventory()?.replacing(to, scan::as_moved(self, from, to)?)
         } else {
             self.inventory()?.replacing(from, Vec::new())
         };
@@ -142,22 +129,13 @@ impl<'a> Transaction<'a> {
             return Ok(result);
         }
         self.check_destinations()?;
-        let mut staging = self
-            .staging
-            .take()
-            .map_or_else(|| self.start_staging(), Ok)?;
-        staging
-            .intent
-            .steps
-            .extend(self.export.take().map(|name| Step::Export { name }));
+        let mut staging = self.staging.take().map_or_else(|| self.start_staging(), Ok)?;
+        staging.intent.steps.extend(self.export.take().map(|name| Step::Export { name }));
         self.stage(&mut staging, &result, true)?;
         if let Some((from, to)) = &self.relocation {
             let inode = self.dir.stat(from).at(self.place(from))?.ino;
-            staging.intent.pivot = Some(Pivot::Move {
-                from: RawPath::new(from),
-                to: RawPath::new(to),
-                inode,
-            });
+            staging.intent.pivot =
+                Some(Pivot::Move { from: RawPath::new(from), to: RawPath::new(to), inode });
         }
         staging.journal.prepare(&staging.intent)?;
         self.check_untouched()?;
@@ -165,10 +143,7 @@ impl<'a> Transaction<'a> {
         if let Some((from, to)) = &self.relocation {
             // A failed move may still have happened. Recovery looks, and finishes or sweeps.
             let turned = relocate::turn(&self, from, to);
-            staging.counts = turned
-                .as_ref()
-                .err()
-                .is_none_or(|refusal| refusal.code == Code::Io);
+            staging.counts = turned.as_ref().err().is_none_or(|refusal| refusal.code == Code::Io);
             turned?;
         }
         staging.counts = true;
@@ -178,11 +153,8 @@ impl<'a> Transaction<'a> {
 
     /// Refuses a change that the policy did not approve. Tells whether there is any change.
     pub(super) fn check(&self, permit: &Permit) -> Result<bool, Refusal> {
-        let mut changes: Vec<_> = self
-            .writes
-            .iter()
-            .map(|(section, _)| Change::Write(*section))
-            .collect();
+        let mut changes: Vec<_> =
+            self.writes.iter().map(|(section, _)| Change::Write(*section)).collect();
         changes.extend(self.relocation.as_ref().map(|_| Change::Move));
         changes.extend(self.export.as_ref().map(|_| Change::Export));
         match changes.iter().find(|change| !permit.allows(**change)) {
@@ -205,10 +177,7 @@ impl<'a> Transaction<'a> {
             Some(receipt) => (receipt.sequence, receipt.newest.clone()),
             None => {
                 let last = history::last_sequence(self.store.folders()?.1, &self.slug);
-                (
-                    last.at(format_args!(".hermes/versions/{}", self.slug))?,
-                    Default::default(),
-                )
+                (last.at(format_args!(".hermes/versions/{}", self.slug))?, Default::default())
             }
         };
         let intent = Intent {
@@ -221,11 +190,7 @@ impl<'a> Transaction<'a> {
             pivot: None,
             steps: Vec::new(),
         };
-        Ok(Staging {
-            journal,
-            intent,
-            counts: false,
-        })
+        Ok(Staging { journal, intent, counts: false })
     }
 
     /// Stages the versions of every written text and, if `sections`, the sections themselves.
@@ -252,14 +217,7 @@ impl<'a> Transaction<'a> {
             }
             if sections {
                 let before = before.as_ref().map(|before| before.digest);
-                staging.add(
-                    Step::Section {
-                        section,
-                        before,
-                        after: after.digest,
-                    },
-                    &after,
-                )?;
+                staging.add(Step::Section { section, before, after: after.digest }, &after)?;
             }
             if has_history {
                 staging.add_version(section, Place::Written, &after)?;
@@ -292,10 +250,7 @@ impl<'a> Transaction<'a> {
     /// The sections' own folders were crossed when they were read.
     pub(super) fn check_destinations(&self) -> Result<(), Refusal> {
         let state = self.store.folders()?.1;
-        for (section, _) in self
-            .writes
-            .iter()
-            .filter(|(section, _)| section.role() != Role::Record)
+        for (section, _) in self.writes.iter().filter(|(section, _)| section.role() != Role::Record)
         {
             let rel = history::folder(&self.slug, *section);
             found(state.open_dir(rel.as_ref())).at(format_args!(".hermes/{rel}"))?;
@@ -332,10 +287,7 @@ impl<'a> Deref for Transaction<'a> {
 
 impl Staging<'_> {
     fn add(&mut self, step: Step, content: &Content) -> Result<(), Refusal> {
-        self.journal.stage(
-            &self.intent.staged_name(self.intent.steps.len()),
-            &content.bytes,
-        )?;
+        self.journal.stage(&self.intent.staged_name(self.intent.steps.len()), &content.bytes)?;
         self.intent.steps.push(step);
         Ok(())
     }

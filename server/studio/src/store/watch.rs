@@ -78,17 +78,11 @@ impl Watcher {
         let hold = |(raw, seen): (&PathBuf, Option<Meta>)| {
             let handle = project.dir.watch(raw).ok()??;
             let meta = handle.meta().ok().filter(is_settled)?;
-            seen.is_none_or(|seen| seen == meta)
-                .then_some((handle, meta))
+            seen.is_none_or(|seen| seen == meta).then_some((handle, meta))
         };
         if let Some(handles) = folders.chain(files).map(hold).collect() {
             let (slug, tree) = (project.slug.clone(), tree.clone());
-            all.push(Arc::new(Watched {
-                slug,
-                tree,
-                top,
-                handles,
-            }));
+            all.push(Arc::new(Watched { slug, tree, top, handles }));
         }
     }
 

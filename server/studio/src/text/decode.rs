@@ -26,9 +26,7 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, DecodeError> {
             Ok(text) => Ok(Cow::Borrowed(text)),
             Err(error) => {
                 let valid = rest.iter().take(error.valid_up_to());
-                Err(DecodeError::NotUtf8 {
-                    line: 1 + valid.filter(|byte| **byte == b'\n').count(),
-                })
+                Err(DecodeError::NotUtf8 { line: 1 + valid.filter(|byte| **byte == b'\n').count() })
             }
         },
     }

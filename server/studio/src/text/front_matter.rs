@@ -77,9 +77,7 @@ fn field(line: &str, separators: &[char]) -> Option<(String, String)> {
 }
 
 fn continue_value(value: &mut String, line: &str) {
-    let (separator, more) = line
-        .strip_prefix("- ")
-        .map_or((" ", line), |item| (", ", item));
+    let (separator, more) = line.strip_prefix("- ").map_or((" ", line), |item| (", ", item));
     if !value.is_empty() {
         value.push_str(separator);
     }
@@ -127,11 +125,7 @@ mod tests {
             "+++\ntitle = \"Свет: основы\"\n+++\nBody",
         ] {
             let (fields, body) = split(text);
-            assert_eq!(
-                (value(&fields, "title"), body),
-                (Some("Свет: основы"), "Body"),
-                "{text:?}"
-            );
+            assert_eq!((value(&fields, "title"), body), (Some("Свет: основы"), "Body"), "{text:?}");
         }
     }
 
@@ -146,13 +140,9 @@ mod tests {
 
     #[test]
     fn text_between_rules_stays_in_the_body() {
-        for text in [
-            "---\nJust prose.\n---\nMore",
-            "---\n# Heading\n---\n",
-            "---\ntitle: open",
-            "",
-            "---",
-        ] {
+        for text in
+            ["---\nJust prose.\n---\nMore", "---\n# Heading\n---\n", "---\ntitle: open", "", "---"]
+        {
             assert_eq!(split(text), (Fields::default(), text));
         }
     }

@@ -13,9 +13,5 @@ pub(crate) use decode::decode;
 
 /// The text as NFC.
 pub(crate) fn composed(text: &str) -> String {
-    if text.is_ascii() {
-        text.to_owned()
-    } else {
-        text.nfc().collect()
-    }
+    if text.is_ascii() { text.to_owned() } else { text.nfc().collect() }
 }

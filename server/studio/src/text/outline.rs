@@ -30,12 +30,7 @@ pub(crate) fn outline(text: &str) -> Vec<Heading> {
         offset += text[counted..start].chars().count();
         counted = start;
         open.push(headings.len());
-        headings.push(Heading {
-            level,
-            title,
-            offset,
-            bytes: start..text.len(),
-        });
+        headings.push(Heading { level, title, offset, bytes: start..text.len() });
     }
     headings
 }
@@ -138,11 +133,7 @@ fn underline(line: &str) -> Option<u8> {
 
 fn is_list_item(line: &str) -> bool {
     let unnumbered = line.trim_start_matches(|c: char| c.is_ascii_digit());
-    let marks: &[char] = if unnumbered.len() < line.len() {
-        &['.', ')']
-    } else {
-        &['-', '*', '+']
-    };
+    let marks: &[char] = if unnumbered.len() < line.len() { &['.', ')'] } else { &['-', '*', '+'] };
     unnumbered
         .strip_prefix(marks)
         .is_some_and(|rest| rest.is_empty() || rest.starts_with([' ', '\t']))
@@ -172,10 +163,7 @@ mod tests {
                 })
                 .collect();
             let world = "# Мир|а|### Вера ##|б||Река|и мост|---|в|";
-            assert_eq!(
-                parts,
-                [world, "### Вера ##|б||", "Река|и мост|---|в|", "# C#"]
-            );
+            assert_eq!(parts, [world, "### Вера ##|б||", "Река|и мост|---|в|", "# C#"]);
         }
     }
 
@@ -196,11 +184,7 @@ mod tests {
 
     #[test]
     fn what_only_looks_like_a_cover_hides_nothing() {
-        for text in [
-            "---\n# A: b\n\n---\n",
-            "<!-- open\n# A: b",
-            "```x``` y\n# A: b",
-        ] {
+        for text in ["---\n# A: b\n\n---\n", "<!-- open\n# A: b", "```x``` y\n# A: b"] {
             assert_eq!(titles(text), ["1 A: b"], "{text:?}");
         }
     }

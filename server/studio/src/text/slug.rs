@@ -36,11 +36,7 @@ pub(crate) fn derive(title: &str) -> Result<Slug, Refusal> {
     let mut slug = spelt.split_whitespace().collect::<Vec<_>>().join("-");
     if lossy || slug.is_empty() || slug.len() > 64 {
         slug.truncate(READABLE);
-        let readable = if slug.is_empty() {
-            "project"
-        } else {
-            slug.trim_end_matches('-')
-        };
+        let readable = if slug.is_empty() { "project" } else { slug.trim_end_matches('-') };
         slug = format!("{readable}-{:.10}", hash::of(&title));
     }
     Slug::parse("slug", &slug)

@@ -5,15 +5,8 @@ use unicode_normalization::UnicodeNormalization;
 
 /// `text`, then `addition` on a new line.
 pub(crate) fn append(text: &str, addition: &str) -> String {
-    let separator = if text.is_empty() || text.ends_with('\n') {
-        ""
-    } else {
-        "\n"
-    };
-    format!(
-        "{text}{}",
-        in_style_of(text, &format!("{separator}{addition}"))
-    )
+    let separator = if text.is_empty() || text.ends_with('\n') { "" } else { "\n" };
+    format!("{text}{}", in_style_of(text, &format!("{separator}{addition}")))
 }
 
 /// Applies literal replacements in order. Each `old` must occur exactly once in the text as the
@@ -40,21 +33,15 @@ pub(crate) fn edit(text: &str, edits: &[(String, String)]) -> Result<String, Ref
 fn locate(text: &str, old: &str) -> Result<std::ops::Range<usize>, usize> {
     let (plain, old) = (text.replace("\r\n", "\n"), old.replace("\r\n", "\n"));
     // A model retypes composed letters, whichever form an editor saved.
-    let old = if plain.contains(&old) {
-        old
-    } else {
-        old.nfd().collect()
-    };
+    let old = if plain.contains(&old) { old } else { old.nfd().collect() };
     let start = plain.find(&old).ok_or(0_usize)?;
     if plain.rfind(&old) != Some(start) {
         return Err(2);
     }
     // Each CRLF that starts before a place in `plain` moves it one byte on in `text`.
     let in_text = |place: usize| {
-        let before = text
-            .match_indices("\r\n")
-            .enumerate()
-            .take_while(|(seen, (at, _))| at - seen < place);
+        let before =
+            text.match_indices("\r\n").enumerate().take_while(|(seen, (at, _))| at - seen < place);
         place + before.count()
     };
     Ok(in_text(start)..in_text(start + old.len()))
@@ -88,29 +75,15 @@ mod tests {
 
     #[test]
     fn lf_matches_crlf_and_the_other_line_ends_stay() {
-        assert_eq!(
-            edited("а\r\nб\r\nв\r\n", "б\nв", "г\nд").unwrap(),
-            "а\r\nг\r\nд\r\n"
-        );
+        assert_eq!(edited("а\r\nб\r\nв\r\n", "б\nв", "г\nд").unwrap(), "а\r\nг\r\nд\r\n");
         assert_eq!(edited("а\r\nб\r\nв", "\nб\n", "-").unwrap(), "а-в");
-        assert_eq!(
-            edited("а\r\nб\nв\r\n", "в", "г\nд").unwrap(),
-            "а\r\nб\nг\nд\r\n"
-        );
+        assert_eq!(edited("а\r\nб\nв\r\n", "в", "г\nд").unwrap(), "а\r\nб\nг\nд\r\n");
     }
 
     #[test]
     fn a_match_must_be_the_only_one_even_if_they_overlap() {
-        assert!(
-            edited("ааа", "аа", "б")
-                .unwrap_err()
-                .contains("more than once")
-        );
-        assert!(
-            edited("ааа", "б", "в")
-                .unwrap_err()
-                .contains("does not occur")
-        );
+        assert!(edited("ааа", "аа", "б").unwrap_err().contains("more than once"));
+        assert!(edited("ааа", "б", "в").unwrap_err().contains("does not occur"));
     }
 
     #[test]

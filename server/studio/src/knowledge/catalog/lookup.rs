@@ -51,11 +51,7 @@ impl Catalog {
         let entry = |document: u32| &self.entries[document as usize];
         let wanted = |document| collection.is_none_or(|only| entry(document).collection == only);
         let mut matches = Matches {
-            skipped: self
-                .skipped(collection)
-                .take(MAX_SKIPPED)
-                .cloned()
-                .collect(),
+            skipped: self.skipped(collection).take(MAX_SKIPPED).cloned().collect(),
             omitted: self.skipped(collection).count().saturating_sub(MAX_SKIPPED),
             ..Matches::default()
         };
@@ -147,10 +143,7 @@ impl File {
         match (&entry.shape, place.field) {
             (Shape::Note, Field::Body) => {
                 let start = entry.span.start + place.span.start;
-                let shown = snippet(
-                    &self.text(dir, start..start + place.span.len())?,
-                    place.token,
-                );
+                let shown = snippet(&self.text(dir, start..start + place.span.len())?, place.token);
                 let offset = match entry.collection {
                     Collection::Projects => self.text(dir, 0..start + shown.start)?.chars().count(),
                     _ => 0,
@@ -184,14 +177,10 @@ impl File {
     /// These bytes of the decoded text, unless the file has changed.
     fn text(&self, dir: &Dir, span: Range<usize>) -> Option<String> {
         if let Some(from) = self.verbatim_from {
-            let bytes = self
-                .source
-                .read_part(dir, from + span.start..from + span.end)?;
+            let bytes = self.source.read_part(dir, from + span.start..from + span.end)?;
             return String::from_utf8(bytes).ok();
         }
-        let bytes = self
-            .source
-            .read_part(dir, 0..self.source.meta.size as usize)?;
+        let bytes = self.source.read_part(dir, 0..self.source.meta.size as usize)?;
         let text: Cow<str> = decode(&bytes).ok()?;
         text.get(span).map(str::to_owned)
     }

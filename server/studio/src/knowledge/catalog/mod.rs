@@ -77,10 +77,8 @@ impl Catalog {
     }
 
     pub(super) fn entries_in(&self, collection: Collection) -> usize {
-        let files = self
-            .files
-            .values()
-            .filter(|file| file.held && file.source.collection == collection);
+        let files =
+            self.files.values().filter(|file| file.held && file.source.collection == collection);
         files.map(|file| file.size.entries).sum()
     }
 
@@ -89,18 +87,12 @@ impl Catalog {
         let wanted = move |of: &Option<Collection>| {
             collection.is_none() || of.is_none() || *of == collection
         };
-        self.skipped
-            .iter()
-            .filter(move |(of, _)| wanted(of))
-            .map(|(_, skipped)| skipped)
+        self.skipped.iter().filter(move |(of, _)| wanted(of)).map(|(_, skipped)| skipped)
     }
 
     fn update(&mut self, dir: &Dir, sources: Vec<Source>, skipped: Vec<Skipped>, indexing: bool) {
         let mut before = std::mem::take(&mut self.files);
-        let mut room = Size {
-            entries: KNOWLEDGE_ENTRIES,
-            bytes: KNOWLEDGE_BYTES,
-        };
+        let mut room = Size { entries: KNOWLEDGE_ENTRIES, bytes: KNOWLEDGE_BYTES };
         self.skipped.clear();
         for source in sources {
             let (id, known) = match before.remove_entry(source.id.as_str()) {
@@ -135,11 +127,7 @@ impl Catalog {
         for gone in before.into_values() {
             self.remove(gone);
         }
-        self.skipped.extend(
-            skipped
-                .into_iter()
-                .map(|skipped| (skipped.collection(), skipped)),
-        );
+        self.skipped.extend(skipped.into_iter().map(|skipped| (skipped.collection(), skipped)));
     }
 
     fn load(
@@ -162,11 +150,7 @@ impl Catalog {
             && !matches!(read, Err(ReadError::Failed(_)));
         match known {
             Some(file) if hash.is_some() && file.hash == hash && file.stands_for(&source, room) => {
-                return File {
-                    source,
-                    settled,
-                    ..file
-                };
+                return File { source, settled, ..file };
             }
             Some(file) => self.remove(file),
             None => {}
@@ -187,10 +171,7 @@ impl Catalog {
             if let std::borrow::Cow::Borrowed(text) = text {
                 file.verbatim_from = Some(bytes.len() - text.len());
             }
-            file.size = Size {
-                entries: contents.entries.len(),
-                bytes: contents.bytes as u64,
-            };
+            file.size = Size { entries: contents.entries.len(), bytes: contents.bytes as u64 };
             file.held = file.size.fits(room);
             let problem = contents.problem.clone();
             if file.held && indexing {

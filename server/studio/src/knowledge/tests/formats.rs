@@ -27,17 +27,8 @@ fn assert_hit(name: &str, text: &str, query: &str, title: &str, snippet: &str) {
         let folder = Folder::new(&[]);
         folder.write(&format!("guides/{name}"), &bytes);
         let matches = folder.search(query);
-        let shown: Vec<_> = matches
-            .found
-            .iter()
-            .map(|hit| (&*hit.title, &*hit.text))
-            .collect();
-        assert_eq!(
-            shown,
-            [(title, snippet)],
-            "{:?}",
-            String::from_utf8_lossy(&bytes)
-        );
+        let shown: Vec<_> = matches.found.iter().map(|hit| (&*hit.title, &*hit.text)).collect();
+        assert_eq!(shown, [(title, snippet)], "{:?}", String::from_utf8_lossy(&bytes));
         assert_eq!(matches.skipped, [], "{text:?}");
     }
 }
@@ -52,30 +43,12 @@ fn bodies(text: &str, format: Format) -> (Vec<String>, String) {
 fn a_note_is_found_by_its_title_tags_name_and_text() {
     let text = "---\ntitle: Свет: основы\ntags: [мягкий]\n---\nРисующий\nи контровой.\n";
     for query in ["свет", "контровой"] {
-        assert_hit(
-            "lighting.md",
-            text,
-            query,
-            "Свет: основы",
-            "Рисующий и контровой.",
-        );
+        assert_hit("lighting.md", text, query, "Свет: основы", "Рисующий и контровой.");
     }
     assert_hit("a.txt", "Свет\0", "свет", "a", "Свет\0");
     assert_hit("lighting.md", "# Свет", "light", "Свет", "# Свет");
-    assert_hit(
-        "a.md",
-        text,
-        "мягкий",
-        "Свет: основы",
-        "[мягкий] · Рисующий и контровой.",
-    );
-    assert_hit(
-        "a.md",
-        "\n# Мой свет\nТекст",
-        "текст",
-        "Мой свет",
-        "# Мой свет Текст",
-    );
+    assert_hit("a.md", text, "мягкий", "Свет: основы", "[мягкий] · Рисующий и контровой.");
+    assert_hit("a.md", "\n# Мой свет\nТекст", "текст", "Мой свет", "# Мой свет Текст");
     assert_hit("мои\u{306} свет.txt", "Текст", "свет", "мой свет", "Текст");
 }
 
@@ -120,43 +93,25 @@ fn a_doubtful_table_is_named_with_its_line() {
     assert!(problem.contains("quote on line 4"), "{problem}");
     let (read, problem) = bodies("price,name\n1,A\n1,5,B\n", Format::Table);
     assert_eq!(read, ["price: 1\nname: A\n", "1\n5\nB\n"]);
-    assert!(
-        problem.contains("more cells than columns, first on line 3"),
-        "{problem}"
-    );
+    assert!(problem.contains("more cells than columns, first on line 3"), "{problem}");
 }
 
 #[test]
 fn json_records_read_the_same_in_any_wrapping() {
-    let (one, two) = (
-        r#"{"Name":"Чайка","price":0.10,"tags":["a","b"]}"#,
-        r#"{"Name":"Буря"}"#,
-    );
+    let (one, two) = (r#"{"Name":"Чайка","price":0.10,"tags":["a","b"]}"#, r#"{"Name":"Буря"}"#);
     for (name, text) in [
         ("a.json", format!("[\n{one},\n{two}, null, {{}}\n]")),
-        (
-            "a.json",
-            format!("{{\"version\":1,\"items\":[{one},{two}]}}"),
-        ),
+        ("a.json", format!("{{\"version\":1,\"items\":[{one},{two}]}}")),
         ("a.json", format!("{{\"x\":{one},\"y\":{two}}}")),
         ("a.json", format!("{one}\n{two}\n")),
         ("a.jsonl", format!("{one}\n\n{two}")),
         ("a.jsonl", format!("{one},\n\u{feff}{two},\n")),
         ("a.jsonl", format!("[{one},\n{two}]")),
     ] {
-        assert_hit(
-            name,
-            &text,
-            "чайка",
-            "Чайка",
-            "Name: Чайка price: 0.10 tags: a, b",
-        );
+        assert_hit(name, &text, "чайка", "Чайка", "Name: Чайка price: 0.10 tags: a, b");
     }
     let text = r#"{"about":"\u043c\u0430\u044f\u043a","items":[{"a":{"b":1,"b":2}}]}"#;
-    assert_eq!(
-        bodies(text, Format::Json).0,
-        ["a:\n  b: 1\n  b: 2\n", "about: маяк\n"]
-    );
+    assert_eq!(bodies(text, Format::Json).0, ["a:\n  b: 1\n  b: 2\n", "about: маяк\n"]);
 }
 
 #[test]
@@ -200,38 +155,21 @@ fn the_registry_reads_the_same_however_it_is_written() {
 #[test]
 fn a_doubtful_registry_is_named_and_claims_nothing() {
     for (text, problem) in [
-        (
-            r#"[{"name":"A","kinds":["video"],"available":"soon"}]"#,
-            "\"soon\"",
-        ),
+        (r#"[{"name":"A","kinds":["video"],"available":"soon"}]"#, "\"soon\""),
         (
             r#"[{"name":"A","kinds":["video"],"available":false,"available":true}]"#,
             "false and true",
         ),
-        (
-            r#"[{"name":"A","kinds":["vidoe"],"available":false}]"#,
-            "\"vidoe\"",
-        ),
+        (r#"[{"name":"A","kinds":["vidoe"],"available":false}]"#, "\"vidoe\""),
         (r#"[{"name":"A","available":true},]"#, "true},]`"),
         (r#"[{"name":"A","available":false}]"#, "no `kinds`"),
         (r#"[{"kinds":["video"],"available":true}]"#, "no `name`"),
         (r#"[{"name":"A","available":true}"#, "not valid JSON"),
     ] {
-        let registry = Folder::new(&[("tools/registry.json", text)])
-            .knowledge
-            .registry();
-        assert!(
-            registry
-                .tools
-                .iter()
-                .all(|tool| tool.available != Some(true))
-        );
+        let registry = Folder::new(&[("tools/registry.json", text)]).knowledge.registry();
+        assert!(registry.tools.iter().all(|tool| tool.available != Some(true)));
         assert!(registry.problems[0].starts_with("knowledge/tools/registry.json "));
-        assert!(
-            registry.problems[0].contains(problem),
-            "{:?}",
-            registry.problems
-        );
+        assert!(registry.problems[0].contains(problem), "{:?}", registry.problems);
     }
     assert!(Folder::new(&[]).knowledge.registry().problems.is_empty());
 }

@@ -1,9 +1,6 @@
 //! The knowledge folder as a whole: what is found, what is skipped, and what an edit does.
 
-#![allow(
-    clippy::disallowed_methods,
-    reason = "the tests play the owner, who has paths"
-)]
+#![allow(clippy::disallowed_methods, reason = "the tests play the owner, who has paths")]
 
 mod formats;
 
@@ -31,11 +28,7 @@ impl Folder {
         let temporary = tempfile::tempdir().unwrap();
         let path = temporary.path().canonicalize().unwrap();
         let knowledge = Knowledge::new(Some(Dir::pin(&path, resolver).unwrap()));
-        let folder = Self {
-            knowledge,
-            path,
-            _temporary: temporary,
-        };
+        let folder = Self { knowledge, path, _temporary: temporary };
         for (name, text) in files {
             folder.write(name, text);
         }
@@ -59,11 +52,7 @@ impl Folder {
     }
 
     fn ids(&self, query: &str) -> Vec<String> {
-        self.search(query)
-            .found
-            .into_iter()
-            .map(|hit| hit.id)
-            .collect()
+        self.search(query).found.into_iter().map(|hit| hit.id).collect()
     }
 
     /// Why the file is skipped, which a search and the counts must agree on.
@@ -71,13 +60,8 @@ impl Folder {
     fn cause(&self, file: &str) -> String {
         let skipped = self.search("x").skipped;
         assert_eq!(skipped, self.knowledge.counts().problems);
-        let found = skipped
-            .iter()
-            .find(|skipped| skipped.file == format!("knowledge/{file}"));
-        found
-            .unwrap_or_else(|| panic!("{file} is not among {skipped:?}"))
-            .cause
-            .clone()
+        let found = skipped.iter().find(|skipped| skipped.file == format!("knowledge/{file}"));
+        found.unwrap_or_else(|| panic!("{file} is not among {skipped:?}")).cause.clone()
     }
 }
 
@@ -90,20 +74,11 @@ fn collections_are_counted_and_searched_apart() {
         ("economy/c.csv", "name,price\nмаяк,1\nлодка,2\n"),
     ]);
     let counts = folder.knowledge.counts().entries;
-    assert_eq!(
-        counts,
-        json!({"tools": 0, "economy": 2, "posts": 1, "guides": 1})
-    );
+    assert_eq!(counts, json!({"tools": 0, "economy": 2, "posts": 1, "guides": 1}));
     assert!(lock(&folder.knowledge.indexed).looked.is_none());
     assert_eq!(folder.ids("маяк").len(), 3);
-    let found = folder
-        .knowledge
-        .search("маяк", Some(Collection::Economy), 10)
-        .found;
-    assert_eq!(
-        found.iter().map(|hit| &hit.id).collect::<Vec<_>>(),
-        ["economy/c.csv#1"]
-    );
+    let found = folder.knowledge.search("маяк", Some(Collection::Economy), 10).found;
+    assert_eq!(found.iter().map(|hit| &hit.id).collect::<Vec<_>>(), ["economy/c.csv#1"]);
 }
 
 #[test]
@@ -123,15 +98,9 @@ fn only_ids_that_the_index_holds_are_read() {
         ("posts/c.json", r#"["one"]"#),
     ]);
     for id in ["guides/мой.md", " guides/мои\u{306}.md "] {
-        assert_eq!(
-            folder.knowledge.entry(id).unwrap().text,
-            "---\ntitle: A\n---\ntext"
-        );
+        assert_eq!(folder.knowledge.entry(id).unwrap().text, "---\ntitle: A\n---\ntext");
     }
-    assert_eq!(
-        folder.knowledge.entry("posts/c.json#1").unwrap().text,
-        "one\n"
-    );
+    assert_eq!(folder.knowledge.entry("posts/c.json#1").unwrap().text, "one\n");
     for id in [
         "guides/.hidden.md",
         "other/b.md",
@@ -142,11 +111,7 @@ fn only_ids_that_the_index_holds_are_read() {
         "posts/c.json#2",
         "",
     ] {
-        assert_eq!(
-            folder.knowledge.entry(id).unwrap_err().code,
-            Code::NotFound,
-            "{id}"
-        );
+        assert_eq!(folder.knowledge.entry(id).unwrap_err().code, Code::NotFound, "{id}");
     }
     assert!(folder.ids("secret").is_empty());
 }
@@ -171,10 +136,7 @@ fn what_cannot_be_read_is_named_and_the_rest_works() {
         );
         let at = |name| folder.path.join(name);
         folder.write("posts/old.txt", b"secret\n\xf1\xe2\xe5\xf2");
-        fs::File::create(at("posts/big.md"))
-            .unwrap()
-            .set_len(limits::FILE_BYTES + 1)
-            .unwrap();
+        fs::File::create(at("posts/big.md")).unwrap().set_len(limits::FILE_BYTES + 1).unwrap();
         std::os::unix::fs::symlink(at("outside/a.md"), at("posts/link.md")).unwrap();
         std::os::unix::fs::symlink(at("outside"), at("tools")).unwrap();
         fs::hard_link(at("outside/b.md"), at("posts/hard.md")).unwrap();
@@ -190,11 +152,7 @@ fn what_cannot_be_read_is_named_and_the_rest_works() {
             ("posts/hard.md", "hard link"),
         ];
         for (file, cause) in expected {
-            assert!(
-                folder.cause(file).contains(cause),
-                "{file}: {}",
-                folder.cause(file)
-            );
+            assert!(folder.cause(file).contains(cause), "{file}: {}", folder.cause(file));
         }
         assert_eq!(folder.search("x").skipped.len(), expected.len());
         assert_eq!(folder.ids("secret"), [good]);
@@ -209,11 +167,7 @@ fn a_file_past_the_entry_limit_is_named_and_is_read_once_there_is_room() {
         ("economy/over.csv", &rows(limits::KNOWLEDGE_ENTRIES + 1)),
         ("guides/late.md", "маяк"),
     ]);
-    assert!(
-        folder
-            .cause("economy/over.csv")
-            .contains("over 50000 records")
-    );
+    assert!(folder.cause("economy/over.csv").contains("over 50000 records"));
     assert!(folder.cause("guides/late.md").contains("does not fit"));
     assert!(folder.ids("маяк").is_empty());
     fs::remove_file(folder.path.join("economy/full.csv")).unwrap();
@@ -241,8 +195,5 @@ fn a_hit_in_a_file_that_just_changed_is_never_shown_from_the_wrong_bytes() {
     let folder = Folder::new(&[("guides/a.md", "Старый маяк")]);
     folder.search("маяк");
     folder.write("guides/a.md", "Теперь здесь стоит новый маяк");
-    assert_eq!(
-        folder.search("маяк").found[0].text,
-        "Теперь здесь стоит новый маяк"
-    );
+    assert_eq!(folder.search("маяк").found[0].text, "Теперь здесь стоит новый маяк");
 }

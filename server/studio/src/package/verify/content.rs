@@ -34,9 +34,7 @@ impl Check {
             Some(_) => {}
         }
         let about = file(Section::Project.path()).filter(|file| file.digest.is_some());
-        let project = about
-            .map(|file| self.project(&file.bytes))
-            .unwrap_or_default();
+        let project = about.map(|file| self.project(&file.bytes)).unwrap_or_default();
         self.file_name(file_name, &project, sha256);
         self.files = found;
         project
@@ -46,19 +44,13 @@ impl Check {
     fn unwrap_folder(&mut self) {
         let top = |file: &File| Some(file.name.strip_suffix(SUMS)?.to_owned());
         let tops = self.files.iter().filter_map(top);
-        let Some(top) = tops
-            .min_by_key(String::len)
-            .filter(|top| top.ends_with('/'))
-        else {
+        let Some(top) = tops.min_by_key(String::len).filter(|top| top.ends_with('/')) else {
             return;
         };
         self.fault("extra", &top, "is a folder put around the package's files");
         self.folders.retain(|folder| *folder != top);
         let names = self.files.iter_mut().map(|file| &mut file.name);
-        for name in names
-            .chain(&mut self.folders)
-            .filter(|name| name.starts_with(&top))
-        {
+        for name in names.chain(&mut self.folders).filter(|name| name.starts_with(&top)) {
             name.drain(..top.len());
         }
     }
@@ -108,19 +100,12 @@ impl Check {
                 Some(_) => {}
             }
             let key = files::collision_key(name) + "/";
-            if self
-                .keys
-                .range(key.clone()..)
-                .next()
-                .is_some_and(|next| next.starts_with(&key))
-            {
+            if self.keys.range(key.clone()..).next().is_some_and(|next| next.starts_with(&key)) {
                 self.fault("duplicate", name, "is both a file and a folder");
             }
         }
-        let unlisted = REQUIRED
-            .map(Section::path)
-            .into_iter()
-            .filter(|name| !listed.contains_key(*name));
+        let unlisted =
+            REQUIRED.map(Section::path).into_iter().filter(|name| !listed.contains_key(*name));
         for name in listed.keys().map(String::as_str).chain(unlisted) {
             if !found.iter().any(|file| file.name == name) {
                 self.fault("missing", name, "is missing");
@@ -135,9 +120,7 @@ impl Check {
 
     fn project(&mut self, bytes: &[u8]) -> Value {
         let about: Value = serde_json::from_slice(bytes).unwrap_or_default();
-        let format = about["format"]
-            .as_u64()
-            .filter(|_| about["slug"].is_string());
+        let format = about["format"].as_u64().filter(|_| about["slug"].is_string());
         match format.map_or(Err("it is not a package's record".into()), Format::try_from) {
             Ok(_) => about,
             Err(cause) => {
@@ -153,9 +136,8 @@ impl Check {
 
     /// A package is named `<slug>-<its hash, or the start of it>.zip`. Other names claim nothing.
     fn file_name(&mut self, file_name: &str, project: &Value, sha256: Digest) {
-        let Some((slug, start)) = file_name
-            .strip_suffix(".zip")
-            .and_then(|stem| stem.rsplit_once('-'))
+        let Some((slug, start)) =
+            file_name.strip_suffix(".zip").and_then(|stem| stem.rsplit_once('-'))
         else {
             return;
         };
@@ -172,9 +154,7 @@ impl Check {
 }
 
 fn belongs(name: &str) -> bool {
-    let is_deliverable = name
-        .split_once('/')
-        .is_some_and(|(top, _)| top == DELIVERABLES);
+    let is_deliverable = name.split_once('/').is_some_and(|(top, _)| top == DELIVERABLES);
     REQUIRED.iter().any(|section| section.path() == name)
         || is_deliverable && files::name_fault(name).is_none()
 }

@@ -19,13 +19,8 @@ const DESCRIPTOR: &[u8] = b"PK\x07\x08";
 const DEFERRED: u16 = 1 << 3;
 
 /// Extra fields in which archivers keep times and owners, each with its greatest size.
-const HARMLESS_EXTRAS: [(u16, usize); 5] = [
-    (0x000a, 32),
-    (0x5455, 13),
-    (0x5855, 12),
-    (0x7855, 4),
-    (0x7875, 19),
-];
+const HARMLESS_EXTRAS: [(u16, usize); 5] =
+    [(0x000a, 32), (0x5455, 13), (0x5855, 12), (0x7855, 4), (0x7875, 19)];
 const UNICODE_PATH: u16 = 0x7075;
 
 pub(super) struct Directory {
@@ -85,16 +80,9 @@ impl Directory {
             ARCHIVE_FILES * (limits::FOLDER_DEPTH as u64 + 2),
             "entries",
         )?;
-        within(
-            "The archive's directory",
-            length.into(),
-            limits::FILE_BYTES,
-            "bytes",
-        )?;
+        within("The archive's directory", length.into(), limits::FILE_BYTES, "bytes")?;
         if u32_at(end, 4) != 0 || u16_at(end, 8) != count {
-            return Err(broken(
-                "it is split in parts, or counts its entries in two ways",
-            ));
+            return Err(broken("it is split in parts, or counts its entries in two ways"));
         }
         let start = (tail_start + at as u64).checked_sub(length.into());
         let (start, shift) = start
@@ -108,21 +96,14 @@ impl Directory {
             broken("its directory is damaged, is in ZIP64 form, or has more entries than it counts")
         })?;
         entries.sort_by_key(|entry| entry.offset);
-        Ok(Self {
-            entries,
-            start,
-            trailing: trailing.len() as u64,
-            comment: comment.into(),
-        })
+        Ok(Self { entries, start, trailing: trailing.len() as u64, comment: comment.into() })
     }
 }
 
 impl Entry {
     /// Parses one record off the directory. `shift` counts bytes put in front of the archive.
     fn take(rest: &mut &[u8], shift: u64) -> Option<Self> {
-        let fixed = rest
-            .split_off(..46)
-            .filter(|fixed| fixed.starts_with(CENTRAL))?;
+        let fixed = rest.split_off(..46).filter(|fixed| fixed.starts_with(CENTRAL))?;
         let mut field = |at| rest.split_off(..usize::from(u16_at(fixed, at)));
         let (name, extra, comment) = (field(28)?, field(30)?, field(32)?);
         let mut header = Header::new(&fixed[8..], name, extra);
@@ -166,12 +147,7 @@ impl Entry {
                 && [0, 4, 8].map(|at| u64::from(u32_at(figures, at))) == central.figures();
             end += (12 + after.len() - figures.len()) as u64;
         }
-        Ok(Some(Local {
-            data,
-            end,
-            agrees,
-            has_stowaway: local.has_stowaway,
-        }))
+        Ok(Some(Local { data, end, agrees, has_stowaway: local.has_stowaway }))
     }
 }
 
@@ -199,10 +175,7 @@ fn harmless_extras(mut extra: &[u8], name: &[u8]) -> Option<()> {
     let mut seen = Vec::new();
     while !extra.is_empty() {
         let head = extra.split_off(..4)?;
-        let (id, data) = (
-            u16_at(head, 0),
-            extra.split_off(..usize::from(u16_at(head, 2)))?,
-        );
+        let (id, data) = (u16_at(head, 0), extra.split_off(..usize::from(u16_at(head, 2)))?);
         let fits = |&(known, most): &(u16, usize)| known == id && data.len() <= most;
         let is_same_name = id == UNICODE_PATH && data.get(5..) == Some(name);
         (!seen.contains(&id) && (is_same_name || HARMLESS_EXTRAS.iter().any(fits))).then_some(())?;
@@ -229,9 +202,5 @@ fn u32_at(bytes: &[u8], at: usize) -> u32 {
 
 fn broken(cause: &str) -> Refusal {
     let message = format!("The archive cannot be read: {cause}.");
-    Refusal::new(
-        Code::Corrupt,
-        message,
-        "Get the package again from its sender.",
-    )
+    Refusal::new(Code::Corrupt, message, "Get the package again from its sender.")
 }

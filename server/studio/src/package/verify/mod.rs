@@ -45,10 +45,7 @@ pub fn verify_package(
     }
     check.reach(directory.start, "the directory");
     if directory.trailing > 0 {
-        let message = format!(
-            "{} bytes follow the end of the archive.",
-            directory.trailing
-        );
+        let message = format!("{} bytes follow the end of the archive.", directory.trailing);
         check.problems.push(Finding::new("hidden_data", message));
     }
     archive.rewind().at(file_name)?;
@@ -133,12 +130,7 @@ impl Check {
         }
         match is_folder {
             true => self.folders.push(name),
-            false => self.files.push(File {
-                name,
-                size: header.size,
-                digest,
-                bytes,
-            }),
+            false => self.files.push(File { name, size: header.size, digest, bytes }),
         }
         Ok(())
     }
@@ -171,10 +163,7 @@ impl Check {
     fn reach(&mut self, offset: u64, what: &str) -> bool {
         let (code, message) = match offset.checked_sub(self.position) {
             Some(gap) if gap == 0 || self.lost => return true,
-            Some(gap) => (
-                "hidden_data",
-                format!("{gap} bytes before {what} belong to no entry."),
-            ),
+            Some(gap) => ("hidden_data", format!("{gap} bytes before {what} belong to no entry.")),
             None => ("overlap", format!("The entry before {what} runs into it.")),
         };
         self.problems.push(Finding::new(code, message));
@@ -182,15 +171,12 @@ impl Check {
     }
 
     fn fault(&mut self, code: &'static str, name: &str, words: &str) {
-        self.problems
-            .push(Finding::new(code, format!("\"{name}\" {words}.")));
+        self.problems.push(Finding::new(code, format!("\"{name}\" {words}.")));
     }
 }
 
 fn check_limits(entries: &[Entry]) -> Result<(), Refusal> {
-    let files = entries
-        .iter()
-        .filter(|entry| !entry.header.name.ends_with(b"/"));
+    let files = entries.iter().filter(|entry| !entry.header.name.ends_with(b"/"));
     within("The archive", files.count() as u64, ARCHIVE_FILES, "files")?;
     for entry in entries {
         let name = format!("\"{}\"", name_of(entry));

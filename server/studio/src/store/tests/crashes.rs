@@ -28,18 +28,14 @@ pub(super) fn trial(scene: &mut Scene) -> Result<usize, String> {
             if rounds_left == 0 {
                 continue;
             }
-            trail
-                .iter()
-                .for_each(|disk| wrecks.add(disk, is_acknowledged));
+            trail.iter().for_each(|disk| wrecks.add(disk, is_acknowledged));
 
             let process = scene.rig.start(&disk);
             let changed = scene.repeat(&process)?;
             ensure!(changed != is_after, "a repeat says changed: {changed}");
             let trail = scene.trail_of(&process);
             if rounds_left > 1 {
-                trail
-                    .iter()
-                    .for_each(|disk| wrecks.add(disk, is_acknowledged));
+                trail.iter().for_each(|disk| wrecks.add(disk, is_acknowledged));
             }
             wrecks.add(&process.state().disk, true);
         }
@@ -58,14 +54,8 @@ pub(super) fn check(
     let process = scene.rig.start(disk);
     scene.recover()?;
     let is_after = scene.is_after(&process.state().disk)?;
-    ensure!(
-        is_after || !was_read_as_after,
-        "recovery undid what a reader saw"
-    );
-    ensure!(
-        was_read_as_after || !is_acknowledged,
-        "an acknowledged operation is lost"
-    );
+    ensure!(is_after || !was_read_as_after, "recovery undid what a reader saw");
+    ensure!(was_read_as_after || !is_acknowledged, "an acknowledged operation is lost");
     Ok((is_after, scene.trail_of(&process)))
 }
 
@@ -93,8 +83,7 @@ impl Wrecks {
 
     fn add_one(&mut self, disk: &Disk, is_acknowledged: bool) -> bool {
         let is_new = self.seen.insert((disk.identity(), is_acknowledged));
-        self.waiting
-            .extend(is_new.then(|| (disk.clone(), is_acknowledged)));
+        self.waiting.extend(is_new.then(|| (disk.clone(), is_acknowledged)));
         is_new
     }
 }

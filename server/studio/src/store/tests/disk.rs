@@ -33,11 +33,7 @@ pub(super) struct Disk {
 #[derive(Clone)]
 enum Node {
     Folder(Arc<BTreeMap<OsString, Inode>>),
-    File {
-        bytes: Arc<[u8]>,
-        digest: Digest,
-        is_synced: bool,
-    },
+    File { bytes: Arc<[u8]>, digest: Digest, is_synced: bool },
 }
 
 /// Names that changed in one atomic step, each with what it named before.
@@ -57,10 +53,7 @@ enum Damage {
 
 impl Disk {
     pub(super) fn new() -> Self {
-        let mut disk = Self {
-            nodes: vec![Node::Folder(Arc::default())],
-            unsynced: Vec::new(),
-        };
+        let mut disk = Self { nodes: vec![Node::Folder(Arc::default())], unsynced: Vec::new() };
         for name in ["projects", ".hermes"] {
             disk.make((ROOT, name.into()), Kind::Dir).unwrap();
         }
@@ -77,25 +70,18 @@ impl Disk {
         } else {
             // One change alone, all but one, and all up to one.
             let around = |one: u64| [one, all ^ one, one - 1];
-            (0..count)
-                .flat_map(|at| around(1 << at))
-                .chain([all])
-                .collect()
+            (0..count).flat_map(|at| around(1 << at)).chain([all]).collect()
         };
-        let subsets: BTreeSet<u64> = subsets
-            .into_iter()
-            .map(|kept| self.with_earlier(kept))
-            .collect();
+        let subsets: BTreeSet<u64> =
+            subsets.into_iter().map(|kept| self.with_earlier(kept)).collect();
         let damages: &[_] = match self.nodes.iter().any(Node::is_dirty) {
             true => &[Damage::Empty, Damage::Holed, Damage::None],
             false => &[Damage::None],
         };
         let mut seen = BTreeSet::new();
-        let losses = subsets.into_iter().flat_map(|kept| {
-            damages
-                .iter()
-                .map(move |damage| self.restarted(kept, *damage))
-        });
+        let losses = subsets
+            .into_iter()
+            .flat_map(|kept| damages.iter().map(move |damage| self.restarted(kept, *damage)));
         losses.filter(|disk| seen.insert(disk.looks())).collect()
     }
 
@@ -167,15 +153,7 @@ impl Disk {
             Node::Folder(_) => (Kind::Dir, 0),
             Node::File { bytes, .. } => (Kind::File, bytes.len() as u64),
         };
-        Meta {
-            kind,
-            dev: 1,
-            ino: inode as u64,
-            links: 1,
-            size,
-            mtime_ns: 0,
-            ctime_ns: 0,
-        }
+        Meta { kind, dev: 1, ino: inode as u64, links: 1, size, mtime_ns: 0, ctime_ns: 0 }
     }
 
     pub(super) fn make(&mut self, slot: Slot, kind: Kind) -> Result<Inode, Error> {
@@ -206,10 +184,7 @@ impl Disk {
     pub(super) fn remove(&mut self, folder: Inode, name: &OsStr, kind: Kind) -> Result<(), Error> {
         let inode = self.find(folder, name.as_ref())?;
         assert_eq!(self.meta(inode).kind, kind, "{name:?}");
-        assert!(
-            kind == Kind::File || self.entries(inode).is_empty(),
-            "{name:?}"
-        );
+        assert!(kind == Kind::File || self.entries(inode).is_empty(), "{name:?}");
         self.change(folder, vec![((folder, name.into()), None)]);
         Ok(())
     }
@@ -218,11 +193,7 @@ impl Disk {
         if let Node::File { is_synced, .. } = &mut self.nodes[inode] {
             *is_synced = true;
         }
-        let own = self
-            .unsynced
-            .iter()
-            .enumerate()
-            .filter(|(_, change)| change.folder == inode);
+        let own = self.unsynced.iter().enumerate().filter(|(_, change)| change.folder == inode);
         self.make_durable(own.map(|(at, _)| 1 << at).sum());
     }
 
@@ -232,10 +203,8 @@ impl Disk {
     }
 
     fn change(&mut self, folder: Inode, slots: Vec<(Slot, Option<Inode>)>) {
-        let undo = slots
-            .into_iter()
-            .map(|(slot, inode)| (slot.clone(), self.set(slot, inode)))
-            .collect();
+        let undo =
+            slots.into_iter().map(|(slot, inode)| (slot.clone(), self.set(slot, inode))).collect();
         self.unsynced.push(Arc::new(Change { folder, undo }));
     }
 
@@ -253,8 +222,7 @@ impl Disk {
     /// `changes` has a bit for each of `unsynced`.
     fn make_durable(&mut self, changes: u64) {
         let (durable, mut places) = (self.with_earlier(changes), 0..);
-        self.unsynced
-            .retain(|_| durable >> places.next().unwrap() & 1 == 0);
+        self.unsynced.retain(|_| durable >> places.next().unwrap() & 1 == 0);
     }
 
     /// `changes`, and the earlier changes to the same names.
@@ -271,16 +239,8 @@ impl Disk {
     }
 
     fn restarted(&self, kept: u64, damage: Damage) -> Self {
-        let mut disk = Self {
-            nodes: self.nodes.clone(),
-            unsynced: Vec::new(),
-        };
-        let lost = self
-            .unsynced
-            .iter()
-            .enumerate()
-            .rev()
-            .filter(|(at, _)| kept >> at & 1 == 0);
+        let mut disk = Self { nodes: self.nodes.clone(), unsynced: Vec::new() };
+        let lost = self.unsynced.iter().enumerate().rev().filter(|(at, _)| kept >> at & 1 == 0);
         for (slot, inode) in lost.flat_map(|(_, change)| &change.undo) {
             disk.set(slot.clone(), *inode);
         }
@@ -305,18 +265,14 @@ impl Disk {
                 text.extend_from_slice(name.as_bytes());
                 match &self.nodes[*inode] {
                     Node::Folder(_) => folders.push(*inode),
-                    Node::File {
-                        digest, is_synced, ..
-                    } => {
+                    Node::File { digest, is_synced, .. } => {
                         text.extend_from_slice(&digest.0);
                         text.push(u8::from(with_cache && !is_synced));
                     }
                 }
             }
-            for change in self
-                .unsynced
-                .iter()
-                .filter(|change| with_cache && change.folder == folder)
+            for change in
+                self.unsynced.iter().filter(|change| with_cache && change.folder == folder)
             {
                 for ((_, name), before) in &change.undo {
                     text.push(u8::from(before.is_some()));
@@ -331,21 +287,11 @@ impl Disk {
 
 impl Node {
     fn file(bytes: Vec<u8>, is_synced: bool) -> Self {
-        Self::File {
-            digest: hash::of(&bytes),
-            bytes: bytes.into(),
-            is_synced,
-        }
+        Self::File { digest: hash::of(&bytes), bytes: bytes.into(), is_synced }
     }
 
     fn is_dirty(&self) -> bool {
-        matches!(
-            self,
-            Self::File {
-                is_synced: false,
-                ..
-            }
-        )
+        matches!(self, Self::File { is_synced: false, .. })
     }
 }
 
@@ -364,17 +310,12 @@ fn a_power_loss_drops_and_reorders_only_what_is_unsynced() {
 
     disk.write(file, 0, b"text");
     disk.sync(ROOT);
-    let left: Vec<_> = disk
-        .power_losses()
-        .iter()
-        .map(|disk| disk.bytes(file).to_vec())
-        .collect();
+    let left: Vec<_> = disk.power_losses().iter().map(|disk| disk.bytes(file).to_vec()).collect();
     assert_eq!(left, [&b""[..], b"\0\0xt", b"text"]);
 
     disk.sync(file);
     let projects = disk.find(ROOT, "projects".as_ref()).unwrap();
-    disk.rename((ROOT, "a".into()), (projects, "c".into()))
-        .unwrap();
+    disk.rename((ROOT, "a".into()), (projects, "c".into())).unwrap();
     disk.sync(ROOT);
     assert_eq!(outcomes(&disk), ["a b", "b projects/c"]);
     disk.sync(projects);

@@ -33,11 +33,7 @@ fn what_is_edited_during_a_save_is_kept() {
         // A second edit, while the first is being saved to history.
         let (first, calls) = rescue.ok_or("no edit was ever rescued")?;
         for step in first + 1..calls {
-            race(
-                scene,
-                kind,
-                vec![edit(first, "An earlier edit"), edit(step, EDIT)],
-            )?;
+            race(scene, kind, vec![edit(first, "An earlier edit"), edit(step, EDIT)])?;
             cases += 1;
         }
         Ok(cases)
@@ -52,10 +48,7 @@ fn a_move_overwrites_nothing_that_appears_meanwhile() {
             let path = format!("projects/{PROJECT}/{folder}/shots/1.png");
             for step in (0..scene.calls.len()).filter(|step| scene.calls[*step] != Call::Rename) {
                 let process = scene.rig.start(&scene.trail[0]);
-                process
-                    .state()
-                    .events
-                    .push(Event::Edit(step, path.clone(), EDIT.into()));
+                process.state().events.push(Event::Edit(step, path.clone(), EDIT.into()));
                 let _ = scene.run(&scene.request);
                 let files = process.state().disk.files();
                 assert_eq!(files[&path], hash::of(EDIT), "{name} at {step}");
@@ -88,29 +81,18 @@ fn a_move_that_crashed_keeps_what_is_edited_at_either_end() {
 fn a_save_gives_way_to_an_editor_that_never_pauses() {
     let mut scene = Scene::named("replace", false, None);
     let process = scene.rig.start(&scene.trail[0]);
-    let declared = scene
-        .calls
-        .iter()
-        .position(|call| *call == Call::Rename)
-        .unwrap();
+    let declared = scene.calls.iter().position(|call| *call == Call::Rename).unwrap();
     let edit = |step: usize| Event::Edit(step, path_of(Section::Post), step.to_string());
     process.state().events = (declared..1_000).map(edit).collect();
     assert_eq!(scene.run(&scene.request).unwrap_err().code, Code::Busy);
     process.state().events.clear();
-    assert_eq!(
-        scene.run(&scene.request).unwrap()["revision"],
-        scene.result["revision"]
-    );
+    assert_eq!(scene.run(&scene.request).unwrap()["revision"], scene.result["revision"]);
 }
 
 #[test]
 fn a_folder_in_the_way_of_recovery_is_named_and_does_not_stop_reading() {
     let mut scene = Scene::named("save in a new folder", false, None);
-    let is_pending = |disk: &&Disk| {
-        disk.files()
-            .keys()
-            .any(|path| path.ends_with("pending.json"))
-    };
+    let is_pending = |disk: &&Disk| disk.files().keys().any(|path| path.ends_with("pending.json"));
     let declared = scene.trail.iter().filter(is_pending).nth(1);
     let mut disk = declared.unwrap().clone();
     disk.edit(&format!("{}/inner.md", path_of(Section::Canon)), EDIT);
@@ -131,10 +113,7 @@ pub(super) fn trial(scene: &mut Scene) -> Result<usize, String> {
     }
     let (mut edited, mut longest) = (Wrecks::default(), 0);
     for (mut disk, is_acknowledged) in Wrecks::of(scene).take() {
-        scene
-            .written
-            .iter()
-            .for_each(|section| disk.edit(&path_of(*section), EDIT));
+        scene.written.iter().for_each(|section| disk.edit(&path_of(*section), EDIT));
         edited.add(&disk, is_acknowledged);
         let process = scene.rig.start(&disk);
         recover(scene)?;
@@ -142,9 +121,7 @@ pub(super) fn trial(scene: &mut Scene) -> Result<usize, String> {
         let trail = scene.trail_of(&process);
         if trail.len() > longest || is_thorough() {
             longest = trail.len();
-            trail
-                .iter()
-                .for_each(|disk| edited.add(disk, is_acknowledged));
+            trail.iter().for_each(|disk| edited.add(disk, is_acknowledged));
         }
     }
     let mut cases = 0;
@@ -154,10 +131,7 @@ pub(super) fn trial(scene: &mut Scene) -> Result<usize, String> {
         for &section in &scene.written {
             let (is_in_place, is_in_history) = whereabouts(&process.state().disk, section);
             ensure!(is_in_place || is_in_history, "an edit of {section} is lost");
-            ensure!(
-                is_in_place || !is_acknowledged,
-                "a finished operation replaced a later edit"
-            );
+            ensure!(is_in_place || !is_acknowledged, "a finished operation replaced a later edit");
         }
         cases += 1;
     }
@@ -167,9 +141,7 @@ pub(super) fn trial(scene: &mut Scene) -> Result<usize, String> {
 /// Recovers without reading `project.json`, which the edit may have spoilt.
 fn recover(scene: &Scene) -> Result<(), String> {
     let recovered = scene.rig.studio.store.recovered(&super::slug(PROJECT));
-    recovered
-        .map(drop)
-        .map_err(|refusal| format!("recovery failed: {refusal}"))
+    recovered.map(drop).map_err(|refusal| format!("recovery failed: {refusal}"))
 }
 
 /// Runs the save against these edits, and gives the number of its steps.
@@ -185,27 +157,17 @@ fn race(scene: &mut Scene, section: Section, edits: Vec<Event>) -> Result<usize,
     match outcome {
         _ if step >= state.calls.len() => {}
         Err(refusal) => {
-            ensure!(
-                refusal.code == Code::Conflict && is_in_place,
-                "at {step}: {refusal}"
-            );
+            ensure!(refusal.code == Code::Conflict && is_in_place, "at {step}: {refusal}");
         }
         Ok(_) => {
             let is_in_gap = state.calls[step..].iter().find(|call| **call != Call::Read)
                 == Some(&Call::Rename)
-                && state.calls[..step]
-                    .iter()
-                    .rfind(|call| **call != Call::Read)
+                && state.calls[..step].iter().rfind(|call| **call != Call::Read)
                     == Some(&Call::Open);
-            ensure!(
-                is_in_place || is_in_history || is_in_gap,
-                "an edit at {step} is lost"
-            );
+            ensure!(is_in_place || is_in_history || is_in_gap, "an edit at {step} is lost");
             let files = state.disk.files();
-            let mut promised = scene.states[1]
-                .0
-                .iter()
-                .filter(|(path, _)| path.starts_with(".hermes/"));
+            let mut promised =
+                scene.states[1].0.iter().filter(|(path, _)| path.starts_with(".hermes/"));
             ensure!(
                 promised.all(|(path, digest)| files.get(path) == Some(digest)),
                 "at {step}, history lacks a text"
@@ -220,8 +182,5 @@ fn whereabouts(disk: &Disk, section: Section) -> (bool, bool) {
     let (mut files, edit) = (disk.files(), hash::of(EDIT));
     files.retain(|_, digest| *digest == edit);
     let history = format!(".hermes/versions/{PROJECT}/{section}/0");
-    (
-        files.contains_key(&path_of(section)),
-        files.keys().any(|path| path.starts_with(&history)),
-    )
+    (files.contains_key(&path_of(section)), files.keys().any(|path| path.starts_with(&history)))
 }

@@ -39,18 +39,12 @@ fn disturb(
 ) -> Result<usize, String> {
     let mut faults = Vec::new();
     // What comes before a recovery's first change has had its faults in the first attempt.
-    for (step, call) in calls
-        .iter()
-        .enumerate()
-        .skip_while(|(_, call)| !is_first && !call.changes())
+    for (step, call) in
+        calls.iter().enumerate().skip_while(|(_, call)| !is_first && !call.changes())
     {
         faults.push(Event::Glitch(step));
         if call.changes() {
-            faults.extend([
-                Event::LateGlitch(step),
-                Event::Full(step),
-                Event::Broken(step),
-            ]);
+            faults.extend([Event::LateGlitch(step), Event::Full(step), Event::Broken(step)]);
         }
     }
     let (mut wrecks, mut seen) = (Wrecks::default(), BTreeSet::new());
@@ -64,10 +58,7 @@ fn disturb(
             match &outcome {
                 // A failure to tidy up, or to reach a file that is then reached, is no failure.
                 Ok(result) => {
-                    ensure!(
-                        result["revision"] == scene.result["revision"],
-                        "gave {result}"
-                    );
+                    ensure!(result["revision"] == scene.result["revision"], "gave {result}");
                 }
                 Err(refusal) => {
                     let says_repeat = refusal.hint.contains("repeat the same call");

@@ -64,18 +64,11 @@ impl Rig {
     fn new(kernel: Kernel) -> Self {
         clock::STOPPED.set(true);
         let root = tempfile::tempdir().unwrap();
-        #[allow(
-            clippy::disallowed_methods,
-            reason = "on macOS the folder is behind a link"
-        )]
+        #[allow(clippy::disallowed_methods, reason = "on macOS the folder is behind a link")]
         let path = root.path().canonicalize().unwrap();
         let dir = Dir::pin(&path, Resolver::best()).unwrap();
         let studio = Studio::open(dir, "/studio".as_ref(), Access::ReadWrite).unwrap();
-        Self {
-            studio,
-            kernel,
-            _root: root,
-        }
+        Self { studio, kernel, _root: root }
     }
 
     /// Starts a new server on `disk`.
@@ -92,14 +85,8 @@ impl Rig {
 
 impl Scene {
     fn new((name, script): &Script, kernel: Kernel) -> Self {
-        let mut rig = Rig::new(Kernel {
-            skips: None,
-            ..kernel
-        });
-        let mut setup = Setup {
-            rig: &mut rig,
-            disk: Disk::new(),
-        };
+        let mut rig = Rig::new(Kernel { skips: None, ..kernel });
+        let mut setup = Setup { rig: &mut rig, disk: Disk::new() };
         let (request, before) = (script(&mut setup), setup.disk);
         rig.kernel = kernel;
         let process = rig.start(&before);
@@ -114,10 +101,7 @@ impl Scene {
         let mut scene = Self {
             rig,
             request,
-            trail: [before]
-                .into_iter()
-                .chain(state.trail.iter().cloned())
-                .collect(),
+            trail: [before].into_iter().chain(state.trail.iter().cloned()).collect(),
             calls: state.calls.clone(),
             result,
             written: Section::ALL.iter().copied().filter(is_written).collect(),
@@ -152,26 +136,16 @@ impl Scene {
 
     /// A call that only reads, and that recovers on its way.
     fn recover(&self) -> Result<(), String> {
-        let (_, problems) = self
-            .rig
-            .studio
-            .store
-            .each(|project| project.manifest().map(drop))
-            .unwrap();
+        let (_, problems) =
+            self.rig.studio.store.each(|project| project.manifest().map(drop)).unwrap();
         ensure!(problems.is_empty(), "recovery failed: {problems:?}");
         Ok(())
     }
 
     /// All that callers can see of what the operation changes.
     fn view(&self) -> Value {
-        let mut seen = vec![json!(self.run(&Request::Overview {
-            slug: slug(PROJECT)
-        }))];
-        for &section in self
-            .written
-            .iter()
-            .filter(|section| section.role() != Role::Record)
-        {
+        let mut seen = vec![json!(self.run(&Request::Overview { slug: slug(PROJECT) }))];
+        for &section in self.written.iter().filter(|section| section.role() != Role::Record) {
             seen.push(json!(self.run(&read(section, content(None)))));
             let history = self.run(&read(section, View::History)).unwrap_or_default();
             for version in history["versions"].as_array().into_iter().flatten() {
@@ -215,30 +189,21 @@ impl Scene {
 
     /// Sends the request again, to the server that was started last. It must take effect once.
     fn repeat(&self, process: &Process) -> Result<bool, String> {
-        let mut result = self
-            .run(&self.request)
-            .map_err(|refusal| format!("a repeat: {refusal}"))?;
+        let mut result =
+            self.run(&self.request).map_err(|refusal| format!("a repeat: {refusal}"))?;
         let changed = std::mem::replace(&mut result["changed"], true.into());
         ensure!(result == self.result, "a repeat gave {result}");
-        ensure!(
-            self.is_after(&process.state().disk)?,
-            "a repeat did nothing"
-        );
+        ensure!(self.is_after(&process.state().disk)?, "a repeat did nothing");
         Ok(changed == true)
     }
 
     /// Whatever the moment, `deliverables/` holds only whole files of one state or the other.
     /// Only an old kernel adds the one hidden name that no tool shows.
     fn check_deliverables(&self, disk: &Disk) -> Result<(), String> {
-        for (path, digest) in disk
-            .files()
-            .iter()
-            .filter(|(path, _)| path.contains("/deliverables/"))
+        for (path, digest) in
+            disk.files().iter().filter(|(path, _)| path.contains("/deliverables/"))
         {
-            let is_known = self
-                .states
-                .iter()
-                .any(|(files, _)| files.get(path) == Some(digest));
+            let is_known = self.states.iter().any(|(files, _)| files.get(path) == Some(digest));
             let is_landing = self.rig.kernel.is_old && path.ends_with(super::landing::LANDING);
             ensure!(is_known || is_landing, "staging shows: {path}");
         }
@@ -250,13 +215,7 @@ impl Scene {
 fn try_all(trial: Trial) {
     let under = |is_old| {
         let run = |script: &Script| {
-            let mut scene = Scene::new(
-                script,
-                Kernel {
-                    is_old,
-                    skips: None,
-                },
-            );
+            let mut scene = Scene::new(script, Kernel { is_old, skips: None });
             trial(&mut scene)
                 .unwrap_or_else(|broken| panic!("{}, old kernel {is_old}: {broken}", script.0))
         };
@@ -266,10 +225,7 @@ fn try_all(trial: Trial) {
         let old = scope.spawn(|| under(true));
         under(false) + old.join().unwrap()
     });
-    println!(
-        "{}: {cases} cases",
-        std::thread::current().name().unwrap_or_default()
-    );
+    println!("{}: {cases} cases", std::thread::current().name().unwrap_or_default());
 }
 
 /// CI sets this, and crashes each recovery and repeat once more than a quick run does.

@@ -83,14 +83,7 @@ impl Process {
     pub(super) fn new(disk: &Disk, kernel: Kernel) -> Self {
         let (events, calls, trail, syncs) = Default::default();
         let disk = disk.clone();
-        Self(Arc::new(Mutex::new(State {
-            disk,
-            events,
-            calls,
-            trail,
-            syncs,
-            kernel,
-        })))
+        Self(Arc::new(Mutex::new(State { disk, events, calls, trail, syncs, kernel })))
     }
 
     pub(super) fn store(&self, writable: Option<Writable>) -> Store {
@@ -106,11 +99,7 @@ impl Process {
     }
 
     fn handle(&self, inode: Inode) -> Box<Handle> {
-        Box::new(Handle {
-            process: self.clone(),
-            inode,
-            position: 0,
-        })
+        Box::new(Handle { process: self.clone(), inode, position: 0 })
     }
 
     fn step<T>(
@@ -191,20 +180,13 @@ impl Folder for Handle {
         self.open_dir("".as_ref())
     }
     fn stat(&self, rel: &Path) -> Result<Meta, Error> {
-        self.process.step(
-            Call::Look,
-            |disk| Ok(disk.meta(disk.find(self.inode, rel)?)),
-        )
+        self.process.step(Call::Look, |disk| Ok(disk.meta(disk.find(self.inode, rel)?)))
     }
     fn list(&self) -> Result<Vec<Entry>, Error> {
         self.process.step(Call::Look, |disk| {
             let entry = |(name, inode): (&std::ffi::OsString, &Inode)| {
                 let Meta { kind, ino, .. } = disk.meta(*inode);
-                Entry {
-                    name: name.clone(),
-                    kind: Some(kind),
-                    ino,
-                }
+                Entry { name: name.clone(), kind: Some(kind), ino }
             };
             Ok(disk.entries(self.inode).iter().map(entry).collect())
         })
@@ -229,14 +211,10 @@ impl Folder for Handle {
         })
     }
     fn remove_file(&self, name: &OsStr) -> Result<(), Error> {
-        self.process.step(Call::Remove, |disk| {
-            disk.remove(self.inode, name, Kind::File)
-        })
+        self.process.step(Call::Remove, |disk| disk.remove(self.inode, name, Kind::File))
     }
     fn remove_dir(&self, name: &OsStr) -> Result<(), Error> {
-        self.process.step(Call::Remove, |disk| {
-            disk.remove(self.inode, name, Kind::Dir)
-        })
+        self.process.step(Call::Remove, |disk| disk.remove(self.inode, name, Kind::Dir))
     }
     fn sync(&self) -> Result<(), Error> {
         self.sync_for(Location::caller())

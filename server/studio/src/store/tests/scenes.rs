@@ -14,61 +14,40 @@ use crate::{Request, SaveMode, View, hash};
 pub(super) type Script = (&'static str, fn(&mut Setup<'_>) -> Request);
 
 pub(super) const SCRIPTS: &[Script] = &[
-    ("qa", |it| {
-        it.drafted().edit("qa.md", "Checked by hand").qa()
-    }),
+    ("qa", |it| it.drafted().edit("qa.md", "Checked by hand").qa()),
     ("withdraw", |it| it.with_artifact().withdraw()),
     ("reinstate", |it| {
         let withdraw = it.with_artifact().withdraw();
         let (slug, expected_revision) = it.run(withdraw).claim();
-        Request::Reinstate {
-            slug,
-            target: "shots/1.png".into(),
-            expected_revision,
-        }
+        Request::Reinstate { slug, target: "shots/1.png".into(), expected_revision }
     }),
     ("create", |_| create(PROJECT, None)),
     ("package", |it| {
         let qa = it.drafted().qa();
         let ready = it.run(qa).stage();
         let (slug, expected_revision) = it.run(ready).claim();
-        Request::Package {
-            slug,
-            expected_revision,
-        }
+        Request::Package { slug, expected_revision }
     }),
     ("create with a world", |it| {
         it.with_other_world();
         create(PROJECT, Some("other"))
     }),
-    ("save in a new folder", |it| {
-        it.created().save(Section::Canon, replace("A lighthouse"))
-    }),
-    ("replace", |it| {
-        it.drafted().save(Section::Post, replace("Second"))
-    }),
+    ("save in a new folder", |it| it.created().save(Section::Canon, replace("A lighthouse"))),
+    ("replace", |it| it.drafted().save(Section::Post, replace("Second"))),
     ("replace a hand-written file", |it| {
-        it.created()
-            .edit("deliverables/post.md", "By hand")
-            .save(Section::Post, replace("Second"))
+        it.created().edit("deliverables/post.md", "By hand").save(Section::Post, replace("Second"))
     }),
-    ("append", |it| {
-        it.drafted()
-            .save(Section::Post, SaveMode::Append("More".into()))
-    }),
+    ("append", |it| it.drafted().save(Section::Post, SaveMode::Append("More".into()))),
     ("edit", |it| {
         let edits = vec![("First".into(), "First, twice".into())];
         it.drafted().save(Section::Post, SaveMode::Edit(edits))
     }),
     ("restore", |it| {
         let second = it.drafted().save(Section::Post, replace("Second"));
-        it.run(second)
-            .save(Section::Post, SaveMode::Restore(hash::of("First")))
+        it.run(second).save(Section::Post, SaveMode::Restore(hash::of("First")))
     }),
     ("copy", |it| {
-        it.with_other_world()
-            .created()
-            .save(Section::Canon, SaveMode::Copy(slug("other")))
+        it.with_other_world().created().save(Section::Canon, SaveMode::Copy(slug("other")))
     }),
     ("add a task", |it| {
         it.created();
@@ -78,30 +57,17 @@ pub(super) const SCRIPTS: &[Script] = &[
         let (slug, expected_revision) = it.created().run(add_task()).claim();
         let mut edit = tasks::Edit::default();
         (edit.id, edit.status) = (Some("T1".into()), Some(tasks::Status::Done));
-        Request::SetTasks {
-            slug,
-            items: vec![edit],
-            expected_revision,
-        }
+        Request::SetTasks { slug, items: vec![edit], expected_revision }
     }),
     ("feedback", |it| {
         let (slug, expected_revision) = it.created().claim();
         let items = json!([{"target": "brief", "decision": "revise", "reason": "Too vague"}]);
         let items = serde_json::from_value(items).unwrap();
-        Request::Feedback {
-            slug,
-            items,
-            reviewer: reviewer(),
-            expected_revision,
-        }
+        Request::Feedback { slug, items, reviewer: reviewer(), expected_revision }
     }),
     ("stage", |it| {
         let (slug, expected_revision) = it.created().claim();
-        Request::SetStage {
-            slug,
-            stage: Stage::Concept,
-            expected_revision,
-        }
+        Request::SetStage { slug, stage: Stage::Concept, expected_revision }
     }),
     ("cost", |it| it.created().cost()),
     ("set the cap", |it| {
@@ -110,19 +76,11 @@ pub(super) const SCRIPTS: &[Script] = &[
     }),
     ("lower the cap", |it| {
         let (slug, expected_revision) = it.created().run(set_cap()).claim();
-        Request::LowerCap {
-            slug,
-            cap: money("1"),
-            expected_revision,
-        }
+        Request::LowerCap { slug, cap: money("1"), expected_revision }
     }),
     ("void", |it| {
         let cost = it.created().cost();
-        Request::OwnerVoidCost {
-            slug: it.run(cost).claim().0,
-            id: "C1".into(),
-            reason: None,
-        }
+        Request::OwnerVoidCost { slug: it.run(cost).claim().0, id: "C1".into(), reason: None }
     }),
 ];
 
@@ -139,19 +97,11 @@ pub(super) fn slug(text: &str) -> Slug {
 }
 
 pub(super) fn read(section: Section, view: View) -> Request {
-    Request::Read {
-        slug: slug(PROJECT),
-        section,
-        view,
-        offset: 0,
-    }
+    Request::Read { slug: slug(PROJECT), section, view, offset: 0 }
 }
 
 pub(super) fn content(version: Option<Digest>) -> View {
-    View::Content {
-        version,
-        heading: None,
-    }
+    View::Content { version, heading: None }
 }
 
 impl Setup<'_> {
@@ -182,10 +132,8 @@ impl Setup<'_> {
 
     fn with_other_world(&mut self) -> &mut Self {
         self.run(create("other", None));
-        self.disk
-            .edit("projects/other/world/bible.md", "A lighthouse");
-        self.disk
-            .edit("projects/other/world/records.md", "Its keeper");
+        self.disk.edit("projects/other/world/bible.md", "A lighthouse");
+        self.disk.edit("projects/other/world/records.md", "Its keeper");
         self
     }
 
@@ -196,27 +144,15 @@ impl Setup<'_> {
     }
 
     fn save(&self, kind: Section, mode: SaveMode) -> Request {
-        let expected_sha256 = self
-            .disk
-            .files()
-            .remove(&format!("projects/{PROJECT}/{}", kind.path()));
-        Request::Save {
-            slug: slug(PROJECT),
-            kind,
-            mode,
-            expected_sha256,
-        }
+        let expected_sha256 =
+            self.disk.files().remove(&format!("projects/{PROJECT}/{}", kind.path()));
+        Request::Save { slug: slug(PROJECT), kind, mode, expected_sha256 }
     }
 
     fn qa(&mut self) -> Request {
         let (slug, expected_revision) = self.claim();
-        let names = [
-            "brief_alignment",
-            "facts_and_sources",
-            "rights_and_privacy",
-            "craft",
-            "delivery",
-        ];
+        let names =
+            ["brief_alignment", "facts_and_sources", "rights_and_privacy", "craft", "delivery"];
         let pass =
             |name: &str| json!({"status": "pass", "evidence": format!("I looked at {name}")});
         let checks = names.iter().map(|name| (*name, pass(name))).collect();
@@ -232,20 +168,12 @@ impl Setup<'_> {
 
     fn stage(&mut self) -> Request {
         let (slug, expected_revision) = self.claim();
-        Request::SetStage {
-            slug,
-            stage: Stage::Ready,
-            expected_revision,
-        }
+        Request::SetStage { slug, stage: Stage::Ready, expected_revision }
     }
 
     fn withdraw(&mut self) -> Request {
         let (slug, expected_revision) = self.claim();
-        Request::Withdraw {
-            slug,
-            target: "shots/1.png".into(),
-            expected_revision,
-        }
+        Request::Withdraw { slug, target: "shots/1.png".into(), expected_revision }
     }
 
     fn cost(&mut self) -> Request {
@@ -274,18 +202,11 @@ fn create(name: &str, world_from: Option<&str>) -> Request {
 fn add_task() -> Request {
     let mut edit = tasks::Edit::default();
     edit.title = Some("Write".into());
-    Request::AddTasks {
-        slug: slug(PROJECT),
-        items: vec![edit],
-    }
+    Request::AddTasks { slug: slug(PROJECT), items: vec![edit] }
 }
 
 fn set_cap() -> Request {
-    Request::OwnerSetCap {
-        slug: slug(PROJECT),
-        cap: money("5"),
-        reason: None,
-    }
+    Request::OwnerSetCap { slug: slug(PROJECT), cap: money("5"), reason: None }
 }
 
 fn replace(text: &str) -> SaveMode {
