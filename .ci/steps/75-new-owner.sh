@@ -1,6 +1,7 @@
 # A new owner's first session: an empty home folder, and the commands that `init` prints.
 source .ci/lib.sh
 
+command -v unzip >/dev/null || apt_install unzip
 python_env hermes 'hermes-agent[mcp]==0.19.0'
 cargo build --quiet
 HERMES_STUDIO_BIN=$(realpath "${CARGO_TARGET_DIR:-target}/debug/hermes-studio")

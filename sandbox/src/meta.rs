@@ -47,8 +47,6 @@ pub struct Entry {
     pub name: OsString,
     /// The kind, where the file system lists it. A mount point shows as what it covers.
     pub kind: Option<Kind>,
-    /// The inode number, as listed.
-    pub ino: u64,
 }
 
 impl Kind {

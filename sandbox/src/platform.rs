@@ -48,7 +48,7 @@ mod os {
         let mut entries = Vec::new();
         while let Some(next) = raw.next() {
             match next {
-                Ok(next) => entries.extend(entry(next.file_name(), next.file_type(), next.ino())),
+                Ok(next) => entries.extend(entry(next.file_name(), next.file_type())),
                 Err(Errno::INTR) => {}
                 Err(errno) => return Err(errno),
             }
@@ -83,7 +83,7 @@ mod os {
         let mut entries = Vec::new();
         for next in rustix::fs::Dir::read_from(dir)? {
             let next = next?;
-            entries.extend(entry(next.file_name(), next.file_type(), next.ino()));
+            entries.extend(entry(next.file_name(), next.file_type()));
         }
         Ok(entries)
     }
@@ -97,11 +97,8 @@ mod os {
     }
 }
 
-fn entry(name: &CStr, file_type: FileType, ino: u64) -> Option<Entry> {
+fn entry(name: &CStr, file_type: FileType) -> Option<Entry> {
     let name = name.to_bytes();
-    (name != b"." && name != b"..").then(|| Entry {
-        name: OsStr::from_bytes(name).to_owned(),
-        kind: Kind::of(file_type),
-        ino,
-    })
+    (name != b"." && name != b"..")
+        .then(|| Entry { name: OsStr::from_bytes(name).to_owned(), kind: Kind::of(file_type) })
 }

@@ -179,6 +179,10 @@ fn only_the_user_makes_and_retracts_a_standing_verdict() {
         |id| json!({"action": "feedback", "items": [{"retracts": id, "reason": "Передумала"}]});
     desk.denied(REVIEW, retract("V1"), "invalid_argument", "`retracts`");
     desk.denied(REVIEW, with(retract("V9"), user.clone()), "not_found", "p:V1");
+    desk.create("other");
+    desk.put("../other/feedback-log.json", "{");
+    let damaged = "other/feedback-log.json";
+    desk.denied(REVIEW, with(retract("other:V1"), user.clone()), "corrupt", damaged);
     desk.change(REVIEW, with(retract("V1"), user));
     assert_eq!(desk.read("feedback_log")["data"][1]["retracts"], "p:V1");
 }

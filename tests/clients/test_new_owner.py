@@ -105,6 +105,9 @@ class NewOwner(unittest.TestCase):
 
         # Another archiver's copy is read, and what was changed in it is named.
         self.shell('python3 -m zipfile -e "$PACKAGE" copy && cd copy && python3 -m zipfile -c ../same.zip *')
+        self.shell('LC_ALL=C.UTF-8 unzip -q "$PACKAGE" -d unzipped')
+        for folder in ["copy", "unzipped"]:
+            self.assertEqual((self.home / folder / "deliverables/кадры/сцена 1.png").read_bytes(), images["кадры/сцена 1.png"])
         self.assertIn("packed these files again", self.shell("hermes-studio verify same.zip"))
         self.shell("cd copy && echo >> deliverables/обложка.png && python3 -m zipfile -c ../other.zip *")
         self.assertIn('"deliverables/обложка.png" does not match', self.shell("hermes-studio verify other.zip", code=1))

@@ -55,7 +55,9 @@ fn the_limit_is_clamped_and_the_skipped_are_cut_with_a_count() {
         studio.write(format!("knowledge/posts/{number}.txt"), b"\xf1\xe2");
     }
     let mut client = studio.serve();
-    for (limit, count) in [(json!(null), 5), (json!(0), 5), (json!(2), 2), (json!(99), 10)] {
+    for (limit, count) in
+        [(json!(null), 5), (json!(0), 5), (json!(2), 2), (json!("7"), 7), (json!(99), 10)]
+    {
         assert_eq!(search(&mut client, json!({"query": "маяк", "limit": limit})).len(), count);
     }
     let all = client.ok("search_knowledge", json!({"query": "маяк"}));

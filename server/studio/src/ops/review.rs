@@ -134,7 +134,11 @@ fn find_verdict(
     let mut slugs = store.list()?.0;
     slugs.sort_by_key(|slug| !id.starts_with(&format!("{slug}:")));
     let mut known = Vec::new();
-    for log in slugs.iter().filter_map(|slug| store.verdicts(slug).ok()) {
+    for slug in &slugs {
+        let log = match store.verdicts(slug) {
+            Err(_) if !id.starts_with(&format!("{slug}:")) => continue,
+            log => log?,
+        };
         if let Some(verdict) = among(&log) {
             return Ok(verdict);
         }

@@ -37,7 +37,7 @@ pub(crate) fn qa_text(title: &str, record: &QaRecord) -> String {
         say("Reviewer", "Кто проверял"),
         record.reviewer.provenance,
         say(
-            "The server cannot tell who wrote a review.",
+            "The author's identity was not verified.",
             "Сервер не может установить, кто написал оценку."
         ),
     );

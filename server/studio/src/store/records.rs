@@ -88,7 +88,7 @@ pub(crate) struct QaRecord {
     pub(crate) recorded: String,
     #[serde(flatten)]
     pub(crate) reviewer: Reviewer,
-    /// Always false: the server cannot tell who wrote a review.
+    /// Always false: a provenance is only what the caller claims.
     pub(crate) identity_verified: bool,
     /// False for a self-review.
     pub(crate) independent: bool,

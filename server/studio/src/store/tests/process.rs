@@ -184,9 +184,9 @@ impl Folder for Handle {
     }
     fn list(&self) -> Result<Vec<Entry>, Error> {
         self.process.step(Call::Look, |disk| {
-            let entry = |(name, inode): (&std::ffi::OsString, &Inode)| {
-                let Meta { kind, ino, .. } = disk.meta(*inode);
-                Entry { name: name.clone(), kind: Some(kind), ino }
+            let entry = |(name, inode): (&std::ffi::OsString, &Inode)| Entry {
+                name: name.clone(),
+                kind: Some(disk.meta(*inode).kind),
             };
             Ok(disk.entries(self.inode).iter().map(entry).collect())
         })
