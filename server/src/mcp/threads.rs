@@ -5,7 +5,7 @@
 use std::hash::RandomState;
 use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Arc, Barrier, Mutex, MutexGuard, PoisonError, mpsc};
+use std::sync::{Mutex, MutexGuard, PoisonError, mpsc};
 
 use tokio::sync::{Semaphore, oneshot};
 
@@ -24,11 +24,13 @@ pub(super) struct Pool {
 impl Pool {
     /// Starts the workers, and one more thread for a job that lasts.
     pub(super) fn start() -> io::Result<(Self, mpsc::Sender<Job>)> {
-        let started = Arc::new(Barrier::new(WORKERS + 2));
+        // Nothing is sent: each thread drops its end once it runs, and only this one is woken.
+        let (started, all_started) = mpsc::channel::<()>();
         let idle = (0..WORKERS).map(|_| spawn(&started)).collect::<io::Result<_>>()?;
         let spare = spawn(&started)?;
         draw_hash_seed();
-        started.wait();
+        drop(started);
+        all_started.iter().for_each(drop);
         let pool = Self { idle: Mutex::new(idle), vacancies: Semaphore::new(WORKERS) };
         Ok((pool, spare))
     }
@@ -55,12 +57,12 @@ pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-fn spawn(started: &Arc<Barrier>) -> io::Result<mpsc::Sender<Job>> {
+fn spawn(started: &mpsc::Sender<()>) -> io::Result<mpsc::Sender<Job>> {
     let (sender, jobs) = mpsc::channel::<Job>();
-    let started = Arc::clone(started);
+    let started = started.clone();
     std::thread::Builder::new().spawn(move || {
         draw_hash_seed();
-        started.wait();
+        drop(started);
         for job in jobs {
             // The panic hook has logged it, and the job's dropped channel tells the caller.
             drop(catch_unwind(AssertUnwindSafe(job)));
