@@ -21,7 +21,9 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, DecodeError> {
         [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => Err(DecodeError::Utf32),
         [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
         [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        _ if is_bare_utf16(bytes) => Err(DecodeError::BareUtf16),
+        _ if !bytes.starts_with(b"\xef\xbb\xbf") && is_bare_utf16(bytes) => {
+            Err(DecodeError::BareUtf16)
+        }
         [0xef, 0xbb, 0xbf, rest @ ..] | rest => match std::str::from_utf8(rest) {
             Ok(text) => Ok(Cow::Borrowed(text)),
             Err(error) => {
@@ -53,6 +55,11 @@ fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<Cow<'static, str>, De
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_utf8_bom_outranks_a_likeness_to_utf16() {
+        assert_eq!(decode(b"\xef\xbb\xbf\x006\x04*\x04\x04").unwrap(), "\x006\x04*\x04\x04");
+    }
 
     #[test]
     fn utf16_is_read_with_a_bom_and_named_without_one() {
