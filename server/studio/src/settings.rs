@@ -42,10 +42,7 @@ pub(crate) struct Settings {
 impl Settings {
     pub(crate) fn read(root: &Dir) -> Result<Self, Refusal> {
         let bytes = match found(root.open(FILE)).at(FILE)? {
-            Some(file) => {
-                let size = file.meta().size;
-                read_whole(file, size, FILE)?
-            }
+            Some(mut file) => read_whole(&mut file, FILE)?,
             None => Vec::new(),
         };
         let text = text::decode(&bytes).map_err(|cause| format!("it {cause}."));

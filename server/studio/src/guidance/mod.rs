@@ -125,9 +125,8 @@ impl Guidance<'_> {
 
 fn load(dir: &Dir, file: &Path) -> Result<Module, Refusal> {
     let path = format!("guidance/{}", file.display());
-    let file = dir.open(file).at(&path)?;
-    let size = file.meta().size;
-    let bytes = read_whole(file, size, &path)?;
+    let mut file = dir.open(file).at(&path)?;
+    let bytes = read_whole(&mut file, &path)?;
     let text = text::decode(&bytes).map_err(|cause| {
         Refusal::new(
             Code::Corrupt,

@@ -102,9 +102,6 @@ fn spelling(folder: &Dir, name: &str) -> Result<std::ffi::OsString, Error> {
 }
 
 fn read(folder: &Dir, rel: &Path) -> Result<Option<Vec<u8>>, Refusal> {
-    let whole = |file: hermes_studio_sandbox::File| {
-        let size = file.meta().size;
-        read_whole(file, size, shown(rel))
-    };
+    let whole = |mut file: hermes_studio_sandbox::File| read_whole(&mut file, shown(rel));
     found(folder.open(rel)).at(shown(rel))?.map(whole).transpose()
 }

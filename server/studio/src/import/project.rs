@@ -88,7 +88,7 @@ impl OldProject {
         if file.iter().count() > limits::FOLDER_DEPTH + 2 {
             return Err(Unplaced::new(source, "too many folders deep"));
         }
-        let opened = old.open(source).map_err(|error| Unplaced::failed(source, &error))?;
+        let mut opened = old.open(source).map_err(|error| Unplaced::failed(source, &error))?;
         let size = opened.meta().size;
         let failed =
             |refusal: Refusal| Unplaced::new(source, refusal.message.trim_end_matches('.'));
@@ -96,7 +96,7 @@ impl OldProject {
             Some(section)
                 if size <= limits::FILE_BYTES && !self.sections.contains_key(&section) =>
             {
-                let bytes = read_whole(opened, size, &path).map_err(failed)?;
+                let bytes = read_whole(&mut opened, &path).map_err(failed)?;
                 let (digest, fault) = (hash::of(&bytes), self.fault(section, &bytes));
                 if fault.is_none() {
                     self.sections.insert(section, bytes);

@@ -101,12 +101,9 @@ pub(crate) fn pour(
     }
 }
 
-/// Reads a whole file of `size` bytes, if it is within [`limits::FILE_BYTES`].
-pub(crate) fn read_whole(
-    file: impl Read,
-    size: u64,
-    path: impl Display,
-) -> Result<Vec<u8>, Refusal> {
+/// Reads a whole file, if it is within [`limits::FILE_BYTES`].
+pub(crate) fn read_whole(file: &mut dyn Stream, path: impl Display) -> Result<Vec<u8>, Refusal> {
+    let size = file.meta().size;
     let check = |size: u64| match size {
         0..=limits::FILE_BYTES => Ok(()),
         _ => {

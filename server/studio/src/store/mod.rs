@@ -154,11 +154,10 @@ impl Store {
         let path = format!("projects/{slug}/{}", FeedbackLog::SECTION.path());
         let rel = path.trim_start_matches("projects/").as_ref();
         let file = self.projects.as_ref().map(|projects| found(projects.open(rel))).transpose();
-        let Some(file) = file.at(&path)?.flatten() else {
+        let Some(mut file) = file.at(&path)?.flatten() else {
             return Ok(FeedbackLog::default());
         };
-        let size = file.meta().size;
-        records::parse(&disk::read_whole(file, size, &path)?, &path)
+        records::parse(&disk::read_whole(&mut *file, &path)?, &path)
     }
 
     /// Like [`Self::read`], but `project.json` is not read until it is needed.

@@ -197,9 +197,8 @@ pub(super) fn load(
     rel: impl AsRef<Path>,
     path: String,
 ) -> Result<Option<Content>, Refusal> {
-    let Some(file) = found(dir.open(rel.as_ref())).at(&path)? else {
+    let Some(mut file) = found(dir.open(rel.as_ref())).at(&path)? else {
         return Ok(None);
     };
-    let size = file.meta().size;
-    Ok(Some(Content::new(disk::read_whole(file, size, &path)?, path)))
+    Ok(Some(Content::new(disk::read_whole(&mut *file, &path)?, path)))
 }
