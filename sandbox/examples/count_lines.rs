@@ -2,21 +2,19 @@
 //!
 //!     cargo run -p hermes-studio-sandbox --example count_lines -- sandbox/src
 
-use std::{
-    error::Error,
-    io::{BufRead, BufReader},
-    path::Path,
-};
+use std::{io, path::Path};
 
 use hermes_studio_sandbox::{
     Dir, Resolver,
     confine::{self, Argument, Landlock, Right, Seccomp},
 };
 
-fn main() -> Result<(), Box<dyn Error>> {
-    let path = std::env::args_os().nth(1).ok_or("usage: count_lines FOLDER")?;
+fn main() -> io::Result<()> {
+    // SAFETY: this is the first statement of the program, so nothing owns a descriptor yet.
+    #[allow(unsafe_code, reason = "only `main` can know that no descriptor is in use")]
+    drop(unsafe { confine::take_inherited() });
 
-    confine::close_inherited();
+    let path = std::env::args_os().nth(1).ok_or(io::Error::other("usage: count_lines FOLDER"))?;
     let folder = Dir::pin(Path::new(&path), Resolver::Openat2)?;
     confine::harden()?;
     Landlock::new().grant(&folder, Right::Read).enforce()?;
@@ -31,10 +29,9 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     for entry in folder.list()? {
         let name = entry.name.display();
-        match folder.open(&entry.name) {
-            Ok(file) => {
-                let mut lines = BufReader::new(file).split(b'\n');
-                let count = lines.try_fold(0_u64, |count, line| line.map(|_| count + 1))?;
+        match folder.read(&entry.name) {
+            Ok(bytes) => {
+                let count = bytes.split_inclusive(|&byte| byte == b'\n').count();
                 println!("{count:>8} {name}");
             }
             Err(error) => println!("{:>8} {name}: {error}", "-"),

@@ -2,10 +2,10 @@
 
 use std::{
     ffi::OsStr,
-    io,
-    os::fd::OwnedFd,
+    io::{self, Read},
+    os::fd::{AsFd, BorrowedFd},
     path::Path,
-    sync::{Mutex, PoisonError},
+    sync::{Mutex, MutexGuard, PoisonError},
 };
 
 use rustix::{
@@ -14,14 +14,14 @@ use rustix::{
 };
 
 use crate::{
-    Entry, Error, File, Hazard, Kind, Meta, Resolver,
+    Entry, Error, File, Hazard, Kind, Meta,
     error::{call, from_errno},
     platform,
-    resolve::{self, Beneath},
+    resolve::{Base, Beneath},
 };
 
-/// How often a file is opened anew because it was replaced between the open and the check.
-const REOPENS: usize = 64;
+/// A file is opened again if it was replaced between the open and the check, up to this often.
+const MAX_OPEN_ATTEMPTS: usize = 64;
 
 /// A handle on a folder. No call on it reaches anything but what lies beneath.
 ///
@@ -29,14 +29,11 @@ const REOPENS: usize = 64;
 /// absolute or hold an empty, `.` or `..` component.
 #[derive(Debug)]
 pub struct Dir {
-    pub(crate) fd: OwnedFd,
-    pub(crate) resolver: Resolver,
-    /// The root's device, by which the descriptor-only resolver knows a mount.
-    pub(crate) dev: u64,
-    /// Whether [`Dir::watch`] works here. Found when the root is pinned, before any filter.
+    pub(crate) base: Base,
+    /// Whether [`Dir::watch`] works here. It is found when the root is pinned, before any filter.
     pub(crate) can_watch: bool,
-    /// Whether the descriptor's position has moved. Held while listing, which moves it.
-    listed: Mutex<bool>,
+    /// Whether the descriptor's position may have moved. It is locked during a listing.
+    needs_rewind: Mutex<bool>,
 }
 
 impl Dir {
@@ -50,35 +47,35 @@ impl Dir {
         self.folder(Beneath::itself())
     }
 
-    /// Describes what `rel` names. A link, special file or mount in the
-    /// last place is reported by its [`Kind`]; on the way, it is an error.
+    /// Describes what `rel` names. A link, special file or mount is
+    /// reported by its [`Kind`] if it is the last component, and is an error before that.
     pub fn stat(&self, rel: impl AsRef<Path>) -> Result<Meta, Error> {
-        resolve::stat(self, Beneath::path(rel.as_ref().as_os_str())?)
+        self.base.stat(Beneath::path(rel.as_ref().as_os_str())?)
     }
 
     /// Describes this folder as it is now.
     pub fn meta(&self) -> Result<Meta, Error> {
-        Meta::of(&self.fd)
+        Meta::of(&self.base.fd)
     }
 
     /// The folder's entries, without `.` and `..`, in no particular order.
     pub fn list(&self) -> Result<Vec<Entry>, Error> {
-        let mut listed = self.listed.lock().unwrap_or_else(PoisonError::into_inner);
-        if std::mem::replace(&mut *listed, true) {
-            call(|| rustix::fs::seek(&self.fd, SeekFrom::Start(0)))?;
+        let mut needs_rewind = self.needs_rewind();
+        if std::mem::replace(&mut *needs_rewind, true) {
+            call(|| rustix::fs::seek(&self.base.fd, SeekFrom::Start(0)))?;
         }
-        call(|| platform::list(&self.fd))
+        call(|| platform::list(&self.base.fd))
     }
 
     /// Opens a regular file with a single name, for reading. It never waits on a FIFO.
     pub fn open(&self, rel: impl AsRef<Path>) -> Result<File, Error> {
         let rel = Beneath::path(rel.as_ref().as_os_str())?;
         let flags = OFlags::RDONLY | OFlags::NONBLOCK | OFlags::NOCTTY;
-        for _ in 0..REOPENS {
-            let fd = match resolve::open(self, rel, flags, Mode::empty()) {
+        for _ in 0..MAX_OPEN_ATTEMPTS {
+            let fd = match self.base.open(rel, flags, Mode::empty()) {
                 // Sockets and most devices fail to open, each with an errno of its own.
                 Err(Error::Io(_))
-                    if resolve::stat(self, rel).is_ok_and(|meta| meta.kind == Kind::Special) =>
+                    if self.base.stat(rel).is_ok_and(|meta| meta.kind == Kind::Special) =>
                 {
                     return Err(Error::Unsafe(Hazard::Special));
                 }
@@ -97,12 +94,20 @@ impl Dir {
         Err(io::Error::other("the file is replaced faster than it can be opened").into())
     }
 
+    /// Reads a whole file, of any size, like [`std::fs::read`]. It refuses what
+    /// [`open`](Self::open) refuses. To set a limit, open the file and use [`Read::take`].
+    pub fn read(&self, rel: impl AsRef<Path>) -> Result<Vec<u8>, Error> {
+        let mut bytes = Vec::new();
+        self.open(rel)?.read_to_end(&mut bytes)?;
+        Ok(bytes)
+    }
+
     /// Makes a new file, private to its owner, for reading and writing.
     /// Whatever already has the name, even a dangling link, gives [`Error::Exists`].
     pub fn create(&self, name: impl AsRef<OsStr>) -> Result<File, Error> {
         let name = Beneath::name(name.as_ref())?;
         let flags = OFlags::RDWR | OFlags::CREATE | OFlags::EXCL;
-        let fd = resolve::open(self, name, flags, Mode::RUSR | Mode::WUSR)?;
+        let fd = self.base.open(name, flags, Mode::RUSR | Mode::WUSR)?;
         let meta = Meta::of(&fd)?;
         Ok(File { fd, meta })
     }
@@ -110,7 +115,25 @@ impl Dir {
     /// Makes a new folder, private to its owner.
     pub fn make_dir(&self, name: impl AsRef<OsStr>) -> Result<(), Error> {
         let name = Beneath::name(name.as_ref())?.bytes();
-        call(|| rustix::fs::mkdirat(&self.fd, name, Mode::RWXU))
+        call(|| rustix::fs::mkdirat(&self.base.fd, name, Mode::RWXU))
+    }
+
+    /// Makes the folder `rel` and its missing parents, private to their owner, like
+    /// [`std::fs::create_dir_all`]. It refuses a link or mount on the way, and syncs nothing.
+    pub fn create_dir_all(&self, rel: impl AsRef<Path>) -> Result<(), Error> {
+        Beneath::path(rel.as_ref().as_os_str())?;
+        let mut parent = self.reopen()?;
+        for name in rel.as_ref() {
+            parent = match parent.open_dir(name) {
+                Err(Error::NotFound) => match parent.make_dir(name) {
+                    // Another process may have made it in the meantime.
+                    Ok(()) | Err(Error::Exists) => parent.open_dir(name)?,
+                    Err(error) => return Err(error),
+                },
+                opened => opened?,
+            };
+        }
+        Ok(())
     }
 
     /// Moves `name` to `to_name` in `to`, atomically replacing a file or an empty
@@ -123,13 +146,13 @@ impl Dir {
     ) -> Result<(), Error> {
         let name = Beneath::name(name.as_ref())?.bytes();
         let to_name = Beneath::name(to_name.as_ref())?.bytes();
-        retry_on_intr(|| rustix::fs::renameat(&self.fd, name, &to.fd, to_name)).map_err(|errno| {
-            match errno {
+        retry_on_intr(|| rustix::fs::renameat(&self.base.fd, name, &to.base.fd, to_name)).map_err(
+            |errno| match errno {
                 Errno::XDEV => Error::CrossFolder,
                 Errno::NOTEMPTY => Error::Exists,
                 other => from_errno(other),
-            }
-        })
+            },
+        )
     }
 
     /// Removes a name that is not a folder's. A link is removed, not its target.
@@ -145,7 +168,7 @@ impl Dir {
     /// Returns once the folder's entries are on stable storage, or at
     /// once on a file system that has no such operation for folders.
     pub fn sync(&self) -> Result<(), Error> {
-        call(|| match platform::sync(&self.fd) {
+        call(|| match platform::sync(&self.base.fd) {
             Err(Errno::INVAL | Errno::NOTSUP) => Ok(()),
             outcome => outcome,
         })
@@ -159,24 +182,36 @@ impl Dir {
         } else {
             FlockOperation::NonBlockingLockShared
         };
-        call(|| match rustix::fs::flock(&self.fd, operation) {
+        call(|| match rustix::fs::flock(&self.base.fd, operation) {
             Err(Errno::WOULDBLOCK) => Ok(false),
             outcome => outcome.map(|()| true),
         })
     }
 
-    pub(crate) fn new(fd: OwnedFd, resolver: Resolver, dev: u64, can_watch: bool) -> Self {
-        let listed = Mutex::new(false);
-        Self { fd, resolver, dev, can_watch, listed }
+    pub(crate) fn new(base: Base, can_watch: bool) -> Self {
+        Self { base, can_watch, needs_rewind: Mutex::new(false) }
     }
 
     fn folder(&self, rel: Beneath) -> Result<Self, Error> {
-        let fd = resolve::open(self, rel, OFlags::RDONLY | OFlags::DIRECTORY, Mode::empty())?;
-        Ok(Self::new(fd, self.resolver, self.dev, self.can_watch))
+        let fd = self.base.open(rel, OFlags::RDONLY | OFlags::DIRECTORY, Mode::empty())?;
+        Ok(Self::new(Base { fd, ..self.base }, self.can_watch))
+    }
+
+    fn needs_rewind(&self) -> MutexGuard<'_, bool> {
+        self.needs_rewind.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn remove(&self, name: &OsStr, flags: AtFlags) -> Result<(), Error> {
         let name = Beneath::name(name)?.bytes();
-        call(|| rustix::fs::unlinkat(&self.fd, name, flags))
+        call(|| rustix::fs::unlinkat(&self.base.fd, name, flags))
+    }
+}
+
+/// Calls made directly on the descriptor get none of this crate's checks.
+impl AsFd for Dir {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        // The borrower may read the folder, which moves its position.
+        *self.needs_rewind() = true;
+        self.base.fd.as_fd()
     }
 }

@@ -31,9 +31,27 @@ pub enum Error {
         /// The root's path without links, unless it leads nowhere.
         physical: Option<PathBuf>,
     },
-    /// Any other answer of the operating system.
+    /// Any other error from the operating system.
     #[error(transparent)]
     Io(#[from] io::Error),
+}
+
+/// Gives the nearest [`io::ErrorKind`], and keeps the error for [`io::Error::downcast`].
+/// An [`Error::Io`] becomes the error inside it.
+impl From<Error> for io::Error {
+    fn from(error: Error) -> Self {
+        let kind = match error {
+            Error::Io(error) => return error,
+            Error::NotFound => io::ErrorKind::NotFound,
+            Error::Exists => io::ErrorKind::AlreadyExists,
+            Error::Unsafe(Hazard::NotAFile) => io::ErrorKind::IsADirectory,
+            Error::Unsafe(Hazard::NotAFolder) => io::ErrorKind::NotADirectory,
+            Error::Unsafe(_) | Error::LinkedRoot { .. } => io::ErrorKind::PermissionDenied,
+            Error::CrossFolder => io::ErrorKind::CrossesDevices,
+            Error::BadName => io::ErrorKind::InvalidInput,
+        };
+        Self::new(kind, error)
+    }
 }
 
 /// What stood where a plain file or folder was expected.
@@ -66,7 +84,7 @@ impl fmt::Display for Hazard {
     }
 }
 
-/// Runs a system call, again after a signal, and types its failure.
+/// Runs a system call, repeats it if a signal interrupts it, and converts its error.
 pub(crate) fn call<T>(syscall: impl FnMut() -> Result<T, Errno>) -> Result<T, Error> {
     rustix::io::retry_on_intr(syscall).map_err(from_errno)
 }

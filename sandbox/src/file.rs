@@ -1,6 +1,9 @@
 //! An open regular file.
 
-use std::{io, os::fd::OwnedFd};
+use std::{
+    io,
+    os::fd::{AsFd, BorrowedFd, OwnedFd},
+};
 
 use rustix::{fs::SeekFrom, io::retry_on_intr};
 
@@ -25,6 +28,12 @@ impl File {
     /// Returns once the content is on stable storage.
     pub fn sync(&self) -> Result<(), Error> {
         call(|| platform::sync(&self.fd))
+    }
+}
+
+impl AsFd for File {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        self.fd.as_fd()
     }
 }
 

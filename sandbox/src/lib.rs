@@ -4,13 +4,13 @@
 //!
 //! - [`Dir`] is a small file system over handles. A path is accepted once, to pin a root. After
 //!   that no name can lead out of it: `..`, symbolic links, hard links, mounts and special files
-//!   are refused, even while someone else rearranges the tree. It guards a sound program against
+//!   are refused, even while someone else rearranges the tree. It guards a correct program against
 //!   hostile names and files, on Linux and macOS, and works on FUSE.
 //! - [`confine`] has the Linux kernel enforce the same limits with Landlock and seccomp. It guards
-//!   the machine against a program that is no longer sound.
+//!   the machine against a program that has been compromised.
 //!
 //! ```
-//! use std::io::{Read, Write};
+//! use std::io::Write;
 //!
 //! use hermes_studio_sandbox::{Dir, Error, Hazard, Resolver};
 //!
@@ -25,14 +25,12 @@
 //! root.rename("draft", &root, "greeting")?;
 //! root.sync()?;
 //!
-//! let mut text = String::new();
-//! root.open("greeting")?.read_to_string(&mut text)?;
-//! assert_eq!(text, "hello");
+//! assert_eq!(root.read("greeting")?, b"hello");
 //!
 //! std::os::unix::fs::symlink("..", path.join("up"))?;
 //! assert!(matches!(root.open("../secret"), Err(Error::BadName)));
 //! assert!(matches!(root.open("up/secret"), Err(Error::Unsafe(Hazard::Symlink))));
-//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! # Ok::<(), std::io::Error>(())
 //! ```
 //!
 //! The example `count_lines` is a whole program under every layer.
@@ -44,15 +42,18 @@
 //!
 //! | Call | Needs |
 //! |---|---|
-//! | [`Dir::open_dir`], [`Dir::reopen`], [`Dir::watch`] | `openat2` |
+//! | [`Dir::open_dir`], [`Dir::reopen`] | `openat2` |
 //! | [`Dir::open`], [`Dir::create`], [`Dir::stat`] | `openat2`, `fstat` |
-//! | [`Dir::meta`], [`Watch::meta`] | `fstat` |
-//! | [`Dir::list`] | `getdents64`; `lseek` from the second time on |
+//! | [`Dir::read`] | `openat2`, `fstat`, `read` |
+//! | [`Dir::create_dir_all`] | `openat2`; `mkdirat` if a folder is missing |
+//! | [`Dir::meta`] | `fstat` |
+//! | [`Dir::list`] | `getdents64`; `lseek` after an earlier `list` or `as_fd` |
 //! | [`Dir::make_dir`], [`Dir::rename`] | `mkdirat`, `renameat` |
 //! | [`Dir::remove_file`], [`Dir::remove_dir`] | `unlinkat` |
 //! | [`Dir::sync`], [`File::sync`], [`Dir::try_lock`] | `fsync`, `flock` |
 //! | [`File`]'s `Read`, `Write`, `Seek` | `read`, `write`, `lseek` |
 
+mod compat;
 pub mod confine;
 mod dir;
 mod error;
@@ -61,11 +62,13 @@ mod meta;
 mod platform;
 mod resolve;
 mod root;
-mod watch;
+#[allow(unsafe_code, reason = "the one place for calls that no dependency wraps")]
+mod sys;
 
+#[allow(deprecated)]
+pub use compat::Watch;
 pub use dir::Dir;
 pub use error::{Error, Hazard};
 pub use file::File;
 pub use meta::{Entry, Kind, Meta};
 pub use resolve::Resolver;
-pub use watch::Watch;

@@ -12,7 +12,7 @@ use rustix::{
 
 use crate::{Entry, Error, Kind, Meta, error::call};
 
-pub(crate) use os::{PASS_THROUGH, can_watch, list, stat_entry, sync};
+pub(crate) use os::{PASS_THROUGH, list, stat_entry, sync};
 
 #[cfg(target_os = "linux")]
 mod os {
@@ -22,23 +22,13 @@ mod os {
 
     use super::*;
 
-    /// Opens a folder only to look beneath it, which needs no right to list it.
+    /// Opens a folder only to resolve names beneath it, which needs no right to list it.
     pub(crate) const PASS_THROUGH: OFlags = OFlags::PATH;
 
     /// Avoids `fstatat`, so that a filter need not allow a call that takes any path.
     pub(crate) fn stat_entry(dir: &OwnedFd, name: &[u8]) -> Result<Meta, Error> {
         let flags = OFlags::PATH | OFlags::NOFOLLOW | OFlags::CLOEXEC;
         Meta::of(call(|| rustix::fs::openat(dir, name, flags, Mode::empty()))?)
-    }
-
-    /// Only on local file systems: NFS, for one, renames a removed file that is still held.
-    pub(crate) fn can_watch(root: &OwnedFd) -> bool {
-        // ext2 to ext4, XFS, Btrfs, F2FS, ZFS and tmpfs.
-        const LOCAL: [u32; 6] =
-            [0xef53, 0x5846_5342, 0x9123_683e, 0xf2f5_2010, 0x2fc1_2fc1, 0x0102_1994];
-        let descriptors = rustix::process::getrlimit(rustix::process::Resource::Nofile).current;
-        descriptors.is_none_or(|limit| limit >= 1024)
-            && rustix::fs::fstatfs(root).is_ok_and(|fs| LOCAL.contains(&(fs.f_type as u32)))
     }
 
     /// Lists from the descriptor's current position.
@@ -74,11 +64,6 @@ mod os {
             .map(|stat| Meta::from_stat(&stat))
     }
 
-    /// There is no handle here that cannot read, and `fstatat` is one call anyway.
-    pub(crate) fn can_watch(_: &OwnedFd) -> bool {
-        false
-    }
-
     pub(crate) fn list(dir: &OwnedFd) -> Result<Vec<Entry>, Errno> {
         let mut entries = Vec::new();
         for next in rustix::fs::Dir::read_from(dir)? {
@@ -88,7 +73,8 @@ mod os {
         Ok(entries)
     }
 
-    /// `fsync` leaves data in the drive's cache here; it is all that network volumes offer.
+    /// On macOS `fsync` leaves data in the drive's cache, so it is only the fallback for network
+    /// volumes, which have no full sync.
     pub(crate) fn sync(fd: &OwnedFd) -> Result<(), Errno> {
         match rustix::fs::fcntl_fullfsync(fd) {
             Err(Errno::NOTSUP | Errno::INVAL | Errno::NOTTY) => rustix::fs::fsync(fd),

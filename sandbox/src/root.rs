@@ -7,7 +7,7 @@ use std::{
 
 use rustix::fs::{CWD, Mode, OFlags};
 
-use crate::{Dir, Error, Kind, Meta, Resolver, error::call, platform};
+use crate::{Dir, Error, Kind, Meta, Resolver, compat, error::call, platform, resolve::Base};
 
 impl Dir {
     /// Opens the folder at `path`, one component at a time.
@@ -44,8 +44,8 @@ impl Dir {
         }
         let fd = call(|| rustix::fs::openat(&fd, ".", flags, Mode::empty()))?;
         let dev = Meta::of(&fd)?.dev;
-        let can_watch = platform::can_watch(&fd);
-        Ok((Self::new(fd, resolver, dev, can_watch), walked))
+        let can_watch = compat::can_watch(&fd);
+        Ok((Self::new(Base { fd, resolver, dev }, can_watch), walked))
     }
 }
 

@@ -11,6 +11,10 @@ use crate::{audit_file, binary};
 
 const REPOSITORY: &str = env!("CARGO_MANIFEST_DIR");
 
+/// The raw calls, and the two callers of `take_inherited`.
+const UNSAFE_FILES: [&str; 3] =
+    ["sandbox/src/sys.rs", "sandbox/src/compat.rs", "server/src/main.rs"];
+
 #[test]
 fn the_audit_holds_the_tables_that_the_binary_prints() {
     let printed = policy(&[]);
@@ -41,7 +45,7 @@ fn the_audits_figures_are_true() {
     let figures = [
         ("System calls allowed while serving", serving.count()),
         ("Escape attempts", rows.filter(|row| !row.starts_with("| Residual")).count()),
-        ("`unsafe` blocks", read("sandbox/src/confine/sys.rs").matches("unsafe {").count()),
+        ("`unsafe` blocks", UNSAFE_FILES.map(read).concat().matches("unsafe {").count()),
     ];
     let audit = read("policy/AUDIT.md");
     for (what, figure) in figures {
@@ -51,7 +55,7 @@ fn the_audits_figures_are_true() {
 
 /// The workspace denies `unsafe`, so this is the only way to have any.
 #[test]
-fn one_shipped_module_may_be_unsafe() {
+fn only_the_audited_modules_may_be_unsafe() {
     let mut pending: Vec<_> =
         ["policy/src", "sandbox/src", "server"].map(|top| Path::new(REPOSITORY).join(top)).into();
     let mut allowing = Vec::new();
@@ -63,7 +67,9 @@ fn one_shipped_module_may_be_unsafe() {
             allowing.extend(source.matches("unsafe_code").map(|_| path.clone()));
         }
     }
-    assert_eq!(allowing, [Path::new(REPOSITORY).join("sandbox/src/confine/mod.rs")]);
+    allowing.sort();
+    let expected = ["sandbox/src/compat.rs", "sandbox/src/lib.rs", "server/src/main.rs"];
+    assert_eq!(allowing, expected.map(|file| Path::new(REPOSITORY).join(file)));
 }
 
 /// A link whose text is `code` must lead to a file that is called so or that holds it.

@@ -115,7 +115,8 @@ pub(crate) fn child(attempt: &str, column: &str, on_worker: &str, base: &str) {
 
     // The server's own order: confine, start threads, seal.
     if column.has(Column::Process) {
-        confine::close_inherited();
+        // SAFETY: there is one thread, and no value owns a descriptor that lacks close-on-exec.
+        drop(unsafe { confine::take_inherited() });
         confine::harden().unwrap();
     }
     if column.has(Column::Landlock) {

@@ -7,29 +7,34 @@ use ::landlock::{
     RulesetAttr, RulesetCreatedAttr, RulesetError, Scope, make_bitflags,
 };
 
-use super::{Landlock, Right, process, sys};
+use super::{Landlock, Right, process};
+use crate::sys;
 
-pub(super) fn abi() -> io::Result<u32> {
-    sys::landlock_abi().map_err(|error| {
-        let cause = match error.raw_os_error() {
-            Some(libc::EOPNOTSUPP) => "it is built in but not among the kernel's `lsm=` modules",
-            Some(libc::ENOSYS) => "the kernel is older than 5.13 or built without it, or a container's filter hides it",
-            _ => return error,
-        };
-        io::Error::new(io::ErrorKind::Unsupported, cause)
-    })
+impl Landlock<'_> {
+    /// The kernel's Landlock ABI version, or why there is none.
+    pub fn abi() -> io::Result<u32> {
+        sys::landlock_abi().map_err(|error| {
+            let cause = match error.raw_os_error() {
+                Some(libc::EOPNOTSUPP) => "it is built in but not among the kernel's `lsm=` modules",
+                Some(libc::ENOSYS) => "the kernel is older than 5.13 or built without it, or a container's filter hides it",
+                _ => return error,
+            };
+            io::Error::new(io::ErrorKind::Unsupported, cause)
+        })
+    }
+
+    /// Enters the domain, and returns the ABI whose rights are now enforced.
+    pub fn enforce(self) -> io::Result<u32> {
+        process::require_one_thread()?;
+        let version = Self::abi()?.min(self.max_abi.unwrap_or(u32::MAX));
+        // A version newer than the crate's becomes the newest that it knows.
+        let abi = ABI::from(i32::try_from(version).unwrap_or(i32::MAX));
+        restrict(&self, abi).map_err(io::Error::other)?;
+        Ok(abi as u32)
+    }
 }
 
-pub(super) fn enforce(rules: &Landlock) -> io::Result<u32> {
-    process::require_one_thread()?;
-    let version = abi()?.min(rules.max_abi.unwrap_or(u32::MAX));
-    // A version newer than the crate's becomes the newest that it knows.
-    let abi = ABI::from(i32::try_from(version).unwrap_or(i32::MAX));
-    restrict(rules, abi).map_err(io::Error::other)?;
-    Ok(abi as u32)
-}
-
-/// Asks for exactly what `abi` has, as a hard requirement, so that nothing is dropped in silence.
+/// Asks for exactly what `abi` has, as a hard requirement, so that nothing is dropped silently.
 fn restrict(rules: &Landlock, abi: ABI) -> Result<(), RulesetError> {
     let handled = AccessFs::from_all(abi);
     let mut ruleset = Ruleset::default()
@@ -44,7 +49,7 @@ fn restrict(rules: &Landlock, abi: ABI) -> Result<(), RulesetError> {
     }
     let mut ruleset = ruleset.create()?;
     for &(folder, right) in &rules.grants {
-        ruleset = ruleset.add_rule(PathBeneath::new(&folder.fd, access(right) & handled))?;
+        ruleset = ruleset.add_rule(PathBeneath::new(&folder.base.fd, access(right) & handled))?;
     }
     ruleset.restrict_self().map(drop)
 }

@@ -1,8 +1,8 @@
-//! Giving up rights for good.
+//! Giving up rights permanently.
 //!
 //! The layers are independent, and belong in this order:
 //!
-//! 1. [`close_inherited`], then pin the folders that the program works in.
+//! 1. Drop what [`take_inherited`] returns, then pin the folders that the program works in.
 //! 2. [`harden`]: no new privileges, no capabilities, no core dumps.
 //! 3. [`Landlock`]: which folders can be reached, and how. No ports.
 //! 4. [`Seccomp`]: which system calls exist. Filters stack, so a program installs
@@ -18,13 +18,12 @@ mod process;
 mod rules;
 #[cfg(target_os = "linux")]
 mod seccomp;
-#[allow(unsafe_code, reason = "the one home of calls that no dependency wraps")]
-mod sys;
-
 #[cfg(not(target_os = "linux"))]
 mod unsupported;
-#[cfg(not(target_os = "linux"))]
-use unsupported::{self as landlock, self as seccomp};
 
-pub use process::{close_inherited, harden};
+pub use process::harden;
 pub use rules::{Argument, Landlock, Right, Seccomp};
+
+#[allow(deprecated)]
+pub use crate::compat::close_inherited;
+pub use crate::sys::take_inherited;

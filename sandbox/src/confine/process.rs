@@ -1,32 +1,16 @@
 //! What any process can give up without a kernel filter.
 
-use std::{io, os::fd::RawFd};
+use std::io;
 
 use nix::sys::{
     resource::{Resource, setrlimit},
     stat::{Mode, umask},
 };
 
-use super::sys;
-
-/// Linux's default ceiling on descriptor numbers, `fs.nr_open`.
-const DESCRIPTOR_CEILING: RawFd = 1 << 20;
-
-/// Closes every descriptor above 2 that the parent process left open.
-///
-/// They are known by lacking close-on-exec, which the standard library and this crate set on all
-/// that they open. Call it before adopting an inherited descriptor or running C code that opens one.
-pub fn close_inherited() {
-    let open = listed_descriptors().unwrap_or_else(|_| (0..DESCRIPTOR_CEILING).collect());
-    for fd in open.into_iter().filter(|&fd| fd > 2) {
-        sys::close_if_inherited(fd);
-    }
-}
-
 /// Turns off core dumps and makes new files private. On Linux it also drops every
 /// capability, forbids gaining privileges, and bars the same user's debuggers.
 ///
-/// A process of root's keeps its user id, and from then on obeys file modes like any other.
+/// A process that runs as root keeps its user id, but from then on obeys file modes like any other.
 pub fn harden() -> io::Result<()> {
     setrlimit(Resource::RLIMIT_CORE, 0, 0)?;
     umask(Mode::S_IRWXG | Mode::S_IRWXO);
@@ -38,11 +22,11 @@ pub fn harden() -> io::Result<()> {
         nix::sys::prctl::set_dumpable(false)?;
     }
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    sys::use_one_malloc_arena();
+    crate::sys::use_one_malloc_arena();
     Ok(())
 }
 
-/// Fails if a second thread is seen. Without `/proc` none can be.
+/// Fails if the process has a second thread. Without `/proc` it cannot tell, and succeeds.
 #[cfg(target_os = "linux")]
 #[allow(clippy::disallowed_methods, reason = "runs before confinement")]
 pub(super) fn require_one_thread() -> io::Result<()> {
@@ -56,22 +40,12 @@ pub(super) fn require_one_thread() -> io::Result<()> {
 fn drop_capabilities() -> Result<(), caps::errors::CapsError> {
     use caps::{CapSet, Capability};
 
-    // Shrinking the bounding set is itself a privilege. Without
-    // it the set is moot, as no exec can grant anything any more.
+    // Shrinking the bounding set is itself a privilege. A process that lacks it may leave the
+    // set alone, because after `no_new_privs` no exec can grant a capability.
     if caps::has_cap(None, CapSet::Effective, Capability::CAP_SETPCAP)? {
         caps::clear(None, CapSet::Bounding)?;
     }
-    // The effective and ambient sets empty with these two.
+    // Clearing these two sets also clears the effective and the ambient set.
     caps::clear(None, CapSet::Inheritable)?;
     caps::clear(None, CapSet::Permitted)
-}
-
-#[allow(clippy::disallowed_methods, reason = "runs before confinement")]
-fn listed_descriptors() -> io::Result<Vec<RawFd>> {
-    let folder = if cfg!(target_os = "linux") { "/proc/self/fd" } else { "/dev/fd" };
-    let mut open = Vec::new();
-    for entry in std::fs::read_dir(folder)? {
-        open.extend(entry?.file_name().to_str().and_then(|name| name.parse::<RawFd>().ok()));
-    }
-    Ok(open)
 }

@@ -1,11 +1,7 @@
 //! The rules that a caller hands to the two kernel filters.
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    io,
-};
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::{landlock, seccomp};
 use crate::Dir;
 
 /// Something that Landlock can permit beneath a folder.
@@ -16,8 +12,8 @@ use crate::Dir;
 pub enum Right {
     /// Read files and list folders.
     Read,
-    /// Create, write, rename and remove files and folders. Under ABI 1
-    /// a rename cannot leave its folder; nor, ever, gain rights by doing so.
+    /// Create, write, rename and remove files and folders. A rename may never give a file more
+    /// rights than it had, and under ABI 1 it cannot move the file to another folder.
     Write,
     /// Give a name to a symbolic link, FIFO or socket. Landlock does not
     /// tell renaming one from making one; [`Seccomp`] can.
@@ -34,11 +30,6 @@ pub struct Landlock<'a> {
 }
 
 impl<'a> Landlock<'a> {
-    /// The kernel's Landlock ABI version, or why there is none.
-    pub fn abi() -> io::Result<u32> {
-        landlock::abi()
-    }
-
     /// A domain that grants nothing.
     pub fn new() -> Self {
         Self::default()
@@ -55,21 +46,16 @@ impl<'a> Landlock<'a> {
         self.max_abi = Some(abi);
         self
     }
-
-    /// Enters the domain, and returns the ABI whose rights are now enforced.
-    pub fn enforce(self) -> io::Result<u32> {
-        landlock::enforce(&self)
-    }
 }
 
 /// A test of a system call's argument: its low 32 bits, under `mask`, must equal `value`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Argument {
-    /// Which argument, from 0.
+    /// The argument's position, counted from 0.
     pub index: u8,
-    /// The bits that count.
+    /// The bits of the argument that are compared.
     pub mask: u32,
-    /// What they must be.
+    /// The value that those bits must have.
     pub value: u32,
 }
 
@@ -78,17 +64,12 @@ pub struct Argument {
 #[derive(Debug, Default)]
 #[must_use]
 pub struct Seccomp {
-    /// For each call, the alternatives; in each alternative, tests that must all hold.
+    /// The alternatives for each call. A call is allowed if all the tests of one alternative hold.
     pub(super) allowed: BTreeMap<String, Vec<Vec<Argument>>>,
     pub(super) refused: BTreeSet<String>,
 }
 
 impl Seccomp {
-    /// Says whether a filter can be installed here, and if not, why. Changes nothing.
-    pub fn probe() -> io::Result<()> {
-        seccomp::probe()
-    }
-
     /// A list that allows nothing.
     pub fn new() -> Self {
         Self::default()
@@ -109,13 +90,5 @@ impl Seccomp {
     pub fn refuse(mut self, name: &str) -> Self {
         self.refused.insert(name.into());
         self
-    }
-
-    /// Filters every thread of the process from now on. A name that this
-    /// architecture lacks is an error, and then nothing is installed.
-    ///
-    /// To be followed by another list, this one must allow `prctl` and `seccomp`.
-    pub fn install(self) -> io::Result<()> {
-        seccomp::install(&self)
     }
 }

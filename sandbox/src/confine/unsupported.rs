@@ -1,23 +1,31 @@
-//! Stands in for both kernel filters where there are none.
+//! The two kernel filters on systems that have neither. Every call fails.
 
 use std::io;
 
 use super::{Landlock, Seccomp};
 
-pub(super) fn abi() -> io::Result<u32> {
-    unsupported()
+impl Landlock<'_> {
+    /// Fails: only Linux has Landlock.
+    pub fn abi() -> io::Result<u32> {
+        unsupported()
+    }
+
+    /// Fails: only Linux has Landlock.
+    pub fn enforce(self) -> io::Result<u32> {
+        unsupported()
+    }
 }
 
-pub(super) fn enforce(_: &Landlock) -> io::Result<u32> {
-    unsupported()
-}
+impl Seccomp {
+    /// Fails: only Linux has seccomp.
+    pub fn probe() -> io::Result<()> {
+        unsupported()
+    }
 
-pub(super) fn probe() -> io::Result<()> {
-    unsupported()
-}
-
-pub(super) fn install(_: &Seccomp) -> io::Result<()> {
-    unsupported()
+    /// Fails: only Linux has seccomp.
+    pub fn install(self) -> io::Result<()> {
+        unsupported()
+    }
 }
 
 fn unsupported<T>() -> io::Result<T> {

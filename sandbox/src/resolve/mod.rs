@@ -12,14 +12,14 @@ use std::{
 
 use rustix::fs::{Mode, OFlags};
 
-use crate::{Dir, Error, Meta};
+use crate::{Error, Meta};
 
 /// How names are looked up beneath a [`Dir`]. Neither way follows a link or accepts `..`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Resolver {
     /// One `openat2` call, in which the kernel refuses links and mounts. Linux 5.6 and later.
     Openat2,
-    /// One `openat` with `O_NOFOLLOW` for each component. It knows a mount by a folder's
+    /// One `openat` with `O_NOFOLLOW` for each component. It recognises a mount by a folder's
     /// device number, so it misses a mounted file and a bind mount from the same file system.
     Walk,
 }
@@ -51,12 +51,12 @@ pub(crate) struct Beneath<'a>(&'a [u8]);
 
 impl<'a> Beneath<'a> {
     /// Linux's `PATH_MAX`, applied to both resolvers so that they agree.
-    const TOO_LONG: usize = 4096;
+    const PATH_MAX: usize = 4096;
 
     pub(crate) fn path(path: &'a OsStr) -> Result<Self, Error> {
         let bytes = path.as_bytes();
         let plain = |part: &[u8]| !matches!(part, b"" | b"." | b"..");
-        if bytes.len() < Self::TOO_LONG
+        if bytes.len() < Self::PATH_MAX
             && !bytes.contains(&0)
             && bytes.split(|&byte| byte == b'/').all(plain)
         {
@@ -83,7 +83,7 @@ impl<'a> Beneath<'a> {
         self.0
     }
 
-    /// The folders on the way, if any, and the last component.
+    /// Splits the name into its parent, if it has one, and its last component.
     fn split(self) -> (Option<Self>, &'a [u8]) {
         match self.0.iter().rposition(|&byte| byte == b'/') {
             Some(slash) => (Some(Self(&self.0[..slash])), &self.0[slash + 1..]),
@@ -92,19 +92,30 @@ impl<'a> Beneath<'a> {
     }
 }
 
-pub(crate) fn open(dir: &Dir, rel: Beneath, flags: OFlags, mode: Mode) -> Result<OwnedFd, Error> {
-    let flags = flags | OFlags::CLOEXEC;
-    match dir.resolver {
-        #[cfg(target_os = "linux")]
-        Resolver::Openat2 => openat2::open(&dir.fd, rel, flags, mode),
-        _ => walk::open(dir, rel, flags, mode),
-    }
+/// An open folder, and how names are resolved beneath it.
+#[derive(Debug)]
+pub(crate) struct Base {
+    pub(crate) fd: OwnedFd,
+    pub(crate) resolver: Resolver,
+    /// The root's device. To [`Resolver::Walk`], a folder on any other device is a mount.
+    pub(crate) dev: u64,
 }
 
-pub(crate) fn stat(dir: &Dir, rel: Beneath) -> Result<Meta, Error> {
-    match dir.resolver {
-        #[cfg(target_os = "linux")]
-        Resolver::Openat2 => openat2::stat(&dir.fd, rel),
-        _ => walk::stat(dir, rel),
+impl Base {
+    pub(crate) fn open(&self, rel: Beneath, flags: OFlags, mode: Mode) -> Result<OwnedFd, Error> {
+        let flags = flags | OFlags::CLOEXEC;
+        match self.resolver {
+            #[cfg(target_os = "linux")]
+            Resolver::Openat2 => openat2::open(&self.fd, rel, flags, mode),
+            _ => walk::open(self, rel, flags, mode),
+        }
+    }
+
+    pub(crate) fn stat(&self, rel: Beneath) -> Result<Meta, Error> {
+        match self.resolver {
+            #[cfg(target_os = "linux")]
+            Resolver::Openat2 => openat2::stat(&self.fd, rel),
+            _ => walk::stat(self, rel),
+        }
     }
 }

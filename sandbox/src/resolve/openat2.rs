@@ -34,13 +34,13 @@ pub(super) fn open(
 }
 
 pub(super) fn stat(dir: &OwnedFd, rel: Beneath) -> Result<Meta, Error> {
-    // With both flags, a link in the last place is opened as itself.
+    // With `O_PATH` and `O_NOFOLLOW`, a link that is the last component is itself opened.
     let flags = OFlags::PATH | OFlags::CLOEXEC;
     match open(dir, rel, flags | OFlags::NOFOLLOW, Mode::empty()) {
         Err(Error::Unsafe(Hazard::Mount)) => {
-            // The mount is the last component exactly if the way to it is clear.
-            if let (Some(way), _) = rel.split() {
-                open(dir, way, flags, Mode::empty())?;
+            // If the parent can be opened, the mount is the last component itself.
+            if let (Some(parent), _) = rel.split() {
+                open(dir, parent, flags, Mode::empty())?;
             }
             Ok(Meta::MOUNT)
         }

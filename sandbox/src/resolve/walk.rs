@@ -4,33 +4,33 @@ use std::os::fd::OwnedFd;
 
 use rustix::fs::{Mode, OFlags};
 
-use super::Beneath;
-use crate::{Dir, Error, Hazard, Kind, Meta, error::call, platform};
+use super::{Base, Beneath};
+use crate::{Error, Hazard, Kind, Meta, error::call, platform};
 
-pub(super) fn open(dir: &Dir, rel: Beneath, flags: OFlags, mode: Mode) -> Result<OwnedFd, Error> {
-    let (parent, name) = descend(dir, rel)?;
-    step(parent.as_ref().unwrap_or(&dir.fd), name, flags, mode, dir.dev)
+pub(super) fn open(dir: &Base, rel: Beneath, flags: OFlags, mode: Mode) -> Result<OwnedFd, Error> {
+    let (parent, name) = open_parent(dir, rel)?;
+    open_component(parent.as_ref().unwrap_or(&dir.fd), name, flags, mode, dir.dev)
 }
 
-pub(super) fn stat(dir: &Dir, rel: Beneath) -> Result<Meta, Error> {
-    let (parent, name) = descend(dir, rel)?;
+pub(super) fn stat(dir: &Base, rel: Beneath) -> Result<Meta, Error> {
+    let (parent, name) = open_parent(dir, rel)?;
     let meta = platform::stat_entry(parent.as_ref().unwrap_or(&dir.fd), name)?;
     Ok(if is_mount(&meta, dir.dev) { Meta::MOUNT } else { meta })
 }
 
 /// Opens the last component's parent, unless that is `dir` itself.
-fn descend<'a>(dir: &Dir, rel: Beneath<'a>) -> Result<(Option<OwnedFd>, &'a [u8]), Error> {
-    let (way, name) = rel.split();
+fn open_parent<'a>(dir: &Base, rel: Beneath<'a>) -> Result<(Option<OwnedFd>, &'a [u8]), Error> {
+    let (folders, name) = rel.split();
     let flags = platform::PASS_THROUGH | OFlags::DIRECTORY | OFlags::CLOEXEC;
     let mut parent = None;
-    for part in way.iter().flat_map(|way| way.bytes().split(|&byte| byte == b'/')) {
+    for part in folders.iter().flat_map(|folders| folders.bytes().split(|&byte| byte == b'/')) {
         let from = parent.as_ref().unwrap_or(&dir.fd);
-        parent = Some(step(from, part, flags, Mode::empty(), dir.dev)?);
+        parent = Some(open_component(from, part, flags, Mode::empty(), dir.dev)?);
     }
     Ok((parent, name))
 }
 
-fn step(
+fn open_component(
     from: &OwnedFd,
     name: &[u8],
     flags: OFlags,

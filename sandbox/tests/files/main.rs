@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used, clippy::disallowed_methods, clippy::disallowed_types)]
 
 mod agreement;
+mod like_std;
 mod operations;
 mod races;
 

@@ -1,4 +1,4 @@
-//! What this kernel offers, and how that is told to the owner.
+//! Which layers of the sandbox this kernel has, and how they are described to the owner.
 
 use hermes_studio_policy::{
     Access,
@@ -10,7 +10,7 @@ use hermes_studio_sandbox::{
 };
 use serde_json::{Value, json};
 
-/// The layers on offer, found without changing the process.
+/// The available layers, found without changing the process.
 pub(crate) struct Kernel {
     pub(crate) layers: Layers,
     /// A sentence for each layer that `strict` needs and lacks: which, why, and what that leaves open.
@@ -27,18 +27,18 @@ impl Kernel {
             seccomp: seccomp.is_ok(),
             openat2: openat2.is_ok(),
         };
-        let absent = |name: &str, error: Option<&std::io::Error>, usually: &str| {
+        let unavailable = |name: &str, error: Option<&std::io::Error>, advice: &str| {
             let cause = error.map(ToString::to_string).unwrap_or_default();
-            format!("{name} is unavailable ({cause}{usually})")
+            format!("{name} is unavailable ({cause}{advice})")
         };
         let describe = |gap: Gap| {
             let what = match gap {
-                Gap::NoLandlock => absent("Landlock", landlock.as_ref().err(), ""),
+                Gap::NoLandlock => unavailable("Landlock", landlock.as_ref().err(), ""),
                 Gap::OldLandlock(abi) => format!(
                     "Landlock has ABI {abi} (ABI {STRICT_LANDLOCK_ABI} came with Linux 6.2)"
                 ),
-                Gap::NoSeccomp => absent("seccomp", seccomp.as_ref().err(), ""),
-                Gap::NoOpenat2 => absent(
+                Gap::NoSeccomp => unavailable("seccomp", seccomp.as_ref().err(), ""),
+                Gap::NoOpenat2 => unavailable(
                     "openat2",
                     openat2.as_ref().err(),
                     "; it came with Linux 5.6, and some containers filter it",
@@ -50,7 +50,7 @@ impl Kernel {
         Self { layers, gaps }
     }
 
-    /// The `sandbox` field of `studio_status`, true once every layer on offer is applied.
+    /// The `sandbox` field of `studio_status`. It is true once every available layer is applied.
     pub(crate) fn report(&self, access: Access) -> Value {
         let Layers { linux, landlock_abi, seccomp, openat2 } = self.layers;
         let layers = [

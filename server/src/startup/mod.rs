@@ -6,7 +6,13 @@ mod kernel;
 pub(crate) mod layers;
 mod root;
 
-use std::{fmt, io::Write, path::Path};
+use std::{
+    fmt,
+    io::Write,
+    os::fd::OwnedFd,
+    path::Path,
+    sync::{Mutex, PoisonError},
+};
 
 use hermes_studio_core::Studio;
 use hermes_studio_policy::{Access, Area, Word, areas::Level, syscalls::Situation};
@@ -17,6 +23,10 @@ use hermes_studio_sandbox::{
 
 pub(crate) use kernel::Kernel;
 pub(crate) use root::{looks_public, pin_root};
+
+/// The descriptors that the parent left open. They are not closed at once, because a command may
+/// first have to open a path such as `/dev/fd/3`.
+static INHERITED: Mutex<Vec<OwnedFd>> = Mutex::new(Vec::new());
 
 /// What to do on a Linux kernel that lacks a layer.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -57,6 +67,11 @@ impl Seal {
     }
 }
 
+/// Keeps the inherited descriptors open until confinement begins.
+pub(crate) fn close_before_confinement(inherited: Vec<OwnedFd>) {
+    *INHERITED.lock().unwrap_or_else(PoisonError::into_inner) = inherited;
+}
+
 /// Opens the studio at `root` and confines the process to its areas.
 ///
 /// Files that this process has already opened stay usable; inherited ones are closed.
@@ -85,7 +100,7 @@ fn start_with(
         .map_err(|refusal| StartError(format!("{} {}", refusal.message, refusal.hint)))?;
     let areas = Area::ALL.iter().filter_map(|&area| Some((area, studio.folder(area)?)));
     let areas: Vec<_> = areas.collect();
-    let seal = enter(&mut kernel, &areas, import, access)?;
+    let seal = confine_process(&mut kernel, &areas, import, access)?;
     for (area, folder) in areas {
         folder.reopen().map_err(|error| {
             StartError(format!(
@@ -100,7 +115,7 @@ fn start_with(
 
 /// Confines the process to the files that it has already opened.
 pub(crate) fn start_bare(mode: Mode) -> Result<Seal, StartError> {
-    enter(&mut prepare(mode)?, &[], None, Access::ReadOnly)
+    confine_process(&mut prepare(mode)?, &[], None, Access::ReadOnly)
 }
 
 /// Whether [`Mode::Strict`] starts on this kernel.
@@ -108,9 +123,9 @@ pub(crate) fn strict_works() -> bool {
     Kernel::probe().layers.level() != Level::Degraded
 }
 
-/// Fails closed before anything is created.
+/// Closes the inherited descriptors and checks the kernel, before anything is created.
 fn prepare(mode: Mode) -> Result<Kernel, StartError> {
-    confine::close_inherited();
+    INHERITED.lock().unwrap_or_else(PoisonError::into_inner).clear();
     let kernel = Kernel::probe();
     if kernel.layers.level() == Level::Degraded {
         let gaps = kernel.gaps.join(" ");
@@ -125,8 +140,8 @@ fn prepare(mode: Mode) -> Result<Kernel, StartError> {
     Ok(kernel)
 }
 
-/// Applies every layer on offer. One that was offered and then fails is fatal in either mode.
-fn enter(
+/// Applies every available layer. If one of them fails, that is fatal in either mode.
+fn confine_process(
     kernel: &mut Kernel,
     areas: &[(Area, &Dir)],
     import: Option<&Dir>,
@@ -136,26 +151,26 @@ fn enter(
     std::panic::set_hook(Box::new(|panic| log(format_args!("internal error: {panic}"))));
     confine::harden().map_err(failed("drop privileges"))?;
 
-    let offered = &mut kernel.layers;
-    if offered.landlock_abi.is_some() {
+    let available = &mut kernel.layers;
+    if available.landlock_abi.is_some() {
         let domain = match import {
-            None => layers::landlock(areas, |area| area.grants(access, offered.seccomp)),
+            None => layers::landlock(areas, |area| area.grants(access, available.seccomp)),
             Some(source) => layers::landlock(areas, Area::import_grants).grant(source, Right::Read),
         };
-        offered.landlock_abi = Some(domain.enforce().map_err(failed("enforce Landlock"))?);
+        available.landlock_abi = Some(domain.enforce().map_err(failed("enforce Landlock"))?);
     }
-    let starting = Situation { sealed: false, access, openat2: offered.openat2 };
-    if offered.seccomp {
+    let starting = Situation { sealed: false, access, openat2: available.openat2 };
+    if available.seccomp {
         layers::seccomp(starting).install().map_err(failed("install the seccomp filter"))?;
     }
-    Ok(Seal(offered.seccomp.then_some(starting)))
+    Ok(Seal(available.seccomp.then_some(starting)))
 }
 
 fn failed(step: &'static str) -> impl Fn(std::io::Error) -> StartError {
     move |error| StartError(format!("Cannot {step}: {error}. Nothing runs half confined."))
 }
 
-/// A log that cannot be written is no reason to stop.
+/// Writes a line to stderr. A failure to write it is ignored.
 pub(crate) fn log(message: fmt::Arguments) {
     let _ = writeln!(std::io::stderr(), "hermes-studio: {message}");
 }

@@ -1,5 +1,6 @@
 //! The file system as the store sees it: the sandbox's handles, behind traits so that tests can
 //! put a disk in their place that fails and loses power.
+#![allow(deprecated)]
 
 use std::any::Any;
 use std::ffi::OsStr;

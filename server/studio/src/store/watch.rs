@@ -3,6 +3,7 @@
 //! A walk costs three system calls a file. Holding each file and folder that it met, one call each
 //! shows that another walk would find the same: no entry comes, goes or is renamed without
 //! changing its folder's times. A QA or a package never relies on it.
+#![allow(deprecated)]
 
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};

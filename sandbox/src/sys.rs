@@ -1,0 +1,72 @@
+//! The calls that no dependency wraps safely.
+
+#[cfg(target_os = "linux")]
+use std::ptr::null;
+use std::{
+    io,
+    os::fd::{FromRawFd, OwnedFd, RawFd},
+};
+
+/// Linux's default ceiling on descriptor numbers, `fs.nr_open`.
+const DESCRIPTOR_CEILING: RawFd = 1 << 20;
+
+/// Takes ownership of every descriptor above 2 that the parent process left open. Drop the result
+/// to close them.
+///
+/// They are recognised by lacking close-on-exec, which the standard library and this crate set on
+/// every descriptor that they open.
+///
+/// # Safety
+///
+/// Nothing in the process may own or use a descriptor above 2 that lacks close-on-exec, and no
+/// other thread may open one during the call. Both hold at the start of `main`, unless a library's
+/// initialiser has opened such a descriptor. Call it once: a second call returns the same ones.
+#[must_use = "the descriptors are closed when they are dropped"]
+pub unsafe fn take_inherited() -> Vec<OwnedFd> {
+    let open = listed_descriptors().unwrap_or_else(|_| (0..DESCRIPTOR_CEILING).collect());
+    // SAFETY: `F_GETFD` touches no memory and fails on a closed number, so only an open descriptor
+    // is taken. It lacks close-on-exec, so the caller guarantees that it has no other owner.
+    let take = |fd| unsafe {
+        let flags = libc::fcntl(fd, libc::F_GETFD);
+        (flags >= 0 && flags & libc::FD_CLOEXEC == 0).then(|| OwnedFd::from_raw_fd(fd))
+    };
+    open.into_iter().filter(|&fd| fd > 2).filter_map(take).collect()
+}
+
+#[allow(clippy::disallowed_methods, reason = "runs before confinement")]
+fn listed_descriptors() -> io::Result<Vec<RawFd>> {
+    let folder = if cfg!(target_os = "linux") { "/proc/self/fd" } else { "/dev/fd" };
+    let mut open = Vec::new();
+    for entry in std::fs::read_dir(folder)? {
+        open.extend(entry?.file_name().to_str().and_then(|name| name.parse::<RawFd>().ok()));
+    }
+    Ok(open)
+}
+
+#[cfg(target_os = "linux")]
+pub(crate) fn landlock_abi() -> io::Result<u32> {
+    const VERSION: libc::c_ulong = 1;
+    // SAFETY: with this flag the kernel reads no memory, and returns a version, not a descriptor.
+    let answer =
+        unsafe { libc::syscall(libc::SYS_landlock_create_ruleset, null::<u8>(), 0_usize, VERSION) };
+    u32::try_from(answer).map_err(|_| io::Error::last_os_error())
+}
+
+/// Tries to install a null filter. A kernel that would accept a real one fails with `EFAULT`.
+#[cfg(target_os = "linux")]
+pub(crate) fn seccomp_probe() -> io::Result<()> {
+    let (mode, flags) = (libc::SECCOMP_SET_MODE_FILTER, libc::SECCOMP_FILTER_FLAG_TSYNC);
+    // SAFETY: the kernel checks the null pointer and fails, so nothing is read or installed.
+    unsafe { libc::syscall(libc::SYS_seccomp, mode, flags, null::<u8>()) };
+    match io::Error::last_os_error() {
+        error if error.raw_os_error() == Some(libc::EFAULT) => Ok(()),
+        error => Err(error),
+    }
+}
+
+/// Keeps glibc's allocator to one arena: before adding more, it would read `/sys` to count CPUs.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+pub(crate) fn use_one_malloc_arena() {
+    // SAFETY: takes two integers, and the caller has checked that no other thread is allocating.
+    unsafe { libc::mallopt(libc::M_ARENA_MAX, 1) };
+}
