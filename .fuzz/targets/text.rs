@@ -6,6 +6,8 @@
 mod decode;
 #[path = "../../server/studio/src/text/front_matter.rs"]
 mod front_matter;
+#[path = "../../server/studio/src/text/lines.rs"]
+mod lines;
 #[path = "../../server/studio/src/text/outline.rs"]
 mod outline;
 

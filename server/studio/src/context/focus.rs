@@ -6,7 +6,7 @@ use super::cut::{Keep, cut};
 use crate::{
     page::text_cost,
     search::rank,
-    text::outline::{lines, outline},
+    text::{lines::lines, outline::outline},
 };
 
 /// Stands between two parts that were not neighbours.

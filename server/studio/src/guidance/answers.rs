@@ -1,6 +1,6 @@
-//! Tells what the owner wrote from the template that they wrote it in.
+//! Separates what the owner wrote from the template that they wrote it in.
 //!
-//! The template is known by its words alone, so it survives whatever an editor
+//! The template is recognised by its words alone, so it survives whatever an editor
 //! does to line ends, wrapping, emphasis, quotes and letter forms.
 
 use std::ops::Range;
@@ -9,8 +9,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::{
     search::fold,
-    text::front_matter,
-    text::outline::{lines, outline},
+    text::{front_matter, lines::lines, outline::outline},
 };
 
 /// The answered questions of `text` under their headings, and all else that the
@@ -18,20 +17,20 @@ use crate::{
 pub(super) fn answers(text: &str, templates: &[&str]) -> String {
     let body = front_matter::split(text).1.replace("\r\n", "\n").replace('\r', "\n");
     let text: String = body.nfc().collect();
-    let mut marks = find(&text, &phrases(templates));
-    if marks.is_empty() {
-        return if says_something(&text) { text.trim().to_owned() } else { String::new() };
+    let mut parts = find_phrases(&text, &phrases(templates));
+    if parts.is_empty() {
+        return if has_content(&text) { text.trim().to_owned() } else { String::new() };
     }
-    add_own_headings(&text, &mut marks);
+    add_own_headings(&text, &mut parts);
 
-    let mut kept = vec![&text[..marks[0].bytes.start]];
-    kept.retain(|opening| says_something(opening));
+    let mut kept = vec![&text[..parts[0].bytes.start]];
+    kept.retain(|opening| has_content(opening));
     let mut heading = None;
-    for (index, mark) in marks.iter().enumerate() {
-        let end = marks.get(index + 1).map_or(text.len(), |next| next.bytes.start);
-        let (whole, added) = (&text[mark.bytes.start..end], &text[mark.bytes.end..end]);
-        let answered = says_something(added);
-        match mark.role {
+    for (index, part) in parts.iter().enumerate() {
+        let end = parts.get(index + 1).map_or(text.len(), |next| next.bytes.start);
+        let (whole, added) = (&text[part.bytes.start..end], &text[part.bytes.end..end]);
+        let answered = has_content(added);
+        match part.role {
             Role::Heading => {
                 heading = (!answered).then_some(whole);
                 kept.extend(answered.then_some(whole));
@@ -61,7 +60,7 @@ struct Phrase {
 }
 
 /// A stretch of the text that is not an answer.
-struct Mark {
+struct TemplatePart {
     bytes: Range<usize>,
     role: Role,
 }
@@ -84,14 +83,14 @@ fn phrases(templates: &[&str]) -> Vec<Phrase> {
 }
 
 /// The template's phrases in `text`, in order. Each opens a line or follows another.
-fn find(text: &str, phrases: &[Phrase]) -> Vec<Mark> {
+fn find_phrases(text: &str, phrases: &[Phrase]) -> Vec<TemplatePart> {
     let (spans, words): (Vec<_>, Vec<_>) = words(text).unzip();
     let gap_before = |at: usize| {
         let start = at.checked_sub(1).map_or(0, |before| spans[before].end);
         start..spans.get(at).map_or(text.len(), |span| span.start)
     };
     let opens_line = |at| at == 0 || at == words.len() || text[gap_before(at)].contains('\n');
-    let mut marks: Vec<Mark> = Vec::new();
+    let mut parts: Vec<TemplatePart> = Vec::new();
     let mut headings_seen = Vec::new();
     let (mut at, mut follows) = (0, false);
     while at < words.len() {
@@ -115,28 +114,29 @@ fn find(text: &str, phrases: &[Phrase]) -> Vec<Mark> {
         let start = line_start.unwrap_or(if at == 0 { 0 } else { gap.end });
         at += phrase.words.len();
         let end = spans[at - 1].end;
-        match marks.last_mut() {
-            Some(mark) if follows && phrase.continues => mark.bytes.end = end,
-            _ => marks.push(Mark { bytes: start..end, role: phrase.role }),
+        match parts.last_mut() {
+            Some(part) if follows && phrase.continues => part.bytes.end = end,
+            _ => parts.push(TemplatePart { bytes: start..end, role: phrase.role }),
         }
         follows = true;
     }
-    marks
+    parts
 }
 
-/// A title of the owner's own says nothing yet. A section of their own does, and answers no question above it.
-fn add_own_headings(text: &str, marks: &mut Vec<Mark>) {
-    let of_template = marks.len();
+/// Adds the owner's own headings to `parts`. A title of theirs is not an answer. A section of
+/// theirs is content, but does not answer the question above it.
+fn add_own_headings(text: &str, parts: &mut Vec<TemplatePart>) {
+    let of_template = parts.len();
     for heading in outline(text).into_iter().filter(|heading| heading.level <= 2) {
         let start = heading.bytes.start;
         let line_end = start + lines(&text[start..]).next().map_or(0, |(_, line)| line.len());
-        let next = marks[..of_template].partition_point(|mark| mark.bytes.end <= start);
-        if next == of_template || marks[next].bytes.start >= line_end {
+        let next = parts[..of_template].partition_point(|part| part.bytes.end <= start);
+        if next == of_template || parts[next].bytes.start >= line_end {
             let end = if heading.level == 1 && next == 0 { line_end } else { start };
-            marks.push(Mark { bytes: start..end, role: Role::Heading });
+            parts.push(TemplatePart { bytes: start..end, role: Role::Heading });
         }
     }
-    marks.sort_by_key(|mark| mark.bytes.start);
+    parts.sort_by_key(|part| part.bytes.start);
 }
 
 fn words(text: &str) -> impl Iterator<Item = (Range<usize>, String)> {
@@ -150,7 +150,7 @@ fn words(text: &str) -> impl Iterator<Item = (Range<usize>, String)> {
 }
 
 /// Whether there is a letter, a digit or an emoji: a dash or an empty bullet is no answer.
-fn says_something(text: &str) -> bool {
+fn has_content(text: &str) -> bool {
     text.contains(|c: char| {
         c.is_alphanumeric() || matches!(c, '☀'..='➿' | '\u{1f300}'..='\u{1faff}')
     })

@@ -34,8 +34,8 @@ macro_rules! built_in {
     };
 }
 
-/// Studios hold copies of the templates, and answers are told from them by
-/// their words. A reworded sentence must stay known to [`templates`] in its old form.
+/// Studios hold copies of the templates, and the owner's answers are found by comparing words with
+/// them. So if a template's sentence is reworded, [`templates`] must still return its old form.
 pub(super) const ALL: [BuiltIn; 18] = [
     built_in!("agents", "AGENTS.md"),
     built_in!(template "profile"),

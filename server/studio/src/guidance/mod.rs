@@ -5,7 +5,7 @@
 
 mod answers;
 mod built_in;
-mod shelf;
+mod files;
 
 use std::path::Path;
 
@@ -13,7 +13,7 @@ use hermes_studio_policy::{Area, Code, Digest, Refusal};
 use hermes_studio_sandbox::Dir;
 use serde_json::{Value, json};
 
-use self::shelf::{Shelf, module_name};
+use self::files::{GuidanceFiles, module_name};
 use crate::settings::Language;
 use crate::store::disk::{At, read_whole};
 use crate::{Studio, hash, page, text};
@@ -33,7 +33,7 @@ pub fn built_in_guidance(language: Language) -> Vec<(&'static str, &'static str)
 /// A studio's guidance at one moment.
 pub(crate) struct Guidance<'a> {
     dir: Option<&'a Dir>,
-    shelf: Shelf,
+    files: GuidanceFiles,
     language: Language,
 }
 
@@ -52,7 +52,11 @@ impl Studio {
 
     pub(crate) fn guidance(&self) -> Guidance<'_> {
         let dir = self.folder(Area::Guidance);
-        Guidance { dir, shelf: dir.map(Shelf::of).unwrap_or_default(), language: self.language() }
+        Guidance {
+            dir,
+            files: dir.map(GuidanceFiles::of).unwrap_or_default(),
+            language: self.language(),
+        }
     }
 }
 
@@ -60,7 +64,7 @@ impl Guidance<'_> {
     /// `start`, the built-in modules, then the owner's own.
     fn modules(&self) -> Vec<&str> {
         let built_in = built_in::ALL.iter().map(|built_in| built_in.module);
-        let own = self.shelf.modules.keys().map(String::as_str);
+        let own = self.files.modules.keys().map(String::as_str);
         let own = own.filter(|module| built_in::find(module).is_none());
         [START].into_iter().chain(built_in).chain(own).collect()
     }
@@ -100,7 +104,7 @@ impl Guidance<'_> {
     }
 
     fn read(&self, name: &str) -> Result<Module, Refusal> {
-        match (self.dir, self.shelf.modules.get(name).map(Vec::as_slice)) {
+        match (self.dir, self.files.modules.get(name).map(Vec::as_slice)) {
             (Some(dir), Some([file])) => return load(dir, file),
             (_, Some([one, other, ..])) => {
                 let (one, other) = (one.display(), other.display());
@@ -112,7 +116,7 @@ impl Guidance<'_> {
                     "Ask the owner to rename or remove one of them.",
                 ));
             }
-            _ => self.shelf.require_open(name)?,
+            _ => self.files.require_listed(name)?,
         }
         let built_in = built_in::find(name).ok_or_else(|| {
             let hint = "studio_status lists the names in `guidance_modules`.";

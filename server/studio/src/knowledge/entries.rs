@@ -1,4 +1,4 @@
-//! Splits a file's text into entries, and makes one again from its bytes alone.
+//! Splits a file's text into entries, and rebuilds an entry's body from its part of the text.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -6,31 +6,11 @@ use std::sync::Arc;
 
 use hermes_studio_policy::limits;
 
-use super::{json, table};
-use crate::search::fold;
-use crate::text::outline::outline;
-use crate::text::{composed, front_matter};
+use super::{json, table, titles};
+use crate::text::front_matter;
 
-/// A title is looked for in this many first bytes of a note.
-const OPENING_BYTES: usize = 2048;
-
-/// The most text that one file's records may make: a table repeats its header in each.
+/// The most text that one file's records may produce. A table repeats its header in every row.
 const MAX_RECORD_TEXT: usize = 4 * limits::FILE_BYTES as usize;
-
-/// The fields that name a record, best first, folded.
-const TITLE_FIELDS: [&str; 11] = [
-    "title",
-    "заголовок",
-    "标题",
-    "name",
-    "название",
-    "наименование",
-    "имя",
-    "名称",
-    "topic",
-    "тема",
-    "id",
-];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Format {
@@ -56,7 +36,7 @@ impl Format {
 
 /// How an entry's body is made from its bytes.
 #[derive(Clone, Debug)]
-pub(super) enum Shape {
+pub(super) enum BodyFormat {
     /// The bytes are the body.
     Note,
     Json,
@@ -65,7 +45,7 @@ pub(super) enum Shape {
     Row(Arc<table::Layout>),
 }
 
-impl Shape {
+impl BodyFormat {
     pub(super) fn body<'a>(&self, bytes: &'a str) -> Cow<'a, str> {
         match self {
             Self::Note => bytes.into(),
@@ -77,16 +57,16 @@ impl Shape {
 }
 
 pub(super) struct Entry<'a> {
-    pub(super) shape: Shape,
+    pub(super) body_format: BodyFormat,
     /// The bytes of the file's text that make the body.
     pub(super) span: Range<usize>,
-    /// Empty if the entry gives itself none.
+    /// Empty if the entry has no title of its own.
     pub(super) title: String,
     pub(super) labels: String,
     pub(super) body: Cow<'a, str>,
 }
 
-/// What a file holds.
+/// The entries of one file.
 #[derive(Default)]
 pub(super) struct Contents<'a> {
     pub(super) entries: Vec<Entry<'a>>,
@@ -102,34 +82,51 @@ impl<'a> Contents<'a> {
         let outcome = match format {
             _ if text.trim_start().is_empty() => Ok(()),
             Format::Note => contents.push(note(text)),
-            Format::Json | Format::JsonLines => json::read(text, format, &mut contents),
-            Format::Table => table::read(text, &mut contents),
+            Format::Json => json::values(text)
+                .and_then(|values| contents.push_json(text, json::records(&values))),
+            Format::JsonLines => {
+                let (records, problem) = json::line_records(text);
+                contents.push_json(text, records).and(problem.map_or(Ok(()), Err))
+            }
+            Format::Table => table::read(text, |row| {
+                contents.push(Entry {
+                    body_format: BodyFormat::Row(row.layout),
+                    span: row.span,
+                    title: titles::normalize(row.title),
+                    labels: row.caption.to_owned(),
+                    body: row.body.into(),
+                })
+            }),
         };
         contents.problem = outcome.err();
         contents
     }
 
-    /// Adds a record, unless it is empty. It fails when the file has too many to go on.
-    pub(super) fn push_record(
-        &mut self,
-        shape: Shape,
-        span: Range<usize>,
-        body: String,
-        title: &str,
-        labels: &str,
-    ) -> Result<(), String> {
-        if body.is_empty() {
-            return Ok(());
+    /// Adds those of the records of `text` that are not empty.
+    fn push_json(&mut self, text: &str, records: Vec<json::Record<'a>>) -> Result<(), String> {
+        within_entry_limit(records.len())?;
+        for json::Record { json, key, wrapper } in records {
+            let start = json.as_ptr().addr() - text.as_ptr().addr();
+            let body_format = if wrapper { BodyFormat::JsonWrapper } else { BodyFormat::Json };
+            let (title, labels) = match json::title(json) {
+                Some(title) => (title, key),
+                None => (key, String::new()),
+            };
+            let (title, body) = (titles::normalize(&title), body_format.body(json));
+            if !body.is_empty() {
+                self.push(Entry {
+                    body_format,
+                    span: start..start + json.len(),
+                    title,
+                    labels,
+                    body,
+                })?;
+            }
         }
-        self.push(Entry {
-            shape,
-            span,
-            title: tidy(title),
-            labels: labels.to_owned(),
-            body: body.into(),
-        })
+        Ok(())
     }
 
+    /// Adds an entry. If that takes the file over a limit, all its entries are dropped.
     fn push(&mut self, entry: Entry<'a>) -> Result<(), String> {
         self.bytes += entry.body.len() + entry.labels.len();
         self.entries.push(entry);
@@ -151,44 +148,21 @@ pub(super) fn within_entry_limit(records: usize) -> Result<(), String> {
     }
 }
 
-/// A note's title is in its front matter, or else is its opening heading.
+/// Makes a note's one entry. Its title is in its front matter, or else is its opening heading.
 pub(super) fn note(text: &str) -> Entry<'_> {
     let (fields, body) = front_matter::split(text);
-    let named = title_field(fields.iter().map(|(key, _)| key)).and_then(|at| fields.iter().nth(at));
-    let title = match named {
-        Some((key, title)) if key != "id" => tidy(title),
-        _ => heading(body).unwrap_or_default(),
-    };
-    let labels: Vec<&str> =
-        fields.iter().map(|(_, value)| value).filter(|value| tidy(value) != title).collect();
+    let title =
+        match titles::best_field(fields.iter().map(|(key, value)| (key.as_str(), (key, value)))) {
+            Some((key, title)) if key != "id" => titles::normalize(title),
+            _ => titles::opening_heading(body).unwrap_or_default(),
+        };
+    let values = fields.iter().map(|(_, value)| value.as_str());
+    let labels: Vec<&str> = values.filter(|value| titles::normalize(value) != title).collect();
     Entry {
-        shape: Shape::Note,
+        body_format: BodyFormat::Note,
         span: text.len() - body.len()..text.len(),
         title,
         labels: labels.join(" · "),
         body: body.into(),
     }
-}
-
-/// Which of a record's fields names it best.
-pub(super) fn title_field<'k>(keys: impl Iterator<Item = &'k str>) -> Option<usize> {
-    let rank = |key: &str| {
-        let key = fold(key.trim());
-        TITLE_FIELDS.iter().position(|field| *field == key)
-    };
-    keys.enumerate().filter_map(|(at, key)| Some((rank(key)?, at))).min().map(|(_, at)| at)
-}
-
-/// The first heading, if it is of the top level or nothing comes before it.
-fn heading(body: &str) -> Option<String> {
-    let end = (0..=OPENING_BYTES).rfind(|&end| body.is_char_boundary(end))?;
-    let first = outline(&body[..end]).into_iter().next()?;
-    (first.level == 1 || body[..first.bytes.start].trim().is_empty()).then(|| tidy(&first.title))
-}
-
-/// A title on one line, as NFC, within the limit.
-fn tidy(title: &str) -> String {
-    let words = title.split_whitespace().take(limits::TITLE_CHARS);
-    let line = composed(&words.collect::<Vec<_>>().join(" "));
-    line.chars().take(limits::TITLE_CHARS).collect()
 }

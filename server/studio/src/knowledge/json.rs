@@ -1,6 +1,7 @@
 //! The records of JSON and JSON Lines files, as `field: value` lines.
 //!
-//! Values are never converted, so numbers keep their spelling and a repeated field both its values.
+//! Values are never converted, so numbers keep their spelling and a repeated field keeps both
+//! values.
 
 use std::fmt;
 
@@ -9,10 +10,10 @@ use serde::de::{Deserializer as _, MapAccess, Visitor};
 use serde_json::Deserializer;
 use serde_json::value::RawValue;
 
-use super::entries::{Contents, Format, Shape, title_field, within_entry_limit};
-use crate::text::outline::lines;
+use super::titles;
+use crate::text::lines::lines;
 
-/// Deeper values are shown as the JSON that they are.
+/// Values that are nested deeper than this are shown as raw JSON.
 const MAX_DEPTH: usize = 8;
 
 /// One record of a file. Its strings are slices of the file's text.
@@ -20,38 +21,8 @@ pub(super) struct Record<'a> {
     pub(super) json: &'a str,
     /// The record's key, in a file that is an object of records.
     pub(super) key: String,
-    /// It is what remains of an object whose lists hold the other records.
+    /// Whether this is what remains of an object whose lists hold the other records.
     pub(super) wrapper: bool,
-}
-
-/// Adds the records of `text`. A bad line of JSON Lines costs only that line.
-pub(super) fn read(text: &str, format: Format, contents: &mut Contents) -> Result<(), String> {
-    let mut bad_lines = Vec::new();
-    let records = match values(text) {
-        Ok(values) if format == Format::Json => records(&values),
-        Err(cause) if format == Format::Json => return Err(cause),
-        Ok(values) => listed(&values),
-        Err(_) => listed(&good_lines(text, &mut bad_lines)),
-    };
-    within_entry_limit(records.len())?;
-    for Record { json, key, wrapper } in records {
-        let start = json.as_ptr().addr() - text.as_ptr().addr();
-        let shape = if wrapper { Shape::JsonWrapper } else { Shape::Json };
-        let body = shape.body(json).into_owned();
-        let (title, labels) = match title(&fields(json)) {
-            Some(title) => (title, key),
-            None => (key, String::new()),
-        };
-        contents.push_record(shape, start..start + json.len(), body, &title, &labels)?;
-    }
-    match bad_lines[..] {
-        [] => Ok(()),
-        [line] => Err(format!("is not valid JSON on line {line}, which is left out")),
-        [line, ..] => Err(format!(
-            "is not valid JSON on {} lines, which are left out; the first is line {line}",
-            bad_lines.len()
-        )),
-    }
 }
 
 /// The top-level values of a text.
@@ -59,7 +30,7 @@ pub(super) fn values(text: &str) -> Result<Vec<&str>, String> {
     let values = Deserializer::from_str(text).into_iter::<&RawValue>();
     let values: Result<_, _> = values.map(|value| value.map(RawValue::get)).collect();
     values.map_err(|error| {
-        // A stray comma, a comment or a code fence is plain once it is shown.
+        // Quoting the text makes a stray comma, a comment or a code fence easy to see.
         let line = text.split('\n').nth(error.line().saturating_sub(1)).unwrap_or_default();
         let near = line.char_indices().skip_while(|(at, _)| at + 12 < error.column());
         let near: String = near.take(24).map(|(_, c)| c).collect();
@@ -67,17 +38,18 @@ pub(super) fn values(text: &str) -> Result<Vec<&str>, String> {
     })
 }
 
-/// The records of a `.json` file: a list of them, an object around such lists, an object of them, or one.
+/// The records of a `.json` file. It may be a list of records, an object around such lists, an
+/// object whose values are records, or a single record.
 pub(super) fn records<'a>(values: &[&'a str]) -> Vec<Record<'a>> {
     let &[json] = values else {
-        return listed(values);
+        return item_records(values);
     };
     let fields = fields(json);
     let lists: Vec<&str> =
         fields.iter().map(|field| field.1).filter(|value| is_record_list(value)).collect();
     if !lists.is_empty() {
-        let mut records = listed(&lists);
-        // A version number beside the list is no record, but words are.
+        let mut records = item_records(&lists);
+        // The other fields make a record only if they hold text, not just a version number.
         if fields.iter().any(|(_, value)| value.contains('"') && !is_record_list(value)) {
             records.push(Record { json, key: String::new(), wrapper: true });
         }
@@ -85,8 +57,30 @@ pub(super) fn records<'a>(values: &[&'a str]) -> Vec<Record<'a>> {
     } else if !fields.is_empty() && fields.iter().all(|(_, value)| value.starts_with('{')) {
         fields.into_iter().map(|(key, json)| Record { json, key, wrapper: false }).collect()
     } else {
-        listed(values)
+        item_records(values)
     }
+}
+
+/// The records of a JSON Lines file, and a sentence about its bad lines, which are left out.
+pub(super) fn line_records(text: &str) -> (Vec<Record<'_>>, Option<String>) {
+    if let Ok(values) = values(text) {
+        return (item_records(&values), None);
+    }
+    let (mut good, mut bad) = (Vec::new(), Vec::new());
+    for (number, (_, line)) in (1..).zip(lines(text)) {
+        // Joined files have a U+FEFF in the middle, and lines cut from a list end in a comma.
+        match values(line.trim_start_matches('\u{feff}').trim().trim_end_matches(',')) {
+            Ok(values) => good.extend(values),
+            Err(_) => bad.push(number),
+        }
+    }
+    let problem = bad.first().map(|line| match bad.len() {
+        1 => format!("is not valid JSON on line {line}, which is left out"),
+        count => format!(
+            "is not valid JSON on {count} lines, which are left out; the first is line {line}"
+        ),
+    });
+    (item_records(&good), problem)
 }
 
 /// An object's fields, in order. Any other value has none.
@@ -114,7 +108,7 @@ pub(super) fn fields(json: &str) -> Vec<(String, &str)> {
 }
 
 /// A list's items, or any other value by itself.
-pub(super) fn items(json: &str) -> Vec<&str> {
+fn items(json: &str) -> Vec<&str> {
     if !json.starts_with('[') {
         return vec![json];
     }
@@ -123,7 +117,7 @@ pub(super) fn items(json: &str) -> Vec<&str> {
 }
 
 /// A string's text, nothing for `null`, and any other value as it is written.
-pub(super) fn scalar(json: &str) -> String {
+fn scalar(json: &str) -> String {
     match json {
         "null" => String::new(),
         _ if json.starts_with('"') => {
@@ -168,21 +162,23 @@ fn write(text: &mut String, key: &str, json: &str, depth: usize) {
             write(text, "", item, depth + 1);
         }
         for (key, value) in fields(item) {
-            // An empty key adds no level by itself, and must not escape the bound.
+            // An empty key would add no level, and so could nest past `MAX_DEPTH`.
             write(text, if key.is_empty() { "\"\"" } else { &key }, value, inner);
         }
     }
 }
 
-fn title(fields: &[(String, &str)]) -> Option<String> {
+/// The value of the record's title field, if it has one that is neither empty nor nested.
+pub(super) fn title(json: &str) -> Option<String> {
+    let fields = fields(json);
     let plain = fields
         .iter()
         .filter(|(_, value)| !value.starts_with(['{', '[']) && !matches!(*value, "null" | "\"\""));
-    let at = title_field(plain.clone().map(|(key, _)| key.as_str()))?;
-    plain.map(|(_, value)| scalar(value)).nth(at)
+    titles::best_field(plain.map(|(key, value)| (key.as_str(), *value))).map(scalar)
 }
 
-fn listed<'a>(values: &[&'a str]) -> Vec<Record<'a>> {
+/// Makes a record of each item of a list, and of each value that is not a list.
+fn item_records<'a>(values: &[&'a str]) -> Vec<Record<'a>> {
     // One past the limit is enough to have the file refused.
     let items = values.iter().flat_map(|value| items(value)).take(KNOWLEDGE_ENTRIES + 1);
     items.map(|json| Record { json, key: String::new(), wrapper: false }).collect()
@@ -190,16 +186,4 @@ fn listed<'a>(values: &[&'a str]) -> Vec<Record<'a>> {
 
 fn is_record_list(json: &str) -> bool {
     json.strip_prefix('[').is_some_and(|rest| rest.trim_start().starts_with('{'))
-}
-
-fn good_lines<'a>(text: &'a str, bad: &mut Vec<usize>) -> Vec<&'a str> {
-    let mut good = Vec::new();
-    for (number, (_, line)) in (1..).zip(lines(text)) {
-        // Joined files have a BOM in the middle, and lines cut from a list end in a comma.
-        match values(line.trim_start_matches('\u{feff}').trim().trim_end_matches(',')) {
-            Ok(values) => good.extend(values),
-            Err(_) => bad.push(number),
-        }
-    }
-    good
 }

@@ -6,6 +6,7 @@ mod json;
 mod registry;
 mod source;
 mod table;
+mod titles;
 mod walk;
 
 use std::sync::{Mutex, MutexGuard};
@@ -13,41 +14,23 @@ use std::time::{Duration, Instant};
 
 use hermes_studio_policy::Refusal;
 use hermes_studio_sandbox::Dir;
-use serde::Serialize;
 use serde_json::Value;
 
 pub(crate) use catalog::{Catalog, Match, Matches};
 pub(crate) use entries::Format;
 pub(crate) use registry::Registry;
-pub(crate) use source::Source;
+pub(crate) use source::{COLLECTIONS, Skipped, Source};
 
 use crate::Collection;
 
-/// How long one look at the folder is trusted. An edit must show within 2 s.
-const TRUSTED_FOR: Duration = Duration::from_millis(1500);
+/// How long one scan of the folder is trusted. An edit must show within 2 s.
+const RESCAN_AFTER: Duration = Duration::from_millis(1500);
 
-/// The four folders of `knowledge/`.
-pub(crate) const COLLECTIONS: [(Collection, &str); 4] = [
-    (Collection::Tools, "tools"),
-    (Collection::Economy, "economy"),
-    (Collection::Posts, "posts"),
-    (Collection::Guides, "guides"),
-];
-
-/// Nothing is read until it is asked for, and only a search waits for the index.
+/// The knowledge base. Nothing is read until it is needed, and only a search waits for the index.
 pub(crate) struct Knowledge {
     dir: Option<Dir>,
-    counted: Mutex<Watched>,
-    indexed: Mutex<Watched>,
-}
-
-/// A file that is left out, whole or in part.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub(crate) struct Skipped {
-    /// Relative to the studio's root.
-    pub(crate) file: String,
-    /// A sentence that the file's name begins.
-    pub(crate) cause: String,
+    counted: Mutex<CachedCatalog>,
+    indexed: Mutex<CachedCatalog>,
 }
 
 /// What `studio_status` says of the knowledge base.
@@ -58,10 +41,10 @@ pub(crate) struct Counts {
 }
 
 #[derive(Default)]
-struct Watched {
+struct CachedCatalog {
     catalog: Catalog,
-    /// When the last look at the folder began.
-    looked: Option<Instant>,
+    /// When the last scan of the folder began.
+    scanned_at: Option<Instant>,
 }
 
 impl Knowledge {
@@ -72,11 +55,11 @@ impl Knowledge {
 
     /// Counts the entries that a search would hold, without indexing them.
     pub(crate) fn counts(&self) -> Counts {
-        let mut watched = lock(&self.counted);
+        let mut cached = lock(&self.counted);
         if let Some(dir) = &self.dir {
-            watched.freshen(dir, Catalog::count);
+            cached.refresh(dir, Catalog::count);
         }
-        let catalog = &watched.catalog;
+        let catalog = &cached.catalog;
         let entries = COLLECTIONS.map(|(collection, name)| (name, catalog.entries_in(collection)));
         Counts {
             entries: entries.into_iter().collect(),
@@ -111,39 +94,31 @@ impl Knowledge {
         self.with_index(dir, |catalog| catalog.entry(dir, id), Result::is_err)
     }
 
-    /// Asks the index, and once more after a new look if the answer may be `outdated`.
+    /// Asks the index. If the answer may be `outdated`, scans the folder and asks once more.
     fn with_index<T>(&self, dir: &Dir, ask: impl Fn(&Catalog) -> T, outdated: fn(&T) -> bool) -> T {
-        let mut watched = lock(&self.indexed);
-        watched.freshen(dir, Catalog::index);
-        let answer = ask(&watched.catalog);
+        let mut cached = lock(&self.indexed);
+        cached.refresh(dir, Catalog::index);
+        let answer = ask(&cached.catalog);
         if !outdated(&answer) {
             return answer;
         }
-        watched.looked = None;
-        watched.freshen(dir, Catalog::index);
-        ask(&watched.catalog)
+        cached.scanned_at = None;
+        cached.refresh(dir, Catalog::index);
+        ask(&cached.catalog)
     }
 }
 
-impl Skipped {
-    /// The collection that the file is in, if it is in one.
-    fn collection(&self) -> Option<Collection> {
-        let folder = self.file.strip_prefix("knowledge/")?.split('/').next()?;
-        COLLECTIONS.iter().find(|(_, name)| *name == folder).map(|(collection, _)| *collection)
-    }
-}
-
-impl Watched {
-    fn freshen(&mut self, dir: &Dir, update: fn(&mut Catalog, &Dir, Vec<Source>, Vec<Skipped>)) {
-        if self.looked.is_none_or(|looked| looked.elapsed() >= TRUSTED_FOR) {
-            self.looked = Some(Instant::now());
+impl CachedCatalog {
+    fn refresh(&mut self, dir: &Dir, update: fn(&mut Catalog, &Dir, Vec<Source>, Vec<Skipped>)) {
+        if self.scanned_at.is_none_or(|scanned_at| scanned_at.elapsed() >= RESCAN_AFTER) {
+            self.scanned_at = Some(Instant::now());
             let (sources, skipped) = walk::walk(dir);
             update(&mut self.catalog, dir, sources, skipped);
         }
     }
 }
 
-/// Locks a cache. One that a panic left half made is started anew.
+/// Locks a cache. If a panic left it half updated, it is reset.
 pub(crate) fn lock<T: Default>(cache: &Mutex<T>) -> MutexGuard<'_, T> {
     cache.lock().unwrap_or_else(|poisoned| {
         let mut guard = poisoned.into_inner();

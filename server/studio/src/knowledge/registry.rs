@@ -9,10 +9,10 @@ use super::entries::within_entry_limit;
 use super::json;
 use super::source::{self, ReadError};
 use crate::search::fold;
-use crate::text::{composed, decode};
+use crate::text::{decode, to_nfc};
 
 const PATH: &str = "tools/registry.json";
-/// Those of prompts, then others that a generator may well have.
+/// The kinds of prompts, followed by other kinds that a generator may have.
 const KINDS: [&str; 8] = ["image", "video", "text", "audio", "music", "voice", "speech", "3d"];
 const MAX_PROBLEMS: usize = 10;
 
@@ -27,7 +27,8 @@ pub(crate) struct Registry {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 pub(crate) struct Tool {
     pub(crate) name: String,
-    /// In lowercase. The Russian and Chinese for `image`, `video` and `text` are put into English.
+    /// The kinds in lowercase, with the Russian and Chinese for `image`, `video` and `text`
+    /// translated.
     pub(crate) kinds: Vec<String>,
     /// `None` unless the owner clearly said yes or no.
     pub(crate) available: Option<bool>,
@@ -69,10 +70,10 @@ impl Registry {
 
 /// The tool that a record describes, and what is wrong with the record.
 fn tool(record: &json::Record) -> (Tool, Vec<String>) {
-    let mut tool = Tool { name: composed(&record.key), ..Tool::default() };
+    let mut tool = Tool { name: to_nfc(&record.key), ..Tool::default() };
     let (mut faults, mut answers) = (Vec::new(), Vec::new());
     for (key, value) in json::fields(record.json) {
-        let text = composed(json::render(value).trim());
+        let text = to_nfc(json::render(value).trim());
         match fold(key.trim()).as_str() {
             _ if text.is_empty() => {}
             "name" => tool.name = text,

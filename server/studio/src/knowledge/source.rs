@@ -1,4 +1,4 @@
-//! A file that holds entries, and the ways to read it.
+//! The files that hold entries: how they are read, and how one that is left out is reported.
 
 use std::io::{Read, Seek, SeekFrom};
 use std::ops::Range;
@@ -6,21 +6,46 @@ use std::path::{Path, PathBuf};
 
 use hermes_studio_policy::limits::FILE_BYTES;
 use hermes_studio_sandbox::{Dir, Error, Meta};
+use serde::Serialize;
 
-use super::Skipped;
 use super::entries::Format;
 use crate::Collection;
 
-/// A file as a look at its folder found it.
+/// The four folders of `knowledge/`.
+pub(crate) const COLLECTIONS: [(Collection, &str); 4] = [
+    (Collection::Tools, "tools"),
+    (Collection::Economy, "economy"),
+    (Collection::Posts, "posts"),
+    (Collection::Guides, "guides"),
+];
+
+/// A file that is left out, whole or in part.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub(crate) struct Skipped {
+    /// Relative to the studio's root.
+    pub(crate) file: String,
+    /// The rest of a sentence that begins with the file's name.
+    pub(crate) cause: String,
+}
+
+impl Skipped {
+    /// The collection that the file is in, if it is in one.
+    pub(super) fn collection(&self) -> Option<Collection> {
+        let folder = self.file.strip_prefix("knowledge/")?.split('/').next()?;
+        COLLECTIONS.iter().find(|(_, name)| *name == folder).map(|(collection, _)| *collection)
+    }
+}
+
+/// A file, as it was when its folder was scanned.
 #[derive(Clone, Debug)]
 pub(crate) struct Source {
-    /// NFC, and unique. It begins the id of each of the file's entries.
+    /// The file's unique id, as NFC. The id of each of its entries begins with it.
     pub(crate) id: String,
-    /// Beneath the folder that is searched, as it is spelled on disk.
+    /// The path beneath the searched folder, as it is spelled on disk.
     pub(crate) path: PathBuf,
     pub(crate) collection: Collection,
     pub(crate) format: Format,
-    /// Stands in for the title that the text gives itself.
+    /// A title to index in addition to the one in the text.
     pub(crate) title: Option<String>,
     pub(crate) meta: Meta,
 }
@@ -34,7 +59,7 @@ impl Source {
         Skipped { file, cause: cause.into() }
     }
 
-    /// These bytes of the file, unless it has changed since it was found.
+    /// Reads a part of the file, unless the file has changed since it was scanned.
     pub(super) fn read_part(&self, dir: &Dir, part: Range<usize>) -> Option<Vec<u8>> {
         let mut file = dir.open(&self.path).ok().filter(|file| file.meta() == self.meta)?;
         let mut bytes = vec![0; part.len()];
@@ -53,7 +78,7 @@ pub(super) enum ReadError {
     Failed(#[from] Error),
 }
 
-/// A whole file, and its metadata from before it was read.
+/// Reads a whole file. The metadata is from before the read.
 pub(super) fn read(dir: &Dir, path: &Path) -> Result<(Vec<u8>, Meta), ReadError> {
     let file = dir.open(path)?;
     let meta = file.meta();

@@ -5,16 +5,16 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::entries::{Contents, Shape, title_field};
-use crate::text::outline::lines;
+use super::titles;
+use crate::text::lines::lines;
 
-/// Of two that fit equally the earlier wins: commas are common inside values.
+/// If two fit equally well, the earlier one wins, because commas are common inside values.
 const SEPARATORS: [u8; 4] = [b'\t', b';', b'|', b','];
-/// Rows that the layout is judged by.
-const SAMPLE: usize = 50;
+/// The layout is detected from this many first rows.
+const SAMPLE_ROWS: usize = 50;
 const MAX_COLUMN_CHARS: usize = 200;
 
-/// What it takes to read a row by itself.
+/// What is needed to read one row without the rest of the file.
 #[derive(Debug)]
 pub(super) struct Layout {
     separator: u8,
@@ -24,15 +24,28 @@ pub(super) struct Layout {
 
 struct Row {
     span: Range<usize>,
-    /// Trimmed. At least one is not empty.
+    /// The cells, trimmed. At least one is not empty.
     cells: Vec<String>,
 }
 
-/// Adds the rows of `text`. Those above the header, such as a caption, become every row's labels.
-pub(super) fn read(text: &str, contents: &mut Contents) -> Result<(), String> {
+/// A row of data, ready to become an entry.
+pub(super) struct Record<'a> {
+    pub(super) layout: Arc<Layout>,
+    pub(super) span: Range<usize>,
+    pub(super) title: &'a str,
+    /// The text of the rows above the header.
+    pub(super) caption: &'a str,
+    pub(super) body: String,
+}
+
+/// Passes each row of data to `add`. The error says what is wrong with the table.
+pub(super) fn read(
+    text: &str,
+    mut add: impl FnMut(Record) -> Result<(), String>,
+) -> Result<(), String> {
     let (separator, start) =
         declared_separator(text).unwrap_or_else(|| (likely_separator(text), 0));
-    let sample: Vec<Row> = rows(text, start, separator).take(SAMPLE).collect();
+    let sample: Vec<Row> = rows(text, start, separator).take(SAMPLE_ROWS).collect();
     let above = header_row(&sample);
     let Some(first) = sample.get(above) else {
         return Ok(());
@@ -41,7 +54,7 @@ pub(super) fn read(text: &str, contents: &mut Contents) -> Result<(), String> {
     let header = first.cells.iter().filter(|_| is_header(first));
     let columns = header.map(|name| name.chars().take(MAX_COLUMN_CHARS).collect()).collect();
     let layout = Arc::new(Layout { separator, columns });
-    let title = title_field(layout.columns.iter().map(String::as_str));
+    let title_column = titles::best_field(layout.columns.iter().map(String::as_str).zip(0..));
     let line = |row: &Row| {
         let bytes = &text[row.span.clone()];
         1 + lines(&text[..row.span.end - bytes.trim_start_matches(['\r', '\n']).len()]).count()
@@ -57,18 +70,19 @@ pub(super) fn read(text: &str, contents: &mut Contents) -> Result<(), String> {
         if number < above + usize::from(!layout.columns.is_empty()) {
             continue;
         }
-        let named = title.and_then(|at| row.cells.get(at)).filter(|cell| !cell.is_empty());
+        let named =
+            title_column.and_then(|at: usize| row.cells.get(at)).filter(|cell| !cell.is_empty());
         let title =
             named.map(String::as_str).or_else(|| row.filled().find(|cell| !is_number(cell)));
-        let shape = Shape::Row(Arc::clone(&layout));
-        contents.push_record(
-            shape,
-            row.span.clone(),
-            layout.lines(&row),
-            title.unwrap_or(""),
-            &caption,
-        )?;
-        if too_wide.is_none() && layout.overflows(&row) {
+        let (title, body) = (title.unwrap_or(""), layout.render_row(&row));
+        add(Record {
+            layout: Arc::clone(&layout),
+            span: row.span.clone(),
+            title,
+            caption: &caption,
+            body,
+        })?;
+        if too_wide.is_none() && layout.has_extra_cells(&row) {
             too_wide = Some(line(&row));
         }
     }
@@ -79,14 +93,14 @@ pub(super) fn read(text: &str, contents: &mut Contents) -> Result<(), String> {
 }
 
 impl Layout {
-    /// The entry that one row's bytes make.
+    /// Turns one row's text into an entry's body.
     pub(super) fn render(&self, row: &str) -> String {
-        rows(row, 0, self.separator).next().map(|row| self.lines(&row)).unwrap_or_default()
+        rows(row, 0, self.separator).next().map(|row| self.render_row(&row)).unwrap_or_default()
     }
 
-    fn lines(&self, row: &Row) -> String {
+    fn render_row(&self, row: &Row) -> String {
         // Which cell spilled over is not known, so any column's name might be the wrong one.
-        let columns = if self.overflows(row) { &[] } else { &self.columns[..] };
+        let columns = if self.has_extra_cells(row) { &[] } else { &self.columns[..] };
         let mut text = String::new();
         for (at, cell) in row.cells.iter().enumerate().filter(|(_, cell)| !cell.is_empty()) {
             if let Some(column) = columns.get(at).filter(|name| !name.is_empty()) {
@@ -97,7 +111,7 @@ impl Layout {
         text
     }
 
-    fn overflows(&self, row: &Row) -> bool {
+    fn has_extra_cells(&self, row: &Row) -> bool {
         !self.columns.is_empty()
             && row.cells.iter().skip(self.columns.len()).any(|cell| !cell.is_empty())
     }
@@ -125,7 +139,7 @@ fn rows(text: &str, start: usize, separator: u8) -> impl Iterator<Item = Row> {
     all.filter(|row| row.filled().next().is_some())
 }
 
-/// Excel's first line `sep=;`, and where the table starts.
+/// The separator that Excel declares in a first line such as `sep=;`, and where the table starts.
 fn declared_separator(text: &str) -> Option<(u8, usize)> {
     let (_, line) = lines(text).next()?;
     match line.trim_end_matches(['\r', '\n']).trim_matches('"').as_bytes() {
@@ -138,7 +152,7 @@ fn declared_separator(text: &str) -> Option<(u8, usize)> {
 fn likely_separator(text: &str) -> u8 {
     let agreeing = |&separator: &u8| {
         let widths: Vec<usize> =
-            rows(text, 0, separator).take(SAMPLE).map(|row| row.cells.len()).collect();
+            rows(text, 0, separator).take(SAMPLE_ROWS).map(|row| row.cells.len()).collect();
         let alike = |width: &usize| widths.iter().filter(|other| *other == width).count();
         widths.iter().filter(|&&width| width > 1).map(alike).max().unwrap_or(0)
     };
@@ -150,15 +164,16 @@ fn likely_separator(text: &str) -> u8 {
         .unwrap_or(b',')
 }
 
-/// A spreadsheet that separates with `;` leaves commas unquoted, and one column shows no `;`.
+/// Whether the commas are only punctuation. A spreadsheet that separates with `;` leaves commas
+/// unquoted, and a table of one column has no `;` to show it.
 fn is_one_column_of_prose(text: &str) -> bool {
     let is_prose = |cell: &String| cell.split(',').skip(1).all(|rest| rest.starts_with(' '));
     let first = rows(text, 0, b',').next();
     first.is_some_and(|row| row.cells.len() == 1)
-        && rows(text, 0, b'\t').take(SAMPLE).all(|row| row.cells.iter().all(is_prose))
+        && rows(text, 0, b'\t').take(SAMPLE_ROWS).all(|row| row.cells.iter().all(is_prose))
 }
 
-/// The first row that fills most of the width that the table's rows usually do.
+/// Finds the header: the first row that fills more than half of the table's usual width.
 fn header_row(sample: &[Row]) -> usize {
     let mut widths: Vec<usize> = sample.iter().map(|row| row.filled().count()).collect();
     widths.sort_unstable();
@@ -172,7 +187,7 @@ fn header_row(sample: &[Row]) -> usize {
     sample.iter().position(is_wide).unwrap_or(0)
 }
 
-/// A row with numbers other than years is data.
+/// A row that holds numbers other than years is data, not a header.
 fn is_header(row: &Row) -> bool {
     let is_year = |cell: &str| cell.parse().is_ok_and(|year: u16| (1900..2200).contains(&year));
     row.filled().all(|cell| !is_number(cell) || is_year(cell))

@@ -7,12 +7,11 @@ use hermes_studio_policy::{files, limits};
 use hermes_studio_sandbox::{Dir, Error, Hazard, Kind};
 
 use super::entries::Format;
-use super::source::ReadError;
-use super::{COLLECTIONS, Skipped, Source};
+use super::source::{COLLECTIONS, ReadError, Skipped, Source};
 use crate::Collection;
-use crate::text::composed;
+use crate::text::to_nfc;
 
-/// Names looked at in one walk, so that a folder of millions cannot fill the memory.
+/// The most names that one walk looks at, so that a huge folder cannot fill the memory.
 const MAX_NAMES: usize = 4 * limits::KNOWLEDGE_ENTRIES;
 
 /// Attachments of notes. Nobody expects them to be searched, so they are not reported.
@@ -23,8 +22,8 @@ const MEDIA: [&str; 13] =
 pub(super) fn walk(knowledge: &Dir) -> (Vec<Source>, Vec<Skipped>) {
     let mut walk = Walk::default();
     for (name, on_disk) in walk.names(knowledge, "") {
-        let is_it = |(_, folder): &&(Collection, &str)| *folder == name;
-        if let Some(&(collection, _)) = COLLECTIONS.iter().find(is_it) {
+        let is_named = |(_, folder): &&(Collection, &str)| *folder == name;
+        if let Some(&(collection, _)) = COLLECTIONS.iter().find(is_named) {
             walk.folder(knowledge, Path::new(&on_disk), &name, collection);
         } else if !name.to_lowercase().starts_with("readme") {
             walk.skip(&name, "is outside tools/, economy/, posts/ and guides/. Move it into one");
@@ -85,14 +84,14 @@ impl Walk {
         });
         let mut names: Vec<(String, OsString)> = listed
             .into_iter()
-            .map(|entry| (composed(&entry.name.to_string_lossy()), entry.name))
-            .filter(|(name, _)| !is_private(name))
+            .map(|entry| (to_nfc(&entry.name.to_string_lossy()), entry.name))
+            .filter(|(name, _)| !is_ignored(name))
             .collect();
         names.sort_unstable();
-        names.dedup_by(|twin, first| {
-            let same = twin.0 == first.0;
+        names.dedup_by(|duplicate, first| {
+            let same = duplicate.0 == first.0;
             if same {
-                let id = Path::new(id).join(&twin.0);
+                let id = Path::new(id).join(&duplicate.0);
                 let cause =
                     "is there twice, in two Unicode forms, and only one is read. Rename the other";
                 self.skip(&id.to_string_lossy(), cause);
@@ -124,6 +123,6 @@ impl Walk {
 }
 
 /// Hidden files, and what editors and file managers leave.
-fn is_private(name: &str) -> bool {
+fn is_ignored(name: &str) -> bool {
     name.starts_with('.') || name.starts_with("~$") || name.ends_with('~') || files::is_litter(name)
 }

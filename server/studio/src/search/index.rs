@@ -1,28 +1,28 @@
-//! The index: documents, their passages, and where each term stands.
+//! The index: documents, their passages, and where each term occurs.
 //!
-//! It only grows. A removed document's positions stay and are passed over, so an edit
+//! It only grows. A removed document's positions stay and are skipped, so an edit
 //! costs what the edited text does, and scores are those of an index built afresh.
 
 use std::ops::Range;
 
-use super::passages::{Extent, TOKEN_BITS};
+use super::passages::{PassageSize, TOKEN_BITS};
 use super::postings::Postings;
 use super::tokens::tokens;
 use super::vocabulary::{TermId, Vocabulary};
 
-/// All that a position can number. 256 MiB of prose makes a thirtieth of it.
+/// The most passages that a position can address. 256 MiB of prose makes a thirtieth as many.
 const MAX_PASSAGES: usize = 1 << (u32::BITS - TOKEN_BITS);
 
 /// What is indexed of one entry.
 #[derive(Default)]
 pub(crate) struct Document<'a> {
     pub(crate) title: &'a str,
-    /// Words about the text that are no part of it: tags, a file name.
+    /// Words that describe the text but are not part of it, such as tags and the file's name.
     pub(crate) labels: &'a str,
     pub(crate) body: &'a str,
 }
 
-/// One of a [`Document`]'s texts. Of those that match, a hit shows the last.
+/// One of a [`Document`]'s texts. If several match, a hit shows the one that is listed last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Field {
     Labels,
@@ -35,7 +35,7 @@ pub(crate) struct Index {
     pub(super) vocabulary: Vocabulary,
     postings: Postings,
     pub(super) passages: Vec<Passage>,
-    pub(super) documents: Vec<Indexed>,
+    pub(super) documents: Vec<IndexedDocument>,
     /// Sums over the documents that have not been removed.
     pub(super) live: Totals,
     removed: Totals,
@@ -43,14 +43,14 @@ pub(crate) struct Index {
 
 pub(super) struct Passage {
     pub(super) document: u32,
-    /// Bytes of the field's text.
+    /// The passage's bytes within the field's text.
     pub(super) span: Range<u32>,
     pub(super) length: u16,
     pub(super) field: Field,
     removed: bool,
 }
 
-pub(super) struct Indexed {
+pub(super) struct IndexedDocument {
     pub(super) passages: Range<u32>,
     pub(super) length: u32,
 }
@@ -58,7 +58,7 @@ pub(super) struct Indexed {
 #[derive(Clone, Copy, Default)]
 pub(super) struct Totals {
     pub(super) documents: i64,
-    /// Those of bodies alone.
+    /// Only the passages of bodies are counted.
     pub(super) passages: i64,
     pub(super) length: i64,
 }
@@ -73,7 +73,7 @@ impl Index {
         self.add_field(Field::Body, document.body);
         let passages = &self.passages[first..];
         self.live.count(passages, 1);
-        self.documents.push(Indexed {
+        self.documents.push(IndexedDocument {
             passages: first as u32..self.passages.len() as u32,
             length: passages.iter().map(|p| u32::from(p.length)).sum(),
         });
@@ -92,17 +92,17 @@ impl Index {
     }
 
     /// Whether so much was removed that a new index would be markedly smaller.
-    pub(crate) fn is_wasteful(&self) -> bool {
+    pub(crate) fn needs_rebuild(&self) -> bool {
         let size = |totals: Totals| totals.length + 100 * totals.documents;
         size(self.removed) > size(self.live) / 2 + 100_000
     }
 
     /// Frees the memory that only speeds up a run of additions.
-    pub(crate) fn settle(&mut self) {
-        self.vocabulary.forget_forms();
+    pub(crate) fn finish_adding(&mut self) {
+        self.vocabulary.clear_cache();
     }
 
-    /// Where the term stands in the documents that have not been removed, ascending.
+    /// The term's positions in the documents that have not been removed, in ascending order.
     pub(super) fn positions(&self, term: TermId) -> Vec<u32> {
         let mut positions = self.postings.positions(term);
         if self.removed.documents > 0 {
@@ -111,38 +111,38 @@ impl Index {
         positions
     }
 
-    /// What `positions` would have to read.
+    /// The size of the term's list of positions, which tells how common the term is.
     pub(super) fn list_bytes(&self, term: TermId) -> usize {
         self.postings.bytes(term)
     }
 
     fn add_field(&mut self, field: Field, text: &str) {
         let (mut start, mut last_end) = (0, 0);
-        let mut extent = Extent::default();
+        let mut size = PassageSize::default();
         for token in tokens(text) {
-            if let Some(cut) = extent.end_in(&text[last_end..token.span.start]) {
-                self.add_passage(field, start..last_end + cut, extent);
-                (start, extent) = (last_end + cut, Extent::default());
+            if let Some(cut) = size.boundary_in(&text[last_end..token.span.start]) {
+                self.add_passage(field, start..last_end + cut, size);
+                (start, size) = (last_end + cut, PassageSize::default());
             }
             if self.passages.len() == MAX_PASSAGES {
                 return;
             }
-            let position = (self.passages.len() as u32) << TOKEN_BITS | u32::from(extent.tokens);
+            let position = (self.passages.len() as u32) << TOKEN_BITS | u32::from(size.tokens);
             let term = self.vocabulary.intern(&text[token.span.clone()]);
             self.postings.push(term, position);
-            extent.add(&token);
+            size.add(&token);
             last_end = token.span.end;
         }
-        if extent.tokens > 0 {
-            self.add_passage(field, start..text.len(), extent);
+        if size.tokens > 0 {
+            self.add_passage(field, start..text.len(), size);
         }
     }
 
-    fn add_passage(&mut self, field: Field, span: Range<usize>, extent: Extent) {
+    fn add_passage(&mut self, field: Field, span: Range<usize>, size: PassageSize) {
         self.passages.push(Passage {
             document: self.documents.len() as u32,
             span: span.start as u32..span.end as u32,
-            length: extent.length,
+            length: size.length,
             field,
             removed: false,
         });

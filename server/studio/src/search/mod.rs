@@ -1,8 +1,9 @@
 //! Ranked search over Russian, English and Chinese text. Nothing here does I/O.
 //!
 //! Text is cut into `tokens`, each is reduced to one of the `terms`, and the
-//! `index` records where every term stands. It keeps no text.
+//! `index` records where every term occurs. It keeps no text.
 
+mod characters;
 mod index;
 mod passages;
 mod postings;
@@ -14,7 +15,7 @@ mod tokens;
 mod vocabulary;
 
 pub(crate) use index::{Document, Field, Index};
-pub(crate) use ranking::Place;
+pub(crate) use ranking::Location;
 pub(crate) use snippet::snippet;
 pub(crate) use terms::fold;
 

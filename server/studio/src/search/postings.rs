@@ -7,7 +7,7 @@ use super::vocabulary::TermId;
 
 const FIRST_BLOCK: u32 = 4;
 const LARGEST_BLOCK: u32 = 128;
-const LINK: usize = size_of::<u32>();
+const LINK_BYTES: usize = size_of::<u32>();
 
 #[derive(Default)]
 pub(super) struct Postings {
@@ -47,24 +47,23 @@ impl Postings {
     /// The term's positions, ascending.
     pub(super) fn positions(&self, term: TermId) -> Vec<u32> {
         let list = &self.lists[term as usize];
-        let mut positions = vec![0; list.bytes as usize];
+        let mut positions = Vec::with_capacity(list.bytes as usize);
         let (mut block, mut read) = (list.head as usize, 0);
-        let (mut count, mut position, mut shift) = (0, 0, 0);
+        let (mut position, mut shift) = (0, 0);
         while read < list.bytes {
             let size = block_size(read);
-            // Whether a gap ends here is as good as random, so the loop has no branch on it.
             for &byte in &self.blocks[block..][..size.min(list.bytes - read) as usize] {
-                let continues = u32::from(byte >> 7);
                 position += u32::from(byte & 0x7f) << shift;
-                positions[count] = position;
-                count += 1 - continues as usize;
-                shift = (shift + 7) * continues;
+                shift += 7;
+                if byte < 0x80 {
+                    positions.push(position);
+                    shift = 0;
+                }
             }
             read += size;
             let link = self.blocks[block + size as usize..].first_chunk();
             block = link.map_or(0, |&link| u32::from_ne_bytes(link) as usize);
         }
-        positions.truncate(count);
         positions
     }
 }
@@ -75,7 +74,7 @@ impl List {
             && (self.bytes.is_power_of_two() || self.bytes.is_multiple_of(LARGEST_BLOCK));
         if full {
             let next = allocate(blocks, block_size(self.bytes));
-            blocks[self.tail as usize..][..LINK].copy_from_slice(&next.to_ne_bytes());
+            blocks[self.tail as usize..][..LINK_BYTES].copy_from_slice(&next.to_ne_bytes());
             self.tail = next;
         }
         blocks[self.tail as usize] = byte;
@@ -84,13 +83,13 @@ impl List {
     }
 }
 
-/// The size of the block that follows `bytes` bytes of a list: each doubles the list, up to a bound.
+/// The size of the block that follows `bytes` bytes of a list. It doubles the list, up to a limit.
 fn block_size(bytes: u32) -> u32 {
     bytes.clamp(FIRST_BLOCK, LARGEST_BLOCK)
 }
 
 fn allocate(blocks: &mut Vec<u8>, size: u32) -> u32 {
     let start = blocks.len();
-    blocks.resize(start + size as usize + LINK, 0);
+    blocks.resize(start + size as usize + LINK_BYTES, 0);
     start as u32
 }

@@ -1,4 +1,4 @@
-//! Turns plain words into weighted clauses. No character is syntax.
+//! Turns a query's words into weighted clauses. No character has a special meaning.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -8,7 +8,7 @@ use super::terms::{fold, term};
 use super::tokens::tokens;
 
 /// The part of a word's weight that its relatives share.
-const RELATIVES: f32 = 0.6;
+const RELATIVES_WEIGHT: f32 = 0.6;
 /// Weights of two tokens found side by side, by how the query wrote them.
 const SPACED_PAIR: f32 = 0.1;
 const SPACELESS_PAIR: f32 = 0.5;
@@ -16,10 +16,10 @@ const JOINED_PAIR: f32 = 1.0;
 
 /// A list of positions shorter than this is always read.
 const LONG_LIST_BYTES: usize = 32 << 10;
-/// So many rarer words say what a query is about; twice as many Han characters do.
+/// This many rarer words, or twice as many Han characters, are enough to search by.
 const ENOUGH_WORDS: usize = 2;
 
-/// Words that ask or connect, and say nothing of the subject.
+/// Question words and connecting words, which say nothing about the subject.
 const FUNCTION_WORDS: &str = "\
     a an and are as at be been by did do does for from had has have how in is it its of on or s \
     that the these this those to was were what when where which who whom whose why with \
@@ -30,24 +30,24 @@ const FUNCTION_WORDS: &str = "\
 const HAN_QUESTION_WORDS: [&str; 10] =
     ["为什么", "什么", "多少", "怎么", "怎样", "如何", "哪", "谁", "吗", "呢"];
 
-/// One thing to look for, and everywhere it stands.
+/// A word or a pair of words to look for, and every position at which it occurs.
 pub(super) struct Clause {
     pub(super) positions: Rc<Vec<u32>>,
     pub(super) weight: f32,
-    /// A bare number: in a title it is mostly a serial, and no sign of the subject.
-    pub(super) number: bool,
+    /// Whether it is a bare number. In a title that is usually a serial number, not the subject.
+    pub(super) is_number: bool,
 }
 
 pub(super) struct Query {
     pub(super) clauses: Vec<Clause>,
-    /// Most of the query is in a script written without spaces.
+    /// Whether most of the query is in a script that is written without spaces.
     pub(super) spaceless: bool,
 }
 
 struct Word {
     term: String,
     spaceless: bool,
-    /// Only punctuation parts it from the word before, as in `DEC-0054`.
+    /// Whether only punctuation separates it from the word before, as in `DEC-0054`.
     joined: bool,
     function_word: bool,
 }
@@ -55,7 +55,7 @@ struct Word {
 impl Query {
     pub(super) fn new(text: &str, index: &Index) -> Self {
         let mut words = words(text);
-        pass_over_ubiquitous(&mut words, index);
+        ignore_ubiquitous(&mut words, index);
         let positions = |term| -> Rc<Vec<u32>> {
             let id = index.vocabulary.find(term);
             id.map_or_else(Vec::new, |id| index.positions(id)).into()
@@ -75,14 +75,14 @@ impl Query {
                 pairs.insert((&*first.term, &*second.term), pair_weight(first, second));
             }
         }
-        // Two very common words are neighbours by chance, and finding where takes long.
+        // Two very common words are often neighbours by chance, so such a pair is dropped.
         pairs.retain(|(first, second), weight| {
             *weight > SPACED_PAIR || found[first].len().min(found[second].len()) < LONG_LIST_BYTES
         });
         clauses.extend(pairs.iter().map(|((first, second), &weight)| Clause {
             positions: followed_by(&found[first], &found[second]).into(),
             weight,
-            number: false,
+            is_number: false,
         }));
         clauses.retain(|clause| !clause.positions.is_empty());
         Self {
@@ -95,15 +95,15 @@ impl Query {
 fn words(text: &str) -> Vec<Word> {
     let mut words: Vec<Word> = Vec::new();
     let (mut last_end, mut question_end) = (0, 0);
-    let shouted = !text.contains(char::is_lowercase);
+    let all_capitals = !text.contains(char::is_lowercase);
     for token in tokens(text) {
         let (start, spelling) = (token.span.start, &text[token.span.clone()]);
-        let mut asking = HAN_QUESTION_WORDS.iter();
-        if let Some(word) = asking.find(|word| text[start..].starts_with(**word)) {
+        let mut question_words = HAN_QUESTION_WORDS.iter();
+        if let Some(word) = question_words.find(|word| text[start..].starts_with(**word)) {
             question_end = question_end.max(start + word.len());
         }
         // `IT` and the `A` of `plan A` are names.
-        let name = !shouted
+        let is_name = !all_capitals
             && !spelling.contains(char::is_lowercase)
             && (!words.is_empty() || spelling.chars().count() > 1);
         let folded = fold(spelling);
@@ -112,7 +112,7 @@ fn words(text: &str) -> Vec<Word> {
             spaceless: token.spaceless,
             joined: !text[last_end..start].contains(char::is_whitespace),
             function_word: start < question_end
-                || (!name && FUNCTION_WORDS.split(' ').any(|word| word == folded)),
+                || (!is_name && FUNCTION_WORDS.split(' ').any(|word| word == folded)),
         });
         last_end = token.span.end;
     }
@@ -124,27 +124,27 @@ fn words(text: &str) -> Vec<Word> {
     words
 }
 
-/// In a large index, a query does without the words that nearly every passage has:
+/// In a large index, a query ignores the words that nearly every passage has:
 /// they weigh next to nothing, and reading their positions would take most of the time.
-fn pass_over_ubiquitous(words: &mut [Word], index: &Index) {
-    let bound = (2 * index.live.passages as usize).max(LONG_LIST_BYTES);
+fn ignore_ubiquitous(words: &mut [Word], index: &Index) {
+    let max_bytes = (2 * index.live.passages as usize).max(LONG_LIST_BYTES);
     let size = |word: &Word| Some(index.list_bytes(index.vocabulary.find(&word.term)?));
-    let telling =
-        |word: &&Word| !word.function_word && size(word).is_some_and(|size| size <= bound);
-    let halves = |word: &Word| if word.spaceless { 1 } else { 2 };
-    if words.iter().filter(telling).map(halves).sum::<usize>() >= 2 * ENOUGH_WORDS {
+    let is_rare =
+        |word: &&Word| !word.function_word && size(word).is_some_and(|size| size <= max_bytes);
+    let half_words = |word: &Word| if word.spaceless { 1 } else { 2 };
+    if words.iter().filter(is_rare).map(half_words).sum::<usize>() >= 2 * ENOUGH_WORDS {
         for word in words {
-            word.function_word |= size(word) > Some(bound);
+            word.function_word |= size(word) > Some(max_bytes);
         }
     }
 }
 
-/// A word counts in full where it stands itself, and in part where a relative does.
+/// A word has its full weight where it occurs itself, and part of it where a relative occurs.
 fn word_clauses(term: &str, exact: &Rc<Vec<u32>>, index: &Index) -> Vec<Clause> {
     let clause = |positions, weight| Clause {
         positions,
         weight,
-        number: term.bytes().all(|byte| byte.is_ascii_digit()),
+        is_number: term.bytes().all(|byte| byte.is_ascii_digit()),
     };
     let mut family = Vec::new();
     for relative in index.vocabulary.relatives(term) {
@@ -156,7 +156,7 @@ fn word_clauses(term: &str, exact: &Rc<Vec<u32>>, index: &Index) -> Vec<Clause> 
     family.extend_from_slice(exact);
     // The stable sort merges runs that are already in order.
     family.sort();
-    vec![clause(Rc::clone(exact), 1.0 - RELATIVES), clause(family.into(), RELATIVES)]
+    vec![clause(Rc::clone(exact), 1.0 - RELATIVES_WEIGHT), clause(family.into(), RELATIVES_WEIGHT)]
 }
 
 fn pair_weight(first: &Word, second: &Word) -> f32 {
@@ -169,26 +169,12 @@ fn pair_weight(first: &Word, second: &Word) -> f32 {
     }
 }
 
-/// The positions in `first` that one in `second` directly follows.
+/// The positions in `first` that are directly followed by one in `second`. Both are ascending.
 fn followed_by(first: &[u32], second: &[u32]) -> Vec<u32> {
-    if first.len() <= second.len() {
-        common(first.iter().map(|position| position + 1), second)
-            .map(|position| position - 1)
-            .collect()
-    } else {
-        common(second.iter().filter_map(|position| position.checked_sub(1)), first).collect()
-    }
-}
-
-/// Those of the ascending `few` that `many` has too.
-fn common(few: impl Iterator<Item = u32>, mut many: &[u32]) -> impl Iterator<Item = u32> {
-    const STRIDE: usize = 16;
-    few.filter(move |&wanted| {
-        while many.get(STRIDE).is_some_and(|&ahead| ahead <= wanted) {
-            many = &many[STRIDE..];
-        }
-        // Where the search ends is as good as random, so it has no branch to end on.
-        let window = &many[..many.len().min(STRIDE)];
-        window.iter().fold(false, |found, &position| found | (position == wanted))
-    })
+    let mut second = second.iter().peekable();
+    let is_followed = |position: &u32| {
+        while second.next_if(|&next| next <= position).is_some() {}
+        second.peek() == Some(&&(position + 1))
+    };
+    first.iter().copied().filter(is_followed).collect()
 }

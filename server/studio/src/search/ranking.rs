@@ -1,5 +1,5 @@
 //! Scores documents: BM25 of the whole and of its best passage, the title, and how close
-//! together the query's words stand.
+//! together the query's words are.
 
 use std::ops::Range;
 
@@ -12,9 +12,9 @@ const K1: f32 = 1.2;
 const B: f32 = 0.75;
 /// BM25 is split evenly between a document and its best passage.
 const HALF: f32 = 0.5;
-/// Tokens within which words count as close: about a clause. Twice as many in Han text.
+/// Words are close if they are within this many tokens, or twice as many in Han text.
 const WINDOW: u32 = 12;
-/// Closeness is measured in at least this many documents, and in so many passages of each.
+/// Closeness is measured in at least this many documents, and in this many passages of each.
 const CANDIDATES: usize = 40;
 const CANDIDATE_PASSAGES: usize = 4;
 
@@ -22,19 +22,19 @@ const CANDIDATE_PASSAGES: usize = 4;
 #[derive(Debug)]
 pub(crate) struct Hit {
     pub(crate) document: u32,
-    /// Above 0.
+    /// Always above 0.
     pub(crate) score: f32,
     /// The passage to show: of the body if any matches, else of the title, else of the labels.
-    pub(crate) place: Place,
+    pub(crate) location: Location,
 }
 
 /// Where a match is.
 #[derive(Clone, Debug)]
-pub(crate) struct Place {
+pub(crate) struct Location {
     pub(crate) field: Field,
     /// The passage, as bytes of the field's text.
     pub(crate) span: Range<usize>,
-    /// The passage's token at which the query's words stand closest.
+    /// The number of the token in the passage at which the query's words are closest together.
     pub(crate) token: usize,
 }
 
@@ -46,7 +46,7 @@ impl Index {
         limit: usize,
         wanted: impl Fn(u32) -> bool,
     ) -> Vec<Hit> {
-        let mut scores = Scores::new(self, Query::new(text, self));
+        let scores = Scores::new(self, Query::new(text, self));
         let mut candidates: Vec<(f32, u32)> = (0..)
             .zip(&scores.documents)
             .filter(|&(document, &score)| score > 0.0 && wanted(document))
@@ -63,12 +63,10 @@ impl Index {
 
 struct Scores<'a> {
     index: &'a Index,
-    /// Its weights include each clause's rarity.
+    /// The query, with each clause's weight multiplied by its rarity.
     query: Query,
     documents: Vec<f32>,
     passages: Vec<f32>,
-    /// Scratch space for `closeness`: how often each clause is in the window. All 0 between calls.
-    in_window: Vec<u32>,
 }
 
 impl<'a> Scores<'a> {
@@ -76,11 +74,13 @@ impl<'a> Scores<'a> {
         let mut documents = vec![0.0; index.documents.len()];
         let mut passages = vec![0.0; index.passages.len()];
         for clause in &mut query.clauses {
-            let counts = count_by_passage(&clause.positions);
+            let by_passage = clause.positions.chunk_by(|a, b| a >> TOKEN_BITS == b >> TOKEN_BITS);
+            let counts: Vec<_> =
+                by_passage.map(|run| (run[0] >> TOKEN_BITS, run.len() as u32)).collect();
             clause.weight *= rarity(counts.len(), index.live.passages as usize);
             add_clause(index, clause, &counts, &mut documents, &mut passages);
         }
-        Self { index, in_window: vec![0; query.clauses.len()], query, documents, passages }
+        Self { index, query, documents, passages }
     }
 
     fn best_passage(&self, document: u32) -> f32 {
@@ -89,7 +89,7 @@ impl<'a> Scores<'a> {
         scores.iter().copied().fold(0.0, f32::max)
     }
 
-    fn hit(&mut self, document: u32) -> Option<Hit> {
+    fn hit(&self, document: u32) -> Option<Hit> {
         let index = self.index;
         let passages = index.documents[document as usize].passages.clone();
         let mut matching: Vec<(f32, u32)> = passages
@@ -98,25 +98,26 @@ impl<'a> Scores<'a> {
             .collect();
         keep_best(&mut matching, CANDIDATE_PASSAGES);
         let mut best = 0.0f32;
-        let mut shown: Option<(f32, Place)> = None;
+        let mut shown: Option<(f32, Location)> = None;
         for (score, number) in matching {
             let (closeness, token) = self.closeness(number);
             let (score, passage) = (score + closeness, &index.passages[number as usize]);
             best = best.max(score);
             if shown
                 .as_ref()
-                .is_none_or(|(other, place)| (passage.field, score) > (place.field, *other))
+                .is_none_or(|(other, location)| (passage.field, score) > (location.field, *other))
             {
                 let span = passage.span.start as usize..passage.span.end as usize;
                 let field = passage.field;
-                shown = Some((score, Place { field, span, token }));
+                shown = Some((score, Location { field, span, token }));
             }
         }
-        Some(Hit { document, score: self.documents[document as usize] + best, place: shown?.1 })
+        Some(Hit { document, score: self.documents[document as usize] + best, location: shown?.1 })
     }
 
-    /// The most weight of distinct clauses in one window of the passage, and the window's first match.
-    fn closeness(&mut self, passage: u32) -> (f32, usize) {
+    /// Finds the window of the passage in which the distinct clauses weigh most. Returns that
+    /// weight, and the window's first matching token.
+    fn closeness(&self, passage: u32) -> (f32, usize) {
         let clauses = &self.query.clauses;
         let mut matches = Vec::new();
         for (number, clause) in clauses.iter().enumerate() {
@@ -128,19 +129,20 @@ impl<'a> Scores<'a> {
         matches.sort_unstable();
         let width = if self.query.spaceless { 2 * WINDOW } else { WINDOW };
         let (mut best, mut weight) = ((0.0, 0), 0.0f64);
+        let mut in_window = vec![0_u32; clauses.len()];
         let mut ahead = matches.iter().peekable();
         for &(start, leaving) in &matches {
             while let Some(&(_, entering)) = ahead.next_if(|next| next.0 < start + width) {
-                self.in_window[entering] += 1;
-                if self.in_window[entering] == 1 {
+                in_window[entering] += 1;
+                if in_window[entering] == 1 {
                     weight += f64::from(clauses[entering].weight);
                 }
             }
             if weight as f32 > best.0 {
                 best = (weight as f32, start as usize);
             }
-            self.in_window[leaving] -= 1;
-            if self.in_window[leaving] == 0 {
+            in_window[leaving] -= 1;
+            if in_window[leaving] == 0 {
                 weight -= f64::from(clauses[leaving].weight);
             }
         }
@@ -148,7 +150,8 @@ impl<'a> Scores<'a> {
     }
 }
 
-/// Adds one clause's BM25 to every passage and document that has it.
+/// Adds one clause's BM25 to every passage and document that has it. `counts` holds those passages,
+/// each with its number of occurrences.
 fn add_clause(
     index: &Index,
     clause: &Clause,
@@ -164,42 +167,25 @@ fn add_clause(
         let mut total = 0;
         for &(number, count) in group {
             let length = f32::from(passage(number).length) * per_passage;
-            passages[number as usize] += HALF * clause.weight * saturate(count, length);
+            passages[number as usize] += HALF * clause.weight * term_frequency(count, length);
             total += count;
         }
         let first = passage(group[0].0);
         let length = index.documents[first.document as usize].length as f32 * per_document;
-        let in_title = f32::from(first.field == Field::Title && !clause.number);
+        let in_title = f32::from(first.field == Field::Title && !clause.is_number);
         documents[first.document as usize] +=
-            clause.weight * (HALF * saturate(total, length) + in_title);
+            clause.weight * (HALF * term_frequency(total, length) + in_title);
     }
-}
-
-/// Each passage among the positions, with how many it has.
-fn count_by_passage(positions: &[u32]) -> Vec<(u32, u32)> {
-    // Whether a passage ends here is as good as random, so the loop has no branch on it.
-    let mut counts = vec![(0, 0); positions.len() + 1];
-    let (mut at, mut previous, mut count) = (0, u32::MAX, 0);
-    for passage in positions.iter().map(|position| position >> TOKEN_BITS) {
-        let same = u32::from(passage == previous);
-        at += 1 - same as usize;
-        count = count * same + 1;
-        counts[at] = (passage, count);
-        previous = passage;
-    }
-    counts.truncate(at + 1);
-    counts.remove(0);
-    counts
 }
 
 /// BM25's inverse document frequency, over passages. Always above 0.
 fn rarity(matching: usize, all: usize) -> f32 {
-    // Not `ln_1p`, for which alone the process would load the C math library.
+    // `f32::ln_1p` would make the process load the C math library for this one call.
     libm::log1pf((all.saturating_sub(matching) as f32 + 0.5) / (matching as f32 + 0.5))
 }
 
 /// BM25's term frequency, for a text `length` times as long as the average.
-fn saturate(count: u32, length: f32) -> f32 {
+fn term_frequency(count: u32, length: f32) -> f32 {
     let count = count as f32;
     count * (K1 + 1.0) / (count + K1 * (1.0 - B + B * length))
 }

@@ -1,17 +1,18 @@
 //! Cuts the part of a passage that a hit shows.
 
-use unicode_normalization::{UnicodeNormalization, is_nfc};
+use unicode_normalization::UnicodeNormalization;
 
+use super::characters::{Class, class};
 use super::passages::sentence_start;
-use super::tokens::{Class, class, tokens};
+use super::tokens::tokens;
 
 const MAX_CHARS: usize = 400;
 /// The most characters shown before the match, when the passage is too long to show whole.
 const MAX_LEAD: usize = 140;
 
-/// One line of a passage.
+/// An excerpt of a passage, on one line.
 pub(crate) struct Snippet {
-    /// NFC, with `…` where the passage is cut.
+    /// The excerpt as NFC, with `…` where the passage is cut.
     pub(crate) text: String,
     /// The byte of the passage at which it starts.
     pub(crate) start: usize,
@@ -20,21 +21,19 @@ pub(crate) struct Snippet {
 /// The text around the passage's token number `token`, from the start of its sentence if that is near.
 pub(crate) fn snippet(passage: &str, token: usize) -> Snippet {
     let focus = tokens(passage).nth(token).map_or(0, |token| token.span.start);
-    let start =
-        if visible(passage).nth(MAX_CHARS).is_none() { 0 } else { lead_in(&passage[..focus]) };
+    let start = if visible_offsets(passage).nth(MAX_CHARS).is_none() {
+        0
+    } else {
+        snippet_start(&passage[..focus])
+    };
     let rest = &passage[start..];
-    let end = visible(rest).nth(MAX_CHARS).map_or(rest.len(), |end| {
+    let end = visible_offsets(rest).nth(MAX_CHARS).map_or(rest.len(), |end| {
         let space = rest[..end].rfind(char::is_whitespace);
         space.filter(|space| end - space < 60).unwrap_or(end)
     });
-    let mut text = rest[..end].split_whitespace().collect::<Vec<_>>().join(" ");
-    if !is_nfc(&text) {
-        text = text.nfc().collect();
-    }
-    // Marks take no room, so a flood of them needs a bound of its own.
-    if let Some((end, _)) = text.char_indices().nth(2 * MAX_CHARS) {
-        text.truncate(end);
-    }
+    let words: Vec<_> = rest[..end].split_whitespace().collect();
+    // Combining marks are not counted as visible, so a flood of them needs its own limit.
+    let mut text: String = words.join(" ").nfc().take(2 * MAX_CHARS).collect();
     if start > 0 {
         text.insert(0, '…');
     }
@@ -44,9 +43,9 @@ pub(crate) fn snippet(passage: &str, token: usize) -> Snippet {
     Snippet { text, start: passage.len() - rest.trim_start().len() }
 }
 
-/// Where to start, given the text before the match.
-fn lead_in(before: &str) -> usize {
-    let Some(earliest) = visible(before).rev().nth(MAX_LEAD) else {
+/// Chooses where the snippet starts, given the text before the match.
+fn snippet_start(before: &str) -> usize {
+    let Some(earliest) = visible_offsets(before).rev().nth(MAX_LEAD) else {
         return 0;
     };
     let lead = &before[earliest..];
@@ -55,7 +54,7 @@ fn lead_in(before: &str) -> usize {
 }
 
 /// The offset of each character that takes room: marks and repeated spaces do not.
-fn visible(text: &str) -> impl DoubleEndedIterator<Item = usize> {
+fn visible_offsets(text: &str) -> impl DoubleEndedIterator<Item = usize> {
     let takes_room = |&(at, c): &(usize, char)| match class(c) {
         Class::Mark => false,
         Class::Gap => !(c.is_whitespace() && text[..at].ends_with(char::is_whitespace)),

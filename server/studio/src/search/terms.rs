@@ -3,13 +3,13 @@
 use rust_stemmers::{Algorithm, Stemmer};
 use unicode_normalization::UnicodeNormalization;
 
-use super::tokens::{Class, class, is_invisible};
+use super::characters::{Class, class, is_invisible};
 
 /// Longer runs of letters are hashes or encoded data; their beginning is enough.
 const MAX_TERM_CHARS: usize = 64;
 
 /// Latin letters and the Cyrillic ones that look the same in either case.
-const TWINS: [(char, char); 12] = [
+const LOOK_ALIKES: [(char, char); 12] = [
     ('a', 'а'),
     ('b', 'в'),
     ('c', 'с'),
@@ -28,7 +28,7 @@ const TWINS: [(char, char); 12] = [
 /// character width, stress marks, Latin accents, and `ё` against `е`. The result is NFC.
 pub(crate) fn fold(text: &str) -> String {
     if text.chars().all(|c| c.is_ascii() || matches!(c, 'А'..='я')) {
-        return text.chars().map(plain_lowercase).collect();
+        return text.to_lowercase();
     }
     let mut base = ' ';
     text.nfkd()
@@ -66,29 +66,23 @@ pub(super) fn term(token: &str) -> String {
     Stemmer::create(language).stem(&word).into_owned()
 }
 
-/// Whether a word of Latin and Cyrillic letters is a slip of the keyboard layout
+/// Whether a word of Latin and Cyrillic letters is a typo made in the wrong keyboard layout
 /// (`cвет` with a Latin `c`), and not two words run together (`AIвидео`).
-pub(super) fn is_one_script_in_disguise(word: &str) -> bool {
+pub(super) fn is_layout_typo(word: &str) -> bool {
     in_one_script(&fold(word)).is_some()
 }
 
-/// Rewrites a folded word in the script of most of its letters, if the others all have twins.
+/// Rewrites a folded word in the script of most of its letters, if the others have look-alikes.
 fn in_one_script(word: &str) -> Option<String> {
     let count = |script| word.chars().filter(|&c| class(c) == script).count();
     let to_cyrillic = count(Class::Cyrillic) >= count(Class::Latin);
     word.chars()
         .map(|c| match (class(c), to_cyrillic) {
-            (Class::Latin, true) => TWINS.iter().find(|twin| twin.0 == c).map(|twin| twin.1),
-            (Class::Cyrillic, false) => TWINS.iter().find(|twin| twin.1 == c).map(|twin| twin.0),
+            (Class::Latin, true) => LOOK_ALIKES.iter().find(|pair| pair.0 == c).map(|pair| pair.1),
+            (Class::Cyrillic, false) => {
+                LOOK_ALIKES.iter().find(|pair| pair.1 == c).map(|pair| pair.0)
+            }
             _ => Some(c),
         })
         .collect()
-}
-
-/// Lowercases ASCII and `А` to `Я` without the Unicode tables.
-fn plain_lowercase(c: char) -> char {
-    match c {
-        'А'..='Я' => char::from_u32(c as u32 + 32).unwrap_or(c),
-        _ => c.to_ascii_lowercase(),
-    }
 }

@@ -26,8 +26,8 @@ fn index_of(bodies: &[&str]) -> Index {
 }
 
 fn shown(query: &str, body: &str) -> String {
-    let place = index_of(&[body]).search(query, 1, |_| true).remove(0).place;
-    snippet(&body[place.span], place.token).text
+    let location = index_of(&[body]).search(query, 1, |_| true).remove(0).location;
+    snippet(&body[location.span], location.token).text
 }
 
 #[test]
@@ -157,7 +157,7 @@ proptest! {
         for query in [&query, &body] {
             for hit in index_of(&[&body]).search(query, 1, |_| true) {
                 prop_assert!(hit.score > 0.0 && hit.score.is_finite());
-                prop_assert!(!snippet(&body[hit.place.span], hit.place.token).text.is_empty());
+                prop_assert!(!snippet(&body[hit.location.span], hit.location.token).text.is_empty());
             }
         }
     }

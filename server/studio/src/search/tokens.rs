@@ -2,15 +2,14 @@
 
 use std::ops::Range;
 
-use unicode_normalization::char::is_combining_mark;
-
-use super::terms::is_one_script_in_disguise;
+use super::characters::{Class, class};
+use super::terms::is_layout_typo;
 
 /// A word or a single character of the text.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Token {
     pub(super) span: Range<usize>,
-    /// A character of a script that does not mark where its words end.
+    /// Whether this is one character of a script that is written without spaces.
     pub(super) spaceless: bool,
 }
 
@@ -22,7 +21,7 @@ pub(super) fn tokens(text: &str) -> Tokens<'_> {
 pub(super) struct Tokens<'a> {
     text: &'a str,
     at: usize,
-    /// The end of a word that is being handed out one script at a time.
+    /// The end of a mixed word that is being split into one token for each script.
     split_until: usize,
 }
 
@@ -49,7 +48,7 @@ impl Tokens<'_> {
     fn word_end(&mut self, start: usize) -> usize {
         if start >= self.split_until {
             let (word, mixed) = word(&self.text[start..]);
-            if !mixed || is_one_script_in_disguise(word) {
+            if !mixed || is_layout_typo(word) {
                 return start + word.len();
             }
             self.split_until = start + word.len();
@@ -90,55 +89,4 @@ fn joins_numbers(text: &str, at: usize, c: char) -> bool {
 
 fn length_while(text: &str, mut keep: impl FnMut(Class) -> bool) -> usize {
     text.find(|c| !keep(class(c))).unwrap_or(text.len())
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Class {
-    Latin,
-    Cyrillic,
-    /// A digit, or a letter of another alphabet.
-    Other,
-    /// Han, kana, Hangul or Thai.
-    Spaceless,
-    /// Belongs to the character before it.
-    Mark,
-    Gap,
-}
-
-#[inline]
-pub(super) fn class(c: char) -> Class {
-    match c {
-        'a'..='z' | 'A'..='Z' => Class::Latin,
-        '0'..='9' => Class::Other,
-        '\0'..='\x7f' => Class::Gap,
-        'Ѐ'..='ҁ' => Class::Cyrillic,
-        '\u{4e00}'..='\u{9fff}' => Class::Spaceless,
-        _ => rare_class(c),
-    }
-}
-
-fn rare_class(c: char) -> Class {
-    match c {
-        // The vowels and finals of a decomposed Hangul syllable.
-        '\u{1160}'..='\u{11ff}' => Class::Mark,
-        _ if is_invisible(c) || is_combining_mark(c) => Class::Mark,
-        _ if !c.is_alphanumeric() => Class::Gap,
-        'À'..='ɏ' | 'Ḁ'..='ỿ' => Class::Latin,
-        'Ҋ'..='ԯ' => Class::Cyrillic,
-        '\u{e00}'..='\u{eff}'
-        | '\u{1100}'..='\u{115f}'
-        | '\u{3005}'..='\u{4dbf}'
-        | '\u{ac00}'..='\u{d7a3}'
-        | '\u{f900}'..='\u{faff}'
-        | '\u{20000}'..='\u{3ffff}' => Class::Spaceless,
-        _ => Class::Other,
-    }
-}
-
-/// Soft hyphens, joiners and variation selectors, which pasted text carries inside its words.
-pub(super) fn is_invisible(c: char) -> bool {
-    matches!(
-        c,
-        '\u{ad}' | '\u{200c}' | '\u{200d}' | '\u{2060}' | '\u{fe00}'..='\u{fe0f}' | '\u{feff}'
-    )
 }

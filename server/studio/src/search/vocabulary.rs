@@ -1,4 +1,4 @@
-//! Numbers the terms, and finds those that begin alike.
+//! Gives each term an id, and finds the terms that begin with the same letters.
 
 use std::cmp::Reverse;
 use std::hash::BuildHasher;
@@ -9,26 +9,27 @@ use hashbrown::HashTable;
 
 use super::terms::term;
 
-/// Terms count from 0 in the order first seen.
+/// Ids count from 0, in the order in which the terms were first seen.
 pub(super) type TermId = u32;
 
-/// Relatives share at least this many first letters...
+/// Terms that share this many first letters form a family.
 const FAMILY_CHARS: usize = 4;
-/// ...and this part of the longer term.
-const FAMILY_SHARE: f32 = 0.6;
+/// Two terms of a family are relatives if their common prefix is this much of the longer one.
+const MIN_SHARED_FRACTION: f32 = 0.6;
 const MAX_RELATIVES: usize = 12;
-/// Fills a table of 2^19 slots, 7 MB. Forms that come later are stemmed each time.
-const MAX_REMEMBERED_FORMS: usize = 450_000;
+/// This fills a table of 2^19 slots, or 7 MB. Tokens that come later are stemmed each time.
+const MAX_CACHED_TOKENS: usize = 450_000;
 
 #[derive(Default)]
 pub(super) struct Vocabulary {
     spellings: Spellings,
     ids: HashTable<TermId>,
-    /// The newest term of each family. `older` chains the rest, and ends in a term that names itself.
+    /// The newest term of each family.
     families: HashTable<TermId>,
+    /// For each term, the previous one in its family. The oldest points to itself.
     older: Vec<TermId>,
-    /// The term of each spelling seen, by a randomly keyed 64-bit hash, to stem it only once.
-    forms: HashMap<[u32; 2], TermId>,
+    /// The term of each token seen, by a randomly keyed 64-bit hash, so that it is stemmed once.
+    cache: HashMap<[u32; 2], TermId>,
     hasher: RandomState,
 }
 
@@ -36,26 +37,26 @@ impl Vocabulary {
     /// The id of a token's term, which is added if it is new.
     pub(super) fn intern(&mut self, token: &str) -> TermId {
         let hash = self.hasher.hash_one(token);
-        let form = [hash as u32, (hash >> 32) as u32];
-        if let Some(&id) = self.forms.get(&form) {
+        let key = [hash as u32, (hash >> 32) as u32];
+        if let Some(&id) = self.cache.get(&key) {
             return id;
         }
         let term = term(token);
         let id = self.find(&term).unwrap_or_else(|| self.insert(&term));
-        if self.forms.len() < MAX_REMEMBERED_FORMS {
-            self.forms.insert(form, id);
+        if self.cache.len() < MAX_CACHED_TOKENS {
+            self.cache.insert(key, id);
         }
         id
     }
 
     /// Frees the memory that only speeds up `intern`.
-    pub(super) fn forget_forms(&mut self) {
-        self.forms = HashMap::default();
+    pub(super) fn clear_cache(&mut self) {
+        self.cache = HashMap::default();
     }
 
     pub(super) fn find(&self, term: &str) -> Option<TermId> {
-        let is_it = |&id: &TermId| self.spellings.get(id) == term;
-        self.ids.find(self.hasher.hash_one(term), is_it).copied()
+        let matches = |&id: &TermId| self.spellings.get(id) == term;
+        self.ids.find(self.hasher.hash_one(term), matches).copied()
     }
 
     /// Other terms that are likely the same word, closest first. A stemmer leaves
@@ -64,24 +65,21 @@ impl Vocabulary {
         let Some(prefix) = family(term) else {
             return Vec::new();
         };
-        let is_it = |&id: &TermId| self.spellings.get(id).starts_with(prefix);
-        let newest = self.families.find(self.hasher.hash_one(prefix), is_it);
+        let matches = |&id: &TermId| self.spellings.get(id).starts_with(prefix);
+        let newest = self.families.find(self.hasher.hash_one(prefix), matches);
         let older = |&id: &TermId| Some(self.older[id as usize]).filter(|&older| older != id);
         let length = term.chars().count();
-        let mut found: Vec<_> = std::iter::successors(newest.copied(), older)
-            .filter_map(|id| {
-                let other = self.spellings.get(id);
-                let pairs = term.chars().zip(other.chars());
-                let shared = pairs.take_while(|(a, b)| a == b).count();
-                let longer = length.max(other.chars().count());
-                (other != term && shared as f32 / longer as f32 >= FAMILY_SHARE).then_some((
-                    Reverse(shared),
-                    longer,
-                    other,
-                    id,
-                ))
-            })
-            .collect();
+        let mut found: Vec<_> =
+            std::iter::successors(newest.copied(), older)
+                .filter_map(|id| {
+                    let other = self.spellings.get(id);
+                    let pairs = term.chars().zip(other.chars());
+                    let shared = pairs.take_while(|(a, b)| a == b).count();
+                    let longer = length.max(other.chars().count());
+                    (other != term && shared as f32 / longer as f32 >= MIN_SHARED_FRACTION)
+                        .then_some((Reverse(shared), longer, other, id))
+                })
+                .collect();
         found.sort_unstable();
         found.iter().take(MAX_RELATIVES).map(|f| f.3).collect()
     }
@@ -104,7 +102,7 @@ impl Vocabulary {
     }
 }
 
-/// The first letters of a term, unless it is too short or has digits.
+/// The first letters of a term. A term that is too short or has digits has no family.
 fn family(term: &str) -> Option<&str> {
     let (at, last) = term.char_indices().nth(FAMILY_CHARS - 1)?;
     (!term.contains(|c: char| c.is_ascii_digit())).then(|| &term[..at + last.len_utf8()])

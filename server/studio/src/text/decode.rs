@@ -2,54 +2,32 @@
 
 use std::borrow::Cow;
 
+use encoding_rs::{Encoding, UTF_8};
+
 /// Why bytes are not text. It reads as the end of a sentence that names the file.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum DecodeError {
-    #[error("is not UTF-8 (line {line}); it may be in a legacy encoding such as Windows-1251")]
+    #[error(
+        "is not UTF-8 (line {line}); it may be in a legacy encoding such as Windows-1251, \
+         and must be converted to UTF-8"
+    )]
     NotUtf8 { line: usize },
-    #[error("starts like UTF-16, but is cut short or damaged")]
+    #[error("starts like UTF-16, but is cut short or damaged, and must be saved again as UTF-8")]
     BrokenUtf16,
-    #[error("looks like UTF-16 without a BOM")]
-    BareUtf16,
-    #[error("is UTF-32")]
-    Utf32,
 }
 
 /// Reads UTF-8, or UTF-16 with a BOM. The BOM is dropped, and line ends stay as they are.
+/// Malformed bytes are an error, and are never replaced.
 pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, DecodeError> {
-    match bytes {
-        [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => Err(DecodeError::Utf32),
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        _ if !bytes.starts_with(b"\xef\xbb\xbf") && is_bare_utf16(bytes) => {
-            Err(DecodeError::BareUtf16)
+    let (encoding, bom_length) = Encoding::for_bom(bytes).unwrap_or((UTF_8, 0));
+    match encoding.decode_without_bom_handling_and_without_replacement(&bytes[bom_length..]) {
+        Some(text) => Ok(text),
+        None if encoding == UTF_8 => {
+            let valid = &bytes[..Encoding::utf8_valid_up_to(bytes)];
+            Err(DecodeError::NotUtf8 { line: valid.split(|&byte| byte == b'\n').count() })
         }
-        [0xef, 0xbb, 0xbf, rest @ ..] | rest => match std::str::from_utf8(rest) {
-            Ok(text) => Ok(Cow::Borrowed(text)),
-            Err(error) => {
-                let valid = rest.iter().take(error.valid_up_to());
-                Err(DecodeError::NotUtf8 { line: 1 + valid.filter(|byte| **byte == b'\n').count() })
-            }
-        },
+        None => Err(DecodeError::BrokenUtf16),
     }
-}
-
-/// English or Russian in UTF-16 is mostly valid UTF-8 too, with every second byte a 0 or a 4.
-fn is_bare_utf16(bytes: &[u8]) -> bool {
-    let (pairs, _) = bytes[..bytes.len().min(128)].as_chunks::<2>();
-    let alphabetic = |high: usize| {
-        let is_letter = |pair: &&[u8; 2]| matches!(pair[high], 0 | 4) && pair[1 - high] > 4;
-        pairs.iter().filter(is_letter).count()
-    };
-    pairs.len() >= 4 && 4 * alphabetic(0).max(alphabetic(1)) >= 3 * pairs.len()
-}
-
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<Cow<'static, str>, DecodeError> {
-    let (pairs, []) = bytes.as_chunks::<2>() else {
-        return Err(DecodeError::BrokenUtf16);
-    };
-    let text: Result<String, _> = char::decode_utf16(pairs.iter().copied().map(unit)).collect();
-    text.map(Cow::Owned).map_err(|_| DecodeError::BrokenUtf16)
 }
 
 #[cfg(test)]
@@ -57,27 +35,29 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_utf8_bom_outranks_a_likeness_to_utf16() {
-        assert_eq!(decode(b"\xef\xbb\xbf\x006\x04*\x04\x04").unwrap(), "\x006\x04*\x04\x04");
-    }
-
-    #[test]
-    fn utf16_is_read_with_a_bom_and_named_without_one() {
-        for text in ["Мягкий свет", "Soft light — 🎬 and more"] {
+    fn a_bom_picks_the_encoding_and_is_dropped() {
+        for text in ["", "Мягкий свет\r\n", "Soft light — 🎬", "\0\u{fffd}\u{feff}"] {
+            let marked = format!("\u{feff}{text}");
+            assert_eq!(decode(marked.as_bytes()).unwrap(), text);
             for unit in [u16::to_le_bytes, u16::to_be_bytes] {
-                let marked = format!("\u{feff}{text}");
                 let bytes: Vec<u8> = marked.encode_utf16().flat_map(unit).collect();
                 assert_eq!(decode(&bytes).unwrap(), text);
-                assert_eq!(decode(&bytes[2..]), Err(DecodeError::BareUtf16));
-                assert_eq!(decode(&bytes[..5]), Err(DecodeError::BrokenUtf16));
             }
         }
     }
 
     #[test]
-    fn control_characters_alone_do_not_make_utf16() {
-        for text in ["a\0b", "a NUL \0 in text", "\0\0\0\0\0\0\0\0"] {
-            assert_eq!(decode(text.as_bytes()).unwrap(), text);
+    fn without_a_bom_nothing_is_guessed() {
+        let like_utf16 = "s\0o\0f\0t\0";
+        assert_eq!(decode(like_utf16.as_bytes()).unwrap(), like_utf16);
+    }
+
+    #[test]
+    fn malformed_bytes_are_refused() {
+        assert_eq!(decode(b"\xd1\xe2"), Err(DecodeError::NotUtf8 { line: 1 }));
+        assert_eq!(decode(b"\xef\xbb\xbfa\n\n\xd1\n"), Err(DecodeError::NotUtf8 { line: 3 }));
+        for odd_or_unpaired in [&b"\xff\xfea\0b"[..], b"\xfe\xff\xd8\x3c\0a", b"\xff\xfe\x3c\xd8"] {
+            assert_eq!(decode(odd_or_unpaired), Err(DecodeError::BrokenUtf16));
         }
     }
 }

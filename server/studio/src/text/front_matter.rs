@@ -2,26 +2,17 @@
 //!
 //! It is read line by line and cannot fail: `title: Свет: основы` is a title with a colon.
 
-use super::outline::lines;
+use super::lines::lines;
 
-/// The top-level fields, in order. Lists and values of several lines are joined into one line.
-#[derive(Debug, Default, PartialEq, Eq)]
-pub(crate) struct Fields(Vec<(String, String)>);
+/// The top-level fields that have a value, in order, each with its name in lowercase.
+/// A list or a value of several lines is joined into one line.
+pub(crate) type Fields = Vec<(String, String)>;
 
-impl Fields {
-    /// Each field that has a value: its name in lowercase, and the value.
-    pub(crate) fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
-        let fields = self.0.iter().filter(|(_, value)| !value.is_empty());
-        fields.map(|(key, value)| (key.as_str(), value.as_str()))
-    }
-}
-
-/// Parts the front matter, between `---` lines or TOML's `+++`, from the body: the rest of `text`.
+/// Splits `text` into its front matter, between `---` or `+++` lines, and its body.
 ///
-/// A block that is never closed, or that starts with prose, is no front matter, and stays in the body.
+/// A block that is never closed, or that starts with prose, stays in the body.
 pub(crate) fn split(text: &str) -> (Fields, &str) {
-    let text = text.trim_start_matches('\u{feff}');
-    parse(text).unwrap_or((Fields::default(), text))
+    parse(text).unwrap_or((Fields::new(), text))
 }
 
 fn parse(text: &str) -> Option<(Fields, &str)> {
@@ -34,7 +25,7 @@ fn parse(text: &str) -> Option<(Fields, &str)> {
         _ => return None,
     };
     rest = &rest[opening.len()..];
-    let mut fields: Vec<(String, String)> = Vec::new();
+    let mut fields = Fields::new();
     let (mut margin, mut commented) = (None, false);
     for line in lines {
         rest = &rest[line.len()..];
@@ -42,11 +33,12 @@ fn parse(text: &str) -> Option<(Fields, &str)> {
         let indent = line.len() - line.trim_start().len();
         let nested = margin.is_some_and(|margin| indent > margin);
         if !nested && (is_fence(content, fence) || content == "...") {
-            for (_, value) in &mut fields {
-                *value = unquote(value);
+            // A block with only `#` lines is a heading between two horizontal rules.
+            if fields.is_empty() && commented {
+                return None;
             }
-            // Nothing but `#` lines between two rules is a heading.
-            return (!fields.is_empty() || !commented).then_some((Fields(fields), rest));
+            let fields = fields.into_iter().map(|(key, value)| (key, unquote(&value)));
+            return Some((fields.filter(|(_, value)| !value.is_empty()).collect(), rest));
         }
         if content.is_empty() || (!nested && content.starts_with('#')) {
             commented |= !content.is_empty();
@@ -84,7 +76,7 @@ fn continue_value(value: &mut String, line: &str) {
     value.push_str(more.trim());
 }
 
-/// The text inside quotes that enclose the whole value, but for a comment. Any other value is kept as it is.
+/// Removes the quotes around a whole value, and a comment after them. Other values are unchanged.
 fn unquote(value: &str) -> String {
     let is_end = |rest: &str| rest.is_empty() || rest.trim_start().starts_with('#');
     let mut stream = serde_json::Deserializer::from_str(value).into_iter::<String>();
@@ -109,14 +101,14 @@ mod tests {
     use super::*;
 
     fn value<'a>(fields: &'a Fields, key: &str) -> Option<&'a str> {
-        Some(fields.iter().find(|field| field.0 == key)?.1)
+        Some(fields.iter().find(|field| field.0 == key)?.1.as_str())
     }
 
     #[test]
     fn the_title_is_read_however_it_is_written() {
         for text in [
             "---\ntitle: Свет: основы\n---\nBody",
-            "\u{feff}---\r\ntitle: Свет: основы\r\n---\r\nBody",
+            "---\r\ntitle: Свет: основы\r\n---\r\nBody",
             "---\rtitle: Свет: основы\r---\rBody",
             "\n\n--- \n# note\nTitle :\t\"Свет: основы\" # note\n\n----\nBody",
             "---\n  title: 'Свет: основы'\n  tags: [a, b\n...\nBody",

@@ -1,8 +1,9 @@
-//! Text as editors save it.
+//! Reading and editing text, in whichever form an editor saved it.
 
 mod decode;
 pub(crate) mod diff;
 pub(crate) mod front_matter;
+pub(crate) mod lines;
 pub(crate) mod outline;
 pub(crate) mod slug;
 pub(crate) mod splice;
@@ -11,7 +12,7 @@ use unicode_normalization::UnicodeNormalization;
 
 pub(crate) use decode::decode;
 
-/// The text as NFC.
-pub(crate) fn composed(text: &str) -> String {
+/// Converts the text to Unicode's composed form, NFC.
+pub(crate) fn to_nfc(text: &str) -> String {
     if text.is_ascii() { text.to_owned() } else { text.nfc().collect() }
 }

@@ -1,10 +1,11 @@
-//! The headings of a Markdown document, and the part that each one opens.
+//! The headings of a Markdown document, and the section that each one opens.
 
 use std::ops::Range;
 
 use super::front_matter;
+use super::lines::lines;
 
-/// A heading and its part.
+/// A heading and its section.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Heading {
     /// From 1 to 6.
@@ -13,7 +14,7 @@ pub(crate) struct Heading {
     pub(crate) title: String,
     /// Where the heading starts, in Unicode scalars.
     pub(crate) offset: usize,
-    /// The heading through the end of its part, subsections included.
+    /// The bytes from the heading to the end of its section, subsections included.
     pub(crate) bytes: Range<usize>,
 }
 
@@ -23,7 +24,7 @@ pub(crate) fn outline(text: &str) -> Vec<Heading> {
     let mut headings: Vec<Heading> = Vec::new();
     let mut open: Vec<usize> = Vec::new();
     let (mut counted, mut offset) = (0, 0);
-    for (start, level, title) in scan(text) {
+    for (start, level, title) in find_headings(text) {
         while let Some(closed) = open.pop_if(|index| headings[*index].level >= level) {
             headings[closed].bytes.end = start;
         }
@@ -35,34 +36,20 @@ pub(crate) fn outline(text: &str) -> Vec<Heading> {
     headings
 }
 
-/// Each line with its line end, and the byte at which it starts.
-pub(crate) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    let mut next = 0;
-    std::iter::from_fn(move || {
-        let (start, rest) = (next, &text[next..]);
-        let length = match rest.find(['\n', '\r']) {
-            Some(end) if rest[end..].starts_with("\r\n") => end + 2,
-            Some(end) => end + 1,
-            None => rest.len(),
-        };
-        next += length;
-        (length > 0).then(|| (start, &rest[..length]))
-    })
-}
-
-/// What the lines so far have left open.
+/// The Markdown block that is still open after the lines read so far.
 #[derive(Clone, Copy)]
 enum Block {
     None,
     /// Plain text from this byte on, which an underline would make a heading.
     Paragraph(usize),
-    /// A list, quote or table: dashes below it are a rule.
+    /// A list, quote or table. Dashes below it are a horizontal rule, not an underline.
     Other,
     Fence(char, usize),
     Comment,
 }
 
-fn scan(text: &str) -> Vec<(usize, u8, String)> {
+/// Returns the first byte, the level and the title of each heading.
+fn find_headings(text: &str) -> Vec<(usize, u8, String)> {
     let body = text.len() - front_matter::split(text).1.len();
     let last_comment_end = text.rfind("-->");
     let mut found = Vec::new();
@@ -84,7 +71,7 @@ fn scan(text: &str) -> Vec<(usize, u8, String)> {
                 let spans = !line.contains("-->") && last_comment_end > Some(start);
                 if spans { Block::Comment } else { Block::None }
             }
-            _ => match (hashed(line), block, underline(line)) {
+            _ => match (hash_heading(line), block, underline_level(line)) {
                 (Some((level, title)), ..) => {
                     found.push((start, level, title.to_owned()));
                     Block::None
@@ -94,14 +81,14 @@ fn scan(text: &str) -> Vec<(usize, u8, String)> {
                     found.push((from, level, words.join(" ")));
                     Block::None
                 }
-                _ => after_text(block, start, line),
+                _ => block_after(block, start, line),
             },
         };
     }
     found
 }
 
-fn after_text(block: Block, start: usize, line: &str) -> Block {
+fn block_after(block: Block, start: usize, line: &str) -> Block {
     let run = |mark| line.chars().take_while(|c| *c == mark).count();
     let only = |mark| line.chars().all(|c| c == mark || c == ' ');
     match block {
@@ -114,7 +101,8 @@ fn after_text(block: Block, start: usize, line: &str) -> Block {
     }
 }
 
-fn hashed(line: &str) -> Option<(u8, &str)> {
+/// Parses a line such as `## Title` into its level and title.
+fn hash_heading(line: &str) -> Option<(u8, &str)> {
     let rest = line.trim_start_matches('#');
     let level = u8::try_from(line.len() - rest.len()).ok()?;
     if !(1..=6).contains(&level) || rest.starts_with(|c: char| !c.is_whitespace()) {
@@ -125,7 +113,7 @@ fn hashed(line: &str) -> Option<(u8, &str)> {
     Some((level, if closed { bare } else { rest }.trim()))
 }
 
-fn underline(line: &str) -> Option<u8> {
+fn underline_level(line: &str) -> Option<u8> {
     [(b'=', 1), (b'-', 2)]
         .into_iter()
         .find_map(|(mark, level)| line.bytes().all(|byte| byte == mark).then_some(level))
@@ -183,7 +171,7 @@ mod tests {
     }
 
     #[test]
-    fn what_only_looks_like_a_cover_hides_nothing() {
+    fn what_only_looks_like_a_block_hides_no_heading() {
         for text in ["---\n# A: b\n\n---\n", "<!-- open\n# A: b", "```x``` y\n# A: b"] {
             assert_eq!(titles(text), ["1 A: b"], "{text:?}");
         }

@@ -7,9 +7,9 @@ use unicode_normalization::char::is_combining_mark;
 use crate::hash;
 
 /// The longest readable part that leaves room for a hyphen and a hash.
-const READABLE: usize = 48;
+const MAX_PREFIX: usize = 48;
 
-/// `а` to `я`, in order.
+/// The Latin spellings of `а` to `я`, in order.
 const RUSSIAN: [&str; 32] = [
     "a", "b", "v", "g", "d", "e", "zh", "z", "i", "y", "k", "l", "m", "n", "o", "p", "r", "s", "t",
     "u", "f", "kh", "ts", "ch", "sh", "shch", "", "y", "", "e", "yu", "ya",
@@ -19,25 +19,25 @@ const RUSSIAN: [&str; 32] = [
 /// another script or the end of a long title, a hash of the title keeps the slug distinct.
 pub(crate) fn derive(title: &str) -> Result<Slug, Refusal> {
     let title: String = title.trim().to_lowercase().nfc().collect();
-    let (mut spelt, mut lossy) = (String::new(), false);
+    let (mut latin, mut lossy) = (String::new(), false);
     for c in title.chars().map(|c| if c == 'ё' { 'е' } else { c }) {
         let bare = c.nfd().next().unwrap_or(c);
         match c {
-            'а'..='я' => spelt.push_str(RUSSIAN[c as usize - 'а' as usize]),
-            _ if bare.is_ascii_alphanumeric() => spelt.push(bare),
+            'а'..='я' => latin.push_str(RUSSIAN[c as usize - 'а' as usize]),
+            _ if bare.is_ascii_alphanumeric() => latin.push(bare),
             _ if is_combining_mark(c) => lossy |= !('\u{300}'..='\u{36f}').contains(&c),
             _ => {
                 let is_punctuation = matches!(c, '\0'..='\u{bf}' | '\u{2000}'..='\u{206f}' | '№');
                 lossy |= !is_punctuation;
-                spelt.push(' ');
+                latin.push(' ');
             }
         }
     }
-    let mut slug = spelt.split_whitespace().collect::<Vec<_>>().join("-");
+    let mut slug = latin.split_whitespace().collect::<Vec<_>>().join("-");
     if lossy || slug.is_empty() || slug.len() > 64 {
-        slug.truncate(READABLE);
-        let readable = if slug.is_empty() { "project" } else { slug.trim_end_matches('-') };
-        slug = format!("{readable}-{:.10}", hash::of(&title));
+        slug.truncate(MAX_PREFIX);
+        let prefix = if slug.is_empty() { "project" } else { slug.trim_end_matches('-') };
+        slug = format!("{prefix}-{:.10}", hash::of(&title));
     }
     Slug::parse("slug", &slug)
 }

@@ -3,10 +3,10 @@
 use hermes_studio_policy::Refusal;
 use unicode_normalization::UnicodeNormalization;
 
-/// `text`, then `addition` on a new line.
+/// Returns `text` followed by `addition`, which starts on a new line.
 pub(crate) fn append(text: &str, addition: &str) -> String {
     let separator = if text.is_empty() || text.ends_with('\n') { "" } else { "\n" };
-    format!("{text}{}", in_style_of(text, &format!("{separator}{addition}")))
+    format!("{text}{}", with_line_ends_of(text, &format!("{separator}{addition}")))
 }
 
 /// Applies literal replacements in order. Each `old` must occur exactly once in the text as the
@@ -14,7 +14,7 @@ pub(crate) fn append(text: &str, addition: &str) -> String {
 pub(crate) fn edit(text: &str, edits: &[(String, String)]) -> Result<String, Refusal> {
     let mut text = text.to_owned();
     for (number, (old, new)) in edits.iter().enumerate() {
-        let place = locate(&text, old).map_err(|count| {
+        let range = locate(&text, old).map_err(|count| {
             let (times, hint) = match count {
                 0 => ("does not occur", "Read the document again, and copy `old` from it exactly."),
                 _ => ("occurs more than once", "Add the words around it to `old`, until it is unique."),
@@ -23,32 +23,33 @@ pub(crate) fn edit(text: &str, edits: &[(String, String)]) -> Result<String, Ref
             let message = format!("`edits[{number}].old` ({quoted:?}) {times}; it must occur exactly once. Nothing was saved.");
             Refusal::invalid(message, hint)
         })?;
-        let new = in_style_of(&text, new);
-        text.replace_range(place, &new);
+        let new = with_line_ends_of(&text, new);
+        text.replace_range(range, &new);
     }
     Ok(text)
 }
 
-/// Where `old` is in `text`, letting LF match CRLF; or else 0 for nowhere and 2 for more than once.
+/// Finds the one place where `old` is in `text`, letting LF match CRLF. The error is 0 if there is
+/// no match, and 2 if there are several.
 fn locate(text: &str, old: &str) -> Result<std::ops::Range<usize>, usize> {
     let (plain, old) = (text.replace("\r\n", "\n"), old.replace("\r\n", "\n"));
-    // A model retypes composed letters, whichever form an editor saved.
+    // A model types composed letters even if the file has them decomposed.
     let old = if plain.contains(&old) { old } else { old.nfd().collect() };
     let start = plain.find(&old).ok_or(0_usize)?;
     if plain.rfind(&old) != Some(start) {
         return Err(2);
     }
-    // Each CRLF that starts before a place in `plain` moves it one byte on in `text`.
-    let in_text = |place: usize| {
+    // Each CRLF before an offset in `plain` moves that offset one byte further in `text`.
+    let in_text = |offset: usize| {
         let before =
-            text.match_indices("\r\n").enumerate().take_while(|(seen, (at, _))| at - seen < place);
-        place + before.count()
+            text.match_indices("\r\n").enumerate().take_while(|(seen, (at, _))| at - seen < offset);
+        offset + before.count()
     };
     Ok(in_text(start)..in_text(start + old.len()))
 }
 
-/// `new` with CRLF, if every line of `text` ends so.
-fn in_style_of(text: &str, new: &str) -> String {
+/// Converts `new` to CRLF if every line of `text` ends in CRLF.
+fn with_line_ends_of(text: &str, new: &str) -> String {
     let crlf = text.matches("\r\n").count();
     if crlf > 0 && crlf == text.matches('\n').count() {
         new.replace("\r\n", "\n").replace('\n', "\r\n")

@@ -1,6 +1,5 @@
 //! Answers a search or an id. The text is read from the files, since the index keeps none.
 
-use std::borrow::Cow;
 use std::ops::Range;
 
 use hermes_studio_policy::{Code, Refusal};
@@ -8,10 +7,10 @@ use hermes_studio_sandbox::Dir;
 
 use super::{Catalog, Entry, File};
 use crate::Collection;
-use crate::knowledge::Skipped;
-use crate::knowledge::entries::{Format, Shape, note};
-use crate::search::{Field, Place, snippet};
-use crate::text::{composed, decode};
+use crate::knowledge::entries::{BodyFormat, Format, note};
+use crate::knowledge::source::Skipped;
+use crate::search::{Field, Location, snippet};
+use crate::text::{decode, to_nfc};
 
 /// `skipped` comes with every search, so it is kept short.
 const MAX_SKIPPED: usize = 20;
@@ -36,7 +35,7 @@ pub(crate) struct Matches {
     pub(crate) skipped: Vec<Skipped>,
     /// How many more files are skipped than are listed.
     pub(crate) omitted: usize,
-    /// A file that matched has changed since it was indexed, and its hits have no snippet.
+    /// Whether a matching file has changed since it was indexed. Its hits then have no snippet.
     pub(crate) outdated: bool,
 }
 
@@ -57,7 +56,7 @@ impl Catalog {
         };
         for hit in self.index.search(query, limit, wanted) {
             let file = &self.files[&entry(hit.document).file];
-            let shown = file.show(dir, entry(hit.document), &hit.place);
+            let shown = file.excerpt(dir, entry(hit.document), &hit.location);
             matches.outdated |= shown.is_none();
             let (text, offset) = shown.unwrap_or_default();
             matches.found.push(Match {
@@ -71,11 +70,11 @@ impl Catalog {
 
     /// The entry with this id: a note as its file has it, a record as `field: value` lines.
     pub(crate) fn entry(&self, dir: &Dir, id: &str) -> Result<Match, Refusal> {
-        let id = composed(id.trim());
+        let id = to_nfc(id.trim());
         let (file, document) = self.locate(&id).ok_or_else(|| self.no_such_entry(&id))?;
         let entry = &self.entries[document as usize];
-        let text = match entry.shape {
-            Shape::Note => file.text(dir, 0..entry.span.end),
+        let text = match entry.body_format {
+            BodyFormat::Note => file.text(dir, 0..entry.span.end),
             _ => file.body(dir, entry),
         };
         let changed = || {
@@ -139,30 +138,31 @@ impl File {
     }
 
     /// A hit's snippet and offset. Without a match in the body, it shows how the entry opens.
-    fn show(&self, dir: &Dir, entry: &Entry, place: &Place) -> Option<(String, usize)> {
-        match (&entry.shape, place.field) {
-            (Shape::Note, Field::Body) => {
-                let start = entry.span.start + place.span.start;
-                let shown = snippet(&self.text(dir, start..start + place.span.len())?, place.token);
+    fn excerpt(&self, dir: &Dir, entry: &Entry, location: &Location) -> Option<(String, usize)> {
+        match (&entry.body_format, location.field) {
+            (BodyFormat::Note, Field::Body) => {
+                let start = entry.span.start + location.span.start;
+                let shown =
+                    snippet(&self.text(dir, start..start + location.span.len())?, location.token);
                 let offset = match entry.collection {
                     Collection::Projects => self.text(dir, 0..start + shown.start)?.chars().count(),
                     _ => 0,
                 };
                 Some((shown.text, offset))
             }
-            (Shape::Note, field) => {
+            (BodyFormat::Note, field) => {
                 let text = self.text(dir, 0..entry.span.end)?;
                 let note = note(&text);
-                let shown = match note.labels.get(place.span.start..) {
+                let shown = match note.labels.get(location.span.start..) {
                     Some(labels) if field == Field::Labels && !labels.is_empty() => {
-                        snippet(labels, place.token).text + " · "
+                        snippet(labels, location.token).text + " · "
                     }
                     _ => String::new(),
                 };
                 Some((snippet(&(shown + &note.body), 0).text, 0))
             }
             (_, Field::Body) => Some((
-                snippet(self.body(dir, entry)?.get(place.span.clone())?, place.token).text,
+                snippet(self.body(dir, entry)?.get(location.span.clone())?, location.token).text,
                 0,
             )),
             _ => Some((snippet(&self.body(dir, entry)?, 0).text, 0)),
@@ -171,17 +171,16 @@ impl File {
 
     fn body(&self, dir: &Dir, entry: &Entry) -> Option<String> {
         let bytes = self.text(dir, entry.span.clone())?;
-        Some(entry.shape.body(&bytes).into_owned())
+        Some(entry.body_format.body(&bytes).into_owned())
     }
 
-    /// These bytes of the decoded text, unless the file has changed.
+    /// Reads a part of the decoded text, unless the file has changed.
     fn text(&self, dir: &Dir, span: Range<usize>) -> Option<String> {
-        if let Some(from) = self.verbatim_from {
+        if let Some(from) = self.text_start {
             let bytes = self.source.read_part(dir, from + span.start..from + span.end)?;
             return String::from_utf8(bytes).ok();
         }
         let bytes = self.source.read_part(dir, 0..self.source.meta.size as usize)?;
-        let text: Cow<str> = decode(&bytes).ok()?;
-        text.get(span).map(str::to_owned)
+        decode(&bytes).ok()?.get(span).map(str::to_owned)
     }
 }

@@ -13,45 +13,44 @@ use hermes_studio_sandbox::Dir;
 
 pub(crate) use lookup::{Match, Matches};
 
-use super::entries::{Contents, Format, Shape};
-use super::source::{self, ReadError};
-use super::{Skipped, Source};
+use super::entries::{BodyFormat, Contents, Format};
+use super::source::{self, ReadError, Skipped, Source};
 use crate::search::{Document, Index};
 use crate::text::decode;
 use crate::{Collection, clock};
 
-/// Either `count` or `index` keeps a catalog up to date, never both.
+/// The files' entries. A catalog is updated either by `count` or by `index`, never by both.
 #[derive(Default)]
 pub(crate) struct Catalog {
     files: BTreeMap<Arc<str>, File>,
     skipped: Vec<(Option<Collection>, Skipped)>,
     index: Index,
-    /// By the index's document number. Those of removed documents stay.
+    /// The entry of each document number in the index. Entries of removed documents stay.
     entries: Vec<Entry>,
     hasher: RandomState,
 }
 
 struct File {
     source: Source,
-    /// What the file takes of the limits.
+    /// How much the file counts towards the limits.
     size: Size,
-    /// Whether it fitted within them.
-    held: bool,
+    /// Whether the file fitted within the limits. If not, none of its entries is in the catalog.
+    fits: bool,
     documents: Range<u32>,
     problem: Option<String>,
-    /// Of the bytes, if they could be read.
+    /// A hash of the file's bytes, if they could be read.
     hash: Option<u64>,
     /// Whether any further change will show in the metadata.
     settled: bool,
-    /// The length of the BOM, if the text is the file's own bytes after it.
-    verbatim_from: Option<usize>,
+    /// For a UTF-8 file, the byte at which the text starts: the length of its BOM.
+    text_start: Option<usize>,
 }
 
 struct Entry {
     file: Arc<str>,
     collection: Collection,
     title: Box<str>,
-    shape: Shape,
+    body_format: BodyFormat,
     span: Range<usize>,
 }
 
@@ -62,23 +61,23 @@ struct Size {
 }
 
 impl Catalog {
-    /// Takes in the files as they are now, only to count their entries.
+    /// Updates the counts of entries from the files, without indexing them.
     pub(super) fn count(&mut self, dir: &Dir, sources: Vec<Source>, skipped: Vec<Skipped>) {
         self.update(dir, sources, skipped, false);
     }
 
-    /// Takes in the files as they are now. `skipped` is what the look for them left out.
+    /// Updates the index from the files. `skipped` is what the scan left out.
     pub(crate) fn index(&mut self, dir: &Dir, sources: Vec<Source>, skipped: Vec<Skipped>) {
-        if self.index.is_wasteful() {
+        if self.index.needs_rebuild() {
             *self = Self::default();
         }
         self.update(dir, sources, skipped, true);
-        self.index.settle();
+        self.index.finish_adding();
     }
 
     pub(super) fn entries_in(&self, collection: Collection) -> usize {
         let files =
-            self.files.values().filter(|file| file.held && file.source.collection == collection);
+            self.files.values().filter(|file| file.fits && file.source.collection == collection);
         files.map(|file| file.size.entries).sum()
     }
 
@@ -101,7 +100,7 @@ impl Catalog {
             };
             let file = match known {
                 Some(file)
-                    if file.stands_for(&source, room)
+                    if file.is_reusable(&source, room)
                         && file.settled
                         && file.source.meta == source.meta =>
                 {
@@ -109,7 +108,7 @@ impl Catalog {
                 }
                 known => self.load(dir, &id, source, known, room, indexing),
             };
-            let cause = if file.held {
+            let cause = if file.fits {
                 room.entries -= file.size.entries;
                 room.bytes -= file.size.bytes;
                 file.problem.clone()
@@ -145,11 +144,13 @@ impl Catalog {
             bytes
         });
         let hash = read.as_ref().ok().map(|bytes| self.hasher.hash_one(bytes));
-        // A failure to read may pass, so it is never taken as settled.
+        // A failure to read may be temporary, so the file is tried again next time.
         let settled = clock::is_settled(source.meta.ctime_ns, now)
             && !matches!(read, Err(ReadError::Failed(_)));
         match known {
-            Some(file) if hash.is_some() && file.hash == hash && file.stands_for(&source, room) => {
+            Some(file)
+                if hash.is_some() && file.hash == hash && file.is_reusable(&source, room) =>
+            {
                 return File { source, settled, ..file };
             }
             Some(file) => self.remove(file),
@@ -158,23 +159,23 @@ impl Catalog {
         let mut file = File {
             source,
             size: Size::default(),
-            held: true,
+            fits: true,
             documents: 0..0,
             problem: None,
             hash,
             settled,
-            verbatim_from: None,
+            text_start: None,
         };
         let outcome = read.map_err(|error| error.to_string()).and_then(|bytes| {
             let text = decode(&bytes).map_err(|error| error.to_string())?;
             let contents = Contents::of(&text, file.source.format);
             if let std::borrow::Cow::Borrowed(text) = text {
-                file.verbatim_from = Some(bytes.len() - text.len());
+                file.text_start = Some(bytes.len() - text.len());
             }
             file.size = Size { entries: contents.entries.len(), bytes: contents.bytes as u64 };
-            file.held = file.size.fits(room);
+            file.fits = file.size.fits(room);
             let problem = contents.problem.clone();
-            if file.held && indexing {
+            if file.fits && indexing {
                 file.documents = self.add(id, &file.source, contents);
             }
             problem.map_or(Ok(()), Err)
@@ -191,7 +192,7 @@ impl Catalog {
         let stem = name.rsplit('/').next().unwrap_or(name);
         for (number, entry) in (1..).zip(contents.entries) {
             let untitled = entry.title.is_empty();
-            let weighted = match &source.title {
+            let indexed_title = match &source.title {
                 Some(title) => format!("{title}\n{}", entry.title),
                 None if untitled
                     && source.format == Format::Note
@@ -202,7 +203,7 @@ impl Catalog {
                 None => entry.title.clone(),
             };
             self.index.add(&Document {
-                title: &weighted,
+                title: &indexed_title,
                 labels: &format!("{}\n{name}", entry.labels),
                 body: &entry.body,
             });
@@ -215,7 +216,7 @@ impl Catalog {
                 file: Arc::clone(id),
                 collection: source.collection,
                 title: title.into(),
-                shape: entry.shape,
+                body_format: entry.body_format,
                 span: entry.span,
             });
         }
@@ -230,9 +231,9 @@ impl Catalog {
 }
 
 impl File {
-    /// Whether the same bytes would come out the same way now.
-    fn stands_for(&self, source: &Source, room: Size) -> bool {
-        self.held == self.size.fits(room)
+    /// Whether loading the same bytes again would give the same result.
+    fn is_reusable(&self, source: &Source, room: Size) -> bool {
+        self.fits == self.size.fits(room)
             && self.source.path == source.path
             && self.source.title == source.title
     }

@@ -182,7 +182,7 @@ proptest! {
     fn an_entry_is_made_again_from_its_span(text in r#"(---\n|title: |sep=|\{"я":|[я界1a,;"\n\r\t #\[\]{}]|"a"){0,24}"#) {
         for format in [Format::Note, Format::Json, Format::JsonLines, Format::Table] {
             for entry in Contents::of(&text, format).entries {
-                prop_assert_eq!(entry.shape.body(&text[entry.span]), entry.body);
+                prop_assert_eq!(entry.body_format.body(&text[entry.span]), entry.body);
             }
         }
     }

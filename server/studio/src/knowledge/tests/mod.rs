@@ -43,8 +43,8 @@ impl Folder {
 
     /// As if the time for which a look is trusted had passed.
     fn later(&self) {
-        lock(&self.knowledge.indexed).looked = None;
-        lock(&self.knowledge.counted).looked = None;
+        lock(&self.knowledge.indexed).scanned_at = None;
+        lock(&self.knowledge.counted).scanned_at = None;
     }
 
     fn search(&self, query: &str) -> Matches {
@@ -75,7 +75,7 @@ fn collections_are_counted_and_searched_apart() {
     ]);
     let counts = folder.knowledge.counts().entries;
     assert_eq!(counts, json!({"tools": 0, "economy": 2, "posts": 1, "guides": 1}));
-    assert!(lock(&folder.knowledge.indexed).looked.is_none());
+    assert!(lock(&folder.knowledge.indexed).scanned_at.is_none());
     assert_eq!(folder.ids("маяк").len(), 3);
     let found = folder.knowledge.search("маяк", Some(Collection::Economy), 10).found;
     assert_eq!(found.iter().map(|hit| &hit.id).collect::<Vec<_>>(), ["economy/c.csv#1"]);
@@ -129,12 +129,12 @@ fn what_cannot_be_read_is_named_and_the_rest_works() {
                 ("outside/a.md", "secret"),
                 ("outside/b.md", "secret"),
                 ("posts/a.pdf", "secret"),
-                ("posts/wide.txt", "s\0e\0c\0r\0"),
                 ("posts/.DS_Store", "secret"),
                 ("posts/still.png", "secret"),
             ],
         );
         let at = |name| folder.path.join(name);
+        folder.write("posts/wide.txt", b"\xff\xfes\0e");
         folder.write("posts/old.txt", b"secret\n\xf1\xe2\xe5\xf2");
         fs::File::create(at("posts/big.md")).unwrap().set_len(limits::FILE_BYTES + 1).unwrap();
         std::os::unix::fs::symlink(at("outside/a.md"), at("posts/link.md")).unwrap();
@@ -144,7 +144,7 @@ fn what_cannot_be_read_is_named_and_the_rest_works() {
             (&*format!("{deepest}e"), "16 folders deep"),
             ("outside", "is outside"),
             ("posts/a.pdf", "is not a .md"),
-            ("posts/wide.txt", "UTF-16 without a BOM"),
+            ("posts/wide.txt", "UTF-16, but is cut short"),
             ("posts/old.txt", "not UTF-8 (line 2)"),
             ("posts/big.md", "8388609 bytes"),
             ("posts/link.md", "symbolic link"),

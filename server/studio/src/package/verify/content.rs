@@ -6,7 +6,7 @@ use hermes_studio_policy::{Digest, Finding, Section, files};
 use serde_json::Value;
 use unicode_normalization::UnicodeNormalization;
 
-use super::{ARCHIVE_FILES, Check, File};
+use super::{ARCHIVE_FILES, File, Verifier};
 use crate::hash;
 use crate::package::{SUMS, comment};
 use crate::store::DELIVERABLES;
@@ -14,10 +14,15 @@ use crate::store::records::Format;
 
 const REQUIRED: [Section; 3] = [Section::Brief, Section::Qa, Section::Project];
 
-impl Check {
-    /// Gives what `project.json` says.
-    pub(super) fn content(&mut self, comment: &[u8], file_name: &str, sha256: Digest) -> Value {
-        self.unwrap_folder();
+impl Verifier {
+    /// Checks the files against the list of hashes, and returns the content of `project.json`.
+    pub(super) fn check_content(
+        &mut self,
+        comment: &[u8],
+        file_name: &str,
+        sha256: Digest,
+    ) -> Value {
+        self.strip_outer_folder();
         let found = std::mem::take(&mut self.files);
         let file = |name: &str| found.iter().find(|file| file.name == name);
         match file(SUMS) {
@@ -27,21 +32,21 @@ impl Check {
                 "is missing, so this is no package or nothing in it can be checked",
             ),
             Some(sums) if sums.digest.is_some() => {
-                self.seal(comment, &sums.bytes);
-                let listed = self.listed(&sums.bytes);
+                self.check_comment(comment, &sums.bytes);
+                let listed = self.parse_list(&sums.bytes);
                 self.compare(&found, &listed);
             }
             Some(_) => {}
         }
         let about = file(Section::Project.path()).filter(|file| file.digest.is_some());
-        let project = about.map(|file| self.project(&file.bytes)).unwrap_or_default();
-        self.file_name(file_name, &project, sha256);
+        let project = about.map(|file| self.parse_project(&file.bytes)).unwrap_or_default();
+        self.check_file_name(file_name, &project, sha256);
         self.files = found;
         project
     }
 
     /// A file manager that compresses the unpacked folder puts every name inside it.
-    fn unwrap_folder(&mut self) {
+    fn strip_outer_folder(&mut self) {
         let top = |file: &File| Some(file.name.strip_suffix(SUMS)?.to_owned());
         let tops = self.files.iter().filter_map(top);
         let Some(top) = tops.min_by_key(String::len).filter(|top| top.ends_with('/')) else {
@@ -56,7 +61,7 @@ impl Check {
     }
 
     /// The comment holds the hash of the list, and archivers keep it when they update an entry.
-    fn seal(&mut self, found: &[u8], sums: &[u8]) {
+    fn check_comment(&mut self, found: &[u8], sums: &[u8]) {
         let expected = comment(hash::of(sums));
         if found.is_empty() {
             let message = "Another program packed these files again, so the list of hashes may not be the original one.";
@@ -71,7 +76,7 @@ impl Check {
         }
     }
 
-    fn listed(&mut self, sums: &[u8]) -> BTreeMap<String, Digest> {
+    fn parse_list(&mut self, sums: &[u8]) -> BTreeMap<String, Digest> {
         let mut listed = BTreeMap::new();
         for (number, line) in (1..).zip(String::from_utf8_lossy(sums).split_terminator('\n')) {
             let entry = line.split_once("  ").and_then(|(digest, name)| {
@@ -94,13 +99,18 @@ impl Check {
                 Some(expected) if digest.is_some_and(|digest| digest != *expected) => {
                     self.fault("changed", name, "does not match its hash");
                 }
-                Some(_) if !belongs(name) => {
+                Some(_) if !belongs_in_package(name) => {
                     self.fault("extra", name, "is listed, but no package holds such a file")
                 }
                 Some(_) => {}
             }
             let key = files::collision_key(name) + "/";
-            if self.keys.range(key.clone()..).next().is_some_and(|next| next.starts_with(&key)) {
+            if self
+                .collision_keys
+                .range(key.clone()..)
+                .next()
+                .is_some_and(|next| next.starts_with(&key))
+            {
                 self.fault("duplicate", name, "is both a file and a folder");
             }
         }
@@ -118,7 +128,7 @@ impl Check {
         }
     }
 
-    fn project(&mut self, bytes: &[u8]) -> Value {
+    fn parse_project(&mut self, bytes: &[u8]) -> Value {
         let about: Value = serde_json::from_slice(bytes).unwrap_or_default();
         let format = about["format"].as_u64().filter(|_| about["slug"].is_string());
         match format.map_or(Err("it is not a package's record".into()), Format::try_from) {
@@ -134,8 +144,8 @@ impl Check {
         }
     }
 
-    /// A package is named `<slug>-<its hash, or the start of it>.zip`. Other names claim nothing.
-    fn file_name(&mut self, file_name: &str, project: &Value, sha256: Digest) {
+    /// A package is named `<slug>-<its hash, or the start of it>.zip`. Other names are not checked.
+    fn check_file_name(&mut self, file_name: &str, project: &Value, sha256: Digest) {
         let Some((slug, start)) =
             file_name.strip_suffix(".zip").and_then(|stem| stem.rsplit_once('-'))
         else {
@@ -153,7 +163,7 @@ impl Check {
     }
 }
 
-fn belongs(name: &str) -> bool {
+fn belongs_in_package(name: &str) -> bool {
     let is_deliverable = name.split_once('/').is_some_and(|(top, _)| top == DELIVERABLES);
     REQUIRED.iter().any(|section| section.path() == name)
         || is_deliverable && files::name_fault(name).is_none()

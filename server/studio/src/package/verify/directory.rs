@@ -1,6 +1,6 @@
 //! A ZIP's directory and headers, read as they are written.
 //!
-//! General readers forgive what a check must see: they merge entries of one name, skip leading
+//! General ZIP readers tolerate what a check must see: they merge entries of one name, skip leading
 //! bytes, and trust one of an entry's two headers. Field offsets are those of PKWARE's APPNOTE.
 
 use std::io::{self, Read, Seek, SeekFrom};
@@ -16,7 +16,7 @@ const LOCAL: &[u8] = b"PK\x03\x04";
 const DESCRIPTOR: &[u8] = b"PK\x07\x08";
 
 /// The flag that says that an entry's sizes and checksum follow its data.
-const DEFERRED: u16 = 1 << 3;
+const HAS_DESCRIPTOR: u16 = 1 << 3;
 
 /// Extra fields in which archivers keep times and owners, each with its greatest size.
 const HARMLESS_EXTRAS: [(u16, usize); 5] =
@@ -24,7 +24,7 @@ const HARMLESS_EXTRAS: [(u16, usize); 5] =
 const UNICODE_PATH: u16 = 0x7075;
 
 pub(super) struct Directory {
-    /// In the order of their data.
+    /// The entries, in the order of their data in the archive.
     pub(super) entries: Vec<Entry>,
     /// Where the directory begins, which is where the last entry must end.
     pub(super) start: u64,
@@ -45,19 +45,19 @@ pub(super) struct Header {
     pub(super) name: Vec<u8>,
     pub(super) flags: u16,
     pub(super) method: u16,
-    crc: u32,
+    pub(super) crc: u32,
     pub(super) packed: u64,
     pub(super) size: u64,
     /// Whether a comment or an extra field holds something that no archiver needs.
-    pub(super) has_stowaway: bool,
+    pub(super) has_hidden_data: bool,
 }
 
-/// An entry as its local header has it.
-pub(super) struct Local {
+/// Where an entry's data starts and where the entry ends, and what its local header showed.
+pub(super) struct LocalHeader {
     pub(super) data: u64,
     pub(super) end: u64,
     pub(super) agrees: bool,
-    pub(super) has_stowaway: bool,
+    pub(super) has_hidden_data: bool,
 }
 
 impl Directory {
@@ -73,7 +73,7 @@ impl Directory {
             .ok_or_else(|| broken("its comment is cut short"))?;
 
         let (count, length, stated) = (u16_at(end, 10), u32_at(end, 12), u32_at(end, 16));
-        // Another archiver gives each folder an entry too.
+        // Other archivers also write an entry for each folder.
         within(
             "The archive",
             count.into(),
@@ -107,7 +107,7 @@ impl Entry {
         let mut field = |at| rest.split_off(..usize::from(u16_at(fixed, at)));
         let (name, extra, comment) = (field(28)?, field(30)?, field(32)?);
         let mut header = Header::new(&fixed[8..], name, extra);
-        header.has_stowaway |= !comment.is_empty();
+        header.has_hidden_data |= !comment.is_empty();
         Some(Self {
             header,
             offset: u64::from(u32_at(fixed, 42)) + shift,
@@ -115,12 +115,11 @@ impl Entry {
         })
     }
 
-    pub(super) fn has_crc(&self, crc: u32) -> bool {
-        self.header.crc == crc
-    }
-
-    /// `None` if no local header is where the directory says.
-    pub(super) fn local(&self, archive: &mut (impl Read + Seek)) -> io::Result<Option<Local>> {
+    /// Reads the local header. Returns `None` if there is none where the directory says.
+    pub(super) fn local(
+        &self,
+        archive: &mut (impl Read + Seek),
+    ) -> io::Result<Option<LocalHeader>> {
         let fixed = bytes_at(archive, self.offset, 30)?;
         if fixed.len() < 30 || !fixed.starts_with(LOCAL) {
             return Ok(None);
@@ -132,27 +131,29 @@ impl Entry {
             return Ok(None);
         };
         let (local, central) = (Header::new(&fixed[6..], name, extra), &self.header);
-        let is_deferred = central.flags & DEFERRED != 0;
-        let mut figures = local.figures().into_iter().zip(central.figures());
+        let has_descriptor = central.flags & HAS_DESCRIPTOR != 0;
+        let mut crc_and_sizes = local.crc_and_sizes().into_iter().zip(central.crc_and_sizes());
         let mut agrees = (&local.name, local.flags, local.method)
             == (&central.name, central.flags, central.method)
-            && figures.all(|(local, central)| local == central || is_deferred && local == 0);
+            && crc_and_sizes
+                .all(|(local, central)| local == central || has_descriptor && local == 0);
 
         let data = self.offset + 30 + length;
         let mut end = data + central.packed;
-        if is_deferred {
+        if has_descriptor {
             let after = bytes_at(archive, end, 16)?;
-            let figures = after.strip_prefix(DESCRIPTOR).unwrap_or(&after);
-            agrees &= figures.len() >= 12
-                && [0, 4, 8].map(|at| u64::from(u32_at(figures, at))) == central.figures();
-            end += (12 + after.len() - figures.len()) as u64;
+            let crc_and_sizes = after.strip_prefix(DESCRIPTOR).unwrap_or(&after);
+            agrees &= crc_and_sizes.len() >= 12
+                && [0, 4, 8].map(|at| u64::from(u32_at(crc_and_sizes, at)))
+                    == central.crc_and_sizes();
+            end += (12 + after.len() - crc_and_sizes.len()) as u64;
         }
-        Ok(Some(Local { data, end, agrees, has_stowaway: local.has_stowaway }))
+        Ok(Some(LocalHeader { data, end, agrees, has_hidden_data: local.has_hidden_data }))
     }
 }
 
 impl Header {
-    /// `fixed` begins at the flags, from where the two headers are alike.
+    /// `fixed` begins at the flags, from where both kinds of header have the same layout.
     fn new(fixed: &[u8], name: &[u8], extra: &[u8]) -> Self {
         Self {
             name: name.into(),
@@ -161,30 +162,35 @@ impl Header {
             crc: u32_at(fixed, 8),
             packed: u32_at(fixed, 12).into(),
             size: u32_at(fixed, 16).into(),
-            has_stowaway: harmless_extras(extra, name).is_none(),
+            has_hidden_data: !extras_are_harmless(extra, name),
         }
     }
 
-    fn figures(&self) -> [u64; 3] {
+    fn crc_and_sizes(&self) -> [u64; 3] {
         [self.crc.into(), self.packed, self.size]
     }
 }
 
+/// Whether the extra fields hold only times, owners and the entry's own name, each at most once.
 /// A Unicode path field that names another file would make unpackers disagree.
-fn harmless_extras(mut extra: &[u8], name: &[u8]) -> Option<()> {
+fn extras_are_harmless(mut extra: &[u8], name: &[u8]) -> bool {
     let mut seen = Vec::new();
-    while !extra.is_empty() {
-        let head = extra.split_off(..4)?;
-        let (id, data) = (u16_at(head, 0), extra.split_off(..usize::from(u16_at(head, 2)))?);
-        let fits = |&(known, most): &(u16, usize)| known == id && data.len() <= most;
+    while let Some((head, rest)) = extra.split_at_checked(4)
+        && let Some((data, rest)) = rest.split_at_checked(u16_at(head, 2).into())
+    {
+        let id = u16_at(head, 0);
+        let fits = |&(known, max_size): &(u16, usize)| known == id && data.len() <= max_size;
         let is_same_name = id == UNICODE_PATH && data.get(5..) == Some(name);
-        (!seen.contains(&id) && (is_same_name || HARMLESS_EXTRAS.iter().any(fits))).then_some(())?;
+        if seen.contains(&id) || !(is_same_name || HARMLESS_EXTRAS.iter().any(fits)) {
+            return false;
+        }
         seen.push(id);
+        extra = rest;
     }
-    Some(())
+    extra.is_empty()
 }
 
-/// Up to `length` bytes: fewer where the archive ends.
+/// Reads `length` bytes, or fewer if the archive ends.
 fn bytes_at(archive: &mut (impl Read + Seek), at: u64, length: u64) -> io::Result<Vec<u8>> {
     archive.seek(SeekFrom::Start(at))?;
     let mut bytes = Vec::new();

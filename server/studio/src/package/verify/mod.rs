@@ -27,7 +27,7 @@ const ARCHIVE_BYTES: u64 = CONTENT_BYTES + limits::FILE_BYTES;
 ///
 /// The result has `passed`, `problems`, `warnings`, `sha256`, `bytes`, `project` and `files`, as
 /// `docs/cli.md` describes them. An archive that has no readable directory, or that declares more
-/// than the limits allow, is refused before any entry is read. `progress` hears each entry's name.
+/// than the limits allow, is refused before any entry is read. `progress` is given each entry's name.
 pub fn verify_package(
     mut archive: impl Read + Seek,
     file_name: &str,
@@ -38,42 +38,43 @@ pub fn verify_package(
     let directory = Directory::read(&mut archive, size)?;
     check_limits(&directory.entries)?;
 
-    let mut check = Check::default();
+    let mut verifier = Verifier::default();
     for entry in &directory.entries {
         progress(&name_of(entry));
-        check.entry(&mut archive, entry).at(file_name)?;
+        verifier.check_entry(&mut archive, entry).at(file_name)?;
     }
-    check.reach(directory.start, "the directory");
+    verifier.check_start(directory.start, "the directory");
     if directory.trailing > 0 {
         let message = format!("{} bytes follow the end of the archive.", directory.trailing);
-        check.problems.push(Finding::new("hidden_data", message));
+        verifier.problems.push(Finding::new("hidden_data", message));
     }
     archive.rewind().at(file_name)?;
     let sha256 = hash::of_stream(archive.take(size)).at(file_name)?;
-    let project = check.content(&directory.comment, file_name, sha256);
+    let project = verifier.check_content(&directory.comment, file_name, sha256);
 
     let file = |file: &File| json!({"name": file.name, "bytes": file.size, "sha256": file.digest});
     Ok(json!({
-        "passed": check.problems.is_empty(),
-        "problems": check.problems,
-        "warnings": check.warnings,
+        "passed": verifier.problems.is_empty(),
+        "problems": verifier.problems,
+        "warnings": verifier.warnings,
         "sha256": sha256,
         "bytes": size,
         "project": project,
-        "files": check.files.iter().map(file).collect::<Value>(),
+        "files": verifier.files.iter().map(file).collect::<Value>(),
     }))
 }
 
 #[derive(Default)]
-struct Check {
+struct Verifier {
     problems: Vec<Finding>,
     warnings: Vec<Finding>,
     files: Vec<File>,
     folders: Vec<String>,
     /// Names as a file system that ignores case would see them.
-    keys: BTreeSet<String>,
-    /// Where the entries so far end. Unknown after one whose header is lost.
-    lost: bool,
+    collision_keys: BTreeSet<String>,
+    /// Whether the last entry had no local header, which leaves its end unknown.
+    end_unknown: bool,
+    /// Where the entries so far end.
     position: u64,
 }
 
@@ -82,28 +83,32 @@ struct File {
     size: u64,
     /// `None` if it could not be read.
     digest: Option<Digest>,
-    /// Only of the list of hashes and of `project.json`.
+    /// The content, which is kept only for the list of hashes and for `project.json`.
     bytes: Vec<u8>,
 }
 
-impl Check {
-    fn entry(&mut self, archive: &mut (impl Read + Seek), entry: &Entry) -> std::io::Result<()> {
+impl Verifier {
+    fn check_entry(
+        &mut self,
+        archive: &mut (impl Read + Seek),
+        entry: &Entry,
+    ) -> std::io::Result<()> {
         let (name, header) = (name_of(entry), &entry.header);
         let is_folder = name.ends_with('/');
-        self.name(&name, entry);
+        self.check_name(&name, entry);
 
         let last = name.rsplit('/').next().unwrap_or_default();
         let keep = last == SUMS || last == Section::Project.path();
         let (mut digest, mut bytes) = (None, Vec::new());
-        let overlaps = !self.reach(entry.offset, &format!("\"{name}\""));
+        let overlaps = !self.check_start(entry.offset, &format!("\"{name}\""));
         let local = entry.local(archive)?;
-        self.lost = local.is_none();
+        self.end_unknown = local.is_none();
         if local.as_ref().is_none_or(|local| !local.agrees) {
             self.fault("header_mismatch", &name, "has a local header that disagrees with the directory, so unpackers may differ on it");
         }
         if let Some(local) = local {
             self.position = self.position.max(local.end);
-            if local.has_stowaway || header.has_stowaway || is_folder && header.size > 0 {
+            if local.has_hidden_data || header.has_hidden_data || is_folder && header.size > 0 {
                 self.fault(
                     "hidden_data",
                     &name,
@@ -118,7 +123,7 @@ impl Check {
                 );
             } else if !overlaps {
                 let unpacked = unpack(archive, entry, local.data, keep)?;
-                if !unpacked.is_sound {
+                if !unpacked.is_intact {
                     self.fault(
                         "damaged",
                         &name,
@@ -135,7 +140,7 @@ impl Check {
         Ok(())
     }
 
-    fn name(&mut self, name: &str, entry: &Entry) {
+    fn check_name(&mut self, name: &str, entry: &Entry) {
         let (path, expected_type) = match name.strip_suffix('/') {
             Some(folder) => (folder, 0o040_000),
             None => (name, 0o100_000),
@@ -150,7 +155,7 @@ impl Check {
                 "would be unpacked as a link, a special file or a set-id program",
             );
         }
-        if !self.keys.insert(files::collision_key(path)) {
+        if !self.collision_keys.insert(files::collision_key(path)) {
             self.fault(
                 "duplicate",
                 name,
@@ -160,9 +165,9 @@ impl Check {
     }
 
     /// Checks that `what` begins just where the last entry ended. False if it begins earlier.
-    fn reach(&mut self, offset: u64, what: &str) -> bool {
+    fn check_start(&mut self, offset: u64, what: &str) -> bool {
         let (code, message) = match offset.checked_sub(self.position) {
-            Some(gap) if gap == 0 || self.lost => return true,
+            Some(gap) if gap == 0 || self.end_unknown => return true,
             Some(gap) => ("hidden_data", format!("{gap} bytes before {what} belong to no entry.")),
             None => ("overlap", format!("The entry before {what} runs into it.")),
         };
@@ -191,7 +196,7 @@ fn within(what: &str, size: u64, limit: u64, unit: &str) -> Result<(), Refusal> 
     limits::within(what, size, limit, unit, hint)
 }
 
-/// NFC, since a package that was unpacked on macOS may come back in another form.
+/// The entry's name as NFC. A package that was repacked on macOS may have another form.
 fn name_of(entry: &Entry) -> String {
     String::from_utf8_lossy(&entry.header.name).nfc().collect()
 }
