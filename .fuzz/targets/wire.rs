@@ -6,7 +6,7 @@ mod mcp;
 
 use std::io::BufReader;
 
-use mcp::wire::decode::{Message, Rejection, decode};
+use mcp::wire::decode::{Message, decode};
 use mcp::wire::frame::Frame;
 use mcp::wire::scan::{count_values, is_id};
 use serde_json::Value;
@@ -26,7 +26,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
             assert!(ids.contains(id) || frame.extent.bytes > 1024);
         }
         let id = value["id"].clone();
-        if let Ok(Message::Request(answered, _)) | Err(Rejection { id: Some(answered), .. }) =
+        if let Message::Request(answered, _) | Message::Rejected(Some(answered), _) =
             decode(value, &frame.extent)
         {
             assert_eq!(answered, id);

@@ -4,7 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::Duration;
 
-use hermes_studio_core::{Request, Studio, View};
+use hermes_studio_core::{Request, Studio};
 use hermes_studio_policy::{Code, Refusal, limits};
 use rmcp::RoleServer;
 use rmcp::service::RequestContext;
@@ -57,8 +57,8 @@ impl Runner {
 
         let mut pause = FIRST_PAUSE;
         while !context.ct.is_cancelled() {
-            let is_alone = ticket.is_some_and(|ticket| ticket.is_alone());
-            match self.execute(&request, is_alone).await {
+            let request = Arc::clone(&request);
+            match self.with_studio(move |studio| studio.execute(&request)).await {
                 Err(refusal) if refusal.code == Code::Busy => {
                     if place.blocked().ok_or_else(crowded)?.elapsed() >= LOCK_WAIT {
                         return Err(refusal);
@@ -73,19 +73,6 @@ impl Runner {
             pause = LONGEST_PAUSE.min(pause * 2);
         }
         Err(crowded())
-    }
-
-    /// Waking a worker and being woken by it takes as long as reading a section. So a plain
-    /// read that has no other request to hold up runs here. It never waits for a lock.
-    async fn execute(&self, request: &Arc<Request>, is_alone: bool) -> Outcome {
-        let is_plain_read =
-            matches!(**request, Request::Read { view: View::Content { version: None, .. }, .. });
-        if is_plain_read && is_alone {
-            let read = AssertUnwindSafe(|| self.studio.execute(request));
-            return catch_unwind(read).unwrap_or_else(|_| Err(internal()));
-        }
-        let request = Arc::clone(request);
-        self.with_studio(move |studio| studio.execute(&request)).await
     }
 
     /// Runs a job that takes no lock on a worker. A panic in it becomes `internal`.

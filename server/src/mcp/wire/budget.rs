@@ -1,4 +1,4 @@
-//! Bounds the requests at work, by number and by size at once.
+//! Limits the requests in progress, both by number and by size.
 //!
 //! Each request is weighed before it is parsed. While the budget is spent the
 //! reader waits, the pipe fills, and the client feels the back-pressure.
@@ -16,15 +16,9 @@ const OVERHEAD: usize = 4 << 10;
 
 #[derive(Debug, Default)]
 pub(super) struct Budget {
-    state: Mutex<State>,
+    /// The total weight of the tickets that exist.
+    held: Mutex<usize>,
     released: Condvar,
-}
-
-#[derive(Debug, Default)]
-struct State {
-    held: usize,
-    /// Spares a system call for each reply while the reader is not waiting.
-    watched: bool,
 }
 
 /// A request's share of the budget, given back when it is dropped.
@@ -39,38 +33,24 @@ impl Budget {
     pub(super) fn admit(self: &Arc<Self>, parsed: usize) -> Ticket {
         let weight = OVERHEAD + parsed;
         self.wait_until_under(CAPACITY);
-        lock(&self.state).held += weight;
+        *lock(&self.held) += weight;
         Ticket { budget: Arc::clone(self), weight }
     }
 
-    /// Waits until every admitted request is answered, or cancelled and over.
+    /// Waits until every admitted request has been answered, or was cancelled and has stopped.
     pub(super) fn drain(&self) {
         self.wait_until_under(1);
     }
 
     fn wait_until_under(&self, bound: usize) {
-        let mut state = lock(&self.state);
-        while state.held >= bound {
-            state.watched = true;
-            state = (self.released.wait(state)).unwrap_or_else(PoisonError::into_inner);
-        }
-        state.watched = false;
-    }
-}
-
-impl Ticket {
-    /// Whether no other request is at work or waiting.
-    pub(crate) fn is_alone(&self) -> bool {
-        lock(&self.budget.state).held == self.weight
+        let waited = self.released.wait_while(lock(&self.held), |held| *held >= bound);
+        drop(waited.unwrap_or_else(PoisonError::into_inner));
     }
 }
 
 impl Drop for Ticket {
     fn drop(&mut self) {
-        let mut state = lock(&self.budget.state);
-        state.held -= self.weight;
-        if state.watched {
-            self.budget.released.notify_one();
-        }
+        *lock(&self.budget.held) -= self.weight;
+        self.budget.released.notify_one();
     }
 }

@@ -10,8 +10,8 @@ use serde_json::Value;
 
 use super::scan::{Extent, count_values, is_id};
 
-/// rmcp copies what it decodes several times over. A tool's arguments go round
-/// it, and nothing else in an honest request comes near this many values.
+/// The most values outside a tool's arguments. rmcp copies what it decodes several times, so the
+/// arguments bypass it, and the rest of an ordinary request is far smaller than this.
 const ENVELOPE_VALUES: usize = 5_000;
 
 #[derive(Debug)]
@@ -21,50 +21,33 @@ pub(crate) enum Message {
     Cancel(Value),
     /// Another notification, or a response: neither is ever answered.
     Ignored,
+    /// A message that cannot be served, with its id if it has a usable one.
+    Rejected(Option<Value>, Box<ErrorData>),
 }
 
-/// A refusal, for the request's id where it has a usable one.
-#[derive(Debug)]
-pub(crate) struct Rejection {
-    pub(crate) id: Option<Value>,
-    pub(crate) error: Box<ErrorData>,
-}
-
-impl Rejection {
-    pub(crate) fn new(id: Option<Value>, error: ErrorData) -> Self {
-        Self { id, error: Box::new(error) }
-    }
-}
-
-pub(crate) fn decode(message: Value, extent: &Extent) -> Result<Message, Rejection> {
+pub(crate) fn decode(message: Value, extent: &Extent) -> Message {
+    let reject = |id, cause: &str| Message::Rejected(id, Box::new(invalid(cause)));
     let mut message = match message {
         Value::Object(message) => message,
         Value::Array(_) => {
-            return Err(Rejection::new(
-                None,
-                invalid("batches are not supported: send one request a line"),
-            ));
+            return reject(None, "batches are not supported: send one request a line");
         }
-        _ => {
-            return Err(Rejection::new(None, invalid("a request must be a JSON object")));
-        }
+        _ => return reject(None, "a request must be a JSON object"),
     };
     let id = message.swap_remove("id");
     let Some(Value::String(method)) = message.get("method").cloned() else {
         if message.contains_key("result") || message.contains_key("error") {
-            return Ok(Message::Ignored);
+            return Message::Ignored;
         }
-        return Err(Rejection::new(id.filter(is_id), invalid("`method` must be a string")));
+        return reject(id.filter(is_id), "`method` must be a string");
     };
-    let Some(id) = id else {
-        return Ok(notification(&method, message));
-    };
-    if !is_id(&id) {
-        return Err(Rejection::new(None, invalid("`id` must be a string or a number")));
-    }
-    match request(&method, message, extent) {
-        Ok(request) => Ok(Message::Request(id, Box::new(request))),
-        Err(error) => Err(Rejection::new(Some(id), error)),
+    match id {
+        None => notification(&method, message),
+        Some(id) if !is_id(&id) => reject(None, "`id` must be a string or a number"),
+        Some(id) => match request(&method, message, extent) {
+            Ok(request) => Message::Request(id, Box::new(request)),
+            Err(error) => Message::Rejected(Some(id), Box::new(error)),
+        },
     }
 }
 

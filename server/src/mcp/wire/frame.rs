@@ -50,7 +50,8 @@ impl Frame {
         if self.extent.excess().is_some() {
             return 0;
         }
-        // A list sent as a string is unpacked later. Its items are parted by commas, perhaps escaped.
+        // A list that was sent as a string is parsed later. Commas, which may be escaped, separate
+        // its items.
         let commas = memchr::memchr_iter(b',', &self.bytes).count()
             + memchr::memmem::find_iter(&self.bytes, b"u00").count();
         let packed = commas.saturating_sub(self.extent.values).min(limits::REQUEST_VALUES);

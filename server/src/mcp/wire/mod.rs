@@ -26,7 +26,7 @@ use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 
 use self::budget::Budget;
 pub(super) use self::budget::{CAPACITY, Ticket};
-use self::decode::{Message, Rejection, decode};
+use self::decode::{Message, decode};
 use self::frame::Frame;
 pub(crate) use self::scan::{Extent, count_values};
 
@@ -34,7 +34,7 @@ pub(crate) use self::scan::{Extent, count_values};
 pub(super) fn connect() -> (Transport, Reader) {
     // The budget bounds the channel: each message in it holds a ticket.
     let (sender, inbox) = unbounded_channel();
-    let transport = Transport { inbox, pending: BTreeMap::new(), serial: 0, hung_up: false };
+    let transport = Transport { inbox, pending: BTreeMap::new(), last_id: 0, hung_up: false };
     (transport, Reader { sender })
 }
 
@@ -59,17 +59,17 @@ impl Reader {
             let ticket = budget.admit(frame.weight());
             let message = match frame.parse() {
                 Ok(value) => decode(value, &frame.extent),
-                Err(error) => Err(Rejection::new(None, error)),
+                Err(error) => Message::Rejected(None, Box::new(error)),
             };
             match message {
-                Ok(Message::Ignored) => {}
-                Ok(message) => (self.sender.send((message, ticket))).map_err(io::Error::other)?,
-                Err(Rejection { id: Some(id), error }) => stdio::send_error(Some(&id), &error)?,
-                Err(Rejection { id: None, error }) => {
+                Message::Rejected(Some(id), error) => stdio::send_error(Some(&id), &error)?,
+                Message::Rejected(None, error) => {
                     let mut ids = frame.ids.iter();
                     stdio::send_error(ids.next().as_ref(), &error)?;
                     ids.try_for_each(|id| stdio::send_error(Some(&id), &error))?;
                 }
+                Message::Ignored => {}
+                message => self.sender.send((message, ticket)).map_err(io::Error::other)?,
             }
         }
         Ok(())
@@ -80,7 +80,7 @@ pub(super) struct Transport {
     inbox: UnboundedReceiver<(Message, Ticket)>,
     /// The client's id and the ticket of each unanswered request, by our own id.
     pending: BTreeMap<i64, (Value, Arc<Ticket>)>,
-    serial: i64,
+    last_id: i64,
     hung_up: bool,
 }
 
@@ -88,20 +88,20 @@ impl Transport {
     fn admit(&mut self, message: Message, ticket: Ticket) -> Option<ClientJsonRpcMessage> {
         match message {
             Message::Request(id, mut request) => {
-                // The handler shares the ticket: a cancelled call is at work until it returns.
+                // The handler shares the ticket: a cancelled call counts until it returns.
                 let ticket = Arc::new(ticket);
                 request.extensions_mut().insert(Arc::clone(&ticket));
-                self.serial += 1;
-                self.pending.insert(self.serial, (id, ticket));
-                Some(JsonRpcMessage::request(*request, RequestId::Number(self.serial)))
+                self.last_id += 1;
+                self.pending.insert(self.last_id, (id, ticket));
+                Some(JsonRpcMessage::request(*request, RequestId::Number(self.last_id)))
             }
             Message::Cancel(id) => {
-                let (&serial, _) = self.pending.iter().find(|(_, entry)| entry.0 == id)?;
-                self.pending.remove(&serial);
-                let params = CancelledNotificationParam::new(Some(RequestId::Number(serial)), None);
+                let (&own_id, _) = self.pending.iter().find(|(_, entry)| entry.0 == id)?;
+                self.pending.remove(&own_id);
+                let params = CancelledNotificationParam::new(Some(RequestId::Number(own_id)), None);
                 Some(JsonRpcMessage::notification(CancelledNotification::new(params).into()))
             }
-            Message::Ignored => None,
+            Message::Ignored | Message::Rejected(..) => None,
         }
     }
 
@@ -111,10 +111,10 @@ impl Transport {
             JsonRpcMessage::Error(error) => (error.id.as_ref(), Err(&error.error)),
             JsonRpcMessage::Request(_) | JsonRpcMessage::Notification(_) => return Ok(()),
         };
-        let Some(RequestId::Number(serial)) = id else {
+        let Some(RequestId::Number(own_id)) = id else {
             return Ok(());
         };
-        match (self.pending.remove(serial), outcome) {
+        match (self.pending.remove(own_id), outcome) {
             (Some((id, _ticket)), Ok(result)) => stdio::send_result(&id, result),
             (Some((id, _ticket)), Err(error)) => stdio::send_error(Some(&id), error),
             (None, _) => Ok(()),

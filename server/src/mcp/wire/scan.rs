@@ -15,7 +15,7 @@ const TOKEN_BYTES: usize = 1024;
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Extent {
     pub(crate) bytes: usize,
-    /// Scalars, arrays and objects. Keys are not values.
+    /// The number of scalars, arrays and objects. Keys are not counted.
     pub(crate) values: usize,
     pub(crate) containers: usize,
     pub(crate) depth: usize,
@@ -28,7 +28,7 @@ impl Extent {
         scanner.finish().0
     }
 
-    /// Names the first request limit that is passed, with the size found.
+    /// Describes the first request limit that is exceeded, with the size that was found.
     pub(crate) fn excess(&self) -> Option<String> {
         [
             (self.bytes, limits::REQUEST_BYTES, "bytes"),
@@ -57,7 +57,7 @@ impl Ids {
     }
 }
 
-/// What [`Extent::values`] is for the text of this value.
+/// Counts the values in `value` as [`Extent::values`] counts them in its text.
 pub(crate) fn count_values(value: &Value) -> usize {
     1 + match value {
         Value::Array(items) => items.iter().map(count_values).sum(),
@@ -91,7 +91,7 @@ enum State {
     #[default]
     Between,
     Word,
-    Text,
+    InString,
     Escape,
 }
 
@@ -100,14 +100,14 @@ impl Scanner {
         self.extent.bytes = self.extent.bytes.saturating_add(bytes.len());
         while let Some(&byte) = bytes.first() {
             let taken = match self.state {
-                State::Text => self.text(bytes),
+                State::InString => self.scan_string(bytes),
                 State::Escape => {
                     self.keep(&[byte]);
-                    self.state = State::Text;
+                    self.state = State::InString;
                     1
                 }
                 State::Between | State::Word => {
-                    self.structure(byte);
+                    self.scan_outside_string(byte);
                     1
                 }
             };
@@ -127,7 +127,7 @@ impl Scanner {
     }
 
     /// Takes a string's bytes up to and including the next quote or backslash.
-    fn text(&mut self, bytes: &[u8]) -> usize {
+    fn scan_string(&mut self, bytes: &[u8]) -> usize {
         let Some(at) = memchr::memchr2(b'"', b'\\', bytes) else {
             self.keep(bytes);
             return bytes.len();
@@ -142,7 +142,7 @@ impl Scanner {
         at + 1
     }
 
-    fn structure(&mut self, byte: u8) {
+    fn scan_outside_string(&mut self, byte: u8) {
         let space = matches!(byte, b' ' | b'\t' | b'\r' | b'\n');
         if !space && !matches!(byte, b'"' | b'{' | b'[' | b'}' | b']' | b':' | b',') {
             if self.state == State::Between {
@@ -159,7 +159,7 @@ impl Scanner {
         let after_key = std::mem::take(&mut self.maybe_key) && byte == b':';
         match byte {
             b'"' => {
-                self.begin_token(State::Text);
+                self.begin_token(State::InString);
                 return self.keep(b"\"");
             }
             b'{' | b'[' => {
@@ -172,7 +172,7 @@ impl Scanner {
             b'}' | b']' => self.depth = self.depth.saturating_sub(1),
             _ => self.extent.values -= usize::from(after_key),
         }
-        self.at_id = after_key && self.among_members() && self.token_says_id();
+        self.at_id = after_key && self.at_message_level() && self.token_is_id_key();
     }
 
     fn begin_token(&mut self, state: State) {
@@ -183,7 +183,7 @@ impl Scanner {
     }
 
     fn keep(&mut self, bytes: &[u8]) {
-        if self.among_members() {
+        if self.at_message_level() {
             let room = (TOKEN_BYTES + 1).saturating_sub(self.token.len());
             self.token.extend(&bytes[..bytes.len().min(room)]);
         }
@@ -200,11 +200,11 @@ impl Scanner {
         }
     }
 
-    fn among_members(&self) -> bool {
+    fn at_message_level(&self) -> bool {
         self.depth == 1 + usize::from(self.batch)
     }
 
-    fn token_says_id(&self) -> bool {
+    fn token_is_id_key(&self) -> bool {
         self.token == b"\"id\""
             || self.token.contains(&b'\\')
                 && serde_json::from_slice::<String>(&self.token).is_ok_and(|key| key == "id")

@@ -1,4 +1,4 @@
-//! The two ends of the pipe. Nothing else in the server touches stdin or stdout.
+//! Reading stdin and writing stdout. Nothing else in the server touches stdin or stdout.
 
 use std::io::{self, ErrorKind, Read, Write};
 use std::time::Duration;
@@ -33,7 +33,7 @@ pub(super) struct Input;
 
 impl Read for Input {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        patiently(|| io::stdin().read(buffer))
+        retry_until_ready(|| io::stdin().read(buffer))
     }
 }
 
@@ -43,12 +43,12 @@ pub(super) fn send_result(id: &Value, result: &ServerResult) -> io::Result<()> {
 
 pub(super) fn send_error(id: Option<&Value>, error: &ErrorData) -> io::Result<()> {
     let data = error.data.as_ref().map(Value::to_string);
-    let data_fits = data.is_some_and(|data| harmless(&data) == data);
+    let data_fits = data.is_some_and(|data| sanitize(&data) == data);
     let data = error.data.as_ref().filter(|_| data_fits).cloned();
     send(&Response {
         jsonrpc: "2.0",
         id,
-        outcome: Outcome::Error(ErrorData::new(error.code, harmless(&error.message), data)),
+        outcome: Outcome::Error(ErrorData::new(error.code, sanitize(&error.message), data)),
     })
 }
 
@@ -77,15 +77,16 @@ fn send(response: &Response) -> io::Result<()> {
     let mut stdout = io::stdout().lock();
     let mut rest = line.as_slice();
     while !rest.is_empty() {
-        match patiently(|| stdout.write(rest))? {
+        match retry_until_ready(|| stdout.write(rest))? {
             0 => return Err(ErrorKind::WriteZero.into()),
             written => rest = &rest[written..],
         }
     }
-    patiently(|| stdout.flush())
+    retry_until_ready(|| stdout.flush())
 }
 
-fn patiently<T>(mut call: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+/// Repeats a call that a signal interrupted or that would block.
+fn retry_until_ready<T>(mut call: impl FnMut() -> io::Result<T>) -> io::Result<T> {
     loop {
         match call() {
             Err(error) if error.kind() == ErrorKind::Interrupted => {}
@@ -98,7 +99,7 @@ fn patiently<T>(mut call: impl FnMut() -> io::Result<T>) -> io::Result<T> {
 }
 
 /// Cuts a message to size, and breaks each restart phrase with a middle dot.
-fn harmless(message: &str) -> String {
+fn sanitize(message: &str) -> String {
     let mut message = crate::mcp::text::cut(message, MESSAGE_CHARS).into_owned();
     for phrase in RESTART_PHRASES {
         while let Some(at) = message.to_ascii_lowercase().find(phrase) {
