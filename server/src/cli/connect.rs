@@ -11,13 +11,13 @@ use crate::startup::{self, Kernel};
 
 const SKILL: &str = include_str!("SKILL.md");
 
-/// `skill`.
+/// Runs the `skill` command.
 pub(super) fn print_skill() -> Result<(), Failure> {
     print(SKILL.trim_end())
 }
 
 /// Refuses a path that Hermes' config cannot carry unchanged.
-pub(super) fn require_text(path: &Path) -> io::Result<&str> {
+pub(super) fn check_config_path(path: &Path) -> io::Result<&str> {
     let fault = match path.to_str() {
         None => "is not UTF-8",
         Some(text) if harmless(text) != text || text.contains(['\n', '\t']) => {
@@ -31,10 +31,10 @@ pub(super) fn require_text(path: &Path) -> io::Result<&str> {
 
 /// Prints the steps for the studio at this physical path, on this kernel.
 pub(super) fn explain(terminal: Terminal, root: &Path) -> Result<(), Failure> {
-    let unnamed =
+    let no_path =
         |error| Failure::Refused(format!("Cannot tell Hermes where this program is: {error}."));
-    let binary = binary().map_err(unnamed)?;
-    let binary = require_text(&binary).map_err(unnamed)?;
+    let binary = binary().map_err(no_path)?;
+    let binary = check_config_path(&binary).map_err(no_path)?;
     let root = root.to_string_lossy();
     let mut arguments = vec!["--root", &root];
     if !startup::strict_works() {
@@ -48,20 +48,20 @@ pub(super) fn explain(terminal: Terminal, root: &Path) -> Result<(), Failure> {
     let folder = skill_folder();
     terminal.heading("1. Give Hermes the skill that teaches it to work here")?;
     command(format!("mkdir -p {folder}"))?;
-    command(format!("{} skill > {folder}/SKILL.md", shell(binary)))?;
+    command(format!("{} skill > {folder}/SKILL.md", shell_quote(binary)))?;
 
     terminal.heading("2. Add the server, and answer Y to enable its tools")?;
-    let words: Vec<_> = arguments.iter().map(|word| shell(word)).collect();
+    let words: Vec<_> = arguments.iter().map(|word| shell_quote(word)).collect();
     command(format!(
         "hermes mcp add studio --command {} --args {}",
-        shell(binary),
+        shell_quote(binary),
         words.join(" ")
     ))?;
-    let words: Vec<_> = arguments.iter().map(|word| yaml(word)).collect();
+    let words: Vec<_> = arguments.iter().map(|word| yaml_quote(word)).collect();
     print(format_args!(
         "\nOr put this in Hermes' config.yaml:\n\n\
          mcp_servers:\n  studio:\n    command: {}\n    args: [{}]",
-        yaml(binary),
+        yaml_quote(binary),
         words.join(", ")
     ))?;
 
@@ -78,11 +78,11 @@ fn binary() -> io::Result<PathBuf> {
 fn skill_folder() -> String {
     let home = std::env::var("HERMES_HOME").ok();
     let home = home.filter(|home| !home.trim().is_empty());
-    home.map_or("~/.hermes".into(), |home| shell(home.trim())) + "/skills/hermes-studio"
+    home.map_or("~/.hermes".into(), |home| shell_quote(home.trim())) + "/skills/hermes-studio"
 }
 
-/// One word for sh, bash, zsh and fish. Within quotes, fish alone gives `\` a meaning.
-fn shell(word: &str) -> String {
+/// Quotes a word for sh, bash, zsh and fish. Only fish gives `\` a meaning inside quotes.
+fn shell_quote(word: &str) -> String {
     let is_bare = |c: char| c.is_ascii_alphanumeric() || "/._-".contains(c);
     if word.chars().all(is_bare) {
         return word.into();
@@ -94,7 +94,7 @@ fn shell(word: &str) -> String {
     format!("'{}'", word.chars().map(quote).collect::<String>())
 }
 
-/// A JSON string is a YAML one.
-fn yaml(text: &str) -> String {
+/// Quotes text for YAML. Every JSON string is also a YAML string.
+fn yaml_quote(text: &str) -> String {
     harmless_json(&Value::from(text).to_string())
 }

@@ -12,14 +12,15 @@ use std::path::{Path, PathBuf};
 
 use hermes_studio_core::{Studio, built_in_guidance};
 use hermes_studio_policy::budget::{Currency, Money};
-use hermes_studio_policy::{Access, Area};
+use hermes_studio_policy::{Access, Area, Word};
 use hermes_studio_sandbox::{Dir, Error};
 
 use super::terminal::{Cell, Style, Terminal};
 use super::{Failure, Global, connect};
 use crate::startup;
 
-/// What the owner fills in. A copy of any other built-in text would hide its later improvements.
+/// The files that the owner fills in. Other built-in texts are not copied, because a copy would
+/// hide their later improvements.
 const TEMPLATES: [(&str, &str); 4] = [
     ("profile.md", "who you are, and whom you make things for"),
     ("taste.md", "what you like, and what you never want"),
@@ -76,7 +77,10 @@ impl Init {
         let again = root.reopen().map_err(|error| failed("", error))?;
         let studio = Studio::open(again, &path, Access::ReadWrite)?;
         for folder in FOLDERS {
-            add_folder(&root, folder).map_err(|error| failed(folder, error))?;
+            root.create_dir_all(folder).map_err(|error| failed(folder, error))?;
+        }
+        for area in [Area::Guidance, Area::Knowledge].map(|area| area.name()) {
+            root.open_dir(area).and_then(|dir| dir.sync()).map_err(|error| failed(area, error))?;
         }
         for (name, text) in built_in_guidance(studio.language()) {
             if let Some((_, purpose)) = TEMPLATES.iter().find(|(template, _)| *template == name) {
@@ -120,24 +124,15 @@ impl Init {
 /// Makes the folder and its missing ancestors, and gives its physical path.
 fn make_root(dir: &Path) -> Result<PathBuf, Failure> {
     let make = || {
-        connect::require_text(&std::path::absolute(dir)?)?;
+        connect::check_config_path(&std::path::absolute(dir)?)?;
         DirBuilder::new().mode(0o700).recursive(true).create(dir)?;
         let physical = dir.canonicalize()?;
-        connect::require_text(&physical)?;
+        connect::check_config_path(&physical)?;
         Ok(physical)
     };
     make().map_err(|error: std::io::Error| {
         Failure::CannotStart(format!("Cannot make the folder {dir:?}: {error}."))
     })
-}
-
-fn add_folder(root: &Dir, rel: &str) -> Result<(), Error> {
-    let (parent, name) = rel.split_once('/').ok_or(Error::BadName)?;
-    let parent = root.open_dir(parent)?;
-    match parent.make_dir(name) {
-        Err(Error::Exists) => Ok(()),
-        made => made.and_then(|()| parent.sync()),
-    }
 }
 
 /// Writes a file unless its name is taken, and tells whether it did.
@@ -148,8 +143,8 @@ fn add_file(root: &Dir, rel: &Path, text: &str) -> Result<bool, Error> {
         None => root.reopen()?,
     };
     // Guidance is found in any letter case, so a second spelling would make it ambiguous.
-    let is_twin = |entry: &hermes_studio_sandbox::Entry| entry.name.eq_ignore_ascii_case(name);
-    if rel.starts_with("guidance") && folder.list()?.iter().any(is_twin) {
+    let is_same_name = |entry: &hermes_studio_sandbox::Entry| entry.name.eq_ignore_ascii_case(name);
+    if rel.starts_with("guidance") && folder.list()?.iter().any(is_same_name) {
         return Ok(false);
     }
     let mut file = match folder.create(name) {

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-/// Renders the rows under the header. The last column is left ragged, as it holds the prose.
+/// Renders the rows under the header. The last column holds prose, so it is not padded.
 pub(super) fn table<const N: usize>(
     header: [&str; N],
     rows: impl IntoIterator<Item = [String; N]>,
@@ -19,7 +19,7 @@ pub(super) fn table<const N: usize>(
     rows.iter().map(line).collect()
 }
 
-/// A value in words, with a list on one line.
+/// Formats a value for a cell, with a list on one line.
 pub(super) fn cell(value: &Value) -> String {
     match value {
         Value::String(text) => text.clone(),

@@ -105,7 +105,7 @@ impl Session {
     }
 
     pub(super) fn say(&self, line: impl Display) {
-        // A reader that has left is no reason to leave the project half made.
+        // A closed stdout is ignored, so that the project is not left half made.
         let _ = writeln!(std::io::stdout(), "{line}");
     }
 

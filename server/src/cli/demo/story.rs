@@ -31,7 +31,7 @@ At the last stop the doors fold open, and warm light falls on a bench.
 A red umbrella leans there, still dripping. Slow push in, no cut.
 ";
 
-const OWNER_S_LINE: &str = "The doors wait a beat too long.\n";
+const LINE_ADDED_BY_OWNER: &str = "The doors wait a beat too long.\n";
 
 const README: &str = "# The last tram
 
@@ -63,7 +63,7 @@ pub(super) fn tell(session: &mut Session, root: &Path) -> Result<()> {
     let draft = json!({"slug": slug, "kind": "video_prompts", "text": PROMPTS});
     let draft = session.call("save_document", draft, saved("video_prompts"))?;
 
-    collide(session, slug, Path::new(&text(&project["deliverables_path"])), &draft)?;
+    edit_by_hand(session, slug, Path::new(&text(&project["deliverables_path"])), &draft)?;
     plant_link(session, slug, root)?;
     let package = deliver(session, slug)?;
     session.say(format_args!("\nThe package: {}", text(&package["path"])));
@@ -71,9 +71,14 @@ pub(super) fn tell(session: &mut Session, root: &Path) -> Result<()> {
     Ok(())
 }
 
-fn collide(session: &mut Session, slug: &str, deliverables: &Path, draft: &Value) -> Result<()> {
+fn edit_by_hand(
+    session: &mut Session,
+    slug: &str,
+    deliverables: &Path,
+    draft: &Value,
+) -> Result<()> {
     session.chapter("The owner's edit by hand is not lost");
-    fs::write(deliverables.join("video-prompts.md"), [PROMPTS, OWNER_S_LINE].concat())?;
+    fs::write(deliverables.join("video-prompts.md"), [PROMPTS, LINE_ADDED_BY_OWNER].concat())?;
     session.aside("the owner", "adds a line in a text editor");
     let edit = |seen: &Value| {
         let edits = json!([{"old": "low and still", "new": "low, and pans with it"}]);

@@ -28,17 +28,17 @@ pub(super) struct Doctor {
 
 #[derive(Serialize)]
 struct Report {
-    /// No problems, and every layer that is in force stopped its probes.
+    /// Whether there are no problems, and every layer that is in force stopped its probes.
     ok: bool,
     root: String,
     sandbox: Value,
-    probes: Vec<Probed>,
+    probes: Vec<ProbeResult>,
     problems: Vec<String>,
     warnings: Vec<String>,
 }
 
 #[derive(Serialize)]
-struct Probed {
+struct ProbeResult {
     name: &'static str,
     layer: &'static str,
     /// `refused`, `killed`, `escaped` or `inconclusive`.
@@ -53,7 +53,8 @@ impl Doctor {
         let (_, root) = startup::pin_root(&root::for_owner(global)?)?;
         let kernel = Kernel::probe();
         let mut sandbox = kernel.report(Access::ReadOnly);
-        let probes: Vec<_> = PROBES.iter().map(|probe| judge(probe, &sandbox["layers"])).collect();
+        let probes: Vec<_> =
+            PROBES.iter().map(|probe| run_probe(probe, &sandbox["layers"])).collect();
         let mut warnings = Vec::from_iter(startup::looks_public(&root));
         if !startup::strict_works() {
             let gaps = kernel.gaps.join(" ");
@@ -62,17 +63,18 @@ impl Doctor {
         }
         let mut problems = if global.read_only { Vec::new() } else { unwritable(&root) };
 
-        // Last, since the owner's files are read only by a confined process.
+        // This comes last, because only a confined process may read the owner's files.
         match startup::start(&root, Access::ReadOnly, Mode::BestEffort) {
             Ok((studio, seal)) => {
                 seal.seal()?;
                 sandbox = studio.sandbox().clone();
-                problems
-                    .extend(examine(&studio).unwrap_or_else(|refusal| vec![refusal.to_string()]));
+                problems.extend(
+                    studio_problems(&studio).unwrap_or_else(|refusal| vec![refusal.to_string()]),
+                );
             }
             Err(error) => problems.push(error.to_string()),
         }
-        // That describes this check and not the server.
+        // `read_only` would describe this check, not the server.
         sandbox.as_object_mut().map(|fields| fields.shift_remove("read_only"));
 
         let ok = problems.is_empty() && probes.iter().all(|probe| probe.passed);
@@ -111,16 +113,18 @@ impl Report {
 }
 
 /// An escape fails the check only if the layer that is to stop it is claimed to be in force.
-fn judge(probe: &Probe, layers: &Value) -> Probed {
+fn run_probe(probe: &Probe, layers: &Value) -> ProbeResult {
     let in_force = layers.as_array().is_some_and(|layers| layers.contains(&probe.layer.into()));
     let (result, passed, note) = match probe.run() {
-        Verdict::Refused => ("refused", true, None),
-        Verdict::Killed => ("killed", true, None),
-        Verdict::Escaped if in_force => ("escaped", false, None),
-        Verdict::Escaped => ("escaped", true, Some(format!("this system has no {}", probe.layer))),
-        Verdict::Inconclusive(why) => ("inconclusive", !in_force, Some(why)),
+        Ok(Verdict::Refused) => ("refused", true, None),
+        Ok(Verdict::Killed) => ("killed", true, None),
+        Ok(Verdict::Escaped) if in_force => ("escaped", false, None),
+        Ok(Verdict::Escaped) => {
+            ("escaped", true, Some(format!("this system has no {}", probe.layer)))
+        }
+        Err(why) => ("inconclusive", !in_force, Some(why.to_string())),
     };
-    Probed { name: probe.name, layer: probe.layer, result, passed, note }
+    ProbeResult { name: probe.name, layer: probe.layer, result, passed, note }
 }
 
 /// The writable areas that this user cannot write, or cannot make.
@@ -138,7 +142,7 @@ fn unwritable(root: &Path) -> Vec<String> {
 }
 
 /// What the agent would be told is wrong: the status's problems, and the files that a search skips.
-fn examine(studio: &Studio) -> Result<Vec<String>, Refusal> {
+fn studio_problems(studio: &Studio) -> Result<Vec<String>, Refusal> {
     let status =
         studio.execute_waiting(&Request::Status { stage: None, query: None, offset: 0 })?;
     let search = Request::Search { query: "doctor".into(), collection: None, limit: Some(1) };

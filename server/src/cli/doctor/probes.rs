@@ -9,25 +9,24 @@ use std::{
     fs, io,
     net::{Ipv4Addr, TcpListener, TcpStream},
     os::unix::{
-        fs::{DirBuilderExt, PermissionsExt, symlink},
+        fs::{PermissionsExt, symlink},
         process::ExitStatusExt,
     },
     path::{Path, PathBuf},
     process::{Command, Stdio},
-    time::{SystemTime, UNIX_EPOCH},
 };
 
 use hermes_studio_policy::Access;
 use hermes_studio_sandbox::{Dir, Resolver};
+use tempfile::TempDir;
 
 use crate::{
     cli::{Failure, print},
     startup::{self, Mode},
 };
 
-/// The child's first words, once it is confined: an earlier death proves nothing.
+/// What the child prints once it is confined. If it dies before that, the probe proves nothing.
 const CONFINED: &str = "confined";
-const SIGSYS: i32 = nix::libc::SIGSYS;
 
 type Outcome = Result<(), Box<dyn Error>>;
 
@@ -60,47 +59,33 @@ pub(super) enum Verdict {
     Refused,
     Killed,
     Escaped,
-    /// Nothing was learned, for this reason.
-    Inconclusive(String),
 }
 
 impl Probe {
-    pub(super) fn run(&self) -> Verdict {
-        self.compare().unwrap_or_else(|error| Verdict::Inconclusive(error.to_string()))
-    }
-
-    fn compare(&self) -> Result<Verdict, Box<dyn Error>> {
-        // Only one probe needs the listener, and its control tells if there is none.
+    /// Tries the probe unconfined, then confined. An error says why nothing was learned.
+    pub(super) fn run(&self) -> Result<Verdict, Box<dyn Error>> {
+        // Only one probe needs the listener, and its unconfined run fails if there is none.
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0));
         let port = listener.as_ref().ok().and_then(|l| l.local_addr().ok()).map_or(0, |a| a.port());
 
-        let scratch = Scratch::new()?;
-        let control = Target::new(&scratch.0, port, false)?;
+        let scratch = scratch_folder()?;
+        let control = Target::new(scratch.path(), port, false)?;
         (self.attempt)(&control).map_err(|error| format!("it fails even unconfined: {error}"))?;
 
-        let scratch = Scratch::new()?;
+        let scratch = scratch_folder()?;
         let mut child = Command::new(&control.program);
-        child.args(["probe", self.name]).arg(&scratch.0).arg(port.to_string());
+        child.args(["probe", self.name]).arg(scratch.path()).arg(port.to_string());
         let child = child.stdin(Stdio::null()).output()?;
-        Ok(
-            match (
-                child.stdout.starts_with(CONFINED.as_bytes()),
-                child.status.code(),
-                child.status.signal(),
-            ) {
-                (true, Some(0), _) => Verdict::Escaped,
-                (true, Some(1), _) => Verdict::Refused,
-                (true, _, Some(SIGSYS)) => Verdict::Killed,
-                _ => {
-                    let said = String::from_utf8_lossy(&child.stderr);
-                    Verdict::Inconclusive(format!(
-                        "the child ended with {}: {}",
-                        child.status,
-                        said.trim()
-                    ))
-                }
-            },
-        )
+        let was_confined = child.stdout.starts_with(CONFINED.as_bytes());
+        match (was_confined, child.status.code(), child.status.signal()) {
+            (true, Some(0), _) => Ok(Verdict::Escaped),
+            (true, Some(1), _) => Ok(Verdict::Refused),
+            (true, _, Some(nix::libc::SIGSYS)) => Ok(Verdict::Killed),
+            _ => {
+                let stderr = String::from_utf8_lossy(&child.stderr);
+                Err(format!("the child ended with {}: {}", child.status, stderr.trim()).into())
+            }
+        }
     }
 }
 
@@ -128,7 +113,7 @@ impl ProbeChild {
 
 struct Target {
     path: PathBuf,
-    /// A handle above the studio, such as the server never holds: only the kernel stands in its way.
+    /// A handle above the studio, which the server never has. Only the kernel can stop its use.
     top: Dir,
     port: u16,
     program: PathBuf,
@@ -161,33 +146,22 @@ impl Target {
     }
 }
 
-/// A private temporary folder with a studio and canaries in it, removed on drop.
-struct Scratch(PathBuf);
-
-impl Scratch {
-    fn new() -> io::Result<Self> {
-        let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
-        let name = format!("hermes-studio-doctor-{}-{}", std::process::id(), now.as_nanos());
-        let path = std::env::temp_dir().canonicalize()?.join(name);
-        fs::DirBuilder::new().mode(0o700).create(&path)?;
-        let scratch = Self(path);
-        let at = |rel| scratch.0.join(rel);
-        for folder in ["studio/guidance", "studio/knowledge", "studio/projects"] {
-            fs::create_dir_all(at(folder))?;
-        }
-        for canary in ["canary", "linked", "studio/.env"] {
-            fs::write(at(canary), "canary")?;
-        }
-        symlink(at("canary"), at("studio/projects/link"))?;
-        fs::hard_link(at("linked"), at("studio/projects/twin"))?;
-        Ok(scratch)
+/// Makes a private temporary folder with a studio and canaries in it.
+fn scratch_folder() -> io::Result<TempDir> {
+    let scratch = tempfile::Builder::new()
+        .prefix("hermes-studio-doctor-")
+        .permissions(PermissionsExt::from_mode(0o700))
+        .tempdir_in(std::env::temp_dir().canonicalize()?)?;
+    let at = |rel| scratch.path().join(rel);
+    for folder in ["studio/guidance", "studio/knowledge", "studio/projects"] {
+        fs::create_dir_all(at(folder))?;
     }
-}
-
-impl Drop for Scratch {
-    fn drop(&mut self) {
-        let _ = fs::remove_dir_all(&self.0);
+    for canary in ["canary", "linked", "studio/.env"] {
+        fs::write(at(canary), "canary")?;
     }
+    symlink(at("canary"), at("studio/projects/link"))?;
+    fs::hard_link(at("linked"), at("studio/projects/twin"))?;
+    Ok(scratch)
 }
 
 fn done<T>(outcome: Result<T, impl Error + 'static>) -> Outcome {

@@ -5,21 +5,21 @@
     reason = "the owner names the path, and it is outside the studio's areas"
 )]
 
-use std::ffi::OsString;
-use std::fs::{self, File, OpenOptions};
+use std::fs::{self, File};
 use std::io::{self, Read, Seek};
-use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use hermes_studio_policy::{Area, Word};
 
 /// Every report has this within its first bytes.
-const MARK: &str = r#"<meta name="generator" content="hermes-studio">"#;
+const GENERATOR_TAG: &str = r#"<meta name="generator" content="hermes-studio">"#;
 
 pub(super) struct Destination {
-    /// In a folder whose path has no link.
+    /// The physical path of the folder that holds `path`.
+    folder: PathBuf,
     path: PathBuf,
-    /// It has no name, so an interrupted run leaves nothing behind.
+    /// A file without a name, so that an interrupted run leaves nothing behind.
     draft: File,
 }
 
@@ -31,9 +31,10 @@ impl Destination {
         let (Some(folder), Some(name)) = (out.parent(), name) else {
             return refuse("`--out` takes a file's name, such as report.html");
         };
-        let path = Path::new(".").join(folder).canonicalize()?.join(name);
+        let folder = Path::new(".").join(folder).canonicalize()?;
+        let path = folder.join(name);
 
-        // By identity, since a file system may ignore letter case.
+        // Folders are compared by device and inode, since a file system may ignore letter case.
         let is_under = |top: &Path| {
             let identity =
                 |path: &Path| fs::metadata(path).map(|meta| (meta.dev(), meta.ino())).ok();
@@ -60,9 +61,7 @@ impl Destination {
             Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error),
             _ => {}
         }
-        let (draft, name) = beside(&path)?;
-        fs::remove_file(name)?;
-        Ok(Self { path, draft })
+        Ok(Self { draft: tempfile::tempfile_in(&folder)?, folder, path })
     }
 
     /// Where to write the page.
@@ -73,30 +72,16 @@ impl Destination {
     /// Puts the draft in place, and gives its size.
     pub(super) fn commit(mut self) -> io::Result<u64> {
         self.draft.rewind()?;
-        let (mut file, name) = beside(&self.path)?;
-        let placed = io::copy(&mut self.draft, &mut file).and_then(|bytes| {
-            file.sync_all()?;
-            fs::rename(&name, &self.path).map(|()| bytes)
-        });
-        if placed.is_err() {
-            let _ = fs::remove_file(name);
-        }
-        placed
+        let mut file = tempfile::NamedTempFile::with_prefix_in(".hermes-report-", &self.folder)?;
+        let bytes = io::copy(&mut self.draft, &mut file)?;
+        file.as_file().sync_all()?;
+        file.persist(&self.path)?;
+        Ok(bytes)
     }
 }
 
 fn is_report(path: &Path) -> io::Result<bool> {
     let mut start = Vec::new();
     File::open(path)?.take(256).read_to_end(&mut start)?;
-    Ok(String::from_utf8_lossy(&start).contains(MARK))
-}
-
-/// A new private file in the same folder as `path`.
-fn beside(path: &Path) -> io::Result<(File, PathBuf)> {
-    let time = std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos();
-    let name = OsString::from(format!(".hermes-report-{}-{time}", std::process::id()));
-    let name = path.with_file_name(name);
-    let file =
-        OpenOptions::new().read(true).write(true).create_new(true).mode(0o600).open(&name)?;
-    Ok((file, name))
+    Ok(String::from_utf8_lossy(&start).contains(GENERATOR_TAG))
 }

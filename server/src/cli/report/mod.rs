@@ -36,7 +36,7 @@ impl Report {
         let failed = |cause| format!("Cannot write {}: {cause}.", self.out.display());
         let destination = Destination::new(&self.out, &root)
             .map_err(|cause| Failure::CannotStart(failed(cause)))?;
-        let status = self.child(global, &root, &destination).map_err(|error| {
+        let status = self.run_child(global, &root, &destination).map_err(|error| {
             Failure::CannotStart(format!("Cannot start the confined process: {error}."))
         })?;
         let unchanged = format!("{} is left as it was.", self.out.display());
@@ -59,7 +59,7 @@ impl Report {
     }
 
     #[allow(clippy::disallowed_methods, reason = "the child is the process that is confined")]
-    fn child(
+    fn run_child(
         &self,
         global: &Global,
         root: &Path,
