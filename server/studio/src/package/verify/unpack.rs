@@ -61,3 +61,32 @@ pub(super) fn unpack(
         bytes,
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::super::directory::Header;
+    use super::*;
+
+    fn is_intact(stream: &[u8]) -> bool {
+        let header = Header {
+            name: b"a".into(),
+            flags: 0,
+            method: DEFLATED,
+            crc: crc32fast::hash(b"text"),
+            packed: stream.len() as u64,
+            size: 4,
+            has_hidden_data: false,
+        };
+        let entry = Entry { header, offset: 0, mode: 0 };
+        unpack(&mut io::Cursor::new(stream), &entry, 0, false).unwrap().is_intact
+    }
+
+    #[test]
+    fn the_data_must_be_exactly_one_whole_stream() {
+        // One uncompressed block, whose first byte says whether it is the last.
+        assert!(is_intact(b"\x01\x04\0\xfb\xfftext"));
+        assert!(!is_intact(b"\x01\x04\0\xfb\xfftext and hidden data"));
+        assert!(!is_intact(b"\x00\x04\0\xfb\xfftext"));
+        assert!(!is_intact(b"\x00\x04\0\xfb\xfftext\x07"));
+    }
+}
