@@ -14,7 +14,7 @@ use rustix::fs::{Mode, OFlags};
 
 use crate::{Error, Meta};
 
-/// How names are looked up beneath a [`Dir`]. Neither way follows a link or accepts `..`.
+/// How names are looked up beneath a folder. Neither way follows a link or accepts `..`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Resolver {
     /// One `openat2` call, in which the kernel refuses links and mounts. Linux 5.6 and later.
