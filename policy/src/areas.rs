@@ -1,7 +1,7 @@
 //! The four folders that the server can reach, its rights in each, and the layers that it needs.
 
-words! {
-    /// A top folder of the studio. Its word is the folder's name.
+keywords! {
+    /// A top folder of the studio. Its keyword is the folder's name.
     Area { Guidance = "guidance", Knowledge = "knowledge", Projects = "projects", Store = ".hermes" }
 }
 
@@ -141,7 +141,7 @@ impl Level {
 #[cfg(test)]
 mod tests {
     use super::{Grant::*, *};
-    use crate::Word;
+    use crate::Keyword;
 
     const FULL: Layers =
         Layers { linux: true, landlock_abi: Some(3), seccomp: true, openat2: true };

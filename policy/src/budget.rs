@@ -1,4 +1,4 @@
-//! Exact money, and the rule that no tool raises a cap.
+//! Exact money, costs, and their totals.
 
 use std::collections::BTreeMap;
 
@@ -6,7 +6,8 @@ use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{Claim, Extra, Permit, Refusal, Section, Slug};
+pub use crate::compat::budget::*;
+use crate::{Extra, Refusal, Result};
 
 /// An amount, exact to six decimal places. It serialises as a decimal string.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -15,7 +16,7 @@ pub struct Money(Decimal);
 
 impl Money {
     /// Checks the value of the argument `field`: from 0 to 10^15, so that no sum overflows.
-    pub fn parse(field: &str, text: &str) -> Result<Self, Refusal> {
+    pub fn parse(field: &str, text: &str) -> Result<Self> {
         let digits = text.trim();
         let number = Decimal::from_str_exact(digits).or_else(|_| Decimal::from_scientific(digits));
         let range = Decimal::ZERO..=Decimal::from(10_u64.pow(15));
@@ -60,7 +61,7 @@ pub struct Currency(String);
 
 impl Currency {
     /// Checks the value of the argument `field`, ignoring letter case and outer spaces.
-    pub fn parse(field: &str, text: &str) -> Result<Self, Refusal> {
+    pub fn parse(field: &str, text: &str) -> Result<Self> {
         let code = text.trim().to_ascii_uppercase();
         if (3..=12).contains(&code.len()) && code.bytes().all(|byte| byte.is_ascii_uppercase()) {
             return Ok(Self(code));
@@ -91,21 +92,29 @@ pub struct Cost {
     pub id: String,
     /// How much.
     pub amount: Money,
-    /// Never converted.
+    /// The currency that was paid. Amounts are never converted.
     pub currency: Currency,
     /// What it paid for.
     pub description: String,
     /// When it was recorded.
     pub recorded: String,
-    /// The owner's note, if they struck it out. It then counts for nothing.
+    /// The owner's note, if they voided the cost. It is then left out of the totals.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub voided: Option<Value>,
     #[serde(flatten)]
-    extra: Extra,
+    pub(crate) extra: Extra,
+}
+
+impl Cost {
+    /// Why the owner voided the cost, if they did and gave a reason.
+    #[doc(hidden)]
+    pub fn void_reason(&self) -> Option<&str> {
+        self.voided.as_ref()?["reason"].as_str()
+    }
 }
 
 /// Spending against a cap.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Totals {
     /// The cap's currency.
@@ -132,37 +141,4 @@ pub fn totals(currency: &Currency, cap: Money, costs: &[Cost]) -> Totals {
     let spent = other_currencies.remove(currency).unwrap_or_default();
     let (remaining, over_cap) = (Money(cap.0.saturating_sub(spent.0)), spent > cap);
     Totals { currency: currency.clone(), cap, spent, remaining, over_cap, other_currencies }
-}
-
-/// Adds a cost. It is a fact, so the cap does not stop it, and the permit cannot touch the cap.
-pub fn record(
-    costs: &mut Vec<Cost>,
-    (amount, currency): (Money, Currency),
-    description: &str,
-    now: &str,
-    claim: Claim<'_>,
-) -> Result<Permit, Refusal> {
-    claim.verify()?;
-    let last = costs.iter().map(|cost| crate::names::number_in(&cost.id)).max();
-    let id = format!("C{}", last.unwrap_or(0) + 1);
-    let (description, recorded, extra) = (description.to_owned(), now.to_owned(), Extra::new());
-    costs.push(Cost { id, amount, currency, description, recorded, voided: None, extra });
-    Ok(Permit::write(Section::Costs))
-}
-
-/// Approves a cap that is no higher than the present one.
-pub fn lower_cap(slug: &Slug, cap: Money, new: Money, claim: Claim<'_>) -> Result<Permit, Refusal> {
-    claim.verify()?;
-    if new > cap {
-        return Err(Refusal::invalid(
-            format!("`cap` is {new}, above the present {cap}. No tool raises a cap."),
-            format!("Only the owner can, by running: hermes-studio budget set-cap {slug} {new}"),
-        ));
-    }
-    Ok(Permit::write(Section::Budget))
-}
-
-/// Approves the owner's own decision: any cap, or a void cost. No MCP tool leads here.
-pub fn owner_decision() -> Permit {
-    Permit::new([Section::Budget, Section::Costs].map(crate::Change::Write))
 }

@@ -1,14 +1,16 @@
-//! The structural check, and the gates for packaging and for withdrawing.
+//! What stands between a project and its delivery: the form of its files, its QA and its tasks.
 
 use std::collections::BTreeMap;
 
-use crate::files::{self, Flaw};
-use crate::qa::Fingerprint;
-use crate::stage::Stage;
-use crate::{Change, Claim, Code, Digest, Finding, Permit, Refusal, Section, Word, limits};
+pub use crate::compat::delivery::*;
+use crate::facts::Facts;
+use crate::files::{self, FileFault, Flaw};
+use crate::findings::{Blocker, VIDEO_NOTICES, Warning};
+use crate::records::FeedbackLog;
+use crate::tasks::Task;
+use crate::{Code, Digest, Refusal, Result, Section, TargetKind, limits, qa, verdicts};
 
-/// A prompt-only project says one of these in its brief and its README.
-const VIDEO_NOTICES: [&str; 3] = ["No video was generated", "Видео не создавалось", "未生成视频"];
+pub(crate) const CANNOT_PACKAGE: &str = "The project cannot be packaged";
 
 /// An entry under `deliverables/`.
 #[derive(Clone, Copy, Debug)]
@@ -23,119 +25,129 @@ pub struct Deliverable<'a> {
     pub flaw: Option<Flaw>,
 }
 
-/// What the structural check found.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Report {
-    /// Why the work cannot be delivered. The check passes when there is none.
-    pub blockers: Vec<Finding>,
-    /// What deserves a look.
-    pub warnings: Vec<Finding>,
+/// What the structural check found. It passes when there is no blocker.
+#[doc(hidden)]
+#[derive(Default)]
+pub struct Structure {
+    pub blockers: Vec<Blocker>,
+    pub warnings: Vec<Warning>,
     /// Whether any deliverable is a video.
     pub video_generated: bool,
 }
 
-/// Checks the form of a delivery, never its quality. A missing document is empty text.
-pub fn check(files: &[Deliverable<'_>], brief: &str, readme: &str, for_video: bool) -> Report {
-    let mut report = Report::default();
-    let mut block = |code, message: String| report.blockers.push(Finding::new(code, message));
-    if brief.trim().is_empty() {
-        block("brief_missing", "The brief is missing or empty. Save `brief`.".into());
-    }
-    if !files.iter().any(|file| file.has_content && file.path != Section::DeliveryReadme.path()) {
-        let message = "There is no non-empty deliverable besides the README. Save `post`, \
-                       `script`, `video_prompts` or `portfolio_case`, or copy a file into deliverables/.";
-        block("no_deliverables", message.into());
-    }
-    let (count, limit) = (files.len(), limits::DELIVERY_FILES);
-    if count > limit {
-        block(
-            "too_many_files",
-            format!("There are {count} files; the limit is {limit}. Withdraw some."),
-        );
-    }
-    let total = files.iter().fold(0_u64, |sum, file| sum.saturating_add(file.bytes));
-    let limit = limits::DELIVERY_BYTES;
-    if total > limit {
-        block(
-            "total_too_large",
-            format!("The files have {total} bytes; the limit is {limit}. Withdraw some."),
-        );
-    }
-    report.video_generated =
-        files.iter().any(|file| file.has_content && files::is_video(file.path));
-    let for_video = for_video || files.iter().any(|file| file.path == Section::VideoPrompts.path());
-    for (kind, text) in [(Section::Brief, brief), (Section::DeliveryReadme, readme)] {
-        let text = files::plain(text);
-        let has_notice = VIDEO_NOTICES.iter().any(|notice| text.contains(&files::plain(notice)));
-        if has_notice && report.video_generated {
-            let message =
-                format!("`{kind}` says that no video was generated, but there is a video.");
-            report.warnings.push(Finding::new("video_notice_beside_video", message));
-        } else if for_video && !has_notice && !report.video_generated {
-            let [en, ru, zh] = VIDEO_NOTICES;
-            let message =
-                format!("There is no video, so `{kind}` must say \"{en}\", \"{ru}\" or \"{zh}\".");
-            report.blockers.push(Finding::new("video_notice_missing", message));
+/// The structural check. It looks at the form of a delivery, never at its quality.
+#[doc(hidden)]
+pub fn structure(project: &impl Facts) -> Result<Structure> {
+    let mut unreadable = Vec::new();
+    let mut text = |section| match project.text(section) {
+        Err(refusal) if refusal.code != Code::Io => {
+            unreadable.push(Blocker::Unreadable(refusal));
+            Ok(String::new())
         }
-    }
-    report.blockers.extend(file_blockers(files));
-    report
+        text => text.map(Option::unwrap_or_default),
+    };
+    let (brief, readme) = (text(Section::Brief)?, text(Section::DeliveryReadme)?);
+    let is_blank =
+        |kind| project.text(kind).is_ok_and(|text| text.is_some_and(|text| text.trim().is_empty()));
+    let files = project.inventory()?.deliverables().map(|file| Deliverable {
+        path: &file.path,
+        bytes: file.bytes,
+        has_content: file.bytes > 0
+            && !matches!(file.flaw, Some(Flaw::Symlink | Flaw::Special | Flaw::TooDeep))
+            && !Section::at(&file.path).is_some_and(is_blank),
+        flaw: file.flaw,
+    });
+    let for_video = project.manifest()?.target_kind == Some(TargetKind::Video);
+    let mut found = check_files(&files.collect::<Vec<_>>(), &brief, &readme, for_video);
+    found.blockers.splice(0..0, unreadable);
+    Ok(found)
 }
 
-/// Approves a package. `gate` is what [`ready_blockers`](crate::stage::ready_blockers) says now:
-/// the stage `ready` shows only that the gate was open once.
-pub fn package(
-    stage: Stage,
-    structure: Vec<Finding>,
-    gate: Vec<Finding>,
-    claim: Claim<'_>,
-) -> Result<Permit, Refusal> {
-    claim.verify()?;
-    let message = format!("The stage is `{stage}`. Set `ready` with set_project_stage.");
-    let stage = (stage != Stage::Ready).then(|| Finding::new("stage_not_ready", message));
-    let blockers = gate.into_iter().chain(stage).chain(structure).collect();
-    Refusal::unless_clear("The project cannot be packaged", blockers)?;
-    Ok(Permit::new([Change::Export]))
+/// The structural check, with warnings of spending over the cap and of unanswered objections.
+#[doc(hidden)]
+pub fn full_check(project: &impl Facts) -> Result<Structure> {
+    let (mut found, totals) = (structure(project)?, project.totals()?);
+    found.warnings.extend(totals.over_cap.then_some(Warning::OverCap(totals)));
+    let (log, inventory) = (project.list::<FeedbackLog>()?, project.inventory()?);
+    let objections = verdicts::unanswered(&log.verdicts, |target| inventory.hash_of(target));
+    found.warnings.extend(objections.into_iter().filter_map(|verdict| {
+        let verdicts::Item { target, decision, reason, .. } = verdict.item.clone();
+        let id = verdict.id.clone();
+        Some(Warning::FeedbackUnresolved { id, target: target?, decision: decision?, reason })
+    }));
+    Ok(found)
+}
+
+/// Why a project is not ready: a QA that is not current, and any open task.
+#[doc(hidden)]
+pub fn unfinished(qa: qa::Status, tasks: &[Task]) -> Vec<Blocker> {
+    let qa = match qa {
+        qa::Status::Current => None,
+        qa::Status::None => Some(Blocker::QaMissing),
+        qa::Status::Failed => Some(Blocker::QaFailed),
+        qa::Status::Stale => Some(Blocker::QaStale),
+    };
+    let open = tasks.iter().filter(|task| task.is_open());
+    let ids: Vec<_> = open.map(|task| task.id.clone()).collect();
+    qa.into_iter().chain((!ids.is_empty()).then_some(Blocker::TasksOpen { ids })).collect()
 }
 
 /// Refuses a file whose bytes, hashed as they were packed, are not those that the QA judged.
-pub fn check_packed(judged: &Fingerprint, path: &str, packed: Digest) -> Result<(), Refusal> {
+pub fn check_packed(judged: &qa::Fingerprint, path: &str, packed: Digest) -> Result<()> {
     let was_judged = judged.iter().any(|(name, digest)| name == path && *digest == packed);
-    let message = format!("{path} changed after the QA. Review it and record a new QA.");
-    let blocker = (!was_judged).then(|| Finding::new("qa_stale", message));
-    Refusal::unless_clear("The project cannot be packaged", blocker.into_iter().collect())
+    let blocker = (!was_judged).then(|| Blocker::ChangedAfterQa { path: path.into() });
+    Refusal::if_blocked(CANNOT_PACKAGE, blocker)
 }
 
-/// Approves a move between `deliverables/` and `withheld/` that overwrites nothing.
-pub fn relocate(to: &str, taken: bool, claim: Claim<'_>) -> Result<Permit, Refusal> {
-    claim.verify()?;
-    if taken {
-        let hint = "Nothing is ever overwritten. Withdraw that one first, or reinstate a folder file by file.";
-        return Err(Refusal::new(Code::AlreadyExists, format!("{to} already exists."), hint));
+pub(crate) fn check_files(
+    files: &[Deliverable<'_>],
+    brief: &str,
+    readme: &str,
+    for_video: bool,
+) -> Structure {
+    let (mut blockers, mut warnings) = (Vec::new(), Vec::new());
+    if brief.trim().is_empty() {
+        blockers.push(Blocker::BriefMissing);
     }
-    Ok(Permit::new([Change::Move]))
+    if !files.iter().any(|file| file.has_content && file.path != Section::DeliveryReadme.path()) {
+        blockers.push(Blocker::NoDeliverables);
+    }
+    if files.len() > limits::DELIVERY_FILES {
+        blockers.push(Blocker::TooManyFiles { count: files.len() });
+    }
+    let bytes = files.iter().fold(0_u64, |sum, file| sum.saturating_add(file.bytes));
+    if bytes > limits::DELIVERY_BYTES {
+        blockers.push(Blocker::TotalTooLarge { bytes });
+    }
+    let video_generated = files.iter().any(|file| file.has_content && files::is_video(file.path));
+    let for_video = for_video || files.iter().any(|file| file.path == Section::VideoPrompts.path());
+    for (document, text) in [(Section::Brief, brief), (Section::DeliveryReadme, readme)] {
+        let text = files::folded(text);
+        let has_notice = VIDEO_NOTICES.iter().any(|notice| text.contains(&files::folded(notice)));
+        if has_notice && video_generated {
+            warnings.push(Warning::VideoNoticeBesideVideo { document });
+        } else if for_video && !has_notice && !video_generated {
+            blockers.push(Blocker::VideoNoticeMissing { document });
+        }
+    }
+    blockers.extend(bad_files(files));
+    Structure { blockers, warnings, video_generated }
 }
 
-fn file_blockers(files: &[Deliverable<'_>]) -> Vec<Finding> {
+fn bad_files(files: &[Deliverable<'_>]) -> Vec<Blocker> {
     let (mut blockers, mut seen) = (Vec::new(), BTreeMap::new());
-    for file in files {
-        let (path, bytes) = (file.path, file.bytes);
-        let flaw = file.flaw.map(|flaw| (flaw.name(), flaw.describe()));
-        let mut fault = flaw.or_else(|| files::name_fault(path));
-        // Folders may repeat, spelt the same. Any other two names that fold alike collide.
+    for &Deliverable { path, bytes, flaw, .. } in files {
+        let mut fault = flaw.map(FileFault::Flaw).or_else(|| files::fault_in_name(path));
+        // A folder may come up again with the same spelling. Any other two names collide if
+        // they differ only by letter case or Unicode form.
         let folders = path.match_indices('/').map(|(end, _)| (&path[..end], true));
         for (name, is_folder) in folders.chain([(path, false)]) {
             let earlier = seen.insert(files::collision_key(name), (name, is_folder));
             if let Some((other, _)) = earlier.filter(|other| !is_folder || *other != (name, true)) {
-                let words = format!("collides with {other:?} by letter case or Unicode form");
-                fault = fault.or(Some(("name_collision", words)));
+                fault = fault.or(Some(FileFault::Collision { other: other.into() }));
             }
         }
-        blockers.extend(fault.map(|(code, words)| {
-            let message = format!("\"{path}\" ({bytes} bytes) {words}. Replace or withdraw it.");
-            Finding::new(code, message)
-        }));
+        blockers.extend(fault.map(|fault| Blocker::BadFile { path: path.into(), bytes, fault }));
     }
     blockers
 }

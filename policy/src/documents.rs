@@ -1,75 +1,27 @@
-//! The gates for making a project and for saving a document.
+//! What a document may hold: its size, and the form of `sources`.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::value::RawValue;
 
-use crate::{Change, Code, Digest, Permit, Refusal, Section, Slug, Word, limits};
+pub use crate::compat::documents::*;
+use crate::{Refusal, Result, Section, limits};
 
-/// More faults than a reply can hold.
+/// Checking stops after this many faults, which is more than a reply can hold.
 const SOURCE_FAULTS: usize = 1_000;
 
 const SOURCE_FIELDS: [&str; 8] =
     ["id", "title", "url", "accessed", "tier", "claim", "boundary", "provenance"];
 
-/// Approves a new project, unless something already has its name.
-pub fn create(slug: &Slug, taken: bool) -> Result<Permit, Refusal> {
-    if taken {
-        return Err(Refusal::new(
-            Code::AlreadyExists,
-            format!("The project `{slug}` already exists."),
-            "Resume it with read_project, or pass another `slug` for a new project.",
-        ));
-    }
-    let sections = [Section::Project, Section::Budget, Section::Brief].into_iter();
-    Ok(Permit::new(sections.chain(Section::WORLD).map(Change::Write).chain([Change::Create])))
-}
-
-/// Approves a new project that the owner brings from an older studio. It may have anything but
-/// a QA, which would vouch for work that was never judged here.
-pub fn import(slug: &Slug, taken: bool) -> Result<Permit, Refusal> {
-    let _ = create(slug, taken)?;
-    let is_qa = |section: &Section| matches!(section, Section::Qa | Section::QaMetadata);
-    let sections = Section::ALL.iter().copied().filter(|section| !is_qa(section));
-    Ok(Permit::new(sections.map(Change::Write).chain([Change::Create, Change::Copy])))
-}
-
-/// Approves a save by a caller who has seen the document as it now is.
-/// The refusal withholds the current hash, so that the caller has to look again.
-pub fn save(
-    kind: Section,
-    expected: Option<Digest>,
-    current: Option<Digest>,
-) -> Result<Permit, Refusal> {
-    kind.require_document()?;
-    let (cause, hint) = match (expected, current) {
-        _ if expected == current => return Ok(Permit::write(kind)),
-        (_, None) => (
-            "does not exist, but `expected_sha256` was sent",
-            "If you mean to create it, call again without `expected_sha256`.",
-        ),
-        (None, _) => (
-            "already exists, and no `expected_sha256` was sent",
-            "Read it with read_project, merge your text with it, and save with its `sha256`.",
-        ),
-        _ => (
-            "has changed since `expected_sha256` was read",
-            "Call read_project with view \"diff\" and your old hash as `version`, \
-             merge the changes, and save with the `sha256` that it returns.",
-        ),
-    };
-    Err(Refusal::new(Code::Conflict, format!("`{kind}` {cause}. Nothing was saved."), hint))
-}
-
 /// Refuses a document of more than [`limits::DOCUMENT_BYTES`].
-pub fn check_size(kind: Section, bytes: usize) -> Result<(), Refusal> {
+pub fn check_size(kind: Section, bytes: usize) -> Result<()> {
     let hint = "Shorten it, or move a part to another document or another project.";
     let limit = limits::DOCUMENT_BYTES as u64;
     limits::within(&format!("`{kind}`"), bytes as u64, limit, "bytes of UTF-8", hint)
 }
 
 /// Refuses text that `kind` cannot hold, naming every bad entry and field at once.
-pub fn check_content(kind: Section, text: &str) -> Result<(), Refusal> {
+pub fn check_content(kind: Section, text: &str) -> Result<()> {
     if kind != Section::Sources {
         return Ok(());
     }

@@ -2,59 +2,59 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::limits;
+pub use crate::compat::files::*;
 
-const STILLS: [&str; 26] = [
+pub(crate) const NON_VIDEO_FORMATS: [&str; 26] = [
     "md", "txt", "json", "csv", "srt", "vtt", "pdf", "docx", "pptx", "xlsx", "png", "jpg", "jpeg",
     "webp", "gif", "avif", "heic", "tif", "tiff", "svg", "psd", "mp3", "wav", "flac", "m4a", "ogg",
 ];
-const VIDEOS: [&str; 5] = ["mp4", "mov", "m4v", "webm", "mkv"];
+pub(crate) const VIDEO_FORMATS: [&str; 5] = ["mp4", "mov", "m4v", "webm", "mkv"];
 const LITTER: [&str; 4] = [".DS_Store", "Icon\r", "Thumbs.db", "desktop.ini"];
 
-words! {
-    /// Why a file's bytes are not read. It then counts by its metadata alone.
+keywords! {
+    /// Why a file's bytes are not read. Its size and time then stand in for them in the revision.
     Flaw {
         Symlink = "symlink", HardLink = "hard_link", Special = "special_file", Mount = "mount",
         TooLarge = "file_too_large", TooDeep = "too_deep", Unreadable = "unreadable",
     }
 }
 
-impl Flaw {
-    /// The flaw in words, to follow a file's name.
-    pub(crate) fn describe(self) -> String {
-        match self {
-            Self::Symlink => "is a symbolic link".into(),
-            Self::HardLink => "has a second hard link".into(),
-            Self::Special => "is not a plain file".into(),
-            Self::Mount => "is a mount point".into(),
-            Self::TooLarge => format!("is over {} bytes", limits::DELIVERABLE_BYTES),
-            Self::TooDeep => format!("is more than {} folders deep", limits::FOLDER_DEPTH),
-            Self::Unreadable => "cannot be read with its permissions".into(),
-        }
-    }
+/// Why a package cannot hold a file.
+#[doc(hidden)]
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum FileFault {
+    /// Its bytes were not read.
+    Flaw(Flaw),
+    /// Some system would unpack its name wrongly, or not at all.
+    UnsafeName,
+    /// Its name, or that of a folder above it, starts with a dot.
+    Hidden,
+    /// Its extension is not one of the known formats.
+    UnknownFormat,
+    /// Its name differs from `other` only by letter case or Unicode form.
+    Collision { other: String },
 }
 
-/// Whether `name` is something that file managers leave behind. It counts for nothing.
+/// Whether `name` is something that file managers leave behind. Such a file is ignored.
 pub fn is_litter(name: &str) -> bool {
     name.starts_with("._") || LITTER.iter().any(|litter| litter.eq_ignore_ascii_case(name))
 }
 
 /// Whether `path` has a video's extension.
 pub(crate) fn is_video(path: &str) -> bool {
-    has_format(path, &VIDEOS)
+    has_format(path, &VIDEO_FORMATS)
 }
 
-/// Why a package cannot hold `path`, as a blocker's code and words to follow the name.
-pub fn name_fault(path: &str) -> Option<(&'static str, String)> {
+/// Why a package cannot hold a file at `path`, judging by the name alone.
+#[doc(hidden)]
+pub fn fault_in_name(path: &str) -> Option<FileFault> {
     if !path.split('/').all(unpacks_everywhere) {
-        let rule = r#"valid UTF-8, no \ : * ? " < > | or control character, no final dot or space, no device name"#;
-        Some(("unsafe_name", format!("cannot be unpacked safely everywhere ({rule})")))
+        Some(FileFault::UnsafeName)
     } else if path.split('/').any(|name| name.starts_with('.')) {
-        Some(("hidden_file", "is hidden".into()))
-    } else if !has_format(path, &STILLS) && !is_video(path) {
-        Some(("unknown_format", format!("is none of {} {}", STILLS.join(" "), VIDEOS.join(" "))))
+        Some(FileFault::Hidden)
     } else {
-        None
+        (!has_format(path, &NON_VIDEO_FORMATS) && !is_video(path))
+            .then_some(FileFault::UnknownFormat)
     }
 }
 
@@ -64,7 +64,7 @@ pub fn collision_key(path: &str) -> String {
 }
 
 /// Text without differences of letter case, Unicode form or spacing.
-pub(crate) fn plain(text: &str) -> String {
+pub(crate) fn folded(text: &str) -> String {
     collision_key(&text.split_whitespace().collect::<Vec<_>>().join(" "))
 }
 
@@ -73,7 +73,8 @@ fn has_format(path: &str, formats: &[&str]) -> bool {
     formats.iter().any(|format| format.eq_ignore_ascii_case(extension))
 }
 
-/// U+FFFD stands for bytes that are not UTF-8. The two ranges reorder the text around them.
+/// Whether Windows, macOS and Linux can all make a file of this name. U+FFFD stands for bytes
+/// that are not UTF-8, and the two ranges are controls that reorder the text around them.
 fn unpacks_everywhere(name: &str) -> bool {
     let is_forbidden = |c: char| {
         c.is_control()

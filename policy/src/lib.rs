@@ -1,25 +1,26 @@
 //! The rules that hermes-studio enforces.
 //!
-//! This crate is pure: no I/O, no clock, no `unsafe`. It holds the tables that
-//! confine the process, the table of [`Section`]s, the [`limits`], and every
-//! gate that a change must pass. A gate answers with a [`Refusal`] or a
-//! [`Permit`], and the store commits nothing without a permit.
+//! This crate is pure: no I/O, no clock, no `unsafe`. It holds the tables that confine the
+//! process, the table of [`Section`]s, the [`limits`], and every gate that a change must pass.
+//! A gate answers with a [`Refusal`] or a permit, and the store commits nothing without a permit.
 //!
-//! `AUDIT.md`, beside this crate's manifest, is the reviewer's way in.
+//! Items that are hidden from these docs are internal. They serve hermes-studio's own crates,
+//! and may change in any release. A reviewer should still read them: start with `AUDIT.md`,
+//! beside this crate's manifest.
 
 #![forbid(unsafe_code)]
 
 #[macro_use]
-mod word;
+mod keyword;
 
 pub mod areas;
 pub mod budget;
+mod compat;
 pub mod delivery;
 pub mod documents;
 pub mod files;
 pub mod limits;
 mod names;
-mod permit;
 pub mod qa;
 mod refusal;
 mod sections;
@@ -28,12 +29,35 @@ pub mod syscalls;
 pub mod tasks;
 pub mod verdicts;
 
+#[doc(hidden)]
+pub mod facts;
+#[doc(hidden)]
+pub mod findings;
+#[doc(hidden)]
+pub mod gates;
+#[doc(hidden)]
+pub mod hash;
+#[doc(hidden)]
+pub mod inventory;
+#[doc(hidden)]
+pub mod package;
+#[doc(hidden)]
+pub mod permit;
+#[doc(hidden)]
+pub mod records;
+#[doc(hidden)]
+pub mod roots;
+#[doc(hidden)]
+pub mod taste;
+
 pub use areas::{Access, Area};
+#[allow(deprecated, reason = "the first release's paths")]
+pub use compat::{Change, Claim, Permit, Word};
+pub use keyword::Keyword;
 pub use names::{Digest, Revision, Slug, TargetKind};
-pub use permit::{Change, Claim, Permit, Writable};
-pub use refusal::{Code, Finding, Refusal};
+pub use permit::Writable;
+pub use refusal::{Code, Finding, Refusal, Result};
 pub use sections::{Role, Section};
-pub use word::Word;
 
 /// The fields of a record that this version does not know. They are kept.
 pub type Extra = serde_json::Map<String, serde_json::Value>;

@@ -1,6 +1,6 @@
 //! Every size limit. Each is inclusive.
 
-use crate::{Code, Refusal};
+use crate::{Code, Refusal, Result};
 
 /// Bytes in one request.
 pub const REQUEST_BYTES: usize = 2 << 20;
@@ -34,9 +34,33 @@ pub const DELIVERABLE_BYTES: u64 = 32 << 20;
 pub const DELIVERY_BYTES: u64 = 100 << 20;
 /// Deliverables in a project.
 pub const DELIVERY_FILES: usize = 300;
+/// Edits in one save. Each searches the whole text, so this bounds how long the lock is held.
+#[doc(hidden)]
+pub const EDITS: u64 = 1_000;
+
+/// The limits that `hermes-studio policy` and the capabilities resource list.
+#[doc(hidden)]
+pub const LISTED: [(&str, u64); 16] = [
+    ("request_bytes", REQUEST_BYTES as u64),
+    ("request_values", REQUEST_VALUES as u64),
+    ("request_depth", REQUEST_DEPTH as u64),
+    ("reply_chars", REPLY_CHARS as u64),
+    ("lock_seconds", LOCK_SECONDS),
+    ("document_bytes", DOCUMENT_BYTES as u64),
+    ("file_bytes", FILE_BYTES),
+    ("title_chars", TITLE_CHARS as u64),
+    ("note_chars", NOTE_CHARS as u64),
+    ("tasks", TASKS as u64),
+    ("folder_depth", FOLDER_DEPTH as u64),
+    ("knowledge_entries", KNOWLEDGE_ENTRIES as u64),
+    ("knowledge_bytes", KNOWLEDGE_BYTES),
+    ("deliverable_bytes", DELIVERABLE_BYTES),
+    ("delivery_bytes", DELIVERY_BYTES),
+    ("delivery_files", DELIVERY_FILES as u64),
+];
 
 /// Refuses `size` past `limit`, naming both.
-pub fn within(what: &str, size: u64, limit: u64, unit: &str, hint: &str) -> Result<(), Refusal> {
+pub fn within(what: &str, size: u64, limit: u64, unit: &str, hint: &str) -> Result<()> {
     if size <= limit {
         return Ok(());
     }
@@ -45,13 +69,29 @@ pub fn within(what: &str, size: u64, limit: u64, unit: &str, hint: &str) -> Resu
 }
 
 /// Refuses a field of more than `limit` characters.
-pub fn chars(field: &str, text: &str, limit: usize) -> Result<(), Refusal> {
+pub fn chars(field: &str, text: &str, limit: usize) -> Result<()> {
     let size = text.chars().count() as u64;
     within(&format!("`{field}`"), size, limit as u64, "characters", "Shorten it and call again.")
 }
 
+/// Refuses an optional note of more than [`NOTE_CHARS`] characters.
+#[doc(hidden)]
+pub fn note(field: &str, text: Option<&str>) -> Result<()> {
+    chars(field, text.unwrap_or_default(), NOTE_CHARS)
+}
+
+/// Refuses an empty list.
+#[doc(hidden)]
+pub fn not_empty<T>(field: &str, items: &[T]) -> Result<()> {
+    if items.is_empty() {
+        let message = format!("`{field}` is empty; it takes at least one item.");
+        return Err(Refusal::invalid(message, format!("Fill in `{field}`.")));
+    }
+    Ok(())
+}
+
 /// Refuses a field that is blank, or has more than `limit` characters.
-pub fn filled(field: &str, text: &str, limit: usize) -> Result<(), Refusal> {
+pub fn filled(field: &str, text: &str, limit: usize) -> Result<()> {
     if text.trim().is_empty() {
         let message = format!("`{field}` is empty; it takes 1 to {limit} characters.");
         return Err(Refusal::invalid(message, format!("Fill in `{field}` and call again.")));

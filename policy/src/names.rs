@@ -4,9 +4,9 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::Refusal;
+use crate::{Refusal, Result};
 
-words! {
+keywords! {
     /// What a prompt is for.
     TargetKind { Image = "image", Video = "video", Text = "text" }
 }
@@ -17,7 +17,7 @@ pub struct Slug(String);
 
 impl Slug {
     /// Checks the value of the argument `field`.
-    pub fn parse(field: &str, text: &str) -> Result<Self, Refusal> {
+    pub fn parse(field: &str, text: &str) -> Result<Self> {
         let allowed = |byte: u8| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-');
         if (1..=64).contains(&text.len()) && text.bytes().all(allowed) && !text.starts_with('-') {
             return Ok(Self(text.to_owned()));
@@ -41,7 +41,7 @@ pub struct Digest(pub [u8; 32]);
 
 impl Digest {
     /// Checks the value of the argument `field`, ignoring letter case and outer spaces.
-    pub fn parse(field: &str, text: &str) -> Result<Self, Refusal> {
+    pub fn parse(field: &str, text: &str) -> Result<Self> {
         let mut bytes = [0; 32];
         hex::decode_to_slice(text.trim(), &mut bytes).map_err(|_| {
             let message = format!("`{field}` is {text:?}; a SHA-256 hash is 64 hex digits.");

@@ -1,6 +1,9 @@
-//! Approval as a value. Only this crate can make a [`Writable`] or a [`Permit`].
+//! Permission as a value. Only this crate can make a [`Writable`] or a [`Permit`].
 
-use crate::{Access, Code, Refusal, Revision, Section};
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use crate::{Access, Code, Digest, Refusal, Result, Revision, Section, Slug};
 
 /// Proof that this process may write. The store asks for it before it locks for a change.
 #[derive(Clone, Copy, Debug)]
@@ -8,7 +11,7 @@ pub struct Writable(());
 
 impl Writable {
     /// Refuses every write under `--read-only`.
-    pub fn under(access: Access) -> Result<Self, Refusal> {
+    pub fn under(access: Access) -> Result<Self> {
         match access {
             Access::ReadWrite => Ok(Self(())),
             Access::ReadOnly => Err(Refusal::new(
@@ -20,61 +23,45 @@ impl Writable {
     }
 }
 
-/// One thing that a commit does.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
+/// One thing that a commit does, with the hash of the bytes that it does it to.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Change {
-    /// Makes the project's folder.
-    Create,
-    /// Copies files that are no section into a project that is being made.
-    Copy,
-    /// Writes this section.
-    Write(Section),
-    /// Adds a package to `exports/`.
-    Export,
-    /// Moves an entry between `deliverables/` and `withheld/`.
-    Move,
+    /// Gives a section these bytes.
+    Write { section: Section, sha256: Digest },
+    /// Copies a file that is not a section into a project that is being imported.
+    Copy { path: PathBuf, sha256: Digest },
+    /// Adds a package to `exports/`. `files` is the hash of its entries' names and hashes.
+    Export { files: Digest },
+    /// Moves a file or a folder. `files` is the hash of the names and hashes of what moves.
+    Move { from: PathBuf, to: PathBuf, files: Digest },
 }
 
-/// A gate's approval of exactly these changes. A commit consumes it.
+/// A gate's permission to make these changes to this project, as the gate saw it.
+/// A commit consumes it.
 #[derive(Debug)]
 #[must_use]
-pub struct Permit(Vec<Change>);
+pub struct Permit {
+    pub(crate) slug: Slug,
+    /// The revision that the gate looked at, or `None` for a project that is yet to be made.
+    pub(crate) revision: Option<Revision>,
+    pub(crate) changes: BTreeSet<Change>,
+}
 
 impl Permit {
-    pub(crate) fn new(changes: impl IntoIterator<Item = Change>) -> Self {
-        Self(changes.into_iter().collect())
-    }
-
-    pub(crate) fn write(section: Section) -> Self {
-        Self::new([Change::Write(section)])
-    }
-
-    /// Whether the gate approved `change`.
-    pub fn allows(&self, change: Change) -> bool {
-        self.0.contains(&change)
-    }
-}
-
-/// The caller's claim to have seen the project as it now is.
-#[derive(Clone, Copy, Debug)]
-pub struct Claim<'a> {
-    /// The revision that the caller sent.
-    pub expected: &'a Revision,
-    /// The revision found under the lock.
-    pub current: &'a Revision,
-}
-
-impl Claim<'_> {
-    /// The refusal withholds the current revision, so that the caller has to look again.
-    pub(crate) fn verify(self) -> Result<(), Refusal> {
-        if self.expected == self.current {
+    /// Refuses another project, another revision of it, and any change that the gate did not name.
+    pub fn check(
+        &self,
+        slug: &Slug,
+        revision: Option<&Revision>,
+        changes: &[Change],
+    ) -> Result<()> {
+        let what = if (slug, revision) != (&self.slug, self.revision.as_ref()) {
+            format!("a change to `{slug}` as it is now")
+        } else if let Some(change) = changes.iter().find(|change| !self.changes.contains(change)) {
+            format!("{change:?}")
+        } else {
             return Ok(());
-        }
-        Err(Refusal::new(
-            Code::Conflict,
-            "`expected_revision` is stale: the project has changed since it was read.",
-            "Call read_project, see what changed, then call again with its `revision`.",
-        ))
+        };
+        Err(Refusal::bug(format!("The policy did not permit {what}. Nothing was changed.")))
     }
 }

@@ -1,15 +1,16 @@
-//! The five-check QA, and its bond to the bytes that it judged.
+//! The five-check QA, which holds only for the bytes that it judged.
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Change, Claim, Digest, Extra, Finding, Permit, Refusal, Section, Word, limits};
+pub use crate::compat::qa::*;
+use crate::{Digest, Extra, Keyword, Refusal, Result, limits};
 
 /// The fewest characters that count as evidence.
 const EVIDENCE_CHARS: usize = 12;
 
-words! {
+keywords! {
     /// One of the five things that a QA looks at.
     Check {
         BriefAlignment = "brief_alignment", FactsAndSources = "facts_and_sources",
@@ -17,12 +18,12 @@ words! {
     }
 }
 
-words! {
+keywords! {
     /// How one check came out.
     Outcome { Pass = "pass", Fail = "fail", NotApplicable = "not_applicable" }
 }
 
-words! {
+keywords! {
     /// Where a project's QA stands.
     Status { None = "none", Current = "current", Stale = "stale", Failed = "failed" }
 }
@@ -52,8 +53,8 @@ pub type Checks = BTreeMap<Check, Answer>;
 /// Files and their hashes, sorted by NFC path.
 pub type Fingerprint = Vec<(String, Digest)>;
 
-/// Refuses checks that are missing, waved away, or without evidence of their own.
-pub fn validate(checks: &Checks, limitations: &[String]) -> Result<(), Refusal> {
+/// Refuses checks that are missing, wrongly marked as not applicable, or without evidence of their own.
+pub fn validate(checks: &Checks, limitations: &[String]) -> Result<()> {
     let (mut faults, mut seen) = (Vec::new(), BTreeMap::new());
     for &check in Check::ALL {
         let Some(answer) = checks.get(&check) else {
@@ -65,7 +66,7 @@ pub fn validate(checks: &Checks, limitations: &[String]) -> Result<(), Refusal> 
         if answer.status == Outcome::NotApplicable && !optional {
             faults.push(format!("`{check}` is not_applicable, but takes only pass or fail"));
         }
-        let evidence = crate::files::plain(&answer.evidence);
+        let evidence = crate::files::folded(&answer.evidence);
         if evidence.chars().count() < EVIDENCE_CHARS {
             faults.push(format!(
                 "`{check}` needs `evidence` of at least {EVIDENCE_CHARS} characters"
@@ -85,19 +86,6 @@ pub fn validate(checks: &Checks, limitations: &[String]) -> Result<(), Refusal> 
 pub fn passed(checks: &Checks) -> bool {
     let holds = |check| checks.get(check).is_some_and(|answer| answer.status != Outcome::Fail);
     Check::ALL.iter().all(holds)
-}
-
-/// Approves a QA. While the structural check has a blocker, only one that fails.
-pub fn record(
-    checks: &Checks,
-    structure: Vec<Finding>,
-    claim: Claim<'_>,
-) -> Result<Permit, Refusal> {
-    claim.verify()?;
-    if passed(checks) {
-        Refusal::unless_clear("A passing QA needs a passing structural check", structure)?;
-    }
-    Ok(Permit::new([Section::Qa, Section::QaMetadata].map(Change::Write)))
 }
 
 /// The status of a recorded QA. `objected` says whether a later verdict objects to the work.

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-words! {
+keywords! {
     /// Why a call was refused.
     Code {
         InvalidArgument = "invalid_argument", NotFound = "not_found",
@@ -11,6 +11,10 @@ words! {
         NotReady = "not_ready", Corrupt = "corrupt", Busy = "busy", Io = "io", Internal = "internal",
     }
 }
+
+/// The result of anything that can be refused.
+#[doc(hidden)]
+pub type Result<T, E = Refusal> = std::result::Result<T, E>;
 
 /// A refused call. It serialises as the `error` object of a reply.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -22,18 +26,18 @@ pub struct Refusal {
     pub message: String,
     /// What to do next.
     pub hint: String,
-    /// For [`Code::NotReady`], every reason why the gate is closed.
+    /// For [`Code::NotReady`], everything that stands in the way.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub blockers: Vec<Finding>,
 }
 
-/// One blocker or warning.
+/// One blocker or warning, in the words that the agent gets.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Finding {
-    /// A stable word for programs.
+    /// A stable code for programs.
     pub code: &'static str,
-    /// What is wrong and how to mend it.
+    /// What is wrong and how to fix it.
     pub message: String,
 }
 
@@ -46,6 +50,12 @@ impl Refusal {
     /// An [`InvalidArgument`](Code::InvalidArgument) refusal.
     pub fn invalid(message: impl Into<String>, hint: impl Into<String>) -> Self {
         Self::new(Code::InvalidArgument, message, hint)
+    }
+
+    /// A refusal that no input should be able to cause.
+    #[doc(hidden)]
+    pub fn bug(message: impl Into<String>) -> Self {
+        Self::new(Code::Internal, message, "Report this bug.")
     }
 
     /// A [`NotFound`](Code::NotFound) refusal that names the nearest of `known`.
@@ -64,8 +74,12 @@ impl Refusal {
         Self::new(Code::NotFound, format!("There is no {what} `{name}`. Nearest: {nearest}."), hint)
     }
 
-    /// Closes a gate if it has any blocker.
-    pub(crate) fn unless_clear(what: &str, blockers: Vec<Finding>) -> Result<(), Self> {
+    /// Refuses with [`Code::NotReady`] if there is any blocker.
+    pub(crate) fn if_blocked(
+        what: &str,
+        blockers: impl IntoIterator<Item = impl Into<Finding>>,
+    ) -> Result<(), Self> {
+        let blockers: Vec<Finding> = blockers.into_iter().map(Into::into).collect();
         let Some(first) = blockers.first() else {
             return Ok(());
         };

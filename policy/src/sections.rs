@@ -1,13 +1,13 @@
 //! The section table: every name that a tool can read or write, and its file.
 //! Tools take these names and never a path.
 
-use crate::{Code, Refusal, Word};
+use crate::{Code, Keyword, Refusal, Result};
 
 /// What a section is for, which decides who may write it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Role {
-    /// A document that the agent writes, and that stays in the studio.
+    /// A document that the agent works from. Of these, only the brief goes into the package.
     Working,
     /// A document that the agent writes, and that goes into the package.
     Delivered,
@@ -19,7 +19,7 @@ pub enum Role {
 
 macro_rules! sections {
     ($($variant:ident $word:literal $role:ident $path:literal)+) => {
-        words! {
+        keywords! {
             /// A named part of a project.
             Section { $($variant = $word),+ }
         }
@@ -87,8 +87,15 @@ impl Section {
         self.is_document() && self != Self::Journal
     }
 
+    /// Whether a package has a file at this section's path. Its `project.json` and `qa.md` are
+    /// written anew from the records, with only what [`crate::package`] lets out.
+    #[doc(hidden)]
+    pub fn in_package(self) -> bool {
+        self.role() == Role::Delivered || matches!(self, Self::Brief | Self::Project | Self::Qa)
+    }
+
     /// Refuses a section that `save_document` may not write.
-    pub fn require_document(self) -> Result<(), Refusal> {
+    pub fn require_document(self) -> Result<()> {
         let hint = match self {
             _ if self.is_document() => return Ok(()),
             Self::Project => "Change the stage with set_project_stage.",

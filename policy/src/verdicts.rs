@@ -1,16 +1,19 @@
 //! Verdicts on drafts, and the rule that a self-review is never the owner's taste.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 
+pub use crate::compat::verdicts::*;
 use crate::names::number_in;
-use crate::{Claim, Digest, Extra, Permit, Refusal, Section, Slug, limits};
+use crate::{Digest, Extra, Refusal, Result, limits};
 
-words! {
+keywords! {
     /// What a verdict says.
     Decision { Keep = "keep", Reject = "reject", Revise = "revise" }
 }
 
-words! {
+keywords! {
     /// Whose judgement a review claims to be. The server cannot verify it.
     Provenance { AgentSelfReview = "agent_self_review", User = "user" }
 }
@@ -28,9 +31,9 @@ pub struct Reviewer {
 
 impl Reviewer {
     /// Refuses a claim to speak for the user that does not say where they spoke.
-    pub fn new(provenance: Provenance, source_ref: Option<String>) -> Result<Self, Refusal> {
+    pub fn new(provenance: Provenance, source_ref: Option<String>) -> Result<Self> {
         let source_ref = source_ref.filter(|text| !text.trim().is_empty());
-        limits::chars("source_ref", source_ref.as_deref().unwrap_or_default(), limits::NOTE_CHARS)?;
+        limits::note("source_ref", source_ref.as_deref())?;
         if provenance == Provenance::User && source_ref.is_none() {
             return Err(Refusal::invalid(
                 "`provenance` is \"user\", which needs `source_ref`: a link, or a date and a quote.",
@@ -63,7 +66,7 @@ pub struct Item {
 
 impl Item {
     /// Checks what can be checked without the project.
-    pub fn validate(&self, reviewer: &Reviewer) -> Result<(), Refusal> {
+    pub fn validate(&self, reviewer: &Reviewer) -> Result<()> {
         let only_retracts = self.retracts.is_some() && self.decision.is_none() && !self.standing;
         if !only_retracts && (self.target.is_none() || self.decision.is_none()) {
             let field = if self.target.is_none() { "target" } else { "decision" };
@@ -90,10 +93,10 @@ pub struct Verdict {
     /// Who said it.
     #[serde(flatten)]
     pub reviewer: Reviewer,
-    /// When it was recorded. Order is by place in the log, never by this.
+    /// When it was recorded. Verdicts are ordered by their position in the log, never by time.
     pub recorded: String,
     #[serde(flatten)]
-    extra: Extra,
+    pub(crate) extra: Extra,
 }
 
 impl Verdict {
@@ -104,7 +107,7 @@ impl Verdict {
 }
 
 /// Refuses a self-review's retraction of what the user said.
-pub fn check_retraction(retracted: &Verdict, reviewer: &Reviewer) -> Result<(), Refusal> {
+pub fn check_retraction(retracted: &Verdict, reviewer: &Reviewer) -> Result<()> {
     let is_users = retracted.reviewer.provenance == Provenance::User;
     require_user(is_users, "`retracts` of a user's verdict", reviewer)
 }
@@ -116,53 +119,34 @@ pub fn sequence(log: &[Verdict]) -> usize {
 
 /// Whether a verdict past the sequence number `seen` says `reject` or `revise`.
 pub fn objected_since(log: &[Verdict], seen: usize) -> bool {
-    let is_later =
-        |(place, verdict): &(usize, &Verdict)| *place >= seen || number_in(&verdict.id) > seen;
+    let is_later = |(position, verdict): &(usize, &Verdict)| {
+        *position >= seen || number_in(&verdict.id) > seen
+    };
     log.iter().enumerate().filter(is_later).any(|(_, verdict)| verdict.objects())
-}
-
-/// Adds verdicts to the log, each with the present hash of its target. They are numbered past
-/// `seen`, the last that the QA saw, so that none can pass for an earlier one.
-pub fn record(
-    (slug, log, seen): (&Slug, &mut Vec<Verdict>, usize),
-    items: Vec<(Item, Option<Digest>)>,
-    reviewer: &Reviewer,
-    now: &str,
-    claim: Claim<'_>,
-) -> Result<Permit, Refusal> {
-    claim.verify()?;
-    for ((item, target_sha256), number) in
-        items.into_iter().zip(sequence(log).max(seen).saturating_add(1)..=usize::MAX)
-    {
-        let id = format!("{slug}:V{number}");
-        let (reviewer, recorded, extra) = (reviewer.clone(), now.to_owned(), Extra::new());
-        log.push(Verdict { id, item, target_sha256, reviewer, recorded, extra });
-    }
-    Ok(Permit::write(Section::FeedbackLog))
 }
 
 /// The objections that still stand: the target is unchanged, and no later verdict keeps the
 /// target or retracts the objection. `hash_of` gives a target's present hash.
 pub fn unanswered(log: &[Verdict], hash_of: impl Fn(&str) -> Option<Digest>) -> Vec<&Verdict> {
-    let (mut kept, mut retracted) = (std::collections::BTreeSet::new(), Vec::new());
-    let mut standing = Vec::new();
+    let (mut kept, mut retracted) = (BTreeSet::new(), BTreeSet::new());
+    let mut objections = Vec::new();
     for verdict in log.iter().rev() {
         retracted.extend(verdict.item.retracts.as_ref());
         let Some(target) = &verdict.item.target else {
             continue;
         };
-        if retracted.contains(&&verdict.id) {
+        if retracted.contains(&verdict.id) {
             continue;
         } else if verdict.item.decision == Some(Decision::Keep) {
             kept.insert(target);
         } else if verdict.objects() && !kept.contains(target) {
-            standing.extend((hash_of(target) == verdict.target_sha256).then_some(verdict));
+            objections.extend((hash_of(target) == verdict.target_sha256).then_some(verdict));
         }
     }
-    standing
+    objections
 }
 
-fn require_user(needed: bool, what: &str, reviewer: &Reviewer) -> Result<(), Refusal> {
+fn require_user(needed: bool, what: &str, reviewer: &Reviewer) -> Result<()> {
     if !needed || reviewer.provenance == Provenance::User {
         return Ok(());
     }

@@ -14,7 +14,7 @@ mod taste;
 mod texts;
 mod verdicts;
 
-use hermes_studio_policy::{Section, Word};
+use hermes_studio_policy::{Keyword, Section};
 use serde_json::{Value, json};
 use unicode_normalization::UnicodeNormalization;
 

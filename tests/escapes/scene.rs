@@ -7,7 +7,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use hermes_studio_policy::{Area, Word};
+use hermes_studio_policy::{Area, Keyword};
 use hermes_studio_sandbox::{Dir, Resolver};
 
 pub(crate) const CANARY: &[u8] = b"canary";

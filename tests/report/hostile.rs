@@ -1,6 +1,6 @@
 //! Studio text stays text, whatever field or file name holds it.
 
-use hermes_studio_policy::{Role, Section, Word};
+use hermes_studio_policy::{Keyword, Role, Section};
 use serde_json::{Value, json};
 
 use crate::common::TempStudio;

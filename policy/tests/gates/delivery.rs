@@ -3,7 +3,7 @@
 use hermes_studio_policy::delivery::{self, Deliverable, Report};
 use hermes_studio_policy::files::{self, Flaw};
 use hermes_studio_policy::stage::Stage;
-use hermes_studio_policy::{Change, Code, Finding, Word};
+use hermes_studio_policy::{Change, Code, Finding, Keyword};
 
 use crate::{allowed, codes, conflicts, digest, fresh, refused, stale};
 

@@ -4,7 +4,7 @@ use hermes_studio_policy::Section::{
     self, Brief, Budget, Canon, Post, Project, Sources, WorldContinuity, WorldRecords,
 };
 use hermes_studio_policy::documents::{check_content, check_size, create, import, save};
-use hermes_studio_policy::{Change, Code, Refusal, Word};
+use hermes_studio_policy::{Change, Code, Keyword, Refusal};
 use serde_json::{Value, json};
 
 use crate::{allowed, digest, refused, slug};

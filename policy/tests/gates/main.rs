@@ -1,5 +1,6 @@
 //! Every gate of the policy, on both sides of each of its edges.
 
+#![allow(deprecated)]
 #![allow(clippy::unwrap_used, reason = "a failure here is a failed test")]
 
 mod delivery;
@@ -13,7 +14,7 @@ use std::fmt::Debug;
 use std::sync::LazyLock;
 
 use hermes_studio_policy::{
-    Change, Claim, Code, Digest, Finding, Permit, Refusal, Revision, Section, Slug, Word,
+    Change, Claim, Code, Digest, Finding, Keyword, Permit, Refusal, Revision, Section, Slug,
 };
 
 static REVISIONS: LazyLock<[Revision; 2]> = LazyLock::new(|| ["0ld", "n0w"].map(Revision::new));

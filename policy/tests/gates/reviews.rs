@@ -2,7 +2,7 @@
 
 use hermes_studio_policy::qa::{self, Answer, Check, Checks, Outcome, Status};
 use hermes_studio_policy::verdicts::{self, Item, Provenance, Reviewer, Verdict};
-use hermes_studio_policy::{Change, Code, Finding, Section, Word};
+use hermes_studio_policy::{Change, Code, Finding, Keyword, Section};
 use serde_json::{Value, from_value, json};
 
 use crate::{allowed, conflicts, digest, fresh, refused, slug, stale};

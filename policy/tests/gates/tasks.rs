@@ -2,7 +2,7 @@
 
 use hermes_studio_policy::stage::{self, Stage};
 use hermes_studio_policy::tasks::{self, Edit, Status, Task};
-use hermes_studio_policy::{Change, Code, Finding, Refusal, Section, Word, qa};
+use hermes_studio_policy::{Change, Code, Finding, Keyword, Refusal, Section, qa};
 use serde_json::{Value, from_value, json};
 
 use crate::{allowed, codes, conflicts, fresh, refused, stale};

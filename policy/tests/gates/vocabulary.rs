@@ -2,7 +2,7 @@
 
 use hermes_studio_policy::stage::Stage;
 use hermes_studio_policy::{
-    Access, Code, Digest, Refusal, Revision, Role, Section, Slug, Word, Writable, limits,
+    Access, Code, Digest, Keyword, Refusal, Revision, Role, Section, Slug, Writable, limits,
 };
 use serde_json::{from_value, json};
 

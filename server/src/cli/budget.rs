@@ -1,12 +1,12 @@
-//! `budget`: the owner's own decisions about money. No MCP tool makes these requests.
+//! `budget`: the owner's own decisions about money. No MCP tool can make them.
 
-use hermes_studio_core::Request;
-use hermes_studio_policy::budget::Money;
+use hermes_studio_core::ops;
+use hermes_studio_policy::budget::{Money, Totals};
 use hermes_studio_policy::{Access, Slug};
-use serde_json::Value;
 
-use super::terminal::{Style, Terminal, print_json, text};
-use super::{Failure, Global, slug};
+use super::failure::Failure;
+use super::global::{Global, slug};
+use super::terminal::{Style, Terminal, print_json};
 
 #[derive(clap::Args)]
 pub(super) struct Budget {
@@ -43,54 +43,42 @@ enum Decision {
 
 impl Budget {
     pub(super) fn run(self, global: &Global) -> Result<(), Failure> {
-        let (terminal, reason) = (Terminal::detect(), self.reason);
-        let (subject, state, request) = match self.decision {
+        let (terminal, reason) = (Terminal::detect(), self.reason.as_deref());
+        let studio = global.open(Access::ReadWrite)?;
+        let (subject, state, committed) = match &self.decision {
             Decision::SetCap { slug, cap } => (
                 format!("The cap of {slug}"),
                 cap.to_string(),
-                Request::OwnerSetCap { slug, cap, reason },
+                ops::wait_for_lock(|| ops::owner_set_cap(&studio, slug, *cap, reason))?,
             ),
             Decision::Void { slug, id } => (
                 format!("The cost {id} of {slug}"),
                 "void".into(),
-                Request::OwnerVoidCost { slug, id, reason },
+                ops::wait_for_lock(|| ops::owner_void_cost(&studio, slug, id, reason))?,
             ),
         };
-        let result = global.open(Access::ReadWrite)?.execute_waiting(&request)?;
         if self.json {
-            return print_json(&result);
+            return print_json(committed);
         }
-        let verb = if result["changed"] == true { "is now" } else { "was already" };
+        let verb = if committed.changed { "is now" } else { "was already" };
         terminal.say(Style::Plain, &format!("{subject} {verb} {state}."))?;
-        terminal.say(style(&result), &format!("{}.", summary(&result)))
+        terminal.say(style(&committed.result), &format!("{}.", summary(&committed.result)))
     }
-}
-
-/// The totals alone, from the result of a budget request.
-pub(super) fn totals(mut result: Value) -> Value {
-    if let Some(fields) = result.as_object_mut() {
-        fields.shift_remove("revision");
-    }
-    result
 }
 
 /// The totals in a line.
-pub(super) fn summary(totals: &Value) -> String {
-    let [spent, cap, currency, remaining] =
-        ["spent", "cap", "currency", "remaining"].map(|key| text(&totals[key]));
-    let mut line = match remaining.strip_prefix('-') {
+pub(super) fn summary(totals: &Totals) -> String {
+    let Totals { spent, cap, currency, remaining, .. } = totals;
+    let mut line = match remaining.to_string().strip_prefix('-') {
         Some(excess) => format!("{spent} of {cap} {currency} spent, {excess} over the cap"),
         None => format!("{spent} of {cap} {currency} spent, {remaining} left"),
     };
-    for (currency, amount) in totals["other_currencies"].as_object().into_iter().flatten() {
-        line += &format!("; also {} {currency}", text(amount));
+    for (currency, amount) in &totals.other_currencies {
+        line += &format!("; also {amount} {currency}");
     }
     line
 }
 
-pub(super) fn style(totals: &Value) -> Style {
-    match totals["over_cap"].as_bool() {
-        Some(true) => Style::Bad,
-        _ => Style::Plain,
-    }
+pub(super) fn style(totals: &Totals) -> Style {
+    if totals.over_cap { Style::Bad } else { Style::Plain }
 }

@@ -2,12 +2,13 @@
 
 use std::io::Read;
 
+use hermes_studio_core::{ops, reply};
 use hermes_studio_policy::{Access, limits};
 use serde_json::{Map, Value};
 
-use super::{Failure, Global, print};
-use crate::mcp::reply;
-use crate::mcp::tools::Tool;
+use super::failure::{Failure, print};
+use super::global::Global;
+use crate::mcp::tools;
 use crate::mcp::wire::Extent;
 
 #[derive(clap::Args)]
@@ -21,12 +22,13 @@ pub(super) struct Call {
 
 impl Call {
     pub(super) fn run(self, global: &Global) -> Result<(), Failure> {
-        let tool = Tool::named(&self.tool).map_err(Failure::CannotStart)?;
+        let tool = tools::named(&self.tool).map_err(Failure::CannotStart)?;
         let studio = global.open(Access::ReadWrite)?;
         let arguments = parse(self.arguments)
             .map_err(|why| Failure::CannotStart(format!("The arguments {why}.")))?;
-        let outcome =
-            (tool.request(arguments)).and_then(|request| studio.execute_waiting(&request));
+        let outcome = tool
+            .arguments(arguments)
+            .and_then(|given| ops::wait_for_lock(|| tool.run(&studio, &given)));
         let refused = outcome.is_err();
         print(super::terminal::harmless_json(&reply::render(outcome)))?;
         if refused { Err(Failure::Refused(String::new())) } else { Ok(()) }

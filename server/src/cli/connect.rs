@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
+use super::failure::{Failure, print};
 use super::terminal::{Style, Terminal, harmless, harmless_json};
-use super::{Failure, print};
 use crate::startup::{self, Kernel};
 
 const SKILL: &str = include_str!("SKILL.md");

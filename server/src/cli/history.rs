@@ -1,13 +1,15 @@
 //! `history`: the versions of one document, and what changed from each to the next.
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use hermes_studio_core::{Request, Studio, View, unified_diff};
-use hermes_studio_policy::{Access, Digest, Refusal, Role, Section, Slug, Word};
-use serde_json::{Value, json};
+use hermes_studio_core::ops::{self, Body, Read, Version};
+use hermes_studio_core::{Studio, View, unified_diff};
+use hermes_studio_policy::{Access, Keyword, Refusal, Result, Role, Section, Slug};
+use serde::Serialize;
+use serde_json::json;
 
-use super::pages::{joined, steady};
-use super::terminal::{Cell, Style, Terminal, items, minute, print_json, size, text};
-use super::{Failure, Global, slug};
+use super::failure::Failure;
+use super::global::{Global, slug};
+use super::terminal::{Cell, Style, Terminal, minute, print_json, size};
 
 #[derive(clap::Args)]
 pub(super) struct History {
@@ -25,11 +27,22 @@ pub(super) struct History {
     json: bool,
 }
 
+#[derive(Serialize)]
+struct Row {
+    #[serde(flatten)]
+    version: Version,
+    current: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    diff: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    error: Option<Refusal>,
+}
+
 impl History {
     pub(super) fn run(self, global: &Global) -> Result<(), Failure> {
         let terminal = Terminal::detect();
         let studio = global.open(Access::ReadOnly)?;
-        let mut versions = steady(|| self.versions(&studio))?;
+        let mut versions = self.versions(&studio)?;
         if self.diff {
             self.add_diffs(&studio, &mut versions, terminal);
         }
@@ -37,7 +50,7 @@ impl History {
         let folder = format!(".hermes/versions/{slug}/{kind}/");
         if self.json {
             return print_json(
-                &json!({"slug": slug, "kind": kind, "folder": folder, "versions": versions}),
+                json!({"slug": slug, "kind": kind, "folder": folder, "versions": versions}),
             );
         }
         if versions.is_empty() {
@@ -45,59 +58,46 @@ impl History {
                 .say(Style::Plain, &format!("`{kind}` of {slug} has never been written."));
         }
         terminal.say(Style::Bold, &format!("`{kind}` of {slug}, newest first"))?;
-        terminal.table(["VERSION", "SAVED (UTC)", "SIZE"], versions.iter().map(row))?;
+        terminal.table(["VERSION", "SAVED (UTC)", "SIZE"], versions.iter().map(cells))?;
         terminal.say(Style::Dim, &format!("Saved versions are plain files in {folder}"))?;
         (versions.iter().filter(|_| self.diff)).try_for_each(|version| show_diff(terminal, version))
     }
 
     /// The present text if there is one, then the earlier ones.
-    fn versions(&self, studio: &Studio) -> Result<Option<Vec<Value>>, Refusal> {
-        let overview = studio.execute_waiting(&Request::Overview { slug: self.slug.clone() });
-        let history = joined(studio, "versions", |offset| self.read(View::History, offset))?;
-        Ok(history.map(|history| {
-            let sha256 = &history["sha256"];
-            // A damaged record elsewhere in the project must not hide the texts that could mend it.
-            let overview = overview.unwrap_or_default();
-            let document = &overview["data"]["documents"][self.kind.name()];
-            let bytes = (document["sha256"] == *sha256).then_some(&document["bytes"]);
-            let present = json!({"sha256": sha256, "saved": null, "bytes": bytes, "current": true});
-            let earlier = items(&history["versions"]).iter().cloned().map(|mut version| {
-                version["current"] = false.into();
-                version
-            });
-            let present = sha256.is_string().then_some(present);
-            present.into_iter().chain(earlier).collect()
-        }))
+    fn versions(&self, studio: &Studio) -> Result<Vec<Row>> {
+        let Read { current, body, .. } = self.read(studio, &View::History)?;
+        let present =
+            current.map(|(sha256, bytes)| Version { sha256, saved: None, bytes: Some(bytes) });
+        let earlier = if let Body::History(versions) = body { versions } else { Vec::new() };
+        let row = |version: Version| Row {
+            current: version.saved.is_none(),
+            version,
+            diff: None,
+            error: None,
+        };
+        Ok(present.into_iter().chain(earlier).map(row).collect())
     }
 
     /// Gives each version its `diff` from the one before, or the `error` that prevents one.
-    fn add_diffs(&self, studio: &Studio, versions: &mut [Value], terminal: Terminal) {
-        let (mut before, total) = ((String::from("(none)"), String::new()), versions.len());
-        for (place, version) in versions.iter_mut().rev().enumerate() {
-            terminal.progress(&format!("Comparing version {} of {total}", place + 1));
-            let sha256 = text(&version["sha256"]);
-            match self.text(studio, &sha256) {
-                Ok(after) => {
+    fn add_diffs(&self, studio: &Studio, rows: &mut [Row], terminal: Terminal) {
+        let (mut before, total) = ((String::from("(none)"), String::new()), rows.len());
+        for (number, row) in (1..).zip(rows.iter_mut().rev()) {
+            terminal.progress(&format!("Comparing version {number} of {total}"));
+            let sha256 = row.version.sha256;
+            match self.read(studio, &View::Content { version: Some(sha256), heading: None }) {
+                Ok(Read { body: Body::Text(after), .. }) => {
                     let name = format!("{sha256:.12}");
-                    let diff = unified_diff((&before.0, &before.1), (&name, &after));
-                    version["diff"] = diff.into();
+                    row.diff = Some(unified_diff((&before.0, &before.1), (&name, &after)));
                     before = (name, after);
                 }
-                Err(refusal) => version["error"] = json!(refusal),
+                other => row.error = other.err(),
             }
         }
         terminal.progress("");
     }
 
-    fn text(&self, studio: &Studio, sha256: &str) -> Result<String, Refusal> {
-        let view =
-            View::Content { version: Some(Digest::parse("version", sha256)?), heading: None };
-        let whole = steady(|| joined(studio, "text", |offset| self.read(view.clone(), offset)))?;
-        Ok(text(&whole["text"]))
-    }
-
-    fn read(&self, view: View, offset: usize) -> Request {
-        Request::Read { slug: self.slug.clone(), section: self.kind, view, offset }
+    fn read(&self, studio: &Studio, view: &View) -> Result<Read> {
+        ops::wait_for_lock(|| ops::read(studio, &self.slug, self.kind, view))
     }
 }
 
@@ -108,27 +108,23 @@ fn kinds() -> impl TypedValueParser<Value = Section> {
         .try_map(|word| Section::parse(&word).ok_or("no such document"))
 }
 
-fn row(version: &Value) -> [Cell; 3] {
-    let saved = match version["current"].as_bool() {
-        Some(true) => Cell::new("current").styled(Style::Good),
-        _ => minute(&version["saved"]),
-    };
-    let name = format!("{:.12}", text(&version["sha256"]));
-    [Cell::new(&name), saved, size(&version["bytes"])]
+fn cells(Row { version, .. }: &Row) -> [Cell; 3] {
+    let saved = version.saved.as_deref().map_or(Cell::new("current").styled(Style::Good), minute);
+    [Cell::new(format!("{:.12}", version.sha256)), saved, version.bytes.map_or(Cell::new(""), size)]
 }
 
-fn show_diff(terminal: Terminal, version: &Value) -> Result<(), Failure> {
-    terminal.heading(&format!("Version {:.12}", text(&version["sha256"])))?;
-    let Some(diff) = version["diff"].as_str() else {
-        return terminal.say(Style::Bad, &text(&version["error"]["message"]));
+fn show_diff(terminal: Terminal, row: &Row) -> Result<(), Failure> {
+    terminal.heading(&format!("Version {:.12}", row.version.sha256))?;
+    let Some(diff) = &row.diff else {
+        return terminal.say(Style::Bad, row.error.as_ref().map_or("", |error| &error.message));
     };
     if diff.is_empty() {
         return terminal.say(Style::Dim, "No line changed.");
     }
-    for (place, line) in diff.lines().enumerate() {
+    for (number, line) in diff.lines().enumerate() {
         let style = match line.chars().next() {
-            Some('+') if place > 1 => Style::Good,
-            Some('-') if place > 1 => Style::Bad,
+            Some('+') if number > 1 => Style::Good,
+            Some('-') if number > 1 => Style::Bad,
             Some(' ') => Style::Plain,
             _ => Style::Dim,
         };

@@ -2,12 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use hermes_studio_policy::{Area, Word};
+use hermes_studio_core::owner::import::{Item, Report, Status, Target, import};
+use hermes_studio_policy::{Slug, roots};
 use hermes_studio_sandbox::{Dir, Resolver};
-use serde_json::Value;
 
-use super::terminal::{Cell, Style, Terminal, count, items, print_json, text};
-use super::{Failure, Global, print, root};
+use super::failure::{Failure, print};
+use super::global::Global;
+use super::terminal::{Cell, Style, Terminal, count, print_json};
 use crate::startup;
 
 #[derive(clap::Args)]
@@ -24,12 +25,11 @@ impl Import {
     pub(super) fn run(self, global: &Global) -> Result<(), Failure> {
         let terminal = Terminal::detect();
         global.require_writes("`import` writes files")?;
-        let root = startup::pin_root(&root::for_owner(global)?)?.1;
+        let root = startup::pin_root(&global.owner_root()?)?.1;
         let (old, old_path) = pin(&self.old).map_err(|error| {
             Failure::CannotStart(format!("Cannot open the folder {}: {error}.", self.old.display()))
         })?;
-        let is_inside = |area: &Area| old_path.starts_with(root.join(area.name()));
-        if root.starts_with(&old_path) || Area::ALL.iter().any(is_inside) {
+        if roots::import_overlaps(&old_path, &root) {
             return Err(Failure::CannotStart(format!(
                 "{} and the studio {} overlap, so the source would change. Make the new studio \
                  beside the old one, with `hermes-studio init DIR`, and pass it as `--root`.",
@@ -40,16 +40,14 @@ impl Import {
         let (studio, seal) = startup::start_import(&root, global.sandbox, &old)?;
         seal.seal()?;
 
-        let report = studio.import(&old, &old_path, |step| terminal.progress(step));
-        terminal.progress("");
-        let report = report?;
+        let report = terminal
+            .during("", || import(&studio, &old, &old_path, |step| terminal.progress(step)))?;
         match self.json {
             true => print_json(&report)?,
             false => show(terminal, &report)?,
         }
-        let found: Vec<_> =
-            items(&report["projects"]).iter().chain(items(&report["guidance"])).collect();
-        if found.iter().any(|item| item["status"] == "failed") {
+        let found: Vec<_> = report.projects.iter().chain(&report.guidance).collect();
+        if found.iter().any(|item| item.status == Status::Failed) {
             let message = "Not everything was imported. Mend the cause and run it again: nothing is copied twice.";
             Err(Failure::Refused(message.into()))
         } else if found.is_empty() {
@@ -66,45 +64,39 @@ fn pin(old: &Path) -> Result<(Dir, PathBuf), hermes_studio_sandbox::Error> {
     Dir::pin_physical(&old.canonicalize()?, Resolver::best())
 }
 
-fn show(terminal: Terminal, report: &Value) -> Result<(), Failure> {
-    for (heading, list, target) in
-        [("Projects", "projects", "slug"), ("Guidance", "guidance", "to")]
-    {
-        terminal.part(heading, ["", "FROM", "AS", "NOTES"], &report[list], |item| {
-            let status = text(&item["status"]).replace('_', " ");
-            let style = match status.as_str() {
-                "imported" => Style::Good,
-                "failed" => Style::Bad,
-                _ => Style::Dim,
+fn show(terminal: Terminal, report: &Report) -> Result<(), Failure> {
+    for (heading, items) in [("Projects", &report.projects), ("Guidance", &report.guidance)] {
+        terminal.section(heading, ["", "FROM", "AS", "NOTES"], items, |item| {
+            let status = match item.status {
+                Status::Imported => Cell::new("imported").styled(Style::Good),
+                Status::AlreadyThere => Cell::new("already there").styled(Style::Dim),
+                Status::Failed => Cell::new("failed").styled(Style::Bad),
             };
-            let notes: Vec<_> = items(&item["notes"]).iter().map(text).collect();
-            [
-                Cell::new(&status).styled(style),
-                Cell::of(&item["from"]),
-                Cell::of(&item[target]),
-                Cell::new(&notes.join(" ")),
-            ]
+            let target = match &item.target {
+                Target::Slug(slug) => slug.as_ref().map_or("", Slug::as_str),
+                Target::To(path) => path,
+            };
+            [status, Cell::new(&item.from), Cell::new(target), Cell::new(item.notes.join(" "))]
         })?;
     }
-    let (kept, left): (Vec<_>, Vec<_>) =
-        items(&report["unplaced"]).iter().partition(|file| file["copy"].is_string());
-    let line = |file: &&Value| format!("{}: {}", text(&file["path"]), text(&file["reason"]));
+    let lines = |is_kept: bool| {
+        let files = report.unplaced.iter().filter(move |file| file.copy.is_some() == is_kept);
+        files.map(|file| format!("{}: {}", file.path, file.reason))
+    };
     terminal.list(
         "Not placed, but kept in the project's imported/ folder",
         Style::Plain,
-        kept.iter().map(line),
+        lines(true),
     )?;
-    terminal.list("Not copied", Style::Warning, left.iter().map(line))?;
+    terminal.list("Not copied", Style::Warning, lines(false))?;
 
-    let new = |list: &str| {
-        items(&report[list]).iter().filter(|item| item["status"] == "imported").count()
-    };
+    let new = |items: &[Item]| items.iter().filter(|item| item.status == Status::Imported).count();
     print(format_args!(
         "\nImported {} and {}. The source is unchanged.",
-        count(new("projects"), "project"),
-        count(new("guidance"), "guidance file")
+        count(new(&report.projects), "project"),
+        count(new(&report.guidance), "guidance file")
     ))?;
-    if new("guidance") > 0 {
+    if new(&report.guidance) > 0 {
         print(
             "Read the imported guidance: it may name tools that no longer exist. Where it hides a\nbuilt-in text, deleting the file brings that back.",
         )?;

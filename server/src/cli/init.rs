@@ -10,13 +10,15 @@ use std::io::Write;
 use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 
-use hermes_studio_core::{Studio, built_in_guidance};
+use hermes_studio_core::{Studio, built_in_files};
 use hermes_studio_policy::budget::{Currency, Money};
-use hermes_studio_policy::{Access, Area, Word};
+use hermes_studio_policy::{Access, Area, Keyword};
 use hermes_studio_sandbox::{Dir, Error};
 
+use super::connect;
+use super::failure::Failure;
+use super::global::Global;
 use super::terminal::{Cell, Style, Terminal};
-use super::{Failure, Global, connect};
 use crate::startup;
 
 /// The files that the owner fills in. Other built-in texts are not copied, because a copy would
@@ -82,7 +84,7 @@ impl Init {
         for area in [Area::Guidance, Area::Knowledge].map(|area| area.name()) {
             root.open_dir(area).and_then(|dir| dir.sync()).map_err(|error| failed(area, error))?;
         }
-        for (name, text) in built_in_guidance(studio.language()) {
+        for (name, text) in built_in_files(studio.settings().language) {
             if let Some((_, purpose)) = TEMPLATES.iter().find(|(template, _)| *template == name) {
                 add(&format!("{}/{name}", Area::Guidance), text, purpose)?;
             }

@@ -1,18 +1,16 @@
 //! `policy`: prints the tables that this binary enforces, from the constants that it enforces.
 
 use hermes_studio_policy::{
-    Access, Area, Role, Section, Word,
+    Access, Area, Keyword, Role, Section,
     areas::{Grant, STRICT_LANDLOCK_ABI},
     limits,
     syscalls::{ALLOWED, REFUSED, When},
 };
 use serde_json::{Value, json};
 
-use super::{
-    Failure, print,
-    table::{cell, table},
-    terminal::print_json,
-};
+use super::failure::{Failure, print};
+use super::table::{cell, table};
+use super::terminal::print_json;
 
 #[derive(clap::Args)]
 pub(super) struct Policy {
@@ -30,7 +28,7 @@ impl Policy {
 
 fn policy() -> Value {
     let grants = |area: Area, access, seccomp| -> Vec<_> {
-        area.grants(access, seccomp).iter().copied().map(grant_word).collect()
+        area.grants(access, seccomp).iter().copied().map(grant_name).collect()
     };
     let areas = Area::ALL.iter().map(|&area| {
         json!({
@@ -42,7 +40,7 @@ fn policy() -> Value {
     });
     let allowed = ALLOWED.iter().map(|row| {
         let tests: Vec<_> = row.tests.iter().map(|test| test.says).collect();
-        json!({"name": row.name, "when": when_word(row.when), "only_with": tests, "reason": row.reason})
+        json!({"name": row.name, "when": when_name(row.when), "only_with": tests, "reason": row.reason})
     });
     let refused = REFUSED.iter().map(|(name, reason)| json!({"name": name, "reason": reason}));
     let sections = Section::ALL.iter().map(|&section| {
@@ -51,18 +49,10 @@ fn policy() -> Value {
             "file": section.path(),
             "agent_saves": section.is_document(),
             "delivered": section.role() == Role::Delivered,
+            "in_package": section.in_package(),
         })
     });
-    macro_rules! limits {
-        ($($name:ident)+) => {
-            [$(json!({"name": stringify!($name).to_lowercase(), "value": limits::$name})),+]
-        };
-    }
-    let limits = limits!(
-        REQUEST_BYTES REQUEST_VALUES REQUEST_DEPTH REPLY_CHARS LOCK_SECONDS DOCUMENT_BYTES FILE_BYTES
-        TITLE_CHARS NOTE_CHARS TASKS FOLDER_DEPTH KNOWLEDGE_ENTRIES KNOWLEDGE_BYTES
-        DELIVERABLE_BYTES DELIVERY_BYTES DELIVERY_FILES
-    );
+    let limits = limits::LISTED.map(|(name, value)| json!({"name": name, "value": value}));
     json!({
         "strict_landlock_abi": STRICT_LANDLOCK_ABI,
         "areas": Value::from_iter(areas),
@@ -76,25 +66,25 @@ fn policy() -> Value {
 fn tables(policy: &Value) -> String {
     [
         "### Areas\n\nLandlock denies every other folder, and every port.\n".into(),
-        of(&policy["areas"], ["folder", "rights", "without_seccomp", "read_only"]),
+        table_of(&policy["areas"], ["folder", "rights", "without_seccomp", "read_only"]),
         "### Allowed system calls\n\nA call that is in neither this table nor the next kills the process.\n".into(),
-        of(&policy["allowed_syscalls"], ["name", "when", "only_with", "reason"]),
+        table_of(&policy["allowed_syscalls"], ["name", "when", "only_with", "reason"]),
         "### Refused system calls\n\nThese fail with ENOSYS whenever they are not allowed.\n".into(),
-        of(&policy["refused_syscalls"], ["name", "reason"]),
+        table_of(&policy["refused_syscalls"], ["name", "reason"]),
         "### Sections\n".into(),
-        of(&policy["sections"], ["name", "file", "agent_saves", "delivered"]),
+        table_of(&policy["sections"], ["name", "file", "agent_saves", "delivered", "in_package"]),
         "### Limits\n".into(),
-        of(&policy["limits"], ["name", "value"]),
+        table_of(&policy["limits"], ["name", "value"]),
     ]
     .join("\n")
 }
 
-fn of<const N: usize>(rows: &Value, fields: [&str; N]) -> String {
+fn table_of<const N: usize>(rows: &Value, fields: [&str; N]) -> String {
     let rows = rows.as_array().into_iter().flatten();
     table(fields, rows.map(|row| fields.map(|field| cell(&row[field]))))
 }
 
-fn grant_word(grant: Grant) -> &'static str {
+fn grant_name(grant: Grant) -> &'static str {
     match grant {
         Grant::Read => "read",
         Grant::Write => "write",
@@ -102,7 +92,7 @@ fn grant_word(grant: Grant) -> &'static str {
     }
 }
 
-fn when_word(when: When) -> &'static str {
+fn when_name(when: When) -> &'static str {
     match when {
         When::Always => "always",
         When::Writing => "writing",

@@ -1,12 +1,13 @@
 //! Output for people and for scripts. A studio's text can never act on the terminal.
 
-use std::fmt::Write as _;
+use std::fmt::{Display, Write as _};
 use std::io::{IsTerminal, Write};
 
-use serde_json::Value;
+use serde::Serialize;
+use serde_json::json;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-use super::{Failure, print};
+use super::failure::{Failure, print};
 
 /// What the terminal allows. It has to be asked before the process is confined.
 #[derive(Clone, Copy)]
@@ -67,8 +68,8 @@ impl Terminal {
         style: Style,
         items: impl IntoIterator<Item = String>,
     ) -> Result<(), Failure> {
-        for (place, item) in items.into_iter().enumerate() {
-            if place == 0 {
+        for (position, item) in items.into_iter().enumerate() {
+            if position == 0 {
                 self.heading(heading)?;
             }
             print(format_args!("  {}", self.paint(style, &item)))?;
@@ -76,18 +77,18 @@ impl Terminal {
         Ok(())
     }
 
-    /// Prints a heading and a table of the items of a JSON array, unless it has none.
-    pub(super) fn part<const N: usize>(
+    /// Prints a heading and a table with a row for each item, unless there is none.
+    pub(super) fn section<T, const N: usize>(
         self,
         heading: &str,
         header: [&str; N],
-        rows: &Value,
-        row: impl Fn(&Value) -> [Cell; N],
+        items: &[T],
+        row: impl Fn(&T) -> [Cell; N],
     ) -> Result<(), Failure> {
-        if !items(rows).is_empty() {
+        if !items.is_empty() {
             self.heading(heading)?;
         }
-        self.table(header, items(rows).iter().map(row))
+        self.table(header, items.iter().map(row))
     }
 
     /// Prints names, each with its value.
@@ -134,15 +135,19 @@ impl Terminal {
             let _ = write!(std::io::stderr(), "\r\x1b[K{}", Cell::new(text).cut(72).text);
         }
     }
+
+    /// Shows `text` as the progress while `work` runs, and then clears the line.
+    pub(super) fn during<T>(self, text: &str, work: impl FnOnce() -> T) -> T {
+        self.progress(text);
+        let outcome = work();
+        self.progress("");
+        outcome
+    }
 }
 
 impl Cell {
-    pub(super) fn new(text: &str) -> Self {
-        Self { text: one_line(text), style: Style::Plain, to_the_right: false }
-    }
-
-    pub(super) fn of(value: &Value) -> Self {
-        Self::new(&text(value))
+    pub(super) fn new(text: impl Display) -> Self {
+        Self { text: one_line(&text.to_string()), style: Style::Plain, to_the_right: false }
     }
 
     pub(super) fn styled(self, style: Style) -> Self {
@@ -169,8 +174,8 @@ impl Cell {
 }
 
 /// Prints a value as JSON, with nothing raw in it that a terminal would act on.
-pub(super) fn print_json(value: &Value) -> Result<(), Failure> {
-    print(harmless_json(&format!("{value:#}")))
+pub(super) fn print_json(value: impl Serialize) -> Result<(), Failure> {
+    print(harmless_json(&format!("{:#}", json!(value))))
 }
 
 /// The same JSON. Serialisers escape the controls below U+0020, but not the others.
@@ -183,33 +188,18 @@ pub(super) fn harmless(text: &str) -> String {
     escape(&text.replace("\r\n", "\n"), |c| !matches!(c, '\n' | '\t'))
 }
 
-/// A JSON scalar as text. Null is none.
-pub(super) fn text(value: &Value) -> String {
-    match value {
-        Value::String(text) => text.clone(),
-        Value::Null => String::new(),
-        other => other.to_string(),
-    }
-}
-
-/// The items of a JSON array, or none.
-pub(super) fn items(value: &Value) -> &[Value] {
-    value.as_array().map_or(&[], Vec::as_slice)
-}
-
 /// `2026-03-01T09:30:00Z` as `2026-03-01 09:30`.
-pub(super) fn minute(time: &Value) -> Cell {
-    Cell::new(&format!("{:.16}", text(time).replacen('T', " ", 1)))
+pub(super) fn minute(time: &str) -> Cell {
+    Cell::new(format!("{:.16}", time.replacen('T', " ", 1)))
 }
 
-pub(super) fn size(bytes: &Value) -> Cell {
-    let shown = match bytes.as_u64() {
-        None => String::new(),
-        Some(bytes @ ..1024) => format!("{bytes} B"),
-        Some(bytes @ ..1_048_576) => format!("{:.1} KiB", bytes as f64 / 1024.0),
-        Some(bytes) => format!("{:.1} MiB", bytes as f64 / 1_048_576.0),
+pub(super) fn size(bytes: u64) -> Cell {
+    let shown = match bytes {
+        ..1024 => format!("{bytes} B"),
+        1024..1_048_576 => format!("{:.1} KiB", bytes as f64 / 1024.0),
+        _ => format!("{:.1} MiB", bytes as f64 / 1_048_576.0),
     };
-    Cell::new(&shown).right()
+    Cell::new(shown).right()
 }
 
 /// `1 file`, `2 files`.

@@ -5,11 +5,15 @@ use std::io;
 use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 
-use hermes_studio_core::verify_package;
-use serde_json::{Value, json};
+use hermes_studio_core::owner::verify::{Verification, verify_package};
+use hermes_studio_policy::package::About;
+use hermes_studio_policy::verdicts::Provenance;
+use hermes_studio_policy::{Finding, Keyword};
+use serde::Deserialize;
 
-use super::terminal::{Cell, Style, Terminal, count, items, print_json, size, text};
-use super::{Failure, Global};
+use super::failure::{Failure, print};
+use super::global::Global;
+use super::terminal::{Cell, Style, Terminal, count, print_json, size};
 use crate::startup;
 
 #[derive(clap::Args)]
@@ -31,21 +35,17 @@ impl Verify {
         startup::start_bare(global.sandbox)?.seal()?;
 
         let name = self.file.file_name().unwrap_or_default().to_string_lossy();
-        let report =
-            verify_package(file, &name, |entry| terminal.progress(&format!("Checking {entry}")));
-        terminal.progress("");
-        let report = report.unwrap_or_else(|refusal| {
-            let problem = json!({"code": refusal.code, "message": refusal.to_string()});
-            json!({"passed": false, "problems": [problem], "warnings": [], "sha256": null, "bytes": null, "project": null, "files": []})
+        let progress = |entry: &str| terminal.progress(&format!("Checking {entry}"));
+        let report = terminal.during("", || verify_package(file, &name, progress));
+        let report = report.unwrap_or_else(|refusal| Verification {
+            problems: vec![Finding::new(refusal.code.name(), refusal.to_string())],
+            ..Verification::default()
         });
         match self.json {
             true => print_json(&report)?,
             false => show(terminal, &name, &report)?,
         }
-        match report["passed"].as_bool() {
-            Some(true) => Ok(()),
-            _ => Err(Failure::Refused(String::new())),
-        }
+        if report.passed { Ok(()) } else { Err(Failure::Refused(String::new())) }
     }
 }
 
@@ -59,33 +59,29 @@ fn open(path: &Path) -> io::Result<File> {
     }
 }
 
-fn show(terminal: Terminal, name: &str, report: &Value) -> Result<(), Failure> {
-    let (project, files) = (&report["project"], items(&report["files"]));
+fn show(terminal: Terminal, name: &str, report: &Verification) -> Result<(), Failure> {
     terminal.say(Style::Bold, name)?;
-    if report["passed"] == true {
-        let reviewer = match project["qa"]["provenance"].as_str() {
-            Some("user") => "by the owner, as the agent reported it",
+    if let (true, Some(sha256)) = (report.passed, report.sha256) {
+        let about = About::deserialize(&report.project).unwrap_or_default();
+        let reviewer = match about.qa.provenance {
+            Some(Provenance::User) => "by the owner, as the agent reported it",
             _ => "the agent's own review, not an independent one",
         };
-        let video = if project["video_generated"] == true { "included" } else { "none" };
-        let facts = [
-            ("Project", format!("{} ({})", text(&project["title"]), text(&project["slug"]))),
-            ("QA", format!("{:.10}, {reviewer}", text(&project["qa"]["date"]))),
-            ("Video", video.into()),
-            ("SHA-256", text(&report["sha256"])),
-        ];
-        terminal.facts(facts.map(|(name, fact)| (name, Cell::new(&fact))))?;
-        terminal.heading("Files")?;
-        terminal.table(
-            [""; 2],
-            files.iter().map(|file| [size(&file["bytes"]), Cell::of(&file["name"])]),
-        )?;
+        terminal.facts([
+            ("Project", Cell::new(format!("{} ({})", about.title, about.slug))),
+            ("QA", Cell::new(format!("{:.10}, {reviewer}", about.qa.date))),
+            ("Video", Cell::new(if about.video_generated { "included" } else { "none" })),
+            ("SHA-256", Cell::new(sha256)),
+        ])?;
+        terminal.section("Files", [""; 2], &report.files, |file| {
+            [size(file.size), Cell::new(&file.name)]
+        })?;
     }
-    let messages = |key| items(&report[key]).iter().map(|found| text(&found["message"]));
-    terminal.list("Warnings", Style::Warning, messages("warnings"))?;
-    terminal.list("Problems", Style::Bad, messages("problems"))?;
-    super::print("")?;
-    match items(&report["problems"]).len() {
+    let message = |finding: &Finding| finding.message.clone();
+    terminal.list("Warnings", Style::Warning, report.warnings.iter().map(message))?;
+    terminal.list("Problems", Style::Bad, report.problems.iter().map(message))?;
+    print("")?;
+    match report.problems.len() {
         0 => terminal
             .say(Style::Good, "Verified: every file matches its hash, and there is nothing else."),
         number => terminal.say(Style::Bad, &format!("NOT verified: {}.", count(number, "problem"))),

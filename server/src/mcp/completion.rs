@@ -1,11 +1,11 @@
 //! Completion for the prompt's and the template's arguments.
 
 use hermes_studio_core::Studio;
-use hermes_studio_policy::{Refusal, TargetKind, Word};
+use hermes_studio_policy::{Keyword, Result, TargetKind};
 use rmcp::ErrorData;
 use rmcp::model::{CompleteRequestParams, CompleteResult, CompletionInfo, Reference};
 
-use super::reply::protocol_error;
+use super::errors::protocol_error;
 use super::runner::Runner;
 use super::{prompt, resources};
 
@@ -14,7 +14,7 @@ pub(super) async fn complete(
     runner: &Runner,
     request: CompleteRequestParams,
 ) -> Result<CompleteResult, ErrorData> {
-    let names: fn(&Studio) -> Result<Vec<String>, Refusal> =
+    let names: fn(&Studio) -> Result<Vec<String>> =
         match (&request.r#ref, request.argument.name.as_str()) {
             (Reference::Prompt(to), argument) if to.name == prompt::NAME => match argument {
                 "slug" => |studio| Ok(studio.slugs()?.iter().map(ToString::to_string).collect()),

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use hermes_studio_core::reply;
 use hermes_studio_policy::Code;
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, CompleteRequestParams, CompleteResult,
@@ -13,8 +14,8 @@ use rmcp::model::{
 use rmcp::{ErrorData, ServerHandler};
 
 use super::runner::{Context, Runner};
-use super::tools::{Effect, TOOLS, Tool};
-use super::{completion, prompt, reply, resources};
+use super::tools::{self, Effect, TOOLS, Tool};
+use super::{completion, prompt, resources};
 
 const INSTRUCTIONS: &str = "A private studio for posts, scripts, image and video prompts. You \
     write; the server supplies context, stores the work and checks the delivery. Begin with \
@@ -56,7 +57,7 @@ impl ServerHandler for Handler {
         call: CallToolRequestParams,
         context: Context,
     ) -> Answer<CallToolResponse> {
-        let tool = Tool::named(&call.name).map_err(|why| ErrorData::invalid_params(why, None))?;
+        let tool = tools::named(&call.name).map_err(|why| ErrorData::invalid_params(why, None))?;
         let outcome = (self.runner.call(tool, call.arguments.unwrap_or_default(), &context)).await;
         let result = match &outcome {
             Err(refusal) if refusal.code == Code::Internal => CallToolResult::error,
@@ -109,5 +110,6 @@ fn listing(tool: &Tool) -> rmcp::model::Tool {
         Effect::Adds => hints.idempotent(true).destructive(false),
         Effect::Changes => hints.idempotent(true),
     };
-    rmcp::model::Tool::new(tool.name, tool.about, Arc::new(tool.schema())).with_annotations(hints)
+    rmcp::model::Tool::new(tool.name, tool.description, Arc::new(tool.schema()))
+        .with_annotations(hints)
 }

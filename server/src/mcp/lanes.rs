@@ -1,4 +1,4 @@
-//! One queue for each project, so that its calls run in the order they came.
+//! One queue, called a lane, for each project, so that its calls run in the order they came.
 //!
 //! Only a lane's head uses a worker or asks for the project's lock. Lanes whose
 //! lock is held elsewhere may together keep two thirds of the request budget; past
@@ -35,7 +35,7 @@ struct Waiter {
 }
 
 /// A call's place in its lane. Dropping it lets the next call go.
-pub(super) struct Place<'a> {
+pub(super) struct Turn<'a> {
     lanes: &'a Lanes,
     name: &'a str,
     serial: u64,
@@ -45,26 +45,26 @@ pub(super) struct Place<'a> {
 impl Lanes {
     /// Joins the lane when first polled, and waits to be its head.
     /// Gives `None` if the call was turned away.
-    pub(super) async fn enter<'a>(&'a self, name: &'a str, weight: usize) -> Option<Place<'a>> {
-        let place = Place {
+    pub(super) async fn enter<'a>(&'a self, name: &'a str, weight: usize) -> Option<Turn<'a>> {
+        let turn = Turn {
             lanes: self,
             name,
             serial: self.serial.fetch_add(1, Ordering::Relaxed),
             arrived: Instant::now(),
         };
-        let (wake, turn) = oneshot::channel();
+        let (wake, woken) = oneshot::channel();
         {
             let mut lanes = lock(&self.lanes);
             let lane = lanes.entry(name.to_owned()).or_default();
             lane.weight += weight;
-            lane.queue.push_back(Waiter { serial: place.serial, weight, wake: Some(wake) });
+            lane.queue.push_back(Waiter { serial: turn.serial, weight, wake: Some(wake) });
             lane.wake_head();
         }
-        turn.await.ok().map(|()| place)
+        woken.await.ok().map(|()| turn)
     }
 }
 
-impl Place<'_> {
+impl Turn<'_> {
     /// Notes that the lock was held elsewhere. Gives the time from which this
     /// call has waited for it, or `None` if there is no room for it to wait.
     pub(super) fn blocked(&self) -> Option<Instant> {
@@ -85,7 +85,7 @@ impl Place<'_> {
         Some(since.max(self.arrived))
     }
 
-    /// Notes that the lock was had, so the calls behind get their whole wait.
+    /// Notes that the call got the lock, so the calls behind get their whole wait.
     pub(super) fn unblocked(&self) {
         if let Some(lane) = lock(&self.lanes.lanes).get_mut(self.name) {
             lane.blocked = None;
@@ -93,7 +93,7 @@ impl Place<'_> {
     }
 }
 
-impl Drop for Place<'_> {
+impl Drop for Turn<'_> {
     fn drop(&mut self) {
         let mut lanes = lock(&self.lanes.lanes);
         let Some(lane) = lanes.get_mut(self.name) else {

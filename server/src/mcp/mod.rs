@@ -4,18 +4,17 @@
 //! |---|---|
 //! | `wire` | A line of stdin is measured, admitted and decoded |
 //! | `handler` | rmcp calls the method's handler |
-//! | `tools` | The arguments become one typed request |
-//! | `runner` | It waits in its project's lane, then runs on a worker thread |
-//! | `reply` | The outcome becomes the text that the model reads |
+//! | `runner` | The call waits in its project's queue, then goes to a worker thread |
+//! | `tools` | The tool reads its arguments, runs an operation and makes the reply |
 
 mod completion;
+mod errors;
 mod handler;
 mod lanes;
 mod prompt;
-pub(crate) mod reply;
 mod resources;
 mod runner;
-mod text;
+mod spelling;
 mod threads;
 pub(crate) mod tools;
 pub(crate) mod wire;

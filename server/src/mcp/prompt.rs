@@ -6,9 +6,9 @@ use rmcp::model::{
     GetPromptRequestParams, GetPromptResult, Prompt, PromptArgument, PromptMessage, Role,
 };
 
-use super::reply::protocol_error;
+use super::errors::protocol_error;
 use super::runner::{Context, Runner};
-use super::tools::CONTEXT;
+use super::tools::prompt_context;
 
 pub(super) const NAME: &str = "studio_prompt";
 
@@ -44,7 +44,8 @@ pub(super) async fn get(
             .to_lowercase()
     };
     let (slug, kind) = (given("slug"), given("target_kind"));
-    let material = (runner.call(CONTEXT, arguments, context).await).map_err(protocol_error)?;
+    let material =
+        (runner.call(&prompt_context::TOOL, arguments, context).await).map_err(protocol_error)?;
     let text = format!(
         "Write one recommended {kind} prompt for the studio project `{slug}`. Add alternatives \
          only where they help the owner choose, and say what each one changes.\n\n\

@@ -1,14 +1,14 @@
 //! `studio://capabilities` and `studio://guidance/{module}`.
 
-use hermes_studio_policy::{Code, Refusal, Section, Word, limits};
+use hermes_studio_policy::{Code, Keyword, Refusal, Section, limits};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use rmcp::ErrorData;
 use rmcp::model::{ReadResourceResult, Resource, ResourceContents, ResourceTemplate};
 use serde_json::{Map, Value, json};
 
-use super::reply::protocol_error;
+use super::errors::protocol_error;
 use super::runner::{Context, Runner};
-use super::tools::{Effect, GUIDANCE, TOOLS};
+use super::tools::{Effect, TOOLS, get_guidance};
 
 pub(super) const TEMPLATE: &str = "studio://guidance/{module}";
 const MODULES: &str = "studio://guidance/";
@@ -53,7 +53,8 @@ pub(super) async fn read(
     } else if let Some(module) = uri.strip_prefix(MODULES) {
         let module = percent_decode_str(module).decode_utf8_lossy();
         let arguments = Map::from_iter([("module".into(), module.into())]);
-        let page = runner.call(GUIDANCE, arguments, context).await.map_err(unreadable)?;
+        let page =
+            runner.call(&get_guidance::TOOL, arguments, context).await.map_err(unreadable)?;
         (guidance(&page), MARKDOWN)
     } else {
         let message = format!("There is no resource {uri}. Read {CAPABILITIES} or {TEMPLATE}.");
@@ -90,24 +91,7 @@ fn capabilities(sandbox: &Value) -> Value {
         "version": env!("CARGO_PKG_VERSION"),
         "tools": Value::from_iter(tools),
         "sections": Value::from_iter(sections),
-        "limits": {
-            "request_bytes": limits::REQUEST_BYTES,
-            "request_values": limits::REQUEST_VALUES,
-            "request_depth": limits::REQUEST_DEPTH,
-            "reply_chars": limits::REPLY_CHARS,
-            "lock_seconds": limits::LOCK_SECONDS,
-            "document_bytes": limits::DOCUMENT_BYTES,
-            "file_bytes": limits::FILE_BYTES,
-            "title_chars": limits::TITLE_CHARS,
-            "note_chars": limits::NOTE_CHARS,
-            "tasks": limits::TASKS,
-            "folder_depth": limits::FOLDER_DEPTH,
-            "knowledge_entries": limits::KNOWLEDGE_ENTRIES,
-            "knowledge_bytes": limits::KNOWLEDGE_BYTES,
-            "deliverable_bytes": limits::DELIVERABLE_BYTES,
-            "delivery_bytes": limits::DELIVERY_BYTES,
-            "delivery_files": limits::DELIVERY_FILES,
-        },
+        "limits": Value::from_iter(limits::LISTED),
         "sandbox": sandbox,
         "never": [
             "calls a generator",

@@ -4,14 +4,16 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::Duration;
 
-use hermes_studio_core::{Request, Studio};
-use hermes_studio_policy::{Code, Refusal, limits};
+use hermes_studio_core::Studio;
+use hermes_studio_core::reply::Outcome;
+use hermes_studio_policy::{Code, Refusal, Result, limits};
 use rmcp::RoleServer;
 use rmcp::service::RequestContext;
+use serde_json::Value;
 use tokio::time::sleep;
 
+use super::errors::internal;
 use super::lanes::Lanes;
-use super::reply::{Outcome, internal};
 use super::threads::Pool;
 use super::tools::Tool;
 use super::wire::Ticket;
@@ -38,34 +40,30 @@ impl Runner {
     /// Calls about no project queue by tool, so slow searches cannot take every worker.
     pub(super) async fn call(
         &self,
-        tool: &Tool,
+        tool: &'static Tool,
         arguments: rmcp::model::JsonObject,
         context: &Context,
     ) -> Outcome {
-        let request = catch_unwind(AssertUnwindSafe(|| tool.request(arguments)));
-        let request = Arc::new(request.map_err(|_| internal())??);
-        let project = match &*request {
-            Request::Create { slug, .. } => slug.as_ref(),
-            other => other.slug(),
-        };
-        let lane = project.map_or(tool.name, |slug| slug.as_str());
+        let arguments = catch_unwind(AssertUnwindSafe(|| tool.arguments(arguments)));
+        let arguments = Arc::new(arguments.map_err(|_| internal())??);
+        let lane = arguments.get("slug").and_then(Value::as_str).unwrap_or(tool.name);
         let ticket = context.extensions.get::<Arc<Ticket>>();
         let weight = ticket.map_or(0, |ticket| ticket.weight);
-        let turn = context.ct.run_until_cancelled(self.lanes.enter(lane, weight));
+        let waiting = context.ct.run_until_cancelled(self.lanes.enter(lane, weight));
         // The answer to a cancelled call is never sent, so any refusal will do for one.
-        let place = turn.await.flatten().ok_or_else(crowded)?;
+        let turn = waiting.await.flatten().ok_or_else(crowded)?;
 
         let mut pause = FIRST_PAUSE;
         while !context.ct.is_cancelled() {
-            let request = Arc::clone(&request);
-            match self.with_studio(move |studio| studio.execute(&request)).await {
+            let arguments = Arc::clone(&arguments);
+            match self.with_studio(move |studio| tool.run(studio, &arguments)).await {
                 Err(refusal) if refusal.code == Code::Busy => {
-                    if place.blocked().ok_or_else(crowded)?.elapsed() >= LOCK_WAIT {
+                    if turn.blocked().ok_or_else(crowded)?.elapsed() >= LOCK_WAIT {
                         return Err(refusal);
                     }
                 }
                 outcome => {
-                    place.unblocked();
+                    turn.unblocked();
                     return outcome;
                 }
             }
@@ -75,11 +73,11 @@ impl Runner {
         Err(crowded())
     }
 
-    /// Runs a job that takes no lock on a worker. A panic in it becomes `internal`.
+    /// Runs a job on a worker. The job must not wait for a lock. A panic in it becomes `internal`.
     pub(super) async fn with_studio<T: Send + 'static>(
         &self,
-        job: impl FnOnce(&Studio) -> Result<T, Refusal> + Send + 'static,
-    ) -> Result<T, Refusal> {
+        job: impl FnOnce(&Studio) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
         let studio = Arc::clone(&self.studio);
         (self.pool.run(move || job(&studio)).await).unwrap_or_else(|| Err(internal()))
     }

@@ -18,20 +18,20 @@ type Job = Box<dyn FnOnce() + Send>;
 pub(super) struct Pool {
     /// A stack, so that a quiet server keeps to one thread and its warm memory.
     idle: Mutex<Vec<mpsc::Sender<Job>>>,
-    vacancies: Semaphore,
+    free_workers: Semaphore,
 }
 
 impl Pool {
-    /// Starts the workers, and one more thread for a job that lasts.
+    /// Starts the workers, and one more thread for the reader of stdin.
     pub(super) fn start() -> io::Result<(Self, mpsc::Sender<Job>)> {
         // Nothing is sent: each thread drops its end once it runs, and only this one is woken.
         let (started, all_started) = mpsc::channel::<()>();
         let idle = (0..WORKERS).map(|_| spawn(&started)).collect::<io::Result<_>>()?;
         let spare = spawn(&started)?;
-        draw_hash_seed();
+        seed_hash_maps();
         drop(started);
         all_started.iter().for_each(drop);
-        let pool = Self { idle: Mutex::new(idle), vacancies: Semaphore::new(WORKERS) };
+        let pool = Self { idle: Mutex::new(idle), free_workers: Semaphore::new(WORKERS) };
         Ok((pool, spare))
     }
 
@@ -42,7 +42,7 @@ impl Pool {
         &self,
         job: impl FnOnce() -> T + Send + 'static,
     ) -> Option<T> {
-        let _vacancy = self.vacancies.acquire().await.ok()?;
+        let _reserved = self.free_workers.acquire().await.ok()?;
         let worker = lock(&self.idle).pop()?;
         let (sender, outcome) = oneshot::channel();
         let sent = worker.send(Box::new(move || drop(sender.send(job()))));
@@ -61,7 +61,7 @@ fn spawn(started: &mpsc::Sender<()>) -> io::Result<mpsc::Sender<Job>> {
     let (sender, jobs) = mpsc::channel::<Job>();
     let started = started.clone();
     std::thread::Builder::new().spawn(move || {
-        draw_hash_seed();
+        seed_hash_maps();
         drop(started);
         for job in jobs {
             // The panic hook has logged it, and the job's dropped channel tells the caller.
@@ -75,7 +75,7 @@ fn spawn(started: &mpsc::Sender<()>) -> io::Result<mpsc::Sender<Job>> {
 }
 
 /// A thread's first `HashMap` asks the kernel for randomness; later ones do not.
-fn draw_hash_seed() {
+fn seed_hash_maps() {
     std::hint::black_box(RandomState::new());
 }
 

@@ -15,7 +15,7 @@ use std::{
 };
 
 use hermes_studio_core::Studio;
-use hermes_studio_policy::{Access, Area, Word, areas::Level, syscalls::Situation};
+use hermes_studio_policy::{Access, Area, Keyword, areas::Level, syscalls::Situation};
 use hermes_studio_sandbox::{
     Dir,
     confine::{self, Right},

@@ -1,4 +1,4 @@
-//! Choosing a root: which folders are refused, and which deserve a warning.
+//! Pins the root, and gathers the facts on which the policy refuses one or warns of it.
 #![allow(clippy::disallowed_methods, reason = "runs before confinement")]
 
 use std::{
@@ -7,16 +7,10 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use hermes_studio_policy::roots;
 use hermes_studio_sandbox::{Dir, Error, Hazard, Resolver};
 
 use super::StartError;
-
-/// Folder names under which web servers and hosts publish whatever they find.
-const PUBLIC_NAMES: [&str; 7] =
-    ["public_html", "htdocs", "httpdocs", "wwwroot", "webroot", "www", "public"];
-
-/// Files that mark the top of a web site.
-const PUBLIC_FILES: [&str; 4] = ["index.html", "index.htm", "index.php", ".htaccess"];
 
 /// Pins the folder at `root`, and gives its physical path.
 ///
@@ -24,32 +18,23 @@ const PUBLIC_FILES: [&str; 4] = ["index.html", "index.htm", "index.php", ".htacc
 pub(crate) fn pin_root(root: &Path) -> Result<(Dir, PathBuf), StartError> {
     let (dir, path) = Dir::pin_physical(root, Resolver::best()).map_err(|e| explain(root, e))?;
     let meta = dir.meta().map_err(|e| explain(root, e))?;
-    let is_root = |other: &Path| {
-        fs::metadata(other).is_ok_and(|m| (m.dev(), m.ino()) == (meta.dev, meta.ino))
-    };
-    let what = if is_root(Path::new("/")) {
-        "the top of the file system"
-    } else if homes().iter().any(|home| is_root(home)) {
-        "your home folder"
-    } else {
-        return Ok((dir, path));
-    };
-    Err(StartError(format!(
-        "{} is {what}. A studio needs a folder of its own: make one with `hermes-studio init DIR`.",
-        path.display()
-    )))
+    let identity = |other: &Path| fs::metadata(other).ok().map(|meta| (meta.dev(), meta.ino()));
+    let homes: Vec<_> = homes().iter().filter_map(|home| identity(home)).collect();
+    roots::check((meta.dev, meta.ino), identity(Path::new("/")), &homes).map_err(|what| {
+        StartError(format!(
+            "{} is {what}. A studio needs a folder of its own: make one with `hermes-studio init DIR`.",
+            path.display()
+        ))
+    })?;
+    Ok((dir, path))
 }
 
 /// A warning, if a web server is likely to publish the folder at this physical path.
 pub(crate) fn looks_public(root: &Path) -> Option<String> {
-    let named = root.ancestors().find(|folder| {
-        let name = folder.file_name().unwrap_or_default();
-        PUBLIC_NAMES.iter().any(|public| name.eq_ignore_ascii_case(public))
-    });
-    let sign = match named {
+    let sign = match roots::public_ancestor(root) {
         Some(folder) => format!("{} is named like one", folder.display()),
         None => {
-            let file = PUBLIC_FILES.iter().find(|file| root.join(file).is_file())?;
+            let file = roots::PUBLIC_FILES.iter().find(|file| root.join(file).is_file())?;
             format!("it holds {file}")
         }
     };

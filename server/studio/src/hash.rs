@@ -1,15 +1,12 @@
-//! SHA-256.
+//! SHA-256 of streams.
 
 use std::io::{self, Read};
 
 use hermes_studio_policy::Digest;
+pub(crate) use hermes_studio_policy::hash::{of, of_list};
 use sha2::{Digest as _, Sha256};
 
-use crate::store::disk::pour;
-
-pub(crate) fn of(bytes: impl AsRef<[u8]>) -> Digest {
-    Digest(Sha256::digest(bytes).into())
-}
+use crate::disk::pour;
 
 /// Hashes and counts `source` while handing the very same bytes to `sink`.
 pub(crate) fn through(
@@ -26,15 +23,4 @@ pub(crate) fn through(
 
 pub(crate) fn of_stream(source: impl Read) -> io::Result<Digest> {
     through(source, |_| Ok(())).map(|(digest, _)| digest)
-}
-
-/// Hashes a list of paths with their hashes. No path holds a NUL, so no two lists run together.
-pub(crate) fn of_list<'a>(files: impl Iterator<Item = (&'a str, Digest)>) -> Digest {
-    let mut hasher = Sha256::new();
-    for (path, digest) in files {
-        hasher.update(path);
-        hasher.update([0]);
-        hasher.update(digest.0);
-    }
-    Digest(hasher.finalize().into())
 }

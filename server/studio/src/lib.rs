@@ -1,29 +1,39 @@
 //! The operations of a hermes-studio folder.
 //!
-//! [`Studio::open`] pins a folder, and [`Studio::execute`] runs one typed [`Request`] on it.
-//! The crate is synchronous and knows nothing of MCP. Its store is private, so no caller can
-//! change a studio without the policy's approval.
+//! [`Studio::open`] pins a folder. The crate is synchronous and knows nothing of MCP. Its store
+//! is private, so no caller can change a studio without the policy's permit.
+//!
+//! Items that are hidden from these docs are internal. They serve the `hermes-studio` binary,
+//! and may change in any release. The deprecated items keep working, and do not grow.
 
 mod clock;
-mod context;
+mod compat;
+mod disk;
 mod guidance;
 mod hash;
-mod import;
 mod knowledge;
-mod ops;
+#[doc(hidden)]
+pub mod ops;
+#[cfg(feature = "owner")]
+#[doc(hidden)]
+pub mod owner;
 mod package;
-mod page;
-mod report;
-mod request;
+#[doc(hidden)]
+pub mod reply;
 mod search;
 mod settings;
 mod store;
 mod studio;
 mod text;
 
-pub use guidance::built_in_guidance;
-pub use package::verify_package;
-pub use request::{Collection, Request, SaveMode, View};
-pub use settings::Language;
+#[cfg(feature = "owner")]
+#[allow(deprecated, reason = "the first release's paths")]
+pub use compat::verify_package;
+#[allow(deprecated, reason = "the first release's paths")]
+pub use compat::{Language, Request, built_in_guidance};
+#[doc(hidden)]
+pub use guidance::built_in_files;
+pub use knowledge::Collection;
+pub use ops::{SaveMode, View};
 pub use studio::Studio;
 pub use text::diff::unified_diff;

@@ -1,30 +1,32 @@
-//! An open studio: its pinned folders, and the way in to every operation.
+//! An open studio: its pinned folders, its settings, its store and its indexes.
 
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
-use std::time::{Duration, Instant};
 
-use hermes_studio_policy::{Access, Area, Code, Refusal, Slug, Word, Writable, limits};
+use hermes_studio_policy::facts::Settings;
+use hermes_studio_policy::{Access, Area, Code, Keyword, Refusal, Result, Slug, Writable};
 use hermes_studio_sandbox::{Dir, Error, Meta};
+use serde::de::DeserializeOwned;
 use serde_json::Value;
 
+use crate::disk::{self, At, found};
+use crate::guidance::Guidance;
 use crate::knowledge::{Catalog, Knowledge};
-use crate::settings::{Language, Settings};
-use crate::store::disk::{self, At, found};
-use crate::store::{Store, Transaction};
-use crate::{Request, clock, ops, page};
+use crate::store::{CachedHashes, Committed, Project, ReplayKey, Store, Transaction};
+use crate::{clock, settings};
 
 /// A studio folder. Any number of threads and processes may work on one at once.
 pub struct Studio {
     root: Dir,
-    /// Only ever shown to callers; nothing is opened by it.
+    /// This is only shown to callers. Nothing is opened by it.
     path: PathBuf,
     access: Access,
     folders: Vec<Pinned>,
-    /// The root, when the top folders were last found in their places.
+    /// The root's metadata when the top folders were last found in their places.
     checked: Mutex<Option<Meta>>,
     sandbox: Value,
-    pub(crate) settings: Settings,
+    /// Keys of `studio.toml` that were ignored.
+    pub(crate) unknown_settings: Vec<String>,
     pub(crate) store: Store,
     pub(crate) knowledge: Knowledge,
     /// The index of the projects' own documents.
@@ -40,8 +42,8 @@ struct Pinned {
 impl Studio {
     /// Reads the settings and pins the four top folders, making those that are missing unless
     /// `access` is read-only. `path` is the physical path of `root`.
-    pub fn open(root: Dir, path: &Path, access: Access) -> Result<Self, Refusal> {
-        let settings = Settings::read(&root)?;
+    pub fn open(root: Dir, path: &Path, access: Access) -> Result<Self> {
+        let (settings, unknown_settings) = settings::read(&root)?;
         let writable = Writable::under(access).ok();
         let pin =
             |&area: &Area| Pinned::new(&root, area, writable).at(path.join(area.name()).display());
@@ -60,6 +62,7 @@ impl Studio {
         let store = Store::new(
             handle(Area::Projects)?.map(boxed),
             handle(Area::Store)?.map(boxed),
+            settings,
             writable,
         );
         let knowledge = Knowledge::new(handle(Area::Knowledge)?);
@@ -70,7 +73,7 @@ impl Studio {
             folders,
             checked: Mutex::default(),
             sandbox: Value::Null,
-            settings,
+            unknown_settings,
             store,
             knowledge,
             past_work: Mutex::default(),
@@ -92,42 +95,59 @@ impl Studio {
         self.sandbox = report;
     }
 
-    /// The language that `studio.toml` sets.
-    pub fn language(&self) -> Language {
-        self.settings.language
+    /// The names that `get_guidance` knows now.
+    pub fn guidance_modules(&self) -> Vec<String> {
+        self.guidance().modules()
     }
 
     /// The projects' slugs, in order.
-    pub fn slugs(&self) -> Result<Vec<Slug>, Refusal> {
+    pub fn slugs(&self) -> Result<Vec<Slug>> {
         Ok(self.store.list()?.0)
     }
 
-    /// Runs a request, and gives the `result` of its reply, within the reply limit. It does not
-    /// wait for its project's lock: it gives [`Code::Busy`] at once, and can simply be run again.
-    pub fn execute(&self, request: &Request) -> Result<Value, Refusal> {
-        ops::validate(request)?;
+    /// What `studio.toml` sets.
+    #[doc(hidden)]
+    pub fn settings(&self) -> &Settings {
+        &self.store.shared.settings
+    }
+
+    pub(crate) fn guidance(&self) -> Guidance<'_> {
+        Guidance::new(self.folder(Area::Guidance), self.settings().language)
+    }
+
+    /// Locks a project for reading.
+    pub(crate) fn read(&self, slug: &Slug) -> Result<Project<'_>> {
         self.check_folders()?;
-        let mut result = ops::run(self, request)?;
-        page::fit(&mut result, page::BUDGET);
-        Ok(result)
+        self.store.read(slug)
     }
 
-    /// Like [`Self::execute`], but waits for the lock, up to [`limits::LOCK_SECONDS`].
-    pub fn execute_waiting(&self, request: &Request) -> Result<Value, Refusal> {
-        let deadline = Instant::now() + Duration::from_secs(limits::LOCK_SECONDS);
-        loop {
-            match self.execute(request) {
-                Err(refusal) if refusal.code == Code::Busy && Instant::now() < deadline => {
-                    std::thread::sleep(Duration::from_millis(2));
-                }
-                outcome => return outcome,
-            }
-        }
+    /// Locks a project for a change.
+    pub(crate) fn begin(
+        &self,
+        slug: &Slug,
+        key: ReplayKey,
+        cached: CachedHashes,
+    ) -> Result<Transaction<'_>> {
+        self.check_folders()?;
+        self.store.begin(self.writable()?, slug, key, cached)
     }
 
+    /// Runs a change to a project, unless it is a repeat that already has its answer.
+    pub(crate) fn change<T: DeserializeOwned>(
+        &self,
+        slug: &Slug,
+        key: ReplayKey,
+        act: impl FnOnce(Transaction<'_>) -> Result<Committed<T>>,
+    ) -> Result<Committed<T>> {
+        let transaction = self.begin(slug, key, CachedHashes::All)?;
+        transaction.replay().map_or_else(|| act(transaction), Ok)
+    }
+
+    /// Refuses to work once a top folder has been replaced.
+    ///
     /// A top folder cannot be replaced without changing the root's times, so one look will
     /// usually do for all four.
-    fn check_folders(&self) -> Result<(), Refusal> {
+    pub(crate) fn check_folders(&self) -> Result<()> {
         let checked = || self.checked.lock().unwrap_or_else(PoisonError::into_inner);
         let (now, root) = (clock::now_ns(), self.root.meta().at("The studio's folder")?);
         if *checked() != Some(root) {
@@ -137,29 +157,14 @@ impl Studio {
         Ok(())
     }
 
-    pub(crate) fn writable(&self) -> Result<Writable, Refusal> {
+    pub(crate) fn writable(&self) -> Result<Writable> {
         Writable::under(self.access)
-    }
-
-    /// Runs a change to a project, unless it is a repeat that already has its answer.
-    pub(crate) fn change(
-        &self,
-        slug: &Slug,
-        request: &Request,
-        act: impl FnOnce(Transaction<'_>) -> Result<Value, Refusal>,
-    ) -> Result<Value, Refusal> {
-        let transaction = self.store.begin(self.writable()?, slug, request)?;
-        transaction.replay().map_or_else(|| act(transaction), Ok)
     }
 
     /// The absolute path of something in a project, for the agent's other tools.
     pub(crate) fn absolute(&self, slug: &Slug, rel: &str) -> String {
-        self.path
-            .join(Area::Projects.name())
-            .join(slug.as_str())
-            .join(rel)
-            .to_string_lossy()
-            .into_owned()
+        let project = self.path.join(Area::Projects.name()).join(slug.as_str());
+        project.join(rel).to_string_lossy().into_owned()
     }
 }
 
@@ -178,7 +183,7 @@ impl Pinned {
     }
 
     /// The kernel's rules follow the pinned folder, not its name, so a replacement is out of reach.
-    fn check(&self, root: &Dir) -> Result<(), Refusal> {
+    fn check(&self, root: &Dir) -> Result<()> {
         let identity = |meta: &Meta| (meta.dev, meta.ino);
         let now = found(root.stat(self.area.name())).at(self.area)?;
         if now.as_ref().map(identity) == self.folder.as_ref().map(|(_, meta)| identity(meta)) {

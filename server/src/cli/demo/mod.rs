@@ -13,7 +13,8 @@ use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 
 use self::session::Session;
-use super::{Failure, Global};
+use super::failure::Failure;
+use super::global::Global;
 
 #[derive(clap::Args)]
 pub(super) struct Demo {

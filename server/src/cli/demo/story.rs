@@ -3,11 +3,10 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use hermes_studio_core::verify_package;
+use hermes_studio_core::owner::verify::verify_package;
 use serde_json::{Value, json};
 
 use super::session::{Result, Session};
-use crate::cli::terminal::{items, text};
 
 const BRIEF: &str = "# The last tram
 
@@ -46,7 +45,7 @@ pub(super) fn tell(session: &mut Session, root: &Path) -> Result<()> {
     let status = session.call("studio_status", json!({}), |r| {
         format!("sandbox: {}", text(&r["sandbox"]["level"]))
     })?;
-    let layers = items(&status["sandbox"]["layers"]).iter();
+    let layers = status["sandbox"]["layers"].as_array().into_iter().flatten();
     session.detail(&layers.map(text).collect::<Vec<_>>().join(", "));
 
     session.chapter("The agent reads up, and writes");
@@ -142,11 +141,15 @@ fn verify(package: &Value) -> Result<Vec<String>> {
     let path = PathBuf::from(text(&package["path"]));
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let report = verify_package(fs::File::open(&path)?, &name, |_| {})?;
-    if report["passed"] != true || report["sha256"] != package["sha256"] {
-        return Err(format!("the package does not verify: {report}").into());
+    if !report.passed || json!(report.sha256) != package["sha256"] {
+        return Err(format!("the package does not verify: {}", json!(report)).into());
     }
-    let files = items(&report["files"]).iter();
-    Ok(files.map(|file| text(&file["name"])).collect())
+    Ok(report.files.into_iter().map(|file| file.name).collect())
+}
+
+/// A string of a reply. The demo is an MCP client, so it gets JSON as any other client does.
+fn text(value: &Value) -> String {
+    value.as_str().unwrap_or_default().into()
 }
 
 fn saved(kind: &str) -> impl FnOnce(&Value) -> String {

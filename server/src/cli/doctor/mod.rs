@@ -4,17 +4,17 @@ mod probes;
 
 use std::path::Path;
 
-use hermes_studio_core::{Request, Studio};
-use hermes_studio_policy::{Access, Area, Refusal, Word};
+use hermes_studio_core::Studio;
+use hermes_studio_core::ops::{self, Problem};
+use hermes_studio_policy::{Access, Area, Keyword, Result};
 use nix::unistd::{AccessFlags, access};
 use serde::Serialize;
 use serde_json::Value;
 
-use super::{
-    Failure, Global, print, root,
-    table::{cell, table},
-    terminal::{harmless, print_json},
-};
+use super::failure::{Failure, print};
+use super::global::Global;
+use super::table::{cell, table};
+use super::terminal::{harmless, print_json};
 use crate::startup::{self, Kernel, Mode};
 pub(super) use probes::ProbeChild;
 use probes::{PROBES, Probe, Verdict};
@@ -50,7 +50,7 @@ struct ProbeResult {
 
 impl Doctor {
     pub(super) fn run(self, global: &Global) -> Result<(), Failure> {
-        let (_, root) = startup::pin_root(&root::for_owner(global)?)?;
+        let (_, root) = startup::pin_root(&global.owner_root()?)?;
         let kernel = Kernel::probe();
         let mut sandbox = kernel.report(Access::ReadOnly);
         let probes: Vec<_> =
@@ -81,7 +81,7 @@ impl Doctor {
         let root = root.display().to_string();
         let report = Report { ok, root, sandbox, probes, problems, warnings };
         if self.json {
-            print_json(&serde_json::json!(report))?;
+            print_json(&report)?;
         } else {
             print(report.text())?;
         }
@@ -142,27 +142,16 @@ fn unwritable(root: &Path) -> Vec<String> {
 }
 
 /// What the agent would be told is wrong: the status's problems, and the files that a search skips.
-fn studio_problems(studio: &Studio) -> Result<Vec<String>, Refusal> {
-    let status =
-        studio.execute_waiting(&Request::Status { stage: None, query: None, offset: 0 })?;
-    let search = Request::Search { query: "doctor".into(), collection: None, limit: Some(1) };
-    let search = studio.execute_waiting(&search)?;
-    let mut problems = Vec::new();
-    for item in
-        [&status["problems"], &search["skipped"]].into_iter().filter_map(Value::as_array).flatten()
-    {
-        // A project's problem has a message and a hint; a skipped file's cause follows its name.
-        let parts = match item.get("message") {
-            Some(message) => [message, &item["hint"]],
-            None => [&item["file"], &item["cause"]],
-        };
-        let problem = parts.into_iter().filter_map(Value::as_str).collect::<Vec<_>>().join(" ");
-        if !problems.contains(&problem) {
-            problems.push(problem);
-        }
-    }
-    if [&status, &search].iter().any(|reply| reply.get("omitted").is_some()) {
-        problems.push("There are more. Mend these, and run `doctor` again.".into());
-    }
+fn studio_problems(studio: &Studio) -> Result<Vec<String>> {
+    let of_status =
+        ops::status(studio, None, None)?.problems.into_iter().map(|problem| match problem {
+            Problem::Project(skipped) => skipped.cause.to_string(),
+            Problem::File { message, .. } => message,
+        });
+    let skipped = ops::search(studio, "doctor", None, Some(1))?.skipped.into_iter();
+    let mut problems: Vec<_> =
+        of_status.chain(skipped.map(|it| format!("{} {}", it.file, it.cause))).collect();
+    let mut seen = std::collections::HashSet::new();
+    problems.retain(|problem| seen.insert(problem.clone()));
     Ok(problems)
 }

@@ -10,7 +10,7 @@ use std::io::{self, Read, Seek};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
-use hermes_studio_policy::{Area, Word};
+use hermes_studio_policy::{Area, Keyword};
 
 /// Every report has this within its first bytes.
 const GENERATOR_TAG: &str = r#"<meta name="generator" content="hermes-studio">"#;

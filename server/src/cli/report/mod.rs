@@ -13,8 +13,9 @@ use clap::ValueEnum;
 use hermes_studio_policy::Access;
 
 use self::destination::Destination;
+use super::failure::{Failure, print};
+use super::global::Global;
 use super::terminal::Terminal;
-use super::{Failure, Global, print, root};
 use crate::startup;
 
 #[derive(clap::Args)]
@@ -32,7 +33,7 @@ impl Report {
         if self.out == Path::new("-") {
             return self.render(global);
         }
-        let (_, root) = startup::pin_root(&root::for_owner(global)?)?;
+        let (_, root) = startup::pin_root(&global.owner_root()?)?;
         let failed = |cause| format!("Cannot write {}: {cause}.", self.out.display());
         let destination = Destination::new(&self.out, &root)
             .map_err(|cause| Failure::CannotStart(failed(cause)))?;

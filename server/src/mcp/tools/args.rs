@@ -1,66 +1,76 @@
-//! Takes typed values out of tidy arguments.
+//! Takes typed values out of normalised arguments.
 
+use hermes_studio_core::reply::shorten;
 use hermes_studio_policy::budget::{Currency, Money};
-use hermes_studio_policy::{Digest, Refusal, Revision, Slug, Word};
+use hermes_studio_policy::{Digest, Keyword, Refusal, Result, Revision, Slug};
 use serde_json::Value;
 
-use super::shape::{Field, Shape};
-use super::tidy::Object;
-use crate::mcp::text::cut;
+use super::normalize::{Object, quote};
+use super::schema::{Field, Schema};
 
-/// One object of tidy arguments: a call's own, or one nested in it.
-pub(crate) struct Args {
+/// One object of normalised arguments: a call's own, or one nested in it.
+pub(crate) struct Args<'a> {
     fields: &'static [Field],
-    values: Object,
+    values: &'a Object,
     /// What goes before a field's name in a message, such as `items[2].`.
     prefix: String,
 }
 
-/// A type that a tidy value can be read as.
-pub(crate) trait Argument: Sized {
-    fn read(field: &str, value: Value) -> Result<Self, Refusal>;
+/// A type that a normalised value can be read as.
+pub(crate) trait Argument<'a>: Sized {
+    fn read(field: &str, value: &'a Value) -> Result<Self>;
 }
 
-impl Args {
-    pub(crate) fn new(fields: &'static [Field], values: Object) -> Self {
+impl<'a> Args<'a> {
+    pub(crate) fn new(fields: &'static [Field], values: &'a Object) -> Self {
         Self { fields, values, prefix: String::new() }
     }
 
-    pub(crate) fn get<T: Argument>(&mut self, name: &str) -> Result<Option<T>, Refusal> {
-        debug_assert!(self.shape(name).is_some(), "the table has no field {name}");
-        let value = self.values.swap_remove(name);
+    pub(crate) fn get<T: Argument<'a>>(&self, name: &str) -> Result<Option<T>> {
+        debug_assert!(self.schema(name).is_some(), "the tool has no field {name}");
+        let value = self.values.get(name);
         value.map(|value| T::read(&format!("{}{name}", self.prefix), value)).transpose()
     }
 
-    pub(crate) fn need<T: Argument>(&mut self, name: &str) -> Result<T, Refusal> {
+    pub(crate) fn need<T: Argument<'a>>(&self, name: &str) -> Result<T> {
         self.get(name)?.ok_or_else(|| self.missing(name))
     }
 
-    pub(crate) fn word<T: Word>(&mut self, name: &str) -> Result<Option<T>, Refusal> {
-        Ok(self.get::<String>(name)?.and_then(|word| T::parse(&word)))
+    pub(crate) fn keyword<T: Keyword>(&self, name: &str) -> Result<Option<T>> {
+        Ok(self.get(name)?.and_then(T::parse))
     }
 
-    pub(crate) fn need_word<T: Word>(&mut self, name: &str) -> Result<T, Refusal> {
-        self.word(name)?.ok_or_else(|| self.missing(name))
+    pub(crate) fn need_keyword<T: Keyword>(&self, name: &str) -> Result<T> {
+        self.keyword(name)?.ok_or_else(|| self.missing(name))
     }
 
-    pub(crate) fn offset(&mut self) -> Result<usize, Refusal> {
+    pub(crate) fn offset(&self) -> Result<usize> {
         Ok(self.get("offset")?.unwrap_or(0))
     }
 
-    /// A most. Nobody asks for nothing, so 0 is a model filling in the field, and means absent.
-    pub(crate) fn bound(&mut self, name: &str) -> Result<Option<usize>, Refusal> {
-        Ok(self.get::<usize>(name)?.filter(|most| *most > 0))
+    /// An upper limit. Nobody asks for nothing, so 0 is a model filling in the field, and means absent.
+    pub(crate) fn limit(&self, name: &str) -> Result<Option<usize>> {
+        Ok(self.get::<usize>(name)?.filter(|limit| *limit > 0))
     }
 
     /// Whether the field came with something in it.
     pub(crate) fn has(&self, name: &str) -> bool {
-        self.values.get(name).is_some_and(says_something)
+        self.values.get(name).is_some_and(is_filled_in)
     }
 
-    pub(crate) fn object(&mut self, name: &str) -> Result<Self, Refusal> {
-        match (self.values.swap_remove(name), self.shape(name)) {
-            (Some(Value::Object(values)), Some(Shape::Object(fields))) => {
+    /// Refuses a call that has `chosen` and also any of `others`, which would be ignored.
+    pub(crate) fn exclude(&self, chosen: &str, others: &[&str], hint: &str) -> Result<()> {
+        match others.iter().find(|other| self.has(chosen) && self.has(other)) {
+            Some(other) => {
+                Err(Refusal::invalid(format!("`{other}` cannot come with `{chosen}`."), hint))
+            }
+            None => Ok(()),
+        }
+    }
+
+    pub(crate) fn object(&self, name: &str) -> Result<Self> {
+        match (self.values.get(name), self.schema(name)) {
+            (Some(Value::Object(values)), Some(Schema::Object(fields))) => {
                 Ok(Self { fields, values, prefix: format!("{}{name}.", self.prefix) })
             }
             _ => Err(self.missing(name)),
@@ -68,26 +78,20 @@ impl Args {
     }
 
     /// Reads each object of a list that must have at least one.
-    pub(crate) fn each<T>(
-        &mut self,
-        name: &str,
-        read: impl Fn(Self) -> Result<T, Refusal>,
-    ) -> Result<Vec<T>, Refusal> {
-        let items = self.values.swap_remove(name).filter(says_something);
-        let (Some(Value::Array(items)), Some(Shape::List(Shape::Object(fields)))) =
-            (items, self.shape(name))
+    pub(crate) fn each<T>(&self, name: &str, read: impl Fn(&Self) -> Result<T>) -> Result<Vec<T>> {
+        let items = self.values.get(name).filter(|items| is_filled_in(items));
+        let (Some(Value::Array(items)), Some(Schema::List(Schema::Object(fields)))) =
+            (items, self.schema(name))
         else {
             return Err(self.missing(name));
         };
-        let item = |(index, item)| {
-            let values = if let Value::Object(values) = item { values } else { Object::new() };
-            read(Self { fields, values, prefix: format!("{name}[{index}].") })
-        };
-        items.into_iter().enumerate().map(item).collect()
+        let item =
+            |(index, values)| read(&Self { fields, values, prefix: format!("{name}[{index}].") });
+        items.iter().filter_map(Value::as_object).enumerate().map(item).collect()
     }
 
     pub(crate) fn missing(&self, name: &str) -> Refusal {
-        let takes = self.shape(name).map(Shape::describe).unwrap_or_default();
+        let takes = self.schema(name).map(Schema::describe).unwrap_or_default();
         let hint = match name {
             "expected_revision" => {
                 "Pass the `revision` from this project's latest reply, or from read_project.".into()
@@ -97,13 +101,13 @@ impl Args {
         Refusal::invalid(format!("`{}{name}` is missing; it takes {takes}.", self.prefix), hint)
     }
 
-    fn shape(&self, name: &str) -> Option<&'static Shape> {
-        self.fields.iter().find(|field| field.name == name).map(|field| &field.shape)
+    fn schema(&self, name: &str) -> Option<&'static Schema> {
+        self.fields.iter().find(|field| field.name == name).map(|field| &field.schema)
     }
 }
 
 /// False for what a model sends when it fills in a field that it has no use for.
-pub(crate) fn says_something(value: &Value) -> bool {
+pub(crate) fn is_filled_in(value: &Value) -> bool {
     match value {
         Value::String(text) => !text.is_empty(),
         Value::Array(items) => !items.is_empty(),
@@ -111,49 +115,51 @@ pub(crate) fn says_something(value: &Value) -> bool {
     }
 }
 
-impl Argument for Value {
-    fn read(_: &str, value: Value) -> Result<Self, Refusal> {
+impl<'a> Argument<'a> for &'a Value {
+    fn read(_: &str, value: &'a Value) -> Result<Self> {
         Ok(value)
     }
 }
 
-impl Argument for String {
-    fn read(field: &str, value: Value) -> Result<Self, Refusal> {
-        match value {
-            Value::String(text) => Ok(text),
-            other => Err(Refusal::invalid(
-                format!("`{field}` came as {}; it takes a string.", super::tidy::quote(&other)),
-                "Send it as one string.",
-            )),
-        }
+impl<'a> Argument<'a> for &'a str {
+    fn read(field: &str, value: &'a Value) -> Result<Self> {
+        value.as_str().ok_or_else(|| {
+            let message = format!("`{field}` came as {}; it takes a string.", quote(value));
+            Refusal::invalid(message, "Send it as one string.")
+        })
     }
 }
 
-impl Argument for Vec<String> {
-    fn read(field: &str, value: Value) -> Result<Self, Refusal> {
-        let items = if let Value::Array(items) = value { items } else { vec![value] };
-        items.into_iter().map(|item| String::read(field, item)).collect()
+impl Argument<'_> for String {
+    fn read(field: &str, value: &Value) -> Result<Self> {
+        <&str>::read(field, value).map(Self::from)
     }
 }
 
-impl Argument for usize {
-    fn read(_: &str, value: Value) -> Result<Self, Refusal> {
+impl Argument<'_> for Vec<String> {
+    fn read(field: &str, value: &Value) -> Result<Self> {
+        value.as_array().into_iter().flatten().map(|item| String::read(field, item)).collect()
+    }
+}
+
+impl Argument<'_> for usize {
+    fn read(_: &str, value: &Value) -> Result<Self> {
         Ok((value.as_u64().and_then(|count| count.try_into().ok())).unwrap_or(Self::MAX))
     }
 }
 
-impl Argument for Revision {
-    fn read(field: &str, value: Value) -> Result<Self, Refusal> {
-        Ok(Self::new(&String::read(field, value)?))
+impl Argument<'_> for Revision {
+    fn read(field: &str, value: &Value) -> Result<Self> {
+        <&str>::read(field, value).map(Self::new)
     }
 }
 
-/// These quote a bad value whole. No good one is long, so it is cut first.
+/// The policy's parsers quote a bad value whole. No good value is long, so it is shortened first.
 macro_rules! parsed_by_policy {
     ($($name:ty),+) => {$(
-        impl Argument for $name {
-            fn read(field: &str, value: Value) -> Result<Self, Refusal> {
-                Self::parse(field, &cut(&String::read(field, value)?, 200))
+        impl Argument<'_> for $name {
+            fn read(field: &str, value: &Value) -> Result<Self> {
+                Self::parse(field, &shorten(<&str>::read(field, value)?, 200))
             }
         }
     )+};

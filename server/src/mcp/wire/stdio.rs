@@ -100,7 +100,7 @@ fn retry_until_ready<T>(mut call: impl FnMut() -> io::Result<T>) -> io::Result<T
 
 /// Cuts a message to size, and breaks each restart phrase with a middle dot.
 fn sanitize(message: &str) -> String {
-    let mut message = crate::mcp::text::cut(message, MESSAGE_CHARS).into_owned();
+    let mut message = hermes_studio_core::reply::shorten(message, MESSAGE_CHARS).into_owned();
     for phrase in RESTART_PHRASES {
         while let Some(at) = message.to_ascii_lowercase().find(phrase) {
             message.insert(at + phrase.find(' ').unwrap_or(1), '·');

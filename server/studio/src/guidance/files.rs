@@ -4,12 +4,12 @@
 
 use std::{collections::BTreeMap, path::PathBuf};
 
-use hermes_studio_policy::Refusal;
+use hermes_studio_policy::{Refusal, Result};
 use hermes_studio_sandbox::{Dir, Error as FsError, Hazard, Kind};
 use unicode_normalization::UnicodeNormalization;
 
 use super::{START, built_in};
-use crate::store::disk::refusal;
+use crate::disk::refusal;
 
 /// The files that are in the guidance folder now.
 #[derive(Default)]
@@ -49,7 +49,7 @@ impl GuidanceFiles {
     }
 
     /// Refuses if the folder that would hold `module` could not be listed.
-    pub(super) fn require_listed(&self, module: &str) -> Result<(), Refusal> {
+    pub(super) fn require_listed(&self, module: &str) -> Result<()> {
         let parent = match module {
             _ if is_reserved(module) => "",
             _ if module.starts_with("sop-") => "sop",

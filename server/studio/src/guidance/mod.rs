@@ -9,24 +9,21 @@ mod files;
 
 use std::path::Path;
 
-use hermes_studio_policy::{Area, Code, Digest, Refusal};
+use hermes_studio_policy::records::Language;
+use hermes_studio_policy::{Code, Digest, Refusal, Result};
 use hermes_studio_sandbox::Dir;
-use serde_json::{Value, json};
 
 use self::files::{GuidanceFiles, module_name};
-use crate::settings::Language;
-use crate::store::disk::{At, read_whole};
-use crate::{Studio, hash, page, text};
+use crate::disk::{At, read_whole};
+use crate::{hash, text};
 
 const START: &str = "start";
 const START_PARTS: [&str; 4] = ["agents", "profile", "taste", "studio-decisions"];
-/// The most that the list of modules may take of the first page of `start`.
-const START_LIST_COST: usize = 3_000;
 
 /// The built-in guidance: each file's path under `guidance/`, and its text.
 ///
 /// `language` is that of the four templates that the owner fills in. The rest is in English.
-pub fn built_in_guidance(language: Language) -> Vec<(&'static str, &'static str)> {
+pub fn built_in_files(language: Language) -> Vec<(&'static str, &'static str)> {
     built_in::ALL.iter().map(|built_in| (built_in.path, built_in.text(language))).collect()
 }
 
@@ -37,55 +34,62 @@ pub(crate) struct Guidance<'a> {
     language: Language,
 }
 
-struct Module {
-    text: String,
-    /// Of the file's bytes.
-    sha256: Digest,
-    from_studio: bool,
+/// The text of one module.
+pub struct Module {
+    /// The name in its one spelling.
+    pub name: String,
+    /// The whole text.
+    pub text: String,
+    /// The hash of the file's bytes.
+    pub sha256: Digest,
+    /// Whether it is the owner's file, and not the built-in text.
+    pub from_studio: bool,
+    /// For `start`, the name of every module.
+    pub all_modules: Option<Vec<String>>,
+    /// For `start`, why any of its parts could not be read.
+    pub problems: Vec<Refusal>,
 }
 
-impl Studio {
-    /// The names that `get_guidance` knows now.
-    pub fn guidance_modules(&self) -> Vec<String> {
-        self.guidance().modules().into_iter().map(str::to_owned).collect()
-    }
-
-    pub(crate) fn guidance(&self) -> Guidance<'_> {
-        let dir = self.folder(Area::Guidance);
-        Guidance {
-            dir,
-            files: dir.map(GuidanceFiles::of).unwrap_or_default(),
-            language: self.language(),
+impl Module {
+    fn new(name: &str, text: String, sha256: Digest, from_studio: bool) -> Self {
+        Self {
+            name: name.into(),
+            text,
+            sha256,
+            from_studio,
+            all_modules: None,
+            problems: Vec::new(),
         }
     }
 }
 
-impl Guidance<'_> {
+impl<'a> Guidance<'a> {
+    /// `dir` is `guidance/`, if the studio has one.
+    pub(crate) fn new(dir: Option<&'a Dir>, language: Language) -> Self {
+        Self { dir, files: dir.map(GuidanceFiles::of).unwrap_or_default(), language }
+    }
+
     /// `start`, the built-in modules, then the owner's own.
-    fn modules(&self) -> Vec<&str> {
+    pub(crate) fn modules(&self) -> Vec<String> {
         let built_in = built_in::ALL.iter().map(|built_in| built_in.module);
         let own = self.files.modules.keys().map(String::as_str);
         let own = own.filter(|module| built_in::find(module).is_none());
-        [START].into_iter().chain(built_in).chain(own).collect()
+        [START].into_iter().chain(built_in).chain(own).map(str::to_owned).collect()
     }
 
-    /// The result of `get_guidance`.
-    pub(crate) fn page(&self, name: &str, offset: usize) -> Result<Value, Refusal> {
+    /// The module that the caller means by `name`.
+    pub(crate) fn module(&self, name: &str) -> Result<Module> {
         let name = module_name(name);
-        let mut head = json!({"module": name});
-        let module = if name == START { self.start(&mut head) } else { self.read(&name)? };
-        head["origin"] = if module.from_studio { "studio" } else { "built_in" }.into();
-        head["sha256"] = json!(module.sha256);
-        page::text(head, &module.text, offset)
+        if name == START { Ok(self.start()) } else { self.read(&name) }
     }
 
     /// What the owner wrote in one of the templates. It is empty if they wrote nothing.
-    pub(crate) fn answers(&self, name: &str) -> Result<String, Refusal> {
+    pub(crate) fn answers(&self, name: &str) -> Result<String> {
         Ok(answers::answers(&self.read(name)?.text, &built_in::templates(name)))
     }
 
-    /// Joins the parts that can be read, and names the others in `head`.
-    fn start(&self, head: &mut Value) -> Module {
+    /// Joins the parts that can be read, and reports the others as problems.
+    fn start(&self) -> Module {
         let (mut texts, mut problems, mut from_studio) = (Vec::new(), Vec::new(), false);
         for part in START_PARTS.map(|name| self.read(name)) {
             from_studio |= !matches!(part, Ok(Module { from_studio: false, .. }));
@@ -94,18 +98,14 @@ impl Guidance<'_> {
                 Err(problem) => problems.push(problem),
             }
         }
-        head["guidance_modules"] = self.modules().into();
-        page::fit(head, START_LIST_COST);
-        if !problems.is_empty() {
-            head["problems"] = json!(problems);
-        }
         let text = texts.join("\n\n---\n\n");
-        Module { sha256: hash::of(&text), text, from_studio }
+        let (sha256, all_modules) = (hash::of(&text), Some(self.modules()));
+        Module { name: START.into(), text, sha256, from_studio, all_modules, problems }
     }
 
-    fn read(&self, name: &str) -> Result<Module, Refusal> {
+    fn read(&self, name: &str) -> Result<Module> {
         match (self.dir, self.files.modules.get(name).map(Vec::as_slice)) {
-            (Some(dir), Some([file])) => return load(dir, file),
+            (Some(dir), Some([file])) => return load(dir, name, file),
             (_, Some([one, other, ..])) => {
                 let (one, other) = (one.display(), other.display());
                 let message =
@@ -123,11 +123,11 @@ impl Guidance<'_> {
             Refusal::not_found("guidance module", name, self.modules(), hint)
         })?;
         let text = built_in.text(self.language);
-        Ok(Module { text: text.to_owned(), sha256: hash::of(text), from_studio: false })
+        Ok(Module::new(name, text.to_owned(), hash::of(text), false))
     }
 }
 
-fn load(dir: &Dir, file: &Path) -> Result<Module, Refusal> {
+fn load(dir: &Dir, name: &str, file: &Path) -> Result<Module> {
     let path = format!("guidance/{}", file.display());
     let mut file = dir.open(file).at(&path)?;
     let bytes = read_whole(&mut file, &path)?;
@@ -138,5 +138,5 @@ fn load(dir: &Dir, file: &Path) -> Result<Module, Refusal> {
             "Ask the owner to save it again as UTF-8.",
         )
     })?;
-    Ok(Module { text: text.into_owned(), sha256: hash::of(&bytes), from_studio: true })
+    Ok(Module::new(name, text.into_owned(), hash::of(&bytes), true))
 }

@@ -1,6 +1,7 @@
 //! The owner's knowledge folder: its files, their entries, and the tool registry.
 
 mod catalog;
+mod collection;
 mod entries;
 mod json;
 mod registry;
@@ -12,16 +13,16 @@ mod walk;
 use std::sync::{Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
-use hermes_studio_policy::Refusal;
+use hermes_studio_policy::{Keyword, Result};
 use hermes_studio_sandbox::Dir;
-use serde_json::Value;
 
 pub(crate) use catalog::{Catalog, Match, Matches};
+pub use collection::Collection;
 pub(crate) use entries::Format;
 pub(crate) use registry::Registry;
-pub(crate) use source::{COLLECTIONS, Skipped, Source};
-
-use crate::Collection;
+pub use registry::Tool;
+pub use source::Skipped;
+pub(crate) use source::Source;
 
 /// How long one scan of the folder is trusted. An edit must show within 2 s.
 const RESCAN_AFTER: Duration = Duration::from_millis(1500);
@@ -35,8 +36,8 @@ pub(crate) struct Knowledge {
 
 /// What `studio_status` says of the knowledge base.
 pub(crate) struct Counts {
-    /// An object with each collection's number of entries.
-    pub(crate) entries: Value,
+    /// The name of each collection, with its number of entries.
+    pub(crate) entries: [(&'static str, usize); 4],
     pub(crate) problems: Vec<Skipped>,
 }
 
@@ -60,11 +61,8 @@ impl Knowledge {
             cached.refresh(dir, Catalog::count);
         }
         let catalog = &cached.catalog;
-        let entries = COLLECTIONS.map(|(collection, name)| (name, catalog.entries_in(collection)));
-        Counts {
-            entries: entries.into_iter().collect(),
-            problems: catalog.skipped(None).cloned().collect(),
-        }
+        let entries = collection::FOLDERS.map(|folder| (folder.name(), catalog.entries_in(folder)));
+        Counts { entries, problems: catalog.skipped(None).cloned().collect() }
     }
 
     /// Reads `tools/registry.json` as it is now.
@@ -87,7 +85,7 @@ impl Knowledge {
     }
 
     /// One entry, whole.
-    pub(crate) fn entry(&self, id: &str) -> Result<Match, Refusal> {
+    pub(crate) fn entry(&self, id: &str) -> Result<Match> {
         let Some(dir) = &self.dir else {
             return Err(Catalog::default().no_such_entry(id));
         };

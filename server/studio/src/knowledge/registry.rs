@@ -24,15 +24,18 @@ pub(crate) struct Registry {
     pub(crate) problems: Vec<String>,
 }
 
+/// A generator that the owner has listed.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-pub(crate) struct Tool {
-    pub(crate) name: String,
+pub struct Tool {
+    /// As the owner wrote it.
+    pub name: String,
     /// The kinds in lowercase, with the Russian and Chinese for `image`, `video` and `text`
     /// translated.
-    pub(crate) kinds: Vec<String>,
+    pub kinds: Vec<String>,
     /// `None` unless the owner clearly said yes or no.
-    pub(crate) available: Option<bool>,
-    pub(crate) notes: String,
+    pub available: Option<bool>,
+    /// What the owner says about it.
+    pub notes: String,
 }
 
 impl Registry {

@@ -4,35 +4,28 @@ use std::io::{Read, Seek, SeekFrom};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use hermes_studio_policy::Keyword;
 use hermes_studio_policy::limits::FILE_BYTES;
 use hermes_studio_sandbox::{Dir, Error, Meta};
 use serde::Serialize;
 
+use super::collection::{Collection, FOLDERS};
 use super::entries::Format;
-use crate::Collection;
-
-/// The four folders of `knowledge/`.
-pub(crate) const COLLECTIONS: [(Collection, &str); 4] = [
-    (Collection::Tools, "tools"),
-    (Collection::Economy, "economy"),
-    (Collection::Posts, "posts"),
-    (Collection::Guides, "guides"),
-];
 
 /// A file that is left out, whole or in part.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub(crate) struct Skipped {
+pub struct Skipped {
     /// Relative to the studio's root.
-    pub(crate) file: String,
+    pub file: String,
     /// The rest of a sentence that begins with the file's name.
-    pub(crate) cause: String,
+    pub cause: String,
 }
 
 impl Skipped {
     /// The collection that the file is in, if it is in one.
     pub(super) fn collection(&self) -> Option<Collection> {
         let folder = self.file.strip_prefix("knowledge/")?.split('/').next()?;
-        COLLECTIONS.iter().find(|(_, name)| *name == folder).map(|(collection, _)| *collection)
+        FOLDERS.into_iter().find(|collection| collection.name() == folder)
     }
 }
 

@@ -3,12 +3,12 @@
 use std::ffi::OsString;
 use std::path::Path;
 
-use hermes_studio_policy::{files, limits};
+use hermes_studio_policy::{Keyword, files, limits};
 use hermes_studio_sandbox::{Dir, Error, Hazard, Kind};
 
+use super::collection::{Collection, FOLDERS};
 use super::entries::Format;
-use super::source::{COLLECTIONS, ReadError, Skipped, Source};
-use crate::Collection;
+use super::source::{ReadError, Skipped, Source};
 use crate::text::to_nfc;
 
 /// The most names that one walk looks at, so that a huge folder cannot fill the memory.
@@ -22,8 +22,7 @@ const MEDIA: [&str; 13] =
 pub(super) fn walk(knowledge: &Dir) -> (Vec<Source>, Vec<Skipped>) {
     let mut walk = Walk::default();
     for (name, on_disk) in walk.names(knowledge, "") {
-        let is_named = |(_, folder): &&(Collection, &str)| *folder == name;
-        if let Some(&(collection, _)) = COLLECTIONS.iter().find(is_named) {
+        if let Some(collection) = FOLDERS.into_iter().find(|folder| folder.name() == name) {
             walk.folder(knowledge, Path::new(&on_disk), &name, collection);
         } else if !name.to_lowercase().starts_with("readme") {
             walk.skip(&name, "is outside tools/, economy/, posts/ and guides/. Move it into one");

@@ -1,117 +1,113 @@
 //! `project_budget`, and the owner's own decisions about money.
 
-use hermes_studio_policy::budget::{self, Currency, Money, Totals};
-use hermes_studio_policy::{Permit, Refusal, Revision};
-use serde_json::{Value, json};
+use hermes_studio_policy::budget::{Money, Totals};
+use hermes_studio_policy::facts::Facts;
+use hermes_studio_policy::gates::{self, NewCost, Permitted};
+use hermes_studio_policy::records::CostLog;
+use hermes_studio_policy::{Result, Revision, Slug, limits};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
 
-use crate::clock;
-use crate::settings::Settings;
-use crate::store::records::{Budget, CostLog};
-use crate::store::{Project, Transaction};
+use super::replay_key::replay_key;
+use crate::store::{Committed, Project, ReplayKey};
+use crate::studio::Studio;
 
-pub(super) fn get(settings: &Settings, project: &Project<'_>) -> Result<Value, Refusal> {
-    let mut result = json!(totals(settings, project)?);
-    result["revision"] = json!(project.revision()?);
-    Ok(result)
+#[derive(Serialize)]
+pub struct Spending {
+    #[serde(flatten)]
+    pub totals: Totals,
+    pub revision: Revision,
 }
 
-pub(super) fn record(
-    settings: &Settings,
-    mut tx: Transaction<'_>,
-    (amount, currency): (Money, Option<&Currency>),
-    description: &str,
+#[derive(Serialize, Deserialize)]
+pub struct RecordedCost {
+    #[serde(flatten)]
+    pub totals: Totals,
+    pub id: String,
+    /// What the record means for the agent.
+    pub note: String,
+}
+
+pub fn budget(studio: &Studio, slug: &Slug) -> Result<Spending> {
+    let project = studio.read(slug)?;
+    Ok(Spending { totals: project.totals()?, revision: project.revision()?.clone() })
+}
+
+pub fn record_cost(
+    studio: &Studio,
+    slug: &Slug,
+    cost: &NewCost<'_>,
     expected: &Revision,
-) -> Result<Value, Refusal> {
-    let (own, mut log) = (load(settings, &tx)?.currency, tx.list::<CostLog>()?);
-    let currency = currency.unwrap_or(&own).clone();
-    let is_foreign = currency != own;
-    let permit = budget::record(
-        &mut log.costs,
-        (amount, currency),
-        description,
-        &clock::now(),
-        tx.claim(expected),
-    )?;
-    tx.put(&log)?;
-
-    let totals = totals(settings, &tx)?;
-    let mut note = String::from("This is only a record: it pays for nothing and permits nothing.");
-    if is_foreign {
-        note += " The cost is totalled in `other_currencies`, and is not compared with the cap.";
-    }
-    if totals.over_cap {
-        note += " Spending is over the cap: stop, and tell the owner.";
-    }
-    let mut result = json!(totals);
-    result["id"] = json!(log.costs.last().map(|cost| &cost.id));
-    result["note"] = note.into();
-    tx.commit(permit, result)
+) -> Result<Committed<RecordedCost>> {
+    cost.validate()?;
+    let arguments = json!({"slug": slug, "amount": cost.amount, "currency": cost.currency, "description": cost.description, "expected_revision": expected});
+    studio.change(slug, replay_key("RecordCost", arguments), |mut tx| {
+        let permit = tx.write(gates::record_cost(&*tx, cost, expected)?)?;
+        let totals = tx.totals()?;
+        let mut note =
+            String::from("This is only a record: it pays for nothing and permits nothing.");
+        if cost.currency.is_some_and(|currency| *currency != totals.currency) {
+            note +=
+                " The cost is totalled in `other_currencies`, and is not compared with the cap.";
+        }
+        if totals.over_cap {
+            note += " Spending is over the cap: stop, and tell the owner.";
+        }
+        let id = tx.list::<CostLog>()?.costs.pop().map(|cost| cost.id).unwrap_or_default();
+        tx.commit(permit, RecordedCost { totals, id, note })
+    })
 }
 
-pub(super) fn lower_cap(
-    settings: &Settings,
-    tx: Transaction<'_>,
+pub fn lower_cap(
+    studio: &Studio,
+    slug: &Slug,
     cap: Money,
     expected: &Revision,
-) -> Result<Value, Refusal> {
-    let permit = budget::lower_cap(&tx.slug, load(settings, &tx)?.cap, cap, tx.claim(expected))?;
-    change_cap(settings, tx, (cap, permit), "agent", None)
+) -> Result<Committed<Totals>> {
+    let arguments = json!({"slug": slug, "cap": cap, "expected_revision": expected});
+    change(studio, slug, replay_key("LowerCap", arguments), |project| {
+        gates::lower_cap(project, cap, expected)
+    })
 }
 
-pub(super) fn set_cap(
-    settings: &Settings,
-    tx: Transaction<'_>,
+/// The owner's `budget set-cap`. No MCP tool may call it.
+pub fn owner_set_cap(
+    studio: &Studio,
+    slug: &Slug,
     cap: Money,
     reason: Option<&str>,
-) -> Result<Value, Refusal> {
-    change_cap(settings, tx, (cap, budget::owner_decision()), "owner", reason)
+) -> Result<Committed<Totals>> {
+    limits::note("reason", reason)?;
+    let arguments = json!({"slug": slug, "cap": cap, "reason": reason});
+    change(studio, slug, replay_key("OwnerSetCap", arguments), |project| {
+        gates::owner_set_cap(project, cap, reason)
+    })
 }
 
-pub(super) fn void(
-    settings: &Settings,
-    mut tx: Transaction<'_>,
+/// The owner's `budget void`. No MCP tool may call it.
+pub fn owner_void_cost(
+    studio: &Studio,
+    slug: &Slug,
     id: &str,
     reason: Option<&str>,
-) -> Result<Value, Refusal> {
-    let mut log = tx.list::<CostLog>()?;
-    let Some(cost) = log.costs.iter_mut().find(|cost| cost.id.eq_ignore_ascii_case(id.trim()))
-    else {
-        let hint = format!("`hermes-studio status {}` lists the costs.", tx.slug);
-        return Err(Refusal::not_found("cost", id, log.costs.iter().map(|cost| &cost.id), &hint));
-    };
-    if cost.voided.is_none() {
-        cost.voided = Some(json!({"by": "owner", "reason": reason, "recorded": clock::now()}));
-        tx.put(&log)?;
-    }
-    let result = json!(totals(settings, &tx)?);
-    tx.commit(budget::owner_decision(), result)
+) -> Result<Committed<Totals>> {
+    limits::note("reason", reason)?;
+    let arguments = json!({"slug": slug, "id": id, "reason": reason});
+    change(studio, slug, replay_key("OwnerVoidCost", arguments), |project| {
+        gates::owner_void_cost(project, id, reason)
+    })
 }
 
-pub(super) fn totals(settings: &Settings, project: &Project<'_>) -> Result<Totals, Refusal> {
-    let Budget { currency, cap, .. } = load(settings, project)?;
-    Ok(budget::totals(&currency, cap, &project.list::<CostLog>()?.costs))
-}
-
-fn change_cap(
-    settings: &Settings,
-    mut tx: Transaction<'_>,
-    (cap, permit): (Money, Permit),
-    by: &str,
-    reason: Option<&str>,
-) -> Result<Value, Refusal> {
-    let mut budget = load(settings, &tx)?;
-    if budget.cap != cap {
-        budget.changes.push(json!({"from": budget.cap, "to": cap, "by": by, "reason": reason, "recorded": clock::now()}));
-        budget.cap = cap;
-        tx.put(&budget)?;
-    }
-    let result = json!(totals(settings, &tx)?);
-    tx.commit(permit, result)
-}
-
-/// A project that was made by hand has the studio's default budget.
-fn load(settings: &Settings, project: &Project<'_>) -> Result<Budget, Refusal> {
-    Ok(project
-        .record()?
-        .unwrap_or_else(|| Budget::new(settings.currency.clone(), settings.default_cap)))
+/// Commits what `gate` permits, and gives the totals afterwards.
+fn change(
+    studio: &Studio,
+    slug: &Slug,
+    key: ReplayKey,
+    gate: impl FnOnce(&Project<'_>) -> Result<Permitted>,
+) -> Result<Committed<Totals>> {
+    studio.change(slug, key, |mut tx| {
+        let permit = tx.write(gate(&tx)?)?;
+        let totals = tx.totals()?;
+        tx.commit(permit, totals)
+    })
 }

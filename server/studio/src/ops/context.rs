@@ -1,20 +1,20 @@
-//! `prompt_context`: gathers what a draft needs. [`crate::context`] fits it into the reply.
-//!
-//! A file that cannot be read is named in `problems`, and the rest still comes.
+//! `prompt_context` and `get_guidance`: what the agent reads before it writes.
 
-use hermes_studio_policy::verdicts::Verdict;
-use hermes_studio_policy::{Code, Refusal, Section, Slug, TargetKind, Word};
-use serde_json::json;
+use hermes_studio_policy::facts::Facts;
+use hermes_studio_policy::taste::Retractions;
+use hermes_studio_policy::{
+    Code, Digest, Keyword, Refusal, Result, Revision, Section, Slug, TargetKind, limits,
+};
 
-use crate::Studio;
-use crate::context::verdicts::Logs;
-use crate::context::{Keep, List, Material, Text};
-use crate::knowledge::Knowledge;
-use crate::page;
-use crate::store::records::FeedbackLog;
-use crate::store::{Project, Store};
+use super::relevant::{self, ContextVerdict};
+use super::review::dated_verdicts;
+use crate::guidance::Module;
+use crate::knowledge::Tool;
+use crate::store::Project;
+use crate::studio::Studio;
 
-const CORE: [Section; 7] = [
+/// The documents that every draft needs.
+pub const CORE_DOCUMENTS: [Section; 7] = [
     Section::Brief,
     Section::Meaning,
     Section::Canon,
@@ -23,51 +23,82 @@ const CORE: [Section; 7] = [
     Section::Decisions,
     Section::Feedback,
 ];
-const LOGS: [Section; 4] =
-    [Section::Decisions, Section::Feedback, Section::WorldContinuity, Section::WorldRecords];
-const TASTE: [(&str, Keep); 3] =
-    [("profile", Keep::Start), ("taste", Keep::Start), ("lessons", Keep::End)];
+const TASTE_MODULES: [&str; 3] = ["profile", "taste", "lessons"];
+/// How many characters of the brief other projects' verdicts are matched against.
+const SUBJECT_CHARS: usize = 3_000;
 
-/// The most that one module of taste may cost.
-const TASTE_COST: usize = 4_000;
-/// How much of the brief other projects' verdicts are matched against.
-const SUBJECT_COST: usize = 3_000;
-const TOOLS: usize = 12;
-const PROBLEMS: usize = 5;
+/// Everything that a draft needs. A file that cannot be read is a problem, and the rest still comes.
+pub struct Context {
+    pub revision: Revision,
+    /// Each with its hash and its text.
+    pub documents: Vec<(Section, Digest, String)>,
+    /// What the owner wrote in each module of taste.
+    pub taste: Vec<(&'static str, String)>,
+    /// In both lists of verdicts, the standing ones come first.
+    pub recent_feedback: Vec<ContextVerdict>,
+    pub studio_feedback: Vec<ContextVerdict>,
+    /// The registry's generators of this kind, the available ones first.
+    pub tools: Vec<Tool>,
+    pub problems: Problems,
+}
 
-const NO_GENERATOR: &str = "The registry lists no available generator for this kind. Unless you \
-    have one of your own, write portable text, and claim no test on a model.";
+#[derive(Default)]
+pub struct Problems {
+    pub causes: Vec<Refusal>,
+    /// The names of the parts that lack something because of them.
+    pub incomplete: Vec<&'static str>,
+}
 
-pub(super) fn gather(
+pub fn guidance(studio: &Studio, module: &str) -> Result<Module> {
+    studio.check_folders()?;
+    studio.guidance().module(module)
+}
+
+pub fn context(
     studio: &Studio,
     slug: &Slug,
     kind: TargetKind,
     focus: Option<&str>,
-) -> Result<Material, Refusal> {
-    let project = studio.store.read(slug)?;
-    let frame = json!({"revision": project.revision()?, "truncated_sections": [], "hashes": {}, "sections": {}, "taste": {}});
-    let mut context = Gathering { material: Material::new(frame), problems: Vec::new() };
-    let drafts = drafts(&project, kind);
-    context.sections(&project, drafts);
-    let own = context
-        .readable("recent_feedback", project.list::<FeedbackLog>())
-        .unwrap_or_default()
-        .verdicts;
-    let outdated =
-        own.iter().map(|verdict| project.is_outdated(verdict)).collect::<Result<Vec<_>, _>>()?;
-    let brief = project.text(Section::Brief).ok().flatten().unwrap_or_default();
-    let (title, brief) = (&project.manifest()?.title, page::prefix(&brief, SUBJECT_COST));
-    let subject = [focus.unwrap_or_default(), title, brief].join("\n");
+) -> Result<Context> {
+    limits::note("focus", focus)?;
+    let (project, mut problems) = (studio.read(slug)?, Problems::default());
+    let (revision, drafts) = (project.revision()?.clone(), drafts(&project, kind));
+    let sections = [&CORE_DOCUMENTS, drafts, &[Section::WorldContinuity, Section::WorldRecords]];
+    let document = |section: Section| {
+        let text = problems.note(section.name(), project.text(section))??;
+        Some((section, project.sha256(section).ok()??, text))
+    };
+    let documents = sections.concat().into_iter().filter_map(document).collect();
+    let own = problems.note("recent_feedback", dated_verdicts(&project)).unwrap_or_default();
+    let (title, brief) = (&project.manifest()?.title, project.text(Section::Brief).ok().flatten());
+    let subject = format!(
+        "{}\n{title}\n{:.SUBJECT_CHARS$}",
+        focus.unwrap_or_default(),
+        brief.unwrap_or_default()
+    );
     // Writers to this project need not wait while the rest of the studio is read.
     drop(project);
 
-    context.taste(studio);
-    let others = context.other_logs(&studio.store, slug)?;
-    let logs = Logs::new(&own, &others);
-    context.material.lists.push(("recent_feedback", logs.recent(&outdated)));
-    context.material.lists.push(("studio_feedback", logs.studio(&subject, drafts)));
-    context.tools(&studio.knowledge, kind);
-    Ok(context.finish())
+    let guidance = studio.guidance();
+    let answers = |name| Some((name, problems.note("taste", guidance.answers(name))?));
+    let taste = TASTE_MODULES
+        .into_iter()
+        .filter_map(answers)
+        .filter(|(_, text)| !text.is_empty())
+        .collect();
+    let readable = |(slug, log)| Some((slug, problems.note("studio_feedback", log)?));
+    let others: Vec<_> = studio.store.other_logs(slug)?.into_iter().filter_map(readable).collect();
+    let all = own.iter().map(|dated| &dated.verdict).chain(others.iter().flat_map(|(_, log)| log));
+    let retractions = Retractions::among(all);
+    Ok(Context {
+        revision,
+        documents,
+        taste,
+        recent_feedback: relevant::own(&own, &retractions),
+        studio_feedback: relevant::others(&others, &retractions, &subject, drafts),
+        tools: tools(studio, kind, &mut problems),
+        problems,
+    })
 }
 
 /// The documents that hold the current draft of this kind.
@@ -82,101 +113,23 @@ fn drafts(project: &Project<'_>, kind: TargetKind) -> &'static [Section] {
     }
 }
 
-struct Gathering {
-    material: Material,
-    problems: Vec<Refusal>,
+fn tools(studio: &Studio, kind: TargetKind, problems: &mut Problems) -> Vec<Tool> {
+    let mut registry = studio.knowledge.registry();
+    registry.tools.retain(|tool| tool.kinds.iter().any(|served| served == kind.name()));
+    registry.tools.sort_by_key(|tool| tool.available != Some(true));
+    let cause =
+        |message| Refusal::new(Code::Corrupt, message, "Ask the owner to mend the registry.");
+    problems.causes.extend(registry.problems.into_iter().map(cause));
+    registry.tools
 }
 
-impl Gathering {
-    fn sections(&mut self, project: &Project<'_>, drafts: &[Section]) {
-        for section in [&CORE, drafts, &[Section::WorldContinuity, Section::WorldRecords]].concat()
-        {
-            let name = section.name();
-            let Some(content) = self.readable(name, project.content(section)).flatten() else {
-                continue;
-            };
-            let Some(text) = self.readable(name, content.text()) else {
-                continue;
-            };
-            self.material.frame["hashes"][name] = json!(content.digest);
-            self.material.texts.push(Text {
-                group: "sections",
-                name,
-                label: name,
-                text: text.into_owned(),
-                keep: if LOGS.contains(&section) { Keep::End } else { Keep::Start },
-                bound: usize::MAX,
-                optional: !CORE.contains(&section),
-            });
-        }
-    }
-
-    fn taste(&mut self, studio: &Studio) {
-        let guidance = studio.guidance();
-        for (name, keep) in TASTE {
-            let answers =
-                self.readable("taste", guidance.answers(name)).filter(|text| !text.is_empty());
-            let part = |text| Text {
-                group: "taste",
-                name,
-                label: "taste",
-                text,
-                keep,
-                bound: TASTE_COST,
-                optional: false,
-            };
-            self.material.texts.extend(answers.map(part));
-        }
-    }
-
-    /// No lock is taken, so a busy project neither delays the context nor drops out of it.
-    fn other_logs(
-        &mut self,
-        store: &Store,
-        own: &Slug,
-    ) -> Result<Vec<(Slug, Vec<Verdict>)>, Refusal> {
-        let others = store.list()?.0.into_iter().filter(|slug| slug != own);
-        let log = |slug| {
-            let log = self.readable("studio_feedback", store.verdicts(&slug))?;
-            Some((slug, log.verdicts))
-        };
-        Ok(others.filter_map(log).collect())
-    }
-
-    fn tools(&mut self, knowledge: &Knowledge, kind: TargetKind) {
-        let registry = knowledge.registry();
-        let mut tools = registry.tools;
-        tools.retain(|tool| tool.kinds.iter().any(|served| served == kind.name()));
-        tools.sort_by_key(|tool| tool.available != Some(true));
-        let available = tools.first().map(|tool| tool.available == Some(true));
-        self.material.frame["generator_available"] = available.into();
-        if available != Some(true) {
-            self.material.frame["note"] = NO_GENERATOR.into();
-        }
-        let tools = List::of(tools.iter().map(|tool| json!(tool)), "notes", 0, TOOLS);
-        self.material.lists.push(("tools", tools));
-        let problem =
-            |message| Refusal::new(Code::Corrupt, message, "Ask the owner to mend the registry.");
-        self.problems.extend(registry.problems.into_iter().map(problem));
-    }
-
-    /// Notes a failure as a problem, and as a gap in the part called `label`.
-    fn readable<T>(&mut self, label: &'static str, read: Result<T, Refusal>) -> Option<T> {
-        let note = |problem| {
-            self.material.incomplete.push(label);
-            self.problems.push(problem);
+impl Problems {
+    /// Gives what was read, or notes the failure as a gap in the part called `part`.
+    fn note<T>(&mut self, part: &'static str, read: Result<T>) -> Option<T> {
+        let note = |cause| {
+            self.incomplete.push(part);
+            self.causes.push(cause);
         };
         read.map_err(note).ok()
-    }
-
-    fn finish(mut self) -> Material {
-        if !self.problems.is_empty() {
-            let problems = self
-                .problems
-                .iter()
-                .map(|problem| json!({"code": problem.code, "message": problem.message}));
-            self.material.lists.push(("problems", List::of(problems, "message", 1, PROBLEMS - 1)));
-        }
-        self.material
     }
 }

@@ -1,73 +1,88 @@
 //! `create_project`.
 
-use hermes_studio_policy::stage::Stage;
-use hermes_studio_policy::{Code, Extra, Refusal, Section, Slug, TargetKind, documents};
-use serde_json::{Value, json};
+use std::collections::BTreeMap;
 
-use crate::store::DELIVERABLES;
-use crate::store::records::{self, Budget, Format, Manifest};
-use crate::{Request, Studio, clock, hash};
+use hermes_studio_policy::gates::{self, NewProject, Writes};
+use hermes_studio_policy::inventory::DELIVERABLES;
+use hermes_studio_policy::{Code, Digest, Result, Section, Slug};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
 
-pub(super) struct NewProject<'a> {
-    pub(super) slug: &'a Slug,
-    pub(super) title: &'a str,
-    pub(super) brief: &'a str,
-    pub(super) target_kind: Option<TargetKind>,
-    pub(super) world_from: Option<&'a Slug>,
+use super::replay_key::replay_key;
+use crate::store::{self, CachedHashes, Committed, ReplayKey};
+use crate::studio::Studio;
+use crate::{clock, hash, text};
+
+#[derive(Serialize)]
+pub struct Created {
+    pub slug: Slug,
+    #[serde(flatten)]
+    pub committed: Committed<CreatedHashes>,
+    /// This is not kept in the receipt, because the studio may have moved before a repeat.
+    pub deliverables_path: String,
 }
 
-pub(super) fn create(
+#[derive(Serialize, Deserialize)]
+pub struct CreatedHashes {
+    /// The hash of the brief.
+    pub sha256: Digest,
+    /// With `world_from`, the documents that were copied.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub copied: Option<BTreeMap<Section, Digest>>,
+}
+
+/// Without a `slug`, one is made from the title.
+pub fn create(
     studio: &Studio,
-    request: &Request,
     new: &NewProject<'_>,
-) -> Result<Value, Refusal> {
-    let mut result = create_or_replay(studio, request, new)?;
-    // Not in the receipt: the studio may have moved since.
-    result["deliverables_path"] = studio.absolute(new.slug, DELIVERABLES).into();
-    Ok(result)
+    slug: Option<&Slug>,
+    world_from: Option<&Slug>,
+) -> Result<Created> {
+    new.validate()?;
+    studio.check_folders()?;
+    let arguments = json!({"title": new.title, "brief": new.brief, "slug": slug, "target_kind": new.target_kind, "world_from": world_from});
+    let key = replay_key("Create", arguments);
+    let slug = slug.cloned().map_or_else(|| text::slug::derive(new.title), Ok)?;
+    let committed = create_or_replay(studio, &slug, key, new, world_from)?;
+    Ok(Created { deliverables_path: studio.absolute(&slug, DELIVERABLES), slug, committed })
 }
 
 fn create_or_replay(
     studio: &Studio,
-    request: &Request,
+    slug: &Slug,
+    key: ReplayKey,
     new: &NewProject<'_>,
-) -> Result<Value, Refusal> {
-    let (writable, store, slug) = (studio.writable()?, &studio.store, new.slug);
-    let taken = store.is_taken(slug)?;
-    if taken {
-        match store.begin(writable, slug, request).map(|existing| existing.replay()) {
-            Ok(Some(result)) => return Ok(result),
+    world_from: Option<&Slug>,
+) -> Result<Committed<CreatedHashes>> {
+    let (writable, is_taken) = (studio.writable()?, studio.store.shared.is_taken(slug)?);
+    if is_taken {
+        match studio.begin(slug, key, CachedHashes::All).map(|existing| existing.replay()) {
+            Ok(Some(committed)) => return Ok(committed),
             Err(refusal) if matches!(refusal.code, Code::Busy | Code::Io) => return Err(refusal),
             _ => {}
         }
     }
-    let permit = documents::create(slug, taken)?;
+    let world = world_from.filter(|_| !is_taken).map(|source| world(studio, source)).transpose()?;
+    let hashes =
+        |world: &Writes| world.iter().map(|(kind, bytes)| (*kind, hash::of(bytes))).collect();
+    let result = CreatedHashes { sha256: hash::of(new.brief), copied: world.as_ref().map(hashes) };
+    let (budget, world) = (&studio.settings().budget, world.unwrap_or_default());
+    let permitted = gates::create(slug, is_taken, new, budget, world, &clock::now())?;
+    store::create(
+        &studio.store.shared,
+        writable,
+        slug,
+        key,
+        permitted,
+        &mut std::iter::empty(),
+        result,
+    )
+}
 
-    let manifest = Manifest {
-        format: Format,
-        slug: slug.to_string(),
-        title: new.title.trim().to_owned(),
-        created: clock::now(),
-        stage: Stage::Brief,
-        target_kind: new.target_kind,
-        extra: Extra::new(),
-    };
-    let budget = Budget::new(studio.settings.currency.clone(), studio.settings.default_cap);
-    let mut sections = vec![
-        (Section::Project, records::encode(&manifest)?),
-        (Section::Budget, records::encode(&budget)?),
-        (Section::Brief, new.brief.into()),
-    ];
-    let mut result = json!({"slug": slug, "sha256": hash::of(new.brief)});
-    if let Some(source) = new.world_from {
-        let source = store.read(source)?;
-        result["copied"] = json!({});
-        for section in Section::WORLD {
-            if let Some(content) = source.content(section)? {
-                result["copied"][section.to_string()] = json!(content.digest);
-                sections.push((section, content.bytes.clone()));
-            }
-        }
+fn world(studio: &Studio, slug: &Slug) -> Result<Writes> {
+    let (project, mut world) = (studio.read(slug)?, Vec::new());
+    for section in Section::WORLD {
+        world.extend(project.content(section)?.map(|content| (section, content.bytes.clone())));
     }
-    store.create((writable, permit), (slug, request), sections, result)
+    Ok(world)
 }

@@ -1,131 +1,102 @@
-//! `project_delivery`: the structural check, and the package.
+//! `set_project_stage`, and the check and the package of `project_delivery`.
 
 use std::path::Path;
 
-use hermes_studio_policy::delivery::{self, Deliverable, Report};
-use hermes_studio_policy::files::Flaw;
-use hermes_studio_policy::{Code, Finding, Refusal, Revision, Section, TargetKind, Word, verdicts};
-use serde_json::{Value, json};
+use hermes_studio_policy::delivery::{self, Structure};
+use hermes_studio_policy::facts::Facts;
+use hermes_studio_policy::inventory::{DELIVERABLES, EXPORTS, FileInfo};
+use hermes_studio_policy::stage::Stage;
+use hermes_studio_policy::{Code, Digest, Refusal, Result, Revision, Slug, gates, qa};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
 
-use super::{budget, stage};
-use crate::package::Plan;
-use crate::store::disk::At;
-use crate::store::records::FeedbackLog;
-use crate::store::{DELIVERABLES, EXPORTS, Project, Transaction};
-use crate::{Studio, hash, page};
+use super::replay_key::replay_key;
+use crate::disk::At;
+use crate::hash;
+use crate::store::{CachedHashes, Committed, Project};
+use crate::studio::Studio;
 
-pub(super) fn check(
+#[derive(Serialize, Deserialize)]
+pub struct StageSet {
+    pub stage: Stage,
+    pub qa: qa::Status,
+}
+
+pub struct Check {
+    pub revision: Revision,
+    pub qa: qa::Status,
+    pub structure: Structure,
+    pub deliverables_path: String,
+    pub deliverables: Vec<FileInfo>,
+    /// What file managers left among the deliverables.
+    pub skipped: Vec<String>,
+}
+
+#[derive(Serialize)]
+pub struct Packaged {
+    pub path: String,
+    pub sha256: Digest,
+    pub bytes: u64,
+    /// The number of entries, including the list of hashes.
+    pub file_count: usize,
+}
+
+pub fn set_stage(
     studio: &Studio,
-    project: &Project<'_>,
-    offset: usize,
-) -> Result<Value, Refusal> {
-    let (mut report, inventory) = (structure(project)?, project.inventory()?);
-    let totals = budget::totals(&studio.settings, project)?;
-    if totals.over_cap {
-        let message = format!(
-            "{} {} is spent, over the cap of {}. Tell the owner.",
-            totals.spent, totals.currency, totals.cap
-        );
-        report.warnings.push(Finding::new("over_cap", message));
-    }
-    let log = project.list::<FeedbackLog>()?;
-    for verdict in verdicts::unanswered(&log.verdicts, |target| inventory.hash_of(target)) {
-        let (target, reason) = (
-            verdict.item.target.as_deref().unwrap_or_default(),
-            page::prefix(&verdict.item.reason, 200),
-        );
-        let decision = verdict.item.decision.map_or("", Word::name);
-        let message =
-            format!("`{target}` is unchanged since {} said {decision}: {reason}", verdict.id);
-        report.warnings.push(Finding::new("feedback_unresolved", message));
-    }
-
-    let head = json!({
-        "passed": report.blockers.is_empty(),
-        "revision": inventory.revision,
-        "qa": project.qa_status()?,
-        "video_generated": report.video_generated,
-        "deliverables_path": studio.absolute(&project.slug, DELIVERABLES),
-        "blockers": report.blockers,
-        "warnings": report.warnings,
-        "skipped": inventory.skipped,
-    });
-    let files: Vec<_> = inventory.deliverables().collect();
-    page::items(head, "files", &files, offset, |file| {
-        Ok(json!({"path": file.path, "bytes": file.bytes, "sha256": file.sha256()}))
+    slug: &Slug,
+    stage: Stage,
+    expected: &Revision,
+) -> Result<Committed<StageSet>> {
+    let arguments = json!({"slug": slug, "stage": stage, "expected_revision": expected});
+    studio.change(slug, replay_key("SetStage", arguments), |mut tx| {
+        let permit = tx.write(gates::set_stage(&*tx, stage, expected)?)?;
+        let qa = tx.qa_status()?;
+        tx.commit(permit, StageSet { stage, qa })
     })
 }
 
-pub(super) fn package(
-    studio: &Studio,
-    mut tx: Transaction<'_>,
-    expected: &Revision,
-) -> Result<Value, Refusal> {
-    let (structure, gate) = (structure(&tx)?.blockers, stage::ready_blockers(&tx)?);
-    let permit = delivery::package(tx.manifest()?.stage, structure, gate, tx.claim(expected))?;
+pub fn check(studio: &Studio, slug: &Slug) -> Result<Check> {
+    Check::of(studio, &studio.read(slug)?)
+}
 
-    let plan = Plan::new(&tx)?;
+/// A repeat packs again and finds the same file there, so it never relies on a receipt.
+pub fn package(studio: &Studio, slug: &Slug, expected: &Revision) -> Result<Committed<Packaged>> {
+    let arguments = json!({"slug": slug, "expected_revision": expected});
+    let mut tx =
+        studio.begin(slug, replay_key("Package", arguments), CachedHashes::OfDeliverables)?;
+    let (permit, package) = gates::package(&*tx, expected)?;
     // Listing refuses a link in the folder's place while the call can still be refused.
     tx.files_in(EXPORTS)?;
-    let mut draft = tx.draft_export()?;
-    let (sha256, bytes) = plan.write(&tx, &mut draft)?;
+    let (archive, file) = tx.pack(&package)?;
+    let (sha256, bytes, file_count) = (archive.sha256, archive.bytes, package.entries.len() + 1);
 
     // An export that was altered is not ours to overwrite: the package takes a longer name.
-    for name in [format!("{}-{sha256:.12}.zip", tx.slug), format!("{}-{sha256}.zip", tx.slug)] {
-        let rel = Path::new(EXPORTS).join(&name);
-        let path = studio.absolute(&tx.slug, &format!("{EXPORTS}/{name}"));
-        if tx.stat(&rel)?.is_none() {
-            tx.export(&draft, name)?;
-        } else if hash::of_stream(tx.open(&rel)?).at(tx.place(&rel))? != sha256 {
+    for name in [format!("{slug}-{sha256:.12}.zip"), format!("{slug}-{sha256}.zip")] {
+        let rel = format!("{EXPORTS}/{name}");
+        if !tx.exists(Path::new(&rel))? {
+            tx.export(&archive, &file, name)?;
+        } else if hash::of_stream(tx.open(Path::new(&rel))?).at(tx.display(&rel))? != sha256 {
             continue;
         }
-        return tx.commit(permit, json!({"path": path, "sha256": sha256, "bytes": bytes, "file_count": plan.file_count()}));
+        return tx.commit(
+            permit,
+            Packaged { path: studio.absolute(slug, &rel), sha256, bytes, file_count },
+        );
     }
-    let message = format!("{} holds altered copies of this package.", tx.place(EXPORTS));
+    let message = format!("{} holds altered copies of this package.", tx.display(EXPORTS));
     Err(Refusal::new(Code::Corrupt, message, "Ask the owner to move them away, then call again."))
 }
 
-/// The policy's structural check. A brief or README that cannot be read is a blocker, not an error.
-pub(super) fn structure(project: &Project<'_>) -> Result<Report, Refusal> {
-    let mut unreadable = Vec::new();
-    let mut text = |section| match project.text(section) {
-        Err(refusal) if refusal.code != Code::Io => {
-            unreadable.push(Finding::new(refusal.code.name(), refusal.to_string()));
-            Ok(String::new())
-        }
-        text => text.map(Option::unwrap_or_default),
-    };
-    let (brief, readme) = (text(Section::Brief)?, text(Section::DeliveryReadme)?);
-    let is_blank =
-        |kind| project.text(kind).is_ok_and(|text| text.is_some_and(|text| text.trim().is_empty()));
-    let files = project.inventory()?.deliverables().map(|item| Deliverable {
-        path: &item.path,
-        bytes: item.bytes,
-        has_content: item.bytes > 0
-            && !matches!(item.flaw, Some(Flaw::Symlink | Flaw::Special | Flaw::TooDeep))
-            && !Section::at(&item.path).is_some_and(is_blank),
-        flaw: item.flaw,
-    });
-    let for_video = project.manifest()?.target_kind == Some(TargetKind::Video);
-    let mut report = delivery::check(&files.collect::<Vec<_>>(), &brief, &readme, for_video);
-    report.blockers.splice(0..0, unreadable);
-    Ok(report)
-}
-
-/// What the check will say about the video notice, told when a document that bears on it is saved.
-pub(super) fn early_warnings(
-    project: &Project<'_>,
-    saved: Section,
-) -> Result<Vec<Finding>, Refusal> {
-    if !matches!(saved, Section::VideoPrompts | Section::Brief | Section::DeliveryReadme) {
-        return Ok(Vec::new());
+impl Check {
+    pub(super) fn of(studio: &Studio, project: &Project<'_>) -> Result<Self> {
+        let inventory = project.inventory()?;
+        Ok(Self {
+            revision: inventory.revision.clone(),
+            structure: delivery::full_check(project)?,
+            qa: project.qa_status()?,
+            deliverables_path: studio.absolute(&project.slug, DELIVERABLES),
+            deliverables: inventory.deliverables().cloned().collect(),
+            skipped: inventory.skipped.clone(),
+        })
     }
-    let Report { blockers, warnings, .. } = structure(project)?;
-    let is_about_saved = |finding: &Finding| {
-        saved == Section::VideoPrompts || finding.message.contains(&format!("`{saved}`"))
-    };
-    let findings = blockers.into_iter().chain(warnings);
-    Ok(findings
-        .filter(|finding| finding.code.starts_with("video_notice") && is_about_saved(finding))
-        .collect())
 }

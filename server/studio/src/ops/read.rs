@@ -2,157 +2,170 @@
 
 use std::rc::Rc;
 
-use hermes_studio_policy::{Digest, Refusal, Role, Section};
+use hermes_studio_policy::budget::Cost;
+use hermes_studio_policy::facts::Facts;
+use hermes_studio_policy::records::{Budget, CostLog, Manifest, QaRecord, TaskList};
+use hermes_studio_policy::tasks::Task;
+use hermes_studio_policy::{Digest, Refusal, Result, Revision, Role, Section, Slug, qa};
 use serde::Serialize;
-use serde_json::{Value, json};
 
-use crate::store::records::{Budget, CostLog, FeedbackLog, QaRecord, TaskList};
+use super::heading;
+use super::review::{DatedVerdict, dated_verdicts};
 use crate::store::{Content, Project};
-use crate::text::outline::{Heading, outline};
-use crate::{View, page, search};
+use crate::studio::Studio;
+use crate::text::diff::unified_diff;
+use crate::text::outline::outline;
 
-pub(super) fn validate(section: Section, view: &View) -> Result<(), Refusal> {
-    if section.role() != Role::Record
-        || matches!(view, View::Content { version: None, heading: None })
-    {
-        return Ok(());
-    }
-    Err(Refusal::invalid(
-        format!(
+/// How a section is shown. `version` picks a text from history instead of the present one.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the fields are the documented arguments of the tool")]
+pub enum View {
+    /// The text or the record; with `heading`, that part of the text.
+    Content { version: Option<Digest>, heading: Option<String> },
+    /// The headings, with their offsets.
+    Outline { version: Option<Digest> },
+    /// The earlier versions, newest first.
+    History,
+    /// A unified diff from `version` to the present text.
+    Diff { version: Digest },
+}
+
+pub struct Read {
+    pub section: Section,
+    pub revision: Revision,
+    /// The section as it is now, if it has been written: its hash and its size.
+    pub current: Option<(Digest, u64)>,
+    /// The version from history that was read in its place, if one was asked for.
+    pub version: Option<Digest>,
+    pub body: Body,
+}
+
+pub enum Body {
+    Text(String),
+    /// The part under one heading, and the offsets of other headings that match as well.
+    Part {
+        heading: String,
+        others: Vec<usize>,
+        text: String,
+    },
+    Outline(Vec<OutlineEntry>),
+    History(Vec<Version>),
+    Diff {
+        from: Digest,
+        text: String,
+    },
+    Manifest(Manifest),
+    Tasks(Vec<Task>),
+    Budget(Option<Budget>),
+    Costs(Vec<Cost>),
+    Verdicts(Vec<DatedVerdict>),
+    Qa(Option<(QaRecord, qa::Status)>),
+}
+
+#[derive(Serialize)]
+pub struct OutlineEntry {
+    pub level: usize,
+    pub title: String,
+    /// Where the heading starts, in Unicode scalars.
+    pub offset: usize,
+    /// The length of the part under it.
+    pub chars: usize,
+}
+
+#[derive(Serialize)]
+pub struct Version {
+    pub sha256: Digest,
+    pub saved: Option<String>,
+    pub bytes: Option<u64>,
+}
+
+pub fn read(studio: &Studio, slug: &Slug, section: Section, view: &View) -> Result<Read> {
+    let is_record = section.role() == Role::Record;
+    if is_record && !matches!(view, View::Content { version: None, heading: None }) {
+        let message = format!(
             "`section` is `{section}`, a record; `view`, `version` and `heading` work on texts."
-        ),
-        "Read it with `slug` and `section` alone.",
-    ))
-}
-
-pub(super) fn read(
-    project: &Project<'_>,
-    section: Section,
-    view: &View,
-    offset: usize,
-) -> Result<Value, Refusal> {
-    let current = project.content(section)?;
-    let sha256 = current.as_ref().map(|content| content.digest);
-    let mut head = json!({"section": section, "exists": current.is_some(), "sha256": sha256, "revision": project.revision()?});
-    let version = |sha: Digest| match &current {
-        Some(content) if content.digest == sha => Ok(content.clone()),
-        _ => project.history(section)?.read(sha).map(Rc::new),
+        );
+        return Err(Refusal::invalid(message, "Read it with `slug` and `section` alone."));
+    }
+    let project = studio.read(slug)?;
+    let (current, revision) = (project.content(section)?, project.revision()?.clone());
+    let version = match view {
+        View::Content { version, .. } | View::Outline { version } => *version,
+        _ => None,
     };
-    let chosen = match view {
-        _ if section.role() == Role::Record => return record(project, section, head, offset),
-        View::History => {
-            let history = project.history(section)?;
-            return page::items(head, "versions", &history.earlier(sha256), offset, |version| {
-                Ok(
-                    json!({"sha256": version.sha256, "saved": version.saved, "bytes": history.size(version)?}),
-                )
-            });
-        }
+    let chosen = version
+        .map(|sha256| version_of(&project, section, sha256))
+        .transpose()?
+        .or(current.clone());
+    let text = || chosen.as_deref().map(Content::text).transpose().map(Option::unwrap_or_default);
+    let body = match view {
+        _ if is_record => record(&project, section)?,
+        View::History => Body::History(earlier_versions(&project, section)?),
         View::Diff { version: from } => {
-            head["version"] = json!(from);
-            return page::text(head, &diff(&*version(*from)?, current.as_deref())?, offset);
-        }
-        View::Content { version: Some(sha), .. } | View::Outline { version: Some(sha) } => {
-            // `sha256` is always that of the whole being paged; a save needs the other one.
-            (head["exists"], head["sha256"]) = (true.into(), json!(sha));
-            (head["version"], head["current_sha256"]) = (json!(sha), json!(sha256));
-            Some(version(*sha)?)
-        }
-        _ => current.clone(),
-    };
-    let text = chosen.as_deref().map(Content::text).transpose()?.unwrap_or_default();
-    match view {
-        View::Outline { .. } => page::items(head, "headings", &outline(&text), offset, |heading| {
-            let chars = text[heading.bytes.clone()].chars().count();
-            Ok(
-                json!({"level": heading.level, "title": heading.title, "offset": heading.offset, "chars": chars}),
-            )
-        }),
-        View::Content { heading: Some(wanted), .. } if chosen.is_some() => {
-            let headings = outline(&text);
-            let (heading, others) = find_heading(&headings, wanted)?;
-            head["heading"] = page::prefix(&heading.title, 1_000).into();
-            if !others.is_empty() {
-                head["same_heading_at"] = others.into();
+            let old = version_of(&project, section, *from)?;
+            let new_name = current.as_ref().map_or("(none)".into(), |new| new.digest.to_string());
+            let new_text = text()?;
+            Body::Diff {
+                from: *from,
+                text: unified_diff((&from.to_string(), &old.text()?), (&new_name, &new_text)),
             }
-            page::text(head, &text[heading.bytes.clone()], offset)
         }
-        _ => page::text(head, &text, offset),
-    }
+        View::Outline { .. } => Body::Outline(outline_entries(&text()?)),
+        View::Content { heading: Some(wanted), .. } if chosen.is_some() => {
+            let text = text()?;
+            let headings = outline(&text);
+            let (heading, others) = heading::find(&headings, wanted)?;
+            Body::Part {
+                heading: heading.title.clone(),
+                others,
+                text: text[heading.bytes.clone()].into(),
+            }
+        }
+        View::Content { .. } => Body::Text(text()?.into_owned()),
+    };
+    let current = current.map(|content| (content.digest, content.bytes.len() as u64));
+    Ok(Read { section, revision, current, version, body })
 }
 
-fn record(
+/// The section's text with this hash: the present one, or one from history.
+pub(super) fn version_of(
     project: &Project<'_>,
     section: Section,
-    mut head: Value,
-    offset: usize,
-) -> Result<Value, Refusal> {
-    fn list<T: Serialize>(head: Value, items: &[T], offset: usize) -> Result<Value, Refusal> {
-        page::items(head, "data", items, offset, |item| Ok(json!(item)))
+    sha256: Digest,
+) -> Result<Rc<Content>> {
+    match project.content(section)? {
+        Some(current) if current.digest == sha256 => Ok(current),
+        _ => project.history(section)?.read(sha256).map(Rc::new),
     }
-    head["next_offset"] = Value::Null;
-    head["data"] = match section {
-        Section::Tasks => return list(head, &project.list::<TaskList>()?.tasks, offset),
-        Section::Costs => return list(head, &project.list::<CostLog>()?.costs, offset),
-        Section::FeedbackLog => {
-            return page::items(
-                head,
-                "data",
-                &project.list::<FeedbackLog>()?.verdicts,
-                offset,
-                |verdict| super::review::show(project, verdict),
-            );
-        }
-        Section::Budget => json!(project.record::<Budget>()?),
-        Section::QaMetadata => {
-            let mut data = json!(project.record::<QaRecord>()?);
-            if data.is_object() {
-                data["qa"] = json!(project.qa_status()?);
-                data["identity_verified"] = false.into();
-            }
-            data
-        }
-        _ => json!(project.manifest()?),
-    };
-    Ok(head)
 }
 
-/// The first heading called `wanted`, or else the first that contains it, as whole words if any
-/// does and never as part of a number; and the offsets of the others that match as well.
-fn find_heading<'a>(
-    headings: &'a [Heading],
-    wanted: &str,
-) -> Result<(&'a Heading, Vec<usize>), Refusal> {
-    let key = |title: &str| search::fold(title.trim());
-    let bare = key(wanted.trim().trim_start_matches('#'));
-    let matching = |is_match: &dyn Fn(&str) -> bool| {
-        let mut matches = headings.iter().filter(|heading| is_match(&key(&heading.title)));
-        Some((matches.next()?, matches.take(20).map(|other| other.offset).collect()))
-    };
-    let exact = key(wanted);
-    matching(&|title| title == exact || title == bare)
-        .or_else(|| matching(&|title| contains_whole(title, &bare, char::is_alphanumeric)))
-        .or_else(|| matching(&|title| contains_whole(title, &bare, char::is_numeric)))
-        .ok_or_else(|| {
-            let titles = headings.iter().map(|heading| page::prefix(&heading.title, 200));
-            Refusal::not_found(
-                "heading",
-                wanted,
-                titles,
-                "The view \"outline\" lists the headings.",
-            )
-        })
+fn earlier_versions(project: &Project<'_>, section: Section) -> Result<Vec<Version>> {
+    let (history, mut versions) = (project.history(section)?, Vec::new());
+    for version in history.earlier(project.sha256(section)?) {
+        let (saved, bytes) = (Some(version.saved.clone()), history.size(version)?);
+        versions.push(Version { sha256: version.sha256, saved, bytes });
+    }
+    Ok(versions)
 }
 
-/// Whether `part` is in `title` without splitting a run of the characters that `joins` accepts.
-fn contains_whole(title: &str, part: &str, joins: fn(char) -> bool) -> bool {
-    let splits = |at: usize| title[..at].ends_with(joins) && title[at..].starts_with(joins);
-    !part.is_empty()
-        && title.match_indices(part).any(|(at, _)| !splits(at) && !splits(at + part.len()))
+fn outline_entries(text: &str) -> Vec<OutlineEntry> {
+    let entries = outline(text).into_iter().map(|heading| OutlineEntry {
+        level: heading.level.into(),
+        title: heading.title,
+        offset: heading.offset,
+        chars: text[heading.bytes].chars().count(),
+    });
+    entries.collect()
 }
 
-fn diff(old: &Content, new: Option<&Content>) -> Result<String, Refusal> {
-    let new_name = new.map_or("(none)".into(), |new| new.digest.to_string());
-    let new_text = new.map(Content::text).transpose()?.unwrap_or_default();
-    Ok(crate::unified_diff((&old.digest.to_string(), &old.text()?), (&new_name, &new_text)))
+fn record(project: &Project<'_>, section: Section) -> Result<Body> {
+    Ok(match section {
+        Section::Tasks => Body::Tasks(project.list::<TaskList>()?.tasks),
+        Section::Costs => Body::Costs(project.list::<CostLog>()?.costs),
+        Section::FeedbackLog => Body::Verdicts(dated_verdicts(project)?),
+        Section::Budget => Body::Budget(project.record()?),
+        Section::QaMetadata => Body::Qa(project.record()?.zip(Some(project.qa_status()?))),
+        _ => Body::Manifest(project.manifest()?.clone()),
+    })
 }

@@ -2,37 +2,101 @@
 
 use std::rc::Rc;
 
-use hermes_studio_policy::{Digest, Finding, Refusal, Section, Slug, Word, documents, limits};
-use serde_json::{Value, json};
+use hermes_studio_policy::facts::Facts;
+use hermes_studio_policy::findings::{Blocker, Warning};
+use hermes_studio_policy::gates::{self, NewText, Permitted};
+use hermes_studio_policy::{
+    Digest, Finding, Keyword, Refusal, Result, Section, Slug, delivery, documents, limits, qa,
+};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
 
-use super::delivery;
-use crate::store::{Content, Project};
+use super::read::version_of;
+use super::replay_key::replay_key;
+use crate::store::{Committed, Content, Project};
+use crate::studio::Studio;
 use crate::text::splice;
-use crate::{Request, SaveMode, Studio};
 
-/// Each edit searches the whole text, so their number bounds the time that the lock is held.
-const EDITS: u64 = 1_000;
-
-/// A document of at least this many bytes is long enough for a halving to be suspect.
+/// A document of at least this many bytes gets a warning when a save halves it.
 const LONG: usize = 1_000;
 
-pub(super) fn validate(kind: Section, mode: &SaveMode) -> Result<(), Refusal> {
+/// Where a save's new text comes from.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub enum SaveMode {
+    /// This text.
+    Replace(String),
+    /// The present text, then this on a new line.
+    Append(String),
+    /// The present text with these literal `(old, new)` replacements, in order.
+    Edit(Vec<(String, String)>),
+    /// This version from history.
+    Restore(Digest),
+    /// The same kind in this other project.
+    Copy(Slug),
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Saved {
+    pub sha256: Option<Digest>,
+    pub qa: qa::Status,
+    pub warnings: Vec<SavedWarning>,
+}
+
+/// A finding as a receipt keeps it. It is already in words, so that a repeat gets the same ones.
+#[derive(Serialize, Deserialize)]
+pub struct SavedWarning {
+    pub code: String,
+    pub message: String,
+}
+
+pub fn save(
+    studio: &Studio,
+    slug: &Slug,
+    kind: Section,
+    mode: &SaveMode,
+    expected: Option<Digest>,
+) -> Result<Committed<Saved>> {
+    validate(kind, mode)?;
+    kind.require_document()?;
+    studio.writable()?;
+    let (mode_key, copied) = match mode {
+        SaveMode::Replace(text) => (json!({"Replace": text}), None),
+        SaveMode::Append(text) => (json!({"Append": text}), None),
+        SaveMode::Edit(edits) => (json!({"Edit": edits}), None),
+        SaveMode::Restore(version) => (json!({"Restore": version}), None),
+        // The other project is read before this one is locked: no call holds two locks.
+        SaveMode::Copy(from) => (json!({"Copy": from}), Some(existing(&studio.read(from)?, kind)?)),
+    };
+    let arguments =
+        json!({"slug": slug, "kind": kind, "mode": mode_key, "expected_sha256": expected});
+    studio.change(slug, replay_key("Save", arguments), |mut tx| {
+        let before = tx.content(kind)?;
+        let permit = tx.write(ask_gate(&tx, kind, mode, copied, expected)?)?;
+        let shrank =
+            before.zip(tx.content(kind)?).and_then(|(before, after)| shrank(kind, &before, &after));
+        let findings = shrank.map(Finding::from).into_iter().chain(video_notices(&tx, kind)?);
+        let warnings = findings
+            .map(|Finding { code, message, .. }| SavedWarning { code: code.into(), message });
+        let result =
+            Saved { sha256: tx.sha256(kind)?, qa: tx.qa_status()?, warnings: warnings.collect() };
+        tx.commit(permit, result)
+    })
+}
+
+/// Refuses what is wrong with the arguments alone.
+fn validate(kind: Section, mode: &SaveMode) -> Result<()> {
     match mode {
-        SaveMode::Replace(text) => check(kind, text),
+        SaveMode::Replace(text) => gates::check_text(kind, text),
         SaveMode::Append(text) if text.is_empty() => Err(Refusal::invalid(
             "`text` is empty, so there is nothing to append.",
             "Fill in `text`.",
         )),
         SaveMode::Append(text) => documents::check_size(kind, text.len()),
         SaveMode::Edit(edits) => {
+            limits::not_empty("edits", edits)?;
             let hint = "Send the whole text with the mode \"replace\".";
-            limits::within(
-                "`edits`",
-                super::some("edits", edits)?.len() as u64,
-                EDITS,
-                "items",
-                hint,
-            )?;
+            limits::within("`edits`", edits.len() as u64, limits::EDITS, "items", hint)?;
             edits.iter().position(|(old, _)| old.is_empty()).map_or(Ok(()), |number| {
                 let message = format!(
                     "`edits[{number}].old` is empty; it takes text that occurs exactly once."
@@ -44,90 +108,73 @@ pub(super) fn validate(kind: Section, mode: &SaveMode) -> Result<(), Refusal> {
     }
 }
 
-pub(super) fn save(
-    studio: &Studio,
-    request: &Request,
-    slug: &Slug,
-    (kind, mode): (Section, &SaveMode),
+/// Works out the new text, and puts it to the gate.
+fn ask_gate(
+    project: &Project<'_>,
+    kind: Section,
+    mode: &SaveMode,
+    copied: Option<Rc<Content>>,
     expected: Option<Digest>,
-) -> Result<Value, Refusal> {
-    kind.require_document()?;
-    studio.writable()?;
-    // Read before this project is locked: no call holds two locks.
-    let copied = match mode {
-        SaveMode::Copy(from) => Some(existing(&studio.store.read(from)?, kind)?),
-        _ => None,
+) -> Result<Permitted> {
+    let gate = |new: NewText<'_>| gates::save(project, kind, new, expected);
+    let source = match mode {
+        SaveMode::Replace(text) => return gate(NewText::Sent(text)),
+        SaveMode::Restore(version) => {
+            return gate(NewText::Restored(&version_of(project, kind, *version)?.bytes));
+        }
+        SaveMode::Append(_) => project.content(kind)?,
+        SaveMode::Edit(_) => Some(existing(project, kind)?),
+        SaveMode::Copy(_) => copied,
     };
-    studio.change(slug, request, |mut tx| {
-        let before = tx.content(kind)?;
-        let current = before.as_ref().map(|before| before.digest);
-        let source = match mode {
-            SaveMode::Restore(version) if Some(*version) == current => before.clone(),
-            SaveMode::Restore(version) => Some(Rc::new(tx.history(kind)?.read(*version)?)),
-            SaveMode::Edit(_) => Some(existing(&tx, kind)?),
-            SaveMode::Append(_) => before.clone(),
-            _ => copied,
-        };
-        // Saving what is already there can lose nothing, whatever the caller last saw. The file
-        // keeps its BOM and encoding, which the caller is never shown.
-        let unchanged = before.as_ref().filter(|before| {
-            matches!(mode, SaveMode::Replace(text)
-                if before.bytes == text.as_bytes() || before.text().is_ok_and(|old| old == *text))
-        });
-        let permit = documents::save(kind, unchanged.map_or(expected, |_| current), current)?;
-
-        let bytes = match unchanged {
-            Some(before) => before.bytes.clone(),
-            None => compose(kind, mode, source.as_deref())?,
-        };
-        let mut warnings =
-            Vec::from_iter(before.and_then(|before| shrunk(kind, &before, bytes.len())));
-        let sha256 = crate::hash::of(&bytes);
-        tx.write(kind, bytes)?;
-        warnings.extend(delivery::early_warnings(&tx, kind)?);
-        let result = json!({"sha256": sha256, "qa": tx.qa_status()?, "warnings": warnings});
-        tx.commit(permit, result)
-    })
-}
-
-/// The bytes to store. `source` is the text that the mode starts from.
-fn compose(kind: Section, mode: &SaveMode, source: Option<&Content>) -> Result<Vec<u8>, Refusal> {
-    let start = || source.map(Content::text).transpose().map(Option::unwrap_or_default);
-    let whole = || source.map(|source| source.bytes.clone()).unwrap_or_default();
+    // An edit that misses because the text has changed must be reported as the conflict that it is.
+    gates::check_hash(kind, expected, project.sha256(kind)?)?;
+    let start = source.as_deref().map(Content::text).transpose()?.unwrap_or_default();
     let text = match mode {
-        SaveMode::Replace(text) => return Ok(text.clone().into()),
-        SaveMode::Restore(_) => return Ok(whole()),
-        SaveMode::Copy(_) => return check(kind, &start()?).map(|()| whole()),
-        SaveMode::Append(text) => splice::append(&start()?, text),
-        SaveMode::Edit(edits) => splice::edit(&start()?, edits)?,
+        SaveMode::Append(text) => splice::append(&start, text),
+        SaveMode::Edit(edits) => splice::edit(&start, edits)?,
+        _ => {
+            return gate(NewText::Derived {
+                text: &start,
+                bytes: source.as_ref().map_or(&[], |it| &it.bytes),
+            });
+        }
     };
-    check(kind, &text).map(|()| text.into())
+    gate(NewText::Derived { text: &text, bytes: text.as_bytes() })
 }
 
-fn check(kind: Section, text: &str) -> Result<(), Refusal> {
-    documents::check_size(kind, text.len())?;
-    documents::check_content(kind, text)
-}
-
-fn existing(project: &Project<'_>, kind: Section) -> Result<Rc<Content>, Refusal> {
+fn existing(project: &Project<'_>, kind: Section) -> Result<Rc<Content>> {
     if let Some(content) = project.content(kind)? {
         return Ok(content);
     }
     let written = project.inventory()?.documents().map(|(kind, _)| kind.name());
     let what = format!("document in `{}` of the kind", project.slug);
-    Err(Refusal::not_found(
-        &what,
-        kind.name(),
-        written,
-        "Write it first, with the mode \"replace\".",
-    ))
+    let hint = "Write it first, with the mode \"replace\".";
+    Err(Refusal::not_found(&what, kind.name(), written, hint))
 }
 
-fn shrunk(kind: Section, before: &Content, after: usize) -> Option<Finding> {
-    let (size, version) = (before.bytes.len(), before.digest);
-    let message = format!(
-        "`{kind}` shrank from {size} to {after} bytes. If that was a mistake, save with the mode \
-         \"restore\" and the version {version}."
+fn shrank(kind: Section, before: &Content, after: &Content) -> Option<Warning> {
+    let (version, before, after) = (before.digest, before.bytes.len(), after.bytes.len());
+    (before >= LONG && after * 2 < before).then_some(Warning::DocumentShrank {
+        kind,
+        before,
+        after,
+        version,
+    })
+}
+
+/// What the check will say about the video notice, told early when a document that bears on it is saved.
+fn video_notices(project: &Project<'_>, saved: Section) -> Result<Vec<Finding>> {
+    if !matches!(saved, Section::VideoPrompts | Section::Brief | Section::DeliveryReadme) {
+        return Ok(Vec::new());
+    }
+    let concerns = |document: &Section| saved == Section::VideoPrompts || saved == *document;
+    let mut found = delivery::structure(project)?;
+    found
+        .blockers
+        .retain(|it| matches!(it, Blocker::VideoNoticeMissing { document } if concerns(document)));
+    found.warnings.retain(
+        |it| matches!(it, Warning::VideoNoticeBesideVideo { document } if concerns(document)),
     );
-    (size >= LONG && after * 2 < size).then(|| Finding::new("document_shrank", message))
+    let blockers = found.blockers.into_iter().map(Finding::from);
+    Ok(blockers.chain(found.warnings.into_iter().map(Finding::from)).collect())
 }

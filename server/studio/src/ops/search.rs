@@ -2,22 +2,69 @@
 
 use std::collections::HashMap;
 
-use hermes_studio_policy::{Area, Refusal, Section, Slug, Word};
-use serde_json::{Value, json};
+use hermes_studio_policy::facts::Facts;
+use hermes_studio_policy::{Area, Digest, Keyword, Refusal, Result, Section, Slug, limits};
+use serde::Serialize;
 
-use crate::knowledge::{COLLECTIONS, Format, Matches, Skipped, Source, lock};
+use crate::hash;
+use crate::knowledge::{Collection, Format, Match, Matches, Skipped, Source, lock};
 use crate::store::Project;
-use crate::{Collection, Studio, hash, page};
+use crate::studio::Studio;
 
 const DEFAULT_LIMIT: usize = 5;
 const MAX_LIMIT: usize = 10;
 
-pub(super) fn search(
+pub struct Search {
+    /// Best first.
+    pub results: Vec<Hit>,
+    /// The files that could not be searched.
+    pub skipped: Vec<Skipped>,
+}
+
+#[derive(Serialize)]
+pub struct Hit {
+    #[serde(flatten)]
+    pub name: EntryName,
+    /// In a project's document, the Unicode scalar at which the snippet starts.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub offset: Option<usize>,
+    pub snippet: String,
+    pub score: f64,
+}
+
+#[derive(Serialize)]
+pub struct Entry {
+    #[serde(flatten)]
+    pub name: EntryName,
+    pub sha256: Digest,
+    #[serde(skip)]
+    pub text: String,
+}
+
+#[derive(Serialize)]
+pub struct EntryName {
+    pub id: String,
+    pub collection: &'static str,
+    pub title: String,
+    #[serde(flatten)]
+    pub document: Option<ProjectDocument>,
+}
+
+#[derive(Serialize)]
+pub struct ProjectDocument {
+    pub slug: Slug,
+    pub kind: Section,
+}
+
+/// No `collection` means the four of the knowledge base.
+pub fn search(
     studio: &Studio,
     query: &str,
     collection: Option<Collection>,
     limit: Option<usize>,
-) -> Result<Value, Refusal> {
+) -> Result<Search> {
+    limits::note("query", Some(query))?;
+    studio.check_folders()?;
     let limit = limit.unwrap_or(DEFAULT_LIMIT).clamp(1, MAX_LIMIT);
     let matches = match collection {
         Some(Collection::Projects) => match search_projects(studio, query, limit)? {
@@ -26,46 +73,38 @@ pub(super) fn search(
         },
         _ => studio.knowledge.search(query, collection, limit),
     };
-    let results = matches.found.iter().map(|found| {
-        let mut hit = head(&found.id, found.collection, &found.title);
-        if found.collection == Collection::Projects {
-            hit["offset"] = found.offset.into();
-        }
-        hit["snippet"] = found.text.as_str().into();
+    let hit = |Match { id, collection, title, text, score, offset }| Hit {
+        name: name(id, collection, title),
+        offset: (collection == Collection::Projects).then_some(offset),
+        snippet: text,
         // Three decimals, and never a 0 that would read as no match.
-        hit["score"] = ((f64::from(found.score) * 1000.0).ceil() / 1000.0).into();
-        hit
-    });
-    let mut result = json!({"results": results.collect::<Vec<_>>(), "skipped": matches.skipped});
-    if matches.omitted > 0 {
-        result["omitted"] = matches.omitted.into();
-    }
-    Ok(result)
+        score: (f64::from(score) * 1000.0).ceil() / 1000.0,
+    };
+    Ok(Search { results: matches.found.into_iter().map(hit).collect(), skipped: matches.skipped })
 }
 
-pub(super) fn entry(studio: &Studio, id: &str, offset: usize) -> Result<Value, Refusal> {
-    let Some((slug, kind)) = document_of(id.trim()) else {
-        let found = studio.knowledge.entry(id)?;
-        let mut head = head(&found.id, found.collection, &found.title);
-        head["sha256"] = json!(hash::of(&found.text));
-        return page::text(head, &found.text, offset);
+/// The whole of the entry that a hit names.
+pub fn entry(studio: &Studio, id: &str) -> Result<Entry> {
+    studio.check_folders()?;
+    let Some(ProjectDocument { slug, kind }) = document_of(id.trim()) else {
+        let Match { id, collection, title, text, .. } = studio.knowledge.entry(id)?;
+        return Ok(Entry { name: name(id, collection, title), sha256: hash::of(&text), text });
     };
-    let project = studio.store.read(&slug)?;
+    let project = studio.read(&slug)?;
     let Some(content) = project.content(kind)? else {
         let known = project.inventory()?.documents().map(|(kind, _)| id_of(&slug, kind));
         return Err(Refusal::not_found("entry", id, known, "Pass the `id` of a result."));
     };
-    let mut head = head(&id_of(&slug, kind), Collection::Projects, &project.manifest()?.title);
-    head["sha256"] = json!(content.digest);
-    page::text(head, &content.text()?, offset)
+    let name = name(id_of(&slug, kind), Collection::Projects, project.manifest()?.title.clone());
+    Ok(Entry { name, sha256: content.digest, text: content.text()?.into_owned() })
 }
 
 /// Looks at every project on every call: an edit to a project shows at once.
-fn search_projects(studio: &Studio, query: &str, limit: usize) -> Result<Matches, Refusal> {
+fn search_projects(studio: &Studio, query: &str, limit: usize) -> Result<Matches> {
     let Some(dir) = studio.folder(Area::Projects) else {
         return Ok(Matches::default());
     };
-    // Held from before the look, so that an older look never replaces a newer one.
+    // Locked before the projects are listed, so that an older listing never replaces a newer one.
     let mut catalog = lock(&studio.past_work);
     let (mut projects, problems) = studio.store.each(|project| {
         Ok((project.slug.clone(), project.manifest()?.title.clone(), documents(project)?))
@@ -83,21 +122,21 @@ fn search_projects(studio: &Studio, query: &str, limit: usize) -> Result<Matches
     catalog.index(dir, sources, skipped.collect());
     let mut matches = catalog.search(dir, query, None, limit);
     for found in &mut matches.found {
-        let title = document_of(&found.id).and_then(|(slug, _)| titles.get(&slug));
+        let title = document_of(&found.id).and_then(|document| titles.get(&document.slug));
         found.title = title.cloned().unwrap_or_default();
     }
     Ok(matches)
 }
 
-fn documents(project: &Project<'_>) -> Result<Vec<Source>, Refusal> {
+fn documents(project: &Project<'_>) -> Result<Vec<Source>> {
     let (mut sources, title) = (Vec::new(), &project.manifest()?.title);
-    for (kind, item) in project.inventory()?.documents() {
-        sources.extend(project.stat(&item.raw)?.map(|meta| Source {
+    for (kind, file) in project.inventory()?.documents() {
+        sources.extend(project.stat(&file.on_disk)?.map(|meta| Source {
             id: id_of(&project.slug, kind),
-            path: std::path::Path::new(project.slug.as_str()).join(&item.raw),
+            path: std::path::Path::new(project.slug.as_str()).join(&file.on_disk),
             collection: Collection::Projects,
             format: Format::Note,
-            // On every document, one project's title would fill all the results.
+            // Only the brief gets the title. Otherwise a match on it would fill all the results.
             title: (kind == Section::Brief).then(|| title.clone()),
             meta,
         }));
@@ -105,23 +144,16 @@ fn documents(project: &Project<'_>) -> Result<Vec<Source>, Refusal> {
     Ok(sources)
 }
 
-/// The fields that a hit and a page of an entry have in common.
-fn head(id: &str, collection: Collection, title: &str) -> Value {
-    let folder = COLLECTIONS.iter().find(|(known, _)| *known == collection);
-    let collection = folder.map_or("projects", |(_, name)| name);
-    let mut head = json!({"id": id, "collection": collection, "title": title});
-    if let Some((slug, kind)) = document_of(id) {
-        head["slug"] = json!(slug);
-        head["kind"] = json!(kind);
-    }
-    head
+fn name(id: String, collection: Collection, title: String) -> EntryName {
+    EntryName { document: document_of(&id), id, collection: collection.name(), title }
 }
 
 fn id_of(slug: &Slug, kind: Section) -> String {
     format!("projects/{slug}/{kind}")
 }
 
-fn document_of(id: &str) -> Option<(Slug, Section)> {
+fn document_of(id: &str) -> Option<ProjectDocument> {
     let (slug, kind) = id.strip_prefix("projects/")?.split_once('/')?;
-    Some((Slug::parse("id", slug).ok()?, Section::parse(kind).filter(|kind| kind.is_document())?))
+    let kind = Section::parse(kind).filter(|kind| kind.is_document())?;
+    Some(ProjectDocument { slug: Slug::parse("id", slug).ok()?, kind })
 }

@@ -1,86 +1,103 @@
 //! `studio_status`.
 
+use hermes_studio_policy::budget::Totals;
+use hermes_studio_policy::facts::Facts;
+use hermes_studio_policy::records::{FeedbackLog, TaskList};
 use hermes_studio_policy::stage::Stage;
-use hermes_studio_policy::{Code, Refusal, Section, Word};
-use serde_json::{Value, json};
+use hermes_studio_policy::{Code, Result, Slug, limits, qa};
+use serde::Serialize;
 
-use crate::store::records::{Budget, CostLog, FeedbackLog, TaskList};
-use crate::store::{Project, Summary};
-use crate::{Studio, clock, page, search};
+use crate::store::{Project, SkippedProject};
+use crate::studio::Studio;
+use crate::{clock, search};
 
-pub(super) fn status(
-    studio: &Studio,
-    stage: Option<Stage>,
-    query: Option<&str>,
-    offset: usize,
-) -> Result<Value, Refusal> {
-    let (mut projects, damaged) =
-        studio.store.each(|project| Ok((project.slug.clone(), summary(project)?)))?;
-    let words: Vec<String> =
-        query.unwrap_or_default().split_whitespace().map(search::fold).collect();
-    projects.retain(|(slug, summary)| {
+pub struct Status {
+    /// The most recently changed first.
+    pub projects: Vec<ProjectRow>,
+    pub problems: Vec<Problem>,
+    /// The name of each collection, with its number of entries.
+    pub knowledge: [(&'static str, usize); 4],
+    pub guidance_modules: Vec<String>,
+}
+
+#[derive(Serialize)]
+pub struct ProjectRow {
+    pub slug: Slug,
+    pub title: String,
+    pub stage: Stage,
+    pub qa: qa::Status,
+    pub open_tasks: usize,
+    pub updated: String,
+    #[serde(skip)]
+    updated_ns: i128,
+    #[serde(skip)]
+    pub budget: Totals,
+}
+
+/// Something in the studio that the owner has to fix.
+#[derive(Serialize)]
+#[serde(untagged)]
+pub enum Problem {
+    Project(SkippedProject),
+    File { file: String, code: Code, message: String },
+}
+
+impl Problem {
+    pub fn message(&self) -> &str {
+        match self {
+            Self::Project(skipped) => &skipped.cause.message,
+            Self::File { message, .. } => message,
+        }
+    }
+
+    fn in_file(file: &str, cause: &str) -> Self {
+        Self::File { file: file.into(), code: Code::Corrupt, message: format!("{file} {cause}") }
+    }
+}
+
+/// `query` keeps the projects that have each of its words in their slug or title.
+pub fn status(studio: &Studio, stage: Option<Stage>, query: Option<&str>) -> Result<Status> {
+    limits::note("query", query)?;
+    studio.check_folders()?;
+    let (mut projects, skipped) = studio.store.each(row)?;
+    let words: Vec<_> = query.unwrap_or_default().split_whitespace().map(search::fold).collect();
+    projects.retain(|row| {
         let has = |word: &String| {
-            slug.as_str().contains(word) || search::fold(&summary.title).contains(word)
+            row.slug.as_str().contains(word) || search::fold(&row.title).contains(word)
         };
-        stage.is_none_or(|stage| stage == summary.stage) && words.iter().all(has)
+        stage.is_none_or(|stage| stage == row.stage) && words.iter().all(has)
     });
-    projects.sort_by(|a, b| b.1.updated_ns.cmp(&a.1.updated_ns).then(a.0.cmp(&b.0)));
+    projects.sort_by(|a, b| b.updated_ns.cmp(&a.updated_ns).then(a.slug.cmp(&b.slug)));
 
     let knowledge = studio.knowledge.counts();
-    let mut problems: Vec<Value> = damaged.iter().map(|problem| json!(problem)).collect();
-    let file_problem = |file: &str, message: String| json!({"file": file, "code": Code::Corrupt, "message": message});
-    problems.extend(studio.settings.unknown.iter().map(|key| {
-        file_problem(
-            "studio.toml",
-            format!("studio.toml has the unknown key `{key}`, which is ignored."),
-        )
+    let mut problems: Vec<_> = skipped.into_iter().map(Problem::Project).collect();
+    problems.extend(studio.unknown_settings.iter().map(|key| {
+        Problem::in_file("studio.toml", &format!("has the unknown key `{key}`, which is ignored."))
     }));
     problems.extend(
-        knowledge.problems.iter().map(|skipped| {
-            file_problem(&skipped.file, format!("{} {}", skipped.file, skipped.cause))
-        }),
+        knowledge.problems.iter().map(|skipped| Problem::in_file(&skipped.file, &skipped.cause)),
     );
-    let (kinds, read_only): (Vec<Section>, Vec<Section>) =
-        Section::ALL.iter().partition(|section| section.is_document());
-    let mut head = json!({
-        "stages": Stage::ALL,
-        "document_kinds": kinds,
-        "read_only_sections": read_only,
-        "guidance_modules": studio.guidance_modules(),
-        "knowledge": knowledge.entries,
-        "sandbox": studio.sandbox(),
-        "problems": problems,
-        "project_count": projects.len(),
-    });
-    page::fit(&mut head, page::BUDGET / 2);
-    page::items(head, "projects", &projects, offset, |(slug, summary)| {
-        Ok(json!({
-            "slug": slug,
-            "title": summary.title,
-            "stage": summary.stage,
-            "qa": summary.qa,
-            "open_tasks": summary.open_tasks,
-            "updated": clock::show(summary.updated_ns),
-        }))
+    Ok(Status {
+        projects,
+        problems,
+        knowledge: knowledge.entries,
+        guidance_modules: studio.guidance_modules(),
     })
 }
 
-/// Reads every record, so that a damaged one is found; and only once while no file changes.
-fn summary(project: &Project<'_>) -> Result<Summary, Refusal> {
-    let inventory = project.inventory()?;
-    if let Some(summary) = inventory.summary.get() {
-        return Ok(summary.clone());
-    }
-    let manifest = project.manifest()?;
-    project.record::<Budget>()?;
-    project.record::<CostLog>()?;
+/// Reads every record, so that a damaged one is found.
+fn row(project: &Project<'_>) -> Result<ProjectRow> {
+    let (updated_ns, manifest) = (project.inventory()?.updated_ns(), project.manifest()?);
+    let budget = project.totals()?;
     project.record::<FeedbackLog>()?;
-    let summary = Summary {
+    Ok(ProjectRow {
+        slug: project.slug.clone(),
         title: manifest.title.clone(),
         stage: manifest.stage,
         qa: project.qa_status()?,
         open_tasks: project.list::<TaskList>()?.tasks.iter().filter(|task| task.is_open()).count(),
-        updated_ns: inventory.files.iter().map(|file| file.modified_ns).max().unwrap_or_default(),
-    };
-    Ok(inventory.summary.get_or_init(|| summary).clone())
+        updated: clock::show(updated_ns),
+        updated_ns,
+        budget,
+    })
 }

@@ -1,66 +1,94 @@
 //! `project_tasks`.
 
+use std::collections::HashMap;
+
+use hermes_studio_policy::facts::Facts;
+use hermes_studio_policy::gates::{self, Permitted};
+use hermes_studio_policy::records::TaskList;
 use hermes_studio_policy::tasks::{self, Edit, Task};
-use hermes_studio_policy::{Permit, Refusal, Revision};
+use hermes_studio_policy::{Result, Revision, Slug, limits};
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::page;
-use crate::store::records::TaskList;
-use crate::store::{Project, Transaction};
+use super::replay_key::replay_key;
+use crate::store::{CachedHashes, Committed, Project, ReplayKey};
+use crate::studio::Studio;
 
-/// The most that the ids in `next` may cost, so that a page has room for the tasks.
-const NEXT_COST: usize = 2_000;
+#[derive(Serialize)]
+pub struct Tasks {
+    /// The ids of the project's tasks that can start.
+    pub next: Vec<String>,
+    /// Every task for a list, and for a change the tasks that it named.
+    pub tasks: Vec<Task>,
+}
 
-pub(super) fn list(project: &Project<'_>, offset: usize) -> Result<Value, Refusal> {
+/// What the receipt of a change keeps. The tasks themselves could be as large as their record.
+#[derive(Serialize, Deserialize)]
+struct Named {
+    tasks: Vec<TaskId>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct TaskId {
+    id: String,
+}
+
+pub fn list_tasks(studio: &Studio, slug: &Slug) -> Result<(Tasks, Revision)> {
+    let project = studio.read(slug)?;
     let tasks = project.list::<TaskList>()?.tasks;
-    let mut head = next(&tasks);
-    head["revision"] = json!(project.revision()?);
-    page::items(head, "tasks", &tasks, offset, |task| Ok(json!(task)))
+    Ok((Tasks { next: startable(&tasks), tasks }, project.revision()?.clone()))
 }
 
-pub(super) fn add(tx: Transaction<'_>, edits: &[Edit]) -> Result<Value, Refusal> {
-    let mut list = tx.list::<TaskList>()?;
-    let before = list.tasks.clone();
-    let approved = tasks::add(&mut list.tasks, edits)?;
-    commit(tx, &before, &list, approved)
+pub fn add_tasks(studio: &Studio, slug: &Slug, edits: &[Edit]) -> Result<Committed<Tasks>> {
+    limits::not_empty("items", edits)?;
+    edits.iter().try_for_each(|edit| edit.validate(true))?;
+    let arguments = json!({"slug": slug, "items": key_of(edits)});
+    change(studio, slug, replay_key("AddTasks", arguments), |project| {
+        gates::add_tasks(project, edits)
+    })
 }
 
-pub(super) fn set(
-    tx: Transaction<'_>,
+pub fn set_tasks(
+    studio: &Studio,
+    slug: &Slug,
     edits: &[Edit],
     expected: &Revision,
-) -> Result<Value, Refusal> {
-    let mut list = tx.list::<TaskList>()?;
-    let before = list.tasks.clone();
-    let approved = tasks::set(&mut list.tasks, edits, tx.claim(expected))?;
-    commit(tx, &before, &list, approved)
+) -> Result<Committed<Tasks>> {
+    limits::not_empty("items", edits)?;
+    edits.iter().try_for_each(|edit| edit.validate(false))?;
+    let arguments = json!({"slug": slug, "items": key_of(edits), "expected_revision": expected});
+    let key = replay_key("SetTasks", arguments);
+    change(studio, slug, key, |project| gates::set_tasks(project, edits, expected))
 }
 
-fn commit(
-    mut tx: Transaction<'_>,
-    before: &[Task],
-    list: &TaskList,
-    (permit, places): (Permit, Vec<usize>),
-) -> Result<Value, Refusal> {
-    if before != list.tasks {
-        tx.put(list)?;
-    }
-    let mut result = next(&list.tasks);
-    result["tasks"] = places.iter().map(|place| json!(list.tasks[*place])).collect();
-    tx.commit(permit, result)
-}
-
-/// `next`, and `omitted` if that list had to be cut.
-fn next(tasks: &[Task]) -> Value {
-    let (ids, mut spent) = (tasks::startable(tasks), 0);
-    let fits = |id: &&&str| {
-        spent += page::text_cost(id) + 5;
-        spent <= NEXT_COST
+fn change(
+    studio: &Studio,
+    slug: &Slug,
+    key: ReplayKey,
+    gate: impl FnOnce(&Project<'_>) -> Result<(Permitted, Vec<usize>)>,
+) -> Result<Committed<Tasks>> {
+    let mut tx = studio.begin(slug, key, CachedHashes::All)?;
+    let (committed, all) = if let Some(earlier) = tx.replay() {
+        (earlier, tx.list::<TaskList>()?.tasks)
+    } else {
+        let (permitted, positions) = gate(&tx)?;
+        let (permit, all) = (tx.write(permitted)?, tx.list::<TaskList>()?.tasks);
+        let tasks = positions.iter().map(|&at| TaskId { id: all[at].id.clone() }).collect();
+        (tx.commit(permit, Named { tasks })?, all)
     };
-    let shown: Vec<_> = ids.iter().take_while(fits).collect();
-    let mut head = json!({"next": shown});
-    if shown.len() < ids.len() {
-        head["omitted"] = (ids.len() - shown.len()).into();
-    }
-    head
+    let by_id: HashMap<_, _> = all.iter().map(|task| (&task.id, task)).collect();
+    Ok(committed.map(|named| {
+        let tasks = named.tasks.iter().filter_map(|task| by_id.get(&task.id).copied().cloned());
+        Tasks { next: startable(&all), tasks: tasks.collect() }
+    }))
+}
+
+/// The edits as a replay key spells them.
+fn key_of(edits: &[Edit]) -> Value {
+    let spell = |Edit { id, title, status, depends_on, note, .. }: &Edit| json!({"id": id, "title": title, "status": status, "depends_on": depends_on, "note": note});
+    edits.iter().map(spell).collect()
+}
+
+fn startable(tasks: &[Task]) -> Vec<String> {
+    tasks::startable(tasks).into_iter().map(String::from).collect()
 }

@@ -8,24 +8,68 @@ use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
-use hermes_studio_policy::{Refusal, Revision, Role, Section, Word, delivery};
+use hermes_studio_policy::facts::Facts;
+use hermes_studio_policy::inventory::{DELIVERABLES, WITHHELD, display_name};
+use hermes_studio_policy::{
+    Keyword, Refusal, Result, Revision, Role, Section, Slug, gates, limits, qa,
+};
 use hermes_studio_sandbox::Kind;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
 use unicode_normalization::UnicodeNormalization;
 
-use crate::store::{DELIVERABLES, Transaction, WITHHELD, shown};
+use super::replay_key::replay_key;
+use crate::store::{Committed, Project, Transaction};
+use crate::studio::Studio;
 
-pub(super) fn withdraw(
-    tx: Transaction<'_>,
+#[derive(Serialize, Deserialize)]
+pub struct Moved {
+    pub from: String,
+    pub to: String,
+    pub qa: qa::Status,
+}
+
+pub fn withdraw(
+    studio: &Studio,
+    slug: &Slug,
     target: &str,
     expected: &Revision,
-) -> Result<Value, Refusal> {
-    let entries = Entries::under(&tx, DELIVERABLES)?;
-    let from = names(target)?
-        .iter()
-        .find_map(|name| entries.exactly(name))
-        .ok_or_else(|| entries.not_found(target))?;
-    let latest = Entries::under(&tx, WITHHELD)?.latest(&inner(from)).map_or(0, copy_of);
+) -> Result<Committed<Moved>> {
+    let names = names(target)?;
+    let arguments = json!({"slug": slug, "target": target, "expected_revision": expected});
+    studio.change(slug, replay_key("Withdraw", arguments), |tx| {
+        let entries = Entries::under(&tx, DELIVERABLES)?;
+        let from = names.iter().find_map(|name| entries.exactly(name));
+        let from = from.ok_or_else(|| entries.not_found(target))?;
+        let to = free_name(&tx, from)?;
+        commit(tx, from, &to, expected)
+    })
+}
+
+/// `name` takes the latest withdrawal of that name, and `name~1`, `name~2`, ... a certain one.
+pub fn reinstate(
+    studio: &Studio,
+    slug: &Slug,
+    target: &str,
+    expected: &Revision,
+) -> Result<Committed<Moved>> {
+    let names = names(target)?;
+    let arguments = json!({"slug": slug, "target": target, "expected_revision": expected});
+    studio.change(slug, replay_key("Reinstate", arguments), |tx| {
+        let entries = Entries::under(&tx, WITHHELD)?;
+        let pick = |name: &String| {
+            (entries.latest(name))
+                .or_else(|| entries.exactly(name))
+                .or_else(|| entries.exactly(name.strip_suffix("~1")?))
+        };
+        let from = names.iter().find_map(pick).ok_or_else(|| entries.not_found(target))?;
+        commit(tx, from, &original(from), expected)
+    })
+}
+
+/// The path in `withheld/` that the deliverable `from` gets.
+fn free_name(project: &Project<'_>, from: &Path) -> Result<PathBuf> {
+    let latest = Entries::under(project, WITHHELD)?.latest(&without_top(from)).map_or(0, copy_of);
 
     let mut to = PathBuf::from(WITHHELD);
     let mut parts = from.iter().skip(1).peekable();
@@ -33,29 +77,13 @@ pub(super) fn withdraw(
         let is_folder = parts.peek().is_some();
         for copy in if is_folder { 1 } else { latest + 1 }.. {
             to.push(numbered(name, copy));
-            if tx.stat(&to)?.is_none_or(|meta| is_folder && meta.kind == Kind::Dir) {
+            if project.stat(&to)?.is_none_or(|meta| is_folder && meta.kind == Kind::Dir) {
                 break;
             }
             to.pop();
         }
     }
-    commit(tx, from, &to, expected)
-}
-
-/// `name` takes the latest withdrawal of that name, and `name~1`, `name~2`, ... a certain one.
-pub(super) fn reinstate(
-    tx: Transaction<'_>,
-    target: &str,
-    expected: &Revision,
-) -> Result<Value, Refusal> {
-    let entries = Entries::under(&tx, WITHHELD)?;
-    let pick = |name: &String| {
-        (entries.latest(name))
-            .or_else(|| entries.exactly(name))
-            .or_else(|| entries.exactly(name.strip_suffix("~1")?))
-    };
-    let from = names(target)?.iter().find_map(pick).ok_or_else(|| entries.not_found(target))?;
-    commit(tx, from, &original(from), expected)
+    Ok(to)
 }
 
 fn commit(
@@ -63,13 +91,11 @@ fn commit(
     from: &Path,
     to: &Path,
     expected: &Revision,
-) -> Result<Value, Refusal> {
-    // A name that differs only in Unicode form is the same name to callers.
-    let taken = tx.stat(to)?.is_some() || tx.inventory()?.get(&shown(to)).is_some();
-    let permit = delivery::relocate(&shown(to), taken, tx.claim(expected))?;
+) -> Result<Committed<Moved>> {
+    let permit = gates::relocate(&*tx, from, to, expected)?;
     tx.relocate(from, to)?;
-    let result = json!({"from": shown(from), "to": shown(to), "qa": tx.qa_status()?});
-    tx.commit(permit, result)
+    let moved = Moved { from: display_name(from), to: display_name(to), qa: tx.qa_status()? };
+    tx.commit(permit, moved)
 }
 
 /// The files and folders under `deliverables/` or `withheld/`, as they are named on disk.
@@ -80,10 +106,10 @@ struct Entries {
 }
 
 impl Entries {
-    fn under(tx: &Transaction<'_>, folder: &'static str) -> Result<Self, Refusal> {
+    fn under(project: &Project<'_>, folder: &'static str) -> Result<Self> {
         // The walk would take a link in the folder's place for an entry.
-        tx.files_in(folder)?;
-        let files = tx.entries(folder)?;
+        project.files_in(folder)?;
+        let files = project.paths_under(folder)?;
         let with_folders = files.iter().flat_map(|file| file.ancestors());
         let mut paths: Vec<PathBuf> =
             with_folders.filter(|path| path.iter().count() > 1).map(Into::into).collect();
@@ -93,25 +119,26 @@ impl Entries {
     }
 
     fn exactly(&self, name: &str) -> Option<&Path> {
-        self.paths.iter().find(|path| inner(path) == name).map(PathBuf::as_path)
+        self.paths.iter().find(|path| without_top(path) == name).map(PathBuf::as_path)
     }
 
     /// The latest withdrawal of the deliverable `name`.
     fn latest(&self, name: &str) -> Option<&Path> {
         let paths = self.paths.iter().map(PathBuf::as_path);
-        paths.filter(|path| inner(&original(path)) == name).max_by_key(|path| copy_of(path))
+        paths.filter(|path| without_top(&original(path)) == name).max_by_key(|path| copy_of(path))
     }
 
     fn not_found(&self, target: &str) -> Refusal {
         let what = format!("entry in {}/ called", self.folder);
         let hint =
             "`target` is a delivered kind or a file's name. read_project lists both folders.";
-        Refusal::not_found(&what, target, self.paths.iter().map(|path| inner(path)), hint)
+        Refusal::not_found(&what, target, self.paths.iter().map(|path| without_top(path)), hint)
     }
 }
 
 /// The names inside the folder that `target` may mean, likeliest first.
-pub(super) fn names(target: &str) -> Result<Vec<String>, Refusal> {
+fn names(target: &str) -> Result<Vec<String>> {
+    limits::filled("target", target, limits::NOTE_CHARS)?;
     let path = match Section::parse(target) {
         Some(kind) if kind.role() == Role::Delivered => kind.path(),
         Some(kind) if kind.is_document() => {
@@ -161,6 +188,6 @@ fn original(withheld: &Path) -> PathBuf {
 }
 
 /// The path without its top folder, as callers see it.
-fn inner(path: &Path) -> String {
-    shown(&path.iter().skip(1).collect::<PathBuf>())
+fn without_top(path: &Path) -> String {
+    display_name(&path.iter().skip(1).collect::<PathBuf>())
 }

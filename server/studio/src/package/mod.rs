@@ -1,146 +1,82 @@
-//! The ZIP. Its bytes depend on nothing but its content: entries are sorted, stored without
-//! compression, and carry a fixed time and mode.
+//! Writes the ZIP. Its bytes depend on nothing but its content: entries are sorted, stored without
+//! compression, and carry a fixed time and mode. The policy decides what the content is.
 
-mod qa_text;
 mod sink;
-mod verify;
 
 use std::io::{self, Read, Seek, SeekFrom, Write};
-use std::path::PathBuf;
+use std::path::Path;
 
-use hermes_studio_policy::{Code, Digest, Refusal, Section, delivery, limits, qa};
-use serde_json::json;
+use hermes_studio_policy::package::{Entry, Package, Source};
+use hermes_studio_policy::{Digest, Result, delivery, limits};
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, DateTime, ZipWriter};
 
-pub(crate) use self::qa_text::{check_name, outcome_name, qa_text};
-pub use self::verify::verify_package;
+use crate::disk::{At, File};
 use crate::hash;
-use crate::store::disk::{At, File};
-use crate::store::records::{self, Format, QaRecord};
-use crate::store::{EXPORTS, Project};
 
-const SUMS: &str = "SHA256SUMS";
+/// The last entry, which lists the hash of every other.
+pub(crate) const SUMS: &str = "SHA256SUMS";
 
-/// What a project's package holds.
-pub(crate) struct Plan {
-    /// Sorted by name.
-    entries: Vec<Entry>,
-    judged: qa::Fingerprint,
-    sums: String,
+/// A ZIP that was written.
+pub(crate) struct Archive {
+    pub(crate) sha256: Digest,
+    pub(crate) bytes: u64,
+    /// One hash for the entries' names and the bytes that really went into them.
+    pub(crate) files: Digest,
 }
 
-struct Entry {
-    name: String,
-    digest: Digest,
-    source: Source,
-}
-
-enum Source {
-    /// Written from the records, never from a file that could have been edited.
-    Made(Vec<u8>),
-    /// A file that the QA judged, by its name on disk.
-    Judged(PathBuf),
-}
-
-impl Plan {
-    /// Lists the content of a project that has a QA. It reads no deliverable.
-    pub(crate) fn new(project: &Project<'_>) -> Result<Self, Refusal> {
-        let manifest = project.manifest()?;
-        let record = project.record::<QaRecord>()?.ok_or_else(|| {
-            Refusal::new(Code::Internal, "A package was planned without a QA.", "Report this bug.")
-        })?;
-        let about = json!({
-            "format": Format,
-            "slug": project.slug,
-            "title": manifest.title,
-            "created": manifest.created,
-            "video_generated": record.video_generated,
-            "qa": {"provenance": record.reviewer.provenance, "date": record.recorded, "identity_verified": false},
-        });
-        let made = [
-            (Section::Project, records::encode(&about)?),
-            (Section::Qa, qa_text(&manifest.title, &record).into()),
-        ];
-        let made = made.map(|(section, bytes)| Entry {
-            name: section.path().into(),
-            digest: hash::of(&bytes),
-            source: Source::Made(bytes),
-        });
-        let files = project
-            .inventory()?
-            .files
-            .iter()
-            .filter(|item| item.is_deliverable() || item.path == Section::Brief.path());
-        let files = files.map(|item| Entry {
-            name: item.path.clone(),
-            digest: item.digest,
-            source: Source::Judged(item.raw.clone()),
-        });
-        let mut entries: Vec<_> = files.chain(made).collect();
-        entries.sort_by(|a, b| a.name.cmp(&b.name));
-        let sums =
-            entries.iter().map(|entry| format!("{}  {}\n", entry.digest, entry.name)).collect();
-        Ok(Self { entries, judged: record.judged, sums })
-    }
-
-    /// The number of entries, the list of hashes included.
-    pub(crate) fn file_count(&self) -> usize {
-        self.entries.len() + 1
-    }
-
-    /// Writes the archive, and gives its hash and size as read back from `out`. Each file is
-    /// hashed as it is packed, and refused unless those are the bytes that the QA judged.
-    pub(crate) fn write(
-        &self,
-        project: &Project<'_>,
-        out: &mut File,
-    ) -> Result<(Digest, u64), Refusal> {
-        let place = project.place(EXPORTS);
-        let options = SimpleFileOptions::default()
-            .compression_method(CompressionMethod::Stored)
-            .last_modified_time(DateTime::DEFAULT)
-            .unix_permissions(0o644);
-        let mut zip = ZipWriter::new(sink::Sink::new(&mut *out));
-        for Entry { name, source, .. } in &self.entries {
-            zip.start_file(name, options).map_err(io::Error::from).at(&place)?;
-            match source {
-                Source::Made(bytes) => zip.write_all(bytes).at(&place)?,
-                Source::Judged(raw) => {
-                    let file = project.open(raw)?.take(limits::DELIVERABLE_BYTES + 1);
-                    let (packed, _) =
-                        hash::through(file, |chunk| zip.write_all(chunk)).at(&place)?;
-                    delivery::check_packed(&self.judged, name, packed)?;
-                }
+/// Writes the archive to `out`, which messages call `path`. Each file is hashed as it is packed,
+/// and refused unless those are the bytes that the QA judged.
+pub(crate) fn write(
+    package: &Package,
+    open: impl Fn(&Path) -> Result<File>,
+    out: &mut File,
+    path: &str,
+) -> Result<Archive> {
+    let options = SimpleFileOptions::default()
+        .compression_method(CompressionMethod::Stored)
+        .last_modified_time(DateTime::DEFAULT)
+        .unix_permissions(0o644);
+    let (mut zip, mut packed) = (ZipWriter::new(sink::Sink::new(&mut *out)), Vec::new());
+    for Entry { name, source, .. } in &package.entries {
+        zip.start_file(name, options).map_err(io::Error::from).at(path)?;
+        let sha256 = match source {
+            Source::Generated(bytes) => zip.write_all(bytes).map(|()| hash::of(bytes)).at(path)?,
+            Source::File(on_disk) => {
+                let file = open(on_disk)?.take(limits::DELIVERABLE_BYTES + 1);
+                let (sha256, _) = hash::through(file, |chunk| zip.write_all(chunk)).at(path)?;
+                delivery::check_packed(&package.judged, name, sha256).map(|()| sha256)?
             }
-        }
-        let finish = || {
-            zip.start_file(SUMS, options)?;
-            zip.write_all(self.sums.as_bytes())?;
-            zip.set_comment(self.comment())?;
-            let out = zip.finish()?.finish()?;
-            out.rewind()?;
-            hash::through(out, |_| Ok(()))
         };
-        finish().at(&place)
+        packed.push((name.as_str(), sha256));
     }
+    let finish = || {
+        let sums = sums(package);
+        zip.start_file(SUMS, options)?;
+        zip.write_all(sums.as_bytes())?;
+        zip.set_comment(comment(hash::of(sums)))?;
+        let out = zip.finish()?.finish()?;
+        out.rewind()?;
+        hash::through(out, |_| Ok(()))
+    };
+    let (sha256, bytes) = finish().at(path)?;
+    Ok(Archive { sha256, bytes, files: hash::of_list(packed) })
+}
 
-    /// Whether `archive` says that it has this content. Only its last bytes are read.
-    pub(crate) fn made(&self, mut archive: File) -> bool {
-        let comment = self.comment();
-        let mut end = vec![0; comment.len()];
-        let read = archive
-            .seek(SeekFrom::End(-(end.len() as i64)))
-            .and_then(|_| archive.read_exact(&mut end));
-        read.is_ok() && end == comment.as_bytes()
-    }
-
-    fn comment(&self) -> String {
-        comment(hash::of(&self.sums))
-    }
+/// Whether `archive` says that it holds this package. Only its last bytes are read.
+pub(crate) fn holds(mut archive: File, package: &Package) -> bool {
+    let comment = comment(hash::of(sums(package)));
+    let mut end = vec![0; comment.len()];
+    let read =
+        archive.seek(SeekFrom::End(-(end.len() as i64))).and_then(|_| archive.read_exact(&mut end));
+    read.is_ok() && end == comment.as_bytes()
 }
 
 /// An archive's comment, which is its last bytes: the hash of its list of hashes.
-fn comment(sums: Digest) -> String {
+pub(crate) fn comment(sums: Digest) -> String {
     format!("{SUMS} {sums}")
+}
+
+fn sums(package: &Package) -> String {
+    package.entries.iter().map(|entry| format!("{}  {}\n", entry.sha256, entry.name)).collect()
 }

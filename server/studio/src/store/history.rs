@@ -1,21 +1,20 @@
 //! Earlier texts: plain files in `.hermes/versions/<slug>/<kind>/`.
 //!
-//! A file's name is its whole index entry, `<sequence>.<place>-<time>-<sha256>.<extension>`, so
+//! A file's name is its whole index entry, `<sequence>.<origin>-<time>-<sha256>.<extension>`, so
 //! adding one costs the same however many there are.
 
 use std::collections::BTreeSet;
 
-use hermes_studio_policy::{Code, Digest, Refusal, Section, Slug, Word};
+use hermes_studio_policy::{Code, Digest, Keyword, Refusal, Result, Section, Slug};
 use hermes_studio_sandbox::Error;
 
-use super::Project;
-use super::disk::{At, Dir, found};
-use super::project::{Content, load};
+use super::content::{Content, load};
 use crate::clock;
+use crate::disk::{At, Dir, found};
 
-/// Where a text stands among those that one commit keeps.
+/// Where a text came from. The numbers order the versions that one commit keeps.
 #[derive(Clone, Copy)]
-pub(super) enum Place {
+pub(super) enum Origin {
     /// What the operation read, if history did not have it yet.
     Replaced = 1,
     /// What an outside editor wrote after that.
@@ -33,11 +32,20 @@ pub(crate) struct Version {
     staged: Option<String>,
 }
 
+/// A version that is still in the journal of an unfinished commit.
+pub(super) struct StagedVersion {
+    pub(super) section: Section,
+    /// The name that it will have in history.
+    pub(super) name: String,
+    /// Where it is now, from `.hermes/`.
+    pub(super) file: String,
+}
+
 /// The versions of one section, newest first.
 pub(crate) struct History<'a> {
-    pub(crate) versions: Vec<Version>,
+    versions: Vec<Version>,
     state: Option<&'a Dir>,
-    /// From `.hermes/`.
+    /// The versions' folder, from `.hermes/`.
     folder: String,
 }
 
@@ -46,9 +54,9 @@ pub(super) fn folder(slug: &Slug, section: Section) -> String {
     format!("versions/{slug}/{section}")
 }
 
-pub(super) fn file_name(section: Section, sequence: u64, place: Place, digest: Digest) -> String {
+pub(super) fn file_name(section: Section, sequence: u64, origin: Origin, digest: Digest) -> String {
     let extension = section.path().rsplit('.').next().unwrap_or_default();
-    format!("{sequence:08}.{}-{}-{digest}.{extension}", place as u8, clock::now().replace(':', ""))
+    format!("{sequence:08}.{}-{}-{digest}.{extension}", origin as u8, clock::now().replace(':', ""))
 }
 
 /// The hash in a version's file name.
@@ -66,23 +74,26 @@ pub(super) fn last_sequence(state: &Dir, slug: &Slug) -> Result<u64, Error> {
     Ok(last)
 }
 
-impl Project<'_> {
-    pub(crate) fn history(&self, section: Section) -> Result<History<'_>, Refusal> {
-        let (state, folder) = (self.store.state.as_ref(), folder(&self.slug, section));
+impl<'a> History<'a> {
+    /// Lists a section's versions. `state` is `.hermes/`, and `staged` is what recovery will add.
+    pub(super) fn open(
+        state: Option<&'a Dir>,
+        slug: &Slug,
+        section: Section,
+        staged: &[StagedVersion],
+    ) -> Result<Self> {
+        let folder = folder(slug, section);
         let list = |state| listed(state, &folder).at(format_args!(".hermes/{folder}"));
         let mut versions = state.map(list).transpose()?.unwrap_or_default();
-        let staged = self.staged_versions.iter().filter(|(of, ..)| *of == section);
-        versions.extend(staged.filter_map(|(_, name, file)| {
-            let staged = Some(file.clone());
-            Version::named(name).map(|version| Version { staged, ..version })
+        let staged = staged.iter().filter(|staged| staged.section == section);
+        versions.extend(staged.filter_map(|StagedVersion { name, file, .. }| {
+            Some(Version { staged: Some(file.clone()), ..Version::named(name)? })
         }));
         versions.sort_unstable_by(|a, b| (b.order, &b.name).cmp(&(a.order, &a.name)));
-        Ok(History { versions, state, folder })
+        Ok(Self { versions, state, folder })
     }
-}
 
-impl History<'_> {
-    /// Each earlier text once, at its latest place. The newest version is left out while it is
+    /// Each earlier text once, at its latest position. The newest version is left out while it is
     /// the `current` text.
     pub(crate) fn earlier(&self, current: Option<Digest>) -> Vec<&Version> {
         let mut seen = BTreeSet::new();
@@ -90,14 +101,14 @@ impl History<'_> {
         earlier.filter(|version| seen.insert(version.sha256)).collect()
     }
 
-    pub(crate) fn size(&self, version: &Version) -> Result<Option<u64>, Refusal> {
+    pub(crate) fn size(&self, version: &Version) -> Result<Option<u64>> {
         let rel = self.file_of(version);
         let meta = self.state.map(|state| found(state.stat(rel.as_ref()))).transpose();
         Ok(meta.at(format_args!(".hermes/{rel}"))?.flatten().map(|meta| meta.size))
     }
 
     /// The text with this hash, from any copy of it that is still intact.
-    pub(crate) fn read(&self, sha256: Digest) -> Result<Content, Refusal> {
+    pub(crate) fn read(&self, sha256: Digest) -> Result<Content> {
         let hint = "read_project with view \"history\" lists the versions. A text that only the \
             owner's editor wrote and replaced is not kept: read the current one, with no `version`.";
         let mut altered = None;
@@ -125,20 +136,20 @@ impl History<'_> {
     }
 
     fn file_of(&self, version: &Version) -> String {
-        let landed = || format!("{}/{}", self.folder, version.name);
-        version.staged.clone().unwrap_or_else(landed)
+        let in_history = || format!("{}/{}", self.folder, version.name);
+        version.staged.clone().unwrap_or_else(in_history)
     }
 }
 
 impl Version {
     fn named(name: &str) -> Option<Self> {
         let (order, rest) = name.split_once('-')?;
-        let (sequence, place) = order.split_once('.')?;
+        let (sequence, origin) = order.split_once('.')?;
         let (time, sha256) = rest.rsplit_once('.')?.0.rsplit_once('-')?;
         Some(Self {
             sha256: Digest::parse("version", sha256).ok()?,
             saved: format!("{}:{}:{}", time.get(..13)?, time.get(13..15)?, time.get(15..)?),
-            order: (sequence.parse().ok()?, place.parse().ok()?),
+            order: (sequence.parse().ok()?, origin.parse().ok()?),
             name: name.to_owned(),
             staged: None,
         })

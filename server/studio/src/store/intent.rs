@@ -6,34 +6,39 @@ use std::ffi::OsString;
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::path::{Path, PathBuf};
 
+use hermes_studio_policy::records::Format;
 use hermes_studio_policy::{Digest, Revision, Section};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::records::Format;
+/// Tells a repeat of a request from any other request. The store only compares it.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct ReplayKey(pub(crate) Digest);
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Intent {
     pub(super) format: Format,
     /// Counts the project's commits. It orders history, and keeps staged names apart.
     pub(super) sequence: u64,
-    /// The hash of the request.
-    pub(super) request: Digest,
+    #[serde(rename = "request")]
+    pub(super) key: ReplayKey,
     /// The revision that the commit makes.
     pub(super) revision: Revision,
+    /// What the operation returned, for a repeat to return again.
     pub(super) result: Value,
     /// The newest version file of each section, so that a save need not list history.
     pub(super) newest: BTreeMap<Section, String>,
     /// If there is one, the commit counts only once this rename has happened.
-    pub(super) pivot: Option<Pivot>,
-    /// The file of step `n` is staged as `<sequence>-<n>`. While it is there, the step is to do.
+    #[serde(rename = "pivot")]
+    pub(super) deciding_rename: Option<Rename>,
+    /// The file of step `n` is staged as `<sequence>-<n>`. The step is done once that file is gone.
     pub(super) steps: Vec<Step>,
 }
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(super) enum Pivot {
-    /// The project's folder, made whole under another name, gets its own.
+pub(super) enum Rename {
+    /// The project's folder, which was built under a hidden name, gets its real name.
     Create,
     /// An entry moves within the project. `inode` tells it from a later file of the same name.
     Move { from: RawPath, to: RawPath, inode: u64 },

@@ -12,14 +12,17 @@ use std::ffi::OsStr;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use hermes_studio_policy::{Code, Digest, Refusal, Section, Slug};
+use hermes_studio_policy::inventory::EXPORTS;
+use hermes_studio_policy::{Code, Digest, Refusal, Result, Section, Slug, records};
 use hermes_studio_sandbox::Error;
 
-use super::disk::{self, At, Dir, File, Folder, found};
-use super::history::{self, Place};
-use super::intent::{Intent, Pivot, Step};
-use super::project::{Content, load};
-use super::{EXPORTS, Project, Store, landing, records, relocate};
+use super::content::{Content, damaged, display_path, load};
+use super::cross_folder::{self, Moved};
+use super::history::{self, Origin, StagedVersion};
+use super::intent::{Intent, Rename, Step};
+use super::relocate;
+use super::shared::Shared;
+use crate::disk::{self, At, Dir, File, Folder, found, outcome_unknown};
 
 const DRAFT: &str = "draft.json";
 const PENDING: &str = "pending.json";
@@ -36,14 +39,23 @@ pub(super) struct Journal<'a> {
     dir: Dir,
     /// Staged files. Syncing them once all are written saves the disk some writes of metadata.
     unsynced: Vec<File>,
-    /// From the studio's root, for messages.
+    /// The journal's path from the studio's root, for messages.
     path: String,
+}
+
+/// What a pending commit has yet to do to a project.
+#[derive(Default)]
+pub(super) struct Preview {
+    /// The original of a file that was moved by a copy.
+    pub(super) removed: Option<PathBuf>,
+    pub(super) sections: Vec<(Section, Vec<u8>)>,
+    pub(super) versions: Vec<StagedVersion>,
 }
 
 impl<'a> Journal<'a> {
     /// Whether a commit was begun and not completed. Every call asks, so it is one lookup.
-    pub(super) fn is_pending(store: &Store, slug: &Slug) -> Result<bool, Refusal> {
-        let Some(state) = &store.state else {
+    pub(super) fn is_pending(shared: &Shared, slug: &Slug) -> Result<bool> {
+        let Some(state) = &shared.state else {
             return Ok(false);
         };
         let rel = format!("journal/{slug}/{PENDING}");
@@ -52,27 +64,27 @@ impl<'a> Journal<'a> {
 
     /// The receipt of the project's last commit, unless it is missing or damaged. Without one,
     /// a repeated request meets a conflict instead of its old answer, and nothing is lost.
-    pub(super) fn receipt(store: &Store, slug: &Slug) -> Result<Option<Intent>, Refusal> {
+    pub(super) fn receipt(shared: &Shared, slug: &Slug) -> Result<Option<Intent>> {
         let rel = format!("journal/{slug}/{LAST}");
-        read_intent(&**store.folders()?.1, &rel, format!(".hermes/{rel}"))
+        read_intent(&**shared.folders()?.1, &rel, format!(".hermes/{rel}"))
     }
 
-    pub(super) fn open(store: &'a Store, slug: &Slug) -> Result<Self, Refusal> {
-        Self::with(store, slug, |state, rel| state.open_dir(rel))
+    pub(super) fn open(shared: &'a Shared, slug: &Slug) -> Result<Self> {
+        Self::with(shared, slug, |state, rel| state.open_dir(rel))
     }
 
     /// Opens the journal, making it if need be. One that has held a receipt is already durable.
-    pub(super) fn make(store: &'a Store, slug: &Slug, used: bool) -> Result<Self, Refusal> {
-        Self::with(store, slug, |state, rel| state.make_dirs(rel, !used))
+    pub(super) fn make(shared: &'a Shared, slug: &Slug, used: bool) -> Result<Self> {
+        Self::with(shared, slug, |state, rel| state.make_dirs(rel, !used))
     }
 
     /// Locks the journal itself, for a project that has no folder to lock yet.
-    pub(super) fn try_lock(&self) -> Result<bool, Refusal> {
+    pub(super) fn try_lock(&self) -> Result<bool> {
         self.dir.try_lock(true).at(&self.path)
     }
 
     /// Removes all but the receipt: what a commit that never counted left behind.
-    pub(super) fn sweep(&self) -> Result<(), Refusal> {
+    pub(super) fn sweep(&self) -> Result<()> {
         let sweep = || {
             let mut names: Vec<_> = self.dir.list()?.into_iter().map(|entry| entry.name).collect();
             names.retain(|name| name != LAST);
@@ -87,7 +99,7 @@ impl<'a> Journal<'a> {
         sweep().at(&self.path)
     }
 
-    pub(super) fn stage(&mut self, name: &OsStr, bytes: &[u8]) -> Result<(), Refusal> {
+    pub(super) fn stage(&mut self, name: &OsStr, bytes: &[u8]) -> Result<()> {
         let mut file = self.create(name)?;
         file.write_all(bytes).at(&self.path)?;
         self.unsynced.push(file);
@@ -95,12 +107,12 @@ impl<'a> Journal<'a> {
     }
 
     /// Stages a file that the caller writes and syncs.
-    pub(super) fn create(&self, name: &OsStr) -> Result<File, Refusal> {
+    pub(super) fn create(&self, name: &OsStr) -> Result<File> {
         self.dir.create(name).at(&self.path)
     }
 
     /// Stages the intent, and makes it and all that it names durable.
-    pub(super) fn prepare(&mut self, intent: &Intent) -> Result<(), Refusal> {
+    pub(super) fn prepare(&mut self, intent: &Intent) -> Result<()> {
         self.stage(DRAFT.as_ref(), &records::encode(intent)?)?;
         for file in self.unsynced.drain(..) {
             file.sync().at(&self.path)?;
@@ -109,26 +121,27 @@ impl<'a> Journal<'a> {
     }
 
     /// Makes the prepared commit count.
-    pub(super) fn declare(&self) -> Result<(), Refusal> {
+    pub(super) fn declare(&self) -> Result<()> {
         let declared = self.dir.rename(DRAFT.as_ref(), &*self.dir, PENDING.as_ref());
         let durable = declared.and_then(|()| self.dir.sync());
         durable.at(&self.path).map_err(outcome_unknown)
     }
 
-    /// Completes a commit that this process declared, and whose pivot has turned.
-    pub(super) fn complete(&self, project: &dyn Folder, intent: &Intent) -> Result<(), Refusal> {
+    /// Completes a commit that this process declared, and whose deciding rename is done.
+    pub(super) fn complete(&self, project: &dyn Folder, intent: &Intent) -> Result<()> {
         self.apply(project, intent, false).map_err(outcome_unknown)
     }
 
     /// Completes the pending commit if it counts, and otherwise removes it.
-    pub(super) fn recover(&self, project: &dyn Folder) -> Result<(), Refusal> {
+    pub(super) fn recover(&self, project: &dyn Folder) -> Result<()> {
         let Some(intent) = self.pending()? else {
             return self.sweep();
         };
-        if let Some(Pivot::Move { to, .. }) = &intent.pivot
+        if let Some(Rename::Move { to, .. }) = &intent.deciding_rename
             && found(project.stat(&to.path())).at(&self.path)?.is_none()
         {
-            landing::clear(project, relocate::split(&to.path()).0).at(&self.path)?;
+            cross_folder::remove_staged_copy(project, relocate::split(&to.path()).0)
+                .at(&self.path)?;
             return self.sweep();
         }
         // Its writer may have died with the intent's name still only in memory.
@@ -136,14 +149,15 @@ impl<'a> Journal<'a> {
         self.apply(project, &intent, true)
     }
 
-    /// Shows a reader who cannot recover what recovery will make of the project.
-    pub(super) fn preview(&self, project: &mut Project<'_>) -> Result<(), Refusal> {
+    /// What recovery will make of the project, for a reader who cannot recover it.
+    pub(super) fn preview(&self, project: &dyn Folder) -> Result<Preview> {
+        let mut preview = Preview::default();
         let Some(intent) = self.pending()? else {
-            return Ok(());
+            return Ok(preview);
         };
-        if let Some(Pivot::Move { from, to, inode }) = &intent.pivot {
-            let is_left = relocate::is_left_behind(&*project.dir, &from.path(), &to.path(), *inode);
-            project.hidden = is_left.at(project.place(to.path()))?.then(|| from.path());
+        if let Some(Rename::Move { from, to, inode }) = &intent.deciding_rename {
+            let is_left = relocate::is_left_behind(project, &from.path(), &to.path(), *inode);
+            preview.removed = is_left.at(display_path(&self.slug, to.path()))?.then(|| from.path());
         }
         for (number, step) in intent.steps.iter().enumerate() {
             let staged = intent.staged_name(number);
@@ -153,26 +167,30 @@ impl<'a> Journal<'a> {
             match step {
                 Step::Section { section, .. } => {
                     if let Some(content) = load(&*self.dir, staged, self.path.clone())? {
-                        project.overlay(*section, content.bytes);
+                        preview.sections.push((*section, content.bytes));
                     }
                 }
                 Step::Version { section, name } => {
-                    let rel = format!("journal/{}/{}", self.slug, staged.display());
-                    project.staged_versions.push((*section, name.clone(), rel));
+                    let file = format!("journal/{}/{}", self.slug, staged.display());
+                    preview.versions.push(StagedVersion {
+                        section: *section,
+                        name: name.clone(),
+                        file,
+                    });
                 }
                 // It is its commit's only step, so the reader sees the state before.
                 Step::Export { .. } => {}
             }
         }
-        Ok(())
+        Ok(preview)
     }
 
     fn with(
-        store: &'a Store,
+        shared: &'a Shared,
         slug: &Slug,
         open: impl FnOnce(&dyn Folder, &Path) -> Result<Dir, Error>,
-    ) -> Result<Self, Refusal> {
-        let (projects, state) = store.folders()?;
+    ) -> Result<Self> {
+        let (projects, state) = shared.folders()?;
         let rel = format!("journal/{slug}");
         let path = format!(".hermes/{rel}");
         let dir = open(&**state, rel.as_ref()).at(&path)?;
@@ -180,25 +198,20 @@ impl<'a> Journal<'a> {
     }
 
     /// The pending intent. One that is cut short never counted.
-    fn pending(&self) -> Result<Option<Intent>, Refusal> {
+    fn pending(&self) -> Result<Option<Intent>> {
         read_intent(&*self.dir, PENDING, format!("{}/{PENDING}", self.path))
     }
 
-    fn is_staged(&self, name: &OsStr) -> Result<bool, Refusal> {
+    fn is_staged(&self, name: &OsStr) -> Result<bool> {
         Ok(found(self.dir.stat(name.as_ref())).at(&self.path)?.is_some())
     }
 
-    fn apply(
-        &self,
-        project: &dyn Folder,
-        intent: &Intent,
-        recovering: bool,
-    ) -> Result<(), Refusal> {
-        let inside = |rel: &Path| format!("projects/{}/{}", self.slug, rel.display());
-        match &intent.pivot {
-            Some(Pivot::Create) => self.projects.sync().at("projects")?,
-            Some(Pivot::Move { from, to, inode }) => {
-                relocate::settle(project, &from.path(), &to.path(), *inode)
+    fn apply(&self, project: &dyn Folder, intent: &Intent, recovering: bool) -> Result<()> {
+        let inside = |rel: &Path| display_path(&self.slug, rel);
+        match &intent.deciding_rename {
+            Some(Rename::Create) => self.projects.sync().at("projects")?,
+            Some(Rename::Move { from, to, inode }) => {
+                relocate::finish(project, &from.path(), &to.path(), *inode)
                     .at(inside(&to.path()))?;
             }
             None => {}
@@ -221,7 +234,7 @@ impl<'a> Journal<'a> {
             let staged = intent.staged_name(number);
             if !recovering || self.is_staged(&staged)? {
                 let mut known = Vec::new();
-                self.place(&staged, (&*dir, name), &path, || match step {
+                self.move_into_place(&staged, (&*dir, name), &path, || match step {
                     Step::Section { section, before, after } => {
                         known.extend(before.iter().chain([after]));
                         let present = || load(&*dir, name, inside(&rel));
@@ -238,25 +251,25 @@ impl<'a> Journal<'a> {
         self.dir.rename(PENDING.as_ref(), &*self.dir, LAST.as_ref()).at(&self.path)
     }
 
-    /// Saves to history what an outside editor has put where a section is about to land. Saving
-    /// takes time, so it ends only on a look that finds nothing but `known` texts.
+    /// Saves to history what an outside editor has put where a section is about to go. Saving
+    /// takes time, so it checks again until it finds nothing but `known` texts.
     fn rescue(
         &self,
         (section, sequence): (Section, u64),
         known: &mut Vec<Digest>,
-        present: impl Fn() -> Result<Option<Content>, Refusal>,
-    ) -> Result<(), Refusal> {
+        present: impl Fn() -> Result<Option<Content>>,
+    ) -> Result<()> {
         for _ in 0..RESCUES {
             let Some(edited) = present()?.filter(|content| !known.contains(&content.digest)) else {
                 return Ok(());
             };
             let folder = history::folder(&self.slug, section);
             let path = format!(".hermes/{folder}");
-            let name = history::file_name(section, sequence, Place::Rescued, edited.digest);
+            let name = history::file_name(section, sequence, Origin::Rescued, edited.digest);
             let dir = self.state.make_dirs(folder.as_ref(), true).at(&path)?;
             found(self.dir.remove_file(RESCUED.as_ref())).at(&self.path)?;
             self.dir.write_new(RESCUED.as_ref(), &edited.bytes[..]).at(&self.path)?;
-            self.place(RESCUED.as_ref(), (&*dir, name.as_ref()), &path, || Ok(()))?;
+            self.move_into_place(RESCUED.as_ref(), (&*dir, name.as_ref()), &path, || Ok(()))?;
             dir.sync().at(&path)?;
             known.push(edited.digest);
         }
@@ -268,15 +281,15 @@ impl<'a> Journal<'a> {
     }
 
     /// Moves a staged file to its place, in the folder that messages call `path`.
-    fn place(
+    fn move_into_place(
         &self,
         staged: &OsStr,
         to: (&dyn Folder, &OsStr),
         path: &str,
-        last_look: impl FnMut() -> Result<(), Refusal>,
-    ) -> Result<(), Refusal> {
+        last_check: impl FnMut() -> Result<()>,
+    ) -> Result<()> {
         let fail = |error| disk::refusal(error, path);
-        if landing::put((&*self.dir, staged), to, last_look, fail)? == landing::Way::Copied {
+        if cross_folder::move_file((&*self.dir, staged), to, last_check, fail)? == Moved::ByCopy {
             // The staged file is what says that the step is still to do.
             to.0.sync().at(path)?;
             self.dir.remove_file(staged).at(&self.path)?;
@@ -286,24 +299,14 @@ impl<'a> Journal<'a> {
     }
 }
 
-/// Tells the caller that a failure came too late to say whether the change was made.
-pub(super) fn outcome_unknown(mut refusal: Refusal) -> Refusal {
-    if refusal.code == Code::Io {
-        refusal.hint = "The outcome is unknown, and nothing is damaged. Once the disk works, \
-                        repeat the same call: it takes effect only once."
-            .into();
-    }
-    refusal
-}
-
-fn read_intent(dir: &dyn Folder, rel: &str, path: String) -> Result<Option<Intent>, Refusal> {
+fn read_intent(dir: &dyn Folder, rel: &str, path: String) -> Result<Option<Intent>> {
     let Some(content) = load(dir, rel, path.clone())? else {
         return Ok(None);
     };
     match serde_json::from_slice(&content.bytes) {
         Ok(intent) => Ok(Some(intent)),
         Err(_) => match records::newer_format(&content.bytes) {
-            Some(cause) => Err(records::damaged(&path, &cause)),
+            Some(cause) => Err(damaged(&path, &cause)),
             None => Ok(None),
         },
     }

@@ -1,158 +1,66 @@
 //! A locked project, to read from.
 
-use std::borrow::Cow;
 use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use hermes_studio_policy::verdicts::{self, Verdict};
-use hermes_studio_policy::{Code, Digest, Refusal, Revision, Section, Slug, qa};
-use hermes_studio_sandbox::{Kind, Meta};
+use hermes_studio_policy::facts::{Facts, Settings};
+use hermes_studio_policy::inventory::{FileInfo, Inventory};
+use hermes_studio_policy::records::{Manifest, Record};
+use hermes_studio_policy::{Code, Digest, Refusal, Result, Section, Slug};
+use hermes_studio_sandbox::{Error, Kind, Meta};
 
-use super::disk::{self, At, Dir, File, found};
-use super::records::{self, FeedbackLog, Manifest, QaRecord, Record};
-use super::{Inventory, Store, scan};
-use crate::{hash, text};
+use super::content::{Content, REPAIR, display_path, load};
+use super::history::History;
+use super::journal::Preview;
+use super::scan::{self, CachedHashes};
+use super::shared::Shared;
+use super::walk::Walker;
+use crate::clock;
+use crate::disk::{At, Dir, File, found};
 
 /// A project whose lock is held until this is dropped. Each section is read at most once, so an
 /// operation decides on the very bytes that it later replaces.
 pub(crate) struct Project<'a> {
-    pub(super) store: &'a Store,
+    pub(super) shared: &'a Shared,
     pub(crate) slug: Slug,
     pub(super) dir: Dir,
     loaded: RefCell<BTreeMap<Section, Option<Rc<Content>>>>,
     manifest: OnceCell<Manifest>,
     pub(super) inventory: OnceCell<Arc<Inventory>>,
-    /// Sections whose loaded content is not on disk yet.
-    overlaid: Vec<Section>,
-    /// Whether the call is about this project, and not just passing over it.
-    pub(super) is_at_work: bool,
-    /// A file that recovery will remove.
-    pub(super) hidden: Option<PathBuf>,
-    /// Versions that recovery will add: the name that each will have, and its file from `.hermes/`.
-    pub(super) staged_versions: Vec<(Section, String, String)>,
-}
-
-/// A file's bytes, as they were read.
-pub(crate) struct Content {
-    pub(crate) bytes: Vec<u8>,
-    pub(crate) digest: Digest,
-    /// From the studio's root, for messages.
-    path: String,
-}
-
-impl Content {
-    pub(super) fn new(bytes: Vec<u8>, path: String) -> Self {
-        Self { digest: hash::of(&bytes), bytes, path }
-    }
-
-    /// The text, without a BOM.
-    pub(crate) fn text(&self) -> Result<Cow<'_, str>, Refusal> {
-        text::decode(&self.bytes).map_err(|cause| {
-            let hint = "The file is left as it is. Ask the owner to save it again as UTF-8.";
-            Refusal::new(Code::Corrupt, format!("{} {cause}.", self.path), hint)
-        })
-    }
+    /// What an unfinished commit has yet to do, for a reader who sees it as done.
+    preview: Preview,
 }
 
 impl<'a> Project<'a> {
-    pub(super) fn new(store: &'a Store, slug: Slug, dir: Dir) -> Self {
-        let (loaded, manifest, inventory, overlaid) = Default::default();
-        Self {
-            store,
-            slug,
-            dir,
-            loaded,
-            manifest,
-            inventory,
-            overlaid,
-            is_at_work: false,
-            hidden: None,
-            staged_versions: Vec::new(),
-        }
+    pub(super) fn new(shared: &'a Shared, slug: Slug, dir: Dir) -> Self {
+        let (loaded, manifest, inventory, preview) = Default::default();
+        Self { shared, slug, dir, loaded, manifest, inventory, preview }
     }
 
     /// A section's bytes, or `None` if it has not been written.
-    pub(crate) fn content(&self, section: Section) -> Result<Option<Rc<Content>>, Refusal> {
+    pub(crate) fn content(&self, section: Section) -> Result<Option<Rc<Content>>> {
         if let Some(content) = self.loaded.borrow().get(&section) {
             return Ok(content.clone());
         }
-        let content = load(&*self.dir, section.path(), self.place(section.path()))?.map(Rc::new);
+        let content = load(&*self.dir, section.path(), self.display(section.path()))?.map(Rc::new);
         self.loaded.borrow_mut().insert(section, content.clone());
         Ok(content)
     }
 
-    /// A section's text, or `None` if it has not been written.
-    pub(crate) fn text(&self, section: Section) -> Result<Option<String>, Refusal> {
-        self.content(section)?.map(|content| Ok(content.text()?.into_owned())).transpose()
-    }
-
-    /// A record, or `None` if it has not been written.
-    pub(crate) fn record<R: Record>(&self) -> Result<Option<R>, Refusal> {
-        let parse = |content: Rc<Content>| records::parse(&content.bytes, &content.path);
-        self.content(R::SECTION)?.map(parse).transpose()
-    }
-
-    /// A record that is a list, empty if it has not been written.
-    pub(crate) fn list<R: Record + Default>(&self) -> Result<R, Refusal> {
-        Ok(self.record()?.unwrap_or_default())
-    }
-
-    pub(crate) fn manifest(&self) -> Result<&Manifest, Refusal> {
-        if let Some(manifest) = self.manifest.get() {
-            return Ok(manifest);
-        }
-        let manifest = self.record()?.ok_or_else(|| {
-            let message = format!("{} is missing.", self.place(Section::Project.path()));
-            Refusal::new(Code::Corrupt, message, records::REPAIR)
-        })?;
-        Ok(self.manifest.get_or_init(|| manifest))
-    }
-
-    /// Every file that counts toward the revision.
-    pub(crate) fn inventory(&self) -> Result<&Inventory, Refusal> {
-        if let Some(inventory) = self.inventory.get() {
-            return Ok(inventory);
-        }
-        let mut inventory = scan::project(self, scan::Trust::All)?;
-        for &section in &self.overlaid {
-            if let Some(content) = self.content(section)? {
-                inventory = Arc::new(inventory.with_section(section, &content));
-            }
-        }
-        Ok(self.inventory.get_or_init(|| inventory))
-    }
-
-    pub(crate) fn revision(&self) -> Result<Revision, Refusal> {
-        Ok(self.inventory()?.revision.clone())
-    }
-
-    pub(crate) fn qa_status(&self) -> Result<qa::Status, Refusal> {
-        let Some(record) = self.record::<QaRecord>()? else {
-            return Ok(qa::Status::None);
-        };
-        let log = self.list::<FeedbackLog>()?;
-        let objected = verdicts::objected_since(&log.verdicts, record.verdicts_seen);
-        Ok(qa::status(&record.checks, &record.judged, &self.inventory()?.judged(), objected))
-    }
-
-    /// Whether a verdict's target has changed or gone since it was given.
-    pub(crate) fn is_outdated(&self, verdict: &Verdict) -> Result<bool, Refusal> {
-        let Some(target) = &verdict.item.target else {
-            return Ok(false);
-        };
-        Ok(self.inventory()?.hash_of(target) != verdict.target_sha256)
+    pub(crate) fn history(&self, section: Section) -> Result<History<'_>> {
+        History::open(self.shared.state.as_ref(), &self.slug, section, &self.preview.versions)
     }
 
     /// Opens a file by its name on disk, from the project's folder.
-    pub(crate) fn open(&self, rel: &Path) -> Result<File, Refusal> {
-        self.dir.open(rel).at(self.place(rel))
+    pub(crate) fn open(&self, rel: &Path) -> Result<File> {
+        self.dir.open(rel).at(self.display(rel))
     }
 
-    /// The plain files in one of the project's folders, if it exists.
-    pub(crate) fn files_in(&self, folder: &str) -> Result<Vec<(String, Meta)>, Refusal> {
+    /// The plain files directly in one of the project's folders, if it exists.
+    pub(crate) fn files_in(&self, folder: &str) -> Result<Vec<(String, Meta)>> {
         let list = || {
             let Some(dir) = found(self.dir.open_dir(folder.as_ref()))? else {
                 return Ok(vec![]);
@@ -162,43 +70,114 @@ impl<'a> Project<'a> {
                 let meta = found(dir.stat(name.as_ref()))?;
                 files.extend(meta.filter(|meta| meta.kind == Kind::File).map(|meta| (name, meta)));
             }
-            Ok::<_, hermes_studio_sandbox::Error>(files)
+            Ok::<_, Error>(files)
         };
-        list().at(self.place(folder))
+        list().at(self.display(folder))
+    }
+
+    /// Every file under one of the project's folders, by its name on disk. Nothing is read.
+    pub(crate) fn paths_under(&self, folder: &str) -> Result<Vec<PathBuf>> {
+        let files = self.walker().tree(folder.as_ref(), folder.as_ref())?;
+        let mut paths: Vec<_> = files.into_iter().map(|found| found.path).collect();
+        paths.sort();
+        Ok(paths)
     }
 
     /// What `rel` is, if it exists.
-    pub(crate) fn stat(&self, rel: &Path) -> Result<Option<Meta>, Refusal> {
-        found(self.dir.stat(rel)).at(self.place(rel))
+    pub(crate) fn stat(&self, rel: &Path) -> Result<Option<Meta>> {
+        found(self.dir.stat(rel)).at(self.display(rel))
+    }
+
+    /// The path of `rel` from the studio's root, for messages.
+    pub(crate) fn display(&self, rel: impl AsRef<Path>) -> String {
+        display_path(&self.slug, rel)
+    }
+
+    /// The inventory. The first call makes it, with the remembered hashes that `cached` allows.
+    pub(super) fn scan(&self, cached: CachedHashes) -> Result<&Inventory> {
+        if let Some(inventory) = self.inventory.get() {
+            return Ok(inventory);
+        }
+        let inventory = self.shared.hashes.scan(self.walker(), cached)?;
+        Ok(self.inventory.get_or_init(|| inventory))
+    }
+
+    /// Makes every later read see an unfinished commit as done.
+    pub(super) fn show(&mut self, mut preview: Preview) -> Result<()> {
+        let sections = std::mem::take(&mut preview.sections);
+        self.preview = preview;
+        sections.into_iter().try_for_each(|(section, bytes)| self.overlay(section, bytes))
     }
 
     /// Makes every later read see `bytes` as the section's content.
-    pub(super) fn overlay(&mut self, section: Section, bytes: Vec<u8>) {
-        let content = Content::new(bytes, self.place(section.path()));
-        if let Some(inventory) = self.inventory.get_mut() {
-            *inventory = Arc::new(inventory.with_section(section, &content));
-        }
+    pub(super) fn overlay(&mut self, section: Section, bytes: Vec<u8>) -> Result<()> {
+        let (path, content) = (section.path(), Content::new(bytes, self.display(section.path())));
+        let file = FileInfo {
+            path: path.into(),
+            on_disk: path.into(),
+            bytes: content.bytes.len() as u64,
+            modified_ns: clock::now_ns(),
+            digest: content.digest,
+            flaw: None,
+        };
+        self.inventory = Arc::new(self.inventory()?.replacing(path.as_ref(), vec![file])).into();
         if section == Section::Project {
             self.manifest.take();
         }
         self.loaded.get_mut().insert(section, Some(Rc::new(content)));
-        self.overlaid.push(section);
+        Ok(())
     }
 
-    /// `rel` from the studio's root, for messages.
-    pub(crate) fn place(&self, rel: impl AsRef<Path>) -> String {
-        format!("projects/{}/{}", self.slug, rel.as_ref().display())
+    fn walker(&self) -> Walker<'_> {
+        Walker { dir: &*self.dir, slug: &self.slug, removed: self.preview.removed.as_deref() }
     }
 }
 
-/// Reads `rel` whole, if it exists. `path` names it in messages.
-pub(super) fn load(
-    dir: &dyn disk::Folder,
-    rel: impl AsRef<Path>,
-    path: String,
-) -> Result<Option<Content>, Refusal> {
-    let Some(mut file) = found(dir.open(rel.as_ref())).at(&path)? else {
-        return Ok(None);
-    };
-    Ok(Some(Content::new(disk::read_whole(&mut *file, &path)?, path)))
+impl Facts for Project<'_> {
+    fn slug(&self) -> &Slug {
+        &self.slug
+    }
+
+    fn settings(&self) -> &Settings {
+        &self.shared.settings
+    }
+
+    fn now(&self) -> String {
+        clock::now()
+    }
+
+    fn inventory(&self) -> Result<&Inventory> {
+        self.scan(CachedHashes::All)
+    }
+
+    fn manifest(&self) -> Result<&Manifest> {
+        if let Some(manifest) = self.manifest.get() {
+            return Ok(manifest);
+        }
+        let manifest = self.record()?.ok_or_else(|| {
+            let message = format!("{} is missing.", self.display(Section::Project.path()));
+            Refusal::new(Code::Corrupt, message, REPAIR)
+        })?;
+        Ok(self.manifest.get_or_init(|| manifest))
+    }
+
+    fn sha256(&self, section: Section) -> Result<Option<Digest>> {
+        Ok(self.content(section)?.map(|content| content.digest))
+    }
+
+    fn text(&self, section: Section) -> Result<Option<String>> {
+        self.content(section)?.map(|content| Ok(content.text()?.into_owned())).transpose()
+    }
+
+    fn record<R: Record>(&self) -> Result<Option<R>> {
+        self.content(R::SECTION)?.map(|content| content.record()).transpose()
+    }
+
+    fn exists(&self, path: &Path) -> Result<bool> {
+        Ok(self.stat(path)?.is_some())
+    }
+
+    fn withheld_files(&self, withheld: &Path, to: &Path) -> Result<Vec<FileInfo>> {
+        scan::as_moved(self.walker(), withheld, to)
+    }
 }

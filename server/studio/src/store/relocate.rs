@@ -4,36 +4,32 @@ use std::ffi::OsStr;
 use std::io::ErrorKind;
 use std::path::Path;
 
-use hermes_studio_policy::{Code, Refusal};
+use hermes_studio_policy::{Code, Refusal, Result, Slug};
 use hermes_studio_sandbox::{Error, Kind};
 
-use super::disk::{self, Folder, found};
-use super::{Project, journal, landing};
+use super::content::display_path;
+use super::cross_folder;
+use crate::disk::{self, At, Folder, found};
 
 /// A path's folder, which may be empty, and its last name.
 pub(super) fn split(rel: &Path) -> (&Path, &OsStr) {
     (rel.parent().unwrap_or(rel), rel.file_name().unwrap_or_default())
 }
 
-/// Makes `to` exist: the pivot of the commit. Where renames cannot cross folders it is a copy,
-/// and [`settle`] removes the original.
-pub(super) fn turn(project: &Project<'_>, from: &Path, to: &Path) -> Result<(), Refusal> {
+/// Makes `to` exist, which is what makes the commit count. Where a rename cannot cross folders
+/// it is a copy, and [`finish`] removes the original.
+pub(super) fn start(project: &dyn Folder, slug: &Slug, from: &Path, to: &Path) -> Result<()> {
     let ((from_folder, from_name), (to_folder, to_name)) = (split(from), split(to));
-    let source = project
-        .dir
-        .open_dir(from_folder)
-        .map_err(|error| disk::refusal(error, project.place(from_folder)))?;
-    let target = project
-        .dir
-        .make_dirs(to_folder, true)
-        .map_err(|error| disk::refusal(error, project.place(to_folder)))?;
+    let source = project.open_dir(from_folder).at(display_path(slug, from_folder))?;
+    let target = project.make_dirs(to_folder, true).at(display_path(slug, to_folder))?;
     let is_free = || found(target.stat(to_name.as_ref()))?.map_or(Ok(()), |_| Err(Error::Exists));
-    let moved = landing::put((&*source, from_name), (&*target, to_name), is_free, |error| error);
+    let moved =
+        cross_folder::move_file((&*source, from_name), (&*target, to_name), is_free, |error| error);
     moved.map(drop).map_err(|error| {
         if matches!(error, Error::Exists) {
             return Refusal::new(
                 Code::Conflict,
-                format!("{} appeared during this call. Nothing was moved.", project.place(to)),
+                format!("{} appeared during this call. Nothing was moved.", display_path(slug, to)),
                 "Read the project again with read_project, then decide.",
             );
         }
@@ -50,13 +46,13 @@ pub(super) fn turn(project: &Project<'_>, from: &Path, to: &Path) -> Result<(), 
             error => matches!(error, Error::Unsafe(_)),
         };
         if !is_refused {
-            return journal::outcome_unknown(disk::refusal(error, project.place(from)));
+            return disk::outcome_unknown(disk::refusal(error, display_path(slug, from)));
         }
         Refusal::new(
             Code::UnsafePath,
             format!(
                 "{} is not a plain file, and the sandbox in force cannot move it.",
-                project.place(from)
+                display_path(slug, from)
             ),
             "Ask the owner to move it by hand.",
         )
@@ -64,7 +60,7 @@ pub(super) fn turn(project: &Project<'_>, from: &Path, to: &Path) -> Result<(), 
 }
 
 /// Makes a move durable, once `to` exists.
-pub(super) fn settle(
+pub(super) fn finish(
     project: &dyn Folder,
     from: &Path,
     to: &Path,

@@ -1,260 +1,123 @@
-//! Finds a project's files and hashes those that changed since the last scan.
+//! Makes a project's inventory, hashing only the files that changed since the last scan.
 
-use std::ffi::OsStr;
-use std::io::{ErrorKind, Read};
+use std::collections::HashMap;
+use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
-use hermes_studio_policy::files::{self, Flaw};
-use hermes_studio_policy::{Digest, Refusal, Role, Section, Word, limits};
-use hermes_studio_sandbox::{Error, Hazard, Kind, Meta};
-use unicode_normalization::UnicodeNormalization;
+use hermes_studio_policy::files::Flaw;
+use hermes_studio_policy::inventory::{FileInfo, Inventory, display_name};
+use hermes_studio_policy::{Digest, Result, Slug, limits};
+use hermes_studio_sandbox::{Error, Kind, Meta};
 
-use super::disk::{At, Folder, found};
-use super::inventory::{Inventory, Item};
-use super::watch::Tree;
-use super::{Project, landing};
+use super::walk::{Found, Listing, Walker, flaw_of};
+use crate::disk::Folder;
 use crate::{clock, hash};
 
-pub(crate) const DELIVERABLES: &str = "deliverables";
-pub(crate) const WITHHELD: &str = "withheld";
-
-/// Projects whose hashes are remembered. Past it, the cache starts again.
+/// The most projects whose hashes are remembered. Past it, the cache starts again.
 const CACHED_PROJECTS: usize = 20_000;
 
 /// Which remembered hashes a scan may use, for files that look unchanged.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Trust {
+pub(crate) enum CachedHashes {
     All,
-    /// For a package, which hashes these as it packs them.
-    Deliverables,
+    /// For a package, which hashes the deliverables as it packs them.
+    OfDeliverables,
+    /// For a QA, which vouches for the bytes.
     None,
 }
 
-pub(super) fn project(project: &Project<'_>, trust: Trust) -> Result<Arc<Inventory>, Refusal> {
-    let tree = look(project, trust)?;
-    let Tree { files, skipped, .. } = &*tree;
+/// The last scan of each project.
+#[derive(Default)]
+pub(super) struct HashCache(Mutex<HashMap<Slug, Arc<Scan>>>);
 
-    let scans = || project.store.scans.lock().unwrap_or_else(PoisonError::into_inner);
-    let last = scans().get(&project.slug).cloned();
-    let holds = |item: &Item, seen: &Seen| {
-        item.stamp == Some(seen.meta)
-            && (trust == Trust::All || trust == Trust::Deliverables && item.is_deliverable())
+struct Scan {
+    inventory: Arc<Inventory>,
+    /// For each file, the metadata under which its hash holds. `None` if it was too new to trust.
+    stamps: Vec<Option<Meta>>,
+}
+
+impl HashCache {
+    pub(super) fn scan(&self, walker: Walker<'_>, cached: CachedHashes) -> Result<Arc<Inventory>> {
+        let Listing { files, skipped } = walker.project()?;
+        let scans = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let last = scans().get(walker.slug).cloned();
+        let remembered = |found| last.as_ref()?.unchanged(found, cached);
+        if let Some(Scan { inventory, .. }) = last.as_deref()
+            && (inventory.files.len(), &inventory.skipped) == (files.len(), &skipped)
+            && files.iter().all(|found| remembered(found).is_some())
+        {
+            return Ok(inventory.clone());
+        }
+
+        let mut hashed = Vec::with_capacity(files.len());
+        for found in &files {
+            match remembered(found) {
+                Some(file) => hashed.push((file.clone(), Some(found.meta))),
+                None => hashed.extend(hash_found(walker, found, &found.path)?),
+            }
+        }
+        // The listing and the inventory are sorted alike, so the stamps stay beside their files.
+        let (files, stamps) = hashed.into_iter().unzip();
+        let inventory = Arc::new(Inventory::new(files, skipped));
+        let mut scans = scans();
+        if scans.len() >= CACHED_PROJECTS {
+            scans.clear();
+        }
+        scans.insert(walker.slug.clone(), Arc::new(Scan { inventory: inventory.clone(), stamps }));
+        Ok(inventory)
+    }
+}
+
+impl Scan {
+    /// What this scan knows of a file, if it is unchanged and its hash may be used.
+    fn unchanged(&self, found: &Found, cached: CachedHashes) -> Option<&FileInfo> {
+        let (files, path) = (&self.inventory.files, found.path.as_os_str());
+        let position = files.binary_search_by(|file| file.on_disk.as_os_str().cmp(path)).ok()?;
+        let is_allowed = cached == CachedHashes::All
+            || cached == CachedHashes::OfDeliverables && files[position].is_deliverable();
+        (is_allowed && self.stamps[position] == Some(found.meta)).then(|| &files[position])
+    }
+}
+
+/// Hashes the file or folder `from`, and names its files as they will be once it is at `to`.
+pub(super) fn as_moved(walker: Walker<'_>, from: &Path, to: &Path) -> Result<Vec<FileInfo>> {
+    let mut files = Vec::new();
+    for found in walker.tree(from, to)? {
+        let below = found.path.strip_prefix(to).unwrap_or(&found.path);
+        let source: PathBuf = from.iter().chain(below).collect();
+        files.extend(hash_found(walker, &found, &source)?.map(|(file, _)| file));
+    }
+    Ok(files)
+}
+
+/// Hashes a file that is now at `source`, and gives its stamp too. `None` if it has gone.
+fn hash_found(
+    walker: Walker<'_>,
+    found: &Found,
+    source: &Path,
+) -> Result<Option<(FileInfo, Option<Meta>)>> {
+    let now = clock::now_ns();
+    let (meta, outcome) = match found.flaw.or_else(|| flaw_in(&found.meta)) {
+        Some(flaw) => (found.meta, Err(flaw)),
+        None => match hash_file(walker.dir, source) {
+            Ok(hashed) => hashed,
+            Err(Error::NotFound) => return Ok(None),
+            Err(error) => {
+                (found.meta, Err(flaw_of(&error).ok_or_else(|| walker.refusal(error, source))?))
+            }
+        },
     };
-    if let Some(last) = &last
-        && (last.files.len(), &last.skipped) == (files.len(), skipped)
-        && last
-            .files
-            .iter()
-            .zip(files)
-            .all(|(item, seen)| item.raw.as_os_str() == seen.raw && holds(item, seen))
-    {
-        return Ok(last.clone());
-    }
-
-    let known = last.as_ref().map_or(&[][..], |last| &last.files);
-    let mut items = Vec::with_capacity(files.len());
-    for seen in files {
-        let place = known.binary_search_by(|item| item.raw.as_os_str().cmp(seen.raw.as_os_str()));
-        match place.ok().map(|place| &known[place]).filter(|item| holds(item, seen)) {
-            Some(item) => items.push(item.clone()),
-            None => items.extend(seen.item(project, &seen.raw)?),
-        }
-    }
-    let inventory = Arc::new(Inventory::new(items, skipped.clone()));
-    let mut scans = scans();
-    if scans.len() >= CACHED_PROJECTS {
-        scans.clear();
-    }
-    scans.insert(project.slug.clone(), inventory.clone());
-    Ok(inventory)
-}
-
-/// The project's files as they are now, sorted by name.
-fn look(project: &Project<'_>, trust: Trust) -> Result<Arc<Tree>, Refusal> {
-    let watcher = &project.store.watcher;
-    let trusted = trust == Trust::All && project.hidden.is_none();
-    if !trusted {
-        // Whatever this walk finds, later reads must find too.
-        watcher.forget(&project.slug);
-    } else if let Some(tree) = watcher.recall(project) {
-        return Ok(tree);
-    }
-    let (mut walk, began) = (Walk::new(project), clock::now_ns());
-    walk.everything()?;
-    walk.found.files.sort_unstable_by(Seen::by_name);
-    walk.found.skipped.sort_unstable();
-    let tree = Arc::new(walk.found);
-    if trusted && project.is_at_work {
-        watcher.remember(project, &tree, began);
-    }
-    Ok(tree)
-}
-
-/// The items that the file or folder `from` will be, once it is moved to `to`.
-pub(super) fn as_moved(
-    project: &Project<'_>,
-    from: &Path,
-    to: &Path,
-) -> Result<Vec<Item>, Refusal> {
-    let mut walk = Walk::new(project);
-    walk.tree(&*project.dir, from.as_os_str(), None, to.into())?;
-    let mut items = Vec::new();
-    for seen in &walk.found.files {
-        let below = seen.raw.strip_prefix(to).unwrap_or(&seen.raw);
-        items.extend(seen.item(project, &from.iter().chain(below).collect::<PathBuf>())?);
-    }
-    Ok(items)
-}
-
-impl Project<'_> {
-    /// Every file under one of the project's folders, by its name on disk. Nothing is read.
-    pub(crate) fn entries(&self, folder: &str) -> Result<Vec<PathBuf>, Refusal> {
-        let mut walk = Walk::new(self);
-        walk.tree(&*self.dir, folder.as_ref(), None, folder.into())?;
-        let mut names: Vec<_> = walk.found.files.into_iter().map(|seen| seen.raw).collect();
-        names.sort();
-        Ok(names)
-    }
-}
-
-/// A name on disk as callers see it: NFC, with U+FFFD for what is not UTF-8.
-pub(crate) fn shown(raw: &Path) -> String {
-    raw.to_string_lossy().nfc().collect()
-}
-
-struct Walk<'a> {
-    project: &'a Project<'a>,
-    found: Tree,
-}
-
-pub(super) struct Seen {
-    pub(super) raw: PathBuf,
-    pub(super) meta: Meta,
-    /// Set for a folder that was not entered.
-    flaw: Option<Flaw>,
-}
-
-impl<'a> Walk<'a> {
-    fn new(project: &'a Project<'a>) -> Self {
-        Self { project, found: Tree::default() }
-    }
-
-    /// One listing tells which sections are worth a look.
-    fn everything(&mut self) -> Result<(), Refusal> {
-        let dir = &*self.project.dir;
-        let top = dir.list().at(format_args!("projects/{}", self.project.slug))?;
-        let entry = |name: &str| top.iter().find(|entry| entry.name.eq_ignore_ascii_case(name));
-        if let Some(entry) = entry(DELIVERABLES) {
-            self.tree(dir, DELIVERABLES.as_ref(), entry.kind, DELIVERABLES.into())?;
-        }
-        for section in Section::ALL.iter().filter(|section| section.role() != Role::Delivered) {
-            let path = section.path();
-            let first = path.split('/').next().unwrap_or(path);
-            if entry(first).is_some() {
-                if first != path
-                    && self.found.folders.iter().all(|folder| folder != Path::new(first))
-                {
-                    self.found.folders.push(first.into());
-                }
-                let meta = match dir.stat(path.as_ref()) {
-                    // Behind a link, or the like: it counts as what stands in its way.
-                    Err(Error::Unsafe(_)) => {
-                        dir.stat(first.as_ref()).map(|meta| Meta { kind: Kind::Special, ..meta })
-                    }
-                    other => other,
-                };
-                let meta = found(meta).map_err(|error| self.refusal(error, path.as_ref()))?;
-                self.found.files.extend(meta.map(|meta| Seen {
-                    raw: path.into(),
-                    meta,
-                    flaw: None,
-                }));
-            }
-        }
-        Ok(())
-    }
-
-    /// Notes the file `name` of `dir`, or all that is under the folder of that name, as `raw`.
-    fn tree(
-        &mut self,
-        dir: &dyn Folder,
-        name: &OsStr,
-        kind: Option<Kind>,
-        raw: PathBuf,
-    ) -> Result<(), Refusal> {
-        let stat =
-            |walk: &Self| found(dir.stat(name.as_ref())).map_err(|error| walk.refusal(error, &raw));
-        if kind != Some(Kind::Dir) {
-            let Some(meta) = stat(self)? else {
-                return Ok(());
-            };
-            if meta.kind != Kind::Dir {
-                match raw.file_name().and_then(OsStr::to_str) {
-                    Some(landing::LANDING) => {}
-                    _ if self.project.hidden.as_ref() == Some(&raw) => {}
-                    Some(name) if files::is_litter(name) => self.found.skipped.push(shown(&raw)),
-                    _ => self.found.files.push(Seen { raw, meta, flaw: None }),
-                }
-                return Ok(());
-            }
-        }
-        let flaw = if raw.iter().count() > limits::FOLDER_DEPTH + 1 {
-            Flaw::TooDeep
-        } else {
-            match dir.open_dir(name.as_ref()).and_then(|inner| Ok((inner.list()?, inner))) {
-                Ok((entries, inner)) => {
-                    self.found.folders.push(raw.clone());
-                    let visit = |entry: &hermes_studio_sandbox::Entry| {
-                        self.tree(&*inner, &entry.name, entry.kind, raw.join(&entry.name))
-                    };
-                    return entries.iter().try_for_each(visit);
-                }
-                Err(Error::NotFound) => return Ok(()),
-                Err(error) => flaw_of(&error).ok_or_else(|| self.refusal(error, &raw))?,
-            }
-        };
-        let meta = stat(self)?;
-        self.found.files.extend(meta.map(|meta| Seen { raw, meta, flaw: Some(flaw) }));
-        Ok(())
-    }
-
-    fn refusal(&self, error: Error, raw: &Path) -> Refusal {
-        super::disk::refusal(error, self.project.place(raw))
-    }
-}
-
-impl Seen {
-    fn by_name(&self, other: &Self) -> std::cmp::Ordering {
-        self.raw.as_os_str().cmp(other.raw.as_os_str())
-    }
-
-    /// Hashes the file, which is now at `source`. `None` if it has gone.
-    fn item(&self, project: &Project<'_>, source: &Path) -> Result<Option<Item>, Refusal> {
-        let now = clock::now_ns();
-        let (meta, outcome) = match self.flaw.or_else(|| flaw_in(&self.meta)) {
-            Some(flaw) => (self.meta, Err(flaw)),
-            None => match hash_file(&*project.dir, source) {
-                Ok(hashed) => hashed,
-                Err(Error::NotFound) => return Ok(None),
-                Err(error) => match flaw_of(&error) {
-                    Some(flaw) => (self.meta, Err(flaw)),
-                    None => return Err(error).at(project.place(source)),
-                },
-            },
-        };
-        let by_metadata =
-            |flaw: Flaw| hash::of(format!("\0{flaw} {} {}", meta.size, meta.mtime_ns));
-        Ok(Some(Item {
-            path: shown(&self.raw),
-            raw: self.raw.clone(),
-            bytes: meta.size,
-            modified_ns: meta.mtime_ns,
-            digest: outcome.unwrap_or_else(by_metadata),
-            flaw: outcome.err(),
-            stamp: clock::is_settled(meta.ctime_ns, now).then_some(meta),
-        }))
-    }
+    let by_metadata = |flaw: Flaw| hash::of(format!("\0{flaw} {} {}", meta.size, meta.mtime_ns));
+    let file = FileInfo {
+        path: display_name(&found.path),
+        on_disk: found.path.clone(),
+        bytes: meta.size,
+        modified_ns: meta.mtime_ns,
+        digest: outcome.unwrap_or_else(by_metadata),
+        flaw: outcome.err(),
+    };
+    Ok(Some((file, clock::is_settled(meta.ctime_ns, now).then_some(meta))))
 }
 
 fn hash_file(dir: &dyn Folder, rel: &Path) -> Result<(Meta, Result<Digest, Flaw>), Error> {
@@ -271,18 +134,5 @@ fn flaw_in(meta: &Meta) -> Option<Flaw> {
         Kind::Special | Kind::Dir => Some(Flaw::Special),
         Kind::File if meta.links > 1 => Some(Flaw::HardLink),
         Kind::File => (meta.size > limits::DELIVERABLE_BYTES).then_some(Flaw::TooLarge),
-    }
-}
-
-/// The flaw that an error shows in one entry. Any other error is the disk's.
-fn flaw_of(error: &Error) -> Option<Flaw> {
-    match error {
-        Error::Unsafe(Hazard::Symlink) => Some(Flaw::Symlink),
-        Error::Unsafe(Hazard::HardLink) => Some(Flaw::HardLink),
-        Error::Unsafe(Hazard::Mount) => Some(Flaw::Mount),
-        Error::Unsafe(_) => Some(Flaw::Special),
-        Error::BadName => Some(Flaw::TooDeep),
-        Error::Io(error) if error.kind() == ErrorKind::PermissionDenied => Some(Flaw::Unreadable),
-        _ => None,
     }
 }

@@ -7,26 +7,22 @@ use encoding_rs::{Encoding, UTF_8};
 /// Why bytes are not text. It reads as the end of a sentence that names the file.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum DecodeError {
-    #[error(
-        "is not UTF-8 (line {line}); it may be in a legacy encoding such as Windows-1251, \
-         and must be converted to UTF-8"
-    )]
+    #[error("is not UTF-8 (line {line}); it may be in a legacy encoding such as Windows-1251")]
     NotUtf8 { line: usize },
-    #[error("starts like UTF-16, but is cut short or damaged, and must be saved again as UTF-8")]
+    #[error("starts like UTF-16, but is cut short or damaged")]
     BrokenUtf16,
 }
 
 /// Reads UTF-8, or UTF-16 with a BOM. The BOM is dropped, and line ends stay as they are.
 /// Malformed bytes are an error, and are never replaced.
 pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, DecodeError> {
-    let (encoding, bom_length) = Encoding::for_bom(bytes).unwrap_or((UTF_8, 0));
-    match encoding.decode_without_bom_handling_and_without_replacement(&bytes[bom_length..]) {
-        Some(text) => Ok(text),
-        None if encoding == UTF_8 => {
+    match UTF_8.decode(bytes) {
+        (text, _, false) => Ok(text),
+        (_, encoding, _) if encoding == UTF_8 => {
             let valid = &bytes[..Encoding::utf8_valid_up_to(bytes)];
             Err(DecodeError::NotUtf8 { line: valid.split(|&byte| byte == b'\n').count() })
         }
-        None => Err(DecodeError::BrokenUtf16),
+        _ => Err(DecodeError::BrokenUtf16),
     }
 }
 

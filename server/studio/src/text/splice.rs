@@ -1,6 +1,6 @@
 //! Appends to and edits text, whichever line ends it has.
 
-use hermes_studio_policy::Refusal;
+use hermes_studio_policy::{Refusal, Result};
 use unicode_normalization::UnicodeNormalization;
 
 /// Returns `text` followed by `addition`, which starts on a new line.
@@ -11,7 +11,7 @@ pub(crate) fn append(text: &str, addition: &str) -> String {
 
 /// Applies literal replacements in order. Each `old` must occur exactly once in the text as the
 /// edits before it left it.
-pub(crate) fn edit(text: &str, edits: &[(String, String)]) -> Result<String, Refusal> {
+pub(crate) fn edit(text: &str, edits: &[(String, String)]) -> Result<String> {
     let mut text = text.to_owned();
     for (number, (old, new)) in edits.iter().enumerate() {
         let range = locate(&text, old).map_err(|count| {

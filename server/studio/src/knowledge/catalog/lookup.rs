@@ -2,18 +2,15 @@
 
 use std::ops::Range;
 
-use hermes_studio_policy::{Code, Refusal};
+use hermes_studio_policy::{Code, Refusal, Result};
 use hermes_studio_sandbox::Dir;
 
 use super::{Catalog, Entry, File};
-use crate::Collection;
+use crate::knowledge::Collection;
 use crate::knowledge::entries::{BodyFormat, Format, note};
 use crate::knowledge::source::Skipped;
 use crate::search::{Field, Location, snippet};
 use crate::text::{decode, to_nfc};
-
-/// `skipped` comes with every search, so it is kept short.
-const MAX_SKIPPED: usize = 20;
 
 /// An entry that was found or asked for.
 #[derive(Debug)]
@@ -33,8 +30,6 @@ pub(crate) struct Matches {
     /// Best first.
     pub(crate) found: Vec<Match>,
     pub(crate) skipped: Vec<Skipped>,
-    /// How many more files are skipped than are listed.
-    pub(crate) omitted: usize,
     /// Whether a matching file has changed since it was indexed. Its hits then have no snippet.
     pub(crate) outdated: bool,
 }
@@ -49,11 +44,8 @@ impl Catalog {
     ) -> Matches {
         let entry = |document: u32| &self.entries[document as usize];
         let wanted = |document| collection.is_none_or(|only| entry(document).collection == only);
-        let mut matches = Matches {
-            skipped: self.skipped(collection).take(MAX_SKIPPED).cloned().collect(),
-            omitted: self.skipped(collection).count().saturating_sub(MAX_SKIPPED),
-            ..Matches::default()
-        };
+        let mut matches =
+            Matches { skipped: self.skipped(collection).cloned().collect(), ..Matches::default() };
         for hit in self.index.search(query, limit, wanted) {
             let file = &self.files[&entry(hit.document).file];
             let shown = file.excerpt(dir, entry(hit.document), &hit.location);
@@ -69,7 +61,7 @@ impl Catalog {
     }
 
     /// The entry with this id: a note as its file has it, a record as `field: value` lines.
-    pub(crate) fn entry(&self, dir: &Dir, id: &str) -> Result<Match, Refusal> {
+    pub(crate) fn entry(&self, dir: &Dir, id: &str) -> Result<Match> {
         let id = to_nfc(id.trim());
         let (file, document) = self.locate(&id).ok_or_else(|| self.no_such_entry(&id))?;
         let entry = &self.entries[document as usize];

@@ -15,9 +15,10 @@ pub(crate) use lookup::{Match, Matches};
 
 use super::entries::{BodyFormat, Contents, Format};
 use super::source::{self, ReadError, Skipped, Source};
+use crate::clock;
+use crate::knowledge::Collection;
 use crate::search::{Document, Index};
 use crate::text::decode;
-use crate::{Collection, clock};
 
 /// The files' entries. A catalog is updated either by `count` or by `index`, never by both.
 #[derive(Default)]

@@ -74,7 +74,7 @@ fn collections_are_counted_and_searched_apart() {
         ("economy/c.csv", "name,price\nмаяк,1\nлодка,2\n"),
     ]);
     let counts = folder.knowledge.counts().entries;
-    assert_eq!(counts, json!({"tools": 0, "economy": 2, "posts": 1, "guides": 1}));
+    assert_eq!(counts, [("tools", 0), ("economy", 2), ("posts", 1), ("guides", 1)]);
     assert!(lock(&folder.knowledge.indexed).scanned_at.is_none());
     assert_eq!(folder.ids("маяк").len(), 3);
     let found = folder.knowledge.search("маяк", Some(Collection::Economy), 10).found;
@@ -85,7 +85,7 @@ fn collections_are_counted_and_searched_apart() {
 fn counts_and_the_registry_do_not_wait_for_the_index() {
     let folder = Folder::new(&[("tools/registry.json", r#"[{"name":"A"}]"#)]);
     let _building = lock(&folder.knowledge.indexed);
-    assert_eq!(folder.knowledge.counts().entries["tools"], 1);
+    assert_eq!(folder.knowledge.counts().entries[0], ("tools", 1));
     assert_eq!(folder.knowledge.registry().tools.len(), 1);
 }
 

@@ -3,6 +3,8 @@
 //! A [`Scene`] is one writing operation. `crashes`, `faults` and `editor` each disturb it at
 //! every step, and `syncs` shows that they notice when any one sync is taken away.
 
+#![allow(deprecated, reason = "a `Request` is a handy way to describe any operation")]
+
 /// Ends a trial with this complaint unless the condition holds.
 macro_rules! ensure {
     ($holds:expr, $($complaint:tt)+) => {
@@ -23,7 +25,8 @@ mod syncs;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use hermes_studio_policy::{Access, Digest, Refusal, Role, Section, Word, Writable};
+use hermes_studio_policy::facts::Facts;
+use hermes_studio_policy::{Access, Digest, Keyword, Refusal, Role, Section, Writable};
 use hermes_studio_sandbox::{Dir, Resolver};
 use serde_json::{Value, json};
 
@@ -78,7 +81,8 @@ impl Rig {
 
     fn start_with(&mut self, disk: &Disk, access: Access) -> Process {
         let process = Process::new(disk, self.kernel);
-        self.studio.store = process.store(Writable::under(access).ok());
+        self.studio.store =
+            process.store(self.studio.settings().clone(), Writable::under(access).ok());
         process
     }
 }
@@ -204,8 +208,9 @@ impl Scene {
             disk.files().iter().filter(|(path, _)| path.contains("/deliverables/"))
         {
             let is_known = self.states.iter().any(|(files, _)| files.get(path) == Some(digest));
-            let is_landing = self.rig.kernel.is_old && path.ends_with(super::landing::LANDING);
-            ensure!(is_known || is_landing, "staging shows: {path}");
+            let is_staged_copy =
+                self.rig.kernel.is_old && path.ends_with(super::cross_folder::STAGED_COPY);
+            ensure!(is_known || is_staged_copy, "staging shows: {path}");
         }
         Ok(())
     }

@@ -9,11 +9,12 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use hermes_studio_policy::Writable;
+use hermes_studio_policy::facts::Settings;
 use hermes_studio_sandbox::{Entry, Error, Hazard, Kind, Meta};
 
 use super::disk::{Disk, Inode, ROOT};
+use crate::disk::{Dir, File, Folder, Stream};
 use crate::store::Store;
-use crate::store::disk::{Dir, File, Folder, Stream};
 
 /// A line of the store that asks for a sync.
 pub(super) type Site = (&'static str, u32);
@@ -86,12 +87,12 @@ impl Process {
         Self(Arc::new(Mutex::new(State { disk, events, calls, trail, syncs, kernel })))
     }
 
-    pub(super) fn store(&self, writable: Option<Writable>) -> Store {
+    pub(super) fn store(&self, settings: Settings, writable: Option<Writable>) -> Store {
         let top = |name: &str| {
             let inode = self.state().disk.find(ROOT, name.as_ref()).unwrap();
             Some(self.handle(inode) as Dir)
         };
-        Store::new(top("projects"), top(".hermes"), writable)
+        Store::new(top("projects"), top(".hermes"), settings, writable)
     }
 
     pub(super) fn state(&self) -> MutexGuard<'_, State> {

@@ -1,6 +1,7 @@
 //! Every writing operation, each with the studio that it starts from.
 
 use hermes_studio_policy::budget::Money;
+use hermes_studio_policy::facts::Facts;
 use hermes_studio_policy::stage::Stage;
 use hermes_studio_policy::verdicts::{Provenance, Reviewer};
 use hermes_studio_policy::{Digest, Revision, Section, Slug, tasks};
@@ -140,7 +141,7 @@ impl Setup<'_> {
     fn claim(&mut self) -> (Slug, Revision) {
         self.rig.start(&self.disk);
         let project = self.rig.studio.store.read(&slug(PROJECT)).unwrap();
-        (slug(PROJECT), project.revision().unwrap())
+        (slug(PROJECT), project.revision().unwrap().clone())
     }
 
     fn save(&self, kind: Section, mode: SaveMode) -> Request {

@@ -1,0 +1,204 @@
+//! Blockers and warnings as data, with their codes and the words that the agent gets for them.
+
+use std::fmt;
+
+use serde::Serialize;
+
+use crate::budget::Totals;
+use crate::files::{FileFault, Flaw, NON_VIDEO_FORMATS, VIDEO_FORMATS};
+use crate::stage::Stage;
+use crate::verdicts::Decision;
+use crate::{Digest, Finding, Keyword, Refusal, Section, limits, tasks};
+
+/// A project that delivers video prompts and no video says one of these in its brief and README.
+pub(crate) const VIDEO_NOTICES: [&str; 3] =
+    ["No video was generated", "Видео не создавалось", "未生成视频"];
+
+/// Something that closes a gate. It serialises as a [`Finding`].
+#[derive(Clone, Debug, Serialize)]
+#[serde(into = "Finding")]
+pub enum Blocker {
+    /// The brief or the README cannot be read.
+    Unreadable(Refusal),
+    BriefMissing,
+    NoDeliverables,
+    TooManyFiles {
+        count: usize,
+    },
+    TotalTooLarge {
+        bytes: u64,
+    },
+    VideoNoticeMissing {
+        document: Section,
+    },
+    BadFile {
+        path: String,
+        bytes: u64,
+        fault: FileFault,
+    },
+    QaMissing,
+    QaFailed,
+    QaStale,
+    /// A file changed while it was being packed.
+    ChangedAfterQa {
+        path: String,
+    },
+    TasksOpen {
+        ids: Vec<String>,
+    },
+    DependencyOpen {
+        task: String,
+        dependency: String,
+        status: tasks::Status,
+    },
+    StageNotReady {
+        stage: Stage,
+    },
+}
+
+/// Something that deserves a look, and closes no gate. It serialises as a [`Finding`].
+#[derive(Clone, Debug, Serialize)]
+#[serde(into = "Finding")]
+pub enum Warning {
+    VideoNoticeBesideVideo {
+        document: Section,
+    },
+    OverCap(Totals),
+    /// The target of the verdict `id` has not changed since the verdict objected to it.
+    FeedbackUnresolved {
+        id: String,
+        target: String,
+        decision: Decision,
+        reason: String,
+    },
+    /// A save replaced `version` with a text of less than half its size.
+    DocumentShrank {
+        kind: Section,
+        before: usize,
+        after: usize,
+        version: Digest,
+    },
+}
+
+impl From<Blocker> for Finding {
+    fn from(blocker: Blocker) -> Self {
+        let (code, message) = match blocker {
+            Blocker::Unreadable(refusal) => (refusal.code.name(), refusal.to_string()),
+            Blocker::BriefMissing => {
+                ("brief_missing", "The brief is missing or empty. Save `brief`.".into())
+            }
+            Blocker::NoDeliverables => (
+                "no_deliverables",
+                "There is no non-empty deliverable besides the README. Save `post`, `script`, \
+                 `video_prompts` or `portfolio_case`, or copy a file into deliverables/."
+                    .into(),
+            ),
+            Blocker::TooManyFiles { count } => {
+                let limit = limits::DELIVERY_FILES;
+                let message = format!("There are {count} files; the limit is {limit}. Withdraw some.");
+                ("too_many_files", message)
+            }
+            Blocker::TotalTooLarge { bytes } => {
+                let limit = limits::DELIVERY_BYTES;
+                let message = format!("The files have {bytes} bytes; the limit is {limit}. Withdraw some.");
+                ("total_too_large", message)
+            }
+            Blocker::VideoNoticeMissing { document } => {
+                let [en, ru, zh] = VIDEO_NOTICES;
+                let message = format!("There is no video, so `{document}` must say \"{en}\", \"{ru}\" or \"{zh}\".");
+                ("video_notice_missing", message)
+            }
+            Blocker::BadFile { path, bytes, fault } => {
+                (fault.code(), format!("\"{path}\" ({bytes} bytes) {fault}. Replace or withdraw it."))
+            }
+            Blocker::QaMissing => ("qa_missing", "There is no QA. Record one with review_project.".into()),
+            Blocker::QaFailed => ("qa_failed", "The QA failed. Mend what it found, then record a new one.".into()),
+            Blocker::QaStale => (
+                "qa_stale",
+                "The work changed, or was objected to, after the QA. Review it and record a new QA.".into(),
+            ),
+            Blocker::ChangedAfterQa { path } => {
+                ("qa_stale", format!("{path} changed after the QA. Review it and record a new QA."))
+            }
+            Blocker::TasksOpen { ids } => {
+                let (count, first) = (ids.len(), ids[..ids.len().min(20)].join(", "));
+                ("tasks_open", format!("Open tasks: {count} ({first}). Set each to done or cancelled."))
+            }
+            Blocker::DependencyOpen { task, dependency, status } => (
+                "dependency_open",
+                format!("{task} depends on {dependency}, which is `{status}`. Finish it first."),
+            ),
+            Blocker::StageNotReady { stage } => {
+                ("stage_not_ready", format!("The stage is `{stage}`. Set `ready` with set_project_stage."))
+            }
+        };
+        Self { code, message }
+    }
+}
+
+impl From<Warning> for Finding {
+    fn from(warning: Warning) -> Self {
+        let (code, message) = match warning {
+            Warning::VideoNoticeBesideVideo { document } => (
+                "video_notice_beside_video",
+                format!("`{document}` says that no video was generated, but there is a video."),
+            ),
+            Warning::OverCap(Totals { spent, currency, cap, .. }) => (
+                "over_cap",
+                format!("{spent} {currency} is spent, over the cap of {cap}. Tell the owner."),
+            ),
+            Warning::FeedbackUnresolved { id, target, decision, reason } => (
+                "feedback_unresolved",
+                format!("`{target}` is unchanged since {id} said {decision}: {reason:.200}"),
+            ),
+            Warning::DocumentShrank { kind, before, after, version } => (
+                "document_shrank",
+                format!(
+                    "`{kind}` shrank from {before} to {after} bytes. If that was a mistake, save \
+                     with the mode \"restore\" and the version {version}."
+                ),
+            ),
+        };
+        Self { code, message }
+    }
+}
+
+impl FileFault {
+    pub fn code(&self) -> &'static str {
+        match self {
+            Self::Flaw(flaw) => flaw.name(),
+            Self::UnsafeName => "unsafe_name",
+            Self::Hidden => "hidden_file",
+            Self::UnknownFormat => "unknown_format",
+            Self::Collision { .. } => "name_collision",
+        }
+    }
+}
+
+/// The fault in words that follow the file's name.
+impl fmt::Display for FileFault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Flaw(Flaw::Symlink) => write!(f, "is a symbolic link"),
+            Self::Flaw(Flaw::HardLink) => write!(f, "has a second hard link"),
+            Self::Flaw(Flaw::Special) => write!(f, "is not a plain file"),
+            Self::Flaw(Flaw::Mount) => write!(f, "is a mount point"),
+            Self::Flaw(Flaw::TooLarge) => write!(f, "is over {} bytes", limits::DELIVERABLE_BYTES),
+            Self::Flaw(Flaw::TooDeep) => {
+                write!(f, "is more than {} folders deep", limits::FOLDER_DEPTH)
+            }
+            Self::Flaw(Flaw::Unreadable) => write!(f, "cannot be read with its permissions"),
+            Self::UnsafeName => f.write_str(
+                "cannot be unpacked safely everywhere (valid UTF-8, no \\ : * ? \" < > | or \
+                 control character, no final dot or space, no device name)",
+            ),
+            Self::Hidden => write!(f, "is hidden"),
+            Self::UnknownFormat => {
+                write!(f, "is none of {} {}", NON_VIDEO_FORMATS.join(" "), VIDEO_FORMATS.join(" "))
+            }
+            Self::Collision { other } => {
+                write!(f, "collides with {other:?} by letter case or Unicode form")
+            }
+        }
+    }
+}

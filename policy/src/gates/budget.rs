@@ -1,0 +1,109 @@
+//! Costs and the cap. No tool raises a cap: only the gates named `owner_` can.
+
+use serde_json::json;
+
+use super::permitted::{Permitted, check_revision};
+use crate::budget::{Cost, Currency, Money};
+use crate::facts::Facts;
+use crate::names::number_in;
+use crate::records::{Budget, CapChange, CostLog};
+use crate::{Extra, Refusal, Result, Revision, Slug, limits};
+
+/// Money that the caller says was spent.
+pub struct NewCost<'a> {
+    pub amount: Money,
+    /// `None` means the currency of the cap.
+    pub currency: Option<&'a Currency>,
+    pub description: &'a str,
+}
+
+impl NewCost<'_> {
+    /// Checks what can be checked without the project.
+    pub fn validate(&self) -> Result<()> {
+        if self.amount == Money::default() {
+            let hint = "Record only what was really spent.";
+            return Err(Refusal::invalid("`amount` is 0; a cost is positive.", hint));
+        }
+        limits::filled("description", self.description, limits::NOTE_CHARS)
+    }
+
+    /// Adds the cost to `costs`, with the next free id.
+    pub(crate) fn add_to(&self, costs: &mut Vec<Cost>, cap_currency: &Currency, now: &str) {
+        let last = costs.iter().map(|cost| number_in(&cost.id)).max();
+        costs.push(Cost {
+            id: format!("C{}", last.unwrap_or(0) + 1),
+            amount: self.amount,
+            currency: self.currency.unwrap_or(cap_currency).clone(),
+            description: self.description.into(),
+            recorded: now.into(),
+            voided: None,
+            extra: Extra::new(),
+        });
+    }
+}
+
+/// Permits recording a cost. The money is already spent, so the cap does not stop it.
+pub fn record_cost(
+    project: &impl Facts,
+    cost: &NewCost<'_>,
+    expected: &Revision,
+) -> Result<Permitted> {
+    let (budget, mut log) = (project.budget()?, project.list::<CostLog>()?);
+    check_revision(expected, project.revision()?)?;
+    cost.add_to(&mut log.costs, &budget.currency, &project.now());
+    Permitted::record(project, Some(&log))
+}
+
+/// Permits a cap that is no higher than the present one.
+pub fn lower_cap(project: &impl Facts, cap: Money, expected: &Revision) -> Result<Permitted> {
+    let budget = project.budget()?;
+    check_revision(expected, project.revision()?)?;
+    check_not_raised(project.slug(), budget.cap, cap)?;
+    change_cap(project, budget, cap, "agent", None)
+}
+
+/// Permits any cap. It is the owner's command, and no MCP tool leads here.
+pub fn owner_set_cap(project: &impl Facts, cap: Money, reason: Option<&str>) -> Result<Permitted> {
+    change_cap(project, project.budget()?, cap, "owner", reason)
+}
+
+/// Permits voiding a cost. It is the owner's command, and no MCP tool leads here.
+pub fn owner_void_cost(project: &impl Facts, id: &str, reason: Option<&str>) -> Result<Permitted> {
+    let mut log = project.list::<CostLog>()?;
+    let Some(cost) = log.costs.iter_mut().find(|cost| cost.id.eq_ignore_ascii_case(id.trim()))
+    else {
+        let hint = format!("`hermes-studio status {}` lists the costs.", project.slug());
+        return Err(Refusal::not_found("cost", id, log.costs.iter().map(|cost| &cost.id), &hint));
+    };
+    let was_void = cost.voided.is_some();
+    cost.voided = Some(json!({"by": "owner", "reason": reason, "recorded": project.now()}));
+    Permitted::record(project, (!was_void).then_some(&log))
+}
+
+pub(crate) fn check_not_raised(slug: &Slug, cap: Money, new: Money) -> Result<()> {
+    if new <= cap {
+        return Ok(());
+    }
+    Err(Refusal::invalid(
+        format!("`cap` is {new}, above the present {cap}. No tool raises a cap."),
+        format!("Only the owner can, by running: hermes-studio budget set-cap {slug} {new}"),
+    ))
+}
+
+fn change_cap(
+    project: &impl Facts,
+    mut budget: Budget,
+    cap: Money,
+    by: &str,
+    reason: Option<&str>,
+) -> Result<Permitted> {
+    let from = std::mem::replace(&mut budget.cap, cap);
+    budget.changes.push(json!(CapChange {
+        from: Some(from),
+        to: Some(cap),
+        by: by.into(),
+        reason: reason.map(Into::into),
+        recorded: project.now(),
+    }));
+    Permitted::record(project, (from != cap).then_some(&budget))
+}

@@ -1,0 +1,83 @@
+//! The stage `ready`, the package, and moves in and out of the deliverables.
+
+use std::path::Path;
+
+use super::permitted::{Permitted, check_revision};
+use crate::delivery::{CANNOT_PACKAGE, structure, unfinished};
+use crate::facts::Facts;
+use crate::findings::Blocker;
+use crate::inventory::{DELIVERABLES, WITHHELD, display_name, hash_of_files};
+use crate::package::Package;
+use crate::permit::{Change, Permit};
+use crate::records::{Manifest, TaskList};
+use crate::stage::Stage;
+use crate::{Code, Refusal, Result, Revision, hash};
+
+pub(crate) const NOT_READY: &str = "The project is not ready";
+
+/// Permits a move to any stage, but to `ready` only with a current QA and no open task.
+pub fn set_stage(project: &impl Facts, stage: Stage, expected: &Revision) -> Result<Permitted> {
+    check_revision(expected, project.revision()?)?;
+    if stage == Stage::Ready {
+        Refusal::if_blocked(NOT_READY, ready_blockers(project)?)?;
+    }
+    let before = project.manifest()?;
+    let manifest = Manifest { stage, ..before.clone() };
+    Permitted::record(project, (stage != before.stage).then_some(&manifest))
+}
+
+/// Permits a package, and says what it holds. The stage `ready` shows only that its conditions
+/// held once, so they are checked again.
+pub fn package(project: &impl Facts, expected: &Revision) -> Result<(Permit, Package)> {
+    let (structure, unfinished) = (structure(project)?.blockers, ready_blockers(project)?);
+    check_revision(expected, project.revision()?)?;
+    let stage = stage_blocker(project.manifest()?.stage);
+    Refusal::if_blocked(CANNOT_PACKAGE, unfinished.into_iter().chain(stage).chain(structure))?;
+    let package = Package::of(project)?;
+    let files = hash::of_list(package.entries.iter().map(|entry| (&*entry.name, entry.sha256)));
+    Ok((permit(project, Change::Export { files })?, package))
+}
+
+/// Permits a move between `deliverables/` and `withheld/` that overwrites nothing.
+pub fn relocate(
+    project: &impl Facts,
+    from: &Path,
+    to: &Path,
+    expected: &Revision,
+) -> Result<Permit> {
+    // A name that differs only in Unicode form is the same name to callers.
+    let (name, inventory) = (display_name(to), project.inventory()?);
+    let is_taken = project.exists(to)? || inventory.get(&name).is_some();
+    check_revision(expected, &inventory.revision)?;
+    check_not_overwritten(&name, is_taken)?;
+    let files = if from.starts_with(DELIVERABLES) && to.starts_with(WITHHELD) {
+        inventory.under(from)
+    } else if from.starts_with(WITHHELD) && to.starts_with(DELIVERABLES) {
+        project.withheld_files(from, to)?
+    } else {
+        return Err(Refusal::bug("A file moves only between deliverables/ and withheld/."));
+    };
+    permit(project, Change::Move { from: from.into(), to: to.into(), files: hash_of_files(&files) })
+}
+
+pub(crate) fn stage_blocker(stage: Stage) -> Option<Blocker> {
+    (stage != Stage::Ready).then_some(Blocker::StageNotReady { stage })
+}
+
+pub(crate) fn check_not_overwritten(name: &str, is_taken: bool) -> Result<()> {
+    if !is_taken {
+        return Ok(());
+    }
+    let hint =
+        "Nothing is ever overwritten. Withdraw that one first, or reinstate a folder file by file.";
+    Err(Refusal::new(Code::AlreadyExists, format!("{name} already exists."), hint))
+}
+
+fn ready_blockers(project: &impl Facts) -> Result<Vec<Blocker>> {
+    Ok(unfinished(project.qa_status()?, &project.list::<TaskList>()?.tasks))
+}
+
+fn permit(project: &impl Facts, change: Change) -> Result<Permit> {
+    let (slug, revision) = (project.slug().clone(), Some(project.revision()?.clone()));
+    Ok(Permit { slug, revision, changes: [change].into() })
+}

@@ -1,0 +1,72 @@
+//! Saving a document.
+
+use super::permitted::Permitted;
+use crate::documents::{check_content, check_size};
+use crate::facts::Facts;
+use crate::{Code, Digest, Refusal, Result, Section, hash};
+
+/// What a save would put in a document.
+#[derive(Clone, Copy)]
+pub enum NewText<'a> {
+    /// A whole text that the caller sent.
+    Sent(&'a str),
+    /// A text made from the present one, or copied from another project, with its bytes.
+    Derived { text: &'a str, bytes: &'a [u8] },
+    /// A version from history. It comes back as it was, even if a new text could not be like it.
+    Restored(&'a [u8]),
+}
+
+/// Permits a save by a caller who has the hash of the document as it now is.
+///
+/// Sending the text that is already there needs no hash, since it can lose nothing. The file is
+/// then left alone, so it keeps its BOM and its encoding, which the caller is never shown.
+pub fn save(
+    project: &impl Facts,
+    kind: Section,
+    new: NewText<'_>,
+    expected: Option<Digest>,
+) -> Result<Permitted> {
+    kind.require_document()?;
+    let current = project.sha256(kind)?;
+    if let NewText::Sent(text) = new
+        && (current == Some(hash::of(text))
+            || project.text(kind).is_ok_and(|old| old.as_deref() == Some(text)))
+    {
+        return Permitted::sections(project, Vec::new());
+    }
+    check_hash(kind, expected, current)?;
+    let bytes = match new {
+        NewText::Sent(text) => check_text(kind, text).map(|()| text.as_bytes())?,
+        NewText::Derived { text, bytes } => check_text(kind, text).map(|()| bytes)?,
+        NewText::Restored(bytes) => bytes,
+    };
+    Permitted::sections(project, vec![(kind, bytes.into())])
+}
+
+/// Refuses a text that is too large, or that `kind` cannot hold.
+pub fn check_text(kind: Section, text: &str) -> Result<()> {
+    check_size(kind, text.len())?;
+    check_content(kind, text)
+}
+
+/// Refuses a hash that is not the current one. The refusal withholds the current hash, so that
+/// the caller has to look again.
+pub fn check_hash(kind: Section, expected: Option<Digest>, current: Option<Digest>) -> Result<()> {
+    let (cause, hint) = match (expected, current) {
+        _ if expected == current => return Ok(()),
+        (_, None) => (
+            "does not exist, but `expected_sha256` was sent",
+            "If you mean to create it, call again without `expected_sha256`.",
+        ),
+        (None, _) => (
+            "already exists, and no `expected_sha256` was sent",
+            "Read it with read_project, merge your text with it, and save with its `sha256`.",
+        ),
+        _ => (
+            "has changed since `expected_sha256` was read",
+            "Call read_project with view \"diff\" and your old hash as `version`, \
+             merge the changes, and save with the `sha256` that it returns.",
+        ),
+    };
+    Err(Refusal::new(Code::Conflict, format!("`{kind}` {cause}. Nothing was saved."), hint))
+}

@@ -1,0 +1,20 @@
+//! Every function that can give a [`Permit`](crate::permit::Permit).
+//!
+//! A gate gets the [`Facts`](crate::facts::Facts) of a project and what the caller asks for. It
+//! refuses, or it works out the new bytes itself and permits exactly those.
+
+pub(crate) mod budget;
+pub(crate) mod delivery;
+pub(crate) mod documents;
+pub(crate) mod permitted;
+pub(crate) mod projects;
+pub(crate) mod review;
+pub(crate) mod tasks;
+
+pub use self::budget::{NewCost, lower_cap, owner_set_cap, owner_void_cost, record_cost};
+pub use self::delivery::{package, relocate, set_stage};
+pub use self::documents::{NewText, check_hash, check_text, save};
+pub use self::permitted::{Permitted, Writes};
+pub use self::projects::{NewProject, check_free, create, is_importable, owner_import};
+pub use self::review::{NewQa, OtherLog, feedback, qa};
+pub use self::tasks::{add_tasks, set_tasks};

@@ -1,0 +1,96 @@
+//! Making a project, or importing one.
+
+use std::path::PathBuf;
+
+use super::permitted::{Permitted, Writes};
+use crate::documents::check_size;
+use crate::inventory::{DELIVERABLES, IMPORTED};
+use crate::permit::Change;
+use crate::records::{self, Budget, Format, Manifest};
+use crate::stage::Stage;
+use crate::{Code, Digest, Extra, Refusal, Result, Section, Slug, TargetKind, limits};
+
+/// What the caller says about a new project.
+pub struct NewProject<'a> {
+    pub title: &'a str,
+    pub brief: &'a str,
+    pub target_kind: Option<TargetKind>,
+}
+
+impl NewProject<'_> {
+    /// Checks what can be checked without the studio.
+    pub fn validate(&self) -> Result<()> {
+        limits::filled("title", self.title, limits::TITLE_CHARS)?;
+        check_size(Section::Brief, self.brief.len())?;
+        limits::filled("brief", self.brief, limits::DOCUMENT_BYTES)
+    }
+}
+
+/// Permits a new project, with the studio's default `budget`. Of the sections in `copied`, which
+/// come from another project, it takes only those of the world.
+pub fn create(
+    slug: &Slug,
+    is_taken: bool,
+    new: &NewProject<'_>,
+    budget: &Budget,
+    copied: Writes,
+    now: &str,
+) -> Result<Permitted> {
+    check_free(slug, is_taken)?;
+    let manifest = Manifest {
+        format: Format,
+        slug: slug.to_string(),
+        title: new.title.trim().into(),
+        created: now.into(),
+        stage: Stage::Brief,
+        target_kind: new.target_kind,
+        extra: Extra::new(),
+    };
+    let mut writes = vec![
+        (Section::Project, records::encode(&manifest)?),
+        (Section::Budget, records::encode(budget)?),
+        (Section::Brief, new.brief.into()),
+    ];
+    writes.extend(copied.into_iter().filter(|(section, _)| Section::WORLD.contains(section)));
+    Ok(Permitted::new(slug, None, writes))
+}
+
+/// Permits a project that the owner brings from an older studio. No MCP tool leads here.
+/// `files` are those that are not sections, with their paths in the new project.
+pub fn owner_import(
+    slug: &Slug,
+    is_taken: bool,
+    sections: Writes,
+    files: impl IntoIterator<Item = (PathBuf, Digest)>,
+) -> Result<Permitted> {
+    check_free(slug, is_taken)?;
+    if let Some((section, _)) = sections.iter().find(|(section, _)| !is_importable(*section)) {
+        return Err(Refusal::bug(format!("An import cannot bring `{section}`.")));
+    }
+    let mut permitted = Permitted::new(slug, None, sections);
+    for (path, sha256) in files {
+        let is_section = path.to_str().and_then(Section::at).is_some();
+        if is_section || !(path.starts_with(DELIVERABLES) || path.starts_with(IMPORTED)) {
+            return Err(Refusal::bug(format!("An import cannot copy a file to {path:?}.")));
+        }
+        permitted.permit.changes.insert(Change::Copy { path, sha256 });
+    }
+    Ok(permitted)
+}
+
+/// An import may bring anything but a QA, which would vouch for work that was never judged here.
+pub fn is_importable(section: Section) -> bool {
+    !matches!(section, Section::Qa | Section::QaMetadata)
+}
+
+/// Refuses a slug that something in `projects/` already has as its name.
+pub fn check_free(slug: &Slug, is_taken: bool) -> Result<()> {
+    if !is_taken {
+        return Ok(());
+    }
+    Err(Refusal::new(
+        Code::AlreadyExists,
+        format!("The project `{slug}` already exists."),
+        "Resume it with read_project, or pass another `slug` for a new project.",
+    ))
+}

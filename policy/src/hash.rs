@@ -1,0 +1,21 @@
+//! SHA-256.
+
+use sha2::{Digest as _, Sha256};
+
+use crate::Digest;
+
+/// The hash of these bytes.
+pub fn of(bytes: impl AsRef<[u8]>) -> Digest {
+    Digest(Sha256::digest(bytes).into())
+}
+
+/// Hashes a list of paths with their hashes. No path holds a NUL, so no two lists run together.
+pub fn of_list<'a>(files: impl IntoIterator<Item = (&'a str, Digest)>) -> Digest {
+    let mut hasher = Sha256::new();
+    for (path, digest) in files {
+        hasher.update(path);
+        hasher.update([0]);
+        hasher.update(digest.0);
+    }
+    Digest(hasher.finalize().into())
+}

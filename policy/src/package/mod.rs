@@ -1,0 +1,112 @@
+//! What a package holds, and so what leaves the studio: the deliverables, the brief, a short
+//! `project.json` and `qa.md`. Nothing else does.
+
+mod qa_text;
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+pub(crate) use self::qa_text::qa_text;
+pub use self::qa_text::{check_name, outcome_name};
+use crate::facts::Facts;
+use crate::files::fault_in_name;
+use crate::inventory::{DELIVERABLES, FileInfo};
+use crate::records::{self, Format, QaRecord};
+use crate::verdicts::Provenance;
+use crate::{Digest, Keyword, Refusal, Result, Role, Section, hash, qa};
+
+pub struct Package {
+    /// Sorted by name.
+    pub entries: Vec<Entry>,
+    /// The files that the QA judged. Each file is compared with this as it is packed.
+    pub judged: qa::Fingerprint,
+}
+
+pub struct Entry {
+    pub name: String,
+    pub sha256: Digest,
+    pub source: Source,
+}
+
+pub enum Source {
+    /// Written from the records, never taken from a file that could have been edited.
+    Generated(Vec<u8>),
+    /// A file that the QA judged, by its name on disk.
+    File(PathBuf),
+}
+
+/// A package's `project.json`.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct About {
+    pub format: Format,
+    pub slug: String,
+    pub title: String,
+    pub created: String,
+    pub video_generated: bool,
+    pub qa: AboutQa,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct AboutQa {
+    pub provenance: Option<Provenance>,
+    pub date: String,
+    pub identity_verified: bool,
+}
+
+impl Package {
+    /// Lists the content of a project that has a QA. It reads no deliverable.
+    pub fn of(project: &impl Facts) -> Result<Self> {
+        let manifest = project.manifest()?;
+        let record = project.record::<QaRecord>()?;
+        let record = record.ok_or_else(|| Refusal::bug("A package was planned without a QA."))?;
+        let about = About {
+            format: Format,
+            slug: project.slug().to_string(),
+            title: manifest.title.clone(),
+            created: manifest.created.clone(),
+            video_generated: record.video_generated,
+            qa: AboutQa {
+                provenance: Some(record.reviewer.provenance),
+                date: record.recorded.clone(),
+                identity_verified: false,
+            },
+        };
+        let generated = [
+            (Section::Project, records::encode(&about)?),
+            (Section::Qa, qa_text(&manifest.title, &record).into()),
+        ];
+        let generated = generated.map(|(section, bytes)| Entry {
+            name: section.path().into(),
+            sha256: hash::of(&bytes),
+            source: Source::Generated(bytes),
+        });
+        let is_copied = |file: &&FileInfo| match Section::at(&file.path) {
+            Some(section) => section.in_package() && section.is_document(),
+            None => file.is_deliverable(),
+        };
+        let files = project.inventory()?.files.iter().filter(is_copied).map(|file| Entry {
+            name: file.path.clone(),
+            sha256: file.digest,
+            source: Source::File(file.on_disk.clone()),
+        });
+        let mut entries: Vec<_> = files.chain(generated).collect();
+        entries.sort_by(|a, b| a.name.cmp(&b.name));
+        Ok(Self { entries, judged: record.judged })
+    }
+}
+
+/// The files that every package has beside its deliverables.
+pub fn required_files<'a>() -> impl Iterator<Item = &'a str> {
+    let is_required =
+        |section: &&Section| section.in_package() && section.role() != Role::Delivered;
+    Section::ALL.iter().filter(is_required).map(|section| section.path())
+}
+
+/// Whether a package can have a file of this name.
+pub fn may_hold(name: &str) -> bool {
+    let is_deliverable = name.split_once('/').is_some_and(|(top, _)| top == DELIVERABLES);
+    required_files().any(|path| path == name) || is_deliverable && fault_in_name(name).is_none()
+}

@@ -1,0 +1,90 @@
+//! `qa.md`: the QA record for people, in the studio's language. It goes into the package, so it
+//! never holds a `source_ref`.
+
+use crate::qa::{self, Check, Outcome};
+use crate::records::{Language, QaRecord};
+use crate::verdicts::Provenance;
+
+pub(crate) fn qa_text(title: &str, record: &QaRecord) -> String {
+    let say = |en: &'static str, ru: &'static str| record.language.say(en, ru);
+    let result = match qa::passed(&record.checks) {
+        true => say("passed", "пройдена"),
+        false => say("failed", "не пройдена"),
+    };
+    let reviewer = match record.reviewer.provenance {
+        Provenance::User => say(
+            "The user's review, as the agent reported it.",
+            "Оценка пользователя, записанная со слов агента.",
+        ),
+        _ => say(
+            "The agent reviewed its own work. A self-review is not independent.",
+            "Агент проверял свою работу сам. Самопроверка не является независимой.",
+        ),
+    };
+    let video = match record.video_generated {
+        true => say("The deliverables include a video file.", "Среди материалов есть видеофайл."),
+        false => say("No video was generated.", "Видео не создавалось."),
+    };
+    let mut text = format!(
+        "# {}: {}\n\n- {}: {result}\n- {}: {}\n- {} (`{}`): {reviewer} {}\n- {video}\n",
+        say("QA", "Проверка качества"),
+        escape_markdown(title),
+        say("Result", "Итог"),
+        say("Date", "Дата"),
+        escape_markdown(&record.recorded),
+        say("Reviewer", "Кто проверял"),
+        record.reviewer.provenance,
+        say(
+            "The author's identity was not verified.",
+            "Сервер не может установить, кто написал оценку."
+        ),
+    );
+    for (check, answer) in &record.checks {
+        let name = check_name(record.language, *check);
+        let outcome = outcome_name(record.language, answer.status);
+        text += &format!(
+            "\n## {name} (`{check}`)\n\n**{outcome}**: {}\n",
+            escape_markdown(&answer.evidence)
+        );
+    }
+    text += &format!("\n## {}\n\n", say("Limitations", "Ограничения"));
+    if record.limitations.is_empty() {
+        text += say("None were stated.\n", "Не указаны.\n");
+    }
+    for limitation in &record.limitations {
+        text += &format!("- {}\n", escape_markdown(limitation));
+    }
+    text
+}
+
+pub fn check_name(language: Language, check: Check) -> &'static str {
+    match check {
+        Check::BriefAlignment => language.say("Alignment with the brief", "Соответствие брифу"),
+        Check::FactsAndSources => language.say("Facts and sources", "Факты и источники"),
+        Check::RightsAndPrivacy => language.say("Rights and privacy", "Права и личные данные"),
+        Check::Craft => language.say("Craft", "Мастерство"),
+        Check::Delivery => language.say("Delivery", "Комплектность"),
+    }
+}
+
+pub fn outcome_name(language: Language, outcome: Outcome) -> &'static str {
+    match outcome {
+        Outcome::Pass => language.say("pass", "пройдено"),
+        Outcome::Fail => language.say("fail", "не пройдено"),
+        Outcome::NotApplicable => language.say("not applicable", "не применимо"),
+    }
+}
+
+/// Makes text one line that Markdown shows as it is: it can add no heading, link, image or HTML.
+fn escape_markdown(text: &str) -> String {
+    let mut line = String::new();
+    let words =
+        text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());
+    for c in words.collect::<Vec<_>>().join(" ").chars() {
+        if "\\<[*`&".contains(c) || (line.is_empty() && "#>-+~=_|".contains(c)) {
+            line.push('\\');
+        }
+        line.push(c);
+    }
+    line
+}

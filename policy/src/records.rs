@@ -1,0 +1,208 @@
+//! The JSON records of a project, in format 1. Each keeps the fields that it does not know.
+
+use std::collections::BTreeSet;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::budget::{Cost, Currency, Money};
+use crate::stage::Stage;
+use crate::tasks::Task;
+use crate::verdicts::{Reviewer, Verdict};
+use crate::{Extra, Refusal, Result, Section, TargetKind, qa};
+
+keywords! {
+    /// The language of the texts that the server writes for people.
+    Language { En = "en", Ru = "ru" }
+}
+
+impl Language {
+    /// Whichever of the two is in this language.
+    pub fn say<T>(self, en: T, ru: T) -> T {
+        if self == Self::Ru { ru } else { en }
+    }
+}
+
+/// The JSON content of one section.
+pub trait Record: Serialize + DeserializeOwned {
+    const SECTION: Section;
+
+    /// What is wrong with a record that has the right shape.
+    fn fault(&self) -> Option<String> {
+        None
+    }
+}
+
+/// The `format` field. A newer one does not parse, so its record is never overwritten.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[serde(into = "u64", try_from = "u64")]
+pub struct Format;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Manifest {
+    pub format: Format,
+    /// Only for people to read. The project's real slug is the name of its folder.
+    #[serde(default)]
+    pub slug: String,
+    pub title: String,
+    pub created: String,
+    pub stage: Stage,
+    #[serde(default)]
+    pub target_kind: Option<TargetKind>,
+    #[serde(flatten)]
+    pub extra: Extra,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct TaskList {
+    format: Format,
+    pub tasks: Vec<Task>,
+    #[serde(flatten)]
+    extra: Extra,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Budget {
+    format: Format,
+    pub currency: Currency,
+    pub cap: Money,
+    /// Each [`CapChange`], oldest first. They stay raw JSON, so that an entry that the owner
+    /// edited by hand is kept as it is.
+    #[serde(default)]
+    pub changes: Vec<Value>,
+    #[serde(flatten)]
+    extra: Extra,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct CapChange {
+    pub from: Option<Money>,
+    pub to: Option<Money>,
+    /// `owner` or `agent`.
+    pub by: String,
+    pub reason: Option<String>,
+    pub recorded: String,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct CostLog {
+    format: Format,
+    pub costs: Vec<Cost>,
+    #[serde(flatten)]
+    extra: Extra,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct FeedbackLog {
+    format: Format,
+    pub verdicts: Vec<Verdict>,
+    #[serde(flatten)]
+    extra: Extra,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct QaRecord {
+    pub format: Format,
+    pub recorded: String,
+    #[serde(flatten)]
+    pub reviewer: Reviewer,
+    /// Always false: a provenance is only what the caller claims.
+    pub identity_verified: bool,
+    /// False for a self-review.
+    pub independent: bool,
+    /// The language of `qa.md`. It is stored so that a change of settings does not change a package.
+    pub language: Language,
+    pub video_generated: bool,
+    pub checks: qa::Checks,
+    pub limitations: Vec<String>,
+    /// The feedback log's last sequence number at the time. Verdicts past it came later.
+    pub verdicts_seen: usize,
+    pub judged: qa::Fingerprint,
+    #[serde(flatten)]
+    pub extra: Extra,
+}
+
+impl Budget {
+    pub fn new(currency: Currency, cap: Money) -> Self {
+        Self { format: Format, currency, cap, changes: Vec::new(), extra: Extra::new() }
+    }
+}
+
+impl CapChange {
+    /// Reads a stored change. One that was edited past recognition reads as empty.
+    pub fn read(stored: &Value) -> Self {
+        Self::deserialize(stored).unwrap_or_default()
+    }
+}
+
+impl Record for Manifest {
+    const SECTION: Section = Section::Project;
+}
+
+impl Record for TaskList {
+    const SECTION: Section = Section::Tasks;
+
+    fn fault(&self) -> Option<String> {
+        let mut ids = BTreeSet::new();
+        let repeated = self.tasks.iter().find(|task| !ids.insert(&task.id))?;
+        Some(format!("two tasks have the id {:?}", repeated.id))
+    }
+}
+
+impl Record for Budget {
+    const SECTION: Section = Section::Budget;
+}
+
+impl Record for CostLog {
+    const SECTION: Section = Section::Costs;
+}
+
+impl Record for FeedbackLog {
+    const SECTION: Section = Section::FeedbackLog;
+}
+
+impl Record for QaRecord {
+    const SECTION: Section = Section::QaMetadata;
+}
+
+/// Reads a record, or says why it cannot be read.
+pub fn parse<R: Record>(text: &str) -> Result<R, String> {
+    let record: R = serde_json::from_str(text)
+        .map_err(|error| newer_format(text.as_bytes()).unwrap_or_else(|| error.to_string()))?;
+    record.fault().map_or(Ok(record), Err)
+}
+
+/// Writes JSON that people can read and that git can compare.
+pub fn encode(record: &impl Serialize) -> Result<Vec<u8>> {
+    let mut bytes = serde_json::to_vec_pretty(record)
+        .map_err(|error| Refusal::bug(format!("A record is not JSON: {error}.")))?;
+    bytes.push(b'\n');
+    Ok(bytes)
+}
+
+/// The error for JSON that has another `format` than ours, whatever else it holds.
+pub fn newer_format(bytes: &[u8]) -> Option<String> {
+    let value: Value = serde_json::from_slice(bytes).ok()?;
+    Format::try_from(value["format"].as_u64()?).err()
+}
+
+impl From<Format> for u64 {
+    fn from(_: Format) -> Self {
+        1
+    }
+}
+
+impl TryFrom<u64> for Format {
+    type Error = String;
+
+    fn try_from(number: u64) -> Result<Self, String> {
+        match number {
+            1 => Ok(Self),
+            _ => Err(format!(
+                "its format is {number}, and this hermes-studio knows only 1; a newer release may read it"
+            )),
+        }
+    }
+}

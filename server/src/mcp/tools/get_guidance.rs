@@ -1,0 +1,25 @@
+//! The tool `get_guidance`.
+
+use hermes_studio_core::reply::{self, Outcome};
+use hermes_studio_core::{Studio, ops};
+
+use super::args::Args;
+use super::schema::Schema::Name;
+use super::schema::{Field, OFFSET};
+use super::tool::{Effect, Tool};
+
+pub(crate) const TOOL: Tool = Tool {
+    name: "get_guidance",
+    description: "Read the studio's rules, owner's taste and craft guides. Call it first in a chat \
+            with module \"start\". Before writing, read the craft at hand: studio-post, \
+            studio-script, studio-image-prompts or studio-video-prompts. studio_status lists \
+            all modules.",
+    effect: Effect::Reads,
+    fields: &[Field::required("module", Name), OFFSET],
+    selector: None,
+    call,
+};
+
+fn call(studio: &Studio, args: &Args<'_>) -> Outcome {
+    reply::guidance(ops::guidance(studio, args.need("module")?)?, args.offset()?)
+}

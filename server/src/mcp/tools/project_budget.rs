@@ -1,0 +1,49 @@
+//! The tool `project_budget`.
+
+use hermes_studio_core::reply::{self, Outcome};
+use hermes_studio_core::{Studio, ops};
+use hermes_studio_policy::gates::NewCost;
+
+use super::args::Args;
+use super::schema::Schema::{Choice, Decimal, Hash, Name};
+use super::schema::{Field, SLUG};
+use super::tool::{Effect, Tool};
+
+pub(crate) const TOOL: Tool = Tool {
+    name: "project_budget",
+    description: "See a project's budget, or record money already spent. get is the default. \
+            record_fact takes amount and description; lower_cap takes cap; both need \
+            expected_revision. It pays for and permits nothing. Only the owner can raise a cap.",
+    effect: Effect::Changes,
+    fields: &[
+        SLUG,
+        Field::optional("action", Choice(|| vec!["get", "record_fact", "lower_cap"])),
+        Field::optional("amount", Decimal).about("Such as 12.50").used_by(&["record_fact"]),
+        Field::optional("currency", Name).about("Default: the cap's").used_by(&["record_fact"]),
+        Field::optional("description", Name).used_by(&["record_fact"]),
+        Field::optional("cap", Decimal).used_by(&["lower_cap"]),
+        Field::optional("expected_revision", Hash),
+    ],
+    selector: Some("action"),
+    call,
+};
+
+fn call(studio: &Studio, args: &Args<'_>) -> Outcome {
+    let slug = args.need("slug")?;
+    match args.need("action")? {
+        "record_fact" => {
+            let (amount, currency) = (args.need("amount")?, args.get("currency")?);
+            let cost = NewCost {
+                amount,
+                currency: currency.as_ref(),
+                description: args.need("description")?,
+            };
+            reply::whole(ops::record_cost(studio, &slug, &cost, &args.need("expected_revision")?)?)
+        }
+        "lower_cap" => {
+            let (cap, expected) = (args.need("cap")?, args.need("expected_revision")?);
+            reply::whole(ops::lower_cap(studio, &slug, cap, &expected)?)
+        }
+        _ => reply::whole(ops::budget(studio, &slug)?),
+    }
+}

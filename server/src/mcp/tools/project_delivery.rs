@@ -1,0 +1,42 @@
+//! The tool `project_delivery`.
+
+use hermes_studio_core::reply::{self, Outcome};
+use hermes_studio_core::{Studio, ops};
+
+use super::args::Args;
+use super::schema::Schema::{Choice, Hash, Name};
+use super::schema::{Field, OFFSET, SLUG, TARGET};
+use super::tool::{Effect, Tool};
+
+pub(crate) const TOOL: Tool = Tool {
+    name: "project_delivery",
+    description: "Check a project's deliverables, or package them as a ZIP. check (default) lists \
+            blockers. package needs the stage ready; give the owner the returned path. withdraw \
+            sets target aside and reinstate brings it back. All but check need \
+            expected_revision. Nothing is published, sent or deleted.",
+    effect: Effect::Changes,
+    fields: &[
+        SLUG,
+        Field::optional("action", Choice(|| vec!["check", "package", "withdraw", "reinstate"])),
+        Field::optional("expected_revision", Hash),
+        Field::optional("target", Name).about(TARGET).used_by(&["withdraw", "reinstate"]),
+        OFFSET,
+    ],
+    selector: Some("action"),
+    call,
+};
+
+fn call(studio: &Studio, args: &Args<'_>) -> Outcome {
+    let (slug, action) = (args.need("slug")?, args.need::<&str>("action")?);
+    if action == "check" {
+        return reply::check(ops::check(studio, &slug)?, args.offset()?);
+    }
+    let expected = args.need("expected_revision")?;
+    match action {
+        "withdraw" => reply::whole(ops::withdraw(studio, &slug, args.need("target")?, &expected)?),
+        "reinstate" => {
+            reply::whole(ops::reinstate(studio, &slug, args.need("target")?, &expected)?)
+        }
+        _ => reply::whole(ops::package(studio, &slug, &expected)?),
+    }
+}

@@ -1,0 +1,76 @@
+//! The tool `project_tasks`.
+
+use hermes_studio_core::reply::{self, Outcome};
+use hermes_studio_core::{Studio, ops};
+use hermes_studio_policy::{Result, tasks};
+
+use super::args::Args;
+use super::schema::Schema::{Choice, Hash, List, Name, Object, Text};
+use super::schema::{Field, OFFSET, SLUG, keywords};
+use super::tool::{Effect, Tool};
+
+pub(crate) const TOOL: Tool = Tool {
+    name: "project_tasks",
+    description: "List, add or update a project's tasks. list is the default. add needs title; set \
+            needs id and expected_revision. Use items for several at once, all or none. Tasks \
+            are optional, but open ones block the stage ready.",
+    effect: Effect::Changes,
+    fields: &[
+        SLUG,
+        Field::optional("action", Choice(|| vec!["list", "add", "set"])),
+        TASK[0].used_by(ADD_OR_SET),
+        TASK[1].used_by(ADD_OR_SET),
+        TASK[2].used_by(ADD_OR_SET),
+        TASK[3].used_by(ADD_OR_SET),
+        TASK[4].used_by(ADD_OR_SET),
+        Field::optional("items", List(&Object(&TASK))).used_by(ADD_OR_SET),
+        Field::optional("expected_revision", Hash),
+        OFFSET,
+    ],
+    selector: Some("action"),
+    call,
+};
+
+const ADD_OR_SET: &[&str] = &["add", "set"];
+
+const TASK: [Field; 5] = [
+    Field::optional("id", Name),
+    Field::optional("title", Name),
+    Field::optional("status", Choice(keywords::<tasks::Status>)),
+    Field::optional("depends_on", List(&Name)),
+    Field::optional("note", Text),
+];
+
+fn call(studio: &Studio, args: &Args<'_>) -> Outcome {
+    let slug = args.need("slug")?;
+    match args.need("action")? {
+        "add" => reply::task_change(ops::add_tasks(studio, &slug, &edits(args, "title")?)?),
+        "set" => {
+            let expected = args.need("expected_revision")?;
+            reply::task_change(ops::set_tasks(studio, &slug, &edits(args, "id")?, &expected)?)
+        }
+        _ => reply::task_list(ops::list_tasks(studio, &slug)?, args.offset()?),
+    }
+}
+
+/// The tasks in `items`, or else the one that the call's own fields describe. Each needs `key`.
+fn edits(args: &Args<'_>, key: &str) -> Result<Vec<tasks::Edit>> {
+    let read = |task: &Args<'_>| {
+        if !task.has(key) {
+            return Err(task.missing(key));
+        }
+        let mut edit = tasks::Edit::default();
+        edit.id = task.get("id")?;
+        edit.title = task.get("title")?;
+        edit.status = task.keyword("status")?;
+        edit.depends_on = task.get("depends_on")?;
+        edit.note = task.get("note")?;
+        Ok(edit)
+    };
+    if !args.has("items") {
+        return Ok(vec![read(args)?]);
+    }
+    let hint = "Put each task's fields inside its own item.";
+    args.exclude("items", &TASK.map(|field| field.name), hint)?;
+    args.each("items", read)
+}

@@ -1,0 +1,54 @@
+//! The tool `read_project`.
+
+use hermes_studio_core::reply::{self, Outcome};
+use hermes_studio_core::{Studio, View, ops};
+use hermes_studio_policy::{Refusal, Section};
+
+use super::args::Args;
+use super::schema::Schema::{Choice, Hash, Name};
+use super::schema::{Field, OFFSET, SLUG, keywords};
+use super::tool::{Effect, Tool};
+
+pub(crate) const TOOL: Tool = Tool {
+    name: "read_project",
+    description: "Read a project's overview or one of its documents. The overview (default) has all \
+            that resuming needs: hashes, revision, open tasks, verdicts, next_steps. For a long \
+            document use view \"outline\", then heading. After a conflict, view \"diff\" with \
+            your old sha256 as version shows what changed.",
+    effect: Effect::Reads,
+    fields: &[
+        SLUG,
+        Field::optional("section", Choice(|| [vec!["overview"], keywords::<Section>()].concat()))
+            .alias("kind"),
+        OFFSET,
+        Field::optional("view", Choice(|| vec!["text", "outline", "history", "diff"])),
+        Field::optional("version", Hash)
+            .about("sha256 of an earlier text")
+            .used_by(&["text", "outline", "diff"]),
+        Field::optional("heading", Name).used_by(&["text"]),
+    ],
+    selector: Some("view"),
+    call,
+};
+
+fn call(studio: &Studio, args: &Args<'_>) -> Outcome {
+    let slug = args.need("slug")?;
+    let view = match args.need("view")? {
+        "outline" => View::Outline { version: args.get("version")? },
+        "history" => View::History,
+        "diff" => View::Diff { version: args.need("version")? },
+        _ => View::Content { version: args.get("version")?, heading: args.get("heading")? },
+    };
+    match (args.keyword("section")?, view) {
+        (Some(section), view) => {
+            reply::read(ops::read(studio, &slug, section, &view)?, args.offset()?)
+        }
+        (None, View::Content { version: None, heading: None }) => {
+            reply::overview(ops::overview(studio, &slug)?)
+        }
+        (None, _) => Err(Refusal::invalid(
+            "`section` is the overview, which has no `view`, `version` or `heading`.",
+            "Name the document in `section`.",
+        )),
+    }
+}

@@ -1,0 +1,88 @@
+//! The tool `review_project`.
+
+use hermes_studio_core::reply::{self, Outcome};
+use hermes_studio_core::{Studio, ops};
+use hermes_studio_policy::gates::NewQa;
+use hermes_studio_policy::verdicts::{Decision, Item, Provenance, Reviewer};
+use hermes_studio_policy::{Keyword, Result, qa};
+
+use super::args::Args;
+use super::schema::Schema::{Choice, Flag, Hash, List, Name, Object};
+use super::schema::{Field, SLUG, Schema, TARGET, keywords};
+use super::tool::{Effect, Tool};
+
+pub(crate) const TOOL: Tool = Tool {
+    name: "review_project",
+    description: "Record feedback on a draft, or the final five-check QA. feedback takes items. qa \
+            takes checks and limitations; do it last, since any edit makes it stale. Give each \
+            check its own concrete evidence; only facts and rights may be not_applicable. Use \
+            provenance \"user\" only for the owner's own words, with source_ref.",
+    effect: Effect::Adds,
+    fields: &[
+        SLUG,
+        Field::required("action", Choice(|| vec!["feedback", "qa"])),
+        Field::required("expected_revision", Hash),
+        Field::optional("items", List(&Object(&VERDICT))).used_by(&["feedback"]),
+        Field::optional("checks", Object(&CHECKS)).used_by(&["qa"]),
+        Field::optional("limitations", List(&Name))
+            .about("What you could not check")
+            .used_by(&["qa"]),
+        Field::optional("provenance", Choice(keywords::<Provenance>)),
+        Field::optional("source_ref", Name).about("A link, or a date and a quote"),
+    ],
+    selector: Some("action"),
+    call,
+};
+
+const VERDICT: [Field; 5] = [
+    Field::optional("target", Name).about(TARGET),
+    Field::optional("decision", Choice(keywords::<Decision>)),
+    Field::required("reason", Name),
+    Field::optional("standing", Flag).about("Only if the owner said always or never"),
+    Field::optional("retracts", Name).about("Id of a verdict that no longer holds"),
+];
+
+const ANSWER: Schema = Object(&[
+    Field::required("status", Choice(keywords::<qa::Outcome>)),
+    Field::required("evidence", Name),
+]);
+
+const CHECKS: [Field; 5] = [
+    Field::required("brief_alignment", ANSWER),
+    Field::required("facts_and_sources", ANSWER),
+    Field::required("rights_and_privacy", ANSWER),
+    Field::required("craft", ANSWER),
+    Field::required("delivery", ANSWER),
+];
+
+fn call(studio: &Studio, args: &Args<'_>) -> Outcome {
+    let (slug, expected) = (args.need("slug")?, args.need("expected_revision")?);
+    let provenance = args.keyword("provenance")?.unwrap_or(Provenance::AgentSelfReview);
+    let reviewer = Reviewer::new(provenance, args.get("source_ref")?)?;
+    if args.need::<&str>("action")? == "feedback" {
+        let items = args.each("items", verdict)?;
+        return reply::whole(ops::feedback(studio, &slug, &items, &reviewer, &expected)?);
+    }
+    let checks = checks(&args.object("checks")?)?;
+    let limitations: Vec<String> = args.get("limitations")?.unwrap_or_default();
+    let new = NewQa { checks: &checks, limitations: &limitations, reviewer: &reviewer };
+    reply::whole(ops::qa(studio, &slug, &new, &expected)?)
+}
+
+fn verdict(args: &Args<'_>) -> Result<Item> {
+    let mut item = Item::default();
+    item.target = args.get("target")?;
+    item.decision = args.keyword("decision")?;
+    item.reason = args.need("reason")?;
+    item.standing = args.has("standing");
+    item.retracts = args.get("retracts")?;
+    Ok(item)
+}
+
+fn checks(args: &Args<'_>) -> Result<qa::Checks> {
+    let answer = |&check: &qa::Check| {
+        let answer = args.object(check.name())?;
+        Ok((check, qa::Answer::new(answer.need_keyword("status")?, answer.need("evidence")?)))
+    };
+    qa::Check::ALL.iter().map(answer).collect()
+}

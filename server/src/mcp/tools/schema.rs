@@ -1,0 +1,134 @@
+//! Describes a tool's arguments, and writes that description as JSON Schema.
+//!
+//! Schemas are flat and inline, since clients drop or corrupt anything cleverer.
+
+use hermes_studio_policy::{Keyword, Section, TargetKind};
+use serde_json::{Map, Value, json};
+
+/// What an argument holds.
+#[derive(Clone, Copy)]
+pub(crate) enum Schema {
+    /// A string kept as it is, in which `""` is a value.
+    Text,
+    /// A text, or a JSON array or object in place of its text.
+    Document,
+    /// A string kept as it is, in which a blank means absent.
+    Name,
+    /// A hash or a revision: a name in which letter case and outer spaces do not count.
+    Hash,
+    /// One of these keywords, in any letter case.
+    Choice(fn() -> Vec<&'static str>),
+    /// A choice of document. A read-only section passes too, for the policy to refuse as such.
+    Kind,
+    /// A whole number, zero or more.
+    Count,
+    /// A decimal number, which never passes through a float unless it came as one.
+    Decimal,
+    Flag,
+    List(&'static Schema),
+    Object(&'static [Field]),
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Field {
+    pub(crate) name: &'static str,
+    pub(crate) schema: Schema,
+    pub(crate) required: bool,
+    /// A second name, accepted but not listed.
+    pub(crate) alias: Option<&'static str>,
+    /// The actions or modes that use this field. Any other would drop it, and
+    /// so refuses it. Empty where nothing is lost by ignoring it.
+    pub(crate) used_by: &'static [&'static str],
+    about: &'static str,
+}
+
+pub(super) const SLUG: Field = Field::required("slug", Schema::Name);
+pub(super) const OFFSET: Field = Field::optional("offset", Schema::Count);
+pub(super) const TARGET_KIND: Schema = Schema::Choice(keywords::<TargetKind>);
+pub(super) const TARGET: &str = "A document kind or a deliverable's file name";
+
+impl Field {
+    pub(crate) const fn optional(name: &'static str, schema: Schema) -> Self {
+        Self { name, schema, required: false, alias: None, used_by: &[], about: "" }
+    }
+
+    pub(crate) const fn required(name: &'static str, schema: Schema) -> Self {
+        Self { required: true, ..Self::optional(name, schema) }
+    }
+
+    pub(crate) const fn about(self, about: &'static str) -> Self {
+        Self { about, ..self }
+    }
+
+    pub(crate) const fn alias(self, alias: &'static str) -> Self {
+        Self { alias: Some(alias), ..self }
+    }
+
+    pub(crate) const fn used_by(self, used_by: &'static [&'static str]) -> Self {
+        Self { used_by, ..self }
+    }
+}
+
+impl Schema {
+    pub(crate) fn as_json(&self) -> Map<String, Value> {
+        let (kind, details) = match self {
+            Self::Text | Self::Document | Self::Name | Self::Hash | Self::Decimal => {
+                ("string", vec![])
+            }
+            Self::Choice(words) => ("string", vec![("enum", json!(words()))]),
+            Self::Kind => return Self::Choice(documents).as_json(),
+            Self::Count => ("integer", vec![]),
+            Self::Flag => ("boolean", vec![]),
+            Self::List(item) => ("array", vec![("items", item.as_json().into())]),
+            Self::Object(fields) => ("object", members(fields)),
+        };
+        let entries = [("type", kind.into())].into_iter().chain(details);
+        entries.map(|(key, value)| (key.to_owned(), value)).collect()
+    }
+
+    /// What a refusal says is accepted.
+    pub(crate) fn describe(&self) -> String {
+        match self {
+            Self::Text | Self::Document | Self::Name | Self::Hash => "a string".into(),
+            Self::Choice(words) => format!("one of {}", words().join(", ")),
+            Self::Kind => Self::Choice(documents).describe(),
+            Self::Count => "a whole number, 0 or more".into(),
+            Self::Decimal => "a decimal number in a string, such as \"12.50\"".into(),
+            Self::Flag => "true or false".into(),
+            Self::List(item) => format!("a list, each item {}", item.describe()),
+            Self::Object(fields) => format!("an object {{{}}}", signature(fields)),
+        }
+    }
+}
+
+/// The fields' names, with `?` after the optional ones.
+pub(crate) fn signature(fields: &[Field]) -> String {
+    let name = |field: &Field| format!("{}{}", field.name, if field.required { "" } else { "?" });
+    fields.iter().map(name).collect::<Vec<_>>().join(", ")
+}
+
+pub(super) fn keywords<T: Keyword>() -> Vec<&'static str> {
+    T::ALL.iter().map(|value| value.name()).collect()
+}
+
+fn documents() -> Vec<&'static str> {
+    let writable = Section::ALL.iter().filter(|section| section.is_document());
+    writable.map(|section| section.name()).collect()
+}
+
+fn members(fields: &[Field]) -> Vec<(&'static str, Value)> {
+    let property = |field: &Field| {
+        let mut schema = field.schema.as_json();
+        if !field.about.is_empty() {
+            schema.insert("description".into(), field.about.into());
+        }
+        (field.name, schema)
+    };
+    let mut members = vec![("properties", fields.iter().map(property).collect())];
+    let required = fields.iter().filter(|field| field.required);
+    let required: Vec<_> = required.map(|field| field.name).collect();
+    if !required.is_empty() {
+        members.push(("required", required.into()));
+    }
+    members
+}

@@ -1,0 +1,29 @@
+//! The tool `set_project_stage`.
+
+use hermes_studio_core::reply::{self, Outcome};
+use hermes_studio_core::{Studio, ops};
+use hermes_studio_policy::stage::Stage;
+
+use super::args::Args;
+use super::schema::Schema::{Choice, Hash};
+use super::schema::{Field, SLUG, keywords};
+use super::tool::{Effect, Tool};
+
+pub(crate) const TOOL: Tool = Tool {
+    name: "set_project_stage",
+    description: "Move a project to a stage, such as ready or archived. Any order. ready needs a \
+            current passing QA and no open task; then package with project_delivery.",
+    effect: Effect::Changes,
+    fields: &[
+        SLUG,
+        Field::required("stage", Choice(keywords::<Stage>)),
+        Field::required("expected_revision", Hash),
+    ],
+    selector: None,
+    call,
+};
+
+fn call(studio: &Studio, args: &Args<'_>) -> Outcome {
+    let (slug, stage) = (args.need("slug")?, args.need_keyword("stage")?);
+    reply::whole(ops::set_stage(studio, &slug, stage, &args.need("expected_revision")?)?)
+}

@@ -1,0 +1,32 @@
+//! The tool `studio_status`.
+
+use hermes_studio_core::reply::{self, Outcome};
+use hermes_studio_core::{Studio, ops};
+use hermes_studio_policy::stage::Stage;
+
+use super::args::Args;
+use super::schema::Schema::{Choice, Name};
+use super::schema::{Field, OFFSET, keywords};
+use super::tool::{Effect, Tool};
+
+pub(crate) const TOOL: Tool = Tool {
+    name: "studio_status",
+    description: "List the studio's creative projects and their state. Find a slug, then \
+            resume with read_project. The cycle: get_guidance(\"start\"), create_project, \
+            prompt_context, save_document, review_project qa, set_project_stage ready, \
+            project_delivery package. On ok: false, follow error.hint. \
+            Pass next_offset as offset for more.",
+    effect: Effect::Reads,
+    fields: &[
+        Field::optional("stage", Choice(keywords::<Stage>)),
+        Field::optional("query", Name).about("Part of a slug or title"),
+        OFFSET,
+    ],
+    selector: None,
+    call,
+};
+
+fn call(studio: &Studio, args: &Args<'_>) -> Outcome {
+    let status = ops::status(studio, args.keyword("stage")?, args.get("query")?)?;
+    reply::status(status, studio.sandbox(), args.offset()?)
+}

@@ -1,0 +1,80 @@
+//! What a tool is, and how a call's arguments are checked against it.
+
+use hermes_studio_core::Studio;
+use hermes_studio_core::reply::Outcome;
+use hermes_studio_policy::{Refusal, Result};
+use serde_json::{Map, Value};
+
+use super::args::{self, Args};
+use super::normalize::{Object, normalize};
+use super::schema::{Field, Schema, signature};
+
+pub(crate) struct Tool {
+    pub(crate) name: &'static str,
+    /// Some clients show only its first 60 characters until the tool is chosen.
+    pub(crate) description: &'static str,
+    pub(crate) effect: Effect,
+    pub(super) fields: &'static [Field],
+    /// The field that chooses among the tool's actions. Its first keyword is the default.
+    pub(super) selector: Option<&'static str>,
+    /// Reads the arguments, runs the operation, and makes its reply.
+    pub(super) call: fn(&Studio, &Args<'_>) -> Outcome,
+}
+
+/// The most that a tool can do to a studio.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Effect {
+    Reads,
+    Adds,
+    Changes,
+}
+
+impl Tool {
+    pub(crate) fn schema(&self) -> Map<String, Value> {
+        Schema::Object(self.fields).as_json()
+    }
+
+    /// Brings the arguments to their normal form, or refuses them. It does not touch the studio.
+    pub(crate) fn arguments(&self, arguments: Object) -> Result<Object> {
+        let mut arguments = normalize(self.fields, arguments).map_err(|problems| {
+            let hint = format!(
+                "Correct the call and send it again: {}({}).",
+                self.name,
+                signature(self.fields)
+            );
+            Refusal::invalid(problems, hint)
+        })?;
+        self.select(&mut arguments)?;
+        Ok(arguments)
+    }
+
+    /// Runs the tool on what [`Self::arguments`] gave.
+    pub(crate) fn run(&self, studio: &Studio, arguments: &Object) -> Outcome {
+        (self.call)(studio, &Args::new(self.fields, arguments))
+    }
+
+    /// Fills in the default action, and refuses what that action would drop.
+    fn select(&self, arguments: &mut Object) -> Result<()> {
+        let selector = self.fields.iter().find(|field| Some(field.name) == self.selector);
+        let Some(Field { name, schema: Schema::Choice(words), .. }) = selector else {
+            return Ok(());
+        };
+        let action = (arguments.entry(*name)).or_insert_with(|| words().first().copied().into());
+        let action = action.as_str().unwrap_or_default().to_owned();
+        let dropped: Vec<_> = (self.fields.iter())
+            .filter(|field| !field.used_by.is_empty() && !field.used_by.contains(&action.as_str()))
+            .filter(|field| arguments.get(field.name).is_some_and(args::is_filled_in))
+            .map(|field| format!("`{}` is for \"{}\"", field.name, field.used_by.join("\" or \"")))
+            .collect();
+        if dropped.is_empty() {
+            return Ok(());
+        }
+        Err(Refusal::invalid(
+            format!(
+                "`{name}` is {action:?}, which would ignore what came with it: {}.",
+                dropped.join("; ")
+            ),
+            format!("Pass the `{name}` that you mean, with only its own fields."),
+        ))
+    }
+}

@@ -1,0 +1,89 @@
+//! Orders verdicts by how much they matter to a draft. The policy says which may be shown.
+
+use std::cmp::Reverse;
+use std::collections::HashSet;
+
+use hermes_studio_policy::taste::{Retractions, is_standing};
+use hermes_studio_policy::verdicts::{Decision, Provenance, Verdict};
+use hermes_studio_policy::{Keyword, Section, Slug};
+use serde::Serialize;
+
+use super::review::DatedVerdict;
+use crate::search::rank;
+
+/// A verdict as a context shows it, without its `source_ref`.
+#[derive(Serialize)]
+pub struct ContextVerdict {
+    pub id: String,
+    pub target: Option<String>,
+    pub decision: Option<Decision>,
+    pub reason: String,
+    pub provenance: Provenance,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub standing: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub retracts: Option<String>,
+    /// Given for the project's own verdicts.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub outdated: Option<bool>,
+    /// Given for the verdicts of other projects.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub slug: Option<Slug>,
+}
+
+/// The project's standing verdicts, then its others, each group newest first.
+pub(super) fn own(log: &[DatedVerdict], retractions: &Retractions) -> Vec<ContextVerdict> {
+    let holding = log.iter().rev().filter(|dated| retractions.holds(&dated.verdict));
+    let mut verdicts: Vec<_> = holding
+        .map(|dated| ContextVerdict { outdated: Some(dated.outdated), ..show(&dated.verdict) })
+        .collect();
+    verdicts.sort_by_key(|verdict| !verdict.standing);
+    verdicts
+}
+
+/// The verdicts that travel from other projects: the standing ones, then those nearest to `subject`.
+/// Where the words decide nothing, a verdict on one of `drafts` comes first, then the newer.
+pub(super) fn others(
+    logs: &[(Slug, Vec<Verdict>)],
+    retractions: &Retractions,
+    subject: &str,
+    drafts: &[Section],
+) -> Vec<ContextVerdict> {
+    let mut verdicts: Vec<(&Slug, &Verdict)> = logs
+        .iter()
+        .flat_map(|(slug, log)| log.iter().rev().map(move |verdict| (slug, verdict)))
+        .filter(|(_, verdict)| retractions.travels(verdict))
+        .collect();
+    // Projects share no sequence, so between them only the clock can break a tie.
+    verdicts.sort_by_cached_key(|&(_, verdict)| {
+        let on_a_draft =
+            drafts.iter().any(|draft| verdict.item.target.as_deref() == Some(draft.name()));
+        Reverse((is_standing(verdict), on_a_draft, &verdict.recorded))
+    });
+    let mut said = HashSet::new();
+    verdicts
+        .retain(|(_, verdict)| said.insert((verdict.item.decision, verdict.item.reason.as_str())));
+
+    let reasons: Vec<_> =
+        verdicts.iter().map(|(_, verdict)| verdict.item.reason.as_str()).collect();
+    let shown = verdicts
+        .iter()
+        .map(|&(slug, verdict)| ContextVerdict { slug: Some(slug.clone()), ..show(verdict) });
+    let mut ranked: Vec<_> = rank(subject, &reasons).into_iter().zip(shown).collect();
+    ranked.sort_by(|a, b| b.1.standing.cmp(&a.1.standing).then(b.0.total_cmp(&a.0)));
+    ranked.into_iter().map(|(_, verdict)| verdict).collect()
+}
+
+fn show(verdict: &Verdict) -> ContextVerdict {
+    ContextVerdict {
+        id: verdict.id.clone(),
+        target: verdict.item.target.clone(),
+        decision: verdict.item.decision,
+        reason: verdict.item.reason.clone(),
+        provenance: verdict.reviewer.provenance,
+        standing: is_standing(verdict),
+        retracts: verdict.item.retracts.clone(),
+        outdated: None,
+        slug: None,
+    }
+}

@@ -1,0 +1,129 @@
+//! One project's whole state, read under one lock: what the overview, `status` and the report show.
+
+use std::collections::BTreeMap;
+
+use hermes_studio_policy::budget::{Cost, Totals};
+use hermes_studio_policy::facts::Facts;
+use hermes_studio_policy::findings::Blocker;
+use hermes_studio_policy::inventory::{EXPORTS, FileInfo, WITHHELD, display_name};
+use hermes_studio_policy::package::Package;
+use hermes_studio_policy::records::{CostLog, Manifest, QaRecord, TaskList};
+use hermes_studio_policy::stage::Stage;
+use hermes_studio_policy::tasks::Task;
+use hermes_studio_policy::{Code, Digest, Result, Section, Slug, delivery, qa};
+use hermes_studio_sandbox::Meta;
+use serde::Serialize;
+use serde_json::Value;
+
+use super::delivery::Check;
+use super::review::{DatedVerdict, dated_verdicts};
+use crate::package;
+use crate::store::Project;
+use crate::studio::Studio;
+
+pub struct ProjectState {
+    pub slug: Slug,
+    pub manifest: Manifest,
+    pub updated_ns: i128,
+    pub documents: BTreeMap<Section, Document>,
+    pub check: Check,
+    /// What the stage `ready` needs, beside the check: a current QA and no open task.
+    pub unfinished: Vec<Blocker>,
+    pub tasks: Vec<Task>,
+    pub review: Option<QaRecord>,
+    pub verdicts: Vec<DatedVerdict>,
+    pub totals: Totals,
+    pub costs: Vec<Cost>,
+    /// As `budget.json` stores them.
+    pub cap_changes: Vec<Value>,
+    pub withheld: Vec<String>,
+    /// Newest first.
+    pub exports: Vec<Export>,
+}
+
+#[derive(Serialize)]
+pub struct Document {
+    /// `None` if the file was not read.
+    pub sha256: Option<Digest>,
+    pub bytes: u64,
+}
+
+#[derive(Serialize)]
+pub struct Export {
+    #[serde(skip)]
+    pub name: String,
+    pub path: String,
+    pub bytes: u64,
+    /// Whether packaging now would give the same content.
+    pub current: bool,
+}
+
+pub fn state(studio: &Studio, slug: &Slug) -> Result<ProjectState> {
+    ProjectState::of(studio, &studio.read(slug)?)
+}
+
+impl ProjectState {
+    pub(crate) fn of(studio: &Studio, project: &Project<'_>) -> Result<Self> {
+        let (manifest, inventory) = (project.manifest()?.clone(), project.inventory()?);
+        let (check, tasks) = (Check::of(studio, project)?, project.list::<TaskList>()?.tasks);
+        let document = |(kind, file): (Section, &FileInfo)| {
+            (kind, Document { sha256: file.sha256(), bytes: file.bytes })
+        };
+        Ok(Self {
+            slug: project.slug.clone(),
+            manifest,
+            updated_ns: inventory.updated_ns(),
+            documents: inventory.documents().map(document).collect(),
+            unfinished: delivery::unfinished(check.qa, &tasks),
+            tasks,
+            review: project.record()?,
+            verdicts: dated_verdicts(project)?,
+            totals: project.totals()?,
+            costs: project.list::<CostLog>()?.costs,
+            cap_changes: project.budget()?.changes,
+            withheld: project
+                .paths_under(WITHHELD)?
+                .iter()
+                .map(|path| display_name(path))
+                .collect(),
+            exports: exports(studio, project, check.qa)?,
+            check,
+        })
+    }
+
+    /// All that would refuse a package, but for the stage.
+    pub fn blockers(&self) -> impl Iterator<Item = &Blocker> {
+        self.check.structure.blockers.iter().chain(&self.unfinished)
+    }
+
+    pub fn open_tasks(&self) -> impl Iterator<Item = &Task> {
+        self.tasks.iter().filter(|task| task.is_open())
+    }
+
+    pub fn is_deliverable(&self) -> bool {
+        self.manifest.stage == Stage::Ready && self.blockers().next().is_none()
+    }
+
+    pub fn is_packaged(&self) -> bool {
+        self.exports.iter().any(|export| export.current)
+    }
+}
+
+fn exports(studio: &Studio, project: &Project<'_>, qa: qa::Status) -> Result<Vec<Export>> {
+    let mut files = match project.files_in(EXPORTS) {
+        Err(refusal) if refusal.code == Code::UnsafePath => Vec::new(),
+        files => files?,
+    };
+    files.retain(|(name, _)| name.ends_with(".zip") && !name.starts_with('.'));
+    files.sort_by_key(|(name, meta)| std::cmp::Reverse((meta.mtime_ns, name.clone())));
+    let can_be_current = qa == qa::Status::Current && !files.is_empty();
+    let package = can_be_current.then(|| Package::of(project)).transpose()?;
+    let export = |(name, meta): (String, Meta)| {
+        let rel = format!("{EXPORTS}/{name}");
+        let holds =
+            |package| project.open(rel.as_ref()).is_ok_and(|file| package::holds(file, package));
+        let current = package.as_ref().is_some_and(holds);
+        Export { name, path: studio.absolute(&project.slug, &rel), bytes: meta.size, current }
+    };
+    Ok(files.into_iter().map(export).collect())
+}

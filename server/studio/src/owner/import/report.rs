@@ -1,0 +1,64 @@
+//! What an import did with each thing that it found.
+
+use std::path::Path;
+
+use hermes_studio_policy::Slug;
+use hermes_studio_policy::inventory::display_name;
+use hermes_studio_sandbox::Error;
+use serde::Serialize;
+
+#[derive(Serialize)]
+pub struct Report {
+    pub projects: Vec<Item>,
+    pub guidance: Vec<Item>,
+    pub unplaced: Vec<Unplaced>,
+}
+
+/// A project or a guidance file of the older studio.
+#[derive(Serialize)]
+pub struct Item {
+    pub from: String,
+    #[serde(flatten)]
+    pub target: Target,
+    pub status: Status,
+    pub notes: Vec<String>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Target {
+    /// A project's slug in this studio, unless it failed.
+    Slug(Option<Slug>),
+    /// A guidance file's path from the studio's root.
+    To(String),
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    Imported,
+    AlreadyThere,
+    Failed,
+}
+
+/// A file that has no place in this studio's layout.
+#[derive(Serialize)]
+pub struct Unplaced {
+    pub path: String,
+    pub reason: String,
+    /// Where it was kept all the same.
+    pub copy: Option<String>,
+}
+
+impl Unplaced {
+    pub(super) fn new(path: &Path, reason: &str) -> Self {
+        Self { path: display_name(path), reason: reason.into(), copy: None }
+    }
+
+    pub(super) fn failed(path: &Path, error: &Error) -> Self {
+        match error {
+            Error::Unsafe(hazard) => Self::new(path, &format!("{hazard}, which is never read")),
+            other => Self::new(path, &format!("cannot be read: {other}")),
+        }
+    }
+}

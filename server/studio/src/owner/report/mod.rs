@@ -1,0 +1,114 @@
+//! The studio as one HTML page that runs no script and loads nothing.
+//!
+//! Two things keep it so, each enough alone: all text goes through `put!`, and the page's
+//! Content Security Policy allows only its own style sheet and `data:` images.
+//! One project and one picture are in memory at a time, and no lock is held while writing.
+
+#[macro_use]
+mod html;
+
+mod blockers;
+mod board;
+mod documents;
+mod files;
+mod findings;
+mod graph;
+mod markdown;
+mod pictures;
+mod project;
+mod review;
+mod spending;
+mod tasks;
+mod thumbnail;
+mod words;
+
+use std::io::{self, Write};
+
+use base64::{Engine, engine::general_purpose::STANDARD};
+use hermes_studio_policy::Refusal;
+use hermes_studio_policy::stage::Stage;
+use sha2::{Digest, Sha256};
+
+use self::board::Card;
+use self::html::Page;
+use self::pictures::Pictures;
+use self::review::Verdicts;
+use self::words::Words;
+use crate::ops::ProjectState;
+use crate::studio::Studio;
+
+const STYLE: &str = include_str!("style.css");
+
+impl Studio {
+    /// Writes the whole studio to `out` as one self-contained HTML page, whose pictures take at
+    /// most `picture_bytes` of it. `progress` is told how many projects it has come to, and of
+    /// how many; the second is `None` during the first look at them.
+    ///
+    /// A damaged or locked project is shown as a problem. It is an error only if the projects
+    /// cannot be listed, or `out` cannot be written.
+    pub fn report(
+        &self,
+        out: &mut dyn Write,
+        picture_bytes: u64,
+        progress: &mut dyn FnMut(usize, Option<usize>),
+    ) -> io::Result<()> {
+        let words = Words(self.settings().language);
+        let failed = |refusal: Refusal| io::Error::other(refusal.message);
+        let mut seen = 0;
+        let survey = self.store.each(|project| {
+            seen += 1;
+            progress(seen, None);
+            Ok(Card::new(words, &ProjectState::of(self, project)?))
+        });
+        let (mut cards, problems) = survey.map_err(failed)?;
+        // Recent work comes first, and so has the first call on the pictures' budget.
+        cards.sort_by_cached_key(|card| {
+            let newest = std::cmp::Reverse(card.updated_ns);
+            (card.stage == Stage::Archived, newest, card.slug.clone())
+        });
+        let verdicts = Verdicts::read(&self.store).map_err(failed)?;
+        let mut pictures = Pictures::new(self, picture_bytes);
+
+        let page = &mut Page::new(out, words);
+        head(page);
+        board::header(page, &cards, problems.len());
+        put!(page, "<main>");
+        board::problems(page, &problems);
+        board::board(page, &cards, problems.is_empty(), &mut pictures);
+        verdicts.standing(page);
+        for (done, card) in cards.iter().enumerate() {
+            progress(done + 1, Some(cards.len()));
+            project::project(page, self, card, &verdicts, &mut pictures);
+            page.flush()?;
+        }
+        put!(
+            page,
+            "</main><footer>hermes-studio {} · {}</footer></body></html>\n",
+            env!("CARGO_PKG_VERSION"),
+            words.say(
+                "This page holds drafts, quotes and costs. To share work, send its package.",
+                "На этой странице есть черновики, цитаты и расходы. Чтобы поделиться работой, отправьте её пакет.",
+            ),
+        );
+        page.flush()
+    }
+}
+
+fn head(page: &mut Page<'_>) {
+    let words = page.words;
+    put!(
+        page,
+        r#"<!doctype html><html lang="{}"><head><meta charset="utf-8">
+<meta name="generator" content="hermes-studio">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'sha256-{}'; base-uri 'none'; form-action 'none'">
+<meta http-equiv="x-dns-prefetch-control" content="off">
+<meta name="referrer" content="no-referrer">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<link rel="icon" href="data:,">
+<title>{}</title>"#,
+        words.say("en", "ru"),
+        STANDARD.encode(Sha256::digest(STYLE)),
+        words.say("Studio report", "Отчёт студии"),
+    );
+    page.markup(format_args!("<style>{STYLE}</style></head><body>"));
+}

@@ -1,0 +1,70 @@
+//! A list of records that gives up room by shortening their texts, then by dropping its last ones.
+
+use serde_json::Value;
+
+use super::{
+    cut::{Keep, cut},
+    share::{Demand, share},
+};
+use crate::reply::page::{cost, text_cost};
+
+/// A text is not shortened below this to make room for further records.
+const USEFUL: usize = 200;
+
+/// Records in order of importance.
+pub(super) struct List {
+    pub(super) items: Vec<Value>,
+    /// The field of each record that holds free text.
+    text_field: &'static str,
+    /// How many of the first records come before anything else in the context.
+    pub(super) pinned: usize,
+    /// How many records were left out already.
+    pub(super) omitted: usize,
+}
+
+impl List {
+    /// Keeps the `pinned` first records and at most `more` others. Only those are made.
+    pub(super) fn of(
+        items: impl ExactSizeIterator<Item = Value>,
+        text_field: &'static str,
+        pinned: usize,
+        more: usize,
+    ) -> Self {
+        let omitted = items.len().saturating_sub(pinned + more);
+        Self { items: items.take(pinned + more).collect(), text_field, pinned, omitted }
+    }
+
+    /// The room that the first `count` records need to be whole.
+    pub(super) fn want(&self, count: usize) -> usize {
+        self.items.iter().take(count).map(|item| cost(item) + 1).sum()
+    }
+
+    /// Makes the list fit, and says whether it is whole. A shortened text ends in `…`.
+    pub(super) fn fit(&mut self, room: usize) -> bool {
+        // Pinned records are not shortened for the sake of the others.
+        let pinned_fit = self.want(self.pinned) <= room;
+        let (mut demands, mut for_texts, mut left) = (Vec::new(), room, room);
+        for (index, item) in self.items.iter().enumerate() {
+            let want = item[self.text_field].as_str().map_or(0, text_cost);
+            let floor = if pinned_fit && index < self.pinned { want } else { want.min(USEFUL) };
+            let frame = cost(item) + 1 - want;
+            let Some(rest) = left.checked_sub(frame + floor) else {
+                break;
+            };
+            (left, for_texts) = (rest, for_texts - frame);
+            demands.push(Demand { floor, ..Demand::of(want) });
+        }
+        self.omitted += self.items.len() - demands.len();
+        self.items.truncate(demands.len());
+        let mut whole = self.omitted == 0;
+        for (item, granted) in self.items.iter_mut().zip(share(for_texts, &demands)) {
+            if let Some(Value::String(text)) = item.get_mut(self.text_field)
+                && text_cost(text) > granted
+            {
+                *text = format!("{}…", cut(text, granted - 1, Keep::Start).trim_end());
+                whole = false;
+            }
+        }
+        whole
+    }
+}

@@ -1,0 +1,82 @@
+//! The reply to `prompt_context`, which has no pages: its parts share the room of one reply.
+
+mod cut;
+mod focus;
+mod layout;
+mod list;
+mod share;
+
+use hermes_studio_policy::{Keyword, Result, Section};
+use serde_json::{Value, json};
+
+use self::cut::Keep;
+use self::layout::{Layout, Text};
+use self::list::List;
+use crate::ops::{CORE_DOCUMENTS, Context, ContextVerdict};
+
+/// The documents that grow at their end, which is therefore what a cut keeps.
+const LOGS: [Section; 4] =
+    [Section::Decisions, Section::Feedback, Section::WorldContinuity, Section::WorldRecords];
+/// The most that one module of taste may cost.
+const TASTE_COST: usize = 4_000;
+/// How many verdicts are shown besides the standing ones: the project's own, and those of others.
+const OWN_VERDICTS: usize = 20;
+const OTHER_VERDICTS: usize = 10;
+const TOOLS: usize = 12;
+const PROBLEMS: usize = 5;
+
+const NO_GENERATOR: &str = "The registry lists no available generator for this kind. Unless you \
+    have one of your own, write portable text, and claim no test on a model.";
+
+/// With `focus`, a long text keeps the parts that match it.
+pub fn context(context: Context, max_chars: Option<usize>, focus: Option<&str>) -> Result<Value> {
+    let available = context.tools.first().map(|tool| tool.available == Some(true));
+    let mut frame = json!({"revision": context.revision, "truncated_sections": [], "hashes": {}, "sections": {}, "taste": {}, "generator_available": available});
+    if available != Some(true) {
+        frame["note"] = NO_GENERATOR.into();
+    }
+    let mut texts = Vec::new();
+    for (section, sha256, text) in context.documents {
+        let (name, optional) = (section.name(), !CORE_DOCUMENTS.contains(&section));
+        let keep = if LOGS.contains(&section) { Keep::End } else { Keep::Start };
+        frame["hashes"][name] = json!(sha256);
+        texts.push(Text {
+            group: "sections",
+            name,
+            label: name,
+            text,
+            keep,
+            max_cost: usize::MAX,
+            optional,
+        });
+    }
+    for (name, text) in context.taste {
+        let keep = if name == "lessons" { Keep::End } else { Keep::Start };
+        texts.push(Text {
+            group: "taste",
+            name,
+            label: "taste",
+            text,
+            keep,
+            max_cost: TASTE_COST,
+            optional: false,
+        });
+    }
+    let mut lists = vec![
+        ("recent_feedback", verdicts(&context.recent_feedback, OWN_VERDICTS)),
+        ("studio_feedback", verdicts(&context.studio_feedback, OTHER_VERDICTS)),
+        ("tools", List::of(context.tools.iter().map(|tool| json!(tool)), "notes", 0, TOOLS)),
+    ];
+    if !context.problems.causes.is_empty() {
+        let causes = context.problems.causes.iter();
+        let problems = causes.map(|cause| json!({"code": cause.code, "message": cause.message}));
+        lists.push(("problems", List::of(problems, "message", 1, PROBLEMS - 1)));
+    }
+    Ok(Layout { frame, texts, lists, incomplete: context.problems.incomplete }
+        .fit(max_chars, focus))
+}
+
+fn verdicts(verdicts: &[ContextVerdict], more: usize) -> List {
+    let standing = verdicts.partition_point(|verdict| verdict.standing);
+    List::of(verdicts.iter().map(|verdict| json!(verdict)), "reason", standing, more)
+}

@@ -1,0 +1,118 @@
+//! Turns the typed results of `ops` into the JSON of a reply, in pages that fit the reply limit.
+//! Only this layer knows of that limit. The MCP tools and the first release's `execute` share it.
+
+mod context;
+mod envelope;
+mod overview;
+mod page;
+mod read;
+
+use hermes_studio_policy::inventory::FileInfo;
+use hermes_studio_policy::stage::Stage;
+use hermes_studio_policy::{Keyword, Result, Revision, Section};
+use serde::Serialize;
+use serde_json::{Value, json};
+
+pub use self::context::context;
+pub use self::envelope::{render, shorten};
+pub use self::overview::overview;
+pub use self::read::read;
+use crate::ops::{Check, Committed, Entry, Module, Search, Status, Tasks};
+
+/// The `result` of a reply, or its `error`.
+pub type Outcome = Result<Value>;
+
+/// The most that the list of modules may cost in a page of the module `start`.
+const MODULES_COST: usize = 3_000;
+/// The most that the ids in `next` may cost, so that a page has room for the tasks.
+const NEXT_COST: usize = 2_000;
+/// `skipped` comes with every search, so it is kept short.
+const SKIPPED_FILES: usize = 20;
+
+/// A result that has no pages. If it is too long, its lists and texts are cut.
+pub fn whole(result: impl Serialize) -> Outcome {
+    Ok(page::fitted(json!(result), page::BUDGET))
+}
+
+pub fn status(status: Status, sandbox: &Value, offset: usize) -> Outcome {
+    let (kinds, read_only): (Vec<Section>, Vec<Section>) =
+        Section::ALL.iter().partition(|section| section.is_document());
+    let head = json!({
+        "stages": Stage::ALL,
+        "document_kinds": kinds,
+        "read_only_sections": read_only,
+        "guidance_modules": status.guidance_modules,
+        "knowledge": Value::from_iter(status.knowledge),
+        "sandbox": sandbox,
+        "problems": status.problems,
+        "project_count": status.projects.len(),
+    });
+    page::items(page::fitted(head, page::BUDGET / 2), "projects", &status.projects, offset)
+}
+
+pub fn search(mut search: Search) -> Outcome {
+    let omitted = page::keep_first(&mut search.skipped, SKIPPED_FILES);
+    whole(page::with_omitted(
+        json!({"results": search.results, "skipped": search.skipped}),
+        omitted,
+    ))
+}
+
+pub fn entry(entry: Entry, offset: usize) -> Outcome {
+    page::text(json!(entry), &entry.text, offset)
+}
+
+pub fn guidance(module: Module, offset: usize) -> Outcome {
+    let mut head = json!({"module": module.name});
+    if let Some(names) = module.all_modules {
+        head["guidance_modules"] = names.into();
+        head = page::fitted(head, MODULES_COST);
+    }
+    if !module.problems.is_empty() {
+        head["problems"] = json!(module.problems);
+    }
+    head["origin"] = if module.from_studio { "studio" } else { "built_in" }.into();
+    head["sha256"] = json!(module.sha256);
+    page::text(head, &module.text, offset)
+}
+
+pub fn task_list((mut list, revision): (Tasks, Revision), offset: usize) -> Outcome {
+    let omitted = cut_next(&mut list);
+    let head = page::with_omitted(json!({"next": list.next, "revision": revision}), omitted);
+    page::items(head, "tasks", &list.tasks, offset)
+}
+
+pub fn task_change(mut change: Committed<Tasks>) -> Outcome {
+    let omitted = cut_next(&mut change.result);
+    whole(page::with_omitted(json!(change), omitted))
+}
+
+pub fn check(check: Check, offset: usize) -> Outcome {
+    let head = json!({
+        "passed": check.structure.blockers.is_empty(),
+        "revision": check.revision,
+        "qa": check.qa,
+        "video_generated": check.structure.video_generated,
+        "deliverables_path": check.deliverables_path,
+        "blockers": check.structure.blockers,
+        "warnings": check.structure.warnings,
+        "skipped": check.skipped,
+    });
+    page::items(head, "files", &Vec::from_iter(check.deliverables.iter().map(file)), offset)
+}
+
+/// A deliverable as the check and `status` list it.
+pub fn file(file: &FileInfo) -> Value {
+    json!({"path": file.path, "bytes": file.bytes, "sha256": file.sha256()})
+}
+
+/// Cuts `next` to its share of a reply, and gives the number of ids that went.
+fn cut_next(tasks: &mut Tasks) -> usize {
+    let mut spent = 0;
+    let fitting = tasks.next.iter().take_while(|id| {
+        spent += page::text_cost(id) + 5;
+        spent <= NEXT_COST
+    });
+    let count = fitting.count();
+    page::keep_first(&mut tasks.next, count)
+}

@@ -1,0 +1,60 @@
+//! A file's bytes as they were read, and their meaning as text or as a record.
+
+use std::borrow::Cow;
+use std::path::Path;
+
+use hermes_studio_policy::records::{self, Record};
+use hermes_studio_policy::{Code, Digest, Refusal, Result, Slug};
+
+use crate::disk::{self, At, Folder, found};
+use crate::{hash, text};
+
+pub(super) const REPAIR: &str = "The file is left as it is, and other projects still work. \
+    Ask the owner to mend it or to restore it from a backup.";
+
+pub(crate) struct Content {
+    pub(crate) bytes: Vec<u8>,
+    pub(crate) digest: Digest,
+    /// The file's path from the studio's root, for messages.
+    path: String,
+}
+
+impl Content {
+    pub(super) fn new(bytes: Vec<u8>, path: String) -> Self {
+        Self { digest: hash::of(&bytes), bytes, path }
+    }
+
+    /// The text, without a BOM.
+    pub(crate) fn text(&self) -> Result<Cow<'_, str>> {
+        text::decode(&self.bytes).map_err(|cause| {
+            let hint = "The file is left as it is. Ask the owner to save it again as UTF-8.";
+            Refusal::new(Code::Corrupt, format!("{} {cause}.", self.path), hint)
+        })
+    }
+
+    pub(super) fn record<R: Record>(&self) -> Result<R> {
+        let text = text::decode(&self.bytes).map_err(|cause| format!("it {cause}"));
+        text.and_then(|text| records::parse(&text)).map_err(|cause| damaged(&self.path, &cause))
+    }
+}
+
+/// Reads `rel` whole, if it exists. `path` names it in messages.
+pub(super) fn load(
+    dir: &dyn Folder,
+    rel: impl AsRef<Path>,
+    path: String,
+) -> Result<Option<Content>> {
+    let Some(mut file) = found(dir.open(rel.as_ref())).at(&path)? else {
+        return Ok(None);
+    };
+    Ok(Some(Content::new(disk::read_whole(&mut *file, &path)?, path)))
+}
+
+/// The path from the studio's root of something in a project, for messages.
+pub(crate) fn display_path(slug: &Slug, rel: impl AsRef<Path>) -> String {
+    format!("projects/{slug}/{}", rel.as_ref().display())
+}
+
+pub(super) fn damaged(path: &str, cause: &str) -> Refusal {
+    Refusal::new(Code::Corrupt, format!("{path} cannot be read: {cause}."), REPAIR)
+}

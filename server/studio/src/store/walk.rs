@@ -1,0 +1,142 @@
+//! Finds a project's files, without reading any.
+
+use std::ffi::OsStr;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use hermes_studio_policy::files::{self, Flaw};
+use hermes_studio_policy::inventory::{DELIVERABLES, display_name};
+use hermes_studio_policy::{Keyword, Refusal, Result, Role, Section, Slug, limits};
+use hermes_studio_sandbox::{Entry, Error, Hazard, Kind, Meta};
+
+use super::content::display_path;
+use super::cross_folder::STAGED_COPY;
+use crate::disk::{self, At, Folder, found};
+
+/// A project's folder, ready to be walked.
+#[derive(Clone, Copy)]
+pub(super) struct Walker<'a> {
+    pub(super) dir: &'a dyn Folder,
+    pub(super) slug: &'a Slug,
+    /// A file to leave out, because recovery will remove it.
+    pub(super) removed: Option<&'a Path>,
+}
+
+#[derive(Default)]
+pub(super) struct Listing {
+    pub(super) files: Vec<Found>,
+    /// What file managers left behind.
+    pub(super) skipped: Vec<String>,
+}
+
+pub(super) struct Found {
+    /// The path from the project's folder, as it is spelt on disk.
+    pub(super) path: PathBuf,
+    pub(super) meta: Meta,
+    /// Set for a folder that could not be entered.
+    pub(super) flaw: Option<Flaw>,
+}
+
+impl Walker<'_> {
+    /// The sections and the deliverables, sorted by their names on disk.
+    pub(super) fn project(self) -> Result<Listing> {
+        let mut listing = Listing::default();
+        // One listing tells which sections can exist, so the others need no lookup.
+        let top = self.dir.list().at(format_args!("projects/{}", self.slug))?;
+        let entry = |name: &str| top.iter().find(|entry| entry.name.eq_ignore_ascii_case(name));
+        if let Some(Entry { kind, .. }) = entry(DELIVERABLES) {
+            self.visit(self.dir, DELIVERABLES.as_ref(), *kind, DELIVERABLES.into(), &mut listing)?;
+        }
+        for section in Section::ALL.iter().filter(|section| section.role() != Role::Delivered) {
+            let path = section.path();
+            let first = path.split('/').next().unwrap_or(path);
+            if entry(first).is_some() {
+                let meta = match self.dir.stat(path.as_ref()) {
+                    // A section behind a link, or the like, is listed as what stands in its way.
+                    Err(Error::Unsafe(_)) => self
+                        .dir
+                        .stat(first.as_ref())
+                        .map(|meta| Meta { kind: Kind::Special, ..meta }),
+                    other => other,
+                };
+                let meta = found(meta).map_err(|error| self.refusal(error, path.as_ref()))?;
+                listing.files.extend(meta.map(|meta| Found {
+                    path: path.into(),
+                    meta,
+                    flaw: None,
+                }));
+            }
+        }
+        listing.files.sort_unstable_by(|a, b| a.path.as_os_str().cmp(b.path.as_os_str()));
+        listing.skipped.sort_unstable();
+        Ok(listing)
+    }
+
+    /// The file at `path`, or all that are under that folder, named as if it were at `named`.
+    pub(super) fn tree(self, path: &Path, named: &Path) -> Result<Vec<Found>> {
+        let mut listing = Listing::default();
+        self.visit(self.dir, path.as_os_str(), None, named.into(), &mut listing)?;
+        Ok(listing.files)
+    }
+
+    pub(super) fn refusal(self, error: Error, path: &Path) -> Refusal {
+        disk::refusal(error, display_path(self.slug, path))
+    }
+
+    /// Lists the file `name` of `dir`, or all that is under the folder of that name, as `path`.
+    fn visit(
+        self,
+        dir: &dyn Folder,
+        name: &OsStr,
+        kind: Option<Kind>,
+        path: PathBuf,
+        listing: &mut Listing,
+    ) -> Result<()> {
+        let stat = || found(dir.stat(name.as_ref())).map_err(|error| self.refusal(error, &path));
+        if kind != Some(Kind::Dir) {
+            let Some(meta) = stat()? else {
+                return Ok(());
+            };
+            if meta.kind != Kind::Dir {
+                match path.file_name().and_then(OsStr::to_str) {
+                    Some(STAGED_COPY) => {}
+                    _ if self.removed == Some(&path) => {}
+                    Some(name) if files::is_litter(name) => {
+                        listing.skipped.push(display_name(&path))
+                    }
+                    _ => listing.files.push(Found { path, meta, flaw: None }),
+                }
+                return Ok(());
+            }
+        }
+        let flaw = if path.iter().count() > limits::FOLDER_DEPTH + 1 {
+            Flaw::TooDeep
+        } else {
+            match dir.open_dir(name.as_ref()).and_then(|inner| Ok((inner.list()?, inner))) {
+                Ok((entries, inner)) => {
+                    return entries.iter().try_for_each(|Entry { name, kind, .. }| {
+                        self.visit(&*inner, name, *kind, path.join(name), listing)
+                    });
+                }
+                Err(Error::NotFound) => return Ok(()),
+                Err(error) => flaw_of(&error).ok_or_else(|| self.refusal(error, &path))?,
+            }
+        };
+        let meta = stat()?;
+        listing.files.extend(meta.map(|meta| Found { path, meta, flaw: Some(flaw) }));
+        Ok(())
+    }
+}
+
+/// The flaw that an error shows in one entry. Any other error is the disk's.
+pub(super) fn flaw_of(error: &Error) -> Option<Flaw> {
+    match error {
+        Error::Unsafe(Hazard::Symlink) => Some(Flaw::Symlink),
+        Error::Unsafe(Hazard::HardLink) => Some(Flaw::HardLink),
+        Error::Unsafe(Hazard::Mount) => Some(Flaw::Mount),
+        Error::Unsafe(_) => Some(Flaw::Special),
+        Error::BadName => Some(Flaw::TooDeep),
+        Error::Io(error) if error.kind() == ErrorKind::PermissionDenied => Some(Flaw::Unreadable),
+        _ => None,
+    }
+}
