@@ -52,3 +52,37 @@ conda_env() {
   micromamba create --yes --quiet --prefix "$dir" --override-channels --channel conda-forge "$@"
   echo "$*" >"$dir/.installed"
 }
+
+# cargo_tool NAME VERSION: installs a program from crates.io, and puts it on PATH.
+# It is built without optimisation, which saves more time than it costs in one run.
+cargo_tool() {
+  local dir=$TOOLS/$1-$2
+  [ -x "$dir/bin/$1" ] ||
+    CARGO_PROFILE_DEV_DEBUG=false CARGO_PROFILE_DEV_OPT_LEVEL=0 CARGO_INCREMENTAL=0 \
+      cargo install --quiet --locked --debug --root "$dir" --target-dir "$TOOLS/tool-builds" "$1@$2"
+  PATH=$dir/bin:$PATH
+}
+
+# The commit of the last release. Programs written against it must keep working.
+RELEASE=15aaea8
+
+# release_source: unpacks that commit into $RELEASE_SOURCE.
+RELEASE_SOURCE=$TOOLS/release-$RELEASE/source
+release_source() {
+  [ ! -d "$RELEASE_SOURCE" ] || return 0
+  rm -rf "$RELEASE_SOURCE.partial"
+  mkdir -p "$RELEASE_SOURCE.partial"
+  git archive "$RELEASE" | tar -x -C "$RELEASE_SOURCE.partial"
+  mv "$RELEASE_SOURCE.partial" "$RELEASE_SOURCE"
+}
+
+# release_binary: builds that commit as $RELEASE_BINARY. It gets a target folder of its own,
+# because cargo can take one copy of this workspace for another and reuse its crates.
+RELEASE_BINARY=$TOOLS/release-$RELEASE/bin/hermes-studio
+release_binary() {
+  [ ! -x "$RELEASE_BINARY" ] || return 0
+  release_source
+  CARGO_INCREMENTAL=0 cargo install --quiet --locked --debug --path "$RELEASE_SOURCE" \
+    --root "$TOOLS/release-$RELEASE" --target-dir "$TOOLS/release-$RELEASE/target"
+  rm -rf "$TOOLS/release-$RELEASE/target"
+}

@@ -1,0 +1,26 @@
+"""The conversation. Each scene starts in an empty studio."""
+
+from . import budget, delivery, documents, knowledge, owner, paging, protocol, reviews, tasks
+
+SCENES = {
+    "protocol": protocol.catalogues,
+    "arguments": protocol.arguments,
+    "unavailable": protocol.unavailable,
+    "create": documents.create,
+    "save": documents.save,
+    "read": documents.read,
+    "damage": documents.damage,
+    "tasks": tasks.tasks,
+    "budget": budget.budget,
+    "verdicts": reviews.verdicts,
+    "qa": reviews.qa,
+    "package": delivery.package,
+    "blockers": delivery.blockers,
+    "withhold": delivery.withhold,
+    "search": knowledge.search,
+    "context": knowledge.context,
+    "paging": paging.paging,
+    "owner": owner.commands,
+    "russian": owner.russian,
+    "import": owner.older_studio,
+}
