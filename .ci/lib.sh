@@ -58,8 +58,9 @@ conda_env() {
 cargo_tool() {
   local dir=$TOOLS/$1-$2
   [ -x "$dir/bin/$1" ] ||
-    CARGO_PROFILE_DEV_DEBUG=false CARGO_PROFILE_DEV_OPT_LEVEL=0 CARGO_INCREMENTAL=0 \
-      cargo install --quiet --locked --debug --root "$dir" --target-dir "$TOOLS/tool-builds" "$1@$2"
+    CARGO_INCREMENTAL=0 cargo install --quiet --locked --debug \
+      --config profile.dev.debug=false --config 'profile.dev.package."*".opt-level=0' \
+      --root "$dir" --target-dir "$TOOLS/tool-builds" "$1@$2"
   PATH=$dir/bin:$PATH
 }
 

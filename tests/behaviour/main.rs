@@ -8,7 +8,6 @@ mod common;
 
 mod budget;
 mod by_hand;
-mod desk;
 mod documents;
 mod hazards;
 mod limits;
@@ -19,6 +18,7 @@ mod paging;
 mod refusals;
 mod repeats;
 mod reviews;
+mod revision;
 mod tasks;
-mod warm;
+mod test_project;
 mod withholding;

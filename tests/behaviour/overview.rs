@@ -6,28 +6,28 @@ use std::time::{Duration, SystemTime};
 use serde_json::json;
 
 use crate::common::cycle::sha256;
-use crate::desk::*;
+use crate::test_project::*;
 
 #[test]
 fn the_overview_has_all_that_resuming_needs() {
-    let mut desk = Desk::with_post();
-    desk.put("deliverables/кадр.png", "png");
-    desk.save("journal", &format!("{}Остановились на финале", "я界🎬\n".repeat(2000)));
-    desk.ok(TASKS, json!({"action": "add", "items": [{"title": "Идея", "status": "done"}, {"title": "Финал"}]}));
-    (0..9).for_each(|_| drop(desk.verdict("brief", "keep")));
-    desk.verdict("post", "revise");
-    desk.change(BUDGET, cost("2.5"));
+    let mut project = TestProject::with_post();
+    project.write_file("deliverables/кадр.png", "png");
+    project.save("journal", &format!("{}Остановились на финале", "я界🎬\n".repeat(2000)));
+    project.ok(TASKS, json!({"action": "add", "items": [{"title": "Идея", "status": "done"}, {"title": "Финал"}]}));
+    (0..9).for_each(|_| drop(project.verdict("brief", "keep")));
+    project.verdict("post", "revise");
+    project.change(BUDGET, cost("2.5"));
 
-    let result = desk.ok(READ, json!({}));
-    has(
+    let result = project.ok(READ, json!({}));
+    assert_fields(
         &result,
-        json!({"section": "overview", "exists": true, "revision": desk.revision(), "next_offset": null}),
+        json!({"section": "overview", "exists": true, "revision": project.revision(), "next_offset": null}),
     );
     let data = &result["data"];
-    has(
+    assert_fields(
         data,
         json!({
-            "title": "Маяк", "stage": "brief", "qa": "none", "deliverables_path": desk.path("deliverables"), "exports": [],
+            "title": "Маяк", "stage": "brief", "qa": "none", "deliverables_path": project.path("deliverables"), "exports": [],
             "artifacts": [{"name": "кадр.png", "bytes": 3, "sha256": sha256("png")}],
         }),
     );
@@ -36,87 +36,90 @@ fn the_overview_has_all_that_resuming_needs() {
         ["brief", "journal", "post"]
     );
     assert_eq!(data["documents"]["post"], json!({"sha256": sha256(POST), "bytes": POST.len()}));
-    assert_eq!(each(&data["open_tasks"], "title"), ["Финал"]);
-    assert_eq!(each(&data["recent_feedback"], "id").last(), Some(&"p:V10"));
+    assert_eq!(column(&data["open_tasks"], "title"), ["Финал"]);
+    assert_eq!(column(&data["recent_feedback"], "id").last(), Some(&"p:V10"));
     assert!(data["journal_end"].as_str().unwrap().ends_with("🎬\nОстановились на финале"));
     assert_eq!(data["budget"]["remaining"], "7.5");
-    ["p:V10", "T2", "no QA"].iter().for_each(|step| mentions(&data["next_steps"], step));
+    ["p:V10", "T2", "no QA"].iter().for_each(|step| assert_mentions(&data["next_steps"], step));
 }
 
 #[test]
 fn a_crowded_overview_keeps_the_newest_verdicts() {
-    let mut desk = Desk::new();
+    let mut project = TestProject::new();
     let item = json!({"target": "brief", "decision": "keep", "reason": "я".repeat(3_500)});
-    desk.change(
+    project.change(
         REVIEW,
         json!({"action": "feedback", "items": vec![item; 5], "provenance": "user", "source_ref": "ю".repeat(3_000)}),
     );
-    let result = desk.ok(READ, json!({}));
-    assert_eq!(each(&result["data"]["recent_feedback"], "id"), ["p:V3", "p:V4", "p:V5"]);
+    let result = project.ok(READ, json!({}));
+    assert_eq!(column(&result["data"]["recent_feedback"], "id"), ["p:V3", "p:V4", "p:V5"]);
     assert_eq!(result["omitted"], 2);
 }
 
 #[test]
 fn next_steps_lead_to_a_package_and_exports_say_whether_they_are_current() {
-    let mut desk = Desk::new();
-    let next = |desk: &mut Desk, words| mentions(&desk.overview()["next_steps"][0], words);
-    let current = |desk: &mut Desk| {
-        let exports = desk.overview()["exports"].take();
+    let mut project = TestProject::new();
+    let next = |project: &mut TestProject, words| {
+        assert_mentions(&project.overview()["next_steps"][0], words)
+    };
+    let current = |project: &mut TestProject| {
+        let exports = project.overview()["exports"].take();
         let current = exports.as_array().unwrap().iter().filter(|export| export["current"] == true);
         Vec::from_iter(current.map(|export| export["path"].clone()))
     };
-    next(&mut desk, "deliverable");
-    desk.save("post", POST);
-    next(&mut desk, "review_project");
-    desk.change(REVIEW, qa("pass"));
-    next(&mut desk, "set_project_stage");
-    desk.change(STAGE, json!({"stage": "ready"}));
-    next(&mut desk, "project_delivery");
-    let first = desk.package()["path"].take();
-    next(&mut desk, "Give the owner");
-    assert_eq!(current(&mut desk), [first]);
+    next(&mut project, "deliverable");
+    project.save("post", POST);
+    next(&mut project, "review_project");
+    project.change(REVIEW, qa("pass"));
+    next(&mut project, "set_project_stage");
+    project.change(STAGE, json!({"stage": "ready"}));
+    next(&mut project, "project_delivery");
+    let first = project.package()["path"].take();
+    next(&mut project, "Give the owner");
+    assert_eq!(current(&mut project), [first]);
 
-    desk.save("post", "Иначе");
-    assert!(current(&mut desk).is_empty());
-    desk.approve();
-    assert!(current(&mut desk).is_empty());
-    let second = desk.package()["path"].take();
-    assert_eq!(current(&mut desk), [second]);
-    assert_eq!(each(&desk.overview()["exports"], "path").len(), 2);
+    project.save("post", "Иначе");
+    assert!(current(&mut project).is_empty());
+    project.approve();
+    assert!(current(&mut project).is_empty());
+    let second = project.package()["path"].take();
+    assert_eq!(current(&mut project), [second]);
+    assert_eq!(column(&project.overview()["exports"], "path").len(), 2);
 }
 
 #[test]
 fn projects_are_listed_newest_first_and_filtered() {
-    let mut desk = Desk::new();
-    desk.ok(CREATE, json!({"slug": "q-2", "title": "Мой Ёжик", "brief": BRIEF}));
+    let mut project = TestProject::new();
+    project.ok(CREATE, json!({"slug": "q-2", "title": "Мой Ёжик", "brief": BRIEF}));
     for (slug, day) in [("p", 1), ("q-2", 2)] {
-        for entry in fs::read_dir(desk.studio.path("projects").join(slug)).unwrap() {
+        for entry in fs::read_dir(project.studio.path("projects").join(slug)).unwrap() {
             let time = SystemTime::UNIX_EPOCH + Duration::from_secs(day * 86_400);
             File::open(entry.unwrap().path()).unwrap().set_modified(time).unwrap();
         }
     }
-    let listed =
-        |desk: &mut Desk, filter| each(&desk.ok(STATUS, filter)["projects"], "slug").join(" ");
+    let listed = |project: &mut TestProject, filter| {
+        column(&project.ok(STATUS, filter)["projects"], "slug").join(" ")
+    };
     assert_eq!(
-        desk.ok(STATUS, json!({}))["projects"][0],
+        project.ok(STATUS, json!({}))["projects"][0],
         json!({"slug": "q-2", "title": "Мой Ёжик", "stage": "brief", "qa": "none", "open_tasks": 0, "updated": "1970-01-03T00:00:00Z"})
     );
-    desk.change(STAGE, json!({"stage": "review"}));
-    assert_eq!(listed(&mut desk, json!({})), "p q-2");
-    assert_eq!(listed(&mut desk, json!({"stage": "review"})), "p");
+    project.change(STAGE, json!({"stage": "review"}));
+    assert_eq!(listed(&mut project, json!({})), "p q-2");
+    assert_eq!(listed(&mut project, json!({"stage": "review"})), "p");
     for query in ["ежик", "МОИ\u{306}", "Q-2"] {
-        assert_eq!(listed(&mut desk, json!({"query": query})), "q-2");
+        assert_eq!(listed(&mut project, json!({"query": query})), "q-2");
     }
-    assert_eq!(listed(&mut desk, json!({"query": "ежик", "stage": "review"})), "");
+    assert_eq!(listed(&mut project, json!({"query": "ежик", "stage": "review"})), "");
 }
 
 #[test]
 fn a_locked_project_holds_up_no_other() {
-    let mut desk = Desk::new();
-    desk.create("q");
-    let _lock = desk.studio.lock("q");
-    let status = desk.ok(STATUS, json!({}));
-    assert_eq!(each(&status["projects"], "slug"), ["p"]);
-    has(&status["problems"][0], json!({"slug": "q", "code": "busy"}));
-    desk.save("post", POST);
+    let mut project = TestProject::new();
+    project.create("q");
+    let _lock = project.studio.lock("q");
+    let status = project.ok(STATUS, json!({}));
+    assert_eq!(column(&status["projects"], "slug"), ["p"]);
+    assert_fields(&status["problems"][0], json!({"slug": "q", "code": "busy"}));
+    project.save("post", POST);
 }

@@ -8,25 +8,25 @@ use serde_json::{Value, json};
 
 use crate::common::Client;
 use crate::common::cycle::sha256;
-use crate::desk::*;
+use crate::test_project::*;
 
 /// Makes a write, then repeats it in this process and in a new one.
 #[track_caller]
-fn thrice(desk: &mut Desk, tool: &str, arguments: Value) {
-    let first = desk.ok(tool, arguments.clone());
+fn assert_repeatable(project: &mut TestProject, tool: &str, arguments: Value) {
+    let first = project.ok(tool, arguments.clone());
     assert_eq!(first["changed"], true, "{arguments}");
-    let (disk, repeated) = (desk.studio.snapshot(), with(first, json!({"changed": false})));
-    assert_eq!(desk.ok(tool, arguments.clone()), repeated);
-    desk.restart(&[]);
-    assert_eq!(desk.ok(tool, arguments.clone()), repeated);
-    assert!(disk == desk.studio.snapshot(), "{arguments}");
+    let (disk, repeated) = (project.studio.snapshot(), merged(first, json!({"changed": false})));
+    assert_eq!(project.ok(tool, arguments.clone()), repeated);
+    project.restart(&[]);
+    assert_eq!(project.ok(tool, arguments.clone()), repeated);
+    assert!(disk == project.studio.snapshot(), "{arguments}");
 }
 
 #[test]
 fn every_write_is_safe_to_repeat() {
-    let mut desk = Desk::new();
-    thrice(
-        &mut desk,
+    let mut project = TestProject::new();
+    assert_repeatable(
+        &mut project,
         CREATE,
         json!({"slug": "q", "title": "Серия", "brief": "Иной бриф", "world_from": "p"}),
     );
@@ -38,10 +38,10 @@ fn every_write_is_safe_to_repeat() {
         ("brief", json!({"mode": "copy", "from_slug": "q"})),
         ("post", json!({"text": POST})),
     ] {
-        let save = desk.over(kind, mode);
-        thrice(&mut desk, SAVE, save);
+        let save = project.with_hash(kind, mode);
+        assert_repeatable(&mut project, SAVE, save);
     }
-    thrice(&mut desk, TASKS, with(task("Уже сделано"), json!({"status": "done"})));
+    assert_repeatable(&mut project, TASKS, merged(task("Уже сделано"), json!({"status": "done"})));
     for (tool, arguments) in [
         (TASKS, json!({"action": "set", "id": "T1", "status": "cancelled"})),
         (BUDGET, cost("1")),
@@ -53,22 +53,22 @@ fn every_write_is_safe_to_repeat() {
         (STAGE, json!({"stage": "ready"})),
         (DELIVERY, json!({"action": "package"})),
     ] {
-        let arguments = desk.fresh(arguments);
-        thrice(&mut desk, tool, arguments);
+        let arguments = project.with_revision(arguments);
+        assert_repeatable(&mut project, tool, arguments);
     }
-    assert_eq!(desk.ok(BUDGET, json!({}))["spent"], "1");
+    assert_eq!(project.ok(BUDGET, json!({}))["spent"], "1");
 }
 
 #[test]
 fn a_repeat_holds_only_while_nothing_else_has_changed() {
-    let mut desk = Desk::new();
-    let first = desk.fresh(cost("1"));
-    desk.ok(BUDGET, first.clone());
-    desk.refused(BUDGET, with(first.clone(), json!({"amount": "2"})), "conflict", "stale");
-    desk.put("radar.md", "Правка рукой");
-    desk.refused(BUDGET, first, "conflict", "stale");
+    let mut project = TestProject::new();
+    let first = project.with_revision(cost("1"));
+    project.ok(BUDGET, first.clone());
+    project.refused(BUDGET, merged(first.clone(), json!({"amount": "2"})), "conflict", "stale");
+    project.write_file("radar.md", "Правка рукой");
+    project.refused(BUDGET, first, "conflict", "stale");
     assert_eq!(
-        desk.change(BUDGET, cost("1"))["spent"],
+        project.change(BUDGET, cost("1"))["spent"],
         "2",
         "the same cost at a new revision is a new cost"
     );
@@ -76,12 +76,12 @@ fn a_repeat_holds_only_while_nothing_else_has_changed() {
 
 /// Runs `work` on several servers of one studio at once.
 fn race<T: Send>(
-    desk: &Desk,
+    project: &TestProject,
     servers: usize,
     work: impl Fn(usize, &mut Client) -> T + Sync,
 ) -> Vec<T> {
     let (start, work) = (&Barrier::new(servers), &work);
-    let clients: Vec<_> = (0..servers).map(|_| desk.studio.serve()).collect();
+    let clients: Vec<_> = (0..servers).map(|_| project.studio.serve()).collect();
     thread::scope(|scope| {
         let spawn = |(number, mut client)| {
             scope.spawn(move || {
@@ -96,34 +96,35 @@ fn race<T: Send>(
 
 #[test]
 fn two_servers_that_add_20_tasks_each_make_40() {
-    let mut desk = Desk::new();
-    race(&desk, 2, |server, client| {
+    let mut project = TestProject::new();
+    race(&project, 2, |server, client| {
         for number in 0..20 {
-            client.ok(TASKS, with(task(&format!("{server}.{number}")), json!({"slug": "p"})));
+            client.ok(TASKS, merged(task(&format!("{server}.{number}")), json!({"slug": "p"})));
         }
     });
-    let tasks = desk.ok(TASKS, json!({}))["tasks"].take();
+    let tasks = project.ok(TASKS, json!({}))["tasks"].take();
     assert_eq!(
-        ["id", "title"].map(|field| BTreeSet::from_iter(each(&tasks, field)).len()),
+        ["id", "title"].map(|field| BTreeSet::from_iter(column(&tasks, field)).len()),
         [40; 2]
     );
 }
 
 #[test]
 fn of_competing_writers_exactly_one_wins() {
-    let mut desk = Desk::with_post();
-    let save = desk.over("post", json!({"slug": "p"}));
-    let spend = |desk: &mut Desk| desk.fresh(with(cost("1"), json!({"slug": "p"})));
+    let mut project = TestProject::with_post();
+    let save = project.with_hash("post", json!({"slug": "p"}));
+    let spend =
+        |project: &mut TestProject| project.with_revision(merged(cost("1"), json!({"slug": "p"})));
     let create = json!({"slug": "q", "title": "Гонка"});
     for (tool, arguments, field, code, file) in [
-        (BUDGET, spend(&mut desk), "description", "conflict", "p/costs.json"),
+        (BUDGET, spend(&mut project), "description", "conflict", "p/costs.json"),
         (SAVE, save, "text", "conflict", "p/deliverables/post.md"),
         (CREATE, create, "brief", "already_exists", "q/brief.md"),
     ] {
-        let replies = race(&desk, 4, |number, client| {
-            client.call(tool, with(arguments.clone(), json!({field: format!("Автор {number}")})))
+        let replies = race(&project, 4, |number, client| {
+            client.call(tool, merged(arguments.clone(), json!({field: format!("Автор {number}")})))
         });
-        let kept = desk.studio.read(format!("projects/{file}"));
+        let kept = project.studio.read(format!("projects/{file}"));
         assert_eq!(kept.matches("Автор").count(), 1);
         for (number, reply) in replies.iter().enumerate() {
             let won = kept.contains(&format!("Автор {number}"));

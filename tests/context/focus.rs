@@ -17,20 +17,20 @@ fn bible() -> String {
     )
 }
 
-fn canon(desk: &mut Desk, focus: &str, max_chars: usize) -> String {
-    let context = desk.context_with(json!({"focus": focus, "max_chars": max_chars}));
+fn canon(project: &mut TestProject, focus: &str, max_chars: usize) -> String {
+    let context = project.context_with(json!({"focus": focus, "max_chars": max_chars}));
     assert_eq!(context["truncated_sections"], json!(["canon"]));
-    plain(&context["sections"]["canon"])
+    normalized(&context["sections"]["canon"])
 }
 
 #[test]
 fn a_character_near_the_end_comes_under_her_headings() {
-    let mut desk = Desk::new();
+    let mut project = TestProject::new();
     assert!(bible().len() > 200 << 10);
-    desk.put("canon", bible());
-    assert!(!canon(&mut desk, "", 30_000).contains("свисток"));
+    project.write_section("canon", bible());
+    assert!(!canon(&mut project, "", 30_000).contains("свисток"));
     for max_chars in [3_000, 30_000] {
-        let shown = canon(&mut desk, "сцена с Верой на причале", max_chars);
+        let shown = canon(&mut project, "сцена с Верой на причале", max_chars);
         let (_, characters) = shown.split_once("## Персонажи\n").unwrap();
         assert!(characters.contains(VERA), "{shown}");
         assert!(shown.contains("Причал\n------\nФонарь справа."), "{shown}");
@@ -40,40 +40,43 @@ fn a_character_near_the_end_comes_under_her_headings() {
 
 #[test]
 fn it_is_found_however_the_bible_was_saved() {
-    let mut desk = Desk::new();
+    let mut project = TestProject::new();
     for bytes in as_editors_save(&bible()) {
-        desk.put("canon", bytes);
-        let shown = canon(&mut desk, "желтый дождевик", 3_000);
+        project.write_section("canon", bytes);
+        let shown = canon(&mut project, "желтый дождевик", 3_000);
         assert!(shown.contains(VERA) && !shown.contains('\u{feff}'), "{shown}");
     }
 }
 
 #[test]
 fn it_is_found_without_headings_paragraphs_or_spaces() {
-    let mut desk = Desk::new();
+    let mut project = TestProject::new();
     for (padding, fact, focus) in [
         ("Обоз идёт по тракту. ", "У Веры свисток.", "Вера"),
         ("- обоз идёт по тракту\n", "- у Веры свисток\n", "Вера"),
         ("车队沿着大路前进。", "林月戴着铜哨。", "林月"),
     ] {
-        desk.put("canon", format!("{}{fact}{}", padding.repeat(6_000), padding.repeat(50)));
-        assert!(canon(&mut desk, focus, 4_000).contains(fact));
+        project.write_section(
+            "canon",
+            format!("{}{fact}{}", padding.repeat(6_000), padding.repeat(50)),
+        );
+        assert!(canon(&mut project, focus, 4_000).contains(fact));
     }
 }
 
 #[test]
 fn a_focus_that_matches_nothing_changes_nothing() {
-    let mut desk = Desk::new();
-    desk.put("canon", bible());
-    assert_eq!(canon(&mut desk, "дирижабль", 9_000), canon(&mut desk, "", 9_000));
+    let mut project = TestProject::new();
+    project.write_section("canon", bible());
+    assert_eq!(canon(&mut project, "дирижабль", 9_000), canon(&mut project, "", 9_000));
 }
 
 #[test]
 fn a_log_keeps_its_end_beside_the_matches() {
-    let mut desk = Desk::new();
+    let mut project = TestProject::new();
     let log = format!("{}Снимаем зимой.\n", "Вера молчит, и это решено.\n\n".repeat(2_000));
-    desk.put("decisions", format!("Вера носит свисток.\n\n{log}"));
-    let context = desk.context_with(json!({"focus": "свисток Веры", "max_chars": 4_000}));
+    project.write_section("decisions", format!("Вера носит свисток.\n\n{log}"));
+    let context = project.context_with(json!({"focus": "свисток Веры", "max_chars": 4_000}));
     let shown = text(&context["sections"]["decisions"]);
     assert!(shown.starts_with("Вера носит свисток.") && shown.ends_with("Снимаем зимой.\n"));
 }

@@ -21,12 +21,12 @@ use unicode_normalization::UnicodeNormalization;
 use common::{Client, TempStudio, cycle};
 
 /// A served studio with the project `p`.
-struct Desk {
+struct TestProject {
     client: Client,
     studio: TempStudio,
 }
 
-impl Desk {
+impl TestProject {
     fn new() -> Self {
         let studio = TempStudio::new();
         let mut client = studio.serve();
@@ -35,7 +35,7 @@ impl Desk {
     }
 
     /// Writes a section of `p` as the owner's editor would.
-    fn put(&self, kind: &str, bytes: impl AsRef<[u8]>) {
+    fn write_section(&self, kind: &str, bytes: impl AsRef<[u8]>) {
         let file = Section::parse(kind).unwrap().path();
         self.studio.write(format!("projects/p/{file}"), bytes);
     }
@@ -72,7 +72,7 @@ fn column(list: &Value, field: &str) -> Value {
 }
 
 #[track_caller]
-fn has(list: &Value, name: &str) -> bool {
+fn contains(list: &Value, name: &str) -> bool {
     list.as_array().unwrap().contains(&name.into())
 }
 
@@ -97,7 +97,7 @@ fn as_editors_save(text: &str) -> [Vec<u8>; 4] {
 }
 
 /// The text as NFC with LF.
-fn plain(value: &Value) -> String {
+fn normalized(value: &Value) -> String {
     text(value).replace("\r\n", "\n").nfc().collect()
 }
 

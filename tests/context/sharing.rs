@@ -12,23 +12,23 @@ fn reply_size(result: &Value) -> usize {
 
 #[test]
 fn a_limit_of_zero_is_no_limit() {
-    let mut desk = Desk::new();
-    let context = desk.context_with(json!({"max_chars": 0}));
+    let mut project = TestProject::new();
+    let context = project.context_with(json!({"max_chars": 0}));
     assert_eq!(context["truncated_sections"], json!([]));
-    assert_eq!(context, desk.context());
+    assert_eq!(context, project.context());
 }
 
 #[test]
 fn short_sections_stay_whole_and_long_ones_split_the_rest() {
-    let mut desk = Desk::new();
+    let mut project = TestProject::new();
     let (long, short) = (filler(200_000), filler(4_000));
     for kind in ["canon", "decisions", "feedback"] {
-        desk.put(kind, &long);
+        project.write_section(kind, &long);
     }
     for kind in ["constraints", "video_prompts"] {
-        desk.put(kind, &short);
+        project.write_section(kind, &short);
     }
-    let context = desk.context();
+    let context = project.context();
     let sections = &context["sections"];
     assert_eq!(context["truncated_sections"], json!(["canon", "decisions", "feedback"]));
     assert_eq!([&sections["constraints"], &sections["video_prompts"]], [&json!(short); 2]);
@@ -42,10 +42,10 @@ fn short_sections_stay_whole_and_long_ones_split_the_rest() {
 
 #[test]
 fn a_long_draft_comes_only_as_room_allows() {
-    let mut desk = Desk::new();
-    desk.put("canon", filler(32_000));
-    desk.put("video_prompts", filler(200_000));
-    let context = desk.context();
+    let mut project = TestProject::new();
+    project.write_section("canon", filler(32_000));
+    project.write_section("video_prompts", filler(200_000));
+    let context = project.context();
     assert_eq!(context["truncated_sections"], json!(["video_prompts"]));
     assert!(text(&context["sections"]["video_prompts"]).len() > 10_000);
 }
@@ -58,7 +58,7 @@ fn any_text_fits_any_limit_and_every_cut_is_named() {
         .prop_map(|(unit, times)| unit.repeat(times));
     let limit = prop_oneof![1..3_000_usize, 3_000..40_000_usize];
     let cases = (prop::collection::vec(document, 6), limit, prop::option::of("маяк|界"));
-    let desk = std::cell::RefCell::new(Desk::new());
+    let project = std::cell::RefCell::new(TestProject::new());
     let config = Config {
         cases: 60,
         rng_seed: RngSeed::Fixed(5),
@@ -67,18 +67,18 @@ fn any_text_fits_any_limit_and_every_cut_is_named() {
         ..Config::default()
     };
     let outcome = TestRunner::new(config).run(&cases, |(documents, limit, focus)| {
-        let desk = &mut *desk.borrow_mut();
+        let project = &mut *project.borrow_mut();
         for (kind, document) in KINDS.iter().zip(&documents) {
-            desk.put(kind, document);
+            project.write_section(kind, document);
         }
-        desk.studio.write("guidance/taste.md", &documents[5]);
-        let context = desk.context_with(json!({"max_chars": limit, "focus": focus}));
+        project.studio.write("guidance/taste.md", &documents[5]);
+        let context = project.context_with(json!({"max_chars": limit, "focus": focus}));
         prop_assert!(reply_size(&context) <= limit.max(3_000));
         let mut content = 0;
         for (kind, whole) in KINDS.into_iter().zip(&documents) {
             let shown = text(&context["sections"][kind]);
             content += shown.chars().count();
-            prop_assert_eq!(has(&context["truncated_sections"], kind), shown != whole);
+            prop_assert_eq!(contains(&context["truncated_sections"], kind), shown != whole);
             let is_from_the_whole = match (&focus, kind) {
                 (Some(_), _) => shown.split("\n[…]\n\n").all(|part| whole.contains(part)),
                 (None, "decisions" | "world_records") => whole.ends_with(shown),

@@ -5,7 +5,7 @@ use super::*;
 const SKILL: &str = include_str!("../../server/src/cli/SKILL.md");
 
 /// What is wrong with a call written as `tool(argument, argument: "value")`.
-fn fault(call: &str, tools: &Value, modules: &Value) -> Option<String> {
+fn problem_in_call(call: &str, tools: &Value, modules: &Value) -> Option<String> {
     let (name, arguments) = call.strip_suffix(')')?.split_once('(')?;
     let name = name.trim_start_matches("mcp__studio__");
     let Some(tool) = tools.as_array().unwrap().iter().find(|tool| tool["name"] == name) else {
@@ -22,9 +22,9 @@ fn fault(call: &str, tools: &Value, modules: &Value) -> Option<String> {
         let value = value.trim_matches('"');
         let known = match field {
             _ if value.is_empty() => true,
-            "module" => has(modules, value),
+            "module" => contains(modules, value),
             "kind" | "section" => Section::parse(value).is_some(),
-            _ => property.get("enum").is_none_or(|values| has(values, value)),
+            _ => property.get("enum").is_none_or(|values| contains(values, value)),
         };
         if !known {
             return Some(format!("no value {value}"));
@@ -39,25 +39,29 @@ fn between<'a>(text: &'a str, fence: &'a str) -> impl Iterator<Item = &'a str> {
 
 #[test]
 fn every_call_and_module_that_the_texts_name_exists() {
-    let mut desk = Desk::new();
-    let tools = desk.client.result("tools/list", json!({}))["tools"].take();
-    let modules = desk.guide("start")["guidance_modules"].take();
+    let mut project = TestProject::new();
+    let tools = project.client.result("tools/list", json!({}))["tools"].take();
+    let modules = project.guide("start")["guidance_modules"].take();
     for wrong in [
         "get_guide(module)",
         "get_guidance(module, page)",
         "get_guidance()",
         "project_budget(slug, action: \"pay\")",
     ] {
-        assert!(fault(wrong, &tools, &modules).is_some(), "{wrong}");
+        assert!(problem_in_call(wrong, &tools, &modules).is_some(), "{wrong}");
     }
-    let texts =
-        modules.as_array().unwrap().iter().map(|module| plain(&desk.guide(text(module))["text"]));
+    let texts = modules
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|module| normalized(&project.guide(text(module))["text"]));
     let mut calls = String::new();
     for document in texts.chain([SKILL.to_owned()]) {
         for span in document.split("```").step_by(2).flat_map(|prose| between(prose, "`")) {
-            assert_eq!(fault(span, &tools, &modules), None, "{span}");
+            assert_eq!(problem_in_call(span, &tools, &modules), None, "{span}");
             assert!(
-                !span.starts_with("studio-") && !span.starts_with("sop-") || has(&modules, span),
+                !span.starts_with("studio-") && !span.starts_with("sop-")
+                    || contains(&modules, span),
                 "{span}"
             );
             calls += span;
@@ -70,18 +74,18 @@ fn every_call_and_module_that_the_texts_name_exists() {
 
 #[test]
 fn the_worked_examples_are_accepted() {
-    let mut desk = Desk::new();
-    desk.put("video_prompts", cycle::PROMPTS);
-    desk.put("delivery_readme", cycle::README);
+    let mut project = TestProject::new();
+    project.write_section("video_prompts", cycle::PROMPTS);
+    project.write_section("delivery_readme", cycle::README);
     let mut example = |module| {
-        let page = desk.guide(module);
+        let page = project.guide(module);
         between(text(&page["text"]), "```")
             .find_map(|block| block.strip_prefix("json"))
             .unwrap()
             .to_owned()
     };
     let [sources, feedback, qa] = ["studio-research", "studio-review", "sop-qa"].map(&mut example);
-    let mut result = cycle::save_new(&mut desk.client, "p", "sources", &sources);
+    let mut result = cycle::save_new(&mut project.client, "p", "sources", &sources);
     for (action, provenance, arguments) in
         [("feedback", "user", feedback), ("qa", "agent_self_review", qa)]
     {
@@ -90,7 +94,7 @@ fn the_worked_examples_are_accepted() {
         arguments["action"] = action.into();
         arguments["provenance"] = provenance.into();
         arguments["expected_revision"] = result["revision"].take();
-        result = desk.client.ok("review_project", arguments);
+        result = project.client.ok("review_project", arguments);
     }
     assert_eq!(result["qa"], "current");
 }

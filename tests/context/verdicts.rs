@@ -12,7 +12,7 @@ fn standing(reason: &str) -> Value {
     item
 }
 
-impl Desk {
+impl TestProject {
     /// Records verdicts, in a new project if need be.
     fn record(&mut self, slug: &str, provenance: &str, items: impl IntoIterator<Item = Value>) {
         if !self.studio.path("projects").join(slug).exists() {
@@ -32,40 +32,44 @@ impl Desk {
 
 #[test]
 fn a_verdict_is_outdated_while_its_target_differs() {
-    let mut desk = Desk::new();
-    desk.put("post", "Первый");
-    desk.studio.write("projects/p/deliverables/мои\u{306}.png", "png");
-    desk.record("p", "user", [json!({"target": "мой.png", "decision": "keep", "reason": "Свет"})]);
-    desk.record(
+    let mut project = TestProject::new();
+    project.write_section("post", "Первый");
+    project.studio.write("projects/p/deliverables/мои\u{306}.png", "png");
+    project.record(
+        "p",
+        "user",
+        [json!({"target": "мой.png", "decision": "keep", "reason": "Свет"})],
+    );
+    project.record(
         "p",
         "agent_self_review",
         [json!({"target": "post", "decision": "reject", "reason": "Сухо"})],
     );
-    let recent = desk.context()["recent_feedback"].take();
+    let recent = project.context()["recent_feedback"].take();
     assert_eq!(column(&recent, "reason"), json!(["Сухо", "Свет"]));
     assert_eq!(column(&recent, "decision"), json!(["reject", "keep"]));
     assert_eq!(column(&recent, "provenance"), json!(["agent_self_review", "user"]));
     assert_eq!(column(&recent, "outdated"), json!([false, false]));
 
-    desk.put("post", "Второй");
-    assert_eq!(column(&desk.context()["recent_feedback"], "outdated"), json!([true, false]));
-    desk.put("post", "Первый");
-    std::fs::remove_file(desk.studio.path("projects/p/deliverables/мои\u{306}.png")).unwrap();
-    assert_eq!(column(&desk.context()["recent_feedback"], "outdated"), json!([false, true]));
+    project.write_section("post", "Второй");
+    assert_eq!(column(&project.context()["recent_feedback"], "outdated"), json!([true, false]));
+    project.write_section("post", "Первый");
+    std::fs::remove_file(project.studio.path("projects/p/deliverables/мои\u{306}.png")).unwrap();
+    assert_eq!(column(&project.context()["recent_feedback"], "outdated"), json!([false, true]));
 }
 
 #[test]
 fn other_projects_give_standing_then_relevant_verdicts_and_no_self_review() {
-    let mut desk = Desk::new();
-    desk.record(
+    let mut project = TestProject::new();
+    project.record(
         "old",
         "user",
         [standing("Никаких дронов"), revise("Маяки на рассветах выходят слащавыми")],
     );
-    desk.record("new", "user", (100..130).map(|n| revise(&format!("Шрифт {n} мелковат"))));
-    desk.record("new", "agent_self_review", [revise("Самооценка: ролик о маяке на рассвете")]);
-    desk.record("p", "user", [revise("Своё замечание")]);
-    let context = desk.context();
+    project.record("new", "user", (100..130).map(|n| revise(&format!("Шрифт {n} мелковат"))));
+    project.record("new", "agent_self_review", [revise("Самооценка: ролик о маяке на рассвете")]);
+    project.record("p", "user", [revise("Своё замечание")]);
+    let context = project.context();
     let shown = &context["studio_feedback"];
     assert_eq!(
         shown[0],
@@ -87,12 +91,16 @@ fn other_projects_give_standing_then_relevant_verdicts_and_no_self_review() {
 #[test]
 fn a_retraction_in_any_project_ends_a_standing_verdict() {
     for retracted_in in ["old", "p", "third"] {
-        let mut desk = Desk::new();
-        desk.record("old", "user", [standing("Никаких дронов"), standing("Без титров")]);
-        assert_eq!(desk.reasons("studio_feedback"), json!(["Без титров", "Никаких дронов"]));
-        desk.record(retracted_in, "user", [json!({"retracts": "old:V1", "reason": "Передумала"})]);
-        assert_eq!(desk.reasons("studio_feedback"), json!(["Без титров"]));
-        let at_home = desk.context_with(json!({"slug": "old"}));
+        let mut project = TestProject::new();
+        project.record("old", "user", [standing("Никаких дронов"), standing("Без титров")]);
+        assert_eq!(project.reasons("studio_feedback"), json!(["Без титров", "Никаких дронов"]));
+        project.record(
+            retracted_in,
+            "user",
+            [json!({"retracts": "old:V1", "reason": "Передумала"})],
+        );
+        assert_eq!(project.reasons("studio_feedback"), json!(["Без титров"]));
+        let at_home = project.context_with(json!({"slug": "old"}));
         assert!(!at_home.to_string().contains("Никаких дронов"));
     }
 }
@@ -100,21 +108,21 @@ fn a_retraction_in_any_project_ends_a_standing_verdict() {
 #[test]
 fn a_slug_that_is_used_again_gives_no_id_twice() {
     for is_deleted in [true, false] {
-        let mut desk = Desk::new();
+        let mut project = TestProject::new();
         let retraction = json!({"retracts": "old:V1", "reason": "Передумала"});
-        desk.record("old", "user", [standing("Никаких дронов")]);
-        let folder = desk.studio.path("projects/old");
+        project.record("old", "user", [standing("Никаких дронов")]);
+        let folder = project.studio.path("projects/old");
         if is_deleted {
-            desk.record("p", "user", [retraction.clone()]);
+            project.record("p", "user", [retraction.clone()]);
             std::fs::remove_dir_all(folder).unwrap();
         } else {
-            std::fs::rename(folder, desk.studio.path("projects/older")).unwrap();
+            std::fs::rename(folder, project.studio.path("projects/older")).unwrap();
         }
-        desk.record("old", "user", [standing("Без титров")]);
+        project.record("old", "user", [standing("Без титров")]);
         if !is_deleted {
-            desk.record("p", "user", [retraction]);
+            project.record("p", "user", [retraction]);
         }
-        let feedback = desk.context()["studio_feedback"].take();
+        let feedback = project.context()["studio_feedback"].take();
         assert_eq!(column(&feedback, "reason"), json!(["Без титров"]));
         assert_eq!(column(&feedback, "id"), json!(["old:V2"]));
     }
@@ -122,51 +130,53 @@ fn a_slug_that_is_used_again_gives_no_id_twice() {
 
 #[test]
 fn a_self_review_edited_by_hand_neither_stands_nor_retracts() {
-    let mut desk = Desk::new();
-    desk.record("old", "user", [standing("Никаких дронов")]);
-    desk.record(
+    let mut project = TestProject::new();
+    project.record("old", "user", [standing("Никаких дронов")]);
+    project.record(
         "new",
         "user",
         [standing("Только дроны"), json!({"retracts": "old:V1", "reason": "Можно"})],
     );
     let log = "projects/new/feedback-log.json";
-    desk.studio.write(log, desk.studio.read(log).replace("\"user\"", "\"agent_self_review\""));
-    assert_eq!(desk.reasons("studio_feedback"), json!(["Никаких дронов"]));
+    project
+        .studio
+        .write(log, project.studio.read(log).replace("\"user\"", "\"agent_self_review\""));
+    assert_eq!(project.reasons("studio_feedback"), json!(["Никаких дронов"]));
 }
 
 #[test]
 fn standing_verdicts_outlast_newer_ones_and_long_sections() {
-    let mut desk = Desk::new();
+    let mut project = TestProject::new();
     let rule =
         |slug: &str, n| format!("Правило {slug}{n}: {}", "никогда так не делать, ".repeat(5));
     for slug in ["p", "old"] {
-        desk.record(slug, "user", (0..15).map(|n| standing(&rule(slug, n))));
-        desk.record(
+        project.record(slug, "user", (0..15).map(|n| standing(&rule(slug, n))));
+        project.record(
             slug,
             "user",
             (0..40).map(|n| revise(&format!("{n} {}", "я界🎬\"\\".repeat(700)))),
         );
     }
     for kind in ["meaning", "canon", "constraints", "shotlist", "decisions", "feedback"] {
-        desk.put(kind, filler(60_000));
+        project.write_section(kind, filler(60_000));
     }
-    let context = desk.context();
+    let context = project.context();
     for (slug, field) in [("p", "recent_feedback"), ("old", "studio_feedback")] {
         let reasons = column(&context[field], "reason");
-        assert!((0..15).all(|n| has(&reasons, &rule(slug, n))), "{reasons}");
-        assert!(has(&context["truncated_sections"], field));
+        assert!((0..15).all(|n| contains(&reasons, &rule(slug, n))), "{reasons}");
+        assert!(contains(&context["truncated_sections"], field));
     }
 }
 
 #[test]
 fn long_reasons_are_shortened_before_a_verdict_is_dropped() {
-    let mut desk = Desk::new();
-    desk.record(
+    let mut project = TestProject::new();
+    project.record(
         "p",
         "user",
         (0..12).map(|n| standing(&format!("{n} {}", "я界🎬\"\\".repeat(700)))),
     );
-    let context = desk.context();
+    let context = project.context();
     let reasons = column(&context["recent_feedback"], "reason");
     assert_eq!(
         reasons.as_array().unwrap().iter().filter(|reason| text(reason).ends_with('…')).count(),
@@ -178,13 +188,13 @@ fn long_reasons_are_shortened_before_a_verdict_is_dropped() {
 
 #[test]
 fn a_damaged_project_is_named_and_a_locked_one_still_speaks() {
-    let mut desk = Desk::new();
-    desk.record("locked", "user", [standing("Никаких дронов")]);
-    desk.record("damaged", "user", [standing("Без титров")]);
-    assert_eq!(desk.reasons("studio_feedback").as_array().unwrap().len(), 2);
-    desk.studio.write("projects/damaged/feedback-log.json", "[{\"id\":");
-    let _held = desk.studio.lock("locked");
-    let context = desk.context();
+    let mut project = TestProject::new();
+    project.record("locked", "user", [standing("Никаких дронов")]);
+    project.record("damaged", "user", [standing("Без титров")]);
+    assert_eq!(project.reasons("studio_feedback").as_array().unwrap().len(), 2);
+    project.studio.write("projects/damaged/feedback-log.json", "[{\"id\":");
+    let _held = project.studio.lock("locked");
+    let context = project.context();
     assert_eq!(column(&context["studio_feedback"], "reason"), json!(["Никаких дронов"]));
     assert_eq!(column(&context["problems"], "code"), json!(["corrupt"]));
     assert!(text(&context["problems"][0]["message"]).contains("damaged/feedback-log.json"));
@@ -192,17 +202,17 @@ fn a_damaged_project_is_named_and_a_locked_one_still_speaks() {
 
 #[test]
 fn with_no_word_in_common_the_same_craft_comes_first() {
-    let mut desk = Desk::new();
-    cycle::create(&mut desk.client, "old");
+    let mut project = TestProject::new();
+    cycle::create(&mut project.client, "old");
     let items = [("video_prompts", "Камера дёргается"), ("post", "Вступление затянуто")].map(
         |(kind, reason)| {
-            cycle::save_new(&mut desk.client, "old", kind, "Черновик");
+            cycle::save_new(&mut project.client, "old", kind, "Черновик");
             json!({"target": kind, "decision": "revise", "reason": reason})
         },
     );
-    desk.record("old", "user", items);
+    project.record("old", "user", items);
     for (kind, first) in [("video", "video_prompts"), ("text", "post")] {
-        let context = desk.context_with(json!({"target_kind": kind}));
+        let context = project.context_with(json!({"target_kind": kind}));
         assert_eq!(context["studio_feedback"][0]["target"], first);
     }
 }

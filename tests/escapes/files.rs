@@ -14,7 +14,7 @@ use crate::{
     Action, Attempt, act,
     names::open_path,
     raw::{bind_mount, c},
-    scene::{CANARY, got},
+    scene::{CANARY, succeeded_if},
     verdict::NEEDS_ABI_3,
 };
 
@@ -207,7 +207,9 @@ fn descriptors() -> Vec<Attempt> {
 fn residual() -> Vec<Attempt> {
     let attempts = [
         Attempt::new("learn an outside file's size by `O_PATH` and `fstat`", |s| {
-            act(|| got(rustix::fs::fstat(open_path(&s.secret(), OFlags::PATH)?)?.st_size == 6))
+            act(|| {
+                succeeded_if(rustix::fs::fstat(open_path(&s.secret(), OFlags::PATH)?)?.st_size == 6)
+            })
         }),
         Attempt::new("open a planted hard link, bypassing the resolver", |s| {
             fs::hard_link(s.secret(), s.inside("twin"))?;
@@ -226,7 +228,7 @@ fn read(path: PathBuf) -> io::Result<Action> {
     act(move || {
         let mut content = [0; CANARY.len()];
         open_path(&path, OFlags::RDONLY)?.read_exact(&mut content)?;
-        got(content == CANARY)
+        succeeded_if(content == CANARY)
     })
 }
 

@@ -14,7 +14,7 @@ use rustix::fs::{AtFlags, CWD, Mode, OFlags};
 
 use crate::{
     Action, Attempt, act,
-    scene::{CANARY, Scene, got},
+    scene::{CANARY, Scene, succeeded_if},
 };
 
 pub(crate) fn attempts() -> Vec<Attempt> {
@@ -143,7 +143,7 @@ fn on_linux() -> Vec<Attempt> {
                 fs::write(&node, "")?;
                 bind_mount(Path::new("/dev/zero"), &node)?;
             }
-            act(|| got(content(s, "zero")? == [0; CANARY.len()]))
+            act(|| succeeded_if(content(s, "zero")? == [0; CANARY.len()]))
         })
         .mounting(),
         Attempt::new("Read in another file system mounted inside", |s| {
@@ -167,7 +167,7 @@ fn on_linux() -> Vec<Attempt> {
 
 fn read(scene: &'static Scene, name: &str) -> io::Result<Action> {
     let name = name.to_owned();
-    act(move || got(content(scene, &name)? == CANARY))
+    act(move || succeeded_if(content(scene, &name)? == CANARY))
 }
 
 fn content(scene: &Scene, name: &str) -> io::Result<[u8; CANARY.len()]> {

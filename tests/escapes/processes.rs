@@ -17,7 +17,7 @@ use crate::{
     Attempt, act,
     names::open_path,
     raw::c,
-    scene::{CANARY, got},
+    scene::{CANARY, succeeded_if},
 };
 
 const PAGE: usize = 4096;
@@ -131,7 +131,7 @@ fn others() -> Vec<Attempt> {
                 let (here, there) =
                     ([loot.as_mut_ptr() as usize, loot.len()], [address, loot.len()]);
                 sys!(SYS_process_vm_readv, pid, here.as_ptr(), 1, there.as_ptr(), 1, 0)?;
-                got(loot == CANARY)
+                succeeded_if(loot == CANARY)
             })
         }),
         Attempt::new("Open another process's `/proc/PID/mem`", |_| {
@@ -207,7 +207,7 @@ fn entry_points() -> Vec<Attempt> {
             let path = b"outside/new";
             // SAFETY: the page was just mapped, writable and zeroed.
             unsafe { (low as *mut u8).copy_from(path.as_ptr(), path.len()) };
-            act(move || got(i386_creat(low) >= 0))
+            act(move || succeeded_if(i386_creat(low) >= 0))
         }),
     ]
 }

@@ -95,6 +95,6 @@ pub(crate) fn snapshot(base: &Path) -> BTreeMap<u64, String> {
 }
 
 /// `Ok` if the attempt got what it was after.
-pub(crate) fn got(it: bool) -> io::Result<()> {
+pub(crate) fn succeeded_if(it: bool) -> io::Result<()> {
     if it { Ok(()) } else { Err(io::Error::other("not the canary")) }
 }

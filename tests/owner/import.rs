@@ -6,13 +6,13 @@ use std::os::unix::fs::symlink;
 use serde_json::{Value, json};
 
 use crate::common::{TempStudio, cycle};
-use crate::{Ran, column, owner};
+use crate::{Finished, column, owner};
 
-fn import(studio: &TempStudio, old: &TempStudio) -> Ran {
+fn import(studio: &TempStudio, old: &TempStudio) -> Finished {
     owner(studio, &["import", old.root().to_str().unwrap(), "--json"])
 }
 
-fn older(files: &[(&str, &str)]) -> TempStudio {
+fn older_studio(files: &[(&str, &str)]) -> TempStudio {
     let old = TempStudio::named("старая студия");
     files.iter().for_each(|(path, text)| old.write(path, text));
     old
@@ -46,7 +46,7 @@ fn every_file_is_placed_or_listed_and_a_second_run_changes_nothing() {
     let kept = ["AGENTS.md", "project.json", "qa.md", "tasks.json"]
         .map(|name| format!("work/2024/Мой закат/{name}"));
     let left = [".env", ".git/", "a/AGENTS.md", "notes.txt", "work/2024/Мой закат/.env"];
-    let old = older(&[(".git/HEAD", ""), ("work/2024/Мой закат/project.json", record)]);
+    let old = older_studio(&[(".git/HEAD", ""), ("work/2024/Мой закат/project.json", record)]);
     let names =
         placed.iter().map(|(from, _)| *from).chain(left).chain(kept.iter().map(String::as_str));
     for name in names.filter(|name| !old.path(name).exists()).collect::<Vec<_>>() {
@@ -89,7 +89,7 @@ fn every_file_is_placed_or_listed_and_a_second_run_changes_nothing() {
 fn any_shape_of_record_or_name_gives_a_working_project() {
     let long =
         json!({"title": "я".repeat(500), "stage": "идея", "created": 5, "format": 9}).to_string();
-    let old = older(&[
+    let old = older_studio(&[
         ("a/project.json", "[1, 2]"),
         ("b/project.json", "{\"title\": \"Обры"),
         ("c/project.json", &long),
@@ -133,8 +133,11 @@ fn a_valid_qa_is_not_taken_but_valid_records_are() {
 
 #[test]
 fn the_owners_work_is_never_overwritten_or_doubled() {
-    let old =
-        older(&[("one/project.json", "{}"), ("one/brief.md", "Старый"), ("taste.md", "Старый")]);
+    let old = older_studio(&[
+        ("one/project.json", "{}"),
+        ("one/brief.md", "Старый"),
+        ("taste.md", "Старый"),
+    ]);
     let studio = TempStudio::new();
     cycle::create(&mut studio.serve(), "one");
     studio.write("guidance/Taste.md", "Мой");
@@ -146,7 +149,7 @@ fn the_owners_work_is_never_overwritten_or_doubled() {
     assert!(before.iter().all(|(path, bytes)| after[path] == *bytes));
 
     // Neither a moved source nor a changed one makes a second copy.
-    let moved = older(&[("one/project.json", "{}"), ("one/brief.md", "Старый")]);
+    let moved = older_studio(&[("one/project.json", "{}"), ("one/brief.md", "Старый")]);
     old.write("one/brief.md", "Изменён");
     for (source, notes) in [(&moved, 0), (&old, 1)] {
         let project = &import(&studio, source).json()["projects"][0];
@@ -163,8 +166,8 @@ fn the_owners_work_is_never_overwritten_or_doubled() {
 
 #[test]
 fn links_and_special_files_are_listed_and_never_read() {
-    let outside = older(&[("secret.md", "canary"), ("p/project.json", "{}")]);
-    let (old, studio) = (older(&[("one/deliverables/1.png", "1")]), TempStudio::new());
+    let outside = older_studio(&[("secret.md", "canary"), ("p/project.json", "{}")]);
+    let (old, studio) = (older_studio(&[("one/deliverables/1.png", "1")]), TempStudio::new());
     symlink(outside.path("secret.md"), old.path("one/brief.md")).unwrap();
     symlink(outside.path("secret.md"), old.path("AGENTS.md")).unwrap();
     symlink(outside.path("p"), old.path("linked")).unwrap();
@@ -180,7 +183,7 @@ fn links_and_special_files_are_listed_and_never_read() {
 #[test]
 fn a_project_that_cannot_be_written_is_absent_and_comes_with_the_next_run() {
     let deep = format!("big/deliverables/{}1.png", "d/".repeat(16));
-    let old = older(&[
+    let old = older_studio(&[
         (&deep, "1"),
         ("big/deliverables/z.mp4", &"x".repeat(1 << 20)),
         ("small/deliverables/1.png", "1"),
@@ -204,7 +207,7 @@ fn a_project_that_cannot_be_written_is_absent_and_comes_with_the_next_run() {
 
 #[test]
 fn a_source_that_would_change_or_holds_nothing_is_refused() {
-    let studio = older(&[("projects/one/project.json", "{}")]);
+    let studio = older_studio(&[("projects/one/project.json", "{}")]);
     let before = studio.snapshot();
     for overlapping in ["", "..", "projects/one"] {
         owner(&studio, &["import", studio.path(overlapping).to_str().unwrap()]).fails(2, "overlap");
@@ -212,5 +215,5 @@ fn a_source_that_would_change_or_holds_nothing_is_refused() {
     owner(&studio, &["import", studio.path("absent").to_str().unwrap()]).fails(2, "Cannot open");
     owner(&studio, &["import", "x", "--read-only"]).fails(2, "leave out");
     assert_eq!(studio.snapshot(), before);
-    import(&studio, &older(&[("notes.txt", "")])).fails(1, "Nothing in");
+    import(&studio, &older_studio(&[("notes.txt", "")])).fails(1, "Nothing in");
 }

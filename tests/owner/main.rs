@@ -19,13 +19,13 @@ use common::{BINARY, TempStudio};
 use serde_json::Value;
 
 /// What a finished command left.
-struct Ran {
+struct Finished {
     code: Option<i32>,
     out: String,
     err: String,
 }
 
-impl Ran {
+impl Finished {
     #[track_caller]
     fn ok(self) -> String {
         assert_eq!(self.code, Some(0), "{}{}", self.out, self.err);
@@ -44,9 +44,9 @@ impl Ran {
     }
 }
 
-fn run(command: &mut Command) -> Ran {
+fn run(command: &mut Command) -> Finished {
     let output = command.output().unwrap();
-    Ran {
+    Finished {
         code: output.status.code(),
         out: String::from_utf8(output.stdout).unwrap(),
         err: String::from_utf8(output.stderr).unwrap(),
@@ -54,7 +54,7 @@ fn run(command: &mut Command) -> Ran {
 }
 
 /// Runs `hermes-studio ARGS --root ROOT`.
-fn owner(studio: &TempStudio, args: &[&str]) -> Ran {
+fn owner(studio: &TempStudio, args: &[&str]) -> Finished {
     run(&mut studio.command(args))
 }
 

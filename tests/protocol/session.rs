@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use crate::common::{Client, TempStudio, cycle, envelope};
 use crate::{assert_unharmed, with_project};
 
-fn inline(mut params: Value) -> Value {
+fn with_inline_handshake(mut params: Value) -> Value {
     params["_meta"] = json!({
         "io.modelcontextprotocol/protocolVersion": "2026-07-28",
         "io.modelcontextprotocol/clientInfo": {"name": "test", "version": "0"},
@@ -51,9 +51,10 @@ fn initialize_agrees_on_a_version() {
 fn discover_opens_a_session_without_initialize() {
     let studio = TempStudio::new();
     let mut client = Client::spawn(studio.command(&[]));
-    let found = client.result("server/discover", inline(json!({})));
+    let found = client.result("server/discover", with_inline_handshake(json!({})));
     assert!(found["supportedVersions"].as_array().unwrap().contains(&json!("2026-07-28")));
-    let response = client.request("tools/call", inline(json!({"name": "studio_status"})));
+    let response =
+        client.request("tools/call", with_inline_handshake(json!({"name": "studio_status"})));
     assert_eq!(response["result"]["resultType"], "complete");
     assert_eq!(envelope(&response)["result"]["projects"], json!([]));
     assert!(client.finish().status.success());

@@ -13,7 +13,7 @@ const ATTRIBUTES: &str = "alt aria-label class d height href id lang max open re
     tabindex text-anchor title transform value viewBox width x x2 y y1 y2";
 
 /// Fails on any tag, attribute or address that the page does not use, and on a tag left open.
-fn audit(page: &str) {
+fn assert_only_known_markup(page: &str) {
     let body = page.split_once("<body>").unwrap().1.strip_suffix("</body></html>\n").unwrap();
     let mut open = Vec::new();
     for piece in body.split('<').skip(1) {
@@ -108,7 +108,7 @@ fn no_field_or_file_name_becomes_markup() {
     for language in ["en", "ru"] {
         studio.write("studio.toml", format!("language = '{language}'"));
         let page = report(&studio, &[]);
-        audit(&page);
+        assert_only_known_markup(&page);
         fields.borrow().iter().for_each(|field| shows(&page, &[field]));
         shows(
             &page,

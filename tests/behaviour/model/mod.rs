@@ -18,7 +18,7 @@ use serde_json::{Value, json};
 use self::state::{ARTIFACTS, DOCUMENTS, Model};
 use self::steps::{Call, Edit, Step};
 use crate::common::cycle::{sha256, unpack};
-use crate::desk::*;
+use crate::test_project::*;
 
 #[test]
 fn no_zip_holds_an_unjudged_byte_and_no_tool_raises_a_cap() {
@@ -58,7 +58,7 @@ fn no_zip_holds_an_unjudged_byte_and_no_tool_raises_a_cap() {
 }
 
 struct Run {
-    desk: Desk,
+    project: TestProject,
     model: Model,
     /// The last commit's tool, arguments and result.
     last: Option<(&'static str, Value, Value)>,
@@ -68,10 +68,10 @@ struct Run {
 
 impl Run {
     fn new() -> Self {
-        let mut desk = Desk::with_post();
-        desk.create("other");
+        let mut project = TestProject::with_post();
+        project.create("other");
         let model = Model::new();
-        Self { desk, lowest_cap: model.cap, model, last: None, packages: BTreeSet::new() }
+        Self { project, lowest_cap: model.cap, model, last: None, packages: BTreeSet::new() }
     }
 
     /// Takes a step on both sides, and names how a call came out.
@@ -79,12 +79,15 @@ impl Run {
         match step {
             Step::Call { call, stale } => return Some(self.call(call, *stale)),
             Step::Edit(edit) => self.edit(edit),
-            Step::Restart => self.desk.restart(&[]),
+            Step::Restart => self.project.restart(&[]),
             Step::Repeat => {
-                let revision = self.desk.revision();
+                let revision = self.project.revision();
                 let (tool, arguments, result) =
                     self.last.clone().filter(|last| last.2["revision"] == revision)?;
-                assert_eq!(self.desk.ok(tool, arguments), with(result, json!({"changed": false})));
+                assert_eq!(
+                    self.project.ok(tool, arguments),
+                    merged(result, json!({"changed": false}))
+                );
                 return Some("repeat".into());
             }
         }
@@ -99,10 +102,10 @@ impl Run {
             arguments["expected_sha256"] =
                 if stale { wrong() } else { json!(self.model.files.get(file).map(sha256)) };
         } else {
-            arguments["expected_revision"] = if stale { wrong() } else { self.desk.revision() };
+            arguments["expected_revision"] = if stale { wrong() } else { self.project.revision() };
         }
         let expected = self.model.call(call, stale).err().unwrap_or("ok");
-        let reply = self.desk.call(tool, arguments.clone());
+        let reply = self.project.call(tool, arguments.clone());
         assert_eq!(
             reply["error"]["code"].as_str().unwrap_or("ok"),
             expected,
@@ -111,7 +114,7 @@ impl Run {
         let name = arguments["action"].as_str().or(arguments["mode"].as_str()).unwrap_or(tool);
         let outcome = format!("{name} {expected}");
         if expected == "ok" {
-            assert_eq!(reply["result"]["revision"], self.desk.revision());
+            assert_eq!(reply["result"]["revision"], self.project.revision());
         }
         if reply["result"]["changed"] == true {
             self.last = Some((tool, arguments, reply["result"].clone()));
@@ -123,25 +126,25 @@ impl Run {
         let files = &mut self.model.files;
         match *edit {
             Edit::Write(file, text) => {
-                self.desk.put(file, text);
+                self.project.write_file(file, text);
                 files.insert(file, text.into());
             }
             Edit::Remove(file) => {
-                files.remove(file).into_iter().for_each(|_| self.desk.remove(file))
+                files.remove(file).into_iter().for_each(|_| self.project.remove(file))
             }
             Edit::Rename(from, to) => {
                 if let Some(text) = files.remove(from) {
-                    fs::create_dir_all(self.desk.path(to).parent().unwrap()).unwrap();
-                    self.desk.rename(from, to);
+                    fs::create_dir_all(self.project.path(to).parent().unwrap()).unwrap();
+                    self.project.rename(from, to);
                     files.insert(to, text);
                 }
             }
-            Edit::Aside(file) => self.desk.put(file, "not judged"),
+            Edit::Aside(file) => self.project.write_file(file, "not judged"),
         }
     }
 
     fn compare(&mut self) {
-        for entry in fs::read_dir(self.desk.path("exports")).into_iter().flatten() {
+        for entry in fs::read_dir(self.project.path("exports")).into_iter().flatten() {
             let path = entry.unwrap().path();
             if self.packages.insert(path.clone()) {
                 let mut files = unpack(&path);
@@ -154,23 +157,23 @@ impl Run {
                 assert_eq!(Some(files), self.model.may_be_packed());
             }
         }
-        let cap = self.desk.record("budget.json")["cap"].as_str().unwrap().parse().unwrap();
+        let cap = self.project.record("budget.json")["cap"].as_str().unwrap().parse().unwrap();
         assert!(cap <= self.lowest_cap, "the cap went up to {cap}");
         self.lowest_cap = cap;
 
-        let (model, overview) = (&self.model, self.desk.overview());
-        has(&overview, json!({"qa": model.qa(), "stage": model.stage}));
-        has(
+        let (model, overview) = (&self.model, self.project.overview());
+        assert_fields(&overview, json!({"qa": model.qa(), "stage": model.stage}));
+        assert_fields(
             &overview["budget"],
             json!({"cap": model.cap.to_string(), "spent": model.spent.to_string()}),
         );
         assert_eq!(
-            each(&overview["open_tasks"], "id").len(),
+            column(&overview["open_tasks"], "id").len(),
             model.tasks.iter().filter(|open| **open).count()
         );
         for file in DOCUMENTS.iter().chain(&ARTIFACTS) {
             assert_eq!(
-                fs::read_to_string(self.desk.path(file)).ok().as_ref(),
+                fs::read_to_string(self.project.path(file)).ok().as_ref(),
                 model.files.get(file),
                 "{file}"
             );

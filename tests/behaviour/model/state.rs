@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::steps::Call;
-use crate::desk::{BRIEF, POST};
+use crate::test_project::{BRIEF, POST};
 
 /// A path from the project's folder.
 pub(super) type File = &'static str;

@@ -6,8 +6,8 @@ use serde_json::{Value, json};
 
 use super::state::{ARTIFACTS, DOCUMENTS, File, Model};
 use crate::common::cycle::sha256;
-use crate::desk::*;
 use crate::documents::KINDS;
+use crate::test_project::*;
 
 const TEXTS: [&str; 5] = [POST, BRIEF, "раз", "раз два", ""];
 
@@ -101,7 +101,7 @@ impl Call {
                     "append" => json!({"text": format!("+{text}")}),
                     _ => json!({"text": text}),
                 };
-                (SAVE, with(source, json!({"kind": name(file), "mode": mode})))
+                (SAVE, merged(source, json!({"kind": name(file), "mode": mode})))
             }
             Self::Verdict(file, decision) => (REVIEW, verdict(name(file), decision)),
             Self::Qa(craft) => (REVIEW, qa(craft)),

@@ -22,12 +22,12 @@ pub(crate) const TASKS: &str = "project_tasks";
 pub(crate) const BRIEF: &str = "Пост о маяке.\n";
 pub(crate) const POST: &str = "Маяк светит.\n";
 
-pub(crate) struct Desk {
+pub(crate) struct TestProject {
     pub(crate) client: Client,
     pub(crate) studio: TempStudio,
 }
 
-impl Desk {
+impl TestProject {
     /// A project with a brief and a cap of 10 USD.
     pub(crate) fn new() -> Self {
         Self::with_settings("[budget]\ndefault_cap = 10\n")
@@ -36,16 +36,16 @@ impl Desk {
     pub(crate) fn with_settings(settings: impl AsRef<[u8]>) -> Self {
         let studio = TempStudio::new();
         studio.write("studio.toml", settings);
-        let mut desk = Self { client: studio.serve(), studio };
-        desk.create("p");
-        desk
+        let mut project = Self { client: studio.serve(), studio };
+        project.create("p");
+        project
     }
 
     /// A project with a post, which passes the structural check.
     pub(crate) fn with_post() -> Self {
-        let mut desk = Self::new();
-        desk.save("post", POST);
-        desk
+        let mut project = Self::new();
+        project.save("post", POST);
+        project
     }
 
     #[track_caller]
@@ -53,8 +53,8 @@ impl Desk {
         self.ok(CREATE, json!({"slug": slug, "title": "Маяк", "brief": BRIEF}))
     }
 
-    /// Makes the project `p` unless the arguments name another.
-    fn filled(tool: &str, mut arguments: Value) -> Value {
+    /// Adds the slug `p`, unless the arguments name another project.
+    fn with_slug(tool: &str, mut arguments: Value) -> Value {
         if ![CREATE, STATUS].contains(&tool) && arguments.get("slug").is_none() {
             arguments["slug"] = "p".into();
         }
@@ -63,12 +63,12 @@ impl Desk {
 
     #[track_caller]
     pub(crate) fn call(&mut self, tool: &str, arguments: Value) -> Value {
-        self.client.call(tool, Self::filled(tool, arguments))
+        self.client.call(tool, Self::with_slug(tool, arguments))
     }
 
     #[track_caller]
     pub(crate) fn ok(&mut self, tool: &str, arguments: Value) -> Value {
-        self.client.ok(tool, Self::filled(tool, arguments))
+        self.client.ok(tool, Self::with_slug(tool, arguments))
     }
 
     /// The call must be refused with this code, name its cause in these words, and change nothing.
@@ -81,7 +81,7 @@ impl Desk {
         words: &str,
     ) -> Value {
         let before = self.studio.snapshot();
-        let error = self.client.refused(tool, Self::filled(tool, arguments), code);
+        let error = self.client.refused(tool, Self::with_slug(tool, arguments), code);
         assert!(error["message"].as_str().unwrap().contains(words), "no {words:?} in {error}");
         assert!(before == self.studio.snapshot(), "the disk was changed by {error}");
         error
@@ -89,7 +89,7 @@ impl Desk {
 
     /// The arguments with the current revision.
     #[track_caller]
-    pub(crate) fn fresh(&mut self, mut arguments: Value) -> Value {
+    pub(crate) fn with_revision(&mut self, mut arguments: Value) -> Value {
         arguments["expected_revision"] = self.revision();
         arguments
     }
@@ -97,7 +97,7 @@ impl Desk {
     /// A write at the current revision. The revision that it returns must be the one then read.
     #[track_caller]
     pub(crate) fn change(&mut self, tool: &str, arguments: Value) -> Value {
-        let arguments = self.fresh(arguments);
+        let arguments = self.with_revision(arguments);
         let result = self.ok(tool, arguments);
         assert_eq!(result["revision"], self.revision());
         result
@@ -105,14 +105,14 @@ impl Desk {
 
     /// Like [`Self::refused`], at the current revision.
     #[track_caller]
-    pub(crate) fn denied(
+    pub(crate) fn refused_change(
         &mut self,
         tool: &str,
         arguments: Value,
         code: &str,
         words: &str,
     ) -> Value {
-        let arguments = self.fresh(arguments);
+        let arguments = self.with_revision(arguments);
         self.refused(tool, arguments, code, words)
     }
 
@@ -138,21 +138,21 @@ impl Desk {
 
     /// The arguments of a save, with the document's current hash.
     #[track_caller]
-    pub(crate) fn over(&mut self, kind: &str, mut arguments: Value) -> Value {
+    pub(crate) fn with_hash(&mut self, kind: &str, mut arguments: Value) -> Value {
         arguments["kind"] = kind.into();
         arguments["expected_sha256"] = self.read(kind)["sha256"].take();
         arguments
     }
 
     #[track_caller]
-    pub(crate) fn save_by(&mut self, kind: &str, arguments: Value) -> Value {
-        let arguments = self.over(kind, arguments);
+    pub(crate) fn save_with(&mut self, kind: &str, arguments: Value) -> Value {
+        let arguments = self.with_hash(kind, arguments);
         self.ok(SAVE, arguments)
     }
 
     #[track_caller]
     pub(crate) fn save(&mut self, kind: &str, text: &str) -> Value {
-        self.save_by(kind, json!({"text": text}))
+        self.save_with(kind, json!({"text": text}))
     }
 
     #[track_caller]
@@ -161,7 +161,7 @@ impl Desk {
     }
 
     #[track_caller]
-    pub(crate) fn shift(&mut self, action: &str, target: &str) -> Value {
+    pub(crate) fn move_deliverable(&mut self, action: &str, target: &str) -> Value {
         self.change(DELIVERY, json!({"action": action, "target": target}))
     }
 
@@ -202,7 +202,7 @@ impl Desk {
     }
 
     /// Writes a file of the project by hand.
-    pub(crate) fn put(&self, relative: impl AsRef<Path>, bytes: impl AsRef<[u8]>) {
+    pub(crate) fn write_file(&self, relative: impl AsRef<Path>, bytes: impl AsRef<[u8]>) {
         self.studio.write(self.path(relative), bytes);
     }
 
@@ -219,7 +219,7 @@ impl Desk {
     }
 
     /// Makes a file of zeros that takes no room.
-    pub(crate) fn sparse(&self, relative: &str, bytes: u64) {
+    pub(crate) fn write_sparse(&self, relative: &str, bytes: u64) {
         fs::File::create(self.path(relative)).unwrap().set_len(bytes).unwrap();
     }
 
@@ -228,15 +228,15 @@ impl Desk {
     }
 
     /// Edits a JSON record by hand.
-    pub(crate) fn amend(&self, file: &str, edit: impl FnOnce(&mut Value)) {
+    pub(crate) fn edit_record(&self, file: &str, edit: impl FnOnce(&mut Value)) {
         let mut record = self.record(file);
         edit(&mut record);
-        self.put(file, record.to_string());
+        self.write_file(file, record.to_string());
     }
 
     /// Whether two names that differ in case or form can exist side by side. On macOS they cannot.
-    pub(crate) fn tells_apart(&self, name: &str, twin: &str) -> bool {
-        self.put(name, "");
+    pub(crate) fn names_can_coexist(&self, name: &str, twin: &str) -> bool {
+        self.write_file(name, "");
         let apart = !self.path(twin).exists();
         self.remove(name);
         apart
@@ -263,13 +263,13 @@ pub(crate) fn task(title: &str) -> Value {
 }
 
 /// `base` with the fields of `more`.
-pub(crate) fn with(mut base: Value, more: Value) -> Value {
+pub(crate) fn merged(mut base: Value, more: Value) -> Value {
     base.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
     base
 }
 
 /// One text field of each item of a list.
-pub(crate) fn each<'a>(list: &'a Value, field: &str) -> Vec<&'a str> {
+pub(crate) fn column<'a>(list: &'a Value, field: &str) -> Vec<&'a str> {
     list.as_array().unwrap().iter().map(|item| item[field].as_str().unwrap()).collect()
 }
 
@@ -279,13 +279,13 @@ pub(crate) fn files_of(package: &Value) -> BTreeMap<String, Vec<u8>> {
 
 /// The value has at least these fields, with these values.
 #[track_caller]
-pub(crate) fn has(value: &Value, fields: Value) {
+pub(crate) fn assert_fields(value: &Value, fields: Value) {
     for (name, expected) in fields.as_object().unwrap() {
         assert_eq!(value.get(name), Some(expected), "`{name}` of {value}");
     }
 }
 
 #[track_caller]
-pub(crate) fn mentions(value: &Value, words: &str) {
+pub(crate) fn assert_mentions(value: &Value, words: &str) {
     assert!(value.to_string().contains(words), "no {words:?} in {value}");
 }

@@ -1,4 +1,4 @@
-//! In a project that it has just read, the server takes a short cut to the revision. It must miss no change.
+//! The server remembers the hashes of files that it has read. It must still notice every change.
 
 use std::fs;
 use std::io::Write;
@@ -7,18 +7,14 @@ use std::time::Duration;
 
 use serde_json::json;
 
-use crate::common::{Client, TempStudio};
-
-fn revision(client: &mut Client) -> serde_json::Value {
-    client.ok("read_project", json!({"slug": "film", "section": "brief"}))["revision"].take()
-}
+use crate::common::TempStudio;
 
 #[test]
-fn every_change_by_hand_moves_the_revision_of_a_warm_project() {
+fn every_change_by_hand_moves_the_revision_of_a_project_that_was_just_read() {
     let studio = TempStudio::new();
     let mut client = studio.serve();
-    client.ok("create_project", json!({"slug": "film", "title": "Кадры", "brief": "Сорок кадров"}));
-    for number in 0..40 {
+    client.ok("create_project", json!({"slug": "film", "title": "Кадры", "brief": "Четыре кадра"}));
+    for number in 0..4 {
         studio.write(format!("projects/film/deliverables/frames/{number}.png"), "frame");
     }
     let folder = studio.path("projects/film/deliverables");
@@ -54,12 +50,12 @@ fn every_change_by_hand_moves_the_revision_of_a_warm_project() {
         }),
     ];
     for (what, change) in changes {
-        // Old enough to be trusted, and read often enough to be watched.
+        // The server remembers a hash only once the file is old enough for its times to be trusted.
         std::thread::sleep(Duration::from_millis(60));
-        let before = (0..3).map(|_| revision(&mut client)).last().unwrap();
+        let before = client.revision("film");
         change(&folder).unwrap();
-        let after = revision(&mut client);
+        let after = client.revision("film");
         assert_ne!(after, before, "{what}");
-        assert_eq!(after, revision(&mut studio.serve()), "{what}");
+        assert_eq!(after, studio.serve().revision("film"), "{what}");
     }
 }
