@@ -66,30 +66,6 @@ fn one_shipped_module_may_be_unsafe() {
     assert_eq!(allowing, [Path::new(REPOSITORY).join("sandbox/src/confine/mod.rs")]);
 }
 
-/// A link whose text is `code` must lead to a file that is called so or that holds it.
-#[test]
-fn every_rule_and_test_that_is_cited_exists() {
-    let mut cited = 0;
-    for (folder, document) in [("policy", "AUDIT.md"), (".", "SECURITY.md")] {
-        let text = read(&format!("{folder}/{document}"));
-        for link in text.split('[').filter_map(|rest| rest.split_once(')')?.0.split_once("](")) {
-            let (label, target) = (link.0, link.1.split('#').next().unwrap());
-            if target.is_empty() || target.contains("://") {
-                continue;
-            }
-            let path = Path::new(REPOSITORY).join(folder).join(target);
-            assert!(path.exists(), "{document} links to {target}");
-            if let Some(code) = label.strip_prefix('`').and_then(|label| label.strip_suffix('`')) {
-                let item = code.rsplit("::").next().unwrap();
-                let holds = || fs::read_to_string(&path).unwrap().contains(item);
-                assert!(target.ends_with(code) || holds(), "{target} has no {code}");
-                cited += 1;
-            }
-        }
-    }
-    assert!(cited > 30);
-}
-
 fn policy(args: &[&str]) -> String {
     let output = Command::new(binary()).arg("policy").args(args).output().unwrap();
     assert!(output.status.success());

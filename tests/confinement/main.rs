@@ -7,8 +7,11 @@
 mod common;
 
 mod audit_file;
+mod citations;
 mod doctor;
 mod documents;
+#[cfg(target_os = "linux")]
+mod installed;
 #[cfg(target_os = "linux")]
 mod kernels;
 #[cfg(target_os = "linux")]
@@ -16,7 +19,12 @@ mod owner;
 #[cfg(target_os = "linux")]
 mod process;
 mod races;
+#[cfg(target_os = "linux")]
+mod read_only;
 mod roots;
+#[cfg(target_os = "linux")]
+#[allow(unsafe_code, reason = "a forked child tries raw system calls under the recorded filters")]
+mod seal;
 #[cfg(target_os = "linux")]
 #[allow(unsafe_code, reason = "seccomp's notification interface has no safe wrapper here")]
 mod supervisor;

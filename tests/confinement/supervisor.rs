@@ -65,6 +65,15 @@ pub(crate) fn supervise<T: Send>(
     answer: impl Fn(&seccomp_data) -> Answer + Send + 'static,
     start: impl FnOnce() -> T + Send,
 ) -> T {
+    supervise_threads(numbers, move |_, call| answer(call), start)
+}
+
+/// Like [`supervise`], but `answer` is also given the id of the calling thread.
+pub(crate) fn supervise_threads<T: Send>(
+    numbers: &[c_long],
+    answer: impl Fn(u32, &seccomp_data) -> Answer + Send + 'static,
+    start: impl FnOnce() -> T + Send,
+) -> T {
     // Polled, since waking a thread takes a call that may be among the supervised.
     const UNSET: i32 = -2;
     let listener = Arc::new(AtomicI32::new(UNSET));
@@ -111,7 +120,7 @@ fn install(program: &mut [sock_filter]) -> i32 {
 }
 
 /// Answers until the last process that has the filter is gone.
-fn serve(listener: i32, answer: impl Fn(&seccomp_data) -> Answer) {
+fn serve(listener: i32, answer: impl Fn(u32, &seccomp_data) -> Answer) {
     let mut waiting = libc::pollfd { fd: listener, events: libc::POLLIN, revents: 0 };
     // SAFETY: every pointer is to a local of the type that its call takes, and zeroes are valid for
     // both structs. Only a child of this test can be the caller, and so the target of the kill.
@@ -125,7 +134,7 @@ fn serve(listener: i32, answer: impl Fn(&seccomp_data) -> Answer) {
             }
             let ours = libc::syscall(libc::SYS_tgkill, libc::getpid(), call.pid, 0) == 0;
             let mut reply = libc::seccomp_notif_resp { id: call.id, ..std::mem::zeroed() };
-            match if ours { Answer::Pass } else { answer(&call.data) } {
+            match if ours { Answer::Pass } else { answer(call.pid, &call.data) } {
                 Answer::Pass => reply.flags = libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32,
                 Answer::Return(value) => reply.val = value,
                 Answer::Fail(errno) => reply.error = -errno,
