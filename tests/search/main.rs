@@ -5,6 +5,9 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+#[cfg(target_os = "linux")]
+mod warm;
+
 use std::time::Duration;
 
 use common::cycle::{create, save_new, sha256};
