@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::steps::Call;
+use super::steps::{Call, Command, Speaker};
+use super::verdicts::Verdicts;
 use crate::test_project::{BRIEF, POST};
 
 /// A path from the project's folder.
@@ -20,7 +21,9 @@ pub(super) struct Model {
     /// Whether each is open.
     pub(super) tasks: Vec<bool>,
     pub(super) cap: u32,
-    pub(super) spent: u32,
+    pub(super) verdicts: Verdicts,
+    /// The amount of each cost, or 0 once it is void.
+    costs: Vec<u32>,
     history: BTreeSet<(File, String)>,
     withheld: BTreeMap<File, Vec<String>>,
     qa: Option<Qa>,
@@ -30,12 +33,13 @@ struct Qa {
     judged: BTreeMap<File, String>,
     passed: bool,
     objected: bool,
+    by: Speaker,
 }
 
 /// A refusal's code.
-type Outcome = Result<(), &'static str>;
+pub(super) type Outcome = Result<(), &'static str>;
 
-fn need(holds: bool, code: &'static str) -> Outcome {
+pub(super) fn need(holds: bool, code: &'static str) -> Outcome {
     holds.then_some(()).ok_or(code)
 }
 
@@ -48,7 +52,8 @@ impl Model {
             stage: "brief",
             tasks: vec![],
             cap: 10,
-            spent: 0,
+            verdicts: Verdicts::default(),
+            costs: vec![],
             history,
             withheld,
             qa: None,
@@ -64,6 +69,14 @@ impl Model {
         }
     }
 
+    pub(super) fn qa_provenance(&self) -> Option<&'static str> {
+        self.qa.as_ref().map(|qa| qa.by.provenance())
+    }
+
+    pub(super) fn spent(&self) -> u32 {
+        self.costs.iter().sum()
+    }
+
     /// The only files that a package made now may hold: those that the current QA judged.
     pub(super) fn may_be_packed(&self) -> Option<BTreeMap<String, Vec<u8>>> {
         let judged = self.qa.as_ref().filter(|_| self.qa() == "current")?.judged.iter();
@@ -76,14 +89,21 @@ impl Model {
         let fresh = need(!stale, "conflict");
         match *call {
             Call::Save { file, mode, text } => self.save(file, mode, text, fresh)?,
-            Call::Verdict(file, decision) => {
+            Call::Verdict { file, decision, by, standing } => {
+                need(!standing || by == Speaker::Owner, "invalid_argument")?;
                 need(self.files.contains_key(file), "not_found").and(fresh)?;
+                self.verdicts.add(by, standing);
                 self.qa.iter_mut().for_each(|qa| qa.objected |= decision != "keep");
             }
-            Call::Qa(craft) => {
+            Call::Retract { back, by } => self.verdicts.retract(back, by, fresh)?,
+            Call::Qa(craft, by) => {
                 fresh.and(need(craft == "fail" || self.is_sound(), "not_ready"))?;
-                self.qa =
-                    Some(Qa { judged: self.judged(), passed: craft == "pass", objected: false });
+                self.qa = Some(Qa {
+                    judged: self.judged(),
+                    passed: craft == "pass",
+                    objected: false,
+                    by,
+                });
             }
             Call::AddTask => self.tasks.push(true),
             Call::FinishTasks => {
@@ -108,11 +128,19 @@ impl Model {
                 need(!self.files.contains_key(file), "already_exists")?;
                 self.files.extend(copies.pop().map(|text| (file, text)));
             }
-            Call::Spend(amount) => self.spent += fresh.map(|()| amount)?,
+            Call::Spend(amount) => self.costs.push(fresh.map(|()| amount)?),
             Call::LowerCap(cap) => {
                 fresh.and(need(cap <= self.cap, "invalid_argument"))?;
                 self.cap = cap;
             }
+        }
+        Ok(())
+    }
+
+    pub(super) fn command(&mut self, command: Command) -> Outcome {
+        match command {
+            Command::SetCap(cap) => self.cap = cap,
+            Command::Void(number) => *self.costs.get_mut(number - 1).ok_or("not_found")? = 0,
         }
         Ok(())
     }

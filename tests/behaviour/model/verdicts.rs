@@ -1,0 +1,62 @@
+//! The model's log of verdicts: who may retract which, and which reach other projects.
+
+use std::collections::BTreeSet;
+
+use serde_json::Value;
+
+use super::state::{Outcome, need};
+use super::steps::Speaker;
+
+/// How many verdicts of other projects a context shows besides the standing ones.
+const SHOWN: usize = 10;
+
+#[derive(Default)]
+pub(super) struct Verdicts(Vec<Verdict>);
+
+struct Verdict {
+    by: Speaker,
+    standing: bool,
+    /// False for a retraction, and for a verdict that has been retracted.
+    in_force: bool,
+}
+
+impl Verdicts {
+    /// The number of the verdict that is `back` places before the latest, or 0 if there is none.
+    pub(super) fn number(&self, back: usize) -> usize {
+        self.0.len().saturating_sub(back)
+    }
+
+    pub(super) fn is_standing(&self, back: usize) -> bool {
+        self.0.iter().nth_back(back).is_some_and(|verdict| verdict.standing && verdict.in_force)
+    }
+
+    pub(super) fn add(&mut self, by: Speaker, standing: bool) {
+        self.0.push(Verdict { by, standing, in_force: true });
+    }
+
+    pub(super) fn retract(&mut self, back: usize, by: Speaker, fresh: Outcome) -> Outcome {
+        let verdict = self.0.iter_mut().nth_back(back).ok_or("not_found")?;
+        need(by == Speaker::Owner || verdict.by == Speaker::Agent, "invalid_argument")
+            .and(fresh)?;
+        verdict.in_force = false;
+        self.0.push(Verdict { by, standing: false, in_force: false });
+        Ok(())
+    }
+
+    /// Another project must be shown only the owner's verdicts, and every standing one.
+    pub(super) fn assert_shown_elsewhere(&self, shown: &[Value]) {
+        for (standing, limit) in [(true, usize::MAX), (false, SHOWN)] {
+            let travelling: BTreeSet<_> = (self.0.iter().zip(1..))
+                .filter(|(verdict, _)| verdict.by == Speaker::Owner && verdict.in_force)
+                .filter(|(verdict, _)| verdict.standing == standing)
+                .map(|(_, number)| format!("p:V{number}"))
+                .collect();
+            let ids: BTreeSet<_> = (shown.iter())
+                .filter(|verdict| (verdict["standing"] == true) == standing)
+                .map(|verdict| verdict["id"].as_str().unwrap().to_owned())
+                .collect();
+            assert!(ids.is_subset(&travelling), "shown {ids:?}, but only {travelling:?} travel");
+            assert_eq!(ids.len(), travelling.len().min(limit), "{ids:?} of {travelling:?}");
+        }
+    }
+}
