@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use crate::archive::{self, Entry};
 use crate::common::{TempStudio, cycle};
-use crate::{Ran, binary, column, run};
+use crate::{Finished, binary, column, run};
 
 const PROMPTS: &str = "deliverables/video-prompts.md";
 
@@ -30,7 +30,7 @@ impl Package {
         Self { studio, path, entries, comment }
     }
 
-    fn verify(&self, name: &str, bytes: &[u8]) -> Ran {
+    fn verify(&self, name: &str, bytes: &[u8]) -> Finished {
         self.studio.write(name, bytes);
         run(binary().args(["verify", "--json"]).arg(self.studio.path(name)))
     }
@@ -43,7 +43,7 @@ impl Package {
 
     /// Asserts exactly these problems, the first of which names `subject`.
     #[track_caller]
-    fn finds(&self, bytes: &[u8], codes: &[&str], subject: &str) {
+    fn assert_problems(&self, bytes: &[u8], codes: &[&str], subject: &str) {
         let ran = self.verify("copy.zip", bytes);
         let problems = &ran.json()["problems"];
         assert_eq!((ran.code, &column(problems, "code")[..]), (Some(1), codes), "{problems}");
@@ -83,20 +83,44 @@ fn a_real_package_passes_with_no_studio() {
 #[test]
 fn changed_missing_extra_and_duplicate_files_are_named() {
     let package = Package::new();
-    let finds = |alter: &dyn Fn(&mut Vec<Entry>), codes: &[&str], subject| {
-        package.finds(&package.altered(alter), codes, subject)
+    let assert_problems = |alter: &dyn Fn(&mut Vec<Entry>), codes: &[&str], subject| {
+        package.assert_problems(&package.altered(alter), codes, subject)
     };
-    finds(&|all| *named(all, PROMPTS) = Entry::new(PROMPTS, "Другое"), &["changed"], PROMPTS);
-    finds(&|all| named(all, PROMPTS).data[0] ^= 1, &["damaged", "changed"], PROMPTS);
-    finds(&|all| named(all, PROMPTS).crc ^= 1, &["damaged"], PROMPTS);
-    finds(&|all| all.retain(|entry| entry.name != b"qa.md"), &["missing"], "qa.md");
-    finds(&|all| all.retain(|entry| entry.name != b"SHA256SUMS"), &["missing"], "SHA256SUMS");
-    finds(&|all| all.push(Entry::new("deliverables/new.txt", "x")), &["extra"], "new.txt");
-    finds(&|all| all.push(Entry::new("empty/", "")), &["extra"], "empty/");
-    finds(&|all| all.push(Entry::new(PROMPTS, cycle::PROMPTS)), &["duplicate"], PROMPTS);
-    finds(&|all| all.insert(0, Entry::new(PROMPTS, "Первое")), &["duplicate", "changed"], PROMPTS);
-    finds(&|all| all.push(Entry::new("BRIEF.md", "x")), &["duplicate", "extra"], "BRIEF.md");
-    finds(&|all| add_listed(all, "deliverables/new.txt", b"x"), &["changed"], "SHA256SUMS");
+    assert_problems(
+        &|all| *named(all, PROMPTS) = Entry::new(PROMPTS, "Другое"),
+        &["changed"],
+        PROMPTS,
+    );
+    assert_problems(&|all| named(all, PROMPTS).data[0] ^= 1, &["damaged", "changed"], PROMPTS);
+    assert_problems(&|all| named(all, PROMPTS).crc ^= 1, &["damaged"], PROMPTS);
+    assert_problems(&|all| all.retain(|entry| entry.name != b"qa.md"), &["missing"], "qa.md");
+    assert_problems(
+        &|all| all.retain(|entry| entry.name != b"SHA256SUMS"),
+        &["missing"],
+        "SHA256SUMS",
+    );
+    assert_problems(
+        &|all| all.push(Entry::new("deliverables/new.txt", "x")),
+        &["extra"],
+        "new.txt",
+    );
+    assert_problems(&|all| all.push(Entry::new("empty/", "")), &["extra"], "empty/");
+    assert_problems(&|all| all.push(Entry::new(PROMPTS, cycle::PROMPTS)), &["duplicate"], PROMPTS);
+    assert_problems(
+        &|all| all.insert(0, Entry::new(PROMPTS, "Первое")),
+        &["duplicate", "changed"],
+        PROMPTS,
+    );
+    assert_problems(
+        &|all| all.push(Entry::new("BRIEF.md", "x")),
+        &["duplicate", "extra"],
+        "BRIEF.md",
+    );
+    assert_problems(
+        &|all| add_listed(all, "deliverables/new.txt", b"x"),
+        &["changed"],
+        "SHA256SUMS",
+    );
 }
 
 #[test]
@@ -110,12 +134,12 @@ fn a_forged_list_cannot_vouch_for_what_no_package_holds() {
         ("deliverables/run.exe", &["extra"]),
         ("costs.json", &["extra"]),
     ] {
-        package.finds(&package.altered(|all| add_listed(all, name, b"x")), codes, name);
+        package.assert_problems(&package.altered(|all| add_listed(all, name, b"x")), codes, name);
     }
     let inside_a_file = package.altered(|all| add_listed(all, "deliverables/README.md/a.md", b"x"));
-    package.finds(&inside_a_file, &["duplicate"], "both a file and a folder");
+    package.assert_problems(&inside_a_file, &["duplicate"], "both a file and a folder");
     let twice = package.altered(|all| add_listed(all, PROMPTS, cycle::PROMPTS.as_bytes()));
-    package.finds(&twice, &["duplicate", "bad_list"], PROMPTS);
+    package.assert_problems(&twice, &["duplicate", "bad_list"], PROMPTS);
 
     // With the list and the comment forged too, the hash in the file's name still tells.
     let forged = package.altered(|all| add_listed(all, "deliverables/new.txt", b"x"));
@@ -129,18 +153,18 @@ fn a_forged_list_cannot_vouch_for_what_no_package_holds() {
 #[test]
 fn links_false_headers_and_hidden_bytes_are_found() {
     let package = Package::new();
-    let finds = |alter: &dyn Fn(&mut Entry), codes: &[&str]| {
-        package.finds(&package.altered(|all| alter(named(all, PROMPTS))), codes, PROMPTS)
+    let assert_problems = |alter: &dyn Fn(&mut Entry), codes: &[&str]| {
+        package.assert_problems(&package.altered(|all| alter(named(all, PROMPTS))), codes, PROMPTS)
     };
-    finds(&|entry| entry.mode = 0o120_777, &["not_a_plain_file"]);
-    finds(&|entry| entry.mode = 0o104_755, &["not_a_plain_file"]);
-    finds(&|entry| entry.local_name = Some(b"../evil".into()), &["header_mismatch"]);
-    finds(&|entry| entry.comment = b"secret".into(), &["hidden_data"]);
-    finds(&|entry| entry.local_extra = b"zz\x06\0secret".into(), &["hidden_data"]);
-    finds(&|entry| entry.local_extra = b"up\x09\0\x01crc_evil".into(), &["hidden_data"]);
-    finds(&|entry| entry.flags = 1, &["unreadable"]);
-    finds(&|entry| entry.method = 12, &["unreadable"]);
-    finds(
+    assert_problems(&|entry| entry.mode = 0o120_777, &["not_a_plain_file"]);
+    assert_problems(&|entry| entry.mode = 0o104_755, &["not_a_plain_file"]);
+    assert_problems(&|entry| entry.local_name = Some(b"../evil".into()), &["header_mismatch"]);
+    assert_problems(&|entry| entry.comment = b"secret".into(), &["hidden_data"]);
+    assert_problems(&|entry| entry.local_extra = b"zz\x06\0secret".into(), &["hidden_data"]);
+    assert_problems(&|entry| entry.local_extra = b"up\x09\0\x01crc_evil".into(), &["hidden_data"]);
+    assert_problems(&|entry| entry.flags = 1, &["unreadable"]);
+    assert_problems(&|entry| entry.method = 12, &["unreadable"]);
+    assert_problems(
         &|entry| {
             entry.deflate();
             entry.data.extend(b"secret")
@@ -149,12 +173,20 @@ fn links_false_headers_and_hidden_bytes_are_found() {
     );
 
     let whole = package.altered(|_| {});
-    package.finds(&[b"#!/bin/sh\n", &whole[..]].concat(), &["hidden_data"], "10 bytes before");
-    package.finds(&[&whole[..], b"secret"].concat(), &["hidden_data"], "6 bytes follow");
-    package.finds(&archive::write(&package.entries, b"secret"), &["hidden_data"], "comment");
+    package.assert_problems(
+        &[b"#!/bin/sh\n", &whole[..]].concat(),
+        &["hidden_data"],
+        "10 bytes before",
+    );
+    package.assert_problems(&[&whole[..], b"secret"].concat(), &["hidden_data"], "6 bytes follow");
+    package.assert_problems(
+        &archive::write(&package.entries, b"secret"),
+        &["hidden_data"],
+        "comment",
+    );
     for place in [0, 3, package.entries.len()] {
         let unlisted = Entry { listed: false, ..Entry::new("x", "y") };
-        package.finds(
+        package.assert_problems(
             &package.altered(|all| all.insert(place, unlisted)),
             &["hidden_data"],
             "32 bytes before",
@@ -164,7 +196,7 @@ fn links_false_headers_and_hidden_bytes_are_found() {
     let mut shared = package.altered(|all| all.push(all[0].clone()));
     let record = shared.windows(4).rposition(|bytes| bytes == b"PK\x01\x02").unwrap();
     shared[record + 42..record + 46].fill(0);
-    package.finds(&shared, &["duplicate", "overlap", "hidden_data"], "SHA256SUMS");
+    package.assert_problems(&shared, &["duplicate", "overlap", "hidden_data"], "SHA256SUMS");
 }
 
 #[test]
@@ -184,12 +216,12 @@ fn a_deflated_copy_is_read_and_what_changed_in_it_is_named() {
     assert_eq!(column(&same.json()["warnings"], "code"), ["repacked"]);
     same.ok();
     let change = |all: &mut Vec<Entry>| *named(all, PROMPTS) = Entry::new(PROMPTS, "Другое");
-    package.finds(&repacked(&change), &["changed"], PROMPTS);
+    package.assert_problems(&repacked(&change), &["changed"], PROMPTS);
     let wrapped = repacked(&|all| {
         change(all);
         all.iter_mut().for_each(|entry| drop(entry.name.splice(..0, *b"folder/")));
     });
-    package.finds(&wrapped, &["extra", "changed"], "folder/");
+    package.assert_problems(&wrapped, &["extra", "changed"], "folder/");
 }
 
 #[test]
@@ -227,7 +259,7 @@ fn what_is_no_archive_gets_a_clear_answer() {
     let whole = fs::read(&package.path).unwrap();
     for bytes in [&b""[..], b"just some text, longer than an end record", &whole[..whole.len() / 2]]
     {
-        package.finds(bytes, &["corrupt"], "cut short or is no ZIP");
+        package.assert_problems(bytes, &["corrupt"], "cut short or is no ZIP");
     }
     nix::unistd::mkfifo(&package.studio.path("fifo"), nix::sys::stat::Mode::S_IRWXU).unwrap();
     for (name, cause) in

@@ -119,3 +119,17 @@ fn history_shows_what_each_version_changed_however_long() {
     let shown = owner(&studio, &["history", "one", "post", "--diff"]).ok();
     assert!(shown.contains("is not UTF-8") && shown.contains("\n+второй\n"));
 }
+
+#[test]
+fn status_shows_every_change_of_the_cap_however_long_the_reasons() {
+    let studio = TempStudio::new();
+    cycle::create(&mut studio.serve(), "one");
+    let reasons = Vec::from_iter((0..10).map(|number| format!("{number}{}", "r".repeat(3_899))));
+    for (cap, reason) in (1..).zip(&reasons) {
+        owner(&studio, &["budget", "set-cap", "one", &format!("{cap}"), "--reason", reason]).ok();
+    }
+    let status = owner(&studio, &["status", "one", "--json"]).json();
+    let shown = column(&status["cap_changes"], "reason");
+    assert_eq!(shown.len(), reasons.len());
+    assert!(shown == reasons, "a reason was cut or is out of order");
+}

@@ -161,3 +161,24 @@ fn a_client_that_stops_reading_is_held_back_until_it_reads_again() {
     }
     assert_memory_bounded(&client);
 }
+
+/// On a busy machine the read can end before the ping is even sent, so there are several tries.
+/// A server that hashes on the protocol's thread loses every one of them.
+#[test]
+fn a_ping_is_answered_while_a_read_hashes_new_video() {
+    let (studio, mut client) = with_project();
+    let mut ping_comes_first = |content: &str| {
+        for name in ["a", "b", "c"] {
+            studio.write(format!("projects/p/deliverables/{name}.mp4"), content.repeat(31 << 20));
+        }
+        client.send_call("read_project", json!({"slug": "p", "section": "brief"}));
+        // The read must be the only request when it starts.
+        std::thread::sleep(Duration::from_millis(15));
+        let ping = client.send("ping", json!({}));
+        let replies = [client.receive(), client.receive()];
+        let read = replies.iter().find(|reply| reply["id"] != ping).unwrap();
+        assert_eq!(envelope(read)["result"]["text"], cycle::BRIEF);
+        replies[0]["id"] == ping
+    };
+    assert!(["1", "2", "3", "4"].into_iter().any(&mut ping_comes_first), "each ping had to wait");
+}
