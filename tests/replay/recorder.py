@@ -65,9 +65,13 @@ class Recorder:
         """A call that changes the project, and then its repeat."""
         result = self.ok(tool, **arguments)
         assert result["changed"], (tool, result)
-        repeat = self._call(tool, arguments, is_repeat=True)
-        assert repeat.get("result") == result | {"changed": False}, (tool, repeat)
+        self.repeat(tool, arguments, result)
         return result
+
+    def repeat(self, tool: str, arguments: Json, result: Json) -> None:
+        """The last write again, which must give this result and change nothing."""
+        reply = self._call(tool, arguments, is_repeat=True)
+        assert reply.get("result") == result | {"changed": False}, (tool, reply)
 
     def change(self, tool: str, slug: str, **arguments: Json) -> Json:
         """A write at the project's present revision."""

@@ -1,6 +1,17 @@
 """The conversation. Each scene starts in an empty studio."""
 
-from . import budget, delivery, documents, knowledge, owner, paging, protocol, reviews, tasks
+from . import (
+    budget,
+    delivery,
+    documents,
+    knowledge,
+    owner,
+    paging,
+    protocol,
+    receipts,
+    reviews,
+    tasks,
+)
 
 SCENES = {
     "protocol": protocol.catalogues,
@@ -12,6 +23,7 @@ SCENES = {
     "damage": documents.damage,
     "tasks": tasks.tasks,
     "budget": budget.budget,
+    "receipts": receipts.receipts,
     "verdicts": reviews.verdicts,
     "qa": reviews.qa,
     "package": delivery.package,

@@ -1,0 +1,50 @@
+"""Writes whose repeat would look the same if it were run again instead of replayed.
+
+The stored result is marked by hand, so only an answer from the receipt has the mark.
+"""
+
+import json
+from pathlib import Path
+
+from program import Json
+from recorder import Recorder
+
+
+def receipts(talk: Recorder) -> None:
+    talk.create("p")
+    talk.change("project_budget", "p", action="record_fact", amount="1", description="Кадр")
+    talk.change("project_budget", "p", action="record_fact", amount="2", description="Звук")
+    for command in (
+        ("set-cap", "p", "5"),
+        ("set-cap", "p", "6.50", "--reason", "Ещё дубль"),
+        ("void", "p", "C1"),
+        ("void", "p", "c2", "--reason", "Дважды"),
+    ):
+        talk.command("budget", *command, "--json")
+        mark_receipt(talk, {"spent": "777"})
+        assert talk.command("budget", *command, "--json", is_repeat=True)["spent"] == "777"
+
+    post = {"slug": "p", "kind": "post"}
+    sha256 = repeat_marked(talk, "save_document", post | {"text": "Раз"}, {"qa": "failed"})[
+        "sha256"
+    ]
+    second = post | {"text": "Два", "expected_sha256": sha256}
+    repeat_marked(talk, "save_document", second, {"qa": "failed"})
+    task = {"slug": "p", "action": "add", "title": "Сценарий"}
+    repeat_marked(talk, "project_tasks", task, {"next": ["T777"]})
+
+
+def repeat_marked(talk: Recorder, tool: str, arguments: Json, mark: Json) -> Json:
+    result = talk.ok(tool, **arguments)
+    mark_receipt(talk, mark)
+    talk.repeat(tool, arguments, result | mark)
+    return result
+
+
+def mark_receipt(talk: Recorder, mark: Json) -> None:
+    def edit(file: Path) -> None:
+        receipt = json.loads(file.read_text())
+        receipt["result"] |= mark
+        file.write_text(json.dumps(receipt))
+
+    talk.by_hand(".hermes/journal/p/last.json", edit)
