@@ -114,7 +114,7 @@ impl Cost {
 }
 
 /// Spending against a cap.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Totals {
     /// The cap's currency.

@@ -40,7 +40,7 @@ pub const EDITS: u64 = 1_000;
 
 /// The limits that `hermes-studio policy` and the capabilities resource list.
 #[doc(hidden)]
-pub const LISTED: [(&str, u64); 16] = [
+pub const LISTED: [(&str, u64); 17] = [
     ("request_bytes", REQUEST_BYTES as u64),
     ("request_values", REQUEST_VALUES as u64),
     ("request_depth", REQUEST_DEPTH as u64),
@@ -57,6 +57,7 @@ pub const LISTED: [(&str, u64); 16] = [
     ("deliverable_bytes", DELIVERABLE_BYTES),
     ("delivery_bytes", DELIVERY_BYTES),
     ("delivery_files", DELIVERY_FILES as u64),
+    ("edits", EDITS),
 ];
 
 /// Refuses `size` past `limit`, naming both.

@@ -75,8 +75,7 @@ pub struct Budget {
     extra: Extra,
 }
 
-#[derive(Default, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Serialize)]
 pub struct CapChange {
     pub from: Option<Money>,
     pub to: Option<Money>,
@@ -131,9 +130,12 @@ impl Budget {
 }
 
 impl CapChange {
-    /// Reads a stored change. One that was edited past recognition reads as empty.
+    /// Reads a stored change. A field that was edited past recognition reads as empty.
     pub fn read(stored: &Value) -> Self {
-        Self::deserialize(stored).unwrap_or_default()
+        let text = |key| stored[key].as_str().map(String::from);
+        let [from, to] = ["from", "to"].map(|key| Money::deserialize(&stored[key]).ok());
+        let [by, recorded] = ["by", "recorded"].map(|key| text(key).unwrap_or_default());
+        Self { from, to, by, reason: text("reason"), recorded }
     }
 }
 

@@ -6,13 +6,12 @@ use std::sync::{Mutex, PoisonError};
 use hermes_studio_policy::facts::Settings;
 use hermes_studio_policy::{Access, Area, Code, Keyword, Refusal, Result, Slug, Writable};
 use hermes_studio_sandbox::{Dir, Error, Meta};
-use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::disk::{self, At, found};
 use crate::guidance::Guidance;
 use crate::knowledge::{Catalog, Knowledge};
-use crate::store::{CachedHashes, Committed, Project, ReplayKey, Store, Transaction};
+use crate::store::{CachedHashes, Project, ReplayKey, Store, Transaction};
 use crate::{clock, settings};
 
 /// A studio folder. Any number of threads and processes may work on one at once.
@@ -130,17 +129,6 @@ impl Studio {
     ) -> Result<Transaction<'_>> {
         self.check_folders()?;
         self.store.begin(self.writable()?, slug, key, cached)
-    }
-
-    /// Runs a change to a project, unless it is a repeat that already has its answer.
-    pub(crate) fn change<T: DeserializeOwned>(
-        &self,
-        slug: &Slug,
-        key: ReplayKey,
-        act: impl FnOnce(Transaction<'_>) -> Result<Committed<T>>,
-    ) -> Result<Committed<T>> {
-        let transaction = self.begin(slug, key, CachedHashes::All)?;
-        transaction.replay().map_or_else(|| act(transaction), Ok)
     }
 
     /// Refuses to work once a top folder has been replaced.

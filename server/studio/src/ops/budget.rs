@@ -2,14 +2,14 @@
 
 use hermes_studio_policy::budget::{Money, Totals};
 use hermes_studio_policy::facts::Facts;
-use hermes_studio_policy::gates::{self, NewCost, Permitted};
+use hermes_studio_policy::gates::{self, NewCost};
 use hermes_studio_policy::records::CostLog;
 use hermes_studio_policy::{Result, Revision, Slug, limits};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use serde_json::json;
 
 use super::replay_key::replay_key;
-use crate::store::{Committed, Project, ReplayKey};
+use crate::store::{CachedHashes, Committed, Project};
 use crate::studio::Studio;
 
 #[derive(Serialize)]
@@ -19,7 +19,7 @@ pub struct Spending {
     pub revision: Revision,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize)]
 pub struct RecordedCost {
     #[serde(flatten)]
     pub totals: Totals,
@@ -41,9 +41,9 @@ pub fn record_cost(
 ) -> Result<Committed<RecordedCost>> {
     cost.validate()?;
     let arguments = json!({"slug": slug, "amount": cost.amount, "currency": cost.currency, "description": cost.description, "expected_revision": expected});
-    studio.change(slug, replay_key("RecordCost", arguments), |mut tx| {
-        let permit = tx.write(gates::record_cost(&*tx, cost, expected)?)?;
-        let totals = tx.totals()?;
+    let tx = studio.begin(slug, replay_key("RecordCost", arguments), CachedHashes::All)?;
+    let result = |project: &Project<'_>| {
+        let totals = project.totals()?;
         let mut note =
             String::from("This is only a record: it pays for nothing and permits nothing.");
         if cost.currency.is_some_and(|currency| *currency != totals.currency) {
@@ -53,9 +53,10 @@ pub fn record_cost(
         if totals.over_cap {
             note += " Spending is over the cap: stop, and tell the owner.";
         }
-        let id = tx.list::<CostLog>()?.costs.pop().map(|cost| cost.id).unwrap_or_default();
-        tx.commit(permit, RecordedCost { totals, id, note })
-    })
+        let id = project.list::<CostLog>()?.costs.pop().map(|cost| cost.id).unwrap_or_default();
+        Ok(RecordedCost { totals, id, note })
+    };
+    tx.run(|project| gates::record_cost(project, cost, expected), result)
 }
 
 pub fn lower_cap(
@@ -65,9 +66,8 @@ pub fn lower_cap(
     expected: &Revision,
 ) -> Result<Committed<Totals>> {
     let arguments = json!({"slug": slug, "cap": cap, "expected_revision": expected});
-    change(studio, slug, replay_key("LowerCap", arguments), |project| {
-        gates::lower_cap(project, cap, expected)
-    })
+    let tx = studio.begin(slug, replay_key("LowerCap", arguments), CachedHashes::All)?;
+    tx.run(|project| gates::lower_cap(project, cap, expected), |project| project.totals())
 }
 
 /// The owner's `budget set-cap`. No MCP tool may call it.
@@ -79,9 +79,8 @@ pub fn owner_set_cap(
 ) -> Result<Committed<Totals>> {
     limits::note("reason", reason)?;
     let arguments = json!({"slug": slug, "cap": cap, "reason": reason});
-    change(studio, slug, replay_key("OwnerSetCap", arguments), |project| {
-        gates::owner_set_cap(project, cap, reason)
-    })
+    let tx = studio.begin(slug, replay_key("OwnerSetCap", arguments), CachedHashes::All)?;
+    tx.run(|project| gates::owner_set_cap(project, cap, reason), |project| project.totals())
 }
 
 /// The owner's `budget void`. No MCP tool may call it.
@@ -93,21 +92,6 @@ pub fn owner_void_cost(
 ) -> Result<Committed<Totals>> {
     limits::note("reason", reason)?;
     let arguments = json!({"slug": slug, "id": id, "reason": reason});
-    change(studio, slug, replay_key("OwnerVoidCost", arguments), |project| {
-        gates::owner_void_cost(project, id, reason)
-    })
-}
-
-/// Commits what `gate` permits, and gives the totals afterwards.
-fn change(
-    studio: &Studio,
-    slug: &Slug,
-    key: ReplayKey,
-    gate: impl FnOnce(&Project<'_>) -> Result<Permitted>,
-) -> Result<Committed<Totals>> {
-    studio.change(slug, key, |mut tx| {
-        let permit = tx.write(gate(&tx)?)?;
-        let totals = tx.totals()?;
-        tx.commit(permit, totals)
-    })
+    let tx = studio.begin(slug, replay_key("OwnerVoidCost", arguments), CachedHashes::All)?;
+    tx.run(|project| gates::owner_void_cost(project, id, reason), |project| project.totals())
 }

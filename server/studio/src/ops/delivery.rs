@@ -7,7 +7,7 @@ use hermes_studio_policy::facts::Facts;
 use hermes_studio_policy::inventory::{DELIVERABLES, EXPORTS, FileInfo};
 use hermes_studio_policy::stage::Stage;
 use hermes_studio_policy::{Code, Digest, Refusal, Result, Revision, Slug, gates, qa};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use serde_json::json;
 
 use super::replay_key::replay_key;
@@ -16,7 +16,7 @@ use crate::hash;
 use crate::store::{CachedHashes, Committed, Project};
 use crate::studio::Studio;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize)]
 pub struct StageSet {
     pub stage: Stage,
     pub qa: qa::Status,
@@ -48,11 +48,9 @@ pub fn set_stage(
     expected: &Revision,
 ) -> Result<Committed<StageSet>> {
     let arguments = json!({"slug": slug, "stage": stage, "expected_revision": expected});
-    studio.change(slug, replay_key("SetStage", arguments), |mut tx| {
-        let permit = tx.write(gates::set_stage(&*tx, stage, expected)?)?;
-        let qa = tx.qa_status()?;
-        tx.commit(permit, StageSet { stage, qa })
-    })
+    let tx = studio.begin(slug, replay_key("SetStage", arguments), CachedHashes::All)?;
+    let result = |project: &Project<'_>| Ok(StageSet { stage, qa: project.qa_status()? });
+    tx.run(|project| gates::set_stage(project, stage, expected), result)
 }
 
 pub fn check(studio: &Studio, slug: &Slug) -> Result<Check> {

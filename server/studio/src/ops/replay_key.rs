@@ -9,8 +9,8 @@ use crate::store::ReplayKey;
 ///
 /// Receipts store it, so it is part of the studio's format. Each operation spells out the names of
 /// its arguments, and neither they nor their order may change. A new argument goes last, and only
-/// into the keys of calls that pass it. Verdicts, reviewers and checks are written as their
-/// records store them.
+/// into the keys of calls that pass it. Tasks, verdicts, reviewers and checks are written in the
+/// JSON of their public types, whose fields cannot be renamed either.
 pub(super) fn replay_key(operation: &str, arguments: Value) -> ReplayKey {
     ReplayKey(hash::of(format!("{:#}\n", Value::from_iter([(operation, arguments)]))))
 }

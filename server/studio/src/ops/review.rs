@@ -5,20 +5,20 @@ use hermes_studio_policy::gates::{self, NewQa};
 use hermes_studio_policy::records::FeedbackLog;
 use hermes_studio_policy::verdicts::{Decision, Item, Provenance, Reviewer, Verdict};
 use hermes_studio_policy::{Digest, Result, Revision, Slug, limits, qa};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use serde_json::json;
 
 use super::replay_key::replay_key;
 use crate::store::{CachedHashes, Committed, Project};
 use crate::studio::Studio;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize)]
 pub struct RecordedFeedback {
     pub verdicts: Vec<RecordedVerdict>,
     pub qa: qa::Status,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize)]
 pub struct RecordedVerdict {
     pub id: String,
     pub target: Option<String>,
@@ -26,7 +26,7 @@ pub struct RecordedVerdict {
     pub target_sha256: Option<Digest>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize)]
 pub struct RecordedQa {
     pub qa: qa::Status,
     pub provenance: Provenance,
@@ -51,18 +51,21 @@ pub fn feedback(
     items.iter().try_for_each(|item| item.validate(reviewer))?;
     let arguments =
         json!({"slug": slug, "items": items, "reviewer": reviewer, "expected_revision": expected});
-    studio.change(slug, replay_key("Feedback", arguments), |mut tx| {
-        let others = || studio.store.other_logs(slug);
-        let permit = tx.write(gates::feedback(&*tx, others, items, reviewer, expected)?)?;
-        let log = tx.list::<FeedbackLog>()?.verdicts;
+    let tx = studio.begin(slug, replay_key("Feedback", arguments), CachedHashes::All)?;
+    let result = |project: &Project<'_>| {
+        let log = project.list::<FeedbackLog>()?.verdicts;
         let earlier = log.len().saturating_sub(items.len());
-        let verdicts =
-            log.into_iter().skip(earlier).map(|Verdict { id, item, target_sha256, .. }| {
-                RecordedVerdict { id, target: item.target, decision: item.decision, target_sha256 }
-            });
-        let result = RecordedFeedback { verdicts: verdicts.collect(), qa: tx.qa_status()? };
-        tx.commit(permit, result)
-    })
+        let recorded = |Verdict { id, item, target_sha256, .. }| RecordedVerdict {
+            id,
+            target: item.target,
+            decision: item.decision,
+            target_sha256,
+        };
+        let verdicts = log.into_iter().skip(earlier).map(recorded).collect();
+        Ok(RecordedFeedback { verdicts, qa: project.qa_status()? })
+    };
+    let others = || studio.store.other_logs(slug);
+    tx.run(|project| gates::feedback(project, others, items, reviewer, expected), result)
 }
 
 pub fn qa(
@@ -73,13 +76,10 @@ pub fn qa(
 ) -> Result<Committed<RecordedQa>> {
     qa::validate(new.checks, new.limitations)?;
     let arguments = json!({"slug": slug, "checks": new.checks, "limitations": new.limitations, "reviewer": new.reviewer, "expected_revision": expected});
-    let mut tx = studio.begin(slug, replay_key("Qa", arguments), CachedHashes::None)?;
-    if let Some(earlier) = tx.replay() {
-        return Ok(earlier);
-    }
-    let permit = tx.write(gates::qa(&*tx, new, expected)?)?;
-    let result = RecordedQa { qa: tx.qa_status()?, provenance: new.reviewer.provenance };
-    tx.commit(permit, result)
+    let tx = studio.begin(slug, replay_key("Qa", arguments), CachedHashes::None)?;
+    let provenance = new.reviewer.provenance;
+    let result = |project: &Project<'_>| Ok(RecordedQa { qa: project.qa_status()?, provenance });
+    tx.run(|project| gates::qa(project, new, expected), result)
 }
 
 /// The project's feedback log, oldest first.

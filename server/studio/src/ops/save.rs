@@ -13,7 +13,7 @@ use serde_json::json;
 
 use super::read::version_of;
 use super::replay_key::replay_key;
-use crate::store::{Committed, Content, Project};
+use crate::store::{CachedHashes, Committed, Content, Project};
 use crate::studio::Studio;
 use crate::text::splice;
 
@@ -70,18 +70,20 @@ pub fn save(
     };
     let arguments =
         json!({"slug": slug, "kind": kind, "mode": mode_key, "expected_sha256": expected});
-    studio.change(slug, replay_key("Save", arguments), |mut tx| {
-        let before = tx.content(kind)?;
-        let permit = tx.write(ask_gate(&tx, kind, mode, copied, expected)?)?;
-        let shrank =
-            before.zip(tx.content(kind)?).and_then(|(before, after)| shrank(kind, &before, &after));
-        let findings = shrank.map(Finding::from).into_iter().chain(video_notices(&tx, kind)?);
-        let warnings = findings
-            .map(|Finding { code, message, .. }| SavedWarning { code: code.into(), message });
-        let result =
-            Saved { sha256: tx.sha256(kind)?, qa: tx.qa_status()?, warnings: warnings.collect() };
-        tx.commit(permit, result)
-    })
+    let mut tx = studio.begin(slug, replay_key("Save", arguments), CachedHashes::All)?;
+    if let Some(earlier) = tx.replay() {
+        return Ok(earlier);
+    }
+    let before = tx.content(kind)?;
+    let permit = tx.write(ask_gate(&tx, kind, mode, copied, expected)?)?;
+    let shrank =
+        before.zip(tx.content(kind)?).and_then(|(before, after)| shrank(kind, &before, &after));
+    let findings = shrank.map(Finding::from).into_iter().chain(video_notices(&tx, kind)?);
+    let warnings =
+        findings.map(|Finding { code, message, .. }| SavedWarning { code: code.into(), message });
+    let result =
+        Saved { sha256: tx.sha256(kind)?, qa: tx.qa_status()?, warnings: warnings.collect() };
+    tx.commit(permit, result)
 }
 
 /// Refuses what is wrong with the arguments alone.

@@ -8,7 +8,7 @@ use hermes_studio_policy::records::TaskList;
 use hermes_studio_policy::tasks::{self, Edit, Task};
 use hermes_studio_policy::{Result, Revision, Slug, limits};
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::replay_key::replay_key;
 use crate::store::{CachedHashes, Committed, Project, ReplayKey};
@@ -20,12 +20,17 @@ pub struct Tasks {
     pub next: Vec<String>,
     /// Every task for a list, and for a change the tasks that it named.
     pub tasks: Vec<Task>,
+    /// What a receipt of the first release left out of both lists. It kept only a cut reply.
+    #[serde(skip)]
+    pub lost: usize,
 }
 
 /// What the receipt of a change keeps. The tasks themselves could be as large as their record.
 #[derive(Serialize, Deserialize)]
 struct Named {
     tasks: Vec<TaskId>,
+    #[serde(default, skip_serializing)]
+    omitted: usize,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -36,13 +41,13 @@ struct TaskId {
 pub fn list_tasks(studio: &Studio, slug: &Slug) -> Result<(Tasks, Revision)> {
     let project = studio.read(slug)?;
     let tasks = project.list::<TaskList>()?.tasks;
-    Ok((Tasks { next: startable(&tasks), tasks }, project.revision()?.clone()))
+    Ok((Tasks { next: startable(&tasks), tasks, lost: 0 }, project.revision()?.clone()))
 }
 
 pub fn add_tasks(studio: &Studio, slug: &Slug, edits: &[Edit]) -> Result<Committed<Tasks>> {
     limits::not_empty("items", edits)?;
     edits.iter().try_for_each(|edit| edit.validate(true))?;
-    let arguments = json!({"slug": slug, "items": key_of(edits)});
+    let arguments = json!({"slug": slug, "items": edits});
     change(studio, slug, replay_key("AddTasks", arguments), |project| {
         gates::add_tasks(project, edits)
     })
@@ -56,7 +61,7 @@ pub fn set_tasks(
 ) -> Result<Committed<Tasks>> {
     limits::not_empty("items", edits)?;
     edits.iter().try_for_each(|edit| edit.validate(false))?;
-    let arguments = json!({"slug": slug, "items": key_of(edits), "expected_revision": expected});
+    let arguments = json!({"slug": slug, "items": edits, "expected_revision": expected});
     let key = replay_key("SetTasks", arguments);
     change(studio, slug, key, |project| gates::set_tasks(project, edits, expected))
 }
@@ -74,19 +79,13 @@ fn change(
         let (permitted, positions) = gate(&tx)?;
         let (permit, all) = (tx.write(permitted)?, tx.list::<TaskList>()?.tasks);
         let tasks = positions.iter().map(|&at| TaskId { id: all[at].id.clone() }).collect();
-        (tx.commit(permit, Named { tasks })?, all)
+        (tx.commit(permit, Named { tasks, omitted: 0 })?, all)
     };
     let by_id: HashMap<_, _> = all.iter().map(|task| (&task.id, task)).collect();
     Ok(committed.map(|named| {
         let tasks = named.tasks.iter().filter_map(|task| by_id.get(&task.id).copied().cloned());
-        Tasks { next: startable(&all), tasks: tasks.collect() }
+        Tasks { next: startable(&all), tasks: tasks.collect(), lost: named.omitted }
     }))
-}
-
-/// The edits as a replay key spells them.
-fn key_of(edits: &[Edit]) -> Value {
-    let spell = |Edit { id, title, status, depends_on, note, .. }: &Edit| json!({"id": id, "title": title, "status": status, "depends_on": depends_on, "note": note});
-    edits.iter().map(spell).collect()
 }
 
 fn startable(tasks: &[Task]) -> Vec<String> {

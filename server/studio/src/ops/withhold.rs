@@ -19,7 +19,7 @@ use serde_json::json;
 use unicode_normalization::UnicodeNormalization;
 
 use super::replay_key::replay_key;
-use crate::store::{Committed, Project, Transaction};
+use crate::store::{CachedHashes, Committed, Project, Transaction};
 use crate::studio::Studio;
 
 #[derive(Serialize, Deserialize)]
@@ -37,13 +37,15 @@ pub fn withdraw(
 ) -> Result<Committed<Moved>> {
     let names = names(target)?;
     let arguments = json!({"slug": slug, "target": target, "expected_revision": expected});
-    studio.change(slug, replay_key("Withdraw", arguments), |tx| {
-        let entries = Entries::under(&tx, DELIVERABLES)?;
-        let from = names.iter().find_map(|name| entries.exactly(name));
-        let from = from.ok_or_else(|| entries.not_found(target))?;
-        let to = free_name(&tx, from)?;
-        commit(tx, from, &to, expected)
-    })
+    let tx = studio.begin(slug, replay_key("Withdraw", arguments), CachedHashes::All)?;
+    if let Some(earlier) = tx.replay() {
+        return Ok(earlier);
+    }
+    let entries = Entries::under(&tx, DELIVERABLES)?;
+    let from = names.iter().find_map(|name| entries.exactly(name));
+    let from = from.ok_or_else(|| entries.not_found(target))?;
+    let to = free_name(&tx, from)?;
+    commit(tx, from, &to, expected)
 }
 
 /// `name` takes the latest withdrawal of that name, and `name~1`, `name~2`, ... a certain one.
@@ -55,16 +57,18 @@ pub fn reinstate(
 ) -> Result<Committed<Moved>> {
     let names = names(target)?;
     let arguments = json!({"slug": slug, "target": target, "expected_revision": expected});
-    studio.change(slug, replay_key("Reinstate", arguments), |tx| {
-        let entries = Entries::under(&tx, WITHHELD)?;
-        let pick = |name: &String| {
-            (entries.latest(name))
-                .or_else(|| entries.exactly(name))
-                .or_else(|| entries.exactly(name.strip_suffix("~1")?))
-        };
-        let from = names.iter().find_map(pick).ok_or_else(|| entries.not_found(target))?;
-        commit(tx, from, &original(from), expected)
-    })
+    let tx = studio.begin(slug, replay_key("Reinstate", arguments), CachedHashes::All)?;
+    if let Some(earlier) = tx.replay() {
+        return Ok(earlier);
+    }
+    let entries = Entries::under(&tx, WITHHELD)?;
+    let pick = |name: &String| {
+        (entries.latest(name))
+            .or_else(|| entries.exactly(name))
+            .or_else(|| entries.exactly(name.strip_suffix("~1")?))
+    };
+    let from = names.iter().find_map(pick).ok_or_else(|| entries.not_found(target))?;
+    commit(tx, from, &original(from), expected)
 }
 
 /// The path in `withheld/` that the deliverable `from` gets.

@@ -83,7 +83,7 @@ pub fn task_list((mut list, revision): (Tasks, Revision), offset: usize) -> Outc
 }
 
 pub fn task_change(mut change: Committed<Tasks>) -> Outcome {
-    let omitted = cut_next(&mut change.result);
+    let omitted = cut_next(&mut change.result).max(change.result.lost);
     whole(page::with_omitted(json!(change), omitted))
 }
 

@@ -10,8 +10,8 @@ use hermes_studio_policy::inventory::{DELIVERABLES, EXPORTS, hash_of_files};
 use hermes_studio_policy::package::Package;
 use hermes_studio_policy::permit::{Change, Permit};
 use hermes_studio_policy::{Code, Refusal, Result, Revision, Role, limits};
+use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::content::load;
@@ -24,8 +24,8 @@ use super::{history, relocate};
 use crate::disk::{At, File, found};
 use crate::package::{self, Archive};
 
-/// What a write returns. Its JSON is kept in the commit's receipt, so that of `T` is a stored format.
-#[derive(Debug, Serialize, Deserialize)]
+/// What a write returns. Its JSON is kept in the commit's receipt.
+#[derive(Debug, Serialize)]
 pub struct Committed<T> {
     /// What is particular to the operation.
     #[serde(flatten)]
@@ -66,12 +66,25 @@ impl<'a> Transaction<'a> {
         Ok(Self { staging, project, key, receipt, base, changes, writes, export })
     }
 
-    /// The result that this key already got, if it was the last commit and nothing has changed since.
+    /// If this key made the last commit and nothing has changed since, what that commit returned.
     pub(crate) fn replay<T: DeserializeOwned>(&self) -> Option<Committed<T>> {
-        let is_repeat = |last: &&Intent| last.key == self.key && last.revision == self.base;
-        let earlier =
-            Committed::deserialize(&self.receipt.as_ref().filter(is_repeat)?.result).ok()?;
-        Some(Committed { changed: false, ..earlier })
+        let result = T::deserialize(&self.repeated()?.result).ok()?;
+        Some(Committed { result, revision: self.base.clone(), changed: false })
+    }
+
+    /// Commits what `gate` permits, unless this call repeats the last commit. Either way, `result`
+    /// looks at the project as that commit leaves it.
+    pub(crate) fn run<T: Serialize>(
+        mut self,
+        gate: impl FnOnce(&Project<'_>) -> Result<Permitted>,
+        result: impl FnOnce(&Project<'_>) -> Result<T>,
+    ) -> Result<Committed<T>> {
+        if self.repeated().is_some() {
+            return self.committed(result(&self)?);
+        }
+        let permit = self.write(gate(&self)?)?;
+        let result = result(&self)?;
+        self.commit(permit, result)
     }
 
     /// Takes the bytes that a gate worked out, and hands its permit on for the commit.
@@ -169,6 +182,10 @@ impl<'a> Transaction<'a> {
             revision: self.revision()?.clone(),
             changed: !self.changes.is_empty(),
         })
+    }
+
+    fn repeated(&self) -> Option<&Intent> {
+        self.receipt.as_ref().filter(|last| last.key == self.key && last.revision == self.base)
     }
 
     pub(super) fn start_staging(&self) -> Result<Staging<'a>> {

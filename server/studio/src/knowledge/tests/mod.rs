@@ -9,7 +9,6 @@ use std::path::PathBuf;
 
 use hermes_studio_policy::{Code, limits};
 use hermes_studio_sandbox::Resolver;
-use serde_json::json;
 
 use super::*;
 
