@@ -1,13 +1,8 @@
 //! The tool `create_project`.
 
-use hermes_studio_core::reply::{self, Outcome};
-use hermes_studio_core::{Studio, ops};
 use hermes_studio_policy::gates::NewProject;
 
-use super::args::Args;
-use super::schema::Schema::{Name, Text};
-use super::schema::{Field, TARGET_KIND};
-use super::tool::{Effect, Tool};
+use super::prelude::*;
 
 pub(crate) const TOOL: Tool = Tool {
     name: "create_project",

@@ -1,12 +1,6 @@
 //! The tool `get_guidance`.
 
-use hermes_studio_core::reply::{self, Outcome};
-use hermes_studio_core::{Studio, ops};
-
-use super::args::Args;
-use super::schema::Schema::Name;
-use super::schema::{Field, OFFSET};
-use super::tool::{Effect, Tool};
+use super::prelude::*;
 
 pub(crate) const TOOL: Tool = Tool {
     name: "get_guidance",

@@ -5,6 +5,7 @@
 
 mod args;
 mod normalize;
+mod prelude;
 mod schema;
 mod tool;
 

@@ -1,13 +1,8 @@
 //! The tool `project_budget`.
 
-use hermes_studio_core::reply::{self, Outcome};
-use hermes_studio_core::{Studio, ops};
 use hermes_studio_policy::gates::NewCost;
 
-use super::args::Args;
-use super::schema::Schema::{Choice, Decimal, Hash, Name};
-use super::schema::{Field, SLUG};
-use super::tool::{Effect, Tool};
+use super::prelude::*;
 
 pub(crate) const TOOL: Tool = Tool {
     name: "project_budget",

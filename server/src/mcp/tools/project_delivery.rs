@@ -1,12 +1,6 @@
 //! The tool `project_delivery`.
 
-use hermes_studio_core::reply::{self, Outcome};
-use hermes_studio_core::{Studio, ops};
-
-use super::args::Args;
-use super::schema::Schema::{Choice, Hash, Name};
-use super::schema::{Field, OFFSET, SLUG, TARGET};
-use super::tool::{Effect, Tool};
+use super::prelude::*;
 
 pub(crate) const TOOL: Tool = Tool {
     name: "project_delivery",

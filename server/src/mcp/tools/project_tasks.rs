@@ -1,13 +1,8 @@
 //! The tool `project_tasks`.
 
-use hermes_studio_core::reply::{self, Outcome};
-use hermes_studio_core::{Studio, ops};
 use hermes_studio_policy::{Result, tasks};
 
-use super::args::Args;
-use super::schema::Schema::{Choice, Hash, List, Name, Object, Text};
-use super::schema::{Field, OFFSET, SLUG, keywords};
-use super::tool::{Effect, Tool};
+use super::prelude::*;
 
 pub(crate) const TOOL: Tool = Tool {
     name: "project_tasks",

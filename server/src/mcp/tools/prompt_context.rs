@@ -1,12 +1,6 @@
 //! The tool `prompt_context`.
 
-use hermes_studio_core::reply::{self, Outcome};
-use hermes_studio_core::{Studio, ops};
-
-use super::args::Args;
-use super::schema::Schema::{Count, Name};
-use super::schema::{Field, SLUG, TARGET_KIND};
-use super::tool::{Effect, Tool};
+use super::prelude::*;
 
 pub(crate) const TOOL: Tool = Tool {
     name: "prompt_context",

@@ -1,13 +1,9 @@
 //! The tool `read_project`.
 
-use hermes_studio_core::reply::{self, Outcome};
-use hermes_studio_core::{Studio, View, ops};
+use hermes_studio_core::View;
 use hermes_studio_policy::{Refusal, Section};
 
-use super::args::Args;
-use super::schema::Schema::{Choice, Hash, Name};
-use super::schema::{Field, OFFSET, SLUG, keywords};
-use super::tool::{Effect, Tool};
+use super::prelude::*;
 
 pub(crate) const TOOL: Tool = Tool {
     name: "read_project",

@@ -1,15 +1,10 @@
 //! The tool `review_project`.
 
-use hermes_studio_core::reply::{self, Outcome};
-use hermes_studio_core::{Studio, ops};
 use hermes_studio_policy::gates::NewQa;
 use hermes_studio_policy::verdicts::{Decision, Item, Provenance, Reviewer};
 use hermes_studio_policy::{Keyword, Result, qa};
 
-use super::args::Args;
-use super::schema::Schema::{Choice, Flag, Hash, List, Name, Object};
-use super::schema::{Field, SLUG, Schema, TARGET, keywords};
-use super::tool::{Effect, Tool};
+use super::prelude::*;
 
 pub(crate) const TOOL: Tool = Tool {
     name: "review_project",

@@ -1,14 +1,10 @@
 //! The tool `save_document`.
 
-use hermes_studio_core::reply::{self, Outcome};
-use hermes_studio_core::{SaveMode, Studio, ops};
+use hermes_studio_core::SaveMode;
 use hermes_studio_policy::Section;
 use serde_json::Value;
 
-use super::args::Args;
-use super::schema::Schema::{Choice, Document, Hash, Kind, List, Name, Object, Text};
-use super::schema::{Field, SLUG};
-use super::tool::{Effect, Tool};
+use super::prelude::*;
 
 pub(crate) const TOOL: Tool = Tool {
     name: "save_document",

@@ -1,12 +1,8 @@
 //! The tool `search_knowledge`.
 
-use hermes_studio_core::reply::{self, Outcome};
-use hermes_studio_core::{Collection, Studio, ops};
+use hermes_studio_core::Collection;
 
-use super::args::Args;
-use super::schema::Schema::{Choice, Count, Name};
-use super::schema::{Field, OFFSET, keywords};
-use super::tool::{Effect, Tool};
+use super::prelude::*;
 
 pub(crate) const TOOL: Tool = Tool {
     name: "search_knowledge",

@@ -1,13 +1,8 @@
 //! The tool `set_project_stage`.
 
-use hermes_studio_core::reply::{self, Outcome};
-use hermes_studio_core::{Studio, ops};
 use hermes_studio_policy::stage::Stage;
 
-use super::args::Args;
-use super::schema::Schema::{Choice, Hash};
-use super::schema::{Field, SLUG, keywords};
-use super::tool::{Effect, Tool};
+use super::prelude::*;
 
 pub(crate) const TOOL: Tool = Tool {
     name: "set_project_stage",

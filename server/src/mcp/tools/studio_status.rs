@@ -1,13 +1,8 @@
 //! The tool `studio_status`.
 
-use hermes_studio_core::reply::{self, Outcome};
-use hermes_studio_core::{Studio, ops};
 use hermes_studio_policy::stage::Stage;
 
-use super::args::Args;
-use super::schema::Schema::{Choice, Name};
-use super::schema::{Field, OFFSET, keywords};
-use super::tool::{Effect, Tool};
+use super::prelude::*;
 
 pub(crate) const TOOL: Tool = Tool {
     name: "studio_status",

@@ -55,7 +55,7 @@ impl Frame {
         let commas = memchr::memchr_iter(b',', &self.bytes).count()
             + memchr::memmem::find_iter(&self.bytes, b"u00").count();
         let packed = commas.saturating_sub(self.extent.values).min(limits::REQUEST_VALUES);
-        self.extent.bytes + 128 * self.extent.values + 256 * self.extent.containers + 96 * packed
+        self.extent.bytes + 128 * (self.extent.values + packed) + 256 * self.extent.containers
     }
 
     fn text(&self) -> &[u8] {

@@ -1,16 +1,10 @@
 //! `project_budget`, and the owner's own decisions about money.
 
 use hermes_studio_policy::budget::{Money, Totals};
-use hermes_studio_policy::facts::Facts;
 use hermes_studio_policy::gates::{self, NewCost};
 use hermes_studio_policy::records::CostLog;
-use hermes_studio_policy::{Result, Revision, Slug, limits};
-use serde::Serialize;
-use serde_json::json;
 
-use super::replay_key::replay_key;
-use crate::store::{CachedHashes, Committed, Project};
-use crate::studio::Studio;
+use super::prelude::*;
 
 #[derive(Serialize)]
 pub struct Spending {
@@ -40,8 +34,8 @@ pub fn record_cost(
     expected: &Revision,
 ) -> Result<Committed<RecordedCost>> {
     cost.validate()?;
-    let arguments = json!({"slug": slug, "amount": cost.amount, "currency": cost.currency, "description": cost.description, "expected_revision": expected});
-    let tx = studio.begin(slug, replay_key("RecordCost", arguments), CachedHashes::All)?;
+    let key = replay_key!("RecordCost", {"slug": slug, "amount": cost.amount, "currency": cost.currency, "description": cost.description, "expected_revision": expected});
+    let tx = studio.begin(slug, key, CachedHashes::All)?;
     let result = |project: &Project<'_>| {
         let totals = project.totals()?;
         let mut note =
@@ -65,8 +59,8 @@ pub fn lower_cap(
     cap: Money,
     expected: &Revision,
 ) -> Result<Committed<Totals>> {
-    let arguments = json!({"slug": slug, "cap": cap, "expected_revision": expected});
-    let tx = studio.begin(slug, replay_key("LowerCap", arguments), CachedHashes::All)?;
+    let key = replay_key!("LowerCap", {"slug": slug, "cap": cap, "expected_revision": expected});
+    let tx = studio.begin(slug, key, CachedHashes::All)?;
     tx.run(|project| gates::lower_cap(project, cap, expected), |project| project.totals())
 }
 
@@ -78,8 +72,8 @@ pub fn owner_set_cap(
     reason: Option<&str>,
 ) -> Result<Committed<Totals>> {
     limits::note("reason", reason)?;
-    let arguments = json!({"slug": slug, "cap": cap, "reason": reason});
-    let tx = studio.begin(slug, replay_key("OwnerSetCap", arguments), CachedHashes::All)?;
+    let key = replay_key!("OwnerSetCap", {"slug": slug, "cap": cap, "reason": reason});
+    let tx = studio.begin(slug, key, CachedHashes::All)?;
     tx.run(|project| gates::owner_set_cap(project, cap, reason), |project| project.totals())
 }
 
@@ -91,7 +85,7 @@ pub fn owner_void_cost(
     reason: Option<&str>,
 ) -> Result<Committed<Totals>> {
     limits::note("reason", reason)?;
-    let arguments = json!({"slug": slug, "id": id, "reason": reason});
-    let tx = studio.begin(slug, replay_key("OwnerVoidCost", arguments), CachedHashes::All)?;
+    let key = replay_key!("OwnerVoidCost", {"slug": slug, "id": id, "reason": reason});
+    let tx = studio.begin(slug, key, CachedHashes::All)?;
     tx.run(|project| gates::owner_void_cost(project, id, reason), |project| project.totals())
 }

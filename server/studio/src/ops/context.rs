@@ -1,17 +1,13 @@
 //! `prompt_context` and `get_guidance`: what the agent reads before it writes.
 
-use hermes_studio_policy::facts::Facts;
+use hermes_studio_policy::TargetKind;
 use hermes_studio_policy::taste::Retractions;
-use hermes_studio_policy::{
-    Code, Digest, Keyword, Refusal, Result, Revision, Section, Slug, TargetKind, limits,
-};
 
+use super::prelude::*;
 use super::relevant::{self, ContextVerdict};
 use super::review::dated_verdicts;
 use crate::guidance::Module;
 use crate::knowledge::Tool;
-use crate::store::Project;
-use crate::studio::Studio;
 
 /// The documents that every draft needs.
 pub const CORE_DOCUMENTS: [Section; 7] = [

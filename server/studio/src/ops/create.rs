@@ -4,13 +4,9 @@ use std::collections::BTreeMap;
 
 use hermes_studio_policy::gates::{self, NewProject, Writes};
 use hermes_studio_policy::inventory::DELIVERABLES;
-use hermes_studio_policy::{Code, Digest, Result, Section, Slug};
-use serde::{Deserialize, Serialize};
-use serde_json::json;
 
-use super::replay_key::replay_key;
-use crate::store::{self, CachedHashes, Committed, ReplayKey};
-use crate::studio::Studio;
+use super::prelude::*;
+use crate::store::{self, ReplayKey};
 use crate::{clock, hash, text};
 
 #[derive(Serialize)]
@@ -40,8 +36,7 @@ pub fn create(
 ) -> Result<Created> {
     new.validate()?;
     studio.check_folders()?;
-    let arguments = json!({"title": new.title, "brief": new.brief, "slug": slug, "target_kind": new.target_kind, "world_from": world_from});
-    let key = replay_key("Create", arguments);
+    let key = replay_key!("Create", {"title": new.title, "brief": new.brief, "slug": slug, "target_kind": new.target_kind, "world_from": world_from});
     let slug = slug.cloned().map_or_else(|| text::slug::derive(new.title), Ok)?;
     let committed = create_or_replay(studio, &slug, key, new, world_from)?;
     Ok(Created { deliverables_path: studio.absolute(&slug, DELIVERABLES), slug, committed })

@@ -3,18 +3,13 @@
 use std::path::Path;
 
 use hermes_studio_policy::delivery::{self, Structure};
-use hermes_studio_policy::facts::Facts;
+use hermes_studio_policy::gates;
 use hermes_studio_policy::inventory::{DELIVERABLES, EXPORTS, FileInfo};
 use hermes_studio_policy::stage::Stage;
-use hermes_studio_policy::{Code, Digest, Refusal, Result, Revision, Slug, gates, qa};
-use serde::Serialize;
-use serde_json::json;
 
-use super::replay_key::replay_key;
+use super::prelude::*;
 use crate::disk::At;
 use crate::hash;
-use crate::store::{CachedHashes, Committed, Project};
-use crate::studio::Studio;
 
 #[derive(Serialize)]
 pub struct StageSet {
@@ -47,8 +42,9 @@ pub fn set_stage(
     stage: Stage,
     expected: &Revision,
 ) -> Result<Committed<StageSet>> {
-    let arguments = json!({"slug": slug, "stage": stage, "expected_revision": expected});
-    let tx = studio.begin(slug, replay_key("SetStage", arguments), CachedHashes::All)?;
+    let key =
+        replay_key!("SetStage", {"slug": slug, "stage": stage, "expected_revision": expected});
+    let tx = studio.begin(slug, key, CachedHashes::All)?;
     let result = |project: &Project<'_>| Ok(StageSet { stage, qa: project.qa_status()? });
     tx.run(|project| gates::set_stage(project, stage, expected), result)
 }
@@ -59,9 +55,8 @@ pub fn check(studio: &Studio, slug: &Slug) -> Result<Check> {
 
 /// A repeat packs again and finds the same file there, so it never relies on a receipt.
 pub fn package(studio: &Studio, slug: &Slug, expected: &Revision) -> Result<Committed<Packaged>> {
-    let arguments = json!({"slug": slug, "expected_revision": expected});
-    let mut tx =
-        studio.begin(slug, replay_key("Package", arguments), CachedHashes::OfDeliverables)?;
+    let key = replay_key!("Package", {"slug": slug, "expected_revision": expected});
+    let mut tx = studio.begin(slug, key, CachedHashes::OfDeliverables)?;
     let (permit, package) = gates::package(&*tx, expected)?;
     // Listing refuses a link in the folder's place while the call can still be refused.
     tx.files_in(EXPORTS)?;

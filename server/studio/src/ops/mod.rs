@@ -3,15 +3,18 @@
 //! Each reads from top to bottom: check the arguments, lock the project, ask the policy's gate,
 //! commit. None waits for a lock: it gives [`Code::Busy`] at once, and can simply be run again.
 
+#[macro_use]
+mod replay_key;
+
 mod budget;
 mod context;
 mod create;
 mod delivery;
 mod heading;
 mod overview;
+mod prelude;
 mod read;
 mod relevant;
-mod replay_key;
 mod review;
 mod save;
 mod search;

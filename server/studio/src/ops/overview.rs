@@ -1,10 +1,7 @@
 //! `read_project`'s overview: all that resuming work needs, in one call.
 
-use hermes_studio_policy::facts::Facts;
-use hermes_studio_policy::{Code, Result, Section, Slug};
-
+use super::prelude::*;
 use super::state::ProjectState;
-use crate::studio::Studio;
 
 pub struct Overview {
     pub state: ProjectState,

@@ -2,17 +2,15 @@
 
 use std::rc::Rc;
 
+use hermes_studio_policy::Role;
 use hermes_studio_policy::budget::Cost;
-use hermes_studio_policy::facts::Facts;
 use hermes_studio_policy::records::{Budget, CostLog, Manifest, QaRecord, TaskList};
 use hermes_studio_policy::tasks::Task;
-use hermes_studio_policy::{Digest, Refusal, Result, Revision, Role, Section, Slug, qa};
-use serde::Serialize;
 
 use super::heading;
+use super::prelude::*;
 use super::review::{DatedVerdict, dated_verdicts};
-use crate::store::{Content, Project};
-use crate::studio::Studio;
+use crate::store::Content;
 use crate::text::diff::unified_diff;
 use crate::text::outline::outline;
 

@@ -1,16 +1,10 @@
 //! `review_project`: verdicts, and the QA.
 
-use hermes_studio_policy::facts::Facts;
 use hermes_studio_policy::gates::{self, NewQa};
 use hermes_studio_policy::records::FeedbackLog;
 use hermes_studio_policy::verdicts::{Decision, Item, Provenance, Reviewer, Verdict};
-use hermes_studio_policy::{Digest, Result, Revision, Slug, limits, qa};
-use serde::Serialize;
-use serde_json::json;
 
-use super::replay_key::replay_key;
-use crate::store::{CachedHashes, Committed, Project};
-use crate::studio::Studio;
+use super::prelude::*;
 
 #[derive(Serialize)]
 pub struct RecordedFeedback {
@@ -49,9 +43,8 @@ pub fn feedback(
 ) -> Result<Committed<RecordedFeedback>> {
     limits::not_empty("items", items)?;
     items.iter().try_for_each(|item| item.validate(reviewer))?;
-    let arguments =
-        json!({"slug": slug, "items": items, "reviewer": reviewer, "expected_revision": expected});
-    let tx = studio.begin(slug, replay_key("Feedback", arguments), CachedHashes::All)?;
+    let key = replay_key!("Feedback", {"slug": slug, "items": items, "reviewer": reviewer, "expected_revision": expected});
+    let tx = studio.begin(slug, key, CachedHashes::All)?;
     let result = |project: &Project<'_>| {
         let log = project.list::<FeedbackLog>()?.verdicts;
         let earlier = log.len().saturating_sub(items.len());
@@ -75,8 +68,8 @@ pub fn qa(
     expected: &Revision,
 ) -> Result<Committed<RecordedQa>> {
     qa::validate(new.checks, new.limitations)?;
-    let arguments = json!({"slug": slug, "checks": new.checks, "limitations": new.limitations, "reviewer": new.reviewer, "expected_revision": expected});
-    let tx = studio.begin(slug, replay_key("Qa", arguments), CachedHashes::None)?;
+    let key = replay_key!("Qa", {"slug": slug, "checks": new.checks, "limitations": new.limitations, "reviewer": new.reviewer, "expected_revision": expected});
+    let tx = studio.begin(slug, key, CachedHashes::None)?;
     let provenance = new.reviewer.provenance;
     let result = |project: &Project<'_>| Ok(RecordedQa { qa: project.qa_status()?, provenance });
     tx.run(|project| gates::qa(project, new, expected), result)

@@ -2,19 +2,14 @@
 
 use std::rc::Rc;
 
-use hermes_studio_policy::facts::Facts;
 use hermes_studio_policy::findings::{Blocker, Warning};
 use hermes_studio_policy::gates::{self, NewText, Permitted};
-use hermes_studio_policy::{
-    Digest, Finding, Keyword, Refusal, Result, Section, Slug, delivery, documents, limits, qa,
-};
-use serde::{Deserialize, Serialize};
+use hermes_studio_policy::{Finding, delivery, documents};
 use serde_json::json;
 
+use super::prelude::*;
 use super::read::version_of;
-use super::replay_key::replay_key;
-use crate::store::{CachedHashes, Committed, Content, Project};
-use crate::studio::Studio;
+use crate::store::Content;
 use crate::text::splice;
 
 /// A document of at least this many bytes gets a warning when a save halves it.
@@ -68,9 +63,8 @@ pub fn save(
         // The other project is read before this one is locked: no call holds two locks.
         SaveMode::Copy(from) => (json!({"Copy": from}), Some(existing(&studio.read(from)?, kind)?)),
     };
-    let arguments =
-        json!({"slug": slug, "kind": kind, "mode": mode_key, "expected_sha256": expected});
-    let mut tx = studio.begin(slug, replay_key("Save", arguments), CachedHashes::All)?;
+    let key = replay_key!("Save", {"slug": slug, "kind": kind, "mode": mode_key, "expected_sha256": expected});
+    let mut tx = studio.begin(slug, key, CachedHashes::All)?;
     if let Some(earlier) = tx.replay() {
         return Ok(earlier);
     }

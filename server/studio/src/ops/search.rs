@@ -2,14 +2,11 @@
 
 use std::collections::HashMap;
 
-use hermes_studio_policy::facts::Facts;
-use hermes_studio_policy::{Area, Digest, Keyword, Refusal, Result, Section, Slug, limits};
-use serde::Serialize;
+use hermes_studio_policy::Area;
 
+use super::prelude::*;
 use crate::hash;
 use crate::knowledge::{Collection, Format, Match, Matches, Skipped, Source, lock};
-use crate::store::Project;
-use crate::studio::Studio;
 
 const DEFAULT_LIMIT: usize = 5;
 const MAX_LIMIT: usize = 10;

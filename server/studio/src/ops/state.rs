@@ -3,23 +3,20 @@
 use std::collections::BTreeMap;
 
 use hermes_studio_policy::budget::{Cost, Totals};
-use hermes_studio_policy::facts::Facts;
+use hermes_studio_policy::delivery;
 use hermes_studio_policy::findings::Blocker;
 use hermes_studio_policy::inventory::{EXPORTS, FileInfo, WITHHELD, display_name};
 use hermes_studio_policy::package::Package;
 use hermes_studio_policy::records::{CostLog, Manifest, QaRecord, TaskList};
 use hermes_studio_policy::stage::Stage;
 use hermes_studio_policy::tasks::Task;
-use hermes_studio_policy::{Code, Digest, Result, Section, Slug, delivery, qa};
 use hermes_studio_sandbox::Meta;
-use serde::Serialize;
 use serde_json::Value;
 
 use super::delivery::Check;
+use super::prelude::*;
 use super::review::{DatedVerdict, dated_verdicts};
 use crate::package;
-use crate::store::Project;
-use crate::studio::Studio;
 
 pub struct ProjectState {
     pub slug: Slug,

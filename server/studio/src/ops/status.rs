@@ -1,14 +1,11 @@
 //! `studio_status`.
 
 use hermes_studio_policy::budget::Totals;
-use hermes_studio_policy::facts::Facts;
 use hermes_studio_policy::records::{FeedbackLog, TaskList};
 use hermes_studio_policy::stage::Stage;
-use hermes_studio_policy::{Code, Result, Slug, limits, qa};
-use serde::Serialize;
 
-use crate::store::{Project, SkippedProject};
-use crate::studio::Studio;
+use super::prelude::*;
+use crate::store::SkippedProject;
 use crate::{clock, search};
 
 pub struct Status {

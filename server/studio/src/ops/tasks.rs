@@ -2,17 +2,12 @@
 
 use std::collections::HashMap;
 
-use hermes_studio_policy::facts::Facts;
 use hermes_studio_policy::gates::{self, Permitted};
 use hermes_studio_policy::records::TaskList;
 use hermes_studio_policy::tasks::{self, Edit, Task};
-use hermes_studio_policy::{Result, Revision, Slug, limits};
-use serde::{Deserialize, Serialize};
-use serde_json::json;
 
-use super::replay_key::replay_key;
-use crate::store::{CachedHashes, Committed, Project, ReplayKey};
-use crate::studio::Studio;
+use super::prelude::*;
+use crate::store::ReplayKey;
 
 #[derive(Serialize)]
 pub struct Tasks {
@@ -47,10 +42,8 @@ pub fn list_tasks(studio: &Studio, slug: &Slug) -> Result<(Tasks, Revision)> {
 pub fn add_tasks(studio: &Studio, slug: &Slug, edits: &[Edit]) -> Result<Committed<Tasks>> {
     limits::not_empty("items", edits)?;
     edits.iter().try_for_each(|edit| edit.validate(true))?;
-    let arguments = json!({"slug": slug, "items": edits});
-    change(studio, slug, replay_key("AddTasks", arguments), |project| {
-        gates::add_tasks(project, edits)
-    })
+    let key = replay_key!("AddTasks", {"slug": slug, "items": edits});
+    change(studio, slug, key, |project| gates::add_tasks(project, edits))
 }
 
 pub fn set_tasks(
@@ -61,8 +54,8 @@ pub fn set_tasks(
 ) -> Result<Committed<Tasks>> {
     limits::not_empty("items", edits)?;
     edits.iter().try_for_each(|edit| edit.validate(false))?;
-    let arguments = json!({"slug": slug, "items": edits, "expected_revision": expected});
-    let key = replay_key("SetTasks", arguments);
+    let key =
+        replay_key!("SetTasks", {"slug": slug, "items": edits, "expected_revision": expected});
     change(studio, slug, key, |project| gates::set_tasks(project, edits, expected))
 }
 

@@ -8,19 +8,13 @@ use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
-use hermes_studio_policy::facts::Facts;
 use hermes_studio_policy::inventory::{DELIVERABLES, WITHHELD, display_name};
-use hermes_studio_policy::{
-    Keyword, Refusal, Result, Revision, Role, Section, Slug, gates, limits, qa,
-};
+use hermes_studio_policy::{Role, gates};
 use hermes_studio_sandbox::Kind;
-use serde::{Deserialize, Serialize};
-use serde_json::json;
 use unicode_normalization::UnicodeNormalization;
 
-use super::replay_key::replay_key;
-use crate::store::{CachedHashes, Committed, Project, Transaction};
-use crate::studio::Studio;
+use super::prelude::*;
+use crate::store::Transaction;
 
 #[derive(Serialize, Deserialize)]
 pub struct Moved {
@@ -36,8 +30,9 @@ pub fn withdraw(
     expected: &Revision,
 ) -> Result<Committed<Moved>> {
     let names = names(target)?;
-    let arguments = json!({"slug": slug, "target": target, "expected_revision": expected});
-    let tx = studio.begin(slug, replay_key("Withdraw", arguments), CachedHashes::All)?;
+    let key =
+        replay_key!("Withdraw", {"slug": slug, "target": target, "expected_revision": expected});
+    let tx = studio.begin(slug, key, CachedHashes::All)?;
     if let Some(earlier) = tx.replay() {
         return Ok(earlier);
     }
@@ -56,8 +51,9 @@ pub fn reinstate(
     expected: &Revision,
 ) -> Result<Committed<Moved>> {
     let names = names(target)?;
-    let arguments = json!({"slug": slug, "target": target, "expected_revision": expected});
-    let tx = studio.begin(slug, replay_key("Reinstate", arguments), CachedHashes::All)?;
+    let key =
+        replay_key!("Reinstate", {"slug": slug, "target": target, "expected_revision": expected});
+    let tx = studio.begin(slug, key, CachedHashes::All)?;
     if let Some(earlier) = tx.replay() {
         return Ok(earlier);
     }

@@ -44,14 +44,15 @@ fn taking_away_any_one_sync_breaks_a_promise() {
 /// The lines that ask for a sync, themselves or through a function that passes its caller on.
 fn in_source() -> BTreeSet<(String, u32)> {
     let mut sites = BTreeSet::new();
-    let store = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/store");
-    for entry in fs::read_dir(store).unwrap().map(Result::unwrap) {
-        let name = entry.file_name().into_string().unwrap();
+    let src = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+    let store = fs::read_dir(src.join("store")).unwrap().map(|entry| entry.unwrap().path());
+    for path in store.chain([src.join("disk.rs")]) {
+        let name = path.file_name().unwrap().to_str().unwrap().to_owned();
         if !name.ends_with(".rs") {
             continue;
         }
         let (mut passes_on, mut previous) = (false, "");
-        let source = fs::read_to_string(entry.path()).unwrap();
+        let source = fs::read_to_string(&path).unwrap();
         for (line, number) in source.lines().map(str::trim).zip(1..) {
             if line.contains("fn ") {
                 passes_on = previous == "#[track_caller]" || line.starts_with("fn sync(");

@@ -1,0 +1,10 @@
+//! What nearly every operation uses.
+
+pub(super) use hermes_studio_policy::facts::Facts;
+pub(super) use hermes_studio_policy::{
+    Code, Digest, Keyword, Refusal, Result, Revision, Section, Slug, limits, qa,
+};
+pub(super) use serde::{Deserialize, Serialize};
+
+pub(super) use crate::store::{CachedHashes, Committed, Project};
+pub(super) use crate::studio::Studio;
