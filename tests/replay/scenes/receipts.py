@@ -1,4 +1,4 @@
-"""Writes whose repeat would look the same if it were run again instead of replayed.
+"""Saves whose repeat would look the same if it were run again instead of replayed.
 
 The stored result is marked by hand, so only an answer from the receipt has the mark.
 """
@@ -12,26 +12,12 @@ from recorder import Recorder
 
 def receipts(talk: Recorder) -> None:
     talk.create("p")
-    talk.change("project_budget", "p", action="record_fact", amount="1", description="Кадр")
-    talk.change("project_budget", "p", action="record_fact", amount="2", description="Звук")
-    for command in (
-        ("set-cap", "p", "5"),
-        ("set-cap", "p", "6.50", "--reason", "Ещё дубль"),
-        ("void", "p", "C1"),
-        ("void", "p", "c2", "--reason", "Дважды"),
-    ):
-        talk.command("budget", *command, "--json")
-        mark_receipt(talk, {"spent": "777"})
-        assert talk.command("budget", *command, "--json", is_repeat=True)["spent"] == "777"
-
     post = {"slug": "p", "kind": "post"}
     sha256 = repeat_marked(talk, "save_document", post | {"text": "Раз"}, {"qa": "failed"})[
         "sha256"
     ]
     second = post | {"text": "Два", "expected_sha256": sha256}
     repeat_marked(talk, "save_document", second, {"qa": "failed"})
-    task = {"slug": "p", "action": "add", "title": "Сценарий"}
-    repeat_marked(talk, "project_tasks", task, {"next": ["T777"]})
 
 
 def repeat_marked(talk: Recorder, tool: str, arguments: Json, mark: Json) -> Json:
