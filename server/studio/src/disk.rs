@@ -42,7 +42,7 @@ impl dyn Folder {
     #[track_caller]
     pub(crate) fn write_new(&self, name: &OsStr, mut bytes: impl Read) -> Result<(), Error> {
         let mut file = self.create(name)?;
-        pour(&mut bytes, |chunk| file.write_all(chunk))?;
+        io::copy(&mut bytes, &mut file)?;
         file.sync()
     }
 
@@ -70,27 +70,6 @@ pub(crate) fn found<T>(result: Result<T, Error>) -> Result<Option<T>, Error> {
     match result {
         Err(Error::NotFound) => Ok(None),
         other => other.map(Some),
-    }
-}
-
-/// Hands everything that `source` holds to `sink`, a chunk at a time, and counts it.
-pub(crate) fn pour(
-    source: &mut impl Read,
-    mut sink: impl FnMut(&[u8]) -> io::Result<()>,
-) -> io::Result<u64> {
-    let (mut chunk, mut total) = (vec![0; 32 << 10], 0);
-    loop {
-        match source.read(&mut chunk) {
-            Ok(0) => return Ok(total),
-            Ok(size) => {
-                sink(&chunk[..size])?;
-                total += size as u64;
-                // Small files, which are most, never pay for a large buffer.
-                chunk.resize(chunk.len().max(2 * size).min(256 << 10), 0);
-            }
-            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-            Err(error) => return Err(error),
-        }
     }
 }
 

@@ -1,26 +1,25 @@
 //! SHA-256 of streams.
 
-use std::io::{self, Read};
+use std::io::{self, BufRead, BufReader, Read, Write};
 
 use hermes_studio_policy::Digest;
 pub(crate) use hermes_studio_policy::hash::{of, of_list};
 use sha2::{Digest as _, Sha256};
 
-use crate::disk::pour;
-
-/// Hashes and counts `source` while handing the very same bytes to `sink`.
-pub(crate) fn through(
-    mut source: impl Read,
-    mut sink: impl FnMut(&[u8]) -> io::Result<()>,
-) -> io::Result<(Digest, u64)> {
-    let mut hasher = Sha256::new();
-    let size = pour(&mut source, |chunk| {
+/// Copies `source` to `sink`, and gives the hash and the number of the very bytes that were copied.
+pub(crate) fn copy(source: impl Read, mut sink: impl Write) -> io::Result<(Digest, u64)> {
+    let mut source = BufReader::with_capacity(64 << 10, source);
+    let (mut hasher, mut size) = (Sha256::new(), 0);
+    while let chunk @ [_, ..] = source.fill_buf()? {
+        let length = chunk.len();
         hasher.update(chunk);
-        sink(chunk)
-    })?;
+        sink.write_all(chunk)?;
+        size += length as u64;
+        source.consume(length);
+    }
     Ok((Digest(hasher.finalize().into()), size))
 }
 
 pub(crate) fn of_stream(source: impl Read) -> io::Result<Digest> {
-    through(source, |_| Ok(())).map(|(digest, _)| digest)
+    copy(source, io::sink()).map(|(digest, _)| digest)
 }

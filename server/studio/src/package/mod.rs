@@ -44,7 +44,7 @@ pub(crate) fn write(
             Source::Generated(bytes) => zip.write_all(bytes).map(|()| hash::of(bytes)).at(path)?,
             Source::File(on_disk) => {
                 let file = open(on_disk)?.take(limits::DELIVERABLE_BYTES + 1);
-                let (sha256, _) = hash::through(file, |chunk| zip.write_all(chunk)).at(path)?;
+                let (sha256, _) = hash::copy(file, &mut zip).at(path)?;
                 delivery::check_packed(&package.judged, name, sha256).map(|()| sha256)?
             }
         };
@@ -57,7 +57,7 @@ pub(crate) fn write(
         zip.set_comment(comment(hash::of(sums)))?;
         let out = zip.finish()?.finish()?;
         out.rewind()?;
-        hash::through(out, |_| Ok(()))
+        hash::copy(out, io::sink())
     };
     let (sha256, bytes) = finish().at(path)?;
     Ok(Archive { sha256, bytes, files: hash::of_list(packed) })

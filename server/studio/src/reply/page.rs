@@ -25,7 +25,9 @@ pub(super) fn char_cost(c: char) -> usize {
 
 /// The cost of text inside a JSON string, without its quotes.
 pub(super) fn text_cost(text: &str) -> usize {
-    text.chars().map(char_cost).sum()
+    // Only a few ASCII characters cost more than 1, so nothing needs decoding.
+    let escaped = text.bytes().filter(|byte| matches!(byte, ..0x20 | b'"' | b'\\'));
+    text.chars().count() + escaped.map(|byte| char_cost(byte.into()) - 1).sum::<usize>()
 }
 
 /// The cost of a value as compact JSON.
@@ -44,6 +46,9 @@ pub(super) fn cost(value: &Value) -> usize {
 
 /// The longest start of `text` that costs at most `room`.
 pub(super) fn prefix(text: &str, room: usize) -> &str {
+    if text.len() / 4 <= room && text_cost(text) <= room {
+        return text;
+    }
     let mut spent = 0;
     let over = text.char_indices().find(|(_, c)| {
         spent += char_cost(*c);

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 use std::ffi::OsStr;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use hermes_studio_policy::gates::Permitted;
@@ -119,7 +118,7 @@ fn copy_in(
         let (folder, name) = relocate::split(rel);
         let write = || {
             let mut file = dir.make_dirs(folder, false)?.create(name)?;
-            let (sha256, _) = hash::through(source, |chunk| file.write_all(chunk))?;
+            let (sha256, _) = hash::copy(source, &mut file)?;
             file.sync().map(|()| sha256)
         };
         let sha256 = write().at(format_args!("{path}/{}", rel.display()))?;

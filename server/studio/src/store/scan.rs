@@ -1,7 +1,7 @@
 //! Makes a project's inventory, hashing only the files that changed since the last scan.
 
 use std::collections::HashMap;
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -123,7 +123,7 @@ fn hash_found(
 fn hash_file(dir: &dyn Folder, rel: &Path) -> Result<(Meta, Result<Digest, Flaw>), Error> {
     let file = dir.open(rel)?;
     let meta = file.meta();
-    let (digest, size) = hash::through(file.take(limits::DELIVERABLE_BYTES + 1), |_| Ok(()))?;
+    let (digest, size) = hash::copy(file.take(limits::DELIVERABLE_BYTES + 1), io::sink())?;
     Ok((meta, if size > limits::DELIVERABLE_BYTES { Err(Flaw::TooLarge) } else { Ok(digest) }))
 }
 

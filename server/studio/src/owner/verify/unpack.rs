@@ -1,18 +1,18 @@
 //! Reads one entry's data. Nothing is written anywhere, and no more is inflated than was declared.
 
-use std::io::{self, BufRead, BufReader, ErrorKind, Read, Seek, SeekFrom};
+use std::io::{self, BufRead, BufReader, ErrorKind, Read, Seek, SeekFrom, Write};
 
+use flate2::CrcReader;
 use flate2::bufread::DeflateDecoder;
 use hermes_studio_policy::Digest;
-use sha2::{Digest as _, Sha256};
 
 use super::directory::Entry;
-use crate::disk::pour;
+use crate::hash;
 
 pub(super) const STORED: u16 = 0;
 pub(super) const DEFLATED: u16 = 8;
 
-/// The errors for data that is longer than declared, is not a deflate stream, or is cut short.
+/// The errors for data that is not a deflate stream, or is cut short.
 const DAMAGED: [ErrorKind; 3] =
     [ErrorKind::InvalidData, ErrorKind::InvalidInput, ErrorKind::UnexpectedEof];
 
@@ -30,36 +30,24 @@ pub(super) fn unpack(
     data: u64,
     keep: bool,
 ) -> io::Result<Unpacked> {
-    let (mut sha, mut crc) = (Sha256::new(), crc32fast::Hasher::new());
-    let (mut size, mut bytes) = (0, Vec::new());
-    let sink = |chunk: &[u8]| {
-        size += chunk.len() as u64;
-        if size > entry.header.size {
-            return Err(ErrorKind::InvalidData.into());
-        }
-        sha.update(chunk);
-        crc.update(chunk);
-        if keep {
-            bytes.extend_from_slice(chunk);
-        }
-        Ok(())
-    };
     archive.seek(SeekFrom::Start(data))?;
     let mut packed = BufReader::new(archive.take(entry.header.packed));
-    let outcome = match entry.header.method {
-        STORED => pour(&mut packed, sink),
-        _ => pour(&mut DeflateDecoder::new(&mut packed), sink),
+    let content: Box<dyn Read + '_> = match entry.header.method {
+        STORED => Box::new(&mut packed),
+        _ => Box::new(DeflateDecoder::new(&mut packed)),
     };
-    let is_whole = match outcome {
-        Ok(_) => packed.fill_buf()?.is_empty(),
-        Err(error) if DAMAGED.contains(&error.kind()) => false,
+    // One byte more than was declared is enough to show that there is more.
+    let mut content = CrcReader::new(content.take(entry.header.size + 1));
+    let (mut bytes, mut nowhere) = (Vec::new(), io::sink());
+    let sink: &mut dyn Write = if keep { &mut bytes } else { &mut nowhere };
+    let (digest, size) = match hash::copy(&mut content, sink) {
+        Ok((digest, size)) => (digest, Some(size)),
+        Err(error) if DAMAGED.contains(&error.kind()) => (hash::of(&bytes), None),
         Err(error) => return Err(error),
     };
-    Ok(Unpacked {
-        digest: Digest(sha.finalize().into()),
-        is_intact: is_whole && size == entry.header.size && crc.finalize() == entry.header.crc,
-        bytes,
-    })
+    let is_as_stated = (size, content.crc().sum()) == (Some(entry.header.size), entry.header.crc);
+    drop(content);
+    Ok(Unpacked { digest, is_intact: is_as_stated && packed.fill_buf()?.is_empty(), bytes })
 }
 
 #[cfg(test)]
@@ -72,7 +60,7 @@ mod tests {
             name: b"a".into(),
             flags: 0,
             method: DEFLATED,
-            crc: crc32fast::hash(b"text"),
+            crc: 0x3b8b_a7c7,
             packed: stream.len() as u64,
             size: 4,
             has_hidden_data: false,
