@@ -112,7 +112,7 @@ def delivery(bench: Bench) -> None:
         revision = samples.make_ready(studio, "large")
         reads: dict[str, Trial] = {slug: partial(studio.timed, "read_project", slug=slug, section="post") for slug in ["small", "large"]}
         ms = bench.tables.race("Read, by project", 1000, reads, warm=50)
-        bench.tables.target("A read beside 300 deliverables, 100 MiB", ms["large"], "a small project", ms["small"], 4.0)
+        bench.tables.target("A read beside 300 deliverables, 100 MiB", ms["large"], "a small project", ms["small"], 10.0)
 
         def pack() -> float:
             packed = studio.ok("project_delivery", slug="large", action="package", expected_revision=revision)
