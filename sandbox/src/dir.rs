@@ -1,24 +1,17 @@
 //! An open folder, and everything that can be done beneath it.
 
-use std::{
-    ffi::OsStr,
-    io::{self, Read},
-    os::fd::{AsFd, BorrowedFd},
-    path::Path,
-    sync::{Mutex, MutexGuard, PoisonError},
-};
+use std::ffi::OsStr;
+use std::io::{self, Read};
+use std::os::fd::{AsFd, BorrowedFd};
+use std::path::Path;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use rustix::{
-    fs::{AtFlags, FlockOperation, Mode, OFlags, SeekFrom},
-    io::{Errno, retry_on_intr},
-};
+use rustix::fs::{AtFlags, FlockOperation, Mode, OFlags, SeekFrom};
+use rustix::io::{Errno, retry_on_intr};
 
-use crate::{
-    Entry, Error, File, Hazard, Kind, Meta,
-    error::{call, from_errno},
-    platform,
-    resolve::{Base, Beneath},
-};
+use crate::error::{call, from_errno};
+use crate::resolve::{Base, Beneath};
+use crate::{Entry, Error, File, Hazard, Kind, Meta, platform};
 
 /// A file is opened again if it was replaced between the open and the check, up to this often.
 const MAX_OPEN_ATTEMPTS: usize = 64;

@@ -1,9 +1,7 @@
 //! An open regular file.
 
-use std::{
-    io,
-    os::fd::{AsFd, BorrowedFd, OwnedFd},
-};
+use std::io;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 
 use rustix::{fs::SeekFrom, io::retry_on_intr};
 

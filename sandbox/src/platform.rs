@@ -1,14 +1,11 @@
 //! The file system calls that differ by operating system, behind the same signatures.
 
-use std::{
-    ffi::{CStr, OsStr},
-    os::{fd::OwnedFd, unix::ffi::OsStrExt},
-};
+use std::ffi::{CStr, OsStr};
+use std::os::fd::OwnedFd;
+use std::os::unix::ffi::OsStrExt;
 
-use rustix::{
-    fs::{FileType, OFlags},
-    io::Errno,
-};
+use rustix::fs::{FileType, OFlags};
+use rustix::io::Errno;
 
 use crate::{Entry, Error, Kind, Meta, error::call};
 

@@ -1,11 +1,9 @@
 //! The calls that no dependency wraps safely.
 
+use std::io;
+use std::os::fd::{FromRawFd, OwnedFd, RawFd};
 #[cfg(target_os = "linux")]
 use std::ptr::null;
-use std::{
-    io,
-    os::fd::{FromRawFd, OwnedFd, RawFd},
-};
 
 /// Linux's default ceiling on descriptor numbers, `fs.nr_open`.
 const DESCRIPTOR_CEILING: RawFd = 1 << 20;

@@ -1,11 +1,8 @@
 //! `policy`: prints the tables that this binary enforces, from the constants that it enforces.
 
-use hermes_studio_policy::{
-    Access, Area, Keyword, Role, Section,
-    areas::{Grant, STRICT_LANDLOCK_ABI},
-    limits,
-    syscalls::{ALLOWED, REFUSED, When},
-};
+use hermes_studio_policy::areas::{Grant, STRICT_LANDLOCK_ABI};
+use hermes_studio_policy::syscalls::{ALLOWED, REFUSED, When};
+use hermes_studio_policy::{Access, Area, Keyword, Role, Section, limits};
 use serde_json::{Value, json};
 
 use super::failure::{Failure, print};

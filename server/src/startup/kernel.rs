@@ -1,13 +1,9 @@
 //! Which layers of the sandbox this kernel has, and how they are described to the owner.
 
-use hermes_studio_policy::{
-    Access,
-    areas::{Gap, Layers, Level, STRICT_LANDLOCK_ABI},
-};
-use hermes_studio_sandbox::{
-    Resolver,
-    confine::{Landlock, Seccomp},
-};
+use hermes_studio_policy::Access;
+use hermes_studio_policy::areas::{Gap, Layers, Level, STRICT_LANDLOCK_ABI};
+use hermes_studio_sandbox::Resolver;
+use hermes_studio_sandbox::confine::{Landlock, Seccomp};
 use serde_json::{Value, json};
 
 /// The available layers, found without changing the process.

@@ -1,14 +1,10 @@
 //! The policy's tables, as rules for the two kernel filters. It decides nothing itself.
 
-use hermes_studio_policy::{
-    Area,
-    areas::Grant,
-    syscalls::{ALLOWED, REFUSED, Situation, Test},
-};
-use hermes_studio_sandbox::{
-    Dir,
-    confine::{Argument, Landlock, Right, Seccomp},
-};
+use hermes_studio_policy::Area;
+use hermes_studio_policy::areas::Grant;
+use hermes_studio_policy::syscalls::{ALLOWED, REFUSED, Situation, Test};
+use hermes_studio_sandbox::Dir;
+use hermes_studio_sandbox::confine::{Argument, Landlock, Right, Seccomp};
 
 /// The domain for these pinned areas, each with what the policy `grants` it.
 pub(crate) fn landlock<'a>(

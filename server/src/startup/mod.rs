@@ -6,20 +6,16 @@ mod kernel;
 pub(crate) mod layers;
 mod root;
 
-use std::{
-    fmt,
-    io::Write,
-    os::fd::OwnedFd,
-    path::Path,
-    sync::{Mutex, PoisonError},
-};
+use std::fmt;
+use std::io::Write;
+use std::os::fd::OwnedFd;
+use std::path::Path;
+use std::sync::{Mutex, PoisonError};
 
 use hermes_studio_core::Studio;
 use hermes_studio_policy::{Access, Area, Keyword, areas::Level, syscalls::Situation};
-use hermes_studio_sandbox::{
-    Dir,
-    confine::{self, Right},
-};
+use hermes_studio_sandbox::Dir;
+use hermes_studio_sandbox::confine::{self, Right};
 
 pub(crate) use kernel::Kernel;
 pub(crate) use root::{looks_public, pin_root};
@@ -39,16 +35,9 @@ pub(crate) enum Mode {
 }
 
 /// Why the process cannot start, and what to do about it.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
 pub(crate) struct StartError(String);
-
-impl fmt::Display for StartError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for StartError {}
 
 /// The last step of confinement, still to be taken.
 #[derive(Debug)]
@@ -96,8 +85,8 @@ fn start_with(
 ) -> Result<(Studio, Seal), StartError> {
     let mut kernel = prepare(mode)?;
     let (root, path) = pin_root(root)?;
-    let mut studio = Studio::open(root, &path, access)
-        .map_err(|refusal| StartError(format!("{} {}", refusal.message, refusal.hint)))?;
+    let mut studio =
+        Studio::open(root, &path, access).map_err(|refusal| StartError(refusal.to_string()))?;
     let areas = Area::ALL.iter().filter_map(|&area| Some((area, studio.folder(area)?)));
     let areas: Vec<_> = areas.collect();
     let seal = confine_process(&mut kernel, &areas, import, access)?;

@@ -1,11 +1,9 @@
 //! Pins the root, and gathers the facts on which the policy refuses one or warns of it.
 #![allow(clippy::disallowed_methods, reason = "runs before confinement")]
 
-use std::{
-    fs,
-    os::unix::fs::MetadataExt,
-    path::{Path, PathBuf},
-};
+use std::fs;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
 
 use hermes_studio_policy::roots;
 use hermes_studio_sandbox::{Dir, Error, Hazard, Resolver};

@@ -4,11 +4,13 @@
 use std::any::Any;
 use std::ffi::OsStr;
 use std::fmt::Display;
-use std::io::{self, Read, Seek, Write};
+use std::io::{Read, Seek, Write};
 use std::path::Path;
 
-use hermes_studio_policy::{Code, Refusal, Result, limits};
+use hermes_studio_policy::{Code, Digest, Refusal, Result, limits};
 use hermes_studio_sandbox::{self as sandbox, Entry, Error, Meta};
+
+use crate::hash;
 
 pub(crate) type Dir = Box<dyn Folder>;
 pub(crate) type File = Box<dyn Stream>;
@@ -38,12 +40,13 @@ pub(crate) trait Stream: Read + Write + Seek {
 }
 
 impl dyn Folder {
-    /// Creates a file whose bytes are durable. Its name is durable once this folder is synced.
+    /// Creates a file whose bytes are durable, and gives their hash. Its name is durable once
+    /// this folder is synced.
     #[track_caller]
-    pub(crate) fn write_new(&self, name: &OsStr, mut bytes: impl Read) -> Result<(), Error> {
+    pub(crate) fn write_new(&self, name: &OsStr, bytes: impl Read) -> Result<Digest, Error> {
         let mut file = self.create(name)?;
-        io::copy(&mut bytes, &mut file)?;
-        file.sync()
+        let (sha256, _) = hash::copy(bytes, &mut file)?;
+        file.sync().map(|()| sha256)
     }
 
     /// Opens the folder `rel`, durably making what is missing of it. With `sync_existing`, folders

@@ -158,14 +158,10 @@ impl Studio {
 
 impl Pinned {
     fn new(root: &Dir, area: Area, writable: Option<Writable>) -> Result<Self, Error> {
-        let mut dir = found(root.open_dir(area.name()))?;
-        if dir.is_none() && writable.is_some() {
-            match root.make_dir(area.name()) {
-                Ok(()) | Err(Error::Exists) => {}
-                Err(error) => return Err(error),
-            }
-            dir = Some(root.open_dir(area.name())?);
+        if writable.is_some() {
+            root.create_dir_all(area.name())?;
         }
+        let dir = found(root.open_dir(area.name()))?;
         let folder = dir.map(|dir| dir.meta().map(|meta| (dir, meta))).transpose()?;
         Ok(Self { area, folder })
     }

@@ -3,27 +3,21 @@
 //! They aim only at a scratch studio, canaries and a loopback listener made for the purpose.
 #![allow(clippy::disallowed_methods, reason = "these are the forbidden acts")]
 
-use std::{
-    error::Error,
-    ffi::CString,
-    fs, io,
-    net::{Ipv4Addr, TcpListener, TcpStream},
-    os::unix::{
-        fs::{PermissionsExt, symlink},
-        process::ExitStatusExt,
-    },
-    path::{Path, PathBuf},
-    process::{Command, Stdio},
-};
+use std::error::Error;
+use std::ffi::CString;
+use std::net::{Ipv4Addr, TcpListener, TcpStream};
+use std::os::unix::fs::{PermissionsExt, symlink};
+use std::os::unix::process::ExitStatusExt;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::{fs, io};
 
 use hermes_studio_policy::Access;
 use hermes_studio_sandbox::{Dir, Resolver};
 use tempfile::TempDir;
 
-use crate::{
-    cli::{Failure, print},
-    startup::{self, Mode},
-};
+use crate::cli::{Failure, print};
+use crate::startup::{self, Mode};
 
 /// What the child prints once it is confined. If it dies before that, the probe proves nothing.
 const CONFINED: &str = "confined";

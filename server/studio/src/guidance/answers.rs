@@ -7,10 +7,10 @@ use std::ops::Range;
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::{
-    search::fold,
-    text::{front_matter, lines::lines, outline::outline},
-};
+use crate::search::fold;
+use crate::text::front_matter;
+use crate::text::lines::lines;
+use crate::text::outline::outline;
 
 /// The answered questions of `text` under their headings, and all else that the
 /// owner added, as NFC with LF. Empty if `text` is only one of the `templates`.

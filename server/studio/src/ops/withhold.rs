@@ -29,18 +29,15 @@ pub fn withdraw(
     target: &str,
     expected: &Revision,
 ) -> Result<Committed<Moved>> {
-    let names = names(target)?;
     let key =
         replay_key!("Withdraw", {"slug": slug, "target": target, "expected_revision": expected});
-    let tx = studio.begin(slug, key, CachedHashes::All)?;
-    if let Some(earlier) = tx.replay() {
-        return Ok(earlier);
-    }
-    let entries = Entries::under(&tx, DELIVERABLES)?;
-    let from = names.iter().find_map(|name| entries.exactly(name));
-    let from = from.ok_or_else(|| entries.not_found(target))?;
-    let to = free_name(&tx, from)?;
-    commit(tx, from, &to, expected)
+    let names = names(target)?;
+    relocate(studio.begin(slug, key, CachedHashes::All)?, expected, |project| {
+        let entries = Entries::under(project, DELIVERABLES)?;
+        let from = names.iter().find_map(|name| entries.exactly(name));
+        let from = from.ok_or_else(|| entries.not_found(target))?;
+        Ok((from.into(), free_name(project, from)?))
+    })
 }
 
 /// `name` takes the latest withdrawal of that name, and `name~1`, `name~2`, ... a certain one.
@@ -50,21 +47,19 @@ pub fn reinstate(
     target: &str,
     expected: &Revision,
 ) -> Result<Committed<Moved>> {
-    let names = names(target)?;
     let key =
         replay_key!("Reinstate", {"slug": slug, "target": target, "expected_revision": expected});
-    let tx = studio.begin(slug, key, CachedHashes::All)?;
-    if let Some(earlier) = tx.replay() {
-        return Ok(earlier);
-    }
-    let entries = Entries::under(&tx, WITHHELD)?;
-    let pick = |name: &String| {
-        (entries.latest(name))
-            .or_else(|| entries.exactly(name))
-            .or_else(|| entries.exactly(name.strip_suffix("~1")?))
-    };
-    let from = names.iter().find_map(pick).ok_or_else(|| entries.not_found(target))?;
-    commit(tx, from, &original(from), expected)
+    let names = names(target)?;
+    relocate(studio.begin(slug, key, CachedHashes::All)?, expected, |project| {
+        let entries = Entries::under(project, WITHHELD)?;
+        let pick = |name: &String| {
+            (entries.latest(name))
+                .or_else(|| entries.exactly(name))
+                .or_else(|| entries.exactly(name.strip_suffix("~1")?))
+        };
+        let from = names.iter().find_map(pick).ok_or_else(|| entries.not_found(target))?;
+        Ok((from.into(), original(from)))
+    })
 }
 
 /// The path in `withheld/` that the deliverable `from` gets.
@@ -86,15 +81,19 @@ fn free_name(project: &Project<'_>, from: &Path) -> Result<PathBuf> {
     Ok(to)
 }
 
-fn commit(
+/// Moves the entry that `choose` names to the path that it gives, unless the call is a repeat.
+fn relocate(
     mut tx: Transaction<'_>,
-    from: &Path,
-    to: &Path,
     expected: &Revision,
+    choose: impl FnOnce(&Project<'_>) -> Result<(PathBuf, PathBuf)>,
 ) -> Result<Committed<Moved>> {
-    let permit = gates::relocate(&*tx, from, to, expected)?;
-    tx.relocate(from, to)?;
-    let moved = Moved { from: display_name(from), to: display_name(to), qa: tx.qa_status()? };
+    if let Some(earlier) = tx.replay() {
+        return Ok(earlier);
+    }
+    let (from, to) = choose(&tx)?;
+    let permit = gates::relocate(&*tx, &from, &to, expected)?;
+    tx.relocate(&from, &to)?;
+    let moved = Moved { from: display_name(&from), to: display_name(&to), qa: tx.qa_status()? };
     tx.commit(permit, moved)
 }
 

@@ -2,12 +2,13 @@
 
 use std::collections::BTreeSet;
 use std::ffi::OsStr;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use hermes_studio_policy::gates::Permitted;
 use hermes_studio_policy::inventory::DELIVERABLES;
-use hermes_studio_policy::permit::{Change, Permit};
-use hermes_studio_policy::{Code, Refusal, Result, Slug, Writable, limits};
+use hermes_studio_policy::permit::Change;
+use hermes_studio_policy::{Code, Digest, Refusal, Result, Slug, Writable, limits};
 use hermes_studio_sandbox::{Error, File, Kind};
 use serde::Serialize;
 use serde_json::json;
@@ -20,7 +21,6 @@ use super::scan::CachedHashes;
 use super::shared::{Shared, busy};
 use super::transaction::{Committed, Transaction};
 use crate::disk::{At, Dir, Folder, found, outcome_unknown};
-use crate::hash;
 
 const BUILDING: &str = ".new-";
 /// The project, `imported/`, and the deepest folders of `deliverables/` beneath that.
@@ -55,28 +55,31 @@ pub(crate) fn create<T: Serialize>(
             return Err(busy(slug));
         }
         dir.make_dir(DELIVERABLES.as_ref()).at(&path)?;
-        let mut unsynced = copy_in(&dir, slug, copies, &permitted.permit, &path)?;
+        let mut unsynced = BTreeSet::new();
+        for copy in copies {
+            let (rel, source) = copy?;
+            let sha256 = put(&dir, rel, source, &mut unsynced)
+                .at(format_args!("{path}/{}", rel.display()))?;
+            let change = Change::Copy { path: rel.into(), sha256 };
+            permitted.permit.check(slug, None, &[change]).map_err(|_| {
+                let message = format!("{} changed while it was being copied.", rel.display());
+                Refusal::new(Code::Conflict, message, "Nothing was made. Run the command again.")
+            })?;
+        }
         let project = Project::new(shared, slug.clone(), dir);
         let mut new = Transaction::new(project, key, CachedHashes::All)?;
         new.write(permitted)?.check(slug, None, &new.changes)?;
         new.check_history_folders()?;
         let committed = new.committed(result)?;
         let mut staging = new.start_staging()?;
-        // Nobody sees the folder yet, so the sections go straight into it.
         for (section, _) in &new.writes {
-            let (folder, name) = relocate::split(section.path().as_ref());
             if let Some(content) = new.content(*section)? {
-                new.dir
-                    .make_dirs(folder, false)
-                    .and_then(|dir| dir.write_new(name, &content.bytes[..]))
+                put(&new.dir, section.path().as_ref(), &content.bytes[..], &mut unsynced)
                     .at(&path)?;
-                unsynced.insert(folder.into());
             }
         }
-        unsynced
-            .iter()
-            .try_for_each(|folder| new.dir.make_dirs(folder, false)?.sync())
-            .at(&path)?;
+        let sync = |folder: &PathBuf| new.dir.make_dirs(folder, false)?.sync();
+        unsynced.iter().try_for_each(sync).at(&path)?;
         staging.add_writes(&new, &new.writes, false)?;
         staging.intent.result = json!(committed);
         staging.intent.deciding_rename = Some(Rename::Create);
@@ -103,32 +106,17 @@ pub(super) fn remove_if_abandoned(shared: &Shared, name: &str) -> Option<()> {
     remove_tree(&**shared.projects.as_ref()?, name.as_ref(), DEPTH).ok()
 }
 
-/// Copies files into the hidden folder, and refuses any whose bytes the permit does not name.
-/// Gives the folders that got a file, which are yet to be synced.
-fn copy_in(
+/// Writes a file straight into the folder that nobody sees yet, and gives its hash.
+/// The folder that got it is added to `unsynced`.
+fn put(
     dir: &Dir,
-    slug: &Slug,
-    copies: Copies<'_, '_>,
-    permit: &Permit,
-    path: &str,
-) -> Result<BTreeSet<PathBuf>> {
-    let mut unsynced = BTreeSet::new();
-    for copy in copies {
-        let (rel, source) = copy?;
-        let (folder, name) = relocate::split(rel);
-        let write = || {
-            let mut file = dir.make_dirs(folder, false)?.create(name)?;
-            let (sha256, _) = hash::copy(source, &mut file)?;
-            file.sync().map(|()| sha256)
-        };
-        let sha256 = write().at(format_args!("{path}/{}", rel.display()))?;
-        permit.check(slug, None, &[Change::Copy { path: rel.into(), sha256 }]).map_err(|_| {
-            let message = format!("{} changed while it was being copied.", rel.display());
-            Refusal::new(Code::Conflict, message, "Nothing was made. Run the command again.")
-        })?;
-        unsynced.insert(folder.into());
-    }
-    Ok(unsynced)
+    rel: &Path,
+    bytes: impl Read,
+    unsynced: &mut BTreeSet<PathBuf>,
+) -> Result<Digest, Error> {
+    let (folder, name) = relocate::split(rel);
+    unsynced.insert(folder.into());
+    dir.make_dirs(folder, false)?.write_new(name, bytes)
 }
 
 /// Removes a half-built project, which has folders no more than `depth` deep.

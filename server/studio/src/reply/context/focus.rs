@@ -3,11 +3,10 @@
 use std::ops::Range;
 
 use super::cut::{Keep, cut};
-use crate::{
-    reply::page::text_cost,
-    search::rank,
-    text::{lines::lines, outline::outline},
-};
+use crate::reply::page::text_cost;
+use crate::search::rank;
+use crate::text::lines::lines;
+use crate::text::outline::outline;
 
 /// Stands between two parts that were not neighbours.
 const GAP: &str = "\n[…]\n\n";

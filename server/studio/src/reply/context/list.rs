@@ -2,10 +2,8 @@
 
 use serde_json::Value;
 
-use super::{
-    cut::{Keep, cut},
-    share::{Demand, share},
-};
+use super::cut::{Keep, cut};
+use super::share::{Demand, share};
 use crate::reply::page::{cost, text_cost};
 
 /// A text is not shortened below this to make room for further records.
