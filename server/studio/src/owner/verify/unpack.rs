@@ -41,11 +41,11 @@ pub(super) fn unpack(
     let (mut bytes, mut nowhere) = (Vec::new(), io::sink());
     let sink: &mut dyn Write = if keep { &mut bytes } else { &mut nowhere };
     let (digest, size) = match hash::copy(&mut content, sink) {
-        Ok((digest, size)) => (digest, Some(size)),
-        Err(error) if DAMAGED.contains(&error.kind()) => (hash::of(&bytes), None),
-        Err(error) => return Err(error),
+        Ok((digest, size)) if size <= entry.header.size => (digest, size),
+        Err(error) if !DAMAGED.contains(&error.kind()) => return Err(error),
+        _ => return Ok(Unpacked { digest: hash::of(""), is_intact: false, bytes: Vec::new() }),
     };
-    let is_as_stated = (size, content.crc().sum()) == (Some(entry.header.size), entry.header.crc);
+    let is_as_stated = (size, content.crc().sum()) == (entry.header.size, entry.header.crc);
     drop(content);
     Ok(Unpacked { digest, is_intact: is_as_stated && packed.fill_buf()?.is_empty(), bytes })
 }
