@@ -1,14 +1,24 @@
-//! Tool arguments that mostly follow their schema. Each call is built or refused,
-//! and one that is built means the same with its lists and numbers sent as strings.
+//! Tool arguments that mostly follow their schema. Each call is accepted or refused,
+//! and one that is accepted means the same with its lists and numbers sent as strings.
 
 #![no_main]
 
 mod mcp;
 
-use hermes_studio_core::Request;
-use hermes_studio_policy::{Code, limits};
+use std::sync::LazyLock;
+
+use hermes_studio_core::{Studio, reply};
+use hermes_studio_policy::{Access, Code, limits};
+use hermes_studio_sandbox::{Dir, Resolver};
 use libfuzzer_sys::arbitrary::{Result, Unstructured};
 use serde_json::{Map, Value, json};
+
+/// An empty studio that cannot be written, so that one input cannot affect the next.
+static STUDIO: LazyLock<Studio> = LazyLock::new(|| {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().canonicalize().unwrap();
+    Studio::open(Dir::pin(&path, Resolver::best()).unwrap(), &path, Access::ReadOnly).unwrap()
+});
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let _ = check(&mut Unstructured::new(input));
@@ -18,12 +28,8 @@ fn check(input: &mut Unstructured) -> Result<()> {
     let tool = input.choose(&mcp::tools::TOOLS)?;
     let schema = Value::from(tool.schema());
     let arguments = members(&schema, input)?;
-    match tool.request(arguments.clone()) {
-        Ok(request) => {
-            assert!(!matches!(
-                request,
-                Request::OwnerSetCap { .. } | Request::OwnerVoidCost { .. }
-            ));
+    let outcome = match tool.arguments(arguments.clone()) {
+        Ok(normal) => {
             let packed = arguments.into_iter().map(|(name, value)| {
                 let kind = schema["properties"][&name]["type"].as_str();
                 match (kind, &value) {
@@ -33,14 +39,16 @@ fn check(input: &mut Unstructured) -> Result<()> {
                     _ => (name, value),
                 }
             });
-            assert_eq!(json!(tool.request(packed.collect()).unwrap()), json!(request));
+            assert_eq!(tool.arguments(packed.collect()).unwrap(), normal);
+            tool.run(&STUDIO, &normal)
         }
         Err(refusal) => {
             assert!(matches!(refusal.code, Code::InvalidArgument | Code::TooLarge));
-            let text = json!(mcp::reply::render(Err(refusal))).to_string();
-            assert!(text.chars().count() <= limits::REPLY_CHARS);
+            Err(refusal)
         }
-    }
+    };
+    assert!(!outcome.as_ref().is_err_and(|refusal| refusal.code == Code::Internal));
+    assert!(json!(reply::render(outcome)).to_string().chars().count() <= limits::REPLY_CHARS);
     Ok(())
 }
 

@@ -12,7 +12,8 @@ use std::path::Path;
 use modules::Modules;
 
 const CORE: &str = "server/studio/src/lib.rs";
-const CRATES: [&str; 4] = ["policy/src/lib.rs", "sandbox/src/lib.rs", CORE, "server/src/main.rs"];
+const SERVER: &str = "server/src/main.rs";
+const CRATES: [&str; 4] = ["policy/src/lib.rs", "sandbox/src/lib.rs", CORE, SERVER];
 
 fn read_crate(root: &str) -> Modules {
     modules::read(&Path::new(env!("CARGO_MANIFEST_DIR")).join(root))
@@ -32,6 +33,19 @@ fn no_modules_import_each_other_in_a_circle() {
         }
     }
     assert!(report.is_empty(), "import circles:{report}");
+}
+
+/// The owner's operations and gates, such as raising a cap, have names that start with `owner_`.
+#[test]
+fn no_mcp_module_names_an_operation_of_the_owner() {
+    let named_in = |top: &str| -> Vec<String> {
+        let modules = read_crate(SERVER).into_iter();
+        let inside = modules.filter(|(path, _)| path.first().is_some_and(|first| first == top));
+        let names = inside.flat_map(|(_, module)| module.names);
+        names.filter(|name| name.starts_with("owner_") || name.starts_with("Owner")).collect()
+    };
+    assert!(named_in("cli").contains(&"owner_set_cap".into()));
+    assert_eq!(named_in("mcp"), [""; 0]);
 }
 
 #[test]

@@ -19,7 +19,9 @@ mod crashes;
 mod disk;
 mod editor;
 mod faults;
+mod permits;
 mod process;
+mod replay_keys;
 mod scenes;
 mod syncs;
 

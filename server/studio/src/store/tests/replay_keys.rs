@@ -1,0 +1,35 @@
+//! The key in a receipt is part of the studio's format, so a receipt that an earlier release
+//! wrote must still be recognised.
+
+use hermes_studio_policy::records;
+use serde_json::Value;
+
+use super::Scene;
+use super::disk::ROOT;
+use super::process::Kernel;
+use super::scenes::{PROJECT, SCRIPTS};
+use crate::hash;
+
+/// The key in the receipt of the scene's operation.
+fn stored_key(scene: &Scene) -> Value {
+    let disk = scene.trail.last().unwrap();
+    let receipt = disk.find(ROOT, format!(".hermes/journal/{PROJECT}/last.json").as_ref()).unwrap();
+    serde_json::from_slice::<Value>(disk.bytes(receipt)).unwrap()["request"].take()
+}
+
+/// The first release hashed the JSON of its `Request`, a public type whose names cannot change.
+/// The operations no longer use that type, so each of them must arrive at the same key by itself.
+#[test]
+fn every_write_has_the_key_that_the_first_release_gave_it() {
+    for script in SCRIPTS {
+        let scene = Scene::new(script, Kernel { is_old: false, skips: None });
+        let released = hash::of(records::encode(&scene.request).unwrap());
+        assert_eq!(stored_key(&scene), released.to_string(), "{}", script.0);
+    }
+}
+
+#[test]
+fn the_key_is_the_one_in_a_receipt_that_the_first_release_wrote() {
+    let key = "KEY";
+    assert_eq!(stored_key(&Scene::named("create", false, None)), key);
+}
