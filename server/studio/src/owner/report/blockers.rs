@@ -1,61 +1,40 @@
-//! What stands between a project and its package, in words for the owner.
+//! A project's blockers and warnings, in words for the owner.
 
-use hermes_studio_policy::findings::Warning;
+use hermes_studio_policy::files::FileFault;
+use hermes_studio_policy::findings::{Blocker, Warning};
+use hermes_studio_policy::limits;
 use hermes_studio_policy::stage::Stage;
 
-use super::findings;
 use super::html::Page;
 use super::review::Verdicts;
+use super::words::{Words, file_name};
 use crate::ops::ProjectState;
 
-/// The most findings that are listed of one kind.
-const LISTED: usize = 50;
+/// The upper limit on the blockers that are listed, and on the warnings.
+const MAX_LISTED: usize = 50;
 
 pub(super) fn blockers(page: &mut Page<'_>, state: &ProjectState, verdicts: &Verdicts) {
-    let (words, stage) = (page.words, state.manifest.stage);
-    let (is_blocked, awaiting) =
-        (state.blockers().next().is_some(), verdicts.awaiting_answer(state));
-    let (tone, title) = match stage {
+    let (words, is_blocked) = (page.words, state.blockers().next().is_some());
+    let (tone, title) = match state.manifest.stage {
         Stage::Archived => return,
-        Stage::Ready if is_blocked => (
-            "bad",
-            words
-                .say("Marked ready, but cannot be delivered", "Отмечен готовым, но сдавать нельзя"),
-        ),
-        _ if is_blocked => ("warn", words.say("What blocks delivery", "Что мешает сдаче")),
-        Stage::Ready if state.is_packaged() => (
-            "good",
-            words.say(
-                "Nothing blocks delivery. The package is current.",
-                "Сдаче ничто не мешает. Пакет собран и актуален.",
-            ),
-        ),
-        Stage::Ready => (
-            "good",
-            words.say(
-                "Nothing blocks delivery. Ask Hermes for the package.",
-                "Сдаче ничто не мешает. Попросите Hermes собрать пакет.",
-            ),
-        ),
-        _ => (
-            "info",
-            words.say(
-                "Only the stage is left: it is not yet Ready.",
-                "Осталось перевести проект на этап «Готово».",
-            ),
-        ),
+        Stage::Ready if is_blocked => ("bad", "delivery.ready_but_blocked"),
+        _ if is_blocked => ("warn", "delivery.blocked"),
+        Stage::Ready if state.is_packaged() => ("good", "delivery.packaged"),
+        Stage::Ready => ("good", "delivery.ready"),
+        _ => ("info", "delivery.only_stage_left"),
     };
-    put!(page, r#"<section class="callout {}"><h3>{}</h3>"#, tone, title);
-    list(page, state.blockers().map(|blocker| findings::blocker(words, blocker)).collect());
+    put!(page, r#"<section class="callout {}"><h3>{}</h3>"#, tone, words.get(title));
+    list(page, state.blockers().map(|blocker| blocker_text(words, blocker)).collect());
 
+    let unanswered = verdicts.unanswered(state);
     let still_holds = |warning: &&Warning| match warning {
-        Warning::FeedbackUnresolved { id, .. } => awaiting.contains(id.as_str()),
+        Warning::FeedbackUnresolved { id, .. } => unanswered.contains(id.as_str()),
         _ => true,
     };
     let warnings = state.check.structure.warnings.iter().filter(still_holds);
-    let warnings: Vec<_> = warnings.map(|warning| findings::warning(words, warning)).collect();
+    let warnings: Vec<_> = warnings.map(|warning| warning_text(words, warning)).collect();
     if !warnings.is_empty() {
-        put!(page, "<h4>{}</h4>", words.say("Worth a look", "Стоит посмотреть"));
+        page.element("h4", words.get("delivery.warnings"));
         list(page, warnings);
     }
     put!(page, "</section>");
@@ -63,11 +42,66 @@ pub(super) fn blockers(page: &mut Page<'_>, state: &ProjectState, verdicts: &Ver
 
 fn list(page: &mut Page<'_>, lines: Vec<String>) {
     put!(page, "<ul>");
-    for line in lines.iter().take(LISTED) {
-        put!(page, "<li>{}</li>", line);
-    }
-    if lines.len() > LISTED {
-        put!(page, "<li>{} {}</li>", page.words.say("More:", "Ещё:"), lines.len() - LISTED);
+    lines.iter().take(MAX_LISTED).for_each(|line| page.element("li", line));
+    if lines.len() > MAX_LISTED {
+        page.element("li", fill!(page.words, "delivery.more", count = lines.len() - MAX_LISTED));
     }
     put!(page, "</ul>");
+}
+
+fn blocker_text(words: Words, blocker: &Blocker) -> String {
+    match blocker {
+        Blocker::Unreadable(refusal) => refusal.to_string(),
+        Blocker::BriefMissing => words.get("blocker.brief_missing").into(),
+        Blocker::NoDeliverables => words.get("blocker.no_deliverables").into(),
+        Blocker::TooManyFiles { .. } => {
+            fill!(words, "blocker.too_many_files", limit = limits::DELIVERY_FILES)
+        }
+        Blocker::TotalTooLarge { .. } => {
+            fill!(words, "blocker.total_too_large", limit = words.size(limits::DELIVERY_BYTES))
+        }
+        Blocker::VideoNoticeMissing { document } => {
+            let title = words.keyword("section", *document);
+            fill!(words, "blocker.video_notice_missing", document = title)
+        }
+        Blocker::BadFile { path, fault, .. } => fill!(
+            words,
+            "blocker.bad_file",
+            file = file_name(path),
+            fault = fault_text(words, fault)
+        ),
+        Blocker::QaMissing => words.get("blocker.qa_missing").into(),
+        Blocker::QaFailed => words.get("blocker.qa_failed").into(),
+        Blocker::QaStale | Blocker::ChangedAfterQa { .. } => words.get("blocker.qa_stale").into(),
+        Blocker::TasksOpen { ids } => words.count("blocker.tasks_open", ids.len()),
+        Blocker::DependencyOpen { task, dependency, .. } => {
+            fill!(words, "blocker.dependency_open", task = task, dependency = dependency)
+        }
+        Blocker::StageNotReady { .. } => words.get("blocker.stage_not_ready").into(),
+    }
+}
+
+fn warning_text(words: Words, warning: &Warning) -> String {
+    match warning {
+        Warning::OverCap(_) => words.get("warning.over_cap").into(),
+        Warning::VideoNoticeBesideVideo { document } => {
+            fill!(words, "warning.video_notice", document = words.keyword("section", *document))
+        }
+        Warning::FeedbackUnresolved { target, .. } => {
+            fill!(words, "warning.feedback_unresolved", target = words.target(target))
+        }
+        Warning::DocumentShrank { kind, .. } => {
+            fill!(words, "warning.document_shrank", document = words.keyword("section", *kind))
+        }
+    }
+}
+
+fn fault_text(words: Words, fault: &FileFault) -> &'static str {
+    match fault {
+        FileFault::Flaw(flaw) => words.keyword("flaw", *flaw),
+        FileFault::UnsafeName => words.get("file_fault.unsafe_name"),
+        FileFault::Hidden => words.get("file_fault.hidden"),
+        FileFault::UnknownFormat => words.get("file_fault.unknown_format"),
+        FileFault::Collision { .. } => words.get("file_fault.collision"),
+    }
 }

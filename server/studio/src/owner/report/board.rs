@@ -1,94 +1,77 @@
-//! The top of the page: the figures, the problems, and the projects by stage.
+//! The top of the page: the totals, the problems, and the projects by stage.
 
 use hermes_studio_policy::inventory::FileInfo;
 use hermes_studio_policy::stage::Stage;
 use hermes_studio_policy::verdicts::Provenance;
-use hermes_studio_policy::{Code, Keyword, Refusal, Slug, qa};
+use hermes_studio_policy::{Keyword, Slug, qa};
 
 use super::html::Page;
 use super::pictures::{self, Pictures};
-use super::words::{PROJECTS, Words};
 use crate::clock;
 use crate::ops::ProjectState;
 use crate::store::SkippedProject;
 
-/// What is kept of each project while the page is written.
+/// A project's summary on the board. It is all that stays in memory while the page is written.
 pub(super) struct Card {
     pub(super) slug: Slug,
     pub(super) title: String,
     pub(super) stage: Stage,
     pub(super) updated_ns: i128,
     cover: Option<FileInfo>,
-    chips: Vec<(&'static str, &'static str)>,
+    qa: qa::Status,
+    is_self_reviewed: bool,
+    is_over_cap: bool,
+    is_packaged: bool,
     tasks: usize,
     open_tasks: usize,
-    deliverable: bool,
+    is_deliverable: bool,
 }
 
 impl Card {
-    pub(super) fn new(words: Words, state: &ProjectState) -> Self {
+    pub(super) fn new(state: &ProjectState) -> Self {
         let mut files = state.check.deliverables.iter();
+        let reviewer = state.review.as_ref().map(|review| review.reviewer.provenance);
         Self {
             slug: state.slug.clone(),
             title: state.manifest.title.clone(),
             stage: state.manifest.stage,
             updated_ns: state.updated_ns,
             cover: files.find(|file| pictures::has_picture_name(file)).cloned(),
-            chips: chips(words, state),
+            qa: state.check.qa,
+            is_self_reviewed: reviewer.is_some_and(|by| by != Provenance::User),
+            is_over_cap: state.totals.over_cap,
+            is_packaged: state.is_packaged(),
             tasks: state.tasks.len(),
             open_tasks: state.open_tasks().count(),
-            deliverable: state.is_deliverable(),
+            is_deliverable: state.is_deliverable(),
         }
     }
-}
 
-/// A project at a glance. A QA never shows without saying that it is a self-review.
-pub(super) fn chips(words: Words, state: &ProjectState) -> Vec<(&'static str, &'static str)> {
-    let reviewer = state.review.as_ref().map(|review| review.reviewer.provenance);
-    let is_held = state.manifest.stage == Stage::Ready && !state.is_deliverable();
-    let chips = [
-        (state.check.qa != qa::Status::None, words.qa(state.check.qa)),
-        (
-            reviewer.is_some_and(|by| by != Provenance::User),
-            words.provenance(Provenance::AgentSelfReview),
-        ),
-        (is_held, ("bad", words.say("blocked", "сдавать нельзя"))),
-        (state.totals.over_cap, ("bad", words.say("over the cap", "сверх лимита"))),
-        (state.is_packaged(), ("good", words.say("packaged", "пакет собран"))),
-    ];
-    chips.into_iter().filter_map(|(applies, chip)| applies.then_some(chip)).collect()
+    /// Writes the project's status. A QA that is a self-review always says so.
+    pub(super) fn chips(&self, page: &mut Page<'_>) {
+        if self.qa != qa::Status::None {
+            page.keyword_chip("qa_status", self.qa);
+        }
+        page.chip_if(self.is_self_reviewed, "warn", "provenance.agent_self_review");
+        page.chip_if(self.stage == Stage::Ready && !self.is_deliverable, "bad", "project.blocked");
+        page.chip_if(self.is_over_cap, "bad", "project.over_cap");
+        page.chip_if(self.is_packaged, "good", "project.packaged");
+    }
 }
 
 pub(super) fn header(page: &mut Page<'_>, cards: &[Card], problems: usize) {
     let (words, now) = (page.words, clock::now());
-    put!(
-        page,
-        r#"<header id="top"><div><h1>{}</h1><p class="note">{}, {} UTC</p></div><ul class="figures">"#,
-        words.say("Studio report", "Отчёт студии"),
-        words.date(&now),
-        now.get(11..16).unwrap_or_default(),
-    );
+    put!(page, r#"<header id="top"><div><h1>{}</h1>"#, words.get("page.title"));
+    page.note(format_args!("{}, {} UTC", words.date(&now), now.get(11..16).unwrap_or_default()));
+    put!(page, r#"</div><ul class="figures">"#);
     let active = cards.iter().filter(|card| card.stage != Stage::Archived);
-    let ready = cards.iter().filter(|card| card.deliverable).count();
-    let figures = [
-        (cards.len() + problems, PROJECTS),
-        (
-            ready,
-            [
-                "ready to deliver",
-                "ready to deliver",
-                "готов к сдаче",
-                "готовы к сдаче",
-                "готовы к сдаче",
-            ],
-        ),
-        (
-            active.map(|card| card.open_tasks).sum(),
-            ["open task", "open tasks", "открытая задача", "открытые задачи", "открытых задач"],
-        ),
+    let totals = [
+        ("count.projects", cards.len() + problems),
+        ("count.ready", cards.iter().filter(|card| card.is_deliverable).count()),
+        ("count.open_tasks", active.map(|card| card.open_tasks).sum()),
     ];
-    for (count, noun) in figures.into_iter().filter(|_| !cards.is_empty()) {
-        put!(page, "<li><b>{}</b> {}</li>", words.number(count), words.form(count, noun));
+    for (key, count) in totals.into_iter().filter(|_| !cards.is_empty()) {
+        put!(page, "<li><b>{}</b> {}</li>", words.number(count), words.plural(key, count));
     }
     put!(page, "</ul></header>");
 }
@@ -97,76 +80,26 @@ pub(super) fn problems(page: &mut Page<'_>, problems: &[SkippedProject]) {
     if problems.is_empty() {
         return;
     }
-    let (words, count) = (page.words, page.words.count(problems.len(), PROJECTS));
-    put!(
-        page,
-        r#"<section class="callout bad" id="problems"><h3>{}: {}</h3><ul>"#,
-        words.say("Could not be read", "Не удалось прочитать"),
-        count
-    );
+    let count = page.words.count("count.projects", problems.len());
+    let title = fill!(page.words, "board.unreadable", projects = count);
+    put!(page, r#"<section class="callout bad" id="problems"><h3>{}</h3><ul>"#, title);
     for problem in problems {
         put!(page, "<li><code>{}</code> ", problem.slug);
-        cause(page, &problem.cause);
+        page.refusal(&problem.cause);
         put!(page, "</li>");
     }
     put!(page, "</ul></section>");
 }
 
-/// What the owner can do about a refusal, then its exact words.
-pub(super) fn cause(page: &mut Page<'_>, refusal: &Refusal) {
-    let words = page.words;
-    let advice = match refusal.code {
-        Code::Busy => words.say(
-            "Locked by another process. Make the report again in a moment.",
-            "Занят другим процессом. Повторите отчёт чуть позже.",
-        ),
-        Code::Corrupt => words.say(
-            "A file is damaged. Mend it, or restore it from a backup.",
-            "Файл повреждён. Исправьте его или восстановите из резервной копии.",
-        ),
-        Code::UnsafePath => words.say(
-            "Only plain files and folders are read. Put a real copy in its place.",
-            "Читаются только обычные файлы и папки. Положите на это место настоящую копию.",
-        ),
-        Code::InvalidArgument => {
-            words.say("The name cannot be used. Rename it.", "Такое имя не подходит. Переименуйте.")
-        }
-        Code::TooLarge => words.say("A file is too large to read.", "Файл слишком велик."),
-        _ => words.say("Reading failed.", "Ошибка чтения."),
-    };
-    put!(page, r#"{} <small lang="en">{}</small>"#, advice, refusal.message);
-}
-
-pub(super) fn board(
-    page: &mut Page<'_>,
-    cards: &[Card],
-    is_all: bool,
-    pictures: &mut Pictures<'_>,
-) {
-    let words = page.words;
-    if cards.is_empty() {
-        if is_all {
-            empty(page);
-        }
-        return;
-    }
-    put!(
-        page,
-        r#"<nav class="board" aria-label="{}">"#,
-        words.say("Projects by stage", "Проекты по этапам")
-    );
+pub(super) fn board(page: &mut Page<'_>, cards: &[Card], pictures: &mut Pictures<'_>) {
+    put!(page, r#"<nav class="board" aria-label="{}">"#, page.words.get("board.title"));
     for &stage in Stage::ALL {
-        let here: Vec<_> = cards.iter().filter(|card| card.stage == stage).collect();
-        let class = if here.is_empty() { "vacant" } else { "" };
-        put!(
-            page,
-            r#"<section class="lane {} {}"><h2>{} <span>{}</span></h2><div>"#,
-            stage,
-            class,
-            words.stage(stage),
-            here.len()
-        );
-        here.into_iter().for_each(|one| card(page, one, pictures));
+        let lane: Vec<_> = cards.iter().filter(|card| card.stage == stage).collect();
+        let class = if lane.is_empty() { "vacant" } else { "" };
+        put!(page, r#"<section class="lane {} {}">"#, stage, class);
+        let name = page.words.keyword("stage", stage);
+        put!(page, "<h2>{} <span>{}</span></h2><div>", name, lane.len());
+        lane.into_iter().for_each(|one| card(page, one, pictures));
         put!(page, "</div></section>");
     }
     put!(page, "</nav>");
@@ -179,38 +112,25 @@ fn card(page: &mut Page<'_>, card: &Card, pictures: &mut Pictures<'_>) {
         cover.show(page, "");
     }
     put!(page, "<div><b>{}</b><p>", card.title);
-    card.chips.iter().for_each(|chip| page.chip(*chip));
+    card.chips(page);
     put!(page, "</p>");
     if card.tasks > 0 {
         let closed = card.tasks - card.open_tasks;
-        put!(
-            page,
-            r#"<progress value="{0}" max="{1}"></progress><small>{2}: {0} / {1}</small>"#,
-            closed,
-            card.tasks,
-            page.words.say("Tasks", "Задачи")
-        );
+        put!(page, r#"<progress value="{}" max="{}"></progress>"#, closed, card.tasks);
+        put!(page, "<small>{}: {} / {}</small>", page.words.get("tasks.title"), closed, card.tasks);
     }
     put!(page, "<small>{}</small></div></a>", page.words.date(&clock::show(card.updated_ns)));
 }
 
-fn empty(page: &mut Page<'_>) {
-    let words = page.words;
-    put!(
-        page,
-        r#"<section class="empty"><h2>{}</h2><p>{}</p><blockquote>{}</blockquote><p>"#,
-        words.say("No projects yet", "Проектов пока нет"),
-        words.say(
-            "Tell Hermes what you want to make, then run the report again.",
-            "Расскажите Hermes, что хотите сделать, и запустите отчёт ещё раз."
-        ),
-        words.say(
-            "Start a studio project: a 15-second clip about a lighthouse at dawn.",
-            "Создай проект в студии: ролик на 15 секунд о маяке на рассвете."
-        ),
-    );
+/// Takes the board's place in a studio that has no projects.
+pub(super) fn welcome(page: &mut Page<'_>) {
+    put!(page, r#"<section class="empty">"#);
+    page.element("h2", page.words.get("board.no_projects"));
+    page.element("p", page.words.get("board.how_to_start"));
+    page.element("blockquote", page.words.get("board.example_request"));
+    put!(page, "<p>");
     for &stage in Stage::ALL.iter().filter(|stage| **stage != Stage::Archived) {
-        put!(page, r#"<span class="chip stage {}">{}</span> "#, stage, words.stage(stage));
+        page.stage_chip(stage);
     }
     put!(page, "</p></section>");
 }

@@ -5,31 +5,31 @@ use hermes_studio_policy::{Keyword, Result, Role, Section, limits};
 use serde_json::{Map, Value};
 
 use super::html::Page;
-use super::{board, markdown};
+use super::markdown;
 use crate::store::Project;
 
-/// The most rows of `metrics.csv` that are shown.
-const ROWS: usize = 500;
+/// The upper limit on the rows of `metrics.csv` that are shown.
+const MAX_ROWS: usize = 500;
 
 pub(super) struct Document {
     section: Section,
     text: Result<String>,
     /// Whether there was more than is shown. Only a file written by hand can be that long.
-    is_cut: bool,
+    is_truncated: bool,
 }
 
 /// What goes into the package comes first. `qa.md` is left out: the QA has its own panel.
 pub(super) fn read(project: &Project<'_>) -> Vec<Document> {
     let is_shown = |section: &&Section| section.role() != Role::Record && **section != Section::Qa;
     let read = |&section: &Section| {
-        let mut is_cut = false;
+        let mut is_truncated = false;
         let text = project.text(section).transpose()?.map(|text| {
             let end = (0..=limits::DOCUMENT_BYTES.min(text.len()))
                 .rfind(|end| text.is_char_boundary(*end));
-            is_cut = text.len() > limits::DOCUMENT_BYTES;
+            is_truncated = text.len() > limits::DOCUMENT_BYTES;
             text[..end.unwrap_or(0)].to_owned()
         });
-        Some(Document { section, text, is_cut })
+        Some(Document { section, text, is_truncated })
     };
     let mut documents: Vec<_> = Section::ALL.iter().filter(is_shown).filter_map(read).collect();
     documents.sort_by_key(|document| document.section.role() != Role::Delivered);
@@ -41,31 +41,27 @@ pub(super) fn documents(page: &mut Page<'_>, documents: &[Document]) {
         return;
     }
     let words = page.words;
-    page.panel("documents", words.say("Documents", "Документы"));
-    for (place, Document { section, text, is_cut }) in documents.iter().enumerate() {
-        match place == 0 || text.is_err() {
+    page.panel("documents", "documents.title");
+    for (index, Document { section, text, is_truncated }) in documents.iter().enumerate() {
+        match index == 0 || text.is_err() {
             true => put!(page, "<details open>"),
             false => put!(page, "<details>"),
         }
-        put!(
-            page,
-            r#"<summary>{} <small>{}</small></summary><div class="text">"#,
-            words.section(*section),
-            section.path()
-        );
+        page.summary(words.keyword("section", *section), section.path());
+        put!(page, r#"<div class="text">"#);
         match (text, section) {
             (Err(refusal), _) => {
                 put!(page, r#"<p class="callout bad">"#);
-                board::cause(page, refusal);
+                page.refusal(refusal);
                 put!(page, "</p>");
             }
-            (Ok(text), _) if text.trim().is_empty() => page.note(words.say("Empty.", "Пусто.")),
+            (Ok(text), _) if text.trim().is_empty() => page.note(words.get("documents.empty")),
             (Ok(text), Section::Sources) => sources(page, text),
             (Ok(text), Section::Metrics) => metrics(page, text),
             (Ok(text), _) => markdown::render(page, text),
         }
-        if *is_cut {
-            rest_is_in_the_file(page);
+        if *is_truncated {
+            page.note(page.words.get("documents.truncated"));
         }
         put!(page, "</div></details>");
     }
@@ -74,15 +70,11 @@ pub(super) fn documents(page: &mut Page<'_>, documents: &[Document]) {
 
 fn sources(page: &mut Page<'_>, text: &str) {
     let Ok(entries) = serde_json::from_str::<Vec<Map<String, Value>>>(text) else {
-        return put!(page, "<pre>{}</pre>", text);
+        return page.element("pre", text);
     };
-    let words = page.words;
     put!(page, r#"<div class="scroll" tabindex="0"><table class="sources"><tr>"#);
-    for title in words.say(
-        ["Source", "Tier", "Claim", "What it does not show"],
-        ["Источник", "Уровень", "Утверждение", "Границы применимости"],
-    ) {
-        put!(page, "<th>{}</th>", title);
+    for key in ["sources.source", "sources.tier", "sources.claim", "sources.boundary"] {
+        page.element("th", page.words.get(key));
     }
     put!(page, "</tr>");
     for entry in &entries {
@@ -92,15 +84,11 @@ fn sources(page: &mut Page<'_>, text: &str) {
         };
         put!(page, "<tr><td><code>{}</code> {}", field("id"), field("title"));
         markdown::address(page, &field("url"));
-        put!(
-            page,
-            "<small>{} · {}</small></td><td>{}</td><td>{}</td><td>{}</td></tr>",
-            field("accessed"),
-            field("provenance"),
-            field("tier"),
-            field("claim"),
-            field("boundary"),
-        );
+        put!(page, "<small>{} · {}</small></td>", field("accessed"), field("provenance"));
+        for key in ["tier", "claim", "boundary"] {
+            page.element("td", field(key));
+        }
+        put!(page, "</tr>");
     }
     put!(page, "</table></div>");
 }
@@ -114,26 +102,15 @@ fn metrics(page: &mut Page<'_>, text: &str) {
     reader.has_headers(false).flexible(true).delimiter(delimiter.unwrap_or(b','));
     let mut rows = reader.from_reader(text.as_bytes()).into_records().flatten();
     put!(page, r#"<div class="scroll" tabindex="0"><table>"#);
-    for (place, row) in rows.by_ref().take(ROWS).enumerate() {
+    for (index, row) in rows.by_ref().take(MAX_ROWS).enumerate() {
         put!(page, "<tr>");
         for cell in &row {
-            match place {
-                0 => put!(page, "<th>{}</th>", cell),
-                _ => put!(page, "<td>{}</td>", cell),
-            }
+            page.element(if index == 0 { "th" } else { "td" }, cell);
         }
         put!(page, "</tr>");
     }
     put!(page, "</table></div>");
     if rows.next().is_some() {
-        rest_is_in_the_file(page);
+        page.note(page.words.get("documents.truncated"));
     }
-}
-
-fn rest_is_in_the_file(page: &mut Page<'_>) {
-    let words = page.words;
-    page.note(words.say(
-        "This is only the start. The rest is in the file.",
-        "Показано только начало. Остальное — в файле.",
-    ));
 }

@@ -8,18 +8,19 @@ use hermes_studio_policy::tasks::Task;
 
 pub(super) const BOX_WIDTH: i32 = 176;
 pub(super) const BOX_HEIGHT: i32 = 66;
+/// The distance from one column to the next.
 pub(super) const STEP: i32 = BOX_WIDTH + 36;
 const GAP: i32 = 12;
-/// The most tasks that are drawn. A set of them fits in a `u64`.
-const DRAWN: usize = 60;
-/// The most boxes in a column. The rest move right.
+/// The upper limit on the tasks that are drawn. A set of them must fit in the bits of a `u64`.
+const MAX_DRAWN: usize = 60;
+/// The upper limit on the boxes in a column. Further boxes move to the right.
 const COLUMN_BOXES: usize = 8;
 /// Tasks with no arrow go beneath the others, in rows this long.
 const ROW_BOXES: usize = 5;
 
 #[derive(Default)]
 pub(super) struct Layout {
-    /// A task's place in the list, and its box's top left corner.
+    /// A task's index in the list, and its box's top left corner.
     pub(super) boxes: Vec<(usize, i32, i32)>,
     /// Where an arrow leaves a box, and its height in each column up to its target's.
     pub(super) arrows: Vec<(i32, Vec<i32>)>,
@@ -36,27 +37,27 @@ struct Slot {
 }
 
 pub(super) fn layout(tasks: &[Task]) -> Layout {
-    let places: BTreeMap<_, _> = (tasks.iter().map(|task| &task.id)).zip(0_usize..).collect();
+    let index_of: BTreeMap<_, _> = (tasks.iter().map(|task| &task.id)).zip(0_usize..).collect();
     let known =
-        |task: &Task| task.depends_on.iter().filter_map(|id| places.get(id).copied()).collect();
+        |task: &Task| task.depends_on.iter().filter_map(|id| index_of.get(id).copied()).collect();
     let needs: Vec<BTreeSet<usize>> = tasks.iter().map(known).collect();
-    let chosen = choose(tasks, &needs);
-    let parents = direct(&chosen, &needs);
+    let chosen = choose_tasks(tasks, &needs);
+    let parents = direct_dependencies(&chosen, &needs);
     let is_linked = |node: usize| {
         !parents[node].is_empty() || parents.iter().flatten().any(|parent| *parent == node)
     };
 
-    let (mut slots, mut routes, mut loose) = (Vec::<Slot>::new(), Vec::new(), Vec::new());
-    let (mut slot_of, mut filled) = (vec![0; chosen.len()], [0; DRAWN + 1]);
+    let (mut slots, mut routes, mut unlinked) = (Vec::<Slot>::new(), Vec::new(), Vec::new());
+    let (mut slot_of, mut filled) = (vec![0; chosen.len()], [0; MAX_DRAWN + 1]);
     for (node, &task) in chosen.iter().enumerate() {
         if !is_linked(node) {
-            loose.push(task);
+            unlinked.push(task);
             continue;
         }
         let after = parents[node].iter().map(|parent| slots[slot_of[*parent]].column + 1).max();
-        let column = (after.unwrap_or(0)..DRAWN)
+        let column = (after.unwrap_or(0)..MAX_DRAWN)
             .find(|column| filled[*column] < COLUMN_BOXES)
-            .unwrap_or(DRAWN);
+            .unwrap_or(MAX_DRAWN);
         filled[column] += 1;
         let mut from = Vec::new();
         for parent in &parents[node] {
@@ -79,7 +80,7 @@ pub(super) fn layout(tasks: &[Task]) -> Layout {
     }
 
     let columns = slots.iter().map(|slot| slot.column + 1).max().unwrap_or(0);
-    let (top, mut layout) = (stack(&mut slots, columns), Layout::default());
+    let (top, mut layout) = (arrange_columns(&mut slots, columns), Layout::default());
     let left = |slot: &Slot| slot.column as i32 * STEP;
     let corner = |slot: &Slot| Some((slot.task?, left(slot), slot.middle - BOX_HEIGHT / 2));
     layout.boxes.extend(slots.iter().filter_map(corner));
@@ -87,7 +88,7 @@ pub(super) fn layout(tasks: &[Task]) -> Layout {
         let heights = route.iter().chain([&slot_of[node]]).map(|slot| slots[*slot].middle);
         layout.arrows.push((left(&slots[route[0]]) + BOX_WIDTH, heights.collect()));
     }
-    for (place, task) in loose.into_iter().enumerate() {
+    for (place, task) in unlinked.into_iter().enumerate() {
         let (column, row) = ((place % ROW_BOXES) as i32, (place / ROW_BOXES) as i32);
         layout.boxes.push((task, column * STEP, top + row * (BOX_HEIGHT + GAP)));
     }
@@ -100,7 +101,7 @@ pub(super) fn layout(tasks: &[Task]) -> Layout {
 
 /// The tasks to draw, each after those that it needs. If not all fit: the open ones that come
 /// first, and then the finished ones that come last.
-fn choose(tasks: &[Task], needs: &[BTreeSet<usize>]) -> Vec<usize> {
+fn choose_tasks(tasks: &[Task], needs: &[BTreeSet<usize>]) -> Vec<usize> {
     let (mut order, mut seen) = (Vec::new(), vec![false; tasks.len()]);
     let mut stack: Vec<_> = (0..tasks.len()).rev().map(|task| (task, false)).collect();
     while let Some((task, expanded)) = stack.pop() {
@@ -113,13 +114,13 @@ fn choose(tasks: &[Task], needs: &[BTreeSet<usize>]) -> Vec<usize> {
     }
     let open = order.iter().filter(|task| tasks[**task].is_open());
     let finished = order.iter().rev().filter(|task| !tasks[**task].is_open());
-    let chosen: BTreeSet<usize> = open.chain(finished).take(DRAWN).copied().collect();
+    let chosen: BTreeSet<usize> = open.chain(finished).take(MAX_DRAWN).copied().collect();
     order.retain(|task| chosen.contains(task));
     order
 }
 
 /// For each chosen task, the earlier ones that it needs and that no other arrow already implies.
-fn direct(chosen: &[usize], needs: &[BTreeSet<usize>]) -> Vec<Vec<usize>> {
+fn direct_dependencies(chosen: &[usize], needs: &[BTreeSet<usize>]) -> Vec<Vec<usize>> {
     let mut ancestors = vec![0_u64; chosen.len()];
     let parents = |(node, task): (usize, &usize)| {
         let mut parents = Vec::new();
@@ -134,8 +135,9 @@ fn direct(chosen: &[usize], needs: &[BTreeSet<usize>]) -> Vec<Vec<usize>> {
     chosen.iter().enumerate().map(parents).collect()
 }
 
-/// Orders each column by the mean height of what leads to it, and centres it. Gives the height.
-fn stack(slots: &mut [Slot], columns: usize) -> i32 {
+/// Orders each column by the mean height of what leads to it, and centres it.
+/// Returns the height of the tallest column.
+fn arrange_columns(slots: &mut [Slot], columns: usize) -> i32 {
     let size = |slot: &Slot| GAP + if slot.task.is_some() { BOX_HEIGHT } else { 0 };
     let mut heights = vec![0; columns];
     slots.iter().for_each(|slot| heights[slot.column] += size(slot));
@@ -184,7 +186,7 @@ mod tests {
         ];
         for (shape, count) in shapes.into_iter().flat_map(|shape| [(shape, 45), (shape, 2_000)]) {
             let drawn = layout(&graph(count, shape));
-            assert_eq!(drawn.boxes.len(), count.min(DRAWN));
+            assert_eq!(drawn.boxes.len(), count.min(MAX_DRAWN));
             let covers = |x, y| {
                 let is_over = |corner: &&(_, i32, i32)| {
                     corner.1 == x && (corner.2..=corner.2 + BOX_HEIGHT).contains(&y)

@@ -3,6 +3,9 @@
 use std::fmt::{self, Display, Write as _};
 use std::io::{self, Write};
 
+use hermes_studio_policy::stage::Stage;
+use hermes_studio_policy::{Keyword, Refusal};
+
 use super::words::Words;
 
 /// Writes a literal of markup, with its arguments escaped for text and for quoted attributes.
@@ -13,14 +16,14 @@ macro_rules! put {
     };
 }
 
-/// The page being written. The first error stops the writing, and [`Self::flush`] gives it.
+/// The page being written. The first error stops the writing, and [`Self::flush`] returns it.
 pub(super) struct Page<'a> {
     out: io::BufWriter<&'a mut dyn Write>,
     error: Option<io::Error>,
     pub(super) words: Words,
 }
 
-/// A value that shows as text.
+/// A value that is displayed with its markup escaped. A precision such as `{:.2}` is passed on.
 pub(super) struct Escaped<T>(pub(super) T);
 
 impl<'a> Page<'a> {
@@ -28,26 +31,60 @@ impl<'a> Page<'a> {
         Self { out: io::BufWriter::with_capacity(64 << 10, out), error: None, words }
     }
 
-    /// For `put!`, and for the style sheet.
+    /// Writes without escaping. Only `put!` and the style sheet may use it.
     pub(super) fn markup(&mut self, markup: fmt::Arguments<'_>) {
         if self.error.is_none() {
             self.error = self.out.write_fmt(markup).err();
         }
     }
 
-    /// A small label. `tone` is `good`, `warn`, `bad`, `info` or `plain`.
-    pub(super) fn chip(&mut self, (tone, text): (&'static str, impl Display)) {
+    /// Writes an element that holds only text.
+    pub(super) fn element(&mut self, tag: &'static str, text: impl Display) {
+        put!(self, "<{0}>{1}</{0}>", tag, text);
+    }
+
+    /// Writes a small coloured label. `tone` is `good`, `warn`, `bad`, `info`, `void` or `plain`.
+    pub(super) fn chip(&mut self, tone: &'static str, text: impl Display) {
         put!(self, r#"<span class="chip {}">{}</span> "#, tone, text);
     }
 
-    /// A quiet line.
+    /// Writes a chip with the phrase that the catalogue's `table` has for a keyword.
+    pub(super) fn keyword_chip(&mut self, table: &str, keyword: impl Keyword) {
+        self.chip(tone(keyword), self.words.keyword(table, keyword));
+    }
+
+    pub(super) fn stage_chip(&mut self, stage: Stage) {
+        let name = self.words.keyword("stage", stage);
+        put!(self, r#"<span class="chip stage {}">{}</span> "#, stage, name);
+    }
+
+    /// Writes a chip with the phrase for `key`, if it applies.
+    pub(super) fn chip_if(&mut self, applies: bool, tone: &'static str, key: &'static str) {
+        if applies {
+            self.chip(tone, self.words.get(key));
+        }
+    }
+
+    /// Writes a paragraph of secondary text.
     pub(super) fn note(&mut self, text: impl Display) {
         put!(self, r#"<p class="note">{}</p>"#, text);
     }
 
-    /// Opens a titled `<section>`.
-    pub(super) fn panel(&mut self, class: &'static str, title: &'static str) {
-        put!(self, r#"<section class="panel {}"><h3>{}</h3>"#, class, title);
+    /// Opens a `<section>` whose title is the phrase for `key`.
+    pub(super) fn panel(&mut self, class: &'static str, key: &'static str) {
+        put!(self, r#"<section class="panel {}"><h3>{}</h3>"#, class, self.words.get(key));
+    }
+
+    /// Writes the `<summary>` of a `<details>` element.
+    pub(super) fn summary(&mut self, title: &str, remark: impl Display) {
+        put!(self, "<summary>{} <small>{}</small></summary>", title, remark);
+    }
+
+    /// Writes what the owner can do about a refusal, and then its message.
+    pub(super) fn refusal(&mut self, refusal: &Refusal) {
+        let advice = self.words.find("advice", refusal.code);
+        let advice = advice.unwrap_or(self.words.get("board.reading_failed"));
+        put!(self, r#"{} <small lang="en">{}</small>"#, advice, refusal.message);
     }
 
     pub(super) fn flush(&mut self) -> io::Result<()> {
@@ -55,9 +92,24 @@ impl<'a> Page<'a> {
     }
 }
 
+/// The CSS class that colours a task's status, a QA's status or outcome, a decision or a reviewer.
+pub(super) fn tone(keyword: impl Keyword) -> &'static str {
+    match keyword.name() {
+        "done" | "current" | "pass" | "keep" => "good",
+        "stale" | "revise" | "agent_self_review" => "warn",
+        "blocked" | "failed" | "fail" | "reject" => "bad",
+        "doing" => "info",
+        "cancelled" => "void",
+        _ => "plain",
+    }
+}
+
 impl<T: Display> Display for Escaped<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(Escaper(f), "{}", self.0)
+        match f.precision() {
+            Some(digits) => write!(Escaper(f), "{:.digits$}", self.0),
+            None => write!(Escaper(f), "{}", self.0),
+        }
     }
 }
 
@@ -68,7 +120,7 @@ impl fmt::Write for Escaper<'_, '_> {
         let mut start = 0;
         for (at, c) in text.char_indices() {
             let is_markup = matches!(c, '<' | '>' | '&' | '"' | '\'');
-            if is_markup || is_unseen(c) {
+            if is_markup || is_invisible(c) {
                 self.0.write_str(&text[start..at])?;
                 start = at + c.len_utf8();
                 match is_markup {
@@ -81,8 +133,8 @@ impl fmt::Write for Escaper<'_, '_> {
     }
 }
 
-/// Controls, and the marks that reorder the text around them.
-fn is_unseen(c: char) -> bool {
+/// Whether `c` is a control character, or a mark that reorders the text around it.
+fn is_invisible(c: char) -> bool {
     (c.is_control() && !matches!(c, '\n' | '\r' | '\t'))
         || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }

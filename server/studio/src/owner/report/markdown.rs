@@ -7,7 +7,7 @@ use pulldown_cmark::{Alignment, Event, Options, Parser, Tag, TagEnd};
 use super::html::Page;
 
 /// Deeper nesting is flattened, since browsers slow down or give up on it.
-const DEPTH: usize = 32;
+const MAX_DEPTH: usize = 32;
 
 /// What to write when an element ends.
 enum End {
@@ -22,28 +22,28 @@ pub(super) fn render(page: &mut Page<'_>, text: &str) {
         Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TASKLISTS;
     let (mut open, mut table) = (Vec::new(), Table::default());
     // One reference can be used any number of times, so addresses have a budget of their own.
-    let mut room = 2 * text.len();
+    let mut address_budget = 2 * text.len();
     for event in Parser::new_ext(text, options) {
         match event {
-            Event::Start(_) if open.len() >= DEPTH => open.push(End::Nothing),
+            Event::Start(_) if open.len() >= MAX_DEPTH => open.push(End::Nothing),
             Event::Start(tag) => open.push(start(page, tag, &mut table)),
             Event::End(tag) => {
                 table.in_head &= tag != TagEnd::TableHead;
                 match open.pop() {
                     Some(End::Tag(name)) => put!(page, "</{}>", name),
                     Some(End::Table) => put!(page, "</table></div>"),
-                    Some(End::Address(url)) if url.len() <= room => {
-                        room -= url.len();
+                    Some(End::Address(url)) if url.len() <= address_budget => {
+                        address_budget -= url.len();
                         address(page, &url);
                     }
                     _ => {}
                 }
             }
-            Event::Code(code) => put!(page, "<code>{}</code>", code),
+            Event::Code(code) => page.element("code", code),
             Event::Text(text) | Event::Html(text) | Event::InlineHtml(text) => {
                 put!(page, "{}", text)
             }
-            // Posts and scripts mean their line breaks.
+            // In posts and scripts, every line break is intended.
             Event::SoftBreak | Event::HardBreak => put!(page, "<br>"),
             Event::Rule => put!(page, "<hr>"),
             Event::TaskListMarker(done) => put!(page, "{} ", if done { '☑' } else { '☐' }),
@@ -118,7 +118,7 @@ fn start(page: &mut Page<'_>, tag: Tag<'_>, table: &mut Table) -> End {
         }
         Tag::Link { dest_url, .. } => return End::Address(dest_url.into_string()),
         Tag::Image { dest_url, .. } => {
-            page.chip(("plain", page.words.say("image", "изображение")));
+            page.chip("plain", page.words.get("documents.image"));
             return End::Address(dest_url.into_string());
         }
         _ => return End::Nothing,

@@ -1,17 +1,18 @@
 //! The studio as one HTML page that runs no script and loads nothing.
 //!
-//! Two things keep it so, each enough alone: all text goes through `put!`, and the page's
+//! Two safeguards ensure this, and either is enough: all text goes through `put!`, and the page's
 //! Content Security Policy allows only its own style sheet and `data:` images.
 //! One project and one picture are in memory at a time, and no lock is held while writing.
 
 #[macro_use]
 mod html;
+#[macro_use]
+mod words;
 
 mod blockers;
 mod board;
 mod documents;
 mod files;
-mod findings;
 mod graph;
 mod markdown;
 mod pictures;
@@ -20,7 +21,6 @@ mod review;
 mod spending;
 mod tasks;
 mod thumbnail;
-mod words;
 
 use std::io::{self, Write};
 
@@ -41,8 +41,8 @@ const STYLE: &str = include_str!("style.css");
 
 impl Studio {
     /// Writes the whole studio to `out` as one self-contained HTML page, whose pictures take at
-    /// most `picture_bytes` of it. `progress` is told how many projects it has come to, and of
-    /// how many; the second is `None` during the first look at them.
+    /// most `picture_bytes` of it. `progress` is given the number of the current project and the
+    /// total. The total is `None` during the first pass, which reads the projects for the board.
     ///
     /// A damaged or locked project is shown as a problem. It is an error only if the projects
     /// cannot be listed, or `out` cannot be written.
@@ -55,13 +55,13 @@ impl Studio {
         let words = Words(self.settings().language);
         let failed = |refusal: Refusal| io::Error::other(refusal.message);
         let mut seen = 0;
-        let survey = self.store.each(|project| {
+        let first_pass = self.store.each(|project| {
             seen += 1;
             progress(seen, None);
-            Ok(Card::new(words, &ProjectState::of(self, project)?))
+            Ok(Card::new(&ProjectState::of(self, project)?))
         });
-        let (mut cards, problems) = survey.map_err(failed)?;
-        // Recent work comes first, and so has the first call on the pictures' budget.
+        let (mut cards, problems) = first_pass.map_err(failed)?;
+        // Recent work comes first, so it is also the first to use the budget for pictures.
         cards.sort_by_cached_key(|card| {
             let newest = std::cmp::Reverse(card.updated_ns);
             (card.stage == Stage::Archived, newest, card.slug.clone())
@@ -74,28 +74,29 @@ impl Studio {
         board::header(page, &cards, problems.len());
         put!(page, "<main>");
         board::problems(page, &problems);
-        board::board(page, &cards, problems.is_empty(), &mut pictures);
+        if !cards.is_empty() {
+            board::board(page, &cards, &mut pictures);
+        } else if problems.is_empty() {
+            board::welcome(page);
+        }
         verdicts.standing(page);
         for (done, card) in cards.iter().enumerate() {
             progress(done + 1, Some(cards.len()));
             project::project(page, self, card, &verdicts, &mut pictures);
             page.flush()?;
         }
+        let (version, footer) = (env!("CARGO_PKG_VERSION"), words.get("page.footer"));
         put!(
             page,
             "</main><footer>hermes-studio {} · {}</footer></body></html>\n",
-            env!("CARGO_PKG_VERSION"),
-            words.say(
-                "This page holds drafts, quotes and costs. To share work, send its package.",
-                "На этой странице есть черновики, цитаты и расходы. Чтобы поделиться работой, отправьте её пакет.",
-            ),
+            version,
+            footer
         );
         page.flush()
     }
 }
 
 fn head(page: &mut Page<'_>) {
-    let words = page.words;
     put!(
         page,
         r#"<!doctype html><html lang="{}"><head><meta charset="utf-8">
@@ -106,9 +107,9 @@ fn head(page: &mut Page<'_>) {
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <link rel="icon" href="data:,">
 <title>{}</title>"#,
-        words.say("en", "ru"),
+        page.words.get("format.language"),
         STANDARD.encode(Sha256::digest(STYLE)),
-        words.say("Studio report", "Отчёт студии"),
+        page.words.get("page.title"),
     );
     page.markup(format_args!("<style>{STYLE}</style></head><body>"));
 }

@@ -12,21 +12,20 @@ use hermes_studio_policy::{Area, Slug};
 
 use super::html::Page;
 use super::thumbnail::{self, Omission};
-use super::words::Words;
 use crate::studio::Studio;
 
 /// The longer side of a scaled picture, in pixels.
 const PREVIEW_SIDE: u32 = 720;
 const COVER_SIDE: u32 = 400;
 /// A PNG up to this size goes in unchanged, and keeps its transparency.
-const SMALL_BYTES: u64 = 48 << 10;
+const SMALL_PNG_BYTES: u64 = 48 << 10;
 /// The largest file that goes in unchanged because it cannot be scaled here.
-const WHOLE_BYTES: u64 = 4 << 20;
-const WHOLE_COVER_BYTES: u64 = 400 << 10;
+const UNSCALED_BYTES: u64 = 4 << 20;
+const UNSCALED_COVER_BYTES: u64 = 400 << 10;
 
 pub(super) struct Pictures<'a> {
     studio: &'a Studio,
-    /// Bytes of the page that are left for pictures, and how many of those covers may take.
+    /// Bytes of the page that are left for pictures, and how many of them may go to covers.
     left: u64,
     left_for_covers: u64,
 }
@@ -50,18 +49,18 @@ impl<'a> Pictures<'a> {
     }
 
     pub(super) fn preview(&mut self, slug: &Slug, file: &FileInfo) -> Result<Picture, Omission> {
-        let picture = self.load(slug, file, (PREVIEW_SIDE, WHOLE_BYTES), self.left)?;
-        self.left -= cost(picture.bytes.len() as u64);
+        let picture = self.load(slug, file, (PREVIEW_SIDE, UNSCALED_BYTES), self.left)?;
+        self.left -= base64_size(picture.bytes.len() as u64);
         Ok(picture)
     }
 
     /// A small picture for the board. Covers have a share of the budget, so previews get the rest.
     pub(super) fn cover(&mut self, slug: &Slug, file: &FileInfo) -> Option<Picture> {
         let room = self.left_for_covers.min(self.left);
-        let picture = self.load(slug, file, (COVER_SIDE, WHOLE_COVER_BYTES), room).ok()?;
-        let cost = cost(picture.bytes.len() as u64);
-        self.left -= cost;
-        self.left_for_covers -= cost;
+        let picture = self.load(slug, file, (COVER_SIDE, UNSCALED_COVER_BYTES), room).ok()?;
+        let size = base64_size(picture.bytes.len() as u64);
+        self.left -= size;
+        self.left_for_covers -= size;
         Some(picture)
     }
 
@@ -69,11 +68,11 @@ impl<'a> Pictures<'a> {
         &self,
         slug: &Slug,
         info: &FileInfo,
-        (side, whole): (u32, u64),
+        (side, max_unscaled): (u32, u64),
         room: u64,
     ) -> Result<Picture, Omission> {
-        // A nearly spent budget must not cost the decoding of every picture that remains.
-        if room < cost(info.bytes.min(4 * SMALL_BYTES)) {
+        // When the budget is nearly spent, the remaining pictures are not even decoded.
+        if room < base64_size(info.bytes.min(4 * SMALL_PNG_BYTES)) {
             return Err(Omission::Budget);
         }
         // The project is no longer locked, so the file has to be the one that was listed.
@@ -84,15 +83,15 @@ impl<'a> Pictures<'a> {
                 (file.meta().size, file.meta().mtime_ns) == (info.bytes, info.modified_ns)
             })
             .ok_or(Omission::Changed)?;
-        let mut start = |length: u64| {
+        let mut read_start = |length: u64| {
             let mut bytes = Vec::new();
             let read = (&mut file).take(length).read_to_end(&mut bytes);
             read.and_then(|_| file.rewind()).map(|()| bytes).map_err(|_| Omission::Changed)
         };
-        let media_type = sniff(&start(1024)?).ok_or(Omission::Format)?;
+        let media_type = detect_media_type(&read_start(1024)?).ok_or(Omission::Format)?;
         let is_png = media_type == "image/png";
-        let unchanged = (info.bytes <= if is_png { SMALL_BYTES } else { whole })
-            .then(|| start(info.bytes))
+        let unchanged = (info.bytes <= if is_png { SMALL_PNG_BYTES } else { max_unscaled })
+            .then(|| read_start(info.bytes))
             .transpose()?;
         let scaled = is_png.then(|| thumbnail::of_png(BufReader::new(file), side)).transpose()?;
         let original = scaled.as_ref().map(|scaled| scaled.original);
@@ -101,7 +100,7 @@ impl<'a> Pictures<'a> {
             (None, Some(scaled)) => ("image/jpeg", scaled.jpeg),
             (None, None) => return Err(Omission::TooLarge),
         };
-        if cost(bytes.len() as u64) > room {
+        if base64_size(bytes.len() as u64) > room {
             return Err(Omission::Budget);
         }
         Ok(Picture { media_type, bytes, original })
@@ -116,34 +115,23 @@ impl Picture {
 }
 
 impl Omission {
-    pub(super) fn explain(self, words: Words) -> &'static str {
+    /// The catalogue's key for the explanation.
+    pub(super) fn key(self) -> &'static str {
         match self {
-            Self::Budget => words.say(
-                "no preview: the budget is spent (--previews)",
-                "без превью: лимит исчерпан (--previews)",
-            ),
-            Self::TooLarge => words.say("no preview: too large", "без превью: слишком большой"),
-            Self::Format => words.say(
-                "no preview: not an image that browsers show",
-                "без превью: браузеры такое не показывают",
-            ),
-            Self::Damaged => {
-                words.say("no preview: the image is damaged", "без превью: изображение повреждено")
-            }
-            Self::Changed => words.say(
-                "no preview: changed while it was read",
-                "без превью: файл менялся во время чтения",
-            ),
+            Self::Budget => "no_preview.budget",
+            Self::TooLarge => "no_preview.too_large",
+            Self::Format => "no_preview.format",
+            Self::Damaged => "no_preview.damaged",
+            Self::Changed => "no_preview.changed",
         }
     }
 }
 
-/// What this many bytes take as Base64.
-fn cost(bytes: u64) -> u64 {
+fn base64_size(bytes: u64) -> u64 {
     bytes.div_ceil(3) * 4
 }
 
-fn sniff(start: &[u8]) -> Option<&'static str> {
+fn detect_media_type(start: &[u8]) -> Option<&'static str> {
     let has = |at: usize, mark: &[u8]| start.get(at..).is_some_and(|rest| rest.starts_with(mark));
     let text = String::from_utf8_lossy(start);
     let text = text.trim_start_matches('\u{feff}').trim_start();

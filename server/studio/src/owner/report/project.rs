@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use hermes_studio_policy::{Code, Result, Slug};
 
-use super::board::{self, Card};
+use super::board::Card;
 use super::documents::{self, Document};
 use super::html::Page;
 use super::pictures::Pictures;
@@ -14,7 +14,7 @@ use crate::clock;
 use crate::ops::ProjectState;
 use crate::studio::Studio;
 
-/// How often a project that was locked since the first look is tried again, 10 ms apart.
+/// How many times to retry a project that has been locked since the first pass, 10 ms apart.
 const RETRIES: usize = 50;
 
 pub(super) fn project(
@@ -41,7 +41,7 @@ pub(super) fn project(
         }
         Err(refusal) => {
             put!(page, r#"<header><h2>{}</h2></header><p class="callout bad">"#, card.title);
-            board::cause(page, &refusal);
+            page.refusal(&refusal);
             put!(page, "</p>");
         }
     }
@@ -63,22 +63,12 @@ fn read(studio: &Studio, slug: &Slug) -> Result<(ProjectState, Vec<Document>)> {
 
 fn header(page: &mut Page<'_>, state: &ProjectState) {
     let (words, manifest) = (page.words, &state.manifest);
-    put!(
-        page,
-        r#"<header><div><h2>{}</h2><p><span class="chip stage {}">{}</span> "#,
-        manifest.title,
-        manifest.stage,
-        words.stage(manifest.stage)
-    );
-    board::chips(words, state).into_iter().for_each(|chip| page.chip(chip));
-    put!(
-        page,
-        r##"</p><p class="note"><code>{}</code> · {} {} · {} {}</p></div><a href="#top">↑ {}</a></header>"##,
-        state.slug,
-        words.say("created", "создан"),
-        words.date(&manifest.created),
-        words.say("changed", "изменён"),
-        words.date(&clock::show(state.updated_ns)),
-        words.say("Board", "К доске"),
-    );
+    put!(page, "<header><div><h2>{}</h2><p>", manifest.title);
+    page.stage_chip(manifest.stage);
+    Card::new(state).chips(page);
+    let changed = words.date(&clock::show(state.updated_ns));
+    let dates =
+        fill!(words, "project.dates", created = words.date(&manifest.created), changed = changed);
+    put!(page, r#"</p><p class="note"><code>{}</code> · {}</p></div>"#, state.slug, dates);
+    put!(page, r##"<a href="#top">↑ {}</a></header>"##, words.get("project.back_to_board"));
 }

@@ -1,23 +1,21 @@
-//! The QA and the verdicts, each with whose judgement it claims to be.
+//! The QA and the verdicts, each shown with who is said to have given it.
 
 use std::collections::BTreeSet;
 
 use hermes_studio_policy::Result;
 use hermes_studio_policy::findings::Warning;
-use hermes_studio_policy::package::{check_name, outcome_name};
-use hermes_studio_policy::qa::{Outcome, Status};
+use hermes_studio_policy::qa::Status;
 use hermes_studio_policy::taste::{Retractions, is_standing};
-use hermes_studio_policy::verdicts::{Decision, Provenance, Verdict};
+use hermes_studio_policy::verdicts::{Provenance, Verdict};
 
 use super::html::Page;
-use super::words::Words;
 use crate::ops::{DatedVerdict, ProjectState};
 use crate::store::Store;
 
 /// How many of a project's latest verdicts are shown unfolded.
-const UNFOLDED: usize = 8;
+const MAX_UNFOLDED: usize = 8;
 
-/// What holds across projects, since any of them may retract another's verdict.
+/// The verdicts of all projects are read together, since one project may retract another's.
 pub(super) struct Verdicts {
     retractions: Retractions,
     standing: Vec<Verdict>,
@@ -35,13 +33,13 @@ impl Verdicts {
     }
 
     /// The ids of the project's objections that are neither answered nor retracted.
-    pub(super) fn awaiting_answer<'a>(&self, state: &'a ProjectState) -> BTreeSet<&'a str> {
-        let unanswered =
+    pub(super) fn unanswered<'a>(&self, state: &'a ProjectState) -> BTreeSet<&'a str> {
+        let unresolved =
             state.check.structure.warnings.iter().filter_map(|warning| match warning {
                 Warning::FeedbackUnresolved { id, .. } => Some(id.as_str()),
                 _ => None,
             });
-        let mut ids: BTreeSet<_> = unanswered.collect();
+        let mut ids: BTreeSet<_> = unresolved.collect();
         for dated in state.verdicts.iter().filter(|dated| !self.retractions.holds(&dated.verdict)) {
             ids.remove(dated.verdict.id.as_str());
         }
@@ -52,19 +50,10 @@ impl Verdicts {
         if self.standing.is_empty() {
             return;
         }
-        let words = page.words;
-        put!(
-            page,
-            r#"<details class="standing"><summary>{} <small>{}</small></summary><ul class="verdicts">"#,
-            words.say(
-                "Standing verdicts, for every project",
-                "Постоянные правила для всех проектов"
-            ),
-            self.standing.len()
-        );
-        for one in &self.standing {
-            verdict(page, one, &[], false);
-        }
+        put!(page, r#"<details class="standing">"#);
+        page.summary(page.words.get("verdicts.all_standing"), self.standing.len());
+        put!(page, r#"<ul class="verdicts">"#);
+        self.standing.iter().for_each(|one| verdict(page, one, false, |_| {}));
         put!(page, "</ul></details>");
     }
 
@@ -72,51 +61,30 @@ impl Verdicts {
         if state.verdicts.is_empty() {
             return;
         }
-        let words = page.words;
-        page.panel("", words.say("Verdicts", "Вердикты"));
+        page.panel("", "verdicts.title");
         let (earlier, latest) =
-            state.verdicts.split_at(state.verdicts.len().saturating_sub(UNFOLDED));
-        let awaiting = self.awaiting_answer(state);
-        self.list(page, latest, &awaiting);
+            state.verdicts.split_at(state.verdicts.len().saturating_sub(MAX_UNFOLDED));
+        let unanswered = self.unanswered(state);
+        self.list(page, latest, &unanswered);
         if !earlier.is_empty() {
-            put!(
-                page,
-                "<details><summary>{} <small>{}</small></summary>",
-                words.say("Earlier", "Более ранние"),
-                earlier.len()
-            );
-            self.list(page, earlier, &awaiting);
+            put!(page, "<details>");
+            page.summary(page.words.get("verdicts.earlier"), earlier.len());
+            self.list(page, earlier, &unanswered);
             put!(page, "</details>");
         }
         put!(page, "</section>");
     }
 
-    fn list(&self, page: &mut Page<'_>, verdicts: &[DatedVerdict], awaiting: &BTreeSet<&str>) {
-        let words = page.words;
+    fn list(&self, page: &mut Page<'_>, verdicts: &[DatedVerdict], unanswered: &BTreeSet<&str>) {
         put!(page, r#"<ul class="verdicts">"#);
         for dated in verdicts.iter().rev() {
-            let retracted = !self.retractions.holds(&dated.verdict);
-            let marks = [
-                (retracted, ("plain", words.say("retracted", "отозван"))),
-                (
-                    !retracted && dated.verdict.item.standing,
-                    ("info", words.say("standing", "постоянное правило")),
-                ),
-                (
-                    dated.outdated,
-                    (
-                        "plain",
-                        words.say("outdated: the work has changed", "устарел: работа изменилась"),
-                    ),
-                ),
-                (
-                    awaiting.contains(dated.verdict.id.as_str()),
-                    ("bad", words.say("unanswered", "без ответа")),
-                ),
-            ];
-            let marks: Vec<_> =
-                marks.into_iter().filter_map(|(applies, mark)| applies.then_some(mark)).collect();
-            verdict(page, &dated.verdict, &marks, retracted);
+            let (one, retracted) = (&dated.verdict, !self.retractions.holds(&dated.verdict));
+            verdict(page, one, retracted, |page| {
+                page.chip_if(retracted, "plain", "verdicts.retracted");
+                page.chip_if(!retracted && one.item.standing, "info", "verdicts.standing");
+                page.chip_if(dated.outdated, "plain", "verdicts.outdated");
+                page.chip_if(unanswered.contains(one.id.as_str()), "bad", "verdicts.unanswered");
+            });
         }
         put!(page, "</ul>");
     }
@@ -124,99 +92,57 @@ impl Verdicts {
 
 pub(super) fn qa(page: &mut Page<'_>, state: &ProjectState) {
     let words = page.words;
-    page.panel("", words.say("Quality check", "Проверка качества"));
+    page.panel("", "qa.title");
     let Some(review) = &state.review else {
-        page.note(words.say("None has been recorded.", "Ещё не проводилась."));
+        page.note(words.get("qa.none"));
         return put!(page, "</section>");
     };
-    let (tone, who) = match review.reviewer.provenance {
-        Provenance::User => (
-            "info",
-            words.say(
-                "Your review, as the agent reported it. The server cannot tell who wrote it.",
-                "Ваша оценка, записанная со слов агента. Сервер не может установить автора.",
-            ),
-        ),
-        _ => (
-            "warn",
-            words.say(
-                "Self-review: the agent judged its own work. It is not independent.",
-                "Самопроверка: агент оценивал свою работу сам. Это не независимая оценка.",
-            ),
-        ),
+    let (tone, reviewer) = match review.reviewer.provenance {
+        Provenance::User => ("info", "qa.by_user"),
+        _ => ("warn", "qa.by_agent"),
     };
     put!(page, "<p>");
-    page.chip(words.qa(state.check.qa));
-    put!(
-        page,
-        r#"<small>{}</small></p><p class="callout {}">{}"#,
-        words.date(&review.recorded),
-        tone,
-        who
-    );
+    page.keyword_chip("qa_status", state.check.qa);
+    page.element("small", words.date(&review.recorded));
+    put!(page, r#"</p><p class="callout {}">{}"#, tone, words.get(reviewer));
     if let Some(source) = &review.reviewer.source_ref {
-        put!(page, "<small>{}</small>", source);
+        page.element("small", source);
     }
     put!(page, "</p>");
     if state.check.qa == Status::Stale {
-        page.note(words.say(
-            "These findings no longer hold for the work as it is.",
-            "К нынешнему состоянию работы эти выводы уже не относятся.",
-        ));
+        page.note(words.get("qa.stale"));
     }
     put!(page, r#"<dl class="checks">"#);
     for (&check, answer) in &review.checks {
-        put!(page, "<dt>{} ", check_name(words.0, check));
-        let tone = match answer.status {
-            Outcome::Pass => "good",
-            Outcome::Fail => "bad",
-            _ => "plain",
-        };
-        page.chip((tone, outcome_name(words.0, answer.status)));
+        put!(page, "<dt>{} ", words.keyword("check", check));
+        page.keyword_chip("outcome", answer.status);
         put!(page, "</dt><dd>{}</dd>", answer.evidence);
     }
     if !review.limitations.is_empty() {
-        put!(page, "<dt>{}</dt>", words.say("Limitations", "Ограничения"));
+        page.element("dt", words.get("qa.limitations"));
     }
-    for limitation in &review.limitations {
-        put!(page, "<dd>{}</dd>", limitation);
-    }
+    review.limitations.iter().for_each(|limitation| page.element("dd", limitation));
     put!(page, "</dl></section>");
 }
 
-fn verdict(page: &mut Page<'_>, verdict: &Verdict, marks: &[(&'static str, &str)], struck: bool) {
+/// Writes one verdict as a list item. `chips` adds to the chips that every verdict has.
+fn verdict(page: &mut Page<'_>, verdict: &Verdict, retracted: bool, chips: impl Fn(&mut Page<'_>)) {
     let (words, item) = (page.words, &verdict.item);
-    put!(page, r#"<li class="{}"><p>"#, if struck { "void" } else { "" });
-    page.chip(match item.decision {
-        Some(Decision::Keep) => ("good", words.say("keep", "оставить")),
-        Some(Decision::Reject) => ("bad", words.say("reject", "отклонить")),
-        Some(_) => ("warn", words.say("revise", "доработать")),
-        None => ("plain", words.say("retraction", "отзыв вердикта")),
-    });
+    put!(page, r#"<li class="{}"><p>"#, if retracted { "void" } else { "" });
+    match item.decision {
+        Some(decision) => page.keyword_chip("decision", decision),
+        None => page.chip("plain", words.get("verdicts.retraction")),
+    }
     put!(page, "<b>{}</b> ", words.target(item.target.as_deref().unwrap_or_default()));
-    page.chip(words.provenance(verdict.reviewer.provenance));
-    marks.iter().for_each(|mark| page.chip(*mark));
-    put!(
-        page,
-        r#"</p><p class="reason">{}</p><small>{} · {}"#,
-        item.reason,
-        verdict.id,
-        words.date(&verdict.recorded)
-    );
+    page.keyword_chip("provenance", verdict.reviewer.provenance);
+    chips(page);
+    put!(page, r#"</p><p class="reason">{}</p>"#, item.reason);
+    put!(page, "<small>{} · {}", verdict.id, words.date(&verdict.recorded));
     if let Some(id) = &item.retracts {
-        put!(page, " · {} {}", words.say("retracts", "отзывает"), id);
+        put!(page, " · {}", fill!(words, "verdicts.retracts", id = id));
     }
     if let Some(source) = &verdict.reviewer.source_ref {
         put!(page, " · {}", source);
     }
     put!(page, "</small></li>");
-}
-
-impl Words {
-    pub(super) fn provenance(self, provenance: Provenance) -> (&'static str, &'static str) {
-        match provenance {
-            Provenance::User => ("plain", self.say("yours, as reported", "ваш, со слов агента")),
-            _ => ("warn", self.say("self-review", "самопроверка")),
-        }
-    }
 }
