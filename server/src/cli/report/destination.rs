@@ -24,7 +24,7 @@ pub(super) struct Destination {
 }
 
 impl Destination {
-    /// Refuses a place that is the studio's own. `root` is the studio's physical path.
+    /// Refuses a path that belongs to the studio. `root` is the studio's physical path.
     pub(super) fn new(out: &Path, root: &Path) -> io::Result<Self> {
         let refuse = |why: &str| Err(io::Error::other(why));
         let name = out.file_name().filter(|_| !out.as_os_str().as_encoded_bytes().ends_with(b"/"));
@@ -69,7 +69,7 @@ impl Destination {
         self.draft.try_clone()
     }
 
-    /// Puts the draft in place, and gives its size.
+    /// Puts the draft in place, and returns its size.
     pub(super) fn commit(mut self) -> io::Result<u64> {
         self.draft.rewind()?;
         let mut file = tempfile::NamedTempFile::with_prefix_in(".hermes-report-", &self.folder)?;

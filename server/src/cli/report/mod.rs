@@ -85,9 +85,8 @@ impl Report {
             });
         };
         let budget = u64::from(self.previews) << 20;
-        let outcome = studio.report(&mut std::io::stdout().lock(), budget, &mut progress);
-        terminal.progress("");
-        match outcome {
+        let mut out = std::io::stdout().lock();
+        match terminal.during("", || studio.report(&mut out, budget, &mut progress)) {
             Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
                 Err(Failure::Refused(format!("Cannot make the report: {error}")))
             }

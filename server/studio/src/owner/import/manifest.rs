@@ -2,7 +2,7 @@
 
 use hermes_studio_policy::records::{Format, Manifest};
 use hermes_studio_policy::stage::Stage;
-use hermes_studio_policy::{Extra, Keyword, Slug, TargetKind, limits};
+use hermes_studio_policy::{Extra, Keyword, Result, Slug, TargetKind, limits};
 use serde_json::Value;
 
 use crate::{clock, text};
@@ -18,8 +18,8 @@ impl OldRecord {
         value.is_object().then_some(Self(value))
     }
 
-    /// The slug that the project keeps if it is free: its folder's name where that is one.
-    pub(super) fn slug(&self, folder: &str) -> Result<Slug, hermes_studio_policy::Refusal> {
+    /// The preferred slug: the folder's name, the record's slug, or one derived from the name.
+    pub(super) fn slug(&self, folder: &str) -> Result<Slug> {
         let stated = self.text(&["slug"]).unwrap_or_default();
         (Slug::parse("slug", folder))
             .or_else(|_| Slug::parse("slug", stated))
@@ -30,7 +30,7 @@ impl OldRecord {
         self.text(&["brief"])
     }
 
-    /// No QA comes along, so nothing arrives `ready`.
+    /// No QA is imported, so a project that was `ready` goes back to `review`.
     pub(super) fn manifest(&self, slug: &Slug, folder: &str, notes: &mut Vec<String>) -> Manifest {
         let stated = self.text(&["stage", "status"]);
         let stage = match (stated.and_then(Stage::parse), stated) {
@@ -45,7 +45,7 @@ impl OldRecord {
             (stage, _) => stage.unwrap_or(Stage::Brief),
         };
         let title = self.text(&["title", "name"]).unwrap_or(folder);
-        let created = self.text(&["created", "created_at"]).and_then(time);
+        let created = self.text(&["created", "created_at"]).and_then(parse_time);
         Manifest {
             format: Format,
             slug: slug.to_string(),
@@ -67,7 +67,7 @@ impl OldRecord {
 }
 
 /// A date, or a time with or without an offset. One without is taken as UTC.
-fn time(text: &str) -> Option<String> {
+fn parse_time(text: &str) -> Option<String> {
     let civil = || jiff::tz::Offset::UTC.to_timestamp(text.parse().ok()?).ok();
     let moment = text.parse::<jiff::Timestamp>().ok().or_else(civil)?;
     Some(clock::show(moment.as_nanosecond()))

@@ -1,7 +1,7 @@
 //! Copies in what can be recognised of an older studio, and accounts for everything else.
 //!
 //! The source is only read. A project arrives whole or not at all, and its record remembers where
-//! it came from, which is what makes a second run harmless.
+//! it came from, so a second run copies nothing twice.
 
 mod guidance;
 mod manifest;
@@ -44,7 +44,7 @@ struct Import<'a> {
 /// Copies in the projects and guidance found under `old`, whose physical path is `old_path`.
 /// It is the owner's command: a process confined as the server cannot write guidance.
 ///
-/// One project's failure stops no other. `progress` hears what is being worked on.
+/// One project's failure stops no other. `progress` is told what is being worked on.
 pub fn import(
     studio: &Studio,
     old: &Dir,
@@ -112,7 +112,8 @@ impl Import<'_> {
         sections.insert(Section::Project, records::encode(&manifest)?);
 
         let files = project.copies.iter().map(|copy| (copy.to.clone(), copy.sha256));
-        let is_taken = studio.store.shared.is_taken(&slug)?;
+        let shared = &studio.store.shared;
+        let is_taken = shared.is_taken(&slug)?;
         let permitted =
             gates::owner_import(&slug, is_taken, sections.into_iter().collect(), files)?;
         let mut copies = project.copies.iter().map(|copy| {
@@ -121,15 +122,7 @@ impl Import<'_> {
         });
         // No request has this key, so no later write is taken for a repeat of the import.
         let key = ReplayKey(hash::of("import"));
-        store::create(
-            &studio.store.shared,
-            studio.writable()?,
-            &slug,
-            key,
-            permitted,
-            &mut copies,
-            (),
-        )?;
+        store::create(shared, studio.writable()?, &slug, key, permitted, &mut copies, ())?;
         Ok(slug)
     }
 
@@ -149,19 +142,19 @@ impl Import<'_> {
         Ok(slug)
     }
 
-    fn guidance(&mut self, file: &Path, guidance_dir: &Dir, place: &str) -> Option<Item> {
-        let (status, note) = match guidance::copy(self.old, file, guidance_dir, place) {
-            Ok(Status::Imported) if guidance::hides_built_in(place) => {
+    fn guidance(&mut self, file: &Path, guidance_dir: &Dir, destination: &str) -> Option<Item> {
+        let (status, note) = match guidance::copy(self.old, file, guidance_dir, destination) {
+            Ok(Status::Imported) if guidance::hides_built_in(destination) => {
                 (Status::Imported, Some("It hides the built-in text.".into()))
             }
             Ok(status) => (status, None),
             Err(refusal) if refusal.code == Code::Io => (Status::Failed, Some(refusal.message)),
             Err(refusal) => {
-                self.unplaced.push(Unplaced::new(file, refusal.message.trim_end_matches('.')));
+                self.unplaced.push(Unplaced::refused(file, &refusal));
                 return None;
             }
         };
-        let target = Target::To(format!("{}/{place}", Area::Guidance));
+        let target = Target::To(format!("{}/{destination}", Area::Guidance));
         Some(Item { from: display_name(file), target, status, notes: Vec::from_iter(note) })
     }
 }

@@ -5,9 +5,7 @@ use std::path::{Path, PathBuf};
 
 use hermes_studio_policy::inventory::{DELIVERABLES, IMPORTED, display_name};
 use hermes_studio_policy::records::{self, Budget, CostLog, FeedbackLog, TaskList};
-use hermes_studio_policy::{
-    Digest, Keyword, Refusal, Role, Section, Slug, documents, files, gates, limits,
-};
+use hermes_studio_policy::{Digest, Keyword, Role, Section, Slug, documents, files, gates, limits};
 use hermes_studio_sandbox::Dir;
 
 use super::manifest::OldRecord;
@@ -15,14 +13,14 @@ use super::report::Unplaced;
 use crate::disk::{At, read_whole};
 use crate::{hash, text};
 
-/// An older project, read but for its media.
+/// An older project. Its sections are in memory, and its other files are only hashed.
 #[derive(Default)]
 pub(super) struct OldProject {
     pub(super) record: OldRecord,
     pub(super) sections: BTreeMap<Section, Vec<u8>>,
     pub(super) copies: Vec<FileCopy>,
     pub(super) notes: Vec<String>,
-    /// The paths of their copies start at the project's folder.
+    /// Files with no place in the layout. Their `copy` is relative to the project's folder.
     unplaced: Vec<Unplaced>,
     digests: Vec<(String, Digest)>,
 }
@@ -68,7 +66,7 @@ impl OldProject {
         project
     }
 
-    /// Tells this project from any other, wherever the older studio is moved.
+    /// A hash that identifies this project, even if the older studio is moved.
     pub(super) fn fingerprint(&self, folder: &Path) -> Digest {
         let folder = display_name(folder);
         let files = self.digests.iter().map(|(path, digest)| (path.as_str(), *digest));
@@ -99,14 +97,14 @@ impl OldProject {
         }
         let mut opened = old.open(source).map_err(|error| Unplaced::failed(source, &error))?;
         let size = opened.meta().size;
-        let failed =
-            |refusal: Refusal| Unplaced::new(source, refusal.message.trim_end_matches('.'));
+        let failed = |refusal| Unplaced::refused(source, &refusal);
+        let copy_to = |to, sha256| FileCopy { from: source.into(), to, sha256 };
         let (digest, fault) = match section {
             Some(section)
                 if size <= limits::FILE_BYTES && !self.sections.contains_key(&section) =>
             {
                 let bytes = read_whole(&mut opened, &path).map_err(failed)?;
-                let (digest, fault) = (hash::of(&bytes), self.fault(section, &bytes));
+                let (digest, fault) = (hash::of(&bytes), self.check_section(section, &bytes));
                 if fault.is_none() {
                     self.sections.insert(section, bytes);
                 }
@@ -114,15 +112,11 @@ impl OldProject {
             }
             _ => {
                 let digest = hash::of_stream(opened).at(&path).map_err(failed)?;
-                let is_in_the_way = |section: &Section| file.starts_with(section.path());
+                let collides = |section: &Section| file.starts_with(section.path());
                 let is_media = path.starts_with(&format!("{DELIVERABLES}/"))
-                    && !Section::ALL.iter().any(is_in_the_way);
+                    && !Section::ALL.iter().any(collides);
                 if is_media {
-                    self.copies.push(FileCopy {
-                        from: source.into(),
-                        to: file.into(),
-                        sha256: digest,
-                    });
+                    self.copies.push(copy_to(file.into(), digest));
                 }
                 let fault = section.map_or(
                     "no section has this name",
@@ -135,21 +129,21 @@ impl OldProject {
         let Some(fault) = fault else { return Ok(()) };
         let copy = Path::new(IMPORTED).join(file);
         let unplaced = Unplaced { copy: Some(display_name(&copy)), ..Unplaced::new(source, fault) };
-        self.copies.push(FileCopy { from: source.into(), to: copy, sha256: digest });
+        self.copies.push(copy_to(copy, digest));
         Err(unplaced)
     }
 
-    /// Why these bytes cannot be the section. Text that needs mending can, and gets a note.
-    fn fault(&mut self, section: Section, bytes: &[u8]) -> Option<&'static str> {
-        let is_ours = match section {
+    /// Why these bytes cannot be the section. Malformed text is accepted, with a note.
+    fn check_section(&mut self, section: Section, bytes: &[u8]) -> Option<&'static str> {
+        let is_valid = match section {
             _ if !gates::is_importable(section) => {
                 return Some("an earlier QA is never taken as current");
             }
             Section::Project => {
                 let record = OldRecord::parse(bytes);
-                self.notes.extend(
-                    record.is_none().then(|| "Its project.json is not a JSON object.".into()),
-                );
+                if record.is_none() {
+                    self.notes.push("Its project.json is not a JSON object.".into());
+                }
                 self.record = record.unwrap_or_default();
                 return Some("replaced by a new record, with its title, stage and date");
             }
@@ -157,21 +151,24 @@ impl OldProject {
             Section::Budget => parses::<Budget>(bytes),
             Section::Costs => parses::<CostLog>(bytes),
             Section::FeedbackLog => parses::<FeedbackLog>(bytes),
-            _ => section.role() != Role::Record,
+            _ if section.role() == Role::Record => false,
+            _ => {
+                self.notes.extend(note_on_text(section, bytes));
+                true
+            }
         };
-        if section.role() != Role::Record {
-            let path = section.path();
-            self.notes.extend(match text::decode(bytes) {
-                Err(cause) => Some(format!("{path} {cause}. Save it again as UTF-8.")),
-                Ok(text) => (documents::check_content(section, &text).err()).map(|_| {
-                    format!(
-                        "{path} is not in today's form. It can be read; the next save must mend it."
-                    )
-                }),
-            });
-        }
-        (!is_ours).then_some("a record in an unknown form")
+        (!is_valid).then_some("a record in an unknown form")
     }
+}
+
+/// What the owner has to mend in a section's text, if anything.
+fn note_on_text(section: Section, bytes: &[u8]) -> Option<String> {
+    let problem = match text::decode(bytes) {
+        Err(cause) => format!("{cause}. Save it again as UTF-8."),
+        Ok(text) if documents::check_content(section, &text).is_ok() => return None,
+        Ok(_) => "is not in today's form. It can be read; the next save must mend it.".into(),
+    };
+    Some(format!("{} {problem}", section.path()))
 }
 
 fn parses<R: records::Record>(bytes: &[u8]) -> bool {

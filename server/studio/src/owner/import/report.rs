@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use hermes_studio_policy::Slug;
 use hermes_studio_policy::inventory::display_name;
+use hermes_studio_policy::{Refusal, Slug};
 use hermes_studio_sandbox::Error;
 use serde::Serialize;
 
@@ -46,13 +46,17 @@ pub enum Status {
 pub struct Unplaced {
     pub path: String,
     pub reason: String,
-    /// Where it was kept all the same.
+    /// Where a copy of it was kept, if one was.
     pub copy: Option<String>,
 }
 
 impl Unplaced {
     pub(super) fn new(path: &Path, reason: &str) -> Self {
         Self { path: display_name(path), reason: reason.into(), copy: None }
+    }
+
+    pub(super) fn refused(path: &Path, refusal: &Refusal) -> Self {
+        Self::new(path, refusal.message.trim_end_matches('.'))
     }
 
     pub(super) fn failed(path: &Path, error: &Error) -> Self {

@@ -15,8 +15,10 @@ use crate::disk::At;
 const GENERATED_FOLDERS: [&str; 5] = [".git", ".venv", "__pycache__", "node_modules", "venv"];
 /// Where a store keeps earlier copies, which look like projects and guidance.
 const STORE_COPIES: [&str; 2] = [".hermes/versions", ".hermes/journal"];
+/// A project's folders for what it produces.
+const OUTPUT_FOLDERS: [&str; 3] = [DELIVERABLES, EXPORTS, WITHHELD];
 /// Bounds the recursion, and the folders that are open at once.
-const DEPTH: usize = 64;
+const MAX_DEPTH: usize = 64;
 
 /// Paths are from the top of the older studio.
 #[derive(Default)]
@@ -40,7 +42,8 @@ impl Survey {
         Ok(survey)
     }
 
-    /// Nothing that a project delivers is a project itself, whatever its name.
+    /// `is_output` says that `dir` is among a project's deliverables, exports or withheld files.
+    /// No folder there counts as a project.
     fn walk(
         &mut self,
         dir: &Dir,
@@ -51,9 +54,9 @@ impl Survey {
         progress(&format!("Looking in {}/", display_name(path)));
         let mut names: Vec<_> = dir.list()?.into_iter().map(|entry| entry.name).collect();
         names.sort();
-        let signs =
+        let markers =
             [Section::Project.path(), Section::Canon.path(), Section::Sources.path(), DELIVERABLES];
-        let is_project = !is_output && signs.iter().any(|sign| dir.stat(sign).is_ok());
+        let is_project = !is_output && markers.iter().any(|marker| dir.stat(marker).is_ok());
         if is_project {
             self.projects.insert(path.into(), Vec::new());
         }
@@ -69,11 +72,8 @@ impl Survey {
                         self.unplaced.push(Unplaced::new(&path.join(""), why));
                         return Ok(());
                     }
-                    let is_output = is_output
-                        || is_project
-                            && [DELIVERABLES, EXPORTS, WITHHELD]
-                                .iter()
-                                .any(|output| name == *output);
+                    let is_output =
+                        is_output || is_project && OUTPUT_FOLDERS.iter().any(|it| name == *it);
                     self.walk(&dir.open_dir(&name)?, &path, is_output, progress)
                 }
                 Kind::Symlink => Err(Error::Unsafe(Hazard::Symlink)),
@@ -95,8 +95,8 @@ impl Survey {
             (holds_another || folder == Path::new(""))
                 && !file.starts_with(folder.join(DELIVERABLES))
         });
-        if let Some(place) = guidance::destination(&file).filter(|_| is_shared) {
-            self.guidance.push((file, place));
+        if let Some(destination) = guidance::destination(&file).filter(|_| is_shared) {
+            self.guidance.push((file, destination));
         } else if let Some(folder) = folder {
             let inside = file.strip_prefix(folder).unwrap_or(&file).into();
             self.projects.entry(folder.into()).or_default().push(inside);
@@ -110,6 +110,6 @@ fn why_not_entered(folder: &Path) -> Option<&'static str> {
     if GENERATED_FOLDERS.iter().chain(&STORE_COPIES).any(|name| folder.ends_with(name)) {
         Some("a program's own folder, not looked into")
     } else {
-        (folder.iter().count() > DEPTH).then_some("too deep to be looked into")
+        (folder.iter().count() > MAX_DEPTH).then_some("too deep to be looked into")
     }
 }

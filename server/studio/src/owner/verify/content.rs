@@ -24,7 +24,7 @@ impl Verifier {
         let found = std::mem::take(&mut self.files);
         let file = |name: &str| found.iter().find(|file| file.name == name);
         match file(SUMS) {
-            None => self.fault(
+            None => self.problem(
                 "missing",
                 SUMS,
                 "is missing, so this is no package or nothing in it can be checked",
@@ -45,16 +45,17 @@ impl Verifier {
 
     /// A file manager that compresses the unpacked folder puts every name inside it.
     fn strip_outer_folder(&mut self) {
-        let top = |file: &File| Some(file.name.strip_suffix(SUMS)?.to_owned());
-        let tops = self.files.iter().filter_map(top);
-        let Some(top) = tops.min_by_key(String::len).filter(|top| top.ends_with('/')) else {
+        let outer = |file: &File| Some(file.name.strip_suffix(SUMS)?.to_owned());
+        let candidates = self.files.iter().filter_map(outer);
+        let Some(outer) = candidates.min_by_key(String::len).filter(|outer| outer.ends_with('/'))
+        else {
             return;
         };
-        self.fault("extra", &top, "is a folder put around the package's files");
-        self.folders.retain(|folder| *folder != top);
+        self.problem("extra", &outer, "is a folder put around the package's files");
+        self.folders.retain(|folder| *folder != outer);
         let names = self.files.iter_mut().map(|file| &mut file.name);
-        for name in names.chain(&mut self.folders).filter(|name| name.starts_with(&top)) {
-            name.drain(..top.len());
+        for name in names.chain(&mut self.folders).filter(|name| name.starts_with(&outer)) {
+            name.drain(..outer.len());
         }
     }
 
@@ -66,7 +67,7 @@ impl Verifier {
             self.warnings.push(Finding::new("repacked", message));
         } else if found.starts_with(SUMS.as_bytes()) && found.len() == expected.len() {
             if found != expected.as_bytes() {
-                self.fault("changed", SUMS, "is not the list that was packed");
+                self.problem("changed", SUMS, "is not the list that was packed");
             }
         } else {
             let message = "The archive has a comment that is not a package's.";
@@ -83,7 +84,7 @@ impl Verifier {
             let is_new = entry.is_some_and(|(name, digest)| listed.insert(name, digest).is_none());
             if !is_new || number > ARCHIVE_FILES {
                 let words = format!("is malformed, repeats a name or is too long at line {number}");
-                self.fault("bad_list", SUMS, &words);
+                self.problem("bad_list", SUMS, &words);
                 break;
             }
         }
@@ -93,34 +94,30 @@ impl Verifier {
     fn compare(&mut self, found: &[File], listed: &BTreeMap<String, Digest>) {
         for File { name, digest, .. } in found.iter().filter(|file| file.name != SUMS) {
             match listed.get(name) {
-                None => self.fault("extra", name, "is not in the list of hashes"),
+                None => self.problem("extra", name, "is not in the list of hashes"),
                 Some(expected) if digest.is_some_and(|digest| digest != *expected) => {
-                    self.fault("changed", name, "does not match its hash");
+                    self.problem("changed", name, "does not match its hash");
                 }
                 Some(_) if !may_hold(name) => {
-                    self.fault("extra", name, "is listed, but no package holds such a file")
+                    self.problem("extra", name, "is listed, but no package holds such a file")
                 }
                 Some(_) => {}
             }
             let key = files::collision_key(name) + "/";
-            if self
-                .collision_keys
-                .range(key.clone()..)
-                .next()
-                .is_some_and(|next| next.starts_with(&key))
-            {
-                self.fault("duplicate", name, "is both a file and a folder");
+            let next = self.collision_keys.range(key.clone()..).next();
+            if next.is_some_and(|next| next.starts_with(&key)) {
+                self.problem("duplicate", name, "is both a file and a folder");
             }
         }
         let unlisted = required_files().filter(|name| !listed.contains_key(*name));
         for name in listed.keys().map(String::as_str).chain(unlisted) {
             if !found.iter().any(|file| file.name == name) {
-                self.fault("missing", name, "is missing");
+                self.problem("missing", name, "is missing");
             }
         }
         for folder in std::mem::take(&mut self.folders) {
             if !listed.keys().any(|name| name.starts_with(&folder)) {
-                self.fault("extra", &folder, "is a folder that holds no listed file");
+                self.problem("extra", &folder, "is a folder that holds no listed file");
             }
         }
     }
@@ -131,7 +128,7 @@ impl Verifier {
         match format.map_or(Err("it is not a package's record".into()), Format::try_from) {
             Ok(_) => about,
             Err(cause) => {
-                self.fault(
+                self.problem(
                     "unreadable",
                     Section::Project.path(),
                     &format!("cannot be read: {cause}"),
@@ -151,7 +148,7 @@ impl Verifier {
         let is_hash =
             matches!(start.len(), 12 | 64) && start.bytes().all(|byte| byte.is_ascii_hexdigit());
         if is_hash && project["slug"] == slug && !sha256.to_string().starts_with(start) {
-            self.fault(
+            self.problem(
                 "name_mismatch",
                 file_name,
                 &format!("is named after another hash than its own, {sha256:.12}"),

@@ -114,19 +114,19 @@ impl Verifier {
         let local = entry.local(archive)?;
         self.end_unknown = local.is_none();
         if local.as_ref().is_none_or(|local| !local.agrees) {
-            self.fault("header_mismatch", &name, "has a local header that disagrees with the directory, so unpackers may differ on it");
+            self.problem("header_mismatch", &name, "has a local header that disagrees with the directory, so unpackers may differ on it");
         }
         if let Some(local) = local {
             self.position = self.position.max(local.end);
             if local.has_hidden_data || header.has_hidden_data || is_folder && header.size > 0 {
-                self.fault(
+                self.problem(
                     "hidden_data",
                     &name,
                     "carries a comment, an extra field or data that does not belong there",
                 );
             }
             if header.flags & 1 != 0 || !matches!(header.method, STORED | DEFLATED) {
-                self.fault(
+                self.problem(
                     "unreadable",
                     &name,
                     "is encrypted, or compressed by a method other than deflate",
@@ -134,7 +134,7 @@ impl Verifier {
             } else if !overlaps {
                 let unpacked = unpack(archive, entry, local.data, keep)?;
                 if !unpacked.is_intact {
-                    self.fault(
+                    self.problem(
                         "damaged",
                         &name,
                         "does not have the size or checksum that the directory states",
@@ -156,17 +156,17 @@ impl Verifier {
             None => (name, 0o100_000),
         };
         if let Some(fault @ FileFault::UnsafeName) = files::fault_in_name(path) {
-            self.fault(fault.code(), name, &fault.to_string());
+            self.problem(fault.code(), name, &fault.to_string());
         }
         if ![0, expected_type].contains(&(entry.mode & 0o170_000)) || entry.mode & 0o6000 != 0 {
-            self.fault(
+            self.problem(
                 "not_a_plain_file",
                 name,
                 "would be unpacked as a link, a special file or a set-id program",
             );
         }
         if !self.collision_keys.insert(files::collision_key(path)) {
-            self.fault(
+            self.problem(
                 "duplicate",
                 name,
                 "is in the archive more than once, if letter case and Unicode form are ignored",
@@ -185,7 +185,8 @@ impl Verifier {
         offset > self.position
     }
 
-    fn fault(&mut self, code: &'static str, name: &str, words: &str) {
+    /// Records a problem with the entry `name`. `words` continue a sentence that starts with it.
+    fn problem(&mut self, code: &'static str, name: &str, words: &str) {
         self.problems.push(Finding::new(code, format!("\"{name}\" {words}.")));
     }
 }
