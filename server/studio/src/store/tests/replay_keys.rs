@@ -30,6 +30,6 @@ fn every_write_has_the_key_that_the_first_release_gave_it() {
 
 #[test]
 fn the_key_is_the_one_in_a_receipt_that_the_first_release_wrote() {
-    let key = "KEY";
+    let key = "92f331d55e1d0c210ab0ae7f585b241626b5b77b140def4086e07d86326c9df3";
     assert_eq!(stored_key(&Scene::named("create", false, None)), key);
 }
