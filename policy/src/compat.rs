@@ -285,7 +285,10 @@ pub(crate) mod verdicts {
         claim: Claim<'_>,
     ) -> Result<Permit, Refusal> {
         claim.verify()?;
-        crate::gates::review::append(log, slug, seen, items, reviewer, now);
+        let authority = reviewer.authority(None);
+        log.extend(crate::gates::feedback::numbered(
+            log, slug, seen, items, reviewer, authority, now,
+        ));
         Ok(Permit::write(&[Section::FeedbackLog]))
     }
 }

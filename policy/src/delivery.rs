@@ -6,6 +6,7 @@ pub use crate::compat::delivery::*;
 use crate::facts::Facts;
 use crate::files::{self, FileFault, Flaw};
 use crate::findings::{Blocker, VIDEO_NOTICES, Warning};
+use crate::objections::StudioVerdicts;
 use crate::records::FeedbackLog;
 use crate::tasks::Task;
 use crate::{Code, Digest, Refusal, Result, Section, TargetKind, limits, qa, verdicts};
@@ -65,11 +66,12 @@ pub fn structure(project: &impl Facts) -> Result<Structure> {
 
 /// The structural check, with warnings of spending over the cap and of unanswered objections.
 #[doc(hidden)]
-pub fn full_check(project: &impl Facts) -> Result<Structure> {
+pub fn full_check(project: &impl Facts, studio: &StudioVerdicts) -> Result<Structure> {
     let (mut found, totals) = (structure(project)?, project.totals()?);
     found.warnings.extend(totals.over_cap.then_some(Warning::OverCap(totals)));
     let (log, inventory) = (project.list::<FeedbackLog>()?, project.inventory()?);
-    let objections = verdicts::unanswered(&log.verdicts, |target| inventory.hash_of(target));
+    let mut objections = verdicts::unanswered(&log.verdicts, |target| inventory.hash_of(target));
+    objections.retain(|verdict| studio.retractions.holds(verdict));
     found.warnings.extend(objections.into_iter().filter_map(|verdict| {
         let verdicts::Item { target, decision, reason, .. } = verdict.item.clone();
         let id = verdict.id.clone();

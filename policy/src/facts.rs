@@ -14,7 +14,12 @@ pub struct Settings {
     pub language: Language,
     /// The currency and the cap that a new project starts with.
     pub budget: Budget,
+    /// Whether a package needs the owner's approval of exactly its files.
+    pub owner_approval: bool,
 }
+
+/// Another project's verdicts, or why they cannot be read.
+pub type OtherLog = (Slug, Result<Vec<Verdict>>);
 
 /// A project at one moment. The store supplies the required methods, which only report what is
 /// on disk. Every conclusion is drawn in this crate.
@@ -45,6 +50,9 @@ pub trait Facts {
 
     /// The files at or under `withheld`, named as they would be after a move to `to`.
     fn withheld_files(&self, withheld: &Path, to: &Path) -> Result<Vec<FileInfo>>;
+
+    /// The verdicts of every other project in the studio.
+    fn other_logs(&self) -> Result<Vec<OtherLog>>;
 
     fn revision(&self) -> Result<&Revision> {
         Ok(&self.inventory()?.revision)

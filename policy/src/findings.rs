@@ -4,8 +4,10 @@ use std::fmt;
 
 use serde::Serialize;
 
+use crate::authority::Authority;
 use crate::budget::Totals;
 use crate::files::{FileFault, Flaw, NON_VIDEO_FORMATS, VIDEO_FORMATS};
+use crate::objections::{Objection, Subject};
 use crate::stage::Stage;
 use crate::verdicts::Decision;
 use crate::{Digest, Finding, Keyword, Refusal, Section, limits, tasks};
@@ -54,6 +56,8 @@ pub enum Blocker {
     StageNotReady {
         stage: Stage,
     },
+    OwnerObjection(Objection),
+    ApprovalMissing,
 }
 
 /// Something that deserves a look, and closes no gate. It serialises as a [`Finding`].
@@ -131,8 +135,35 @@ impl From<Blocker> for Finding {
             Blocker::StageNotReady { stage } => {
                 ("stage_not_ready", format!("The stage is `{stage}`. Set `ready` with set_project_stage."))
             }
+            Blocker::OwnerObjection(objection) => ("owner_objection", objection_text(&objection)),
+            Blocker::ApprovalMissing => (
+                "approval_missing",
+                "This studio packs only what the owner has approved, and they have not approved the \
+                 files as they are now. Call review_project with the action \"approve\"."
+                    .into(),
+            ),
         };
         Self { code, message }
+    }
+}
+
+/// Quotes the owner's reason, and names the ways out.
+fn objection_text(Objection { subject, authority, reason }: &Objection) -> String {
+    let with = match authority {
+        Authority::Confirmed => "`confirm: true`",
+        _ => "`confirm: true` or `provenance: \"user\"`",
+    };
+    match subject {
+        Subject::File { id, decision, path } => format!(
+            "The owner said {decision} to the bytes of {path} ({id}, {authority}): \"{reason:.500}\". \
+             Change the file or withdraw it. If the owner has changed their mind, record `keep` \
+             with {with}."
+        ),
+        Subject::Qa => format!(
+            "The owner failed the QA of these very files ({authority}): \"{reason}\". Change or \
+             withdraw what they objected to. If the owner has changed their mind, record a passing \
+             QA with {with}."
+        ),
     }
 }
 

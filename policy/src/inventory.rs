@@ -42,6 +42,14 @@ pub fn display_name(on_disk: &Path) -> String {
     on_disk.to_string_lossy().nfc().collect()
 }
 
+/// Whether the file at this path is copied into the package: a deliverable, or the brief.
+pub fn leaves(path: &str) -> bool {
+    match Section::at(path) {
+        Some(section) => section.in_package() && section.is_document(),
+        None => path.split('/').next() == Some(DELIVERABLES),
+    }
+}
+
 /// One hash for the names and hashes of these files, whatever their order.
 pub fn hash_of_files(files: &[FileInfo]) -> Digest {
     hash::of_list(by_path(files.iter()))
@@ -78,6 +86,11 @@ impl Inventory {
 
     pub fn deliverables(&self) -> impl Iterator<Item = &FileInfo> {
         self.files.iter().filter(|file| file.is_deliverable())
+    }
+
+    /// The files that would be copied into the package.
+    pub fn leaving(&self) -> impl Iterator<Item = &FileInfo> {
+        self.files.iter().filter(|file| leaves(&file.path))
     }
 
     /// The documents that exist, in the order of the section table.

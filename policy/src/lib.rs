@@ -22,6 +22,7 @@ pub mod files;
 pub mod limits;
 mod names;
 pub mod qa;
+mod question;
 mod refusal;
 mod sections;
 pub mod stage;
@@ -29,6 +30,12 @@ pub mod syscalls;
 pub mod tasks;
 pub mod verdicts;
 
+#[doc(hidden)]
+pub mod approval;
+#[doc(hidden)]
+pub mod authority;
+#[doc(hidden)]
+pub mod consent;
 #[doc(hidden)]
 pub mod facts;
 #[doc(hidden)]
@@ -39,6 +46,8 @@ pub mod gates;
 pub mod hash;
 #[doc(hidden)]
 pub mod inventory;
+#[doc(hidden)]
+pub mod objections;
 #[doc(hidden)]
 pub mod package;
 #[doc(hidden)]
@@ -56,6 +65,8 @@ pub use compat::{Change, Claim, Permit, Word};
 pub use keyword::Keyword;
 pub use names::{Digest, Revision, Slug, TargetKind};
 pub use permit::Writable;
+#[doc(hidden)]
+pub use refusal::{Answer, Question};
 pub use refusal::{Code, Finding, Refusal, Result};
 pub use sections::{Role, Section};
 

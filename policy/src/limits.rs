@@ -37,10 +37,16 @@ pub const DELIVERY_FILES: usize = 300;
 /// Edits in one save. Each searches the whole text, so this bounds how long the lock is held.
 #[doc(hidden)]
 pub const EDITS: u64 = 1_000;
+/// Characters in a question to the owner. Hermes cuts one off at 3,800.
+#[doc(hidden)]
+pub const QUESTION_CHARS: u64 = 3_000;
+/// Seconds that a question stays open. Hermes gives up by itself after 60.
+#[doc(hidden)]
+pub const QUESTION_SECONDS: u64 = 120;
 
 /// The limits that `hermes-studio policy` and the capabilities resource list.
 #[doc(hidden)]
-pub const LISTED: [(&str, u64); 17] = [
+pub const LISTED: [(&str, u64); 19] = [
     ("request_bytes", REQUEST_BYTES as u64),
     ("request_values", REQUEST_VALUES as u64),
     ("request_depth", REQUEST_DEPTH as u64),
@@ -58,6 +64,8 @@ pub const LISTED: [(&str, u64); 17] = [
     ("delivery_bytes", DELIVERY_BYTES),
     ("delivery_files", DELIVERY_FILES as u64),
     ("edits", EDITS),
+    ("question_chars", QUESTION_CHARS),
+    ("question_seconds", QUESTION_SECONDS),
 ];
 
 /// Refuses `size` past `limit`, naming both.

@@ -6,11 +6,12 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::authority::Authority;
 use crate::budget::{Cost, Currency, Money};
 use crate::stage::Stage;
 use crate::tasks::Task;
 use crate::verdicts::{Reviewer, Verdict};
-use crate::{Extra, Refusal, Result, Section, TargetKind, qa};
+use crate::{Digest, Extra, Refusal, Result, Section, TargetKind, qa};
 
 keywords! {
     /// The language of the texts that the server writes for people.
@@ -107,6 +108,9 @@ pub struct QaRecord {
     pub recorded: String,
     #[serde(flatten)]
     pub reviewer: Reviewer,
+    /// Read it with [`Self::authority`]. The first release did not store it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub authority: Option<Authority>,
     /// Always false: a provenance is only what the caller claims.
     pub identity_verified: bool,
     /// False for a self-review.
@@ -119,8 +123,38 @@ pub struct QaRecord {
     /// The feedback log's last sequence number at the time. Verdicts past it came later.
     pub verdicts_seen: usize,
     pub judged: qa::Fingerprint,
+    /// The owner's failed QAs that this one replaced, but could not undo.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub earlier_failures: Vec<FailedQa>,
     #[serde(flatten)]
     pub extra: Extra,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct FailedQa {
+    pub authority: Authority,
+    /// One hash for the bytes that would have left.
+    pub delivery: Digest,
+    pub reason: String,
+}
+
+/// The owner's approval of a delivery.
+#[derive(Serialize, Deserialize)]
+pub struct Approval {
+    pub format: Format,
+    pub recorded: String,
+    /// Always `confirmed`: there is no other way to approve.
+    pub authority: Authority,
+    /// The same files as a QA judges.
+    pub judged: qa::Fingerprint,
+    #[serde(flatten)]
+    pub extra: Extra,
+}
+
+impl QaRecord {
+    pub fn authority(&self) -> Authority {
+        self.reviewer.authority(self.authority)
+    }
 }
 
 impl Budget {
@@ -167,6 +201,10 @@ impl Record for FeedbackLog {
 
 impl Record for QaRecord {
     const SECTION: Section = Section::QaMetadata;
+}
+
+impl Record for Approval {
+    const SECTION: Section = Section::Approval;
 }
 
 /// Reads a record, or says why it cannot be read.

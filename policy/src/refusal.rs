@@ -2,6 +2,8 @@
 
 use serde::Serialize;
 
+use crate::Digest;
+
 keywords! {
     /// Why a call was refused.
     Code {
@@ -9,6 +11,44 @@ keywords! {
         AlreadyExists = "already_exists", Conflict = "conflict", ReadOnly = "read_only",
         WritesDisabled = "writes_disabled", TooLarge = "too_large", UnsafePath = "unsafe_path",
         NotReady = "not_ready", Corrupt = "corrupt", Busy = "busy", Io = "io", Internal = "internal",
+        NotConfirmed = "not_confirmed",
+    }
+}
+
+keywords! {
+    /// Why the owner's confirmation is missing.
+    Answer { Declined = "declined", Cancelled = "cancelled", Unsupported = "unsupported" }
+}
+
+/// What the server asks the owner. Only this crate can write one.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Question {
+    /// All that the owner is shown.
+    pub text: String,
+    /// The hash of the text, and of the bytes that it is about.
+    pub digest: Digest,
+    /// How the owner can do the same without being asked, in words for the agent.
+    pub(crate) otherwise: String,
+}
+
+impl Question {
+    /// The refusal of a call whose question was not accepted.
+    pub fn refusal(&self, answer: Answer) -> Refusal {
+        let (cause, advice) = match answer {
+            Answer::Declined => (
+                "The owner declined",
+                "Do not record it in another way; ask what they want. Some clients decline \
+                 without showing the question. If the owner saw none,",
+            ),
+            Answer::Cancelled => (
+                "The owner did not answer",
+                "Ask again when the owner is there. If they cannot answer in this client,",
+            ),
+            Answer::Unsupported => ("This client cannot ask the owner", "If the owner wants it,"),
+        };
+        let message = format!("{cause}, so nothing was recorded.");
+        let hint = format!("{advice} {}", self.otherwise);
+        Refusal { answer: Some(answer), ..Refusal::new(Code::NotConfirmed, message, hint) }
     }
 }
 
@@ -29,6 +69,15 @@ pub struct Refusal {
     /// For [`Code::NotReady`], everything that stands in the way.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub blockers: Vec<Finding>,
+    /// For [`Code::NotConfirmed`], what came of the question.
+    #[doc(hidden)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub answer: Option<Answer>,
+    /// The question that the call needs an answer to. A front end that can ask it runs the call
+    /// again with the answer. Any other passes this refusal on as it is.
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub question: Option<Box<Question>>,
 }
 
 /// One blocker or warning, in the words that the agent gets.
@@ -44,7 +93,8 @@ pub struct Finding {
 impl Refusal {
     /// A refusal with no blockers.
     pub fn new(code: Code, message: impl Into<String>, hint: impl Into<String>) -> Self {
-        Self { code, message: message.into(), hint: hint.into(), blockers: Vec::new() }
+        let (message, hint) = (message.into(), hint.into());
+        Self { code, message, hint, blockers: Vec::new(), answer: None, question: None }
     }
 
     /// An [`InvalidArgument`](Code::InvalidArgument) refusal.

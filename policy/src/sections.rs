@@ -66,6 +66,7 @@ sections! {
     Qa              "qa"               Text      "qa.md"
     Metrics         "metrics"          Text      "metrics.csv"
     Radar           "radar"            Text      "radar.md"
+    Approval        "approval"         Record    "approval.json"
 }
 
 impl Section {

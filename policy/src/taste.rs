@@ -1,38 +1,38 @@
 //! Which verdicts still hold, and which of them travel to other projects as the owner's taste.
 
-use std::collections::BTreeSet;
-
-use crate::verdicts::{Provenance, Verdict};
+use crate::authority::Highest;
+use crate::verdicts::Verdict;
 
 /// The retractions of a whole studio, since any project may retract another's verdict.
 #[derive(Default)]
-pub struct Retractions(BTreeSet<(String, Provenance)>);
+pub struct Retractions(Highest<String>);
 
 impl Retractions {
     pub fn among<'a>(verdicts: impl IntoIterator<Item = &'a Verdict>) -> Self {
-        let retraction =
-            |verdict: &Verdict| Some((verdict.item.retracts.clone()?, verdict.reviewer.provenance));
-        Self(verdicts.into_iter().filter_map(retraction).collect())
+        let mut retracted = Highest::default();
+        for verdict in verdicts {
+            verdict
+                .item
+                .retracts
+                .iter()
+                .for_each(|id| retracted.add(id.clone(), verdict.authority()));
+        }
+        Self(retracted)
     }
 
-    /// The user can retract any verdict. A self-review can retract only another self-review.
+    /// A verdict holds until a word of equal or higher authority retracts it.
     pub fn holds(&self, verdict: &Verdict) -> bool {
-        let is_retracted_by = |who| self.0.contains(&(verdict.id.clone(), who));
-        !is_retracted_by(Provenance::User) && !is_retracted_by(verdict.reviewer.provenance)
+        !self.0.undoes(&verdict.id, verdict.authority())
     }
 
-    /// Whether other projects are shown the verdict. Only the user's own decisions travel, and
+    /// Whether other projects are shown the verdict. Only the owner's own decisions travel, and
     /// only while they hold.
     pub fn travels(&self, verdict: &Verdict) -> bool {
-        is_users(verdict) && verdict.item.decision.is_some() && self.holds(verdict)
+        verdict.authority().is_owners() && verdict.item.decision.is_some() && self.holds(verdict)
     }
 }
 
-/// Whether the verdict is a rule for every project. Only the user can make one.
+/// Whether the verdict is a rule for every project. Only the owner can make one.
 pub fn is_standing(verdict: &Verdict) -> bool {
-    verdict.item.standing && is_users(verdict)
-}
-
-fn is_users(verdict: &Verdict) -> bool {
-    verdict.reviewer.provenance == Provenance::User
+    verdict.item.standing && verdict.authority().is_owners()
 }

@@ -1,9 +1,8 @@
 //! Verdicts on drafts, and the rule that a self-review is never the owner's taste.
 
-use std::collections::BTreeSet;
-
 use serde::{Deserialize, Serialize};
 
+use crate::authority::{Authority, Highest};
 pub use crate::compat::verdicts::*;
 use crate::names::number_in;
 use crate::{Digest, Extra, Refusal, Result, limits};
@@ -42,6 +41,24 @@ impl Reviewer {
         }
         Ok(Self { provenance, source_ref })
     }
+
+    /// The owner, who is about to be asked and so need not be quoted.
+    #[doc(hidden)]
+    pub fn owner(source_ref: Option<String>) -> Result<Self> {
+        Ok(Self {
+            provenance: Provenance::User,
+            ..Self::new(Provenance::AgentSelfReview, source_ref)?
+        })
+    }
+
+    /// The authority of a record by this reviewer. One that has none stored takes it from its
+    /// provenance, and a self-review never has more than the agent's.
+    pub(crate) fn authority(&self, stored: Option<Authority>) -> Authority {
+        match self.provenance {
+            Provenance::AgentSelfReview => Authority::Agent,
+            Provenance::User => stored.unwrap_or(Authority::Relayed),
+        }
+    }
 }
 
 /// One item of feedback. A pure retraction has neither `target` nor `decision`.
@@ -74,7 +91,11 @@ impl Item {
             return Err(Refusal::invalid(format!("An item of `items` has no `{field}`."), hint));
         }
         limits::filled("reason", &self.reason, limits::NOTE_CHARS)?;
-        require_user(self.standing, "`standing`", reviewer)
+        if self.standing && reviewer.provenance != Provenance::User {
+            let hint = "If the owner said so, pass `confirm: true`, and the server asks them.";
+            return Err(Refusal::invalid(needs_user("`standing`"), hint));
+        }
+        Ok(())
     }
 }
 
@@ -93,6 +114,12 @@ pub struct Verdict {
     /// Who said it.
     #[serde(flatten)]
     pub reviewer: Reviewer,
+    /// Read it with [`Self::authority`]. The first release did not store it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) authority: Option<Authority>,
+    /// For a `keep`, the ids of other projects' objections to the same bytes that it came after.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) lifts: Vec<String>,
     /// When it was recorded. Verdicts are ordered by their position in the log, never by time.
     pub recorded: String,
     #[serde(flatten)]
@@ -100,16 +127,39 @@ pub struct Verdict {
 }
 
 impl Verdict {
+    /// Whose word it is.
+    #[doc(hidden)]
+    pub fn authority(&self) -> Authority {
+        self.reviewer.authority(self.authority)
+    }
+
+    /// The same verdict with its authority written out, as replies show it.
+    #[doc(hidden)]
+    pub fn with_authority(self) -> Self {
+        Self { authority: Some(self.authority()), ..self }
+    }
+
     /// Whether it says `reject` or `revise`.
-    fn objects(&self) -> bool {
+    pub(crate) fn objects(&self) -> bool {
         matches!(self.item.decision, Some(Decision::Reject | Decision::Revise))
     }
 }
 
-/// Refuses a self-review's retraction of what the user said.
+/// Refuses an unconfirmed retraction of a verdict that has a higher authority.
 pub fn check_retraction(retracted: &Verdict, reviewer: &Reviewer) -> Result<()> {
-    let is_users = retracted.reviewer.provenance == Provenance::User;
-    require_user(is_users, "`retracts` of a user's verdict", reviewer)
+    check_retraction_by(retracted, reviewer.authority(None))
+}
+
+pub(crate) fn check_retraction_by(retracted: &Verdict, authority: Authority) -> Result<()> {
+    let message = match retracted.authority() {
+        earlier if authority.can_undo(earlier) => return Ok(()),
+        Authority::Confirmed => {
+            format!("The owner confirmed {}, so only they can retract it.", retracted.id)
+        }
+        _ => needs_user("`retracts` of a user's verdict"),
+    };
+    let hint = "If the owner wants it retracted, pass `confirm: true`, and the server asks them.";
+    Err(Refusal::invalid(message, hint))
 }
 
 /// The log's last sequence number. It is the log's length, unless the owner has pruned the log.
@@ -125,33 +175,29 @@ pub fn objected_since(log: &[Verdict], seen: usize) -> bool {
     log.iter().enumerate().filter(is_later).any(|(_, verdict)| verdict.objects())
 }
 
-/// The objections that still stand: the target is unchanged, and no later verdict keeps the
-/// target or retracts the objection. `hash_of` gives a target's present hash.
+/// The objections that still stand: the target is unchanged, and no later verdict of equal or
+/// higher authority keeps the target or retracts the objection. `hash_of` gives a target's
+/// present hash.
 pub fn unanswered(log: &[Verdict], hash_of: impl Fn(&str) -> Option<Digest>) -> Vec<&Verdict> {
-    let (mut kept, mut retracted) = (BTreeSet::new(), BTreeSet::new());
+    let (mut kept, mut retracted) = (Highest::default(), Highest::default());
     let mut objections = Vec::new();
     for verdict in log.iter().rev() {
-        retracted.extend(verdict.item.retracts.as_ref());
+        let authority = verdict.authority();
+        verdict.item.retracts.iter().for_each(|id| retracted.add(id, authority));
         let Some(target) = &verdict.item.target else {
             continue;
         };
-        if retracted.contains(&verdict.id) {
+        if retracted.undoes(&&verdict.id, authority) {
             continue;
         } else if verdict.item.decision == Some(Decision::Keep) {
-            kept.insert(target);
-        } else if verdict.objects() && !kept.contains(target) {
+            kept.add(target, authority);
+        } else if verdict.objects() && !kept.undoes(&target, authority) {
             objections.extend((hash_of(target) == verdict.target_sha256).then_some(verdict));
         }
     }
     objections
 }
 
-fn require_user(needed: bool, what: &str, reviewer: &Reviewer) -> Result<()> {
-    if !needed || reviewer.provenance == Provenance::User {
-        return Ok(());
-    }
-    Err(Refusal::invalid(
-        format!("{what} needs `provenance: \"user\"`: a self-review is not the owner's taste."),
-        "If the user said so, pass `provenance: \"user\"` and quote them in `source_ref`.",
-    ))
+fn needs_user(what: &str) -> String {
+    format!("{what} needs `provenance: \"user\"`: a self-review is not the owner's taste.")
 }

@@ -42,7 +42,11 @@ fn no_mcp_module_names_an_operation_of_the_owner() {
         let modules = read_crate(SERVER).into_iter();
         let inside = modules.filter(|(path, _)| path.first().is_some_and(|first| first == top));
         let names = inside.flat_map(|(_, module)| module.names);
-        names.filter(|name| name.starts_with("owner_") || name.starts_with("Owner")).collect()
+        names
+            .filter(|name| {
+                name.starts_with("owner_") || name.starts_with("Owner") || name == "CommandLine"
+            })
+            .collect()
     };
     assert!(named_in("cli").contains(&"owner_set_cap".into()));
     assert_eq!(named_in("mcp"), [""; 0]);

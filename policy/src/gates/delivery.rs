@@ -7,15 +7,17 @@ use crate::delivery::{CANNOT_PACKAGE, structure, unfinished};
 use crate::facts::Facts;
 use crate::findings::Blocker;
 use crate::inventory::{DELIVERABLES, WITHHELD, display_name, hash_of_files};
+use crate::objections::{self, StudioVerdicts};
 use crate::package::Package;
 use crate::permit::{Change, Permit};
 use crate::records::{Manifest, TaskList};
 use crate::stage::Stage;
-use crate::{Code, Refusal, Result, Revision, hash};
+use crate::{Code, Refusal, Result, Revision, approval, hash};
 
 pub(crate) const NOT_READY: &str = "The project is not ready";
 
-/// Permits a move to any stage, but to `ready` only with a current QA and no open task.
+/// Permits a move to any stage, but to `ready` only with a current QA, no open task, and no
+/// objection of the owner's.
 pub fn set_stage(project: &impl Facts, stage: Stage, expected: &Revision) -> Result<Permitted> {
     check_revision(expected, project.revision()?)?;
     if stage == Stage::Ready {
@@ -32,7 +34,8 @@ pub fn package(project: &impl Facts, expected: &Revision) -> Result<(Permit, Pac
     let (structure, unfinished) = (structure(project)?.blockers, ready_blockers(project)?);
     check_revision(expected, project.revision()?)?;
     let stage = stage_blocker(project.manifest()?.stage);
-    Refusal::if_blocked(CANNOT_PACKAGE, unfinished.into_iter().chain(stage).chain(structure))?;
+    let blockers = unfinished.into_iter().chain(stage).chain(structure);
+    Refusal::if_blocked(CANNOT_PACKAGE, blockers.chain(approval::blocker(project)?))?;
     let package = Package::of(project)?;
     let files = hash::of_list(package.entries.iter().map(|entry| (&*entry.name, entry.sha256)));
     Ok((permit(project, Change::Export { files })?, package))
@@ -74,7 +77,9 @@ pub(crate) fn check_not_overwritten(name: &str, is_taken: bool) -> Result<()> {
 }
 
 fn ready_blockers(project: &impl Facts) -> Result<Vec<Blocker>> {
-    Ok(unfinished(project.qa_status()?, &project.list::<TaskList>()?.tasks))
+    let objections = objections::standing(project, &StudioVerdicts::beside(project)?)?;
+    let unfinished = unfinished(project.qa_status()?, &project.list::<TaskList>()?.tasks);
+    Ok(objections.into_iter().map(Blocker::OwnerObjection).chain(unfinished).collect())
 }
 
 fn permit(project: &impl Facts, change: Change) -> Result<Permit> {

@@ -6,6 +6,7 @@
 pub(crate) mod budget;
 pub(crate) mod delivery;
 pub(crate) mod documents;
+pub(crate) mod feedback;
 pub(crate) mod permitted;
 pub(crate) mod projects;
 pub(crate) mod review;
@@ -14,7 +15,8 @@ pub(crate) mod tasks;
 pub use self::budget::{NewCost, lower_cap, owner_set_cap, owner_void_cost, record_cost};
 pub use self::delivery::{package, relocate, set_stage};
 pub use self::documents::{NewText, check_hash, check_text, save};
+pub use self::feedback::{feedback, owner_confirm};
 pub use self::permitted::{Permitted, Writes};
 pub use self::projects::{NewProject, check_free, create, is_importable, owner_import};
-pub use self::review::{NewQa, OtherLog, feedback, qa};
+pub use self::review::{NewQa, approve, qa};
 pub use self::tasks::{add_tasks, set_tasks};

@@ -78,9 +78,10 @@ pub fn owner_import(
     Ok(permitted)
 }
 
-/// An import may bring anything but a QA, which would vouch for work that was never judged here.
+/// An import may bring anything but a QA or an approval, which would vouch for work that was
+/// never judged here.
 pub fn is_importable(section: Section) -> bool {
-    !matches!(section, Section::Qa | Section::QaMetadata)
+    !matches!(section, Section::Qa | Section::QaMetadata | Section::Approval)
 }
 
 /// Refuses a slug that something in `projects/` already has as its name.

@@ -1,19 +1,17 @@
-//! Recording verdicts and the QA.
+//! Recording the QA, and the owner's approval.
 
-use std::collections::BTreeSet;
-
-use super::permitted::{Permitted, check_revision};
+use super::permitted::Permitted;
+use crate::authority::Authority;
+use crate::consent::Consent;
 use crate::delivery::structure;
 use crate::facts::Facts;
+use crate::objections::{self, StudioVerdicts};
 use crate::package::qa_text;
-use crate::records::{self, FeedbackLog, Format, QaRecord};
-use crate::verdicts::{self, Item, Provenance, Reviewer, Verdict};
-use crate::{Digest, Extra, Refusal, Result, Revision, Section, Slug, qa};
+use crate::records::{self, Approval, FeedbackLog, Format, QaRecord};
+use crate::verdicts::{self, Provenance, Reviewer};
+use crate::{Refusal, Result, Revision, Section, approval, qa, question};
 
 pub(crate) const QA_NEEDS_STRUCTURE: &str = "A passing QA needs a passing structural check";
-
-/// Another project's verdicts, or why they cannot be read.
-pub type OtherLog = (Slug, Result<Vec<Verdict>>);
 
 /// A QA as the caller sends it.
 pub struct NewQa<'a> {
@@ -22,50 +20,33 @@ pub struct NewQa<'a> {
     pub reviewer: &'a Reviewer,
 }
 
-/// Permits adding a verdict to the log for each of `items`, bound to its target's present hash.
-/// `other_logs` is called only if the other projects matter.
-pub fn feedback(
-    project: &impl Facts,
-    other_logs: impl FnOnce() -> Result<Vec<OtherLog>>,
-    items: &[Item],
-    reviewer: &Reviewer,
-    expected: &Revision,
-) -> Result<Permitted> {
-    let (slug, mut log) = (project.slug(), project.list::<FeedbackLog>()?);
-    let is_first = log.verdicts.is_empty();
-    let retracts = items.iter().any(|item| item.retracts.is_some());
-    let others = if is_first || retracts { other_logs()? } else { Vec::new() };
-    let mut resolved = Vec::new();
-    for mut item in items.iter().cloned() {
-        let hash =
-            item.target.as_mut().map(|target| resolve_target(project, target)).transpose()?;
-        if let Some(id) = &mut item.retracts {
-            let retracted = find_verdict(slug, &log.verdicts, &others, id)?;
-            verdicts::check_retraction(retracted, reviewer)?;
-            id.clone_from(&retracted.id);
-        }
-        resolved.push((item, hash));
-    }
-    // New verdicts are numbered past the last that the QA saw, so that none passes for an earlier one.
-    let seen = project.record::<QaRecord>()?.map_or(0, |qa| qa.verdicts_seen);
-    let last = if is_first { seen.max(last_number_elsewhere(slug, &others)) } else { seen };
-    check_revision(expected, project.revision()?)?;
-    append(&mut log.verdicts, slug, last, resolved, reviewer, &project.now());
-    Permitted::record(project, Some(&log))
-}
-
 /// Permits a QA of the files as they are now. While the structural check has a blocker, only a
 /// QA that fails is permitted.
-pub fn qa(project: &impl Facts, new: &NewQa<'_>, expected: &Revision) -> Result<Permitted> {
+///
+/// It replaces the QA before it. But a failed QA of the owner's is carried on in the new record,
+/// unless the new one has at least its authority and judges the same delivery.
+pub fn qa(
+    project: &impl Facts,
+    new: &NewQa<'_>,
+    consent: Consent,
+    expected: &Revision,
+) -> Result<Permitted> {
     let (earlier, structure) = (project.record::<QaRecord>()?, structure(project)?);
-    check_revision(expected, project.revision()?)?;
+    consent.check_revision(project, expected)?;
     if qa::passed(new.checks) {
-        Refusal::if_blocked(QA_NEEDS_STRUCTURE, structure.blockers)?;
+        consent.explain(Refusal::if_blocked(QA_NEEDS_STRUCTURE, structure.blockers))?;
     }
+    let (authority, judged) = (consent.authority(new.reviewer), project.inventory()?.judged());
+    let extra = earlier.as_ref().map(|earlier| earlier.extra.clone()).unwrap_or_default();
+    let delivery = objections::delivery_hash(&judged);
+    let failures = earlier.map(objections::failed_qas).unwrap_or_default().into_iter();
+    let (undone, earlier_failures): (Vec<_>, _) = failures
+        .partition(|failed| failed.delivery == delivery && authority.can_undo(failed.authority));
     let record = QaRecord {
         format: Format,
         recorded: project.now(),
         reviewer: new.reviewer.clone(),
+        authority: Some(authority),
         identity_verified: false,
         independent: new.reviewer.provenance == Provenance::User,
         language: project.settings().language,
@@ -73,71 +54,34 @@ pub fn qa(project: &impl Facts, new: &NewQa<'_>, expected: &Revision) -> Result<
         checks: new.checks.clone(),
         limitations: new.limitations.to_vec(),
         verdicts_seen: verdicts::sequence(&project.list::<FeedbackLog>()?.verdicts),
-        judged: project.inventory()?.judged(),
-        extra: earlier.map(|earlier| earlier.extra).unwrap_or_default(),
+        judged,
+        earlier_failures,
+        extra,
     };
-    let text = qa_text(&project.manifest()?.title, &record);
+    let undone = undone.first().map(|failed| failed.reason.as_str());
+    consent.require(|| consent.explain(question::about_qa(project, &record, undone)))?;
+    let text = qa_text(&project.manifest()?.title, &record, None);
     let writes = vec![(Section::QaMetadata, records::encode(&record)?), (Section::Qa, text.into())];
     Permitted::sections(project, writes)
 }
 
-/// Adds verdicts to the log, numbered past its own last and past `last`.
-pub(crate) fn append(
-    log: &mut Vec<Verdict>,
-    slug: &Slug,
-    last: usize,
-    items: Vec<(Item, Option<Digest>)>,
-    reviewer: &Reviewer,
-    now: &str,
-) {
-    let numbers = verdicts::sequence(log).max(last).saturating_add(1)..=usize::MAX;
-    for ((item, target_sha256), number) in items.into_iter().zip(numbers) {
-        let id = format!("{slug}:V{number}");
-        let (reviewer, recorded, extra) = (reviewer.clone(), now.to_owned(), Extra::new());
-        log.push(Verdict { id, item, target_sha256, reviewer, recorded, extra });
-    }
-}
-
-/// Gives `target` the name that the log uses, and finds its hash.
-fn resolve_target(project: &impl Facts, target: &mut String) -> Result<Digest> {
-    let inventory = project.inventory()?;
-    let Some(file) = inventory.find(target) else {
-        let hint = "`target` is the kind of a saved document, or a file in deliverables/.";
-        return Err(Refusal::not_found("document or artifact", target, inventory.targets(), hint));
+/// Permits the owner's approval of the files as they are now. It always needs their consent.
+pub fn approve(project: &impl Facts, consent: Consent, expected: &Revision) -> Result<Permitted> {
+    let consent = if consent == Consent::NotWanted { Consent::Wanted } else { consent };
+    let earlier = project.record::<Approval>()?;
+    consent.check_revision(project, expected)?;
+    consent.require(|| {
+        let objections = objections::standing(project, &StudioVerdicts::beside(project)?)?;
+        consent.explain(question::about_approval(project, &objections))
+    })?;
+    let approval = Approval {
+        format: Format,
+        recorded: project.now(),
+        authority: Authority::Confirmed,
+        judged: project.inventory()?.judged(),
+        extra: earlier.map(|earlier| earlier.extra).unwrap_or_default(),
     };
-    *target = file.target().to_owned();
-    Ok(file.digest)
-}
-
-/// The highest `n` of any `<own>:V<n>` that another project holds or retracts. A project that had
-/// this slug before may have been renamed or deleted, and its ids must not be given out again.
-fn last_number_elsewhere(own: &Slug, others: &[OtherLog]) -> usize {
-    let prefix = format!("{own}:V");
-    let verdicts = others.iter().flat_map(|(_, log)| log.iter().flatten());
-    let ids = verdicts.flat_map(|verdict| [Some(&verdict.id), verdict.item.retracts.as_ref()]);
-    let numbers = ids.filter_map(|id| id?.strip_prefix(&prefix)?.parse::<u32>().ok());
-    numbers.max().unwrap_or(0) as usize
-}
-
-/// The verdict `id`: `<slug>:V<n>` of any project, or `V<n>` of this one.
-fn find_verdict<'a>(
-    own: &Slug,
-    log: &'a [Verdict],
-    others: &'a [OtherLog],
-    id: &str,
-) -> Result<&'a Verdict> {
-    let id = if id.contains(':') { id.trim().to_owned() } else { format!("{own}:{}", id.trim()) };
-    // The project that the id names is searched first. But an id keeps the slug that its project
-    // had, so after a rename any project may hold it.
-    let named = others.iter().find(|(slug, _)| id.starts_with(&format!("{slug}:")));
-    let elsewhere = named.into_iter().chain(others).flat_map(|(_, log)| log.iter().flatten());
-    let all = log.iter().chain(elsewhere);
-    all.clone().find(|verdict| verdict.id.eq_ignore_ascii_case(&id)).ok_or_else(|| {
-        if let Some((_, Err(unreadable))) = named {
-            return unreadable.clone();
-        }
-        let standing = all.filter(|verdict| verdict.item.standing).map(|verdict| &verdict.id);
-        let hint = "prompt_context gives the ids of the standing verdicts.";
-        Refusal::not_found("verdict", &id, BTreeSet::from_iter(standing), hint)
-    })
+    // Approving the same files again keeps the first date, and so the same package.
+    let is_new = approval::status(project)? != approval::Status::Current;
+    Permitted::record(project, is_new.then_some(&approval))
 }

@@ -9,12 +9,13 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use self::qa_text::qa_text;
 pub use self::qa_text::{check_name, outcome_name};
+use crate::authority::Authority;
 use crate::facts::Facts;
 use crate::files::fault_in_name;
-use crate::inventory::{DELIVERABLES, FileInfo};
+use crate::inventory::DELIVERABLES;
 use crate::records::{self, Format, QaRecord};
 use crate::verdicts::Provenance;
-use crate::{Digest, Keyword, Refusal, Result, Role, Section, hash, qa};
+use crate::{Digest, Keyword, Refusal, Result, Role, Section, approval, hash, qa};
 
 pub struct Package {
     /// Sorted by name.
@@ -46,12 +47,24 @@ pub struct About {
     pub created: String,
     pub video_generated: bool,
     pub qa: AboutQa,
+    /// Present if the owner approved exactly these files.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub approval: Option<AboutApproval>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct AboutApproval {
+    pub authority: Authority,
+    pub date: String,
 }
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct AboutQa {
     pub provenance: Option<Provenance>,
+    /// Absent for a QA that the first release recorded, whose package must not change.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub authority: Option<Authority>,
     pub date: String,
     pub identity_verified: bool,
 }
@@ -62,6 +75,7 @@ impl Package {
         let manifest = project.manifest()?;
         let record = project.record::<QaRecord>()?;
         let record = record.ok_or_else(|| Refusal::bug("A package was planned without a QA."))?;
+        let approval = approval::current(project)?;
         let about = About {
             format: Format,
             slug: project.slug().to_string(),
@@ -70,24 +84,25 @@ impl Package {
             video_generated: record.video_generated,
             qa: AboutQa {
                 provenance: Some(record.reviewer.provenance),
+                authority: record.authority.map(|_| record.authority()),
                 date: record.recorded.clone(),
                 identity_verified: false,
             },
+            approval: approval.as_ref().map(|approval| AboutApproval {
+                authority: approval.authority,
+                date: approval.recorded.clone(),
+            }),
         };
         let generated = [
             (Section::Project, records::encode(&about)?),
-            (Section::Qa, qa_text(&manifest.title, &record).into()),
+            (Section::Qa, qa_text(&manifest.title, &record, approval.as_ref()).into()),
         ];
         let generated = generated.map(|(section, bytes)| Entry {
             name: section.path().into(),
             sha256: hash::of(&bytes),
             source: Source::Generated(bytes),
         });
-        let is_copied = |file: &&FileInfo| match Section::at(&file.path) {
-            Some(section) => section.in_package() && section.is_document(),
-            None => file.is_deliverable(),
-        };
-        let files = project.inventory()?.files.iter().filter(is_copied).map(|file| Entry {
+        let files = project.inventory()?.leaving().map(|file| Entry {
             name: file.path.clone(),
             sha256: file.digest,
             source: Source::File(file.on_disk.clone()),

@@ -1,22 +1,26 @@
 //! `qa.md`: the QA record for people, in the studio's language. It goes into the package, so it
 //! never holds a `source_ref`.
 
+use crate::authority::Authority;
 use crate::qa::{self, Check, Outcome};
-use crate::records::{Language, QaRecord};
-use crate::verdicts::Provenance;
+use crate::records::{Approval, Language, QaRecord};
 
-pub(crate) fn qa_text(title: &str, record: &QaRecord) -> String {
+pub(crate) fn qa_text(title: &str, record: &QaRecord, approval: Option<&Approval>) -> String {
     let say = |en: &'static str, ru: &'static str| record.language.say(en, ru);
     let result = match qa::passed(&record.checks) {
         true => say("passed", "пройдена"),
         false => say("failed", "не пройдена"),
     };
-    let reviewer = match record.reviewer.provenance {
-        Provenance::User => say(
+    let reviewer = match record.authority() {
+        Authority::Confirmed => say(
+            "The user's review, which they confirmed when the server asked.",
+            "Оценка пользователя, которую он подтвердил в ответ на вопрос сервера.",
+        ),
+        Authority::Relayed => say(
             "The user's review, as the agent reported it.",
             "Оценка пользователя, записанная со слов агента.",
         ),
-        _ => say(
+        Authority::Agent => say(
             "The agent reviewed its own work. A self-review is not independent.",
             "Агент проверял свою работу сам. Самопроверка не является независимой.",
         ),
@@ -39,6 +43,15 @@ pub(crate) fn qa_text(title: &str, record: &QaRecord) -> String {
             "Сервер не может установить, кто написал оценку."
         ),
     );
+    // A QA that the first release recorded must give the same package as it did.
+    if record.authority.is_some() {
+        text += &format!("- {}: `{}`\n", say("Authority", "Чьё слово"), record.authority());
+    }
+    if let Some(Approval { recorded, authority, .. }) = approval {
+        let approved =
+            say("The owner approved exactly these files", "Владелец утвердил именно эти файлы");
+        text += &format!("- {approved} (`{authority}`): {}\n", escape_markdown(recorded));
+    }
     for (check, answer) in &record.checks {
         let name = check_name(record.language, *check);
         let outcome = outcome_name(record.language, answer.status);

@@ -1,4 +1,5 @@
 //! `call`: one tool call, through the same arguments, confinement and reply as the server's.
+//! It cannot ask the owner, so a call that needs their answer is refused as `unsupported`.
 
 use std::io::Read;
 
@@ -28,7 +29,7 @@ impl Call {
             .map_err(|why| Failure::CannotStart(format!("The arguments {why}.")))?;
         let outcome = tool
             .arguments(arguments)
-            .and_then(|given| ops::wait_for_lock(|| tool.run(&studio, &given)));
+            .and_then(|given| ops::wait_for_lock(|| tool.run(&studio, &given, None)));
         let refused = outcome.is_err();
         print(super::terminal::harmless_json(&reply::render(outcome)))?;
         if refused { Err(Failure::Refused(String::new())) } else { Ok(()) }

@@ -75,7 +75,7 @@ impl Init {
             Ok::<_, Failure>(made)
         };
 
-        let is_new = add("studio.toml", &self.settings(), "language and budget")?;
+        let is_new = add("studio.toml", &self.settings(), "language, budget and approval")?;
         let again = root.reopen().map_err(|error| failed("", error))?;
         let studio = Studio::open(again, &path, Access::ReadWrite)?;
         for folder in FOLDERS {
@@ -118,7 +118,10 @@ impl Init {
              # What a new project starts with. `hermes-studio budget set-cap` changes one project's cap.\n\
              [budget]\n\
              currency = \"{currency}\"\n\
-             default_cap = \"{cap}\"\n"
+             default_cap = \"{cap}\"\n\n\
+             # With true, nothing is packed until you have approved exactly those files.\n\
+             [review]\n\
+             owner_approval = false\n"
         )
     }
 }

@@ -3,6 +3,7 @@
 mod budget;
 mod call;
 mod connect;
+mod decide;
 #[cfg(feature = "owner")]
 mod demo;
 mod doctor;
@@ -57,6 +58,12 @@ enum Command {
     History(history::History),
     /// Set a project's cap, or void a cost
     Budget(budget::Budget),
+    /// Confirm a verdict that the agent recorded in your name
+    Confirm(decide::Confirm),
+    /// End a verdict or a standing rule
+    Retract(decide::Retract),
+    /// Show what a project would deliver, and approve it
+    Approve(decide::Approve),
     /// Write the studio as one offline HTML page
     #[cfg(feature = "owner")]
     Report(report::Report),
@@ -94,6 +101,9 @@ pub(crate) fn run() -> ExitCode {
         Some(Command::Status(status)) => status.run(&global),
         Some(Command::History(history)) => history.run(&global),
         Some(Command::Budget(budget)) => budget.run(&global),
+        Some(Command::Confirm(confirm)) => confirm.run(&global),
+        Some(Command::Retract(retract)) => retract.run(&global),
+        Some(Command::Approve(approve)) => approve.run(&global),
         #[cfg(feature = "owner")]
         Some(Command::Verify(verify)) => verify.run(&global),
         #[cfg(feature = "owner")]

@@ -2,15 +2,16 @@
 
 use hermes_studio_core::ops::{self, ProjectRow, ProjectState};
 use hermes_studio_core::reply;
+use hermes_studio_policy::authority::Authority;
 use hermes_studio_policy::budget::Money;
-use hermes_studio_policy::records::CapChange;
-use hermes_studio_policy::{Access, Finding, Slug};
+use hermes_studio_policy::records::{CapChange, QaRecord};
+use hermes_studio_policy::{Access, Finding, Slug, qa};
 use serde_json::{Value, json};
 
-use super::budget;
 use super::failure::Failure;
 use super::global::{Global, slug};
 use super::terminal::{Cell, Style, Terminal, count, minute, print_json, size};
+use super::{budget, decide};
 
 const READING: &str = "Reading the studio";
 
@@ -63,6 +64,9 @@ fn one_as_json(state: &ProjectState) -> Value {
         "title": state.manifest.title,
         "stage": state.manifest.stage,
         "qa": state.check.qa,
+        "qa_authority": state.review.as_ref().map(QaRecord::authority),
+        "approval": state.check.approval,
+        "verdicts": state.verdicts,
         "created": state.manifest.created,
         "revision": state.check.revision,
         "blockers": Vec::from_iter(state.blockers()),
@@ -91,7 +95,7 @@ fn show_all(terminal: Terminal, status: &ops::Status) -> Result<(), Failure> {
             Cell::new(&project.slug),
             Cell::new(&project.title).cut(36),
             coloured(project.stage),
-            coloured(project.qa),
+            qa_cell(project.qa, project.qa_authority),
             Cell::new(project.open_tasks).right(),
             spending.right().styled(budget::style(totals)),
             minute(&project.updated),
@@ -110,7 +114,8 @@ fn show_one(terminal: Terminal, state: &ProjectState) -> Result<(), Failure> {
     terminal.say(Style::Bold, &format!("{} ({})", state.manifest.title, state.slug))?;
     terminal.facts([
         ("Stage", coloured(state.manifest.stage)),
-        ("QA", coloured(state.check.qa)),
+        ("QA", qa_cell(state.check.qa, state.review.as_ref().map(QaRecord::authority))),
+        ("Approval", coloured(state.check.approval)),
         ("Budget", Cell::new(budget::summary(&state.totals)).styled(budget::style(&state.totals))),
         ("Media go in", Cell::new(&state.check.deliverables_path)),
     ])?;
@@ -127,6 +132,29 @@ fn show_one(terminal: Terminal, state: &ProjectState) -> Result<(), Failure> {
         let after = Cell::new(task.depends_on.join(", ")).cut(24);
         [Cell::new(&task.id), coloured(task.status), after, Cell::new(&task.title)]
     })?;
+    let header = ["ID", "AUTHORITY", "VERDICT", "REASON"];
+    terminal.section(
+        "Verdicts",
+        header,
+        &state.verdicts,
+        |ops::DatedVerdict { verdict, outdated, retracted }| {
+            let note = if *retracted {
+                " [retracted]"
+            } else if *outdated {
+                " [changed since]"
+            } else {
+                ""
+            };
+            let said = Cell::new(decide::summary(verdict) + note);
+            [
+                Cell::new(&verdict.id),
+                Cell::new(verdict.authority()),
+                said,
+                Cell::new(&verdict.item.reason),
+            ]
+            .map(|cell| cell.styled(if *retracted { Style::Dim } else { Style::Plain }))
+        },
+    )?;
     terminal.section("Costs", ["ID", "AMOUNT", "RECORDED (UTC)", "FOR"], &state.costs, |cost| {
         let (mark, style) = match (&cost.voided, cost.void_reason()) {
             (None, _) => (String::new(), Style::Plain),
@@ -159,13 +187,23 @@ fn show_one(terminal: Terminal, state: &ProjectState) -> Result<(), Failure> {
     })
 }
 
+/// Where a QA stands, and whose word it is: `current (agent)`.
+fn qa_cell(status: qa::Status, authority: Option<Authority>) -> Cell {
+    let by = authority.map(|authority| format!(" ({authority})")).unwrap_or_default();
+    Cell::new(format!("{status}{by}")).styled(colour(status))
+}
+
 /// A stage or a status, in the colour of its meaning.
 fn coloured(keyword: impl std::fmt::Display) -> Cell {
-    Cell::new(&keyword).styled(match keyword.to_string().as_str() {
+    Cell::new(&keyword).styled(colour(keyword))
+}
+
+fn colour(keyword: impl std::fmt::Display) -> Style {
+    match keyword.to_string().as_str() {
         "ready" | "current" | "done" => Style::Good,
         "stale" | "outdated" | "blocked" => Style::Warning,
         "failed" => Style::Bad,
         "none" | "archived" | "cancelled" => Style::Dim,
         _ => Style::Plain,
-    })
+    }
 }

@@ -6,6 +6,7 @@ use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 
 use hermes_studio_core::owner::verify::{Verification, verify_package};
+use hermes_studio_policy::authority::Authority;
 use hermes_studio_policy::package::About;
 use hermes_studio_policy::verdicts::Provenance;
 use hermes_studio_policy::{Finding, Keyword};
@@ -63,13 +64,20 @@ fn show(terminal: Terminal, name: &str, report: &Verification) -> Result<(), Fai
     terminal.say(Style::Bold, name)?;
     if let (true, Some(sha256)) = (report.passed, report.sha256) {
         let about = About::deserialize(&report.project).unwrap_or_default();
-        let reviewer = match about.qa.provenance {
-            Some(Provenance::User) => "by the owner, as the agent reported it",
+        let reviewer = match (about.qa.provenance, about.qa.authority) {
+            (Some(Provenance::User), Some(Authority::Confirmed)) => {
+                "by the owner, who confirmed it"
+            }
+            (Some(Provenance::User), _) => "by the owner, as the agent reported it",
             _ => "the agent's own review, not an independent one",
         };
+        let approval = about.approval.map_or("none".into(), |approval| {
+            format!("{:.10}, approved by the owner ({})", approval.date, approval.authority)
+        });
         terminal.facts([
             ("Project", Cell::new(format!("{} ({})", about.title, about.slug))),
             ("QA", Cell::new(format!("{:.10}, {reviewer}", about.qa.date))),
+            ("Approval", Cell::new(approval)),
             ("Video", Cell::new(if about.video_generated { "included" } else { "none" })),
             ("SHA-256", Cell::new(sha256)),
         ])?;

@@ -13,6 +13,7 @@ use rmcp::model::{
 };
 use rmcp::{ErrorData, ServerHandler};
 
+use super::asking::{Asker, Reply};
 use super::runner::{Context, Runner};
 use super::tools::{self, Effect, TOOLS, Tool};
 use super::{completion, prompt, resources};
@@ -26,12 +27,13 @@ type Cursor = Option<PaginatedRequestParams>;
 
 pub(super) struct Handler {
     runner: Runner,
+    asker: Asker,
     tools: Vec<rmcp::model::Tool>,
 }
 
 impl Handler {
     pub(super) fn new(runner: Runner) -> Self {
-        Self { runner, tools: TOOLS.map(listing).into() }
+        Self { runner, asker: Asker::new(), tools: TOOLS.map(listing).into() }
     }
 }
 
@@ -58,7 +60,10 @@ impl ServerHandler for Handler {
         context: Context,
     ) -> Answer<CallToolResponse> {
         let tool = tools::named(&call.name).map_err(|why| ErrorData::invalid_params(why, None))?;
-        let outcome = (self.runner.call(tool, call.arguments.unwrap_or_default(), &context)).await;
+        let outcome = match self.asker.call(&self.runner, tool, call, &context).await {
+            Reply::Done(outcome) => outcome,
+            Reply::InputRequired(request) => return Ok(CallToolResponse::InputRequired(request)),
+        };
         let result = match &outcome {
             Err(refusal) if refusal.code == Code::Internal => CallToolResult::error,
             _ => CallToolResult::success,

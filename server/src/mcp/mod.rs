@@ -6,7 +6,9 @@
 //! | `handler` | rmcp calls the method's handler |
 //! | `runner` | The call waits in its project's queue, then goes to a worker thread |
 //! | `tools` | The tool reads its arguments, runs an operation and makes the reply |
+//! | `asking` | If a gate needs the owner's answer, it is asked for, and the call runs again |
 
+mod asking;
 mod completion;
 mod errors;
 mod handler;

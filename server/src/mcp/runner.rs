@@ -6,8 +6,9 @@ use std::time::Duration;
 
 use hermes_studio_core::Studio;
 use hermes_studio_core::reply::Outcome;
-use hermes_studio_policy::{Code, Refusal, Result, limits};
+use hermes_studio_policy::{Code, Digest, Refusal, Result, limits};
 use rmcp::RoleServer;
+use rmcp::model::JsonObject;
 use rmcp::service::RequestContext;
 use serde_json::Value;
 use tokio::time::sleep;
@@ -35,17 +36,33 @@ impl Runner {
         Self { studio: Arc::new(studio), pool, lanes: Lanes::default() }
     }
 
-    /// Runs a tool call in its turn. While its project is locked it holds no thread.
-    ///
-    /// Calls about no project queue by tool, so slow searches cannot take every worker.
+    /// Runs a tool call that needs no answer from the owner.
     pub(super) async fn call(
         &self,
         tool: &'static Tool,
-        arguments: rmcp::model::JsonObject,
+        arguments: JsonObject,
         context: &Context,
     ) -> Outcome {
+        self.run(tool, Self::arguments(tool, arguments)?, None, context).await
+    }
+
+    /// Brings a call's arguments to their normal form.
+    pub(super) fn arguments(tool: &Tool, arguments: JsonObject) -> Result<Arc<JsonObject>> {
         let arguments = catch_unwind(AssertUnwindSafe(|| tool.arguments(arguments)));
-        let arguments = Arc::new(arguments.map_err(|_| internal())??);
+        arguments.map_err(|_| internal())?.map(Arc::new)
+    }
+
+    /// Runs a tool call in its turn. While its project is locked it holds no thread. `accepted` is
+    /// the question that the owner has accepted for it.
+    ///
+    /// Calls about no project queue by tool, so slow searches cannot take every worker.
+    pub(super) async fn run(
+        &self,
+        tool: &'static Tool,
+        arguments: Arc<JsonObject>,
+        accepted: Option<Digest>,
+        context: &Context,
+    ) -> Outcome {
         let lane = arguments.get("slug").and_then(Value::as_str).unwrap_or(tool.name);
         let ticket = context.extensions.get::<Arc<Ticket>>();
         let weight = ticket.map_or(0, |ticket| ticket.weight);
@@ -56,7 +73,7 @@ impl Runner {
         let mut pause = FIRST_PAUSE;
         while !context.ct.is_cancelled() {
             let arguments = Arc::clone(&arguments);
-            match self.with_studio(move |studio| tool.run(studio, &arguments)).await {
+            match self.with_studio(move |studio| tool.run(studio, &arguments, accepted)).await {
                 Err(refusal) if refusal.code == Code::Busy => {
                     if turn.blocked().ok_or_else(crowded)?.elapsed() >= LOCK_WAIT {
                         return Err(refusal);

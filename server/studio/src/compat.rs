@@ -4,6 +4,7 @@
 #![allow(deprecated, reason = "these items use each other")]
 
 use hermes_studio_policy::budget::{Currency, Money};
+use hermes_studio_policy::consent::Consent;
 use hermes_studio_policy::gates::{NewCost, NewProject, NewQa};
 use hermes_studio_policy::stage::Stage;
 use hermes_studio_policy::verdicts::{self, Reviewer};
@@ -231,12 +232,23 @@ impl Studio {
                 let focus = focus.as_deref();
                 reply::context(ops::context(self, slug, *target_kind, focus)?, *max_chars, focus)
             }
-            Request::Feedback { slug, items, reviewer, expected_revision } => {
-                whole(ops::feedback(self, slug, items, reviewer, expected_revision)?)
+            Request::Feedback { slug, items, reviewer, expected_revision } => whole(ops::feedback(
+                self,
+                slug,
+                items,
+                reviewer,
+                Consent::NotWanted,
+                expected_revision,
+            )?),
+            Request::Qa { slug, checks, limitations, reviewer, expected_revision } => {
+                whole(ops::qa(
+                    self,
+                    slug,
+                    &NewQa { checks, limitations, reviewer },
+                    Consent::NotWanted,
+                    expected_revision,
+                )?)
             }
-            Request::Qa { slug, checks, limitations, reviewer, expected_revision } => whole(
-                ops::qa(self, slug, &NewQa { checks, limitations, reviewer }, expected_revision)?,
-            ),
             Request::SetStage { slug, stage, expected_revision } => {
                 whole(ops::set_stage(self, slug, *stage, expected_revision)?)
             }

@@ -11,6 +11,7 @@ use crate::disk::{At, found, read_whole};
 use crate::text;
 
 const FILE: &str = "studio.toml";
+const APPROVAL: &str = "owner_approval";
 
 /// Gives the settings, and the keys that mean nothing to this version. They may be misspelt.
 pub(crate) fn read(root: &Dir) -> Result<(Settings, Vec<String>)> {
@@ -42,18 +43,35 @@ fn parse(text: &str) -> Result<(Settings, Vec<String>), String> {
                 return Err(format!("`language` is {other:?}; it takes \"en\" or \"ru\"."));
             }
         };
-    let mut budget = match top.remove("budget") {
-        None => Table::new(),
-        Some(Value::Table(budget)) => budget,
-        Some(_) => return Err("`budget` must be a table: [budget].".into()),
+    let (mut budget, mut review) = (table(&mut top, "budget")?, table(&mut top, "review")?);
+    // Other stray keys are only reported, but ignoring this one would leave a safeguard off.
+    if top.contains_key(APPROVAL) || budget.contains_key(APPROVAL) {
+        return Err(format!("`{APPROVAL}` must be under a line that says [review]."));
+    }
+    let owner_approval = match review.remove(APPROVAL) {
+        None => false,
+        Some(Value::Boolean(is_on)) => is_on,
+        Some(Value::String(word)) if word.trim().eq_ignore_ascii_case("true") => true,
+        Some(Value::String(word)) if word.trim().eq_ignore_ascii_case("false") => false,
+        Some(_) => return Err(format!("`{APPROVAL}` takes true or false.")),
     };
     let currency = take(&mut budget, "currency")?.unwrap_or("USD".into());
     let cap = take(&mut budget, "default_cap")?.unwrap_or("0".into());
     let unknown = budget.keys().map(|key| format!("budget.{key}"));
+    let unknown = unknown.chain(review.keys().map(|key| format!("review.{key}")));
     let currency = Currency::parse("currency", &currency).map_err(|refusal| refusal.to_string())?;
     let cap = Money::parse("default_cap", &cap).map_err(|refusal| refusal.to_string())?;
     let unknown = top.keys().cloned().chain(unknown).collect();
-    Ok((Settings { language, budget: Budget::new(currency, cap) }, unknown))
+    Ok((Settings { language, budget: Budget::new(currency, cap), owner_approval }, unknown))
+}
+
+/// Removes a table, which is empty if it is missing.
+fn table(top: &mut Table, name: &str) -> Result<Table, String> {
+    match top.remove(name) {
+        None => Ok(Table::new()),
+        Some(Value::Table(table)) => Ok(table),
+        Some(_) => Err(format!("`{name}` must be a table: [{name}].")),
+    }
 }
 
 /// Removes a key, and gives its value as text whether or not it was quoted.

@@ -2,6 +2,8 @@
 
 use hermes_studio_core::reply::shorten;
 use hermes_studio_policy::budget::{Currency, Money};
+use hermes_studio_policy::consent::Consent;
+use hermes_studio_policy::verdicts::{Provenance, Reviewer};
 use hermes_studio_policy::{Digest, Keyword, Refusal, Result, Revision, Slug};
 use serde_json::Value;
 
@@ -14,6 +16,8 @@ pub(crate) struct Args<'a> {
     values: &'a Object,
     /// What goes before a field's name in a message, such as `items[2].`.
     prefix: String,
+    /// The question that the owner has accepted. It never comes from the arguments.
+    accepted: Option<Digest>,
 }
 
 /// A type that a normalised value can be read as.
@@ -22,8 +26,27 @@ pub(crate) trait Argument<'a>: Sized {
 }
 
 impl<'a> Args<'a> {
-    pub(crate) fn new(fields: &'static [Field], values: &'a Object) -> Self {
-        Self { fields, values, prefix: String::new() }
+    pub(crate) fn new(
+        fields: &'static [Field],
+        values: &'a Object,
+        accepted: Option<Digest>,
+    ) -> Self {
+        Self { fields, values, prefix: String::new(), accepted }
+    }
+
+    /// The owner's consent to a call that needs it.
+    pub(crate) fn consent(&self) -> Consent {
+        self.accepted.map_or(Consent::Wanted, Consent::Accepted)
+    }
+
+    /// Who gives a review, from `confirm`, `provenance` and `source_ref`, and the owner's part in it.
+    pub(crate) fn reviewer(&self) -> Result<(Reviewer, Consent)> {
+        let source_ref = self.get("source_ref")?;
+        if self.has("confirm") {
+            return Ok((Reviewer::owner(source_ref)?, self.consent()));
+        }
+        let provenance = self.keyword("provenance")?.unwrap_or(Provenance::AgentSelfReview);
+        Ok((Reviewer::new(provenance, source_ref)?, Consent::NotWanted))
     }
 
     pub(crate) fn get<T: Argument<'a>>(&self, name: &str) -> Result<Option<T>> {
@@ -71,7 +94,7 @@ impl<'a> Args<'a> {
     pub(crate) fn object(&self, name: &str) -> Result<Self> {
         match (self.values.get(name), self.schema(name)) {
             (Some(Value::Object(values)), Some(Schema::Object(fields))) => {
-                Ok(Self { fields, values, prefix: format!("{}{name}.", self.prefix) })
+                Ok(Self { fields, values, prefix: format!("{}{name}.", self.prefix), ..*self })
             }
             _ => Err(self.missing(name)),
         }
@@ -85,8 +108,9 @@ impl<'a> Args<'a> {
         else {
             return Err(self.missing(name));
         };
-        let item =
-            |(index, values)| read(&Self { fields, values, prefix: format!("{name}[{index}].") });
+        let item = |(index, values)| {
+            read(&Self { fields, values, prefix: format!("{name}[{index}]."), ..*self })
+        };
         items.iter().filter_map(Value::as_object).enumerate().map(item).collect()
     }
 

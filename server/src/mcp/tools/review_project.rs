@@ -1,21 +1,22 @@
 //! The tool `review_project`.
 
 use hermes_studio_policy::gates::NewQa;
-use hermes_studio_policy::verdicts::{Decision, Item, Provenance, Reviewer};
+use hermes_studio_policy::verdicts::{Decision, Item, Provenance};
 use hermes_studio_policy::{Keyword, Result, qa};
 
 use super::prelude::*;
 
 pub(crate) const TOOL: Tool = Tool {
     name: "review_project",
-    description: "Record feedback on a draft, or the final five-check QA. feedback takes items. qa \
-            takes checks and limitations; do it last, since any edit makes it stale. Give each \
-            check its own concrete evidence; only facts and rights may be not_applicable. Use \
-            provenance \"user\" only for the owner's own words, with source_ref.",
+    description: "Record feedback on a draft, the final five-check QA, or approval. feedback takes \
+            items. qa takes checks and limitations; do it last, since any edit makes it stale. Give \
+            each check its own concrete evidence; only facts and rights may be not_applicable. \
+            approve asks the owner to approve the files that would leave. Use provenance \"user\" \
+            only for the owner's own words, with source_ref.",
     effect: Effect::Adds,
     fields: &[
         SLUG,
-        Field::required("action", Choice(|| vec!["feedback", "qa"])),
+        Field::required("action", Choice(|| vec!["feedback", "qa", "approve"])),
         Field::required("expected_revision", Hash),
         Field::optional("items", List(&Object(&VERDICT))).used_by(&["feedback"]),
         Field::optional("checks", Object(&CHECKS)).used_by(&["qa"]),
@@ -24,6 +25,9 @@ pub(crate) const TOOL: Tool = Tool {
             .used_by(&["qa"]),
         Field::optional("provenance", Choice(keywords::<Provenance>)),
         Field::optional("source_ref", Name).about("A link, or a date and a quote"),
+        Field::optional("confirm", Flag).about(
+            "The server asks the owner. Only for their standing rule or rejection, or to lift one",
+        ),
     ],
     selector: Some("action"),
     call,
@@ -52,16 +56,19 @@ const CHECKS: [Field; 5] = [
 
 fn call(studio: &Studio, args: &Args<'_>) -> Outcome {
     let (slug, expected) = (args.need("slug")?, args.need("expected_revision")?);
-    let provenance = args.keyword("provenance")?.unwrap_or(Provenance::AgentSelfReview);
-    let reviewer = Reviewer::new(provenance, args.get("source_ref")?)?;
-    if args.need::<&str>("action")? == "feedback" {
+    let action: &str = args.need("action")?;
+    if action == "approve" {
+        return reply::whole(ops::approve(studio, &slug, args.consent(), &expected)?);
+    }
+    let (reviewer, consent) = args.reviewer()?;
+    if action == "feedback" {
         let items = args.each("items", verdict)?;
-        return reply::whole(ops::feedback(studio, &slug, &items, &reviewer, &expected)?);
+        return reply::whole(ops::feedback(studio, &slug, &items, &reviewer, consent, &expected)?);
     }
     let checks = checks(&args.object("checks")?)?;
     let limitations: Vec<String> = args.get("limitations")?.unwrap_or_default();
     let new = NewQa { checks: &checks, limitations: &limitations, reviewer: &reviewer };
-    reply::whole(ops::qa(studio, &slug, &new, &expected)?)
+    reply::whole(ops::qa(studio, &slug, &new, consent, &expected)?)
 }
 
 fn verdict(args: &Args<'_>) -> Result<Item> {

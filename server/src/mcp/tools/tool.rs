@@ -2,7 +2,7 @@
 
 use hermes_studio_core::Studio;
 use hermes_studio_core::reply::Outcome;
-use hermes_studio_policy::{Refusal, Result};
+use hermes_studio_policy::{Digest, Refusal, Result};
 use serde_json::{Map, Value};
 
 use super::args::{self, Args};
@@ -48,9 +48,15 @@ impl Tool {
         Ok(arguments)
     }
 
-    /// Runs the tool on what [`Self::arguments`] gave.
-    pub(crate) fn run(&self, studio: &Studio, arguments: &Object) -> Outcome {
-        (self.call)(studio, &Args::new(self.fields, arguments))
+    /// Runs the tool on what [`Self::arguments`] gave. `accepted` is the question that the owner
+    /// has accepted for this call.
+    pub(crate) fn run(
+        &self,
+        studio: &Studio,
+        arguments: &Object,
+        accepted: Option<Digest>,
+    ) -> Outcome {
+        (self.call)(studio, &Args::new(self.fields, arguments, accepted))
     }
 
     /// Fills in the default action, and refuses what that action would drop.

@@ -4,7 +4,7 @@
 //! on a copy of the message, and could not say what was wrong with it.
 
 use rmcp::ErrorData;
-use rmcp::model::{CallToolRequest, ClientRequest, ErrorCode, JsonObject};
+use rmcp::model::{CallToolRequest, ClientRequest, ElicitResult, ErrorCode, JsonObject};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
@@ -19,7 +19,11 @@ pub(crate) enum Message {
     Request(Value, Box<ClientRequest>),
     /// The client no longer wants the answer to the request with this id.
     Cancel(Value),
-    /// Another notification, or a response: neither is ever answered.
+    /// The client's answer to the question with this id.
+    Response(Value, Box<Result<ElicitResult, ErrorData>>),
+    /// The input has ended.
+    End,
+    /// Another notification, which is never answered.
     Ignored,
     /// A message that cannot be served, with its id if it has a usable one.
     Rejected(Option<Value>, Box<ErrorData>),
@@ -37,7 +41,8 @@ pub(crate) fn decode(message: Value, extent: &Extent) -> Message {
     let id = message.swap_remove("id");
     let Some(Value::String(method)) = message.get("method").cloned() else {
         if message.contains_key("result") || message.contains_key("error") {
-            return Message::Ignored;
+            return id
+                .map_or(Message::Ignored, |id| Message::Response(id, Box::new(response(message))));
         }
         return reject(id.filter(is_id), "`method` must be a string");
     };
@@ -48,6 +53,16 @@ pub(crate) fn decode(message: Value, extent: &Extent) -> Message {
             Ok(request) => Message::Request(id, Box::new(request)),
             Err(error) => Message::Rejected(Some(id), Box::new(error)),
         },
+    }
+}
+
+/// The only request that the server makes is a question, so a result must be the answer to one.
+fn response(mut message: JsonObject) -> Result<ElicitResult, ErrorData> {
+    let is_json_rpc = message.get("jsonrpc").is_some_and(|version| version == "2.0");
+    match (message.swap_remove("result"), message.swap_remove("error")) {
+        (Some(result), None) if is_json_rpc && result["action"].is_string() => typed(result),
+        (None, Some(error)) => Err(typed(error)?),
+        _ => Err(invalid("the answer is malformed")),
     }
 }
 

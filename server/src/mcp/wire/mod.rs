@@ -16,12 +16,12 @@ use std::collections::BTreeMap;
 use std::io::{self, BufReader};
 use std::sync::Arc;
 
-use rmcp::RoleServer;
 use rmcp::model::{
-    CancelledNotification, CancelledNotificationParam, ClientJsonRpcMessage, GetExtensions,
-    JsonRpcMessage, RequestId, ServerJsonRpcMessage,
+    CancelledNotification, CancelledNotificationParam, ClientJsonRpcMessage, ClientResult,
+    GetExtensions, JsonRpcMessage, RequestId, ServerJsonRpcMessage,
 };
-use serde_json::Value;
+use rmcp::{ErrorData, RoleServer};
+use serde_json::{Value, json};
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 
 use self::budget::Budget;
@@ -34,7 +34,8 @@ pub(crate) use self::scan::{Extent, count_values};
 pub(super) fn connect() -> (Transport, Reader) {
     // The budget bounds the channel: each message in it holds a ticket.
     let (sender, inbox) = unbounded_channel();
-    let transport = Transport { inbox, pending: BTreeMap::new(), last_id: 0, hung_up: false };
+    let (pending, last_id, question, input_ended, hung_up) = Default::default();
+    let transport = Transport { inbox, pending, last_id, question, input_ended, hung_up };
     (transport, Reader { sender })
 }
 
@@ -50,6 +51,8 @@ impl Reader {
         if let Err(error) = self.read(&budget) {
             crate::startup::log(format_args!("the client is gone: {error}"));
         }
+        // No answer to a question can come now, so the call that waits for one must stop.
+        drop(self.sender.send((Message::End, budget.admit(0))));
         budget.drain();
     }
 
@@ -81,6 +84,9 @@ pub(super) struct Transport {
     /// The client's id and the ticket of each unanswered request, by our own id.
     pending: BTreeMap<i64, (Value, Arc<Ticket>)>,
     last_id: i64,
+    /// The id of the question to the owner that is open. Only the first answer with it counts.
+    question: Option<RequestId>,
+    input_ended: bool,
     hung_up: bool,
 }
 
@@ -101,15 +107,32 @@ impl Transport {
                 let params = CancelledNotificationParam::new(Some(RequestId::Number(own_id)), None);
                 Some(JsonRpcMessage::notification(CancelledNotification::new(params).into()))
             }
+            Message::Response(id, answer) => {
+                let id = self.question.take_if(|open| json!(open) == id)?;
+                Some(match *answer {
+                    Ok(result) => JsonRpcMessage::response(ClientResult::ElicitResult(result), id),
+                    Err(error) => JsonRpcMessage::error(error, Some(id)),
+                })
+            }
+            Message::End => {
+                self.input_ended = true;
+                let error = ErrorData::internal_error("the input has ended", None);
+                Some(JsonRpcMessage::error(error, Some(self.question.take()?)))
+            }
             Message::Ignored | Message::Rejected(..) => None,
         }
     }
 
-    fn answer(&mut self, message: &ServerJsonRpcMessage) -> io::Result<()> {
+    fn write(&mut self, message: &ServerJsonRpcMessage) -> io::Result<()> {
         let (id, outcome) = match message {
             JsonRpcMessage::Response(response) => (Some(&response.id), Ok(&response.result)),
             JsonRpcMessage::Error(error) => (error.id.as_ref(), Err(&error.error)),
-            JsonRpcMessage::Request(_) | JsonRpcMessage::Notification(_) => return Ok(()),
+            JsonRpcMessage::Request(question) => {
+                self.question = Some(question.id.clone());
+                return stdio::send(message);
+            }
+            // The only notification that the server sends takes a question back.
+            JsonRpcMessage::Notification(_) => return stdio::send(message),
         };
         let Some(RequestId::Number(own_id)) = id else {
             return Ok(());
@@ -129,7 +152,10 @@ impl rmcp::transport::Transport<RoleServer> for Transport {
         &mut self,
         message: ServerJsonRpcMessage,
     ) -> impl Future<Output = io::Result<()>> + Send + 'static {
-        let outcome = self.answer(&message);
+        if self.input_ended && matches!(message, JsonRpcMessage::Request(_)) {
+            return std::future::ready(Err(io::ErrorKind::UnexpectedEof.into()));
+        }
+        let outcome = self.write(&message);
         self.hung_up |= outcome.is_err();
         std::future::ready(outcome)
     }

@@ -70,9 +70,9 @@ enum Outcome<'a> {
 }
 
 /// Writes one whole line, and blocks for as long as the client does not read.
-fn send(response: &Response) -> io::Result<()> {
+pub(super) fn send(message: &impl Serialize) -> io::Result<()> {
     let mut line = Vec::with_capacity(16 << 10);
-    serde_json::to_writer(&mut line, response)?;
+    serde_json::to_writer(&mut line, message)?;
     line.push(b'\n');
     let mut stdout = io::stdout().lock();
     let mut rest = line.as_slice();

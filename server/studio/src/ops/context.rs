@@ -83,7 +83,8 @@ pub fn context(
         .filter(|(_, text)| !text.is_empty())
         .collect();
     let readable = |(slug, log)| Some((slug, problems.note("studio_feedback", log)?));
-    let others: Vec<_> = studio.store.other_logs(slug)?.into_iter().filter_map(readable).collect();
+    let others: Vec<_> =
+        studio.store.shared.logs(Some(slug))?.into_iter().filter_map(readable).collect();
     let all = own.iter().map(|dated| &dated.verdict).chain(others.iter().flat_map(|(_, log)| log));
     let retractions = Retractions::among(all);
     Ok(Context {

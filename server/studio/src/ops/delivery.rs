@@ -3,9 +3,11 @@
 use std::path::Path;
 
 use hermes_studio_policy::delivery::{self, Structure};
-use hermes_studio_policy::gates;
+use hermes_studio_policy::findings::Blocker;
 use hermes_studio_policy::inventory::{DELIVERABLES, EXPORTS, FileInfo};
+use hermes_studio_policy::objections::{self, StudioVerdicts};
 use hermes_studio_policy::stage::Stage;
+use hermes_studio_policy::{approval, gates};
 
 use super::prelude::*;
 use crate::disk::At;
@@ -20,7 +22,10 @@ pub struct StageSet {
 pub struct Check {
     pub revision: Revision,
     pub qa: qa::Status,
+    pub approval: approval::Status,
     pub structure: Structure,
+    /// The owner's objections to what would leave.
+    pub objections: Vec<Blocker>,
     pub deliverables_path: String,
     pub deliverables: Vec<FileInfo>,
     /// What file managers left among the deliverables.
@@ -50,7 +55,8 @@ pub fn set_stage(
 }
 
 pub fn check(studio: &Studio, slug: &Slug) -> Result<Check> {
-    Check::of(studio, &studio.read(slug)?)
+    let project = studio.read(slug)?;
+    Check::of(studio, &project, &StudioVerdicts::beside(&project)?)
 }
 
 /// A repeat packs again and finds the same file there, so it never relies on a receipt.
@@ -81,11 +87,18 @@ pub fn package(studio: &Studio, slug: &Slug, expected: &Revision) -> Result<Comm
 }
 
 impl Check {
-    pub(super) fn of(studio: &Studio, project: &Project<'_>) -> Result<Self> {
-        let inventory = project.inventory()?;
+    pub(super) fn of(
+        studio: &Studio,
+        project: &Project<'_>,
+        verdicts: &StudioVerdicts,
+    ) -> Result<Self> {
+        let (inventory, objections) =
+            (project.inventory()?, objections::standing(project, verdicts)?);
         Ok(Self {
             revision: inventory.revision.clone(),
-            structure: delivery::full_check(project)?,
+            structure: delivery::full_check(project, verdicts)?,
+            objections: objections.into_iter().map(Blocker::OwnerObjection).collect(),
+            approval: approval::status(project)?,
             qa: project.qa_status()?,
             deliverables_path: studio.absolute(&project.slug, DELIVERABLES),
             deliverables: inventory.deliverables().cloned().collect(),

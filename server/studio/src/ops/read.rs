@@ -2,10 +2,10 @@
 
 use std::rc::Rc;
 
-use hermes_studio_policy::Role;
 use hermes_studio_policy::budget::Cost;
-use hermes_studio_policy::records::{Budget, CostLog, Manifest, QaRecord, TaskList};
+use hermes_studio_policy::records::{Approval, Budget, CostLog, Manifest, QaRecord, TaskList};
 use hermes_studio_policy::tasks::Task;
+use hermes_studio_policy::{Role, approval};
 
 use super::heading;
 use super::prelude::*;
@@ -59,6 +59,7 @@ pub enum Body {
     Costs(Vec<Cost>),
     Verdicts(Vec<DatedVerdict>),
     Qa(Option<(QaRecord, qa::Status)>),
+    Approval(Option<(Approval, approval::Status)>),
 }
 
 #[derive(Serialize)]
@@ -164,6 +165,9 @@ fn record(project: &Project<'_>, section: Section) -> Result<Body> {
         Section::FeedbackLog => Body::Verdicts(dated_verdicts(project)?),
         Section::Budget => Body::Budget(project.record()?),
         Section::QaMetadata => Body::Qa(project.record()?.zip(Some(project.qa_status()?))),
+        Section::Approval => {
+            Body::Approval(project.record()?.zip(Some(approval::status(project)?)))
+        }
         _ => Body::Manifest(project.manifest()?.clone()),
     })
 }

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
+use hermes_studio_policy::authority::Authority;
 use hermes_studio_policy::taste::{Retractions, is_standing};
 use hermes_studio_policy::verdicts::{Decision, Provenance, Verdict};
 use hermes_studio_policy::{Keyword, Section, Slug};
@@ -19,6 +20,7 @@ pub struct ContextVerdict {
     pub decision: Option<Decision>,
     pub reason: String,
     pub provenance: Provenance,
+    pub authority: Authority,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub standing: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -31,17 +33,19 @@ pub struct ContextVerdict {
     pub slug: Option<Slug>,
 }
 
-/// The project's standing verdicts, then its others, each group newest first.
+/// The project's standing verdicts, the confirmed ones first, then its others. Each group has the
+/// newest first.
 pub(super) fn own(log: &[DatedVerdict], retractions: &Retractions) -> Vec<ContextVerdict> {
     let holding = log.iter().rev().filter(|dated| retractions.holds(&dated.verdict));
     let mut verdicts: Vec<_> = holding
         .map(|dated| ContextVerdict { outdated: Some(dated.outdated), ..show(&dated.verdict) })
         .collect();
-    verdicts.sort_by_key(|verdict| !verdict.standing);
+    verdicts.sort_by_key(|verdict| Reverse(verdict.standing.then_some(verdict.authority)));
     verdicts
 }
 
-/// The verdicts that travel from other projects: the standing ones, then those nearest to `subject`.
+/// The verdicts that travel from other projects: the standing ones, then those nearest to `subject`,
+/// and in both groups the confirmed ones first.
 /// Where the words decide nothing, a verdict on one of `drafts` comes first, then the newer.
 pub(super) fn others(
     logs: &[(Slug, Vec<Verdict>)],
@@ -58,19 +62,27 @@ pub(super) fn others(
     verdicts.sort_by_cached_key(|&(_, verdict)| {
         let on_a_draft =
             drafts.iter().any(|draft| verdict.item.target.as_deref() == Some(draft.name()));
-        Reverse((is_standing(verdict), on_a_draft, &verdict.recorded))
+        Reverse((is_standing(verdict), verdict.authority(), on_a_draft, &verdict.recorded))
     });
-    let mut said = HashSet::new();
-    verdicts
-        .retain(|(_, verdict)| said.insert((verdict.item.decision, verdict.item.reason.as_str())));
-
-    let reasons: Vec<_> =
-        verdicts.iter().map(|(_, verdict)| verdict.item.reason.as_str()).collect();
-    let shown = verdicts
-        .iter()
-        .map(|&(slug, verdict)| ContextVerdict { slug: Some(slug.clone()), ..show(verdict) });
-    let mut ranked: Vec<_> = rank(subject, &reasons).into_iter().zip(shown).collect();
-    ranked.sort_by(|a, b| b.1.standing.cmp(&a.1.standing).then(b.0.total_cmp(&a.0)));
+    // Each authority is ranked by itself, so that lower words cannot reorder or hide higher ones.
+    let (mut said, mut ranked) = (HashSet::new(), Vec::new());
+    for authority in Authority::ALL.iter().rev() {
+        let mut group = verdicts.clone();
+        group.retain(|&(_, verdict)| {
+            let words = |standing| (standing, verdict.item.decision, verdict.item.reason.as_str());
+            verdict.authority() == *authority
+                && !said.contains(&words(true))
+                && said.insert(words(is_standing(verdict)))
+        });
+        let reasons: Vec<_> =
+            group.iter().map(|(_, verdict)| verdict.item.reason.as_str()).collect();
+        let shown = group
+            .iter()
+            .map(|&(slug, verdict)| ContextVerdict { slug: Some(slug.clone()), ..show(verdict) });
+        ranked.extend(rank(subject, &reasons).into_iter().zip(shown));
+    }
+    let class = |verdict: &ContextVerdict| (verdict.standing, verdict.authority);
+    ranked.sort_by(|a, b| class(&b.1).cmp(&class(&a.1)).then(b.0.total_cmp(&a.0)));
     ranked.into_iter().map(|(_, verdict)| verdict).collect()
 }
 
@@ -81,6 +93,7 @@ fn show(verdict: &Verdict) -> ContextVerdict {
         decision: verdict.item.decision,
         reason: verdict.item.reason.clone(),
         provenance: verdict.reviewer.provenance,
+        authority: verdict.authority(),
         standing: is_standing(verdict),
         retracts: verdict.item.retracts.clone(),
         outdated: None,

@@ -9,7 +9,7 @@ use crate::store::ReplayKey;
 /// order. A new argument goes last, and only into the keys of calls that pass it. Tasks, verdicts,
 /// reviewers and checks are in the JSON of their public types, whose fields cannot be renamed either.
 macro_rules! replay_key {
-    ($operation:literal, {$($name:literal: $value:expr),+}) => {
+    ($operation:expr, {$($name:literal: $value:expr),+}) => {
         $crate::ops::replay_key::of($operation, &[$(($name, serde_json::to_string_pretty(&$value))),+])
     };
 }

@@ -3,13 +3,15 @@
 use std::collections::BTreeMap;
 
 use hermes_studio_policy::budget::{Cost, Totals};
-use hermes_studio_policy::delivery;
 use hermes_studio_policy::findings::Blocker;
 use hermes_studio_policy::inventory::{EXPORTS, FileInfo, WITHHELD, display_name};
+use hermes_studio_policy::objections::StudioVerdicts;
 use hermes_studio_policy::package::Package;
-use hermes_studio_policy::records::{CostLog, Manifest, QaRecord, TaskList};
+use hermes_studio_policy::records::{Approval, CostLog, Manifest, QaRecord, TaskList};
 use hermes_studio_policy::stage::Stage;
 use hermes_studio_policy::tasks::Task;
+use hermes_studio_policy::taste::Retractions;
+use hermes_studio_policy::{approval, delivery};
 use hermes_studio_sandbox::Meta;
 use serde_json::Value;
 
@@ -24,10 +26,12 @@ pub struct ProjectState {
     pub updated_ns: i128,
     pub documents: BTreeMap<Section, Document>,
     pub check: Check,
-    /// What the stage `ready` needs, beside the check: a current QA and no open task.
+    /// What a package needs, beside the check: a current QA, no open task, and in some studios
+    /// the owner's approval.
     pub unfinished: Vec<Blocker>,
     pub tasks: Vec<Task>,
     pub review: Option<QaRecord>,
+    pub approval: Option<Approval>,
     pub verdicts: Vec<DatedVerdict>,
     pub totals: Totals,
     pub costs: Vec<Cost>,
@@ -69,18 +73,31 @@ pub fn overview(studio: &Studio, slug: &Slug) -> Result<Overview> {
         Err(refusal) if refusal.code == Code::Io => Err(refusal),
         text => Ok(text),
     };
-    let state = ProjectState::of(studio, &project)?;
+    let state = ProjectState::of(studio, &project, &StudioVerdicts::beside(&project)?)?;
     Ok(Overview { state, brief: text(Section::Brief)?, journal: text(Section::Journal)? })
 }
 
 pub fn state(studio: &Studio, slug: &Slug) -> Result<ProjectState> {
-    ProjectState::of(studio, &studio.read(slug)?)
+    let project = studio.read(slug)?;
+    ProjectState::of(studio, &project, &StudioVerdicts::beside(&project)?)
 }
 
 impl ProjectState {
-    pub(crate) fn of(studio: &Studio, project: &Project<'_>) -> Result<Self> {
+    pub(crate) fn of(
+        studio: &Studio,
+        project: &Project<'_>,
+        verdicts: &StudioVerdicts,
+    ) -> Result<Self> {
         let (manifest, inventory) = (project.manifest()?.clone(), project.inventory()?);
-        let (check, tasks) = (Check::of(studio, project)?, project.list::<TaskList>()?.tasks);
+        let (check, tasks) =
+            (Check::of(studio, project, verdicts)?, project.list::<TaskList>()?.tasks);
+        let mut unfinished = delivery::unfinished(check.qa, &tasks);
+        unfinished.extend(approval::blocker(project)?);
+        let mut dated = dated_verdicts(project)?;
+        let own = Retractions::among(dated.iter().map(|dated| &dated.verdict));
+        for DatedVerdict { verdict, retracted, .. } in &mut dated {
+            *retracted = !own.holds(verdict) || !verdicts.retractions.holds(verdict);
+        }
         let document = |(kind, file): (Section, &FileInfo)| {
             (kind, Document { sha256: file.sha256(), bytes: file.bytes })
         };
@@ -89,10 +106,11 @@ impl ProjectState {
             manifest,
             updated_ns: inventory.updated_ns(),
             documents: inventory.documents().map(document).collect(),
-            unfinished: delivery::unfinished(check.qa, &tasks),
+            unfinished,
             tasks,
             review: project.record()?,
-            verdicts: dated_verdicts(project)?,
+            approval: project.record()?,
+            verdicts: dated,
             totals: project.totals()?,
             costs: project.list::<CostLog>()?.costs,
             cap_changes: project.budget()?.changes,
@@ -108,7 +126,7 @@ impl ProjectState {
 
     /// All that would refuse a package, but for the stage.
     pub fn blockers(&self) -> impl Iterator<Item = &Blocker> {
-        self.check.structure.blockers.iter().chain(&self.unfinished)
+        self.check.objections.iter().chain(&self.check.structure.blockers).chain(&self.unfinished)
     }
 
     pub fn open_tasks(&self) -> impl Iterator<Item = &Task> {

@@ -1,7 +1,8 @@
 //! `studio_status`.
 
+use hermes_studio_policy::authority::Authority;
 use hermes_studio_policy::budget::Totals;
-use hermes_studio_policy::records::{FeedbackLog, TaskList};
+use hermes_studio_policy::records::{Approval, FeedbackLog, QaRecord, TaskList};
 use hermes_studio_policy::stage::Stage;
 
 use super::prelude::*;
@@ -23,6 +24,8 @@ pub struct ProjectRow {
     pub title: String,
     pub stage: Stage,
     pub qa: qa::Status,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub qa_authority: Option<Authority>,
     pub open_tasks: usize,
     pub updated: String,
     #[serde(skip)]
@@ -87,11 +90,13 @@ fn row(project: &Project<'_>) -> Result<ProjectRow> {
     let (updated_ns, manifest) = (project.inventory()?.updated_ns(), project.manifest()?);
     let budget = project.totals()?;
     project.record::<FeedbackLog>()?;
+    project.record::<Approval>()?;
     Ok(ProjectRow {
         slug: project.slug.clone(),
         title: manifest.title.clone(),
         stage: manifest.stage,
         qa: project.qa_status()?,
+        qa_authority: project.record()?.as_ref().map(QaRecord::authority),
         open_tasks: project.list::<TaskList>()?.tasks.iter().filter(|task| task.is_open()).count(),
         updated: clock::show(updated_ns),
         updated_ns,

@@ -92,6 +92,8 @@ pub fn check(check: Check, offset: usize) -> Outcome {
         "passed": check.structure.blockers.is_empty(),
         "revision": check.revision,
         "qa": check.qa,
+        "approval": check.approval,
+        "objections": check.objections,
         "video_generated": check.structure.video_generated,
         "deliverables_path": check.deliverables_path,
         "blockers": check.structure.blockers,

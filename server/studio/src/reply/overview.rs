@@ -1,7 +1,9 @@
 //! The reply to `read_project`'s overview: the start of each list, and what to do next.
 
-use hermes_studio_policy::findings::Warning;
+use hermes_studio_policy::findings::{Blocker, Warning};
 use hermes_studio_policy::inventory::FileInfo;
+use hermes_studio_policy::objections::{Objection, Subject};
+use hermes_studio_policy::records::QaRecord;
 use hermes_studio_policy::stage::Stage;
 use hermes_studio_policy::{Finding, Result, Section, tasks};
 use serde_json::{Value, json};
@@ -35,6 +37,8 @@ pub fn overview(Overview { mut state, brief, journal }: Overview) -> Result<Valu
         "title": state.manifest.title,
         "stage": state.manifest.stage,
         "qa": state.check.qa,
+        "qa_authority": state.review.as_ref().map(QaRecord::authority),
+        "approval": state.check.approval,
         "target_kind": state.manifest.target_kind,
         "created": state.manifest.created,
         "next_steps": next_steps,
@@ -65,20 +69,27 @@ fn next_steps(state: &ProjectState) -> Vec<String> {
             "The project is archived. To work on it again, call set_project_stage.".into(),
         ];
     }
-    let objections = state.check.structure.warnings.iter().filter_map(|warning| match warning {
-        Warning::FeedbackUnresolved { id, target, reason, .. } => {
+    let in_words = |blocker: &Blocker| Finding::from(blocker.clone()).message;
+    let is_blocker = |verdict: &String| {
+        state.check.objections.iter().any(|blocker| {
+            matches!(blocker, Blocker::OwnerObjection(Objection { subject: Subject::File { id, .. }, .. }) if id == verdict)
+        })
+    };
+    let unanswered = state.check.structure.warnings.iter().filter_map(|warning| match warning {
+        Warning::FeedbackUnresolved { id, target, reason, .. } if !is_blocker(id) => {
             Some(format!("Answer {id} on `{target}`: {}", page::prefix(reason, 200)))
         }
         _ => None,
     });
-    let mut steps: Vec<_> = objections.take(3).collect();
+    let objections = state.check.objections.iter().take(5).map(in_words);
+    let mut steps: Vec<_> = objections.chain(unanswered.take(3)).collect();
     let mut startable = tasks::startable(&state.tasks);
     startable.truncate(10);
     if !startable.is_empty() {
         steps.push(format!("These tasks can start: {}.", startable.join(", ")));
     }
     let blockers = state.check.structure.blockers.iter().take(5).chain(&state.unfinished);
-    steps.extend(blockers.map(|blocker| Finding::from(blocker.clone()).message));
+    steps.extend(blockers.map(in_words));
     if state.blockers().next().is_none() {
         steps.push(String::from(match state.manifest.stage {
             Stage::Ready if state.is_packaged() => {

@@ -37,10 +37,16 @@ pub fn read(read: Read, offset: usize) -> Result<Value> {
         Body::Verdicts(verdicts) => return page::items(head, "data", &verdicts, offset),
         Body::Manifest(manifest) => json!(manifest),
         Body::Budget(budget) => json!(budget),
-        Body::Qa(None) => Value::Null,
+        Body::Qa(None) | Body::Approval(None) => Value::Null,
         Body::Qa(Some((record, status))) => {
             let mut data = json!(record);
             (data["qa"], data["identity_verified"]) = (json!(status), false.into());
+            data["authority"] = json!(record.authority());
+            data
+        }
+        Body::Approval(Some((record, status))) => {
+            let mut data = json!(record);
+            data["approval"] = json!(status);
             data
         }
     };

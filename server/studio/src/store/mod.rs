@@ -22,11 +22,7 @@ mod walk;
 use std::time::{Duration, Instant};
 
 use hermes_studio_policy::facts::{Facts, Settings};
-use hermes_studio_policy::gates::OtherLog;
-use hermes_studio_policy::records::FeedbackLog;
-use hermes_studio_policy::verdicts::Verdict;
-use hermes_studio_policy::{Code, Refusal, Result, Section, Slug, Writable};
-use hermes_studio_sandbox::Kind;
+use hermes_studio_policy::{Code, Refusal, Result, Slug, Writable};
 use serde::Serialize;
 
 pub(crate) use self::content::Content;
@@ -118,41 +114,20 @@ impl Store {
     /// The projects' slugs in order, and the folders that cannot be projects.
     pub(crate) fn list(&self) -> Result<(Vec<Slug>, Vec<SkippedProject>)> {
         let (mut slugs, mut problems) = (Vec::new(), Vec::new());
-        let Some(projects) = &self.shared.projects else {
-            return Ok((slugs, problems));
-        };
-        for entry in projects.reopen().and_then(|dir| dir.list()).at("projects")? {
-            let name = entry.name.to_string_lossy();
-            let kind = entry.kind.or_else(|| Some(projects.stat(entry.name.as_ref()).ok()?.kind));
+        for name in self.shared.folder_names()? {
             if name.starts_with('.') {
                 self.writable.and_then(|_| create::remove_if_abandoned(&self.shared, &name));
-            } else if kind != Some(Kind::File) {
-                match Slug::parse("the folder's name", &name) {
-                    Ok(slug) => slugs.push(slug),
-                    Err(mut cause) => {
-                        cause.hint =
-                            "Ask the owner to rename the folder, or to move it away.".into();
-                        problems.push(SkippedProject { slug: name.into_owned(), cause });
-                    }
+                continue;
+            }
+            match Slug::parse("the folder's name", &name) {
+                Ok(slug) => slugs.push(slug),
+                Err(mut cause) => {
+                    cause.hint = "Ask the owner to rename the folder, or to move it away.".into();
+                    problems.push(SkippedProject { slug: name, cause });
                 }
             }
         }
-        slugs.sort();
         Ok((slugs, problems))
-    }
-
-    /// The verdicts of every project but `own`.
-    pub(crate) fn other_logs(&self, own: &Slug) -> Result<Vec<OtherLog>> {
-        let others = self.list()?.0.into_iter().filter(|slug| slug != own);
-        Ok(others.map(|slug| (slug.clone(), self.verdicts(&slug))).collect())
-    }
-
-    /// A project's verdicts, without its lock: they are one file, which is only replaced whole.
-    pub(crate) fn verdicts(&self, slug: &Slug) -> Result<Vec<Verdict>> {
-        let rel = format!("{slug}/{}", Section::FeedbackLog.path());
-        let load = |projects: &Dir| content::load(&**projects, &rel, format!("projects/{rel}"));
-        let content = self.shared.projects.as_ref().map(load).transpose()?.flatten();
-        content.map_or(Ok(Vec::new()), |content| Ok(content.record::<FeedbackLog>()?.verdicts))
     }
 
     /// Like [`Self::read`], but `project.json` is not read until it is needed.

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use hermes_studio_policy::facts::{Facts, Settings};
+use hermes_studio_policy::facts::{Facts, OtherLog, Settings};
 use hermes_studio_policy::inventory::{FileInfo, Inventory};
 use hermes_studio_policy::records::{Manifest, Record};
 use hermes_studio_policy::{Code, Digest, Refusal, Result, Section, Slug};
@@ -179,5 +179,9 @@ impl Facts for Project<'_> {
 
     fn withheld_files(&self, withheld: &Path, to: &Path) -> Result<Vec<FileInfo>> {
         scan::as_moved(self.walker(), withheld, to)
+    }
+
+    fn other_logs(&self) -> Result<Vec<OtherLog>> {
+        self.shared.logs(Some(&self.slug))
     }
 }

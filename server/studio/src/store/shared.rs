@@ -1,9 +1,12 @@
 //! What all calls share: the two folders that the store works in, the settings, and a cache.
 
-use hermes_studio_policy::facts::Settings;
-use hermes_studio_policy::{Code, Refusal, Result, Slug};
-use hermes_studio_sandbox::Error;
+use hermes_studio_policy::facts::{OtherLog, Settings};
+use hermes_studio_policy::records::FeedbackLog;
+use hermes_studio_policy::verdicts::Verdict;
+use hermes_studio_policy::{Code, Refusal, Result, Section, Slug};
+use hermes_studio_sandbox::{Entry, Error, Kind};
 
+use super::content::load;
 use super::scan::HashCache;
 use crate::disk::{At, Dir, found};
 
@@ -28,6 +31,39 @@ impl Shared {
     pub(crate) fn is_taken(&self, slug: &Slug) -> Result<bool> {
         let meta = found(self.folders()?.0.stat(slug.as_str().as_ref()));
         Ok(meta.at(format_args!("projects/{slug}"))?.is_some())
+    }
+
+    /// The names in `projects/` that are not plain files, in order.
+    pub(super) fn folder_names(&self) -> Result<Vec<String>> {
+        let Some(projects) = &self.projects else {
+            return Ok(Vec::new());
+        };
+        let is_file = |entry: &Entry| {
+            entry.kind.or_else(|| Some(projects.stat(entry.name.as_ref()).ok()?.kind))
+                == Some(Kind::File)
+        };
+        let entries = projects.reopen().and_then(|dir| dir.list()).at("projects")?.into_iter();
+        let folders = entries.filter(|entry| !is_file(entry));
+        let mut names: Vec<String> =
+            folders.map(|entry| entry.name.to_string_lossy().into()).collect();
+        names.sort();
+        Ok(names)
+    }
+
+    /// The verdicts of every project but `except`. No lock is taken: a project's verdicts are one
+    /// file, which is only ever replaced whole.
+    pub(crate) fn logs(&self, except: Option<&Slug>) -> Result<Vec<OtherLog>> {
+        let names = self.folder_names()?;
+        let slugs = names.iter().filter_map(|name| Slug::parse("slug", name).ok());
+        let others = slugs.filter(|slug| Some(slug) != except);
+        Ok(others.map(|slug| (slug.clone(), self.verdicts(&slug))).collect())
+    }
+
+    fn verdicts(&self, slug: &Slug) -> Result<Vec<Verdict>> {
+        let rel = format!("{slug}/{}", Section::FeedbackLog.path());
+        let read = |projects: &Dir| load(&**projects, &rel, format!("projects/{rel}"));
+        let content = self.projects.as_ref().map(read).transpose()?.flatten();
+        content.map_or(Ok(Vec::new()), |content| Ok(content.record::<FeedbackLog>()?.verdicts))
     }
 }
 

@@ -3,17 +3,17 @@
 use hermes_studio_policy::files::FileFault;
 use hermes_studio_policy::findings::{Blocker, Warning};
 use hermes_studio_policy::limits;
+use hermes_studio_policy::objections::{Objection, Subject};
 use hermes_studio_policy::stage::Stage;
 
 use super::html::Page;
-use super::review::Verdicts;
 use super::words::{Words, file_name};
 use crate::ops::ProjectState;
 
 /// The upper limit on the blockers that are listed, and on the warnings.
 const MAX_LISTED: usize = 50;
 
-pub(super) fn blockers(page: &mut Page<'_>, state: &ProjectState, verdicts: &Verdicts) {
+pub(super) fn blockers(page: &mut Page<'_>, state: &ProjectState) {
     let (words, is_blocked) = (page.words, state.blockers().next().is_some());
     let (tone, title) = match state.manifest.stage {
         Stage::Archived => return,
@@ -26,12 +26,7 @@ pub(super) fn blockers(page: &mut Page<'_>, state: &ProjectState, verdicts: &Ver
     put!(page, r#"<section class="callout {}"><h3>{}</h3>"#, tone, words.get(title));
     list(page, state.blockers().map(|blocker| blocker_text(words, blocker)).collect());
 
-    let unanswered = verdicts.unanswered(state);
-    let still_holds = |warning: &&Warning| match warning {
-        Warning::FeedbackUnresolved { id, .. } => unanswered.contains(id.as_str()),
-        _ => true,
-    };
-    let warnings = state.check.structure.warnings.iter().filter(still_holds);
+    let warnings = state.check.structure.warnings.iter();
     let warnings: Vec<_> = warnings.map(|warning| warning_text(words, warning)).collect();
     if !warnings.is_empty() {
         page.element("h4", words.get("delivery.warnings"));
@@ -78,6 +73,20 @@ fn blocker_text(words: Words, blocker: &Blocker) -> String {
             fill!(words, "blocker.dependency_open", task = task, dependency = dependency)
         }
         Blocker::StageNotReady { .. } => words.get("blocker.stage_not_ready").into(),
+        Blocker::OwnerObjection(Objection { subject, authority, reason }) => {
+            let (by, reason) = (words.keyword("authority", *authority), format!("{reason:.300}"));
+            match subject {
+                Subject::File { path, .. } => fill!(
+                    words,
+                    "blocker.objection_to_file",
+                    file = file_name(path),
+                    by = by,
+                    reason = reason
+                ),
+                Subject::Qa => fill!(words, "blocker.objection_to_qa", by = by, reason = reason),
+            }
+        }
+        Blocker::ApprovalMissing => words.get("blocker.approval_missing").into(),
     }
 }
 

@@ -52,7 +52,7 @@ impl Card {
         if self.qa != qa::Status::None {
             page.keyword_chip("qa_status", self.qa);
         }
-        page.chip_if(self.is_self_reviewed, "warn", "provenance.agent_self_review");
+        page.chip_if(self.is_self_reviewed, "warn", "authority.agent");
         page.chip_if(self.stage == Stage::Ready && !self.is_deliverable, "bad", "project.blocked");
         page.chip_if(self.is_over_cap, "bad", "project.over_cap");
         page.chip_if(self.is_packaged, "good", "project.packaged");

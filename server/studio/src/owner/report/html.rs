@@ -95,8 +95,8 @@ impl<'a> Page<'a> {
 /// The CSS class that colours a task's status, a QA's status or outcome, a decision or a reviewer.
 pub(super) fn tone(keyword: impl Keyword) -> &'static str {
     match keyword.name() {
-        "done" | "current" | "pass" | "keep" => "good",
-        "stale" | "revise" | "agent_self_review" => "warn",
+        "done" | "current" | "pass" | "keep" | "confirmed" => "good",
+        "stale" | "revise" | "agent" => "warn",
         "blocked" | "failed" | "fail" | "reject" => "bad",
         "doing" => "info",
         "cancelled" => "void",

@@ -54,11 +54,12 @@ impl Studio {
     ) -> io::Result<()> {
         let words = Words(self.settings().language);
         let failed = |refusal: Refusal| io::Error::other(refusal.message);
+        let verdicts = Verdicts::read(&self.store).map_err(failed)?;
         let mut seen = 0;
         let first_pass = self.store.each(|project| {
             seen += 1;
             progress(seen, None);
-            Ok(Card::new(&ProjectState::of(self, project)?))
+            Ok(Card::new(&ProjectState::of(self, project, &verdicts.studio)?))
         });
         let (mut cards, problems) = first_pass.map_err(failed)?;
         // Recent work comes first, so it is also the first to use the budget for pictures.
@@ -66,7 +67,6 @@ impl Studio {
             let newest = std::cmp::Reverse(card.updated_ns);
             (card.stage == Stage::Archived, newest, card.slug.clone())
         });
-        let verdicts = Verdicts::read(&self.store).map_err(failed)?;
         let mut pictures = Pictures::new(self, picture_bytes);
 
         let page = &mut Page::new(out, words);

@@ -25,10 +25,10 @@ pub(super) fn project(
     pictures: &mut Pictures<'_>,
 ) {
     put!(page, r#"<article id="p-{}">"#, card.slug);
-    match read(studio, &card.slug) {
+    match read(studio, &card.slug, verdicts) {
         Ok((state, documents)) => {
             header(page, &state);
-            blockers::blockers(page, &state, verdicts);
+            blockers::blockers(page, &state);
             files::deliverables(page, &state, pictures);
             tasks::tasks(page, &state.tasks);
             put!(page, r#"<div class="pair">"#);
@@ -48,7 +48,11 @@ pub(super) fn project(
     put!(page, "</article>\n");
 }
 
-fn read(studio: &Studio, slug: &Slug) -> Result<(ProjectState, Vec<Document>)> {
+fn read(
+    studio: &Studio,
+    slug: &Slug,
+    verdicts: &Verdicts,
+) -> Result<(ProjectState, Vec<Document>)> {
     let mut retries = 0..RETRIES;
     let project = loop {
         match studio.store.read(slug) {
@@ -58,7 +62,7 @@ fn read(studio: &Studio, slug: &Slug) -> Result<(ProjectState, Vec<Document>)> {
             outcome => break outcome?,
         }
     };
-    Ok((ProjectState::of(studio, &project)?, documents::read(&project)))
+    Ok((ProjectState::of(studio, &project, &verdicts.studio)?, documents::read(&project)))
 }
 
 fn header(page: &mut Page<'_>, state: &ProjectState) {

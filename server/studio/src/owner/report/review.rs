@@ -2,11 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use hermes_studio_policy::Result;
+use hermes_studio_policy::authority::Authority;
 use hermes_studio_policy::findings::Warning;
+use hermes_studio_policy::objections::StudioVerdicts;
 use hermes_studio_policy::qa::Status;
-use hermes_studio_policy::taste::{Retractions, is_standing};
-use hermes_studio_policy::verdicts::{Provenance, Verdict};
+use hermes_studio_policy::taste::is_standing;
+use hermes_studio_policy::verdicts::Verdict;
+use hermes_studio_policy::{Result, approval};
 
 use super::html::Page;
 use crate::ops::{DatedVerdict, ProjectState};
@@ -17,33 +19,20 @@ const MAX_UNFOLDED: usize = 8;
 
 /// The verdicts of all projects are read together, since one project may retract another's.
 pub(super) struct Verdicts {
-    retractions: Retractions,
+    pub(super) studio: StudioVerdicts,
     standing: Vec<Verdict>,
 }
 
 impl Verdicts {
     /// A log that cannot be read is skipped: its project is among the problems.
     pub(super) fn read(store: &Store) -> Result<Self> {
-        let slugs = store.list()?.0;
-        let mut standing: Vec<_> =
-            slugs.iter().flat_map(|slug| store.verdicts(slug)).flatten().collect();
-        let retractions = Retractions::among(&standing);
-        standing.retain(|verdict| is_standing(verdict) && retractions.holds(verdict));
-        Ok(Self { retractions, standing })
-    }
-
-    /// The ids of the project's objections that are neither answered nor retracted.
-    pub(super) fn unanswered<'a>(&self, state: &'a ProjectState) -> BTreeSet<&'a str> {
-        let unresolved =
-            state.check.structure.warnings.iter().filter_map(|warning| match warning {
-                Warning::FeedbackUnresolved { id, .. } => Some(id.as_str()),
-                _ => None,
-            });
-        let mut ids: BTreeSet<_> = unresolved.collect();
-        for dated in state.verdicts.iter().filter(|dated| !self.retractions.holds(&dated.verdict)) {
-            ids.remove(dated.verdict.id.as_str());
-        }
-        ids
+        let logs = store.shared.logs(None)?.into_iter();
+        let logs: Vec<_> = logs.filter_map(|(slug, log)| Some((slug, log.ok()?))).collect();
+        let studio = StudioVerdicts::among(&logs);
+        let mut standing: Vec<_> = logs.into_iter().flat_map(|(_, log)| log).collect();
+        standing.retain(|verdict| is_standing(verdict) && studio.retractions.holds(verdict));
+        standing.sort_by_key(|verdict| std::cmp::Reverse(verdict.authority()));
+        Ok(Self { studio, standing })
     }
 
     pub(super) fn standing(&self, page: &mut Page<'_>) {
@@ -64,7 +53,7 @@ impl Verdicts {
         page.panel("", "verdicts.title");
         let (earlier, latest) =
             state.verdicts.split_at(state.verdicts.len().saturating_sub(MAX_UNFOLDED));
-        let unanswered = self.unanswered(state);
+        let unanswered = unanswered(state);
         self.list(page, latest, &unanswered);
         if !earlier.is_empty() {
             put!(page, "<details>");
@@ -78,7 +67,7 @@ impl Verdicts {
     fn list(&self, page: &mut Page<'_>, verdicts: &[DatedVerdict], unanswered: &BTreeSet<&str>) {
         put!(page, r#"<ul class="verdicts">"#);
         for dated in verdicts.iter().rev() {
-            let (one, retracted) = (&dated.verdict, !self.retractions.holds(&dated.verdict));
+            let (one, retracted) = (&dated.verdict, dated.retracted);
             verdict(page, one, retracted, |page| {
                 page.chip_if(retracted, "plain", "verdicts.retracted");
                 page.chip_if(!retracted && one.item.standing, "info", "verdicts.standing");
@@ -90,15 +79,34 @@ impl Verdicts {
     }
 }
 
+/// The ids of the project's objections that are neither answered nor retracted.
+fn unanswered(state: &ProjectState) -> BTreeSet<&str> {
+    let unresolved = state.check.structure.warnings.iter().filter_map(|warning| match warning {
+        Warning::FeedbackUnresolved { id, .. } => Some(id.as_str()),
+        _ => None,
+    });
+    unresolved.collect()
+}
+
 pub(super) fn qa(page: &mut Page<'_>, state: &ProjectState) {
     let words = page.words;
     page.panel("", "qa.title");
+    if let Some(given) = &state.approval {
+        let (tone, text) = match state.check.approval {
+            approval::Status::Current => ("good", "qa.approved"),
+            _ => ("warn", "qa.approval_stale"),
+        };
+        put!(page, r#"<p class="callout {}">{}"#, tone, words.get(text));
+        page.element("small", words.date(&given.recorded));
+        put!(page, "</p>");
+    }
     let Some(review) = &state.review else {
         page.note(words.get("qa.none"));
         return put!(page, "</section>");
     };
-    let (tone, reviewer) = match review.reviewer.provenance {
-        Provenance::User => ("info", "qa.by_user"),
+    let (tone, reviewer) = match review.authority() {
+        Authority::Confirmed => ("good", "qa.by_owner"),
+        Authority::Relayed => ("info", "qa.by_user"),
         _ => ("warn", "qa.by_agent"),
     };
     put!(page, "<p>");
@@ -134,7 +142,7 @@ fn verdict(page: &mut Page<'_>, verdict: &Verdict, retracted: bool, chips: impl 
         None => page.chip("plain", words.get("verdicts.retraction")),
     }
     put!(page, "<b>{}</b> ", words.target(item.target.as_deref().unwrap_or_default()));
-    page.keyword_chip("provenance", verdict.reviewer.provenance);
+    page.keyword_chip("authority", verdict.authority());
     chips(page);
     put!(page, r#"</p><p class="reason">{}</p>"#, item.reason);
     put!(page, "<small>{} · {}", verdict.id, words.date(&verdict.recorded));

@@ -2,11 +2,13 @@
 //!
 //! All sizes are costs, as `page` counts them.
 
+use std::collections::BTreeMap;
+
 use serde_json::{Value, json};
 
 use super::cut::{Keep, cut};
 use super::focus;
-use super::list::List;
+use super::list::{List, Rank};
 use super::share::{Demand, share};
 use crate::reply::page::{BUDGET, cost, text_cost, with_omitted};
 
@@ -32,7 +34,7 @@ pub(super) struct Layout {
     /// The result's short fields, with an empty object for each group of texts.
     pub(super) frame: Value,
     pub(super) texts: Vec<Text>,
-    /// Each list with its field in the result.
+    /// Each list with its field in the result. Several may share a field.
     pub(super) lists: Vec<(&'static str, List)>,
     /// The labels of parts that could not be read whole. One may be there many times.
     pub(super) incomplete: Vec<&'static str>,
@@ -42,7 +44,7 @@ impl Layout {
     /// The result, with every cut named in `truncated_sections` and dropped records counted in `omitted`.
     pub(super) fn fit(self, max_chars: Option<usize>, focus: Option<&str>) -> Value {
         let room = self.room(max_chars);
-        let mut granted = share(room, &self.demands(room)).into_iter();
+        let mut granted = self.grants(room).into_iter();
         let (mut result, mut truncated, mut omitted) = (self.frame, self.incomplete, 0);
         for (part, room) in self.texts.into_iter().zip(&mut granted) {
             let mut text = part.text;
@@ -54,12 +56,16 @@ impl Layout {
             }
             result[part.group][part.name] = text.into();
         }
+        let mut fields = BTreeMap::<_, Vec<_>>::new();
         for ((field, mut list), room) in self.lists.into_iter().zip(granted) {
             if !list.fit(room) {
                 truncated.push(field);
             }
             omitted += list.omitted;
-            result[field] = list.items.into();
+            let records = fields.entry(field).or_default();
+            records.extend(list.places.into_iter().zip(list.items));
+            records.sort_by_key(|(place, _)| *place);
+            result[field] = records.iter().map(|(_, record)| record.clone()).collect();
         }
         result["truncated_sections"] = distinct(truncated);
         with_omitted(result, omitted)
@@ -84,17 +90,35 @@ impl Layout {
         limit.saturating_sub(ENVELOPE + cost(&frame)).max(limit / 2)
     }
 
-    /// A demand for each text, then for each list. Pinned records have first call on half of the room.
-    fn demands(&self, room: usize) -> Vec<Demand> {
+    /// The room of each text, then of each list. It is shared twice: first as if there were no
+    /// words of lower authority, which settles what the confirmed ones get, and then among the rest.
+    fn grants(&self, room: usize) -> Vec<usize> {
+        let lists = self.lists.iter().map(|(_, list)| list.rank);
+        let ranks = self.texts.iter().map(|_| Rank::Other).chain(lists);
+        let first = share(room, &self.demands(room / 2, Rank::Lower));
+        let settled: Vec<_> = ranks
+            .zip(first)
+            .map(|(rank, room)| (rank == Rank::Confirmed).then_some(room))
+            .collect();
+        let taken: usize = settled.iter().flatten().sum();
+        let rest =
+            share(room - taken, &self.demands((room / 2).saturating_sub(taken), Rank::Confirmed));
+        settled.into_iter().zip(rest).map(|(settled, rest)| settled.unwrap_or(rest)).collect()
+    }
+
+    /// A demand for each text, then for each list. Lists of the rank `without` ask for nothing.
+    /// Pinned records have first call on `for_pinned` of the room.
+    fn demands(&self, for_pinned: usize, without: Rank) -> Vec<Demand> {
+        let want = |list: &List, count| if list.rank == without { 0 } else { list.want(count) };
         let lists = || self.lists.iter().map(|(_, list)| list);
-        let pinned: Vec<Demand> = lists().map(|list| Demand::of(list.want(list.pinned))).collect();
+        let pinned: Vec<Demand> = lists().map(|list| Demand::of(want(list, list.pinned))).collect();
         let texts = self.texts.iter().map(|part| Demand {
             optional: part.optional,
             ..Demand::of(text_cost(&part.text).min(part.max_cost))
         });
         let lists = lists()
-            .zip(share(room / 2, &pinned))
-            .map(|(list, floor)| Demand { floor, ..Demand::of(list.want(usize::MAX)) });
+            .zip(share(for_pinned, &pinned))
+            .map(|(list, floor)| Demand { floor, ..Demand::of(want(list, usize::MAX)) });
         texts.chain(lists).collect()
     }
 }

@@ -9,11 +9,25 @@ use crate::reply::page::{cost, text_cost};
 /// A text is not shortened below this to make room for further records.
 const USEFUL: usize = 200;
 
+/// Whose words a list holds, which decides when it gets its room.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Rank {
+    /// Words that the owner confirmed. They get their room as if there were no lower ones.
+    Confirmed,
+    /// Words of a lower authority, of which an agent can write any number.
+    Lower,
+    /// Records that have no authority.
+    Other,
+}
+
 /// Records in order of importance.
 pub(super) struct List {
     pub(super) items: Vec<Value>,
+    /// Where each record is shown among those of its field, which may come from several lists.
+    pub(super) places: Vec<usize>,
+    pub(super) rank: Rank,
     /// The field of each record that holds free text.
-    text_field: &'static str,
+    pub(super) text_field: &'static str,
     /// How many of the first records come before anything else in the context.
     pub(super) pinned: usize,
     /// How many records were left out already.
@@ -21,15 +35,16 @@ pub(super) struct List {
 }
 
 impl List {
-    /// Keeps the `pinned` first records and at most `more` others. Only those are made.
+    /// Keeps the `pinned` first records and at most `more` others, each with its place. Only those are made.
     pub(super) fn of(
-        items: impl ExactSizeIterator<Item = Value>,
+        items: impl ExactSizeIterator<Item = (usize, Value)>,
         text_field: &'static str,
         pinned: usize,
         more: usize,
     ) -> Self {
         let omitted = items.len().saturating_sub(pinned + more);
-        Self { items: items.take(pinned + more).collect(), text_field, pinned, omitted }
+        let (places, items) = items.take(pinned + more).unzip();
+        Self { items, places, rank: Rank::Other, text_field, pinned, omitted }
     }
 
     /// The room that the first `count` records need to be whole.

@@ -6,12 +6,15 @@ mod layout;
 mod list;
 mod share;
 
+use std::cmp::Reverse;
+
+use hermes_studio_policy::authority::Authority;
 use hermes_studio_policy::{Keyword, Result, Section};
 use serde_json::{Value, json};
 
 use self::cut::Keep;
 use self::layout::{Layout, Text};
-use self::list::List;
+use self::list::{List, Rank};
 use crate::ops::{CORE_DOCUMENTS, Context, ContextVerdict};
 
 /// The documents that grow at their end, which is therefore what a cut keeps.
@@ -62,21 +65,37 @@ pub fn context(context: Context, max_chars: Option<usize>, focus: Option<&str>) 
             optional: false,
         });
     }
-    let mut lists = vec![
-        ("recent_feedback", verdicts(&context.recent_feedback, OWN_VERDICTS)),
-        ("studio_feedback", verdicts(&context.studio_feedback, OTHER_VERDICTS)),
-        ("tools", List::of(context.tools.iter().map(|tool| json!(tool)), "notes", 0, TOOLS)),
-    ];
+    let mut lists = Vec::new();
+    lists.extend(
+        verdicts(&context.recent_feedback, OWN_VERDICTS).map(|list| ("recent_feedback", list)),
+    );
+    lists.extend(
+        verdicts(&context.studio_feedback, OTHER_VERDICTS).map(|list| ("studio_feedback", list)),
+    );
+    let tools = context.tools.iter().map(|tool| json!(tool));
+    lists.push(("tools", List::of(tools.enumerate(), "notes", 0, TOOLS)));
     if !context.problems.causes.is_empty() {
         let causes = context.problems.causes.iter();
         let problems = causes.map(|cause| json!({"code": cause.code, "message": cause.message}));
-        lists.push(("problems", List::of(problems, "message", 1, PROBLEMS - 1)));
+        lists.push(("problems", List::of(problems.enumerate(), "message", 1, PROBLEMS - 1)));
     }
     Ok(Layout { frame, texts, lists, incomplete: context.problems.incomplete }
         .fit(max_chars, focus))
 }
 
-fn verdicts(verdicts: &[ContextVerdict], more: usize) -> List {
-    let standing = verdicts.partition_point(|verdict| verdict.standing);
-    List::of(verdicts.iter().map(|verdict| json!(verdict)), "reason", standing, more)
+/// The confirmed verdicts, and the others. Together they have every standing verdict, and the
+/// `more` others of the highest authority.
+fn verdicts(verdicts: &[ContextVerdict], mut more: usize) -> [List; 2] {
+    [Rank::Confirmed, Rank::Lower].map(|rank| {
+        let mut part: Vec<_> = verdicts.iter().enumerate().collect();
+        part.retain(|(_, verdict)| {
+            (verdict.authority == Authority::Confirmed) == (rank == Rank::Confirmed)
+        });
+        part.sort_by_key(|(_, verdict)| Reverse((verdict.standing, verdict.authority)));
+        let standing = part.partition_point(|(_, verdict)| verdict.standing);
+        let taken = more.min(part.len() - standing);
+        more -= taken;
+        let items = part.iter().map(|(place, verdict)| (*place, json!(verdict)));
+        List { rank, ..List::of(items, "reason", standing, taken) }
+    })
 }

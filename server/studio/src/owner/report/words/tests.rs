@@ -2,9 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use hermes_studio_policy::authority::Authority;
 use hermes_studio_policy::files::Flaw;
 use hermes_studio_policy::stage::Stage;
-use hermes_studio_policy::verdicts::{Decision, Provenance};
+use hermes_studio_policy::verdicts::Decision;
 use hermes_studio_policy::{Code, package, qa, tasks};
 
 use super::*;
@@ -97,7 +98,7 @@ fn the_code_and_the_catalogues_have_the_same_keys_and_placeholders() {
         ("check", names::<qa::Check>()),
         ("outcome", names::<qa::Outcome>()),
         ("decision", names::<Decision>()),
-        ("provenance", names::<Provenance>()),
+        ("authority", names::<Authority>()),
         ("flaw", names::<Flaw>()),
         ("advice", names::<Code>()),
     ]);

@@ -1,0 +1,165 @@
+//! Recording verdicts.
+
+use std::collections::BTreeSet;
+
+use super::permitted::Permitted;
+use crate::authority::Authority;
+use crate::consent::Consent;
+use crate::facts::{Facts, OtherLog};
+use crate::objections::StudioVerdicts;
+use crate::question::{self, Proposed};
+use crate::records::{FeedbackLog, QaRecord};
+use crate::verdicts::{self, Decision, Item, Reviewer, Verdict};
+use crate::{Digest, Extra, Refusal, Result, Revision, Slug};
+
+/// Permits adding a verdict to the log for each of `items`, bound to its target's present hash.
+pub fn feedback(
+    project: &impl Facts,
+    items: &[Item],
+    reviewer: &Reviewer,
+    consent: Consent,
+    expected: &Revision,
+) -> Result<Permitted> {
+    let (slug, mut log) = (project.slug(), project.list::<FeedbackLog>()?);
+    let (authority, is_first) = (consent.authority(reviewer), log.verdicts.is_empty());
+    let retracts = items.iter().any(|item| item.retracts.is_some());
+    let others = if is_first || retracts { project.other_logs()? } else { Vec::new() };
+    let (mut resolved, mut retracted) = (Vec::new(), Vec::new());
+    for mut item in items.iter().cloned() {
+        let hash = item.target.as_mut().map(|target| resolve_target(project, target)).transpose();
+        let hash = consent.explain(hash)?;
+        let earlier =
+            item.retracts.as_ref().map(|id| find_verdict(slug, &log.verdicts, &others, id));
+        let earlier = consent.explain(earlier.transpose())?;
+        if let Some(earlier) = earlier {
+            verdicts::check_retraction_by(earlier, authority)?;
+            item.retracts = Some(earlier.id.clone());
+        }
+        resolved.push((item, hash));
+        retracted.push(earlier);
+    }
+    // New verdicts are numbered past the last that the QA saw, so that none passes for an earlier one.
+    let seen = project.record::<QaRecord>()?.map_or(0, |qa| qa.verdicts_seen);
+    let last = if is_first { seen.max(last_number_elsewhere(slug, &others)) } else { seen };
+    let mut new =
+        numbered(&log.verdicts, slug, last, resolved, reviewer, authority, &project.now());
+    consent.check_revision(project, expected)?;
+
+    let kept: BTreeSet<_> = new.iter().filter_map(kept_by_owner).collect();
+    let studio =
+        if kept.is_empty() { Default::default() } else { StudioVerdicts::beside(project)? };
+    let objections = studio.against(slug, &log.verdicts, &kept);
+    let lifted_by = |keep: &Verdict| -> Vec<&Verdict> {
+        let lifted = objections.iter().filter(|(bytes, _)| Some(*bytes) == kept_by_owner(keep));
+        lifted.map(|(_, objection)| *objection).collect()
+    };
+    consent.require(|| {
+        let proposed = new.iter().zip(retracted).map(|(verdict, retracted)| Proposed {
+            verdict,
+            retracted,
+            lifted: lifted_by(verdict),
+        });
+        consent.explain(question::about_verdicts(project, &Vec::from_iter(proposed), reviewer))
+    })?;
+    let own_ids: BTreeSet<_> = log.verdicts.iter().map(|verdict| &verdict.id).collect();
+    for keep in &mut new {
+        let ids = lifted_by(keep).into_iter().map(|objection| &objection.id);
+        keep.lifts = ids.filter(|id| !own_ids.contains(id)).cloned().collect();
+    }
+    log.verdicts.extend(new);
+    Permitted::record(project, Some(&log))
+}
+
+/// Permits raising a relayed verdict to `confirmed`. It is the owner's command, and no MCP tool
+/// leads here.
+pub fn owner_confirm(project: &impl Facts, id: &str) -> Result<Permitted> {
+    let mut log = project.list::<FeedbackLog>()?;
+    let found = find_verdict(project.slug(), &log.verdicts, &[], id)?;
+    let (id, before) = (found.id.clone(), found.authority());
+    if before == Authority::Agent {
+        return Err(Refusal::invalid(
+            format!(
+                "{id} is the agent's own verdict. Only one that is said to be yours can be confirmed."
+            ),
+            "Tell the agent what you decide, and it will record that.",
+        ));
+    }
+    for verdict in log.verdicts.iter_mut().filter(|verdict| verdict.id == id) {
+        verdict.authority = Some(Authority::Confirmed);
+    }
+    Permitted::record(project, (before != Authority::Confirmed).then_some(&log))
+}
+
+/// Makes the verdicts that would follow `log`, numbered past its own last and past `last`.
+pub(crate) fn numbered(
+    log: &[Verdict],
+    slug: &Slug,
+    last: usize,
+    items: Vec<(Item, Option<Digest>)>,
+    reviewer: &Reviewer,
+    authority: Authority,
+    now: &str,
+) -> Vec<Verdict> {
+    let numbers = verdicts::sequence(log).max(last).saturating_add(1)..=usize::MAX;
+    let verdict = |((item, target_sha256), number)| Verdict {
+        id: format!("{slug}:V{number}"),
+        item,
+        target_sha256,
+        reviewer: reviewer.clone(),
+        authority: Some(authority),
+        lifts: Vec::new(),
+        recorded: now.to_owned(),
+        extra: Extra::new(),
+    };
+    items.into_iter().zip(numbers).map(verdict).collect()
+}
+
+/// The hash of the verdict's target, if the verdict is the owner's `keep`.
+fn kept_by_owner(verdict: &Verdict) -> Option<Digest> {
+    let keeps = verdict.item.decision == Some(Decision::Keep) && verdict.authority().is_owners();
+    verdict.target_sha256.filter(|_| keeps)
+}
+
+/// Gives `target` the name that the log uses, and finds its hash.
+fn resolve_target(project: &impl Facts, target: &mut String) -> Result<Digest> {
+    let inventory = project.inventory()?;
+    let Some(file) = inventory.find(target) else {
+        let hint = "`target` is the kind of a saved document, or a file in deliverables/.";
+        return Err(Refusal::not_found("document or artifact", target, inventory.targets(), hint));
+    };
+    *target = file.target().to_owned();
+    Ok(file.digest)
+}
+
+/// The highest `n` of any `<own>:V<n>` that another project holds or retracts. A project that had
+/// this slug before may have been renamed or deleted, and its ids must not be given out again.
+fn last_number_elsewhere(own: &Slug, others: &[OtherLog]) -> usize {
+    let prefix = format!("{own}:V");
+    let verdicts = others.iter().flat_map(|(_, log)| log.iter().flatten());
+    let ids = verdicts.flat_map(|verdict| [Some(&verdict.id), verdict.item.retracts.as_ref()]);
+    let numbers = ids.filter_map(|id| id?.strip_prefix(&prefix)?.parse::<u32>().ok());
+    numbers.max().unwrap_or(0) as usize
+}
+
+/// The verdict `id`: `<slug>:V<n>` of any project, or `V<n>` of this one.
+fn find_verdict<'a>(
+    own: &Slug,
+    log: &'a [Verdict],
+    others: &'a [OtherLog],
+    id: &str,
+) -> Result<&'a Verdict> {
+    let id = if id.contains(':') { id.trim().to_owned() } else { format!("{own}:{}", id.trim()) };
+    // The project that the id names is searched first. But an id keeps the slug that its project
+    // had, so after a rename any project may hold it.
+    let named = others.iter().find(|(slug, _)| id.starts_with(&format!("{slug}:")));
+    let elsewhere = named.into_iter().chain(others).flat_map(|(_, log)| log.iter().flatten());
+    let all = log.iter().chain(elsewhere);
+    all.clone().find(|verdict| verdict.id.eq_ignore_ascii_case(&id)).ok_or_else(|| {
+        if let Some((_, Err(unreadable))) = named {
+            return unreadable.clone();
+        }
+        let standing = all.filter(|verdict| verdict.item.standing).map(|verdict| &verdict.id);
+        let hint = "prompt_context gives the ids of the standing verdicts.";
+        Refusal::not_found("verdict", &id, BTreeSet::from_iter(standing), hint)
+    })
+}

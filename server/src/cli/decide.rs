@@ -1,0 +1,104 @@
+//! `confirm`, `retract` and `approve`: the owner's own word, given without the agent.
+
+use hermes_studio_core::ops;
+use hermes_studio_policy::verdicts::Verdict;
+use hermes_studio_policy::{Access, Finding, Slug};
+
+use super::failure::Failure;
+use super::global::{Global, slug};
+use super::terminal::{Cell, Style, Terminal, print_json, size};
+
+#[derive(clap::Args)]
+pub(super) struct Confirm {
+    /// The verdict's id, such as my-project:V3, as `status SLUG` shows it
+    id: String,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(clap::Args)]
+pub(super) struct Retract {
+    /// The verdict's id, such as my-project:V3, as `status SLUG` shows it
+    id: String,
+    /// Why it no longer holds; it is logged with the retraction
+    #[arg(long, value_name = "TEXT")]
+    reason: String,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(clap::Args)]
+pub(super) struct Approve {
+    /// The project
+    #[arg(value_parser = slug)]
+    slug: Slug,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Confirm {
+    pub(super) fn run(self, global: &Global) -> Result<(), Failure> {
+        let (terminal, studio) = (Terminal::detect(), global.open(Access::ReadWrite)?);
+        let committed = ops::wait_for_lock(|| ops::owner_confirm(&studio, &self.id))?;
+        if self.json {
+            return print_json(committed);
+        }
+        let (id, verb) =
+            (&committed.result.id, if committed.changed { "is now" } else { "was already" });
+        terminal.say(Style::Good, &format!("{id} {verb} confirmed. Only you can undo it."))?;
+        show(terminal, &committed.result)
+    }
+}
+
+impl Retract {
+    pub(super) fn run(self, global: &Global) -> Result<(), Failure> {
+        let (terminal, studio) = (Terminal::detect(), global.open(Access::ReadWrite)?);
+        let (retracted, committed) =
+            ops::wait_for_lock(|| ops::owner_retract(&studio, &self.id, &self.reason))?;
+        if self.json {
+            return print_json(committed);
+        }
+        terminal.say(Style::Good, &format!("{} no longer holds. It said:", retracted.id))?;
+        show(terminal, &retracted)
+    }
+}
+
+impl Approve {
+    pub(super) fn run(self, global: &Global) -> Result<(), Failure> {
+        let (terminal, studio) = (Terminal::detect(), global.open(Access::ReadWrite)?);
+        let committed = ops::wait_for_lock(|| ops::owner_approve(&studio, &self.slug))?;
+        if self.json {
+            return print_json(committed);
+        }
+        terminal.say(Style::Bold, "The client would get these, with qa.md and project.json")?;
+        let row = |file: &ops::ApprovedFile| [size(file.bytes), Cell::new(&file.path)];
+        terminal.table([""; 2], committed.result.files.iter().map(row))?;
+        let verb = if committed.changed { "is now" } else { "was already" };
+        let line = format!("{} {verb} approved, until any of its work changes.", self.slug);
+        terminal.say(Style::Good, &line)?;
+        let state = ops::wait_for_lock(|| ops::state(&studio, &self.slug))?;
+        let blockers = state.blockers().map(|blocker| Finding::from(blocker.clone()).message);
+        terminal.list("What still blocks delivery", Style::Warning, blockers)
+    }
+}
+
+fn show(terminal: Terminal, verdict: &Verdict) -> Result<(), Failure> {
+    terminal.facts([
+        ("Verdict", Cell::new(summary(verdict))),
+        ("Reason", Cell::new(&verdict.item.reason)),
+    ])
+}
+
+/// What a verdict says, without its reason: `reject post, standing`.
+pub(super) fn summary(Verdict { item, .. }: &Verdict) -> String {
+    let decision = item.decision.zip(item.target.as_ref());
+    let parts = [
+        decision.map(|(decision, target)| format!("{decision} {target}")),
+        item.standing.then(|| "standing".into()),
+        item.retracts.as_ref().map(|id| format!("retracts {id}")),
+    ];
+    Vec::from_iter(parts.into_iter().flatten()).join(", ")
+}
