@@ -52,10 +52,15 @@ impl Client {
         Self { stdin: child.stdin.take(), child, lines, stderr, last_id: 0 }
     }
 
+    /// Shakes hands as a client that can ask its user. A question that a test does not expect fails it.
     pub(crate) fn initialize(&mut self) -> Value {
+        self.initialize_with(json!({"elicitation": {}}))
+    }
+
+    pub(crate) fn initialize_with(&mut self, capabilities: Value) -> Value {
         let info = json!({"name": "test", "version": "0"});
         let params =
-            json!({"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": info});
+            json!({"protocolVersion": "2025-11-25", "capabilities": capabilities, "clientInfo": info});
         let result = self.result("initialize", params);
         self.send_line(r#"{"jsonrpc":"2.0","method":"notifications/initialized"}"#);
         result
@@ -81,6 +86,23 @@ impl Client {
     #[track_caller]
     pub(crate) fn call(&mut self, tool: &str, arguments: Value) -> Value {
         envelope(&self.request("tools/call", json!({"name": tool, "arguments": arguments})))
+    }
+
+    /// Calls a tool, and gives `answer` if the server asks. Gives the question and the reply.
+    #[track_caller]
+    pub(crate) fn call_answering(&mut self, tool: &str, arguments: Value, answer: Value) -> (Option<String>, Value) {
+        self.send_call(tool, arguments);
+        let message = self.receive();
+        if message["method"] != "elicitation/create" {
+            return (None, envelope(&message));
+        }
+        self.answer(&message["id"], answer);
+        (message["params"]["message"].as_str().map(Into::into), envelope(&self.receive()))
+    }
+
+    /// Answers a request of the server's.
+    pub(crate) fn answer(&mut self, id: &Value, result: Value) {
+        self.send_line(json!({"jsonrpc": "2.0", "id": id, "result": result}).to_string());
     }
 
     /// The project's current revision.

@@ -27,6 +27,8 @@ pub(super) struct Model {
     history: BTreeSet<(File, String)>,
     withheld: BTreeMap<File, Vec<String>>,
     qa: Option<Qa>,
+    /// The texts of each delivery that the owner's last QA of it failed.
+    failed: BTreeSet<BTreeSet<String>>,
 }
 
 struct Qa {
@@ -57,6 +59,7 @@ impl Model {
             history,
             withheld,
             qa: None,
+            failed: BTreeSet::new(),
         }
     }
 
@@ -92,12 +95,16 @@ impl Model {
             Call::Verdict { file, decision, by, standing } => {
                 need(!standing || by == Speaker::Owner, "invalid_argument")?;
                 need(self.files.contains_key(file), "not_found").and(fresh)?;
-                self.verdicts.add(by, standing);
+                self.verdicts.add(by, standing, (decision, self.files[file].clone()));
                 self.qa.iter_mut().for_each(|qa| qa.objected |= decision != "keep");
             }
             Call::Retract { back, by } => self.verdicts.retract(back, by, fresh)?,
             Call::Qa(craft, by) => {
                 fresh.and(need(craft == "fail" || self.is_sound(), "not_ready"))?;
+                if by == Speaker::Owner {
+                    self.failed.remove(&self.leaving());
+                    self.failed.extend((craft == "fail").then(|| self.leaving()));
+                }
                 self.qa = Some(Qa {
                     judged: self.judged(),
                     passed: craft == "pass",
@@ -176,8 +183,16 @@ impl Model {
         files
     }
 
+    /// The texts that a package would hold.
+    fn leaving(&self) -> BTreeSet<String> {
+        let leaves = |file: &str| file == "brief.md" || file.starts_with("deliverables/");
+        self.files.iter().filter(|(file, _)| leaves(file)).map(|(_, text)| text.clone()).collect()
+    }
+
     fn is_ready(&self) -> bool {
-        self.qa() == "current" && !self.tasks.contains(&true)
+        let leaving = self.leaving();
+        let is_objected_to = self.failed.contains(&leaving) || leaving.iter().any(|text| self.verdicts.object_to(text));
+        self.qa() == "current" && !self.tasks.contains(&true) && !is_objected_to
     }
 
     /// Whether the structural check passes.

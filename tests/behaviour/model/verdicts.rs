@@ -18,6 +18,8 @@ struct Verdict {
     standing: bool,
     /// False for a retraction, and for a verdict that has been retracted.
     in_force: bool,
+    /// The decision, and the text of its target. A retraction has none.
+    about: Option<(&'static str, String)>,
 }
 
 impl Verdicts {
@@ -30,8 +32,15 @@ impl Verdicts {
         self.0.iter().nth_back(back).is_some_and(|verdict| verdict.standing && verdict.in_force)
     }
 
-    pub(super) fn add(&mut self, by: Speaker, standing: bool) {
-        self.0.push(Verdict { by, standing, in_force: true });
+    pub(super) fn add(&mut self, by: Speaker, standing: bool, about: (&'static str, String)) {
+        self.0.push(Verdict { by, standing, in_force: true, about: Some(about) });
+    }
+
+    /// Whether the owner's last word on this text objects to it.
+    pub(super) fn object_to(&self, text: &str) -> bool {
+        let owners = self.0.iter().filter(|verdict| verdict.by == Speaker::Owner && verdict.in_force);
+        let last = owners.filter_map(|verdict| verdict.about.as_ref()).rfind(|about| about.1 == text);
+        last.is_some_and(|(decision, _)| *decision != "keep")
     }
 
     pub(super) fn retract(&mut self, back: usize, by: Speaker, fresh: Outcome) -> Outcome {
@@ -39,7 +48,7 @@ impl Verdicts {
         need(by == Speaker::Owner || verdict.by == Speaker::Agent, "invalid_argument")
             .and(fresh)?;
         verdict.in_force = false;
-        self.0.push(Verdict { by, standing: false, in_force: false });
+        self.0.push(Verdict { by, standing: false, in_force: false, about: None });
         Ok(())
     }
 
