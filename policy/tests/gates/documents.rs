@@ -1,131 +1,81 @@
-//! Making a project, saving a document, and the form of `sources`.
+//! Saving a document.
 
-use hermes_studio_policy::Section::{
-    self, Brief, Budget, Canon, Post, Project, Sources, WorldContinuity, WorldRecords,
-};
-use hermes_studio_policy::documents::{check_content, check_size, create, import, save};
-use hermes_studio_policy::{Change, Code, Keyword, Refusal};
-use serde_json::{Value, json};
+use hermes_studio_policy::Section::{self, Post, Sources};
+use hermes_studio_policy::gates::NewText::{Derived, Restored, Sent};
+use hermes_studio_policy::gates::save;
+use hermes_studio_policy::{Code, Keyword, hash};
 
-use crate::{allowed, digest, refused, slug};
-
-#[test]
-fn a_project_is_made_only_where_nothing_is() {
-    let changes = allowed(create(&slug(), false).unwrap());
-    assert_eq!(changes[0], Change::Create);
-    assert_eq!(
-        changes[1..],
-        [Brief, Canon, WorldRecords, WorldContinuity, Project, Budget].map(Change::Write)
-    );
-    refused(create(&slug(), true), Code::AlreadyExists, "`mayak`");
-}
+use crate::project::Project;
+use crate::samples::POST;
+use crate::{digest, refused};
 
 #[test]
-fn an_import_may_bring_anything_but_a_qa() {
-    let permit = import(&slug(), false).unwrap();
-    assert!(permit.allows(Change::Create) && permit.allows(Change::Copy));
-    for &section in Section::ALL {
-        let is_qa = matches!(section, Section::Qa | Section::QaMetadata);
-        assert_eq!(permit.allows(Change::Write(section)), !is_qa, "{section}");
-    }
-    refused(import(&slug(), true), Code::AlreadyExists, "`mayak`");
-}
-
-#[test]
-fn a_save_needs_the_present_hash_and_is_not_told_it() {
-    let (old, now) = (Some(digest(1)), Some(digest(2)));
-    for hash in [None, now] {
-        assert_eq!(allowed(save(Post, hash, hash).unwrap()), [Change::Write(Post)]);
-    }
-    for (expected, current, cause) in
-        [(old, now, "has changed"), (None, now, "already exists"), (old, None, "does not exist")]
-    {
-        let refusal = refused(save(Post, expected, current), Code::Conflict, cause);
-        assert!(!refusal.to_string().contains("0202"));
-    }
-    refused(save(Budget, now, now), Code::ReadOnly, "`budget`");
-}
-
-#[test]
-fn a_document_has_at_most_256_kib() {
-    assert_eq!(check_size(Post, 262_144), Ok(()));
-    refused(check_size(Post, 262_145), Code::TooLarge, "262145");
-}
-
-fn source(field: &str, value: Value) -> Value {
-    let mut source = json!({
-        "id": "S1", "title": "Маяки", "url": "https://example.org/", "accessed": "2026-01-01",
-        "tier": "A", "claim": "Светят", "boundary": "Ночью", "provenance": "Прочитано",
-    });
-    source[field] = value;
-    source
-}
-
-fn sources(entries: &[Value]) -> Result<(), Refusal> {
-    check_content(Sources, &json!(entries).to_string())
-}
-
-#[test]
-fn only_sources_must_be_a_json_array() {
-    assert_eq!(check_content(Section::Research, "{"), Ok(()));
-    assert_eq!(check_content(Sources, "\u{feff}[]"), Ok(()));
-    refused(check_content(Sources, "["), Code::InvalidArgument, "not JSON");
-    refused(check_content(Sources, "{}"), Code::InvalidArgument, "not a JSON array");
-    refused(sources(&[json!(7)]), Code::InvalidArgument, "entry [0] `provenance`");
-}
-
-#[test]
-fn each_field_of_a_source_is_a_non_empty_string() {
-    assert_eq!(sources(&[source("more", json!([1])), source("id", json!("S2"))]), Ok(()));
-    for field in source("id", json!("S1")).as_object().unwrap().keys() {
-        for bad in [json!(" "), json!(null), json!(1)] {
-            refused(
-                sources(&[source(field, bad)]),
-                Code::InvalidArgument,
-                &format!("`{field}` must be a non-empty"),
-            );
+fn the_agent_saves_documents_and_no_other_section() {
+    for &kind in Section::ALL {
+        let mut project = Project::new();
+        let present = (kind == Section::Brief).then(|| hash::of("Бриф"));
+        let saved = project.apply(save(&project, kind, Sent("[]"), present));
+        if kind.is_document() {
+            assert_eq!((saved, project.bytes(kind)), (Ok(vec![kind]), &b"[]"[..]));
+        } else {
+            refused(saved, Code::ReadOnly, kind.name());
         }
     }
 }
 
 #[test]
-fn every_bad_source_is_named_at_once() {
-    for tier in ["A", "B", "C", "D", "d"] {
-        assert_eq!(sources(&[source("tier", json!(tier))]), Ok(()));
-    }
-    let entries = [source("tier", json!("E")), source("url", json!("file:///a"))];
-    for fault in
-        [r#"[0] ("S1") `tier`"#, r#"[1] ("S1") `id` is a duplicate"#, r#"[1] ("S1") `url`"#]
-    {
-        refused(sources(&entries), Code::InvalidArgument, fault);
+fn a_save_needs_the_present_hash_and_is_not_told_it() {
+    let (project, old, now) = (Project::with(&[POST]), Some(digest(1)), hash::of(POST));
+    for new in [Sent("a"), Derived { text: "a", bytes: b"a" }, Restored(b"a")] {
+        assert_eq!(save(&project, Post, new, Some(now)).unwrap().writes, [(Post, b"a".into())]);
+        for (expected, cause) in [(old, "has changed"), (None, "already exists")] {
+            let refusal = refused(save(&project, Post, new, expected), Code::Conflict, cause);
+            assert!(!refusal.to_string().contains(&now.to_string()));
+        }
+        refused(save(&Project::new(), Post, new, old), Code::Conflict, "does not exist");
     }
 }
 
 #[test]
-fn the_list_of_faults_stops_past_a_thousand_and_says_so() {
-    // Each of these entries has eight faults.
-    refused(
-        sources(&vec![json!({}); 200]),
-        Code::InvalidArgument,
-        "from [126] on were not checked",
+fn sending_the_text_that_is_there_needs_no_hash_and_writes_nothing() {
+    let mut project = Project::new();
+    for (stored, sent) in
+        [("Свет", "Свет"), ("\u{feff}Свет", "Свет"), ("\u{feff}Свет", "\u{feff}Свет")]
+    {
+        project.put(POST, stored);
+        for expected in [None, Some(digest(1))] {
+            assert_eq!(project.apply(save(&project, Post, Sent(sent), expected)), Ok(vec![]));
+        }
+        refused(save(&project, Post, Sent("Свет\n"), None), Code::Conflict, "already exists");
+    }
+}
+
+#[test]
+fn a_document_that_cannot_be_read_can_be_replaced_with_its_hash() {
+    let mut project = Project::with(&[POST]);
+    project.unreadable = Some((Post, Code::Corrupt));
+    refused(save(&project, Post, Sent("a"), None), Code::Conflict, "already exists");
+    assert_eq!(
+        project.apply(save(&project, Post, Sent("a"), Some(hash::of(POST)))),
+        Ok(vec![Post])
     );
 }
 
 #[test]
-fn an_address_is_http_with_a_host_and_no_credentials() {
-    let good = "http://a HTTPS://a-b.example.org:8443/x?y=u@v#z https://пример.рф/статья https://[2001:db8::1] \
-                https://[2001:db8::1]:80/ https://example.org?a:b https://example.org/@name";
-    for url in good.split(' ') {
-        assert_eq!(sources(&[source("url", json!(url))]), Ok(()), "{url}");
+fn a_document_has_at_most_256_kib() {
+    let save = |text: &str| save(&Project::new(), Post, Sent(text), None);
+    let full = "я".repeat(131_072);
+    assert!(save(&full).is_ok());
+    refused(save(&(full + "a")), Code::TooLarge, "262145");
+}
+
+#[test]
+fn a_new_text_is_checked_but_a_restored_one_comes_back_as_it_was() {
+    let save = |new| save(&Project::new(), Sources, new, None).map(|permitted| permitted.writes);
+    for new in [Sent("["), Derived { text: "[", bytes: b"[]" }] {
+        refused(save(new), Code::InvalidArgument, "not JSON");
     }
-    let bad = "example.org ftp://example.org javascript:a https:// https:///a https://:80 https://.org \
-               https://me@example.org https://me:pw@example.org https://me:1@example.org https://a\\@example.org \
-               https://example.org:65536 https://example.org:+80 https://[nope] https://example.org/a\nb";
-    for url in bad.split(' ').chain(["https://exa mple.org"]) {
-        refused(
-            sources(&[source("url", json!(url))]),
-            Code::InvalidArgument,
-            "`url` must be HTTP(S)",
-        );
-    }
+    let bytes = "\u{feff}[]".as_bytes();
+    assert_eq!(save(Derived { text: "[]", bytes }), Ok(vec![(Sources, bytes.into())]));
+    assert_eq!(save(Restored(b"[\xff")), Ok(vec![(Sources, b"[\xff".into())]));
 }

@@ -1,30 +1,40 @@
 //! Every gate of the policy, on both sides of each of its edges.
 
-#![allow(deprecated)]
 #![allow(clippy::unwrap_used, reason = "a failure here is a failed test")]
 
-mod delivery;
+mod budget;
+mod compat;
 mod documents;
+mod feedback;
+mod findings;
+mod inventory;
 mod money;
-mod reviews;
+mod moves;
+mod names;
+mod package;
+mod permits;
+mod project;
+mod projects;
+mod qa;
+mod qa_text;
+mod records;
+mod roots;
+mod samples;
+mod sources;
+mod stage;
+mod structure;
 mod tasks;
+mod taste;
+mod verdicts;
 mod vocabulary;
 
-use std::fmt::Debug;
-use std::sync::LazyLock;
+use hermes_studio_policy::{Code, Digest, Finding, Refusal, Revision, Slug};
 
-use hermes_studio_policy::{
-    Change, Claim, Code, Digest, Finding, Keyword, Permit, Refusal, Revision, Section, Slug,
-};
+use crate::project::Project;
 
-static REVISIONS: LazyLock<[Revision; 2]> = LazyLock::new(|| ["0ld", "n0w"].map(Revision::new));
-
-fn fresh() -> Claim<'static> {
-    Claim { expected: &REVISIONS[1], current: &REVISIONS[1] }
-}
-
-fn stale() -> Claim<'static> {
-    Claim { expected: &REVISIONS[0], current: &REVISIONS[1] }
+/// A revision that no project has.
+fn stale() -> Revision {
+    Revision::new("0ld")
 }
 
 fn slug() -> Slug {
@@ -37,27 +47,31 @@ fn digest(byte: u8) -> Digest {
 
 /// The refusal, once it is seen to have this code, a hint, and these words in its message.
 #[track_caller]
-fn refused<T: Debug>(outcome: Result<T, Refusal>, code: Code, words: &str) -> Refusal {
-    let refusal = outcome.unwrap_err();
+fn refused<T>(outcome: Result<T, Refusal>, code: Code, words: &str) -> Refusal {
+    let Err(refusal) = outcome else { panic!("It was not refused with {words:?}.") };
     assert_eq!(refusal.code, code, "{refusal}");
     assert!(refusal.message.contains(words), "{refusal}");
     assert!(!refusal.hint.is_empty());
     refusal
 }
 
+/// Asserts a refusal for a stale revision, which does not give away the project's own.
 #[track_caller]
-fn conflicts<T: Debug>(outcome: Result<T, Refusal>) {
+fn conflicts<T>(project: &Project, outcome: Result<T, Refusal>) {
     let refusal = refused(outcome, Code::Conflict, "`expected_revision` is stale");
-    assert!(!refusal.to_string().contains("n0w"), "the current revision is withheld");
+    let current = serde_json::json!(project.seen());
+    assert!(!refusal.to_string().contains(current.as_str().unwrap()), "{refusal}");
 }
 
-/// Everything that a permit allows.
-fn allowed(permit: Permit) -> Vec<Change> {
-    let writes = Section::ALL.iter().copied().map(Change::Write);
-    let changes = [Change::Create, Change::Export, Change::Move].into_iter().chain(writes);
-    changes.filter(|change| permit.allows(*change)).collect()
+/// The codes of the blockers that closed a gate. There is none if the gate was open.
+#[track_caller]
+fn blocked_by<T>(outcome: Result<T, Refusal>) -> Vec<&'static str> {
+    match outcome {
+        Ok(_) => Vec::new(),
+        refusal => codes(&refused(refusal, Code::NotReady, "").blockers),
+    }
 }
 
-fn codes(findings: &[Finding]) -> Vec<&'static str> {
-    findings.iter().map(|finding| finding.code).collect()
+fn codes<T: Clone + Into<Finding>>(findings: &[T]) -> Vec<&'static str> {
+    findings.iter().map(|finding| finding.clone().into().code).collect()
 }

@@ -110,6 +110,12 @@ fn a_limit_is_inclusive_and_counts_characters() {
 }
 
 #[test]
+fn a_list_needs_at_least_one_item() {
+    assert_eq!(limits::not_empty("items", &[0]), Ok(()));
+    refused(limits::not_empty("items", &[0; 0]), Code::InvalidArgument, "`items` is empty");
+}
+
+#[test]
 fn what_is_not_found_names_the_five_nearest() {
     let known = ["z", "x", "w", "v", "mayak-2", "mayak"];
     let refusal = Refusal::not_found("project", "mayk", known, "Look.");

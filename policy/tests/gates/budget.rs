@@ -1,0 +1,92 @@
+//! Costs, and the cap.
+
+use hermes_studio_policy::facts::Facts;
+use hermes_studio_policy::gates::{self, NewCost};
+use hermes_studio_policy::records::CostLog;
+use hermes_studio_policy::{Code, Section};
+use serde_json::json;
+
+use crate::project::{NOW, Project};
+use crate::samples::money;
+use crate::{conflicts, refused, stale};
+
+fn cost<'a>(amount: &str, description: &'a str) -> NewCost<'a> {
+    NewCost { amount: money(amount), currency: None, description }
+}
+
+#[test]
+fn a_cost_is_positive_and_says_what_it_paid_for() {
+    assert_eq!(cost("0.000001", &"я".repeat(4000)).validate(), Ok(()));
+    refused(cost("0", "кадр").validate(), Code::InvalidArgument, "`amount` is 0");
+    refused(cost("1", " ").validate(), Code::InvalidArgument, "`description`");
+    refused(cost("1", &"я".repeat(4001)).validate(), Code::TooLarge, "`description`");
+}
+
+#[test]
+fn totals_are_exact_and_keep_currencies_and_void_costs_apart() {
+    let mut project = Project::new();
+    for (amount, code) in
+        [("0.1", None), ("500", Some("RUB")), ("4.9", Some("USD")), ("0.000001", None)]
+    {
+        project.spend(amount, code);
+    }
+    let totals = project.totals().unwrap();
+    assert_eq!((totals.remaining.to_string().as_str(), totals.over_cap), ("-0.000001", true));
+    project.apply(gates::owner_void_cost(&project, "C4", None)).unwrap();
+    assert_eq!(
+        json!(project.totals().unwrap()),
+        json!({"currency": "USD", "cap": "5", "spent": "5", "remaining": "0", "over_cap": false, "other_currencies": {"RUB": "500"}})
+    );
+}
+
+#[test]
+fn a_cost_gets_an_id_of_its_own_and_needs_the_present_revision() {
+    let mut project = Project::new();
+    (0..3).for_each(|_| project.spend("9", None));
+    project.edit(Section::Costs, |log| log["costs"] = json!([log["costs"][2], log["costs"][1]]));
+    project.spend("9", None);
+    assert_eq!(
+        project.json(Section::Costs)["costs"][2],
+        json!({"id": "C4", "amount": "9", "currency": "USD", "description": "кадр", "recorded": NOW})
+    );
+    conflicts(&project, gates::record_cost(&project, &cost("1", "кадр"), &stale()));
+}
+
+#[test]
+fn only_the_owner_raises_a_cap() {
+    let mut project = Project::new();
+    let lower = |project: &mut Project, to| {
+        project.apply(gates::lower_cap(project, money(to), &project.seen()))
+    };
+    let refusal =
+        refused(lower(&mut project, "5.000001"), Code::InvalidArgument, "No tool raises a cap");
+    assert!(refusal.hint.contains("hermes-studio budget set-cap mayak 5.000001"));
+    conflicts(&project, gates::lower_cap(&project, money("1"), &stale()));
+    assert_eq!(lower(&mut project, "5"), Ok(vec![]));
+    assert_eq!(lower(&mut project, "4.999999"), Ok(vec![Section::Budget]));
+    refused(lower(&mut project, "5"), Code::InvalidArgument, "above the present 4.999999");
+    project.apply(gates::owner_set_cap(&project, money("50"), Some("Аванс"))).unwrap();
+    assert_eq!(project.totals().unwrap().cap, money("50"));
+    assert_eq!(
+        project.json(Section::Budget)["changes"],
+        json!([
+            {"from": "5", "to": "4.999999", "by": "agent", "reason": null, "recorded": NOW},
+            {"from": "4.999999", "to": "50", "by": "owner", "reason": "Аванс", "recorded": NOW},
+        ])
+    );
+}
+
+#[test]
+fn the_owner_voids_a_cost_once_and_it_stays_in_the_log() {
+    let mut project = Project::new();
+    (0..2).for_each(|_| project.spend("1", None));
+    let mut void = |id, reason| project.apply(gates::owner_void_cost(&project, id, Some(reason)));
+    assert_eq!(void(" c2 ", "Возврат"), Ok(vec![Section::Costs]));
+    assert_eq!(void("C2", "Ещё раз"), Ok(vec![]));
+    refused(void("C3", "Нет"), Code::NotFound, "C1, C2");
+    let costs = project.list::<CostLog>().unwrap().costs;
+    assert_eq!(
+        Vec::from_iter(costs.iter().map(|cost| cost.void_reason())),
+        [None, Some("Возврат")]
+    );
+}

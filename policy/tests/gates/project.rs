@@ -1,0 +1,186 @@
+//! A project in memory, which plays the store's part for the gates.
+
+use std::cell::OnceCell;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use hermes_studio_policy::facts::{Facts, Settings};
+use hermes_studio_policy::files::Flaw;
+use hermes_studio_policy::gates::Permitted;
+use hermes_studio_policy::inventory::{DELIVERABLES, FileInfo, Inventory, display_name};
+use hermes_studio_policy::permit::Change;
+use hermes_studio_policy::records::{self, Budget, Language, Manifest, Record};
+use hermes_studio_policy::{Code, Digest, Refusal, Result, Revision, Section, Slug, hash};
+use serde_json::{Value, json};
+
+use crate::samples::{currency, money};
+
+pub(crate) const NOW: &str = "2026-05-01";
+
+pub(crate) struct Project {
+    pub(crate) slug: Slug,
+    pub(crate) settings: Settings,
+    /// A section that cannot be read as text, and the code of the refusal.
+    pub(crate) unreadable: Option<(Section, Code)>,
+    files: BTreeMap<PathBuf, Vec<u8>>,
+    /// The size and the flaw that a file is reported with, in place of its own.
+    reported: BTreeMap<PathBuf, (u64, Option<Flaw>)>,
+    inventory: OnceCell<Inventory>,
+    manifest: OnceCell<Manifest>,
+}
+
+impl Project {
+    /// A project with a manifest and a brief, in a studio whose default cap is 5 USD.
+    pub(crate) fn new() -> Self {
+        let budget = Budget::new(currency("USD"), money("5"));
+        let mut project = Self {
+            slug: crate::slug(),
+            settings: Settings { language: Language::En, budget },
+            unreadable: None,
+            files: BTreeMap::new(),
+            reported: BTreeMap::new(),
+            inventory: OnceCell::new(),
+            manifest: OnceCell::new(),
+        };
+        let manifest =
+            json!({"format": 1, "title": "Маяк", "created": "2026-01-01", "stage": "brief"});
+        project.put("project.json", manifest.to_string());
+        project.put("brief.md", "Бриф");
+        project
+    }
+
+    /// A new project that also has these files, each with its own path as its text.
+    pub(crate) fn with(paths: &[&str]) -> Self {
+        let mut project = Self::new();
+        paths.iter().for_each(|path| project.put(path, path));
+        project
+    }
+
+    /// Writes a file, as the owner might by hand.
+    pub(crate) fn put(&mut self, path: &str, bytes: impl AsRef<[u8]>) {
+        self.files.insert(path.into(), bytes.as_ref().into());
+        self.forget();
+    }
+
+    /// Adds a file that is reported with this size and this flaw.
+    pub(crate) fn plant(&mut self, path: &str, bytes: u64, flaw: Option<Flaw>) {
+        self.reported.insert(path.into(), (bytes, flaw));
+        self.put(path, path);
+    }
+
+    pub(crate) fn remove(&mut self, path: &str) {
+        self.files.remove(Path::new(path)).unwrap();
+        self.forget();
+    }
+
+    /// Changes a record, as the owner might by hand.
+    pub(crate) fn edit(&mut self, section: Section, change: impl FnOnce(&mut Value)) {
+        let mut record = self.json(section);
+        change(&mut record);
+        self.put(section.path(), record.to_string());
+    }
+
+    /// Makes a gate's writes, once its permit is seen to cover them. Gives the sections written.
+    pub(crate) fn apply(&mut self, answer: Result<Permitted>) -> Result<Vec<Section>> {
+        let permitted = answer?;
+        permitted.permit.check(&self.slug, Some(&self.seen()), &changes(&permitted)).unwrap();
+        for (section, bytes) in &permitted.writes {
+            self.put(section.path(), bytes);
+        }
+        Ok(sections(&permitted))
+    }
+
+    /// The revision that a caller has who has just read the project.
+    pub(crate) fn seen(&self) -> Revision {
+        self.revision().unwrap().clone()
+    }
+
+    pub(crate) fn bytes(&self, section: Section) -> &[u8] {
+        &self.files[Path::new(section.path())]
+    }
+
+    pub(crate) fn json(&self, section: Section) -> Value {
+        serde_json::from_slice(self.bytes(section)).unwrap()
+    }
+
+    fn forget(&mut self) {
+        (self.inventory, self.manifest) = Default::default();
+    }
+
+    fn info(&self, path: &Path, named: &Path) -> FileInfo {
+        let content = &self.files[path];
+        let (bytes, flaw) = *self.reported.get(path).unwrap_or(&(content.len() as u64, None));
+        let (path, on_disk) = (display_name(named), named.into());
+        FileInfo { path, on_disk, bytes, modified_ns: 0, digest: hash::of(content), flaw }
+    }
+}
+
+/// What a commit of the gate's writes would ask its permit for.
+pub(crate) fn changes(permitted: &Permitted) -> Vec<Change> {
+    let writes = permitted.writes.iter();
+    writes
+        .map(|(section, bytes)| Change::Write { section: *section, sha256: hash::of(bytes) })
+        .collect()
+}
+
+pub(crate) fn sections(permitted: &Permitted) -> Vec<Section> {
+    permitted.writes.iter().map(|(section, _)| *section).collect()
+}
+
+impl Facts for Project {
+    fn slug(&self) -> &Slug {
+        &self.slug
+    }
+
+    fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    fn now(&self) -> String {
+        NOW.into()
+    }
+
+    fn inventory(&self) -> Result<&Inventory> {
+        Ok(self.inventory.get_or_init(|| {
+            let counts = |path: &&PathBuf| {
+                path.starts_with(DELIVERABLES) || path.to_str().and_then(Section::at).is_some()
+            };
+            let files = self.files.keys().filter(counts).map(|path| self.info(path, path));
+            Inventory::new(files.collect(), Vec::new())
+        }))
+    }
+
+    fn manifest(&self) -> Result<&Manifest> {
+        let manifest = self.record()?.unwrap();
+        Ok(self.manifest.get_or_init(|| manifest))
+    }
+
+    fn sha256(&self, section: Section) -> Result<Option<Digest>> {
+        Ok(self.files.get(Path::new(section.path())).map(hash::of))
+    }
+
+    fn text(&self, section: Section) -> Result<Option<String>> {
+        if let Some((_, code)) = self.unreadable.filter(|(which, _)| *which == section) {
+            return Err(Refusal::new(code, format!("`{section}` cannot be read."), "Mend it."));
+        }
+        let bytes = self.files.get(Path::new(section.path()));
+        Ok(bytes.map(|bytes| String::from_utf8_lossy(bytes).trim_start_matches('\u{feff}').into()))
+    }
+
+    fn record<R: Record>(&self) -> Result<Option<R>> {
+        let record = self.text(R::SECTION)?.map(|text| records::parse(&text)).transpose();
+        record.map_err(|why| Refusal::new(Code::Corrupt, why, "Mend it."))
+    }
+
+    fn exists(&self, path: &Path) -> Result<bool> {
+        Ok(self.files.keys().any(|file| file.starts_with(path)))
+    }
+
+    fn withheld_files(&self, withheld: &Path, to: &Path) -> Result<Vec<FileInfo>> {
+        let moved = |path: &PathBuf| {
+            let rest = path.strip_prefix(withheld).ok()?;
+            Some(self.info(path, &to.iter().chain(rest).collect::<PathBuf>()))
+        };
+        Ok(self.files.keys().filter_map(moved).collect())
+    }
+}

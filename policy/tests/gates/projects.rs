@@ -1,0 +1,87 @@
+//! Making a project, and importing one.
+
+use hermes_studio_policy::Section::{self, Brief, Budget, Canon, WorldContinuity, WorldRecords};
+use hermes_studio_policy::gates::{self, NewProject, Permitted, Writes};
+use hermes_studio_policy::permit::Change;
+use hermes_studio_policy::{Code, Keyword, Result, TargetKind};
+use serde_json::{Value, from_slice, json};
+
+use crate::project::{NOW, Project, changes, sections};
+use crate::samples::POST;
+use crate::{digest, refused, slug};
+
+fn create(is_taken: bool, copied: Writes) -> Result<Permitted> {
+    let new =
+        NewProject { title: " Маяк ", brief: "Бриф", target_kind: Some(TargetKind::Video) };
+    gates::create(&slug(), is_taken, &new, &Project::new().settings.budget, copied, NOW)
+}
+
+#[test]
+fn a_project_needs_a_title_and_a_brief() {
+    let check =
+        |title: &str, brief: &str| NewProject { title, brief, target_kind: None }.validate();
+    assert_eq!(check(&"я".repeat(200), &"я".repeat(131_072)), Ok(()));
+    refused(check(" ", "a"), Code::InvalidArgument, "`title`");
+    refused(check("a", " "), Code::InvalidArgument, "`brief`");
+    refused(check(&"я".repeat(201), "a"), Code::TooLarge, "`title`");
+    refused(check("a", &"я".repeat(131_073)), Code::TooLarge, "`brief`");
+}
+
+#[test]
+fn a_project_is_made_only_where_nothing_is() {
+    let made = create(false, vec![]).unwrap();
+    assert_eq!(made.permit.check(&slug(), None, &changes(&made)), Ok(()));
+    let over_another = made.permit.check(&slug(), Some(&Project::new().seen()), &changes(&made));
+    refused(over_another, Code::Internal, "`mayak`");
+    refused(create(true, vec![]), Code::AlreadyExists, "`mayak`");
+}
+
+#[test]
+fn a_new_project_has_the_default_budget_and_takes_only_the_world_from_another() {
+    let made =
+        create(false, Section::ALL.iter().map(|section| (*section, b"old".into())).collect())
+            .unwrap();
+    assert_eq!(
+        sections(&made),
+        [Section::Project, Budget, Brief, Canon, WorldRecords, WorldContinuity]
+    );
+    let json = |position: usize| from_slice::<Value>(&made.writes[position].1).unwrap();
+    assert_eq!(
+        json(0),
+        json!({"format": 1, "slug": "mayak", "title": "Маяк", "created": NOW, "stage": "brief", "target_kind": "video"})
+    );
+    assert_eq!(json(1), json!({"format": 1, "currency": "USD", "cap": "5", "changes": []}));
+    assert_eq!(made.writes[2..4], [(Brief, "Бриф".into()), (Canon, "old".into())]);
+}
+
+#[test]
+fn an_import_may_bring_anything_but_a_qa() {
+    for &section in Section::ALL {
+        let imported = gates::owner_import(&slug(), false, vec![(section, b"old".into())], []);
+        if matches!(section, Section::Qa | Section::QaMetadata) {
+            refused(imported, Code::Internal, section.name());
+        } else {
+            let imported = imported.unwrap();
+            assert_eq!(sections(&imported), [section]);
+            assert_eq!(imported.permit.check(&slug(), None, &changes(&imported)), Ok(()));
+        }
+    }
+    refused(gates::owner_import(&slug(), true, vec![], []), Code::AlreadyExists, "`mayak`");
+}
+
+#[test]
+fn an_import_copies_only_into_deliverables_and_imported_and_never_to_a_section() {
+    let import =
+        |path: &str| gates::owner_import(&slug(), false, vec![], [(path.into(), digest(1))]);
+    for path in ["deliverables/a.png", "imported/qa.json"] {
+        let permit = import(path).unwrap().permit;
+        let copy = |byte| {
+            permit.check(&slug(), None, &[Change::Copy { path: path.into(), sha256: digest(byte) }])
+        };
+        assert_eq!(copy(1), Ok(()));
+        refused(copy(2), Code::Internal, path);
+    }
+    for path in [POST, "qa.json", "a.png", "exports/a.zip", "imported-2/a.png"] {
+        refused(import(path), Code::Internal, path);
+    }
+}

@@ -1,0 +1,122 @@
+//! Arguments for the gates, and the steps that bring a project to where a test starts.
+
+use hermes_studio_policy::budget::{Currency, Money};
+use hermes_studio_policy::facts::Facts;
+use hermes_studio_policy::gates::{self, NewCost, NewQa};
+use hermes_studio_policy::qa::{Answer, Check, Checks, Outcome};
+use hermes_studio_policy::records::FeedbackLog;
+use hermes_studio_policy::stage::Stage;
+use hermes_studio_policy::tasks::{Edit, Status};
+use hermes_studio_policy::verdicts::{Item, Provenance, Reviewer, Verdict};
+use hermes_studio_policy::{Keyword, Result, Section};
+use serde_json::{Value, from_value, json};
+
+use crate::project::Project;
+
+pub(crate) const POST: &str = "deliverables/post.md";
+
+pub(crate) fn money(text: &str) -> Money {
+    Money::parse("amount", text).unwrap()
+}
+
+pub(crate) fn currency(text: &str) -> Currency {
+    Currency::parse("currency", text).unwrap()
+}
+
+pub(crate) fn edit(fields: &Value) -> Edit {
+    let text = |field| fields[field].as_str().map(String::from);
+    let mut edit = Edit::default();
+    (edit.id, edit.title, edit.note) = (text("id"), text("title"), text("note"));
+    edit.status = text("status").and_then(|word| Status::parse(&word));
+    edit.depends_on = from_value(fields["depends_on"].clone()).unwrap();
+    edit
+}
+
+pub(crate) fn edits(items: Value) -> Vec<Edit> {
+    items.as_array().unwrap().iter().map(edit).collect()
+}
+
+/// Five passing checks, but for one.
+pub(crate) fn checks(check: Check, status: Outcome, evidence: &str) -> Checks {
+    let pass = |&check| (check, Answer::new(Outcome::Pass, format!("Looked at {check}")));
+    let mut checks: Checks = Check::ALL.iter().map(pass).collect();
+    checks.insert(check, Answer::new(status, evidence.into()));
+    checks
+}
+
+pub(crate) fn craft(status: Outcome) -> Checks {
+    checks(Check::Craft, status, "Один кадр, одно движение")
+}
+
+pub(crate) fn agent() -> Reviewer {
+    Reviewer::new(Provenance::AgentSelfReview, None).unwrap()
+}
+
+pub(crate) fn user() -> Reviewer {
+    Reviewer::new(Provenance::User, Some("1 мая: «да»".into())).unwrap()
+}
+
+pub(crate) fn item(mut fields: Value) -> Item {
+    fields.as_object_mut().unwrap().entry("reason").or_insert("Почему".into());
+    from_value(fields).unwrap()
+}
+
+pub(crate) fn says(decision: &str, target: &str) -> Value {
+    json!({"decision": decision, "target": target})
+}
+
+/// A verdict as a log holds it.
+pub(crate) fn verdict(id: &str, fields: Value, reviewer: &Reviewer) -> Verdict {
+    let mut stored = json!(item(fields));
+    (stored["id"], stored["recorded"]) = (json!(id), json!("today"));
+    stored["provenance"] = json!(reviewer.provenance);
+    from_value(stored).unwrap()
+}
+
+impl Project {
+    /// A project with a post and these files, which has passed its QA and is `ready`.
+    pub(crate) fn ready(paths: &[&str]) -> Self {
+        let mut project = Self::with(&[paths, &[POST]].concat());
+        project.review(Outcome::Pass, &user()).unwrap();
+        project.set_stage(Stage::Ready).unwrap();
+        project
+    }
+
+    pub(crate) fn set_stage(&mut self, stage: Stage) -> Result<Vec<Section>> {
+        self.apply(gates::set_stage(self, stage, &self.seen()))
+    }
+
+    /// Records a QA in which only the craft may fail.
+    pub(crate) fn review(&mut self, outcome: Outcome, reviewer: &Reviewer) -> Result<Vec<Section>> {
+        let new = NewQa { checks: &craft(outcome), limitations: &[], reviewer };
+        self.apply(gates::qa(self, &new, &self.seen()))
+    }
+
+    /// Records verdicts in a studio that has no other project.
+    pub(crate) fn judge(&mut self, items: &[Value], reviewer: &Reviewer) -> Result<Vec<Section>> {
+        let items: Vec<_> = items.iter().cloned().map(item).collect();
+        self.apply(gates::feedback(self, || Ok(Vec::new()), &items, reviewer, &self.seen()))
+    }
+
+    pub(crate) fn verdicts(&self) -> Vec<Verdict> {
+        self.list::<FeedbackLog>().unwrap().verdicts
+    }
+
+    pub(crate) fn add_tasks(&mut self, items: Value) -> Result<Vec<usize>> {
+        let (permitted, positions) = gates::add_tasks(self, &edits(items))?;
+        self.apply(Ok(permitted)).map(|_| positions)
+    }
+
+    pub(crate) fn set_tasks(&mut self, items: Value) -> Result<Vec<usize>> {
+        let (permitted, positions) = gates::set_tasks(self, &edits(items), &self.seen())?;
+        self.apply(Ok(permitted)).map(|_| positions)
+    }
+
+    pub(crate) fn spend(&mut self, amount: &str, code: Option<&str>) {
+        let code = code.map(currency);
+        let cost =
+            NewCost { amount: money(amount), currency: code.as_ref(), description: "кадр" };
+        let written = self.apply(gates::record_cost(self, &cost, &self.seen()));
+        assert_eq!(written, Ok(vec![Section::Costs]));
+    }
+}

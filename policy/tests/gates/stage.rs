@@ -1,0 +1,46 @@
+//! The gate in front of `ready`.
+
+use hermes_studio_policy::qa::Outcome;
+use hermes_studio_policy::stage::Stage;
+use hermes_studio_policy::{Code, Keyword, Section, gates};
+use serde_json::json;
+
+use crate::project::Project;
+use crate::samples::{POST, agent};
+use crate::{blocked_by, conflicts, refused, stale};
+
+#[test]
+fn ready_needs_a_current_qa_and_every_task_finished() {
+    let mut project = Project::with(&[POST]);
+    assert_eq!(blocked_by(project.set_stage(Stage::Ready)), ["qa_missing"]);
+    project.review(Outcome::Fail, &agent()).unwrap();
+    assert_eq!(blocked_by(project.set_stage(Stage::Ready)), ["qa_failed"]);
+    let items =
+        ["done", "cancelled", "blocked"].map(|status| json!({"title": status, "status": status}));
+    project.add_tasks(json!(items)).unwrap();
+    project.put(POST, "Иначе");
+    assert_eq!(blocked_by(project.set_stage(Stage::Ready)), ["qa_stale", "tasks_open"]);
+    project.review(Outcome::Pass, &agent()).unwrap();
+    refused(project.set_stage(Stage::Ready), Code::NotReady, "1 (T3)");
+    project.set_tasks(json!([{"id": "T3", "status": "done"}])).unwrap();
+    assert_eq!(project.set_stage(Stage::Ready), Ok(vec![Section::Project]));
+}
+
+#[test]
+fn only_ready_has_a_gate() {
+    for &stage in Stage::ALL {
+        let mut project = Project::new();
+        conflicts(&project, gates::set_stage(&project, stage, &stale()));
+        assert_eq!(project.set_stage(stage).is_err(), stage == Stage::Ready);
+    }
+}
+
+#[test]
+fn a_new_stage_changes_nothing_else_and_the_same_stage_writes_nothing() {
+    let mut project = Project::new();
+    project.edit(Section::Project, |manifest| manifest["client"] = json!("Порт"));
+    assert_eq!(project.set_stage(Stage::Brief), Ok(vec![]));
+    assert_eq!(project.set_stage(Stage::Review), Ok(vec![Section::Project]));
+    let manifest = project.json(Section::Project);
+    assert_eq!(["stage", "title", "client"].map(|key| &manifest[key]), ["review", "Маяк", "Порт"]);
+}

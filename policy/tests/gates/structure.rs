@@ -1,0 +1,136 @@
+//! The structural check.
+
+use hermes_studio_policy::delivery::{full_check, structure};
+use hermes_studio_policy::files::Flaw;
+use hermes_studio_policy::{Code, Finding, Keyword, Section};
+use serde_json::json;
+
+use crate::project::Project;
+use crate::samples::{POST, agent, says};
+use crate::{codes, refused};
+
+const README: &str = "deliverables/README.md";
+const PROMPTS: &str = "deliverables/video-prompts.md";
+
+fn findings(project: &Project) -> Vec<Finding> {
+    structure(project).unwrap().blockers.into_iter().map(Into::into).collect()
+}
+
+fn blockers(project: &Project) -> Vec<&'static str> {
+    codes(&findings(project))
+}
+
+#[test]
+fn a_delivery_needs_a_brief_and_something_besides_the_readme() {
+    let mut project = Project::with(&[README]);
+    project.put("brief.md", " \n");
+    project.put(POST, " \n");
+    project.put("deliverables/a.txt", "");
+    assert_eq!(blockers(&project), ["brief_missing", "no_deliverables"]);
+    project.put("deliverables/a.txt", "a");
+    project.remove("brief.md");
+    assert_eq!(blockers(&project), ["brief_missing"]);
+    assert!(blockers(&Project::with(&[POST])).is_empty());
+}
+
+#[test]
+fn a_delivery_has_at_most_300_files_and_100_mib() {
+    let mut project = Project::new();
+    (0..300).for_each(|number| project.put(&format!("deliverables/{number}.png"), "a"));
+    assert!(blockers(&project).is_empty());
+    project.put(POST, "a");
+    assert_eq!(blockers(&project), ["too_many_files"]);
+    let total = |last| {
+        let mut project = Project::new();
+        project.plant("deliverables/a.png", (100 << 20) - 1, None);
+        project.plant("deliverables/b.png", last, None);
+        blockers(&project)
+    };
+    assert!(total(1).is_empty());
+    assert_eq!([total(2), total(u64::MAX)], [["total_too_large"]; 2]);
+}
+
+#[test]
+fn a_flawed_file_is_named_with_its_flaw() {
+    let words = [
+        "symbolic link",
+        "hard link",
+        "not a plain file",
+        "mount",
+        "33554432",
+        "16 folders",
+        "permissions",
+    ];
+    assert_eq!(Flaw::ALL.len(), words.len());
+    for (&flaw, words) in Flaw::ALL.iter().zip(words) {
+        let mut project = Project::new();
+        project.plant("deliverables/кадр.png", 1, Some(flaw));
+        let mut found = findings(&project);
+        let Finding { code, message, .. } = found.pop().unwrap();
+        assert_eq!(code, flaw.name());
+        assert!(message.contains("кадр.png") && message.contains(words), "{message}");
+        let is_no_file = matches!(flaw, Flaw::Symlink | Flaw::Special | Flaw::TooDeep);
+        assert_eq!(codes(&found), Vec::from_iter(is_no_file.then_some("no_deliverables")));
+    }
+}
+
+#[test]
+fn a_document_that_is_not_text_is_a_blocker_but_a_failing_disk_is_an_error() {
+    let mut project = Project::with(&[POST, README]);
+    project.unreadable = Some((Section::DeliveryReadme, Code::Corrupt));
+    assert_eq!(
+        findings(&project),
+        [Finding::new("corrupt", "`delivery_readme` cannot be read. Mend it.")]
+    );
+    project.unreadable = Some((Section::DeliveryReadme, Code::Io));
+    refused(structure(&project), Code::Io, "`delivery_readme`");
+}
+
+#[test]
+fn a_prompt_only_project_says_so_in_its_brief_and_its_readme() {
+    let mut for_video = Project::with(&[POST]);
+    for_video.edit(Section::Project, |manifest| manifest["target_kind"] = json!("video"));
+    for_video.put("deliverables/empty.mp4", "");
+    for mut project in [Project::with(&[PROMPTS]), for_video] {
+        for notice in ["NO VIDEO\r\nwas generated.", "(видео не создавалось)", "本项目未生成视频。"]
+        {
+            for silent in [Section::Brief, Section::DeliveryReadme] {
+                project.put("brief.md", notice);
+                project.put(README, notice);
+                let found = structure(&project).unwrap();
+                assert!(
+                    found.blockers.is_empty()
+                        && found.warnings.is_empty()
+                        && !found.video_generated
+                );
+                project.put(silent.path(), "Ни слова");
+                assert_eq!(blockers(&project), ["video_notice_missing"]);
+                let words = format!("`{silent}` must say \"No video was generated\"");
+                assert!(findings(&project)[0].message.contains(&words));
+            }
+        }
+    }
+}
+
+#[test]
+fn a_real_video_needs_no_notice_and_one_beside_it_warns() {
+    let mut project = Project::with(&[PROMPTS, "deliverables/a.mp4"]);
+    project.put(README, "Видео не создавалось");
+    let found = structure(&project).unwrap();
+    assert!(found.blockers.is_empty() && found.video_generated);
+    assert_eq!(codes(&found.warnings), ["video_notice_beside_video"]);
+}
+
+#[test]
+fn overspending_and_an_unanswered_objection_warn_but_do_not_block() {
+    let mut project = Project::with(&[POST]);
+    let warnings = |project: &Project| codes(&full_check(project).unwrap().warnings);
+    project.spend("5", None);
+    assert!(warnings(&project).is_empty());
+    project.spend("0.01", None);
+    project.judge(&[says("revise", "post")], &agent()).unwrap();
+    assert_eq!(warnings(&project), ["over_cap", "feedback_unresolved"]);
+    assert!(full_check(&project).unwrap().blockers.is_empty());
+    project.put(POST, "Иначе");
+    assert_eq!(warnings(&project), ["over_cap"]);
+}
