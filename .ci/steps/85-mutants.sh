@@ -1,6 +1,3 @@
-# Every mutant of the policy must fail one of its tests. Arguments go to `cargo mutants`.
-source .ci/lib.sh
-cargo_tool cargo-mutants 27.1.0
-
-# Each job builds in its own copy of the source, so they must not share a target folder.
-env -u CARGO_TARGET_DIR cargo mutants --package hermes-studio-policy --jobs 2 "$@"
+# Every eighth mutant of the policy. All of them would take this run past an hour on two cores,
+# so `.ci/all-mutants` runs by name and in the scheduled workflow.
+.ci/all-mutants --shard 0/8 --sharding round-robin

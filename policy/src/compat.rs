@@ -5,8 +5,8 @@
 
 #![allow(deprecated, reason = "these items use each other")]
 
-use crate::gates::permitted::check_revision;
 pub use crate::keyword::Keyword as Word;
+use crate::permit::check_revision;
 use crate::{Refusal, Revision, Section};
 
 /// One thing that a commit does.

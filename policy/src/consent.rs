@@ -6,10 +6,10 @@
 
 use crate::authority::Authority;
 use crate::facts::Facts;
-use crate::gates::permitted::check_revision;
-use crate::refusal::{Answer, Question};
+use crate::permit::check_revision;
+use crate::refusal::{Answer, Question, QuestionHash};
 use crate::verdicts::Reviewer;
-use crate::{Code, Digest, Refusal, Result, Revision};
+use crate::{Code, Refusal, Result, Revision};
 
 /// What the owner has to do with a call. No argument of a tool can make the last two.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,7 +19,7 @@ pub enum Consent {
     /// The caller wants confirmation, and the owner has not given it.
     Wanted,
     /// The owner accepted the question that has this [`Question::digest`].
-    Accepted(Digest),
+    Accepted(QuestionHash),
     /// The owner runs the command themselves.
     CommandLine,
 }

@@ -66,7 +66,7 @@ pub use keyword::Keyword;
 pub use names::{Digest, Revision, Slug, TargetKind};
 pub use permit::Writable;
 #[doc(hidden)]
-pub use refusal::{Answer, Question};
+pub use refusal::{Answer, Question, QuestionHash};
 pub use refusal::{Code, Finding, Refusal, Result};
 pub use sections::{Role, Section};
 

@@ -65,3 +65,16 @@ impl Permit {
         Err(Refusal::bug(format!("The policy did not permit {what}. Nothing was changed.")))
     }
 }
+
+/// Refuses a caller who has not seen the project as it now is. The refusal withholds the
+/// current revision, so that the caller has to look again.
+pub(crate) fn check_revision(expected: &Revision, current: &Revision) -> Result<()> {
+    if expected == current {
+        return Ok(());
+    }
+    Err(Refusal::new(
+        Code::Conflict,
+        "`expected_revision` is stale: the project has changed since it was read.",
+        "Call read_project, see what changed, then call again with its `revision`.",
+    ))
+}

@@ -2,8 +2,6 @@
 
 use serde::Serialize;
 
-use crate::Digest;
-
 keywords! {
     /// Why a call was refused.
     Code {
@@ -26,10 +24,14 @@ pub struct Question {
     /// All that the owner is shown.
     pub text: String,
     /// The hash of the text, and of the bytes that it is about.
-    pub digest: Digest,
+    pub digest: QuestionHash,
     /// How the owner can do the same without being asked, in words for the agent.
     pub(crate) otherwise: String,
 }
+
+/// Tells one question from every other.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct QuestionHash(pub(crate) [u8; 32]);
 
 impl Question {
     /// The refusal of a call whose question was not accepted.
@@ -37,8 +39,8 @@ impl Question {
         let (cause, advice) = match answer {
             Answer::Declined => (
                 "The owner declined",
-                "Do not record it in another way; ask what they want. Some clients decline \
-                 without showing the question. If the owner saw none,",
+                "Ask what they want, and record nothing against their answer. Some clients \
+                 decline without showing the question. Only if the owner says that they saw none,",
             ),
             Answer::Cancelled => (
                 "The owner did not answer",

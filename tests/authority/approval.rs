@@ -41,7 +41,10 @@ fn the_question_lists_what_would_leave_and_nothing_else() {
     project.save("decisions", "Своё");
     let (question, _) = approve(&mut project, "accept");
     let quoted: Vec<_> = question.lines().filter_map(|line| line.strip_prefix("> ")).collect();
-    assert_eq!(quoted, ["«Маяк»", "«brief.md»", "«deliverables/post.md»", "«deliverables/кадры/1.png»"]);
+    assert_eq!(
+        quoted,
+        ["«Маяк»", "«brief.md»", "«deliverables/post.md»", "«deliverables/кадры/1.png»"]
+    );
 }
 
 #[test]

@@ -14,7 +14,10 @@ fn confirm_raises_a_relayed_verdict_and_no_other() {
     project.say("agent", verdict("post", "keep"));
     for words in ["is now confirmed", "was already confirmed"] {
         let (code, printed) = project.command(&["confirm", "p:v1"]);
-        assert!(code == 0 && printed.contains(words) && printed.contains("Так решено"), "{printed}");
+        assert!(
+            code == 0 && printed.contains(words) && printed.contains("Так решено"),
+            "{printed}"
+        );
     }
     for (id, words) in [("p:V2", "the agent's own"), ("p:V9", "no verdict"), ("V1", "p:V1")] {
         let (code, printed) = project.command(&["confirm", id]);
@@ -22,7 +25,8 @@ fn confirm_raises_a_relayed_verdict_and_no_other() {
     }
     project.say("relayed", verdict("post", "keep"));
     assert!(project.is_objected_to("p"));
-    let status: Value = serde_json::from_str(&project.command(&["status", "p", "--json"]).1).unwrap();
+    let status: Value =
+        serde_json::from_str(&project.command(&["status", "p", "--json"]).1).unwrap();
     assert_eq!(column(&status["verdicts"], "authority"), ["confirmed", "agent", "relayed"]);
 }
 
@@ -59,7 +63,9 @@ fn call_never_confirms_and_read_only_stops_the_commands() {
         assert_fields(error, json!({"code": "not_confirmed", "answer": "unsupported"}));
         assert!(code == 1 && printed.contains(command), "{printed}");
     }
-    for command in [&["confirm", "p:V1"][..], &["retract", "p:V1", "--reason", "x"], &["approve", "p"]] {
+    for command in
+        [&["confirm", "p:V1"][..], &["retract", "p:V1", "--reason", "x"], &["approve", "p"]]
+    {
         assert_eq!(project.command(&[command, &["--read-only"]].concat()).0, 1);
     }
     assert!(project.studio.snapshot() == before);

@@ -8,7 +8,8 @@ use crate::words::*;
 fn confirmed_in(project: &mut TestProject, slug: &str, max_chars: usize) -> Vec<Value> {
     let arguments = json!({"slug": slug, "target_kind": "text", "max_chars": max_chars});
     let context = project.ok("prompt_context", arguments);
-    let verdicts = ["recent_feedback", "studio_feedback"].map(|list| context[list].as_array().unwrap().clone());
+    let verdicts = ["recent_feedback", "studio_feedback"]
+        .map(|list| context[list].as_array().unwrap().clone());
     verdicts.concat().into_iter().filter(|verdict| verdict["authority"] == "confirmed").collect()
 }
 

@@ -17,7 +17,9 @@ fn with_rejected_picture(authority: &str) -> TestProject {
 
 /// Each authority that objects, each that answers, and whether the objection then stands.
 fn pairs() -> impl Iterator<Item = (&'static str, &'static str, bool)> {
-    (1..3).flat_map(|first| (0..3).map(move |second| (AUTHORITIES[first], AUTHORITIES[second], second < first)))
+    (1..3).flat_map(|first| {
+        (0..3).map(move |second| (AUTHORITIES[first], AUTHORITIES[second], second < first))
+    })
 }
 
 #[test]
@@ -46,7 +48,10 @@ fn a_failed_qa_is_undone_only_by_a_qa_of_equal_or_higher_authority() {
     for (fails, passes, stands) in pairs() {
         let mut project = TestProject::with_post();
         assert_fields(&project.say(fails, qa("fail")), json!({"qa": "failed", "authority": fails}));
-        assert_fields(&project.say(passes, qa("pass")), json!({"qa": "current", "authority": passes}));
+        assert_fields(
+            &project.say(passes, qa("pass")),
+            json!({"qa": "current", "authority": passes}),
+        );
         assert_eq!(project.is_objected_to("p"), stands, "{fails}, then {passes}");
     }
 }

@@ -29,7 +29,10 @@ fn question_with(text: &str) -> String {
 #[test]
 fn hostile_text_cannot_pass_for_the_servers_words() {
     let frame = |question: &str| -> Vec<String> {
-        question.split('\n').map(|line| if line.starts_with("> «") { "> " } else { line }.into()).collect()
+        question
+            .split('\n')
+            .map(|line| if line.starts_with("> «") { "> " } else { line }.into())
+            .collect()
     };
     let plain = frame(&question_with("x"));
     assert_eq!(plain.iter().filter(|line| *line == "> ").count(), 4);
@@ -37,12 +40,36 @@ fn hostile_text_cannot_pass_for_the_servers_words() {
         let question = question_with(text);
         assert_eq!(frame(&question), plain, "{question}");
         for quoted in question.split('\n').filter_map(|line| line.strip_prefix("> ")) {
-            let is_visible = |c: char| c == ' ' || c.is_ascii_graphic() || "«»\u{336}".contains(c) || ('！'..='～').contains(&c);
+            let is_visible = |c: char| {
+                c == ' '
+                    || c.is_ascii_graphic()
+                    || "«»\u{336}".contains(c)
+                    || ('！'..='～').contains(&c)
+            };
             assert!(quoted.chars().all(is_visible), "{quoted:?}");
             assert!(!quoted.contains(['<', '>', '[', '*', '`', '|', '~', '&', '\\']), "{quoted}");
             assert!(quoted.matches('\u{336}').count() <= 2);
         }
     }
+}
+
+#[test]
+fn nothing_in_a_quotation_looks_like_a_secret_that_a_client_would_mask() {
+    for pattern in [
+        "-----BEGIN",
+        "TOKEN=",
+        "Authorization:",
+        "sk-abcdefghijk",
+        "eyJ",
+        "+79001234567",
+        "12345678:",
+        "a://b@",
+    ] {
+        let question = question_with(&format!("see {pattern} here"));
+        assert!(!question.contains(pattern), "{question}");
+    }
+    let ordinary = "9:16, ask-me, a+b, risk_1, me@example.org";
+    assert!(question_with(ordinary).contains(ordinary));
 }
 
 #[test]
@@ -57,7 +84,17 @@ fn the_question_shows_every_item_in_the_studios_language() {
     ];
     let question = project.review(by("confirmed", feedback(items)), "decline").0.unwrap();
     let mut rest = question.as_str();
-    for part in ["Проект p", "Маяк", "ПОСТОЯННОЕ", "Доработать", "post", reason, "ОТМЕНИТЬ постоянное правило p:V1", "Без дронов", "Уже можно"] {
+    for part in [
+        "Проект p",
+        "Маяк",
+        "ПОСТОЯННОЕ",
+        "Доработать",
+        "post",
+        reason,
+        "ОТМЕНИТЬ постоянное правило p:V1",
+        "Без дронов",
+        "Уже можно",
+    ] {
         rest = rest.split_once(part).unwrap_or_else(|| panic!("no {part} in {question}")).1;
     }
 }
@@ -74,7 +111,9 @@ fn a_keep_says_which_objection_it_lifts_even_under_another_name() {
 #[test]
 fn the_owner_is_never_asked_to_accept_what_they_cannot_be_shown() {
     let mut project = TestProject::with_post();
-    let asked = |project: &mut TestProject, length| project.review(by("confirmed", feedback([rule(&"я".repeat(length))])), "decline");
+    let asked = |project: &mut TestProject, length| {
+        project.review(by("confirmed", feedback([rule(&"я".repeat(length))])), "decline")
+    };
     let room = 3_000 - asked(&mut project, 1).0.unwrap().chars().count() + 1;
     assert_eq!(asked(&mut project, room).0.unwrap().chars().count(), 3_000);
     let (question, reply) = asked(&mut project, room + 1);

@@ -36,7 +36,10 @@ fn work_goes_on_while_a_question_is_open() {
     let (call, id) = ask(&mut project, verdict("post", "reject"));
     project.client.result("ping", json!({}));
     project.save("journal", "Жду ответа");
-    project.studio.serve().ok(SAVE, json!({"slug": "p", "kind": "script", "text": "Из другого процесса"}));
+    project
+        .studio
+        .serve()
+        .ok(SAVE, json!({"slug": "p", "kind": "script", "text": "Из другого процесса"}));
     project.refused_change(REVIEW, by("confirmed", verdict("brief", "keep")), "busy", "still open");
     accept(&mut project, &id);
     assert_eq!(reply_to(&mut project, call)["result"]["verdicts"][0]["authority"], "confirmed");
@@ -48,7 +51,9 @@ fn a_change_to_what_was_shown_is_a_conflict() {
     let changes: [Change; 3] = [
         |project| project.write_file("deliverables/post.md", "Подмена"),
         |project| project.remove("deliverables/post.md"),
-        |project| project.edit_record("project.json", |manifest| manifest["title"] = "Другой".into()),
+        |project| {
+            project.edit_record("project.json", |manifest| manifest["title"] = "Другой".into())
+        },
     ];
     for arguments in [verdict("post", "keep"), qa("pass"), json!({"action": "approve"})] {
         for change in changes {
@@ -82,9 +87,15 @@ fn only_a_well_formed_acceptance_records_anything() {
         (json!({"error": {"code": -32601, "message": "no such method"}}), "unsupported"),
     ] {
         let (call, id) = ask(&mut project, verdict("post", "keep"));
-        project.client.send_line(merged(json!({"jsonrpc": "2.0", "id": id}), response.clone()).to_string());
+        project
+            .client
+            .send_line(merged(json!({"jsonrpc": "2.0", "id": id}), response.clone()).to_string());
         let error = &reply_to(&mut project, call)["error"];
-        assert_eq!((&error["code"], &error["answer"]), (&json!("not_confirmed"), &json!(answer)), "{response}");
+        assert_eq!(
+            (&error["code"], &error["answer"]),
+            (&json!("not_confirmed"), &json!(answer)),
+            "{response}"
+        );
         assert_mentions(&error["hint"], "hermes-studio confirm");
     }
     assert!(project.studio.snapshot() == before);
@@ -147,7 +158,12 @@ fn a_client_that_cannot_show_a_form_is_not_asked() {
     for capabilities in [json!({}), json!({"elicitation": {"url": {}}})] {
         project.client = Client::spawn(project.studio.command(&[]));
         project.client.initialize_with(capabilities);
-        let error = project.refused_change(REVIEW, json!({"action": "approve"}), "not_confirmed", "cannot ask");
+        let error = project.refused_change(
+            REVIEW,
+            json!({"action": "approve"}),
+            "not_confirmed",
+            "cannot ask",
+        );
         assert_eq!(error["answer"], "unsupported");
     }
 }

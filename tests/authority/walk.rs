@@ -48,7 +48,9 @@ fn any_call() -> impl Strategy<Value = (&'static str, Value)> {
 fn after_the_owner() -> TestProject {
     let mut project = TestProject::with_post();
     project.write_file("deliverables/a.png", PICTURE);
-    for words in [verdict("post", "reject"), verdict("a.png", "revise"), feedback([rule("Без эмодзи")])] {
+    for words in
+        [verdict("post", "reject"), verdict("a.png", "revise"), feedback([rule("Без эмодзи")])]
+    {
         project.say("confirmed", words);
     }
     project.create("q");
@@ -59,7 +61,12 @@ fn after_the_owner() -> TestProject {
 }
 
 /// Makes a call, tries to ship its project, and checks the three promises. Names what came of it.
-fn step(project: &mut TestProject, slug: &str, (tool, arguments): (&str, Value), answer: &str) -> [String; 2] {
+fn step(
+    project: &mut TestProject,
+    slug: &str,
+    (tool, arguments): (&str, Value),
+    answer: &str,
+) -> [String; 2] {
     let mut arguments = merged(arguments, json!({"slug": slug}));
     if tool == SAVE {
         let current = project.ok(READ, json!({"slug": slug, "section": arguments["kind"]}));
@@ -74,12 +81,14 @@ fn step(project: &mut TestProject, slug: &str, (tool, arguments): (&str, Value),
     if let Ok(package) = &shipped {
         let mut files = files_of(package);
         files.retain(|name, _| name.starts_with("deliverables/"));
-        let bytes: BTreeSet<_> = files.values().map(|bytes| String::from_utf8_lossy(bytes)).collect();
+        let bytes: BTreeSet<_> =
+            files.values().map(|bytes| String::from_utf8_lossy(bytes)).collect();
         assert!(!bytes.contains(POST) && !bytes.contains(PICTURE), "{bytes:?} left");
         assert!(slug != "failed" || bytes != [FAILED_POST.into()].into(), "the failed work left");
     }
     let context = project.ok("prompt_context", json!({"slug": slug, "target_kind": "text"}));
-    let shown = ["recent_feedback", "studio_feedback"].map(|list| context[list].as_array().unwrap().clone());
+    let shown = ["recent_feedback", "studio_feedback"]
+        .map(|list| context[list].as_array().unwrap().clone());
     let shown = shown.concat().into_iter().filter(|verdict| verdict["authority"] == "confirmed");
     assert_eq!(BTreeSet::from_iter(column(&shown.collect(), "id")), CONFIRMED.into());
     assert_eq!(project.ok(READ, json!({"slug": slug}))["data"]["approval"], "none");
@@ -108,7 +117,9 @@ fn without_an_accepted_question_no_call_ships_rejected_bytes_or_ends_or_makes_a_
     outcome.unwrap();
 
     // A walk that never reached the gates, or never got past them, would prove nothing.
-    let ends = PROJECTS.iter().flat_map(|slug| [format!("{slug} shipped"), format!("{slug} owner_objection")]);
+    let ends = PROJECTS
+        .iter()
+        .flat_map(|slug| [format!("{slug} shipped"), format!("{slug} owner_objection")]);
     for outcome in ends.chain(["not_confirmed".into(), "invalid_argument".into()]) {
         assert!(reached.borrow().contains(&outcome), "{outcome}: {reached:?}");
     }

@@ -62,7 +62,10 @@ impl TestProject {
             let arguments = self.complete(merged(arguments, json!({"slug": slug})));
             let mut reply = self.call(tool, arguments);
             if reply["ok"] == false {
-                return Err(column(&reply["error"]["blockers"], "code").into_iter().map(Into::into).collect());
+                return Err(column(&reply["error"]["blockers"], "code")
+                    .into_iter()
+                    .map(Into::into)
+                    .collect());
             }
             result = reply["result"].take();
         }
@@ -80,6 +83,9 @@ impl TestProject {
     /// Runs one of the owner's commands, and gives its exit code and all that it printed.
     pub(crate) fn command(&self, args: &[&str]) -> (i32, String) {
         let output = self.studio.command(args).output().unwrap();
-        (output.status.code().unwrap(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
+        (
+            output.status.code().unwrap(),
+            String::from_utf8([output.stdout, output.stderr].concat()).unwrap(),
+        )
     }
 }

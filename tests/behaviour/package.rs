@@ -74,7 +74,7 @@ fn a_package_holds_exactly_the_delivery_and_nothing_private() {
         serde_json::from_slice::<Value>(&files["project.json"]).unwrap(),
         json!({
             "format": 1, "slug": "p", "title": "Маяк", "created": project.record("project.json")["created"], "video_generated": false,
-            "qa": {"provenance": "user", "date": project.record("qa.json")["recorded"], "identity_verified": false},
+            "qa": {"provenance": "user", "authority": "relayed", "date": project.record("qa.json")["recorded"], "identity_verified": false},
         })
     );
 

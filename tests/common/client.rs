@@ -59,8 +59,7 @@ impl Client {
 
     pub(crate) fn initialize_with(&mut self, capabilities: Value) -> Value {
         let info = json!({"name": "test", "version": "0"});
-        let params =
-            json!({"protocolVersion": "2025-11-25", "capabilities": capabilities, "clientInfo": info});
+        let params = json!({"protocolVersion": "2025-11-25", "capabilities": capabilities, "clientInfo": info});
         let result = self.result("initialize", params);
         self.send_line(r#"{"jsonrpc":"2.0","method":"notifications/initialized"}"#);
         result
@@ -90,7 +89,12 @@ impl Client {
 
     /// Calls a tool, and gives `answer` if the server asks. Gives the question and the reply.
     #[track_caller]
-    pub(crate) fn call_answering(&mut self, tool: &str, arguments: Value, answer: Value) -> (Option<String>, Value) {
+    pub(crate) fn call_answering(
+        &mut self,
+        tool: &str,
+        arguments: Value,
+        answer: Value,
+    ) -> (Option<String>, Value) {
         self.send_call(tool, arguments);
         let message = self.receive();
         if message["method"] != "elicitation/create" {

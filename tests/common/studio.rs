@@ -28,6 +28,21 @@ impl TempStudio {
         Self { root, _folder: folder }
     }
 
+    /// A copy of a studio in `tests/fixtures`.
+    pub(crate) fn from_fixture(name: &str) -> Self {
+        let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(name);
+        let (studio, mut waiting) = (Self::new(), vec![source.clone()]);
+        while let Some(path) = waiting.pop() {
+            match fs::read_dir(&path) {
+                Ok(entries) => waiting.extend(entries.map(|entry| entry.unwrap().path())),
+                Err(_) => {
+                    studio.write(path.strip_prefix(&source).unwrap(), fs::read(&path).unwrap())
+                }
+            }
+        }
+        studio
+    }
+
     pub(crate) fn root(&self) -> &Path {
         &self.root
     }

@@ -136,6 +136,12 @@ fn dies_without(name: &str) -> bool {
 fn workload(studio: &TempStudio, mut client: Client) {
     studio.write("knowledge/posts/маяк.md", "Маяк в тумане.");
     whole_cycle(&mut client, "lighthouse");
+    for action in ["decline", "accept"] {
+        let approve = json!({"slug": "lighthouse", "action": "approve", "expected_revision": client.revision("lighthouse")});
+        let (_, reply) =
+            client.call_answering("review_project", approve, json!({"action": action}));
+        assert_eq!(reply["ok"], action == "accept", "{reply}");
+    }
 
     let slugs = ["a", "b", "c", "d", "e", "f"];
     let text = "я界🎬 fog\n".repeat(18_000);

@@ -75,7 +75,7 @@ fn other_projects_give_standing_then_relevant_verdicts_and_no_self_review() {
         shown[0],
         json!({
             "id": "old:V1", "slug": "old", "target": "brief", "decision": "revise",
-            "reason": "Никаких дронов", "provenance": "user", "standing": true,
+            "reason": "Никаких дронов", "provenance": "user", "authority": "relayed", "standing": true,
         })
     );
     assert_eq!(shown[1]["id"], "old:V2");

@@ -14,7 +14,7 @@ const SIGNATURES: [&str; 12] = [
     "save_document slug kind text? expected_sha256? mode? edits? version? from_slug?",
     "project_tasks slug action? id? title? status? depends_on? note? items? expected_revision? offset?",
     "prompt_context slug target_kind focus? max_chars?",
-    "review_project slug action expected_revision items? checks? limitations? provenance? source_ref?",
+    "review_project slug action expected_revision items? checks? limitations? provenance? source_ref? confirm?",
     "set_project_stage slug stage expected_revision",
     "project_delivery slug action? expected_revision? target? offset?",
     "project_budget slug action? amount? currency? description? cap? expected_revision?",

@@ -2,7 +2,6 @@
 //! as these tests do, so the fixture is never written again.
 
 use std::fs;
-use std::path::Path;
 
 use serde_json::{Value, json};
 
@@ -161,15 +160,7 @@ fn the_pending_commit_is_read_whole_and_then_finished() {
 
 /// A copy of the fixture, made file by file as git makes one.
 fn fixture() -> TempStudio {
-    let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/format-1");
-    let (studio, mut waiting) = (TempStudio::new(), vec![source.clone()]);
-    while let Some(path) = waiting.pop() {
-        match fs::read_dir(&path) {
-            Ok(entries) => waiting.extend(entries.map(|entry| entry.unwrap().path())),
-            Err(_) => studio.write(path.strip_prefix(&source).unwrap(), fs::read(&path).unwrap()),
-        }
-    }
-    studio
+    TempStudio::from_fixture("format-1")
 }
 
 fn read(server: &mut Client, slug: &str, section: &str) -> Value {

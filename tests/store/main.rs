@@ -7,6 +7,7 @@
 mod common;
 
 mod format_1;
+mod format_1_authority;
 mod kills;
 mod sharing;
 

@@ -2,10 +2,11 @@
 
 use serde_json::json;
 
-use super::permitted::{Permitted, check_revision};
+use super::permitted::Permitted;
 use crate::budget::{Cost, Currency, Money};
 use crate::facts::Facts;
 use crate::names::number_in;
+use crate::permit::check_revision;
 use crate::records::{Budget, CapChange, CostLog};
 use crate::{Extra, Refusal, Result, Revision, Slug, limits};
 

@@ -2,14 +2,14 @@
 
 use std::path::Path;
 
-use super::permitted::{Permitted, check_revision};
+use super::permitted::Permitted;
 use crate::delivery::{CANNOT_PACKAGE, structure, unfinished};
 use crate::facts::Facts;
 use crate::findings::Blocker;
 use crate::inventory::{DELIVERABLES, WITHHELD, display_name, hash_of_files};
 use crate::objections::{self, StudioVerdicts};
 use crate::package::Package;
-use crate::permit::{Change, Permit};
+use crate::permit::{Change, Permit, check_revision};
 use crate::records::{Manifest, TaskList};
 use crate::stage::Stage;
 use crate::{Code, Refusal, Result, Revision, approval, hash};

@@ -20,6 +20,7 @@ pub fn feedback(
     consent: Consent,
     expected: &Revision,
 ) -> Result<Permitted> {
+    items.iter().try_for_each(|item| item.validate(reviewer))?;
     let (slug, mut log) = (project.slug(), project.list::<FeedbackLog>()?);
     let (authority, is_first) = (consent.authority(reviewer), log.verdicts.is_empty());
     let retracts = items.iter().any(|item| item.retracts.is_some());

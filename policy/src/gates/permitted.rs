@@ -1,9 +1,9 @@
-//! What the gates share: the form of their answer, and the check of a caller's revision.
+//! The form of a gate's answer.
 
 use crate::facts::Facts;
 use crate::permit::{Change, Permit};
 use crate::records::{self, Record};
-use crate::{Code, Refusal, Result, Revision, Section, Slug, hash};
+use crate::{Result, Revision, Section, Slug, hash};
 
 /// Sections with their new bytes.
 pub type Writes = Vec<(Section, Vec<u8>)>;
@@ -37,17 +37,4 @@ impl Permitted {
         let bytes = record.map(records::encode).transpose()?;
         Self::sections(project, bytes.map(|bytes| (R::SECTION, bytes)).into_iter().collect())
     }
-}
-
-/// Refuses a caller who has not seen the project as it now is. The refusal withholds the
-/// current revision, so that the caller has to look again.
-pub(crate) fn check_revision(expected: &Revision, current: &Revision) -> Result<()> {
-    if expected == current {
-        return Ok(());
-    }
-    Err(Refusal::new(
-        Code::Conflict,
-        "`expected_revision` is stale: the project has changed since it was read.",
-        "Call read_project, see what changed, then call again with its `revision`.",
-    ))
 }

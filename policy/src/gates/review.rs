@@ -31,6 +31,7 @@ pub fn qa(
     consent: Consent,
     expected: &Revision,
 ) -> Result<Permitted> {
+    qa::validate(new.checks, new.limitations)?;
     let (earlier, structure) = (project.record::<QaRecord>()?, structure(project)?);
     consent.check_revision(project, expected)?;
     if qa::passed(new.checks) {

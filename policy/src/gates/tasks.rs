@@ -1,8 +1,9 @@
 //! The task graph: it has no cycle, and nothing starts before its dependencies finish.
 
-use super::permitted::{Permitted, check_revision};
+use super::permitted::Permitted;
 use crate::facts::Facts;
 use crate::findings::Blocker;
+use crate::permit::check_revision;
 use crate::records::TaskList;
 use crate::tasks::{Edit, Index, Status, Task, index, open_dependencies};
 use crate::{Extra, Refusal, Result, Revision, limits};

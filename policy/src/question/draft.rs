@@ -3,7 +3,7 @@
 use super::quote::one_line;
 use crate::facts::Facts;
 use crate::records::Language;
-use crate::refusal::Question;
+use crate::refusal::{Question, QuestionHash};
 use crate::{Digest, Result, hash, limits};
 
 pub(super) struct Draft {
@@ -16,7 +16,8 @@ pub(super) struct Draft {
 impl Draft {
     /// Starts a question about a project. `ask` is its first line, in English and in Russian.
     pub(super) fn new(project: &impl Facts, ask: [&str; 2]) -> Result<Self> {
-        let (language, slug) = (project.settings().language, project.slug());
+        let (language, slug) =
+            (project.settings().language, one_line(&format!("{}:", project.slug())));
         let mut draft = Self { language, text: String::new(), bound: String::new() };
         draft.line(ask);
         draft.line([
@@ -24,7 +25,7 @@ impl Draft {
             "Спрашивает сама студия. Строки со знаком > — цитаты, а не её слова.",
         ]);
         draft.gap();
-        draft.line([&format!("Project {slug}:"), &format!("Проект {slug}:")]);
+        draft.line([&format!("Project {slug}"), &format!("Проект {slug}")]);
         draft.quote(&project.manifest()?.title);
         Ok(draft)
     }
@@ -56,6 +57,7 @@ impl Draft {
         let length = text.encode_utf16().count() as u64;
         let what = "The question to the owner";
         limits::within(what, length, limits::QUESTION_CHARS, "characters", if_too_long)?;
-        Ok(Question { digest: hash::of(format!("{text}\0{}", self.bound)), text, otherwise })
+        let digest = QuestionHash(hash::of(format!("{text}\0{}", self.bound)).0);
+        Ok(Question { digest, text, otherwise })
     }
 }

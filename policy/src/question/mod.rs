@@ -4,6 +4,7 @@
 
 mod draft;
 mod quote;
+mod secrets;
 
 use self::draft::Draft;
 use self::quote::one_line;

@@ -2,10 +2,10 @@
 
 use unicode_normalization::UnicodeNormalization;
 
+use super::secrets::{disguise, full_width};
+
 /// What starts or ends markup in HTML, in Markdown or in Telegram's dialects of them.
 const MARKUP: &str = "<>[]*`~|&\\";
-/// The distance from an ASCII character to its full-width form, which no markup uses.
-const TO_FULL_WIDTH: u32 = 0xFEE0;
 /// How many marks may sit on one character. Emoji need two, and a tall pile covers other lines.
 const MAX_MARKS: usize = 2;
 
@@ -18,18 +18,18 @@ pub(super) fn one_line(text: &str) -> String {
         let is_mark = joins_emoji || unicode_normalization::char::is_combining_mark(c);
         (base, marks) = if is_mark { (base, marks + 1) } else { (c, 0) };
         let is_shown = match joins_emoji {
-            true => !base.is_ascii() && !base.is_alphanumeric(),
+            true => !base.is_ascii() && !base.is_alphanumeric() && !is_invisible(base),
             false => !is_invisible(c),
         };
         if !is_shown || marks > MAX_MARKS {
             line += &format!("(U+{:04X})", u32::from(c));
         } else if MARKUP.contains(c) {
-            line.extend(char::from_u32(u32::from(c) + TO_FULL_WIDTH));
+            line.push(full_width(c));
         } else {
             line.push(c);
         }
     }
-    line
+    disguise(&line)
 }
 
 fn is_invisible(c: char) -> bool {

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use hermes_studio_core::Studio;
 use hermes_studio_core::reply::Outcome;
-use hermes_studio_policy::{Code, Digest, Refusal, Result, limits};
+use hermes_studio_policy::{Code, QuestionHash, Refusal, Result, limits};
 use rmcp::RoleServer;
 use rmcp::model::JsonObject;
 use rmcp::service::RequestContext;
@@ -60,7 +60,7 @@ impl Runner {
         &self,
         tool: &'static Tool,
         arguments: Arc<JsonObject>,
-        accepted: Option<Digest>,
+        accepted: Option<QuestionHash>,
         context: &Context,
     ) -> Outcome {
         let lane = arguments.get("slug").and_then(Value::as_str).unwrap_or(tool.name);

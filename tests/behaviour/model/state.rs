@@ -191,7 +191,8 @@ impl Model {
 
     fn is_ready(&self) -> bool {
         let leaving = self.leaving();
-        let is_objected_to = self.failed.contains(&leaving) || leaving.iter().any(|text| self.verdicts.object_to(text));
+        let is_objected_to = self.failed.contains(&leaving)
+            || leaving.iter().any(|text| self.verdicts.object_to(text));
         self.qa() == "current" && !self.tasks.contains(&true) && !is_objected_to
     }
 

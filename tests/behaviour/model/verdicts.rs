@@ -38,8 +38,10 @@ impl Verdicts {
 
     /// Whether the owner's last word on this text objects to it.
     pub(super) fn object_to(&self, text: &str) -> bool {
-        let owners = self.0.iter().filter(|verdict| verdict.by == Speaker::Owner && verdict.in_force);
-        let last = owners.filter_map(|verdict| verdict.about.as_ref()).rfind(|about| about.1 == text);
+        let owners =
+            self.0.iter().filter(|verdict| verdict.by == Speaker::Owner && verdict.in_force);
+        let last =
+            owners.filter_map(|verdict| verdict.about.as_ref()).rfind(|about| about.1 == text);
         last.is_some_and(|(decision, _)| *decision != "keep")
     }
 

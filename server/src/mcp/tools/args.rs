@@ -4,7 +4,7 @@ use hermes_studio_core::reply::shorten;
 use hermes_studio_policy::budget::{Currency, Money};
 use hermes_studio_policy::consent::Consent;
 use hermes_studio_policy::verdicts::{Provenance, Reviewer};
-use hermes_studio_policy::{Digest, Keyword, Refusal, Result, Revision, Slug};
+use hermes_studio_policy::{Digest, Keyword, QuestionHash, Refusal, Result, Revision, Slug};
 use serde_json::Value;
 
 use super::normalize::{Object, quote};
@@ -17,7 +17,7 @@ pub(crate) struct Args<'a> {
     /// What goes before a field's name in a message, such as `items[2].`.
     prefix: String,
     /// The question that the owner has accepted. It never comes from the arguments.
-    accepted: Option<Digest>,
+    accepted: Option<QuestionHash>,
 }
 
 /// A type that a normalised value can be read as.
@@ -29,7 +29,7 @@ impl<'a> Args<'a> {
     pub(crate) fn new(
         fields: &'static [Field],
         values: &'a Object,
-        accepted: Option<Digest>,
+        accepted: Option<QuestionHash>,
     ) -> Self {
         Self { fields, values, prefix: String::new(), accepted }
     }

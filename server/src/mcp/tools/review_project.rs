@@ -8,7 +8,7 @@ use super::prelude::*;
 
 pub(crate) const TOOL: Tool = Tool {
     name: "review_project",
-    description: "Record feedback on a draft, the final five-check QA, or approval. feedback takes \
+    description: "Record feedback, the final five-check QA, or approval. feedback takes \
             items. qa takes checks and limitations; do it last, since any edit makes it stale. Give \
             each check its own concrete evidence; only facts and rights may be not_applicable. \
             approve asks the owner to approve the files that would leave. Use provenance \"user\" \

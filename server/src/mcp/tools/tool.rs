@@ -2,7 +2,7 @@
 
 use hermes_studio_core::Studio;
 use hermes_studio_core::reply::Outcome;
-use hermes_studio_policy::{Digest, Refusal, Result};
+use hermes_studio_policy::{QuestionHash, Refusal, Result};
 use serde_json::{Map, Value};
 
 use super::args::{self, Args};
@@ -54,7 +54,7 @@ impl Tool {
         &self,
         studio: &Studio,
         arguments: &Object,
-        accepted: Option<Digest>,
+        accepted: Option<QuestionHash>,
     ) -> Outcome {
         (self.call)(studio, &Args::new(self.fields, arguments, accepted))
     }
