@@ -1,8 +1,8 @@
-# The real clients against the confined server: Hermes' agent loop, and the Python SDK.
+# The real clients against the confined server: Hermes' agent loop and gateway, and the Python SDK.
 source .ci/lib.sh
 
 command -v unzip >/dev/null || apt_install unzip
-python_env hermes 'hermes-agent[mcp]==0.19.0'
+python_env hermes 'hermes-agent[mcp]==0.19.0' 'python-telegram-bot==22.6'
 python_env sdk 'mcp==2.3.0' jsonschema
 
 cargo build --quiet
@@ -11,4 +11,4 @@ export HERMES_STUDIO_BIN
 
 cd tests/clients
 "$TOOLS/sdk/bin/python" -m unittest --verbose test_sdk
-"$TOOLS/hermes/bin/python" -m unittest --verbose test_hermes
+"$TOOLS/hermes/bin/python" -m unittest --verbose test_hermes test_gateway_files

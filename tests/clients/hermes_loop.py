@@ -31,6 +31,14 @@ WORKER = Path(__file__).with_name("hermes_worker.py")
 # The smallest window that Hermes takes, and so its lowest limit on a tool result.
 CONTEXT_LENGTH = 64_000
 
+# These settings keep Hermes from downloads, and from most questions of its own to the model.
+OFFLINE = {
+    "agent": {"environment_probe": False},
+    "security": {"tirith_enabled": False, "allow_lazy_installs": False},
+    "auxiliary": {"title_generation": {"enabled": False}},
+    **dict.fromkeys(["model_catalog", "compression", "curator", "lsp"], {"enabled": False}),
+}
+
 
 @dataclass
 class Run:
@@ -72,10 +80,7 @@ def config(command: list[str]) -> Json:
     return {
         "mcp_servers": {"studio": {"command": command[0], "args": command[1:]}},
         "model": {"provider": "custom", "default": "stub", "context_length": CONTEXT_LENGTH},
-        "agent": {"environment_probe": False},
-        "security": {"tirith_enabled": False, "allow_lazy_installs": False},
-        "auxiliary": {"title_generation": {"enabled": False}},
-        **dict.fromkeys(["model_catalog", "compression", "curator", "lsp"], {"enabled": False}),
+        **OFFLINE,
     }
 
 
@@ -92,12 +97,17 @@ def play(link: TextIO, script: Script) -> Run:
             send(link, {"role": "assistant", "content": "Done."})
             continue
         run.calls.append(tool)
-        function = {"name": PREFIX + tool, "arguments": json.dumps(arguments, ensure_ascii=False)}
-        call = {"index": 0, "id": f"call_{len(run.calls)}", "type": "function", "function": function}
-        send(link, {"role": "assistant", "content": None, "tool_calls": [call]})
+        send(link, calling(PREFIX + tool, arguments, len(run.calls)))
     if not finished:
         raise AssertionError(f"Hermes ended the turn after {run.calls}: {request['final']}")
     return run
+
+
+def calling(name: str, arguments: Json, number: int) -> Json:
+    """The model's message that calls one tool."""
+    function = {"name": name, "arguments": json.dumps(arguments, ensure_ascii=False)}
+    call = {"index": 0, "id": f"call_{number}", "type": "function", "function": function}
+    return {"role": "assistant", "content": None, "tool_calls": [call]}
 
 
 def unwrap(content: str) -> Json:

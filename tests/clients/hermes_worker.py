@@ -30,6 +30,20 @@ def receive(link: TextIO) -> dict[str, Any]:
     return json.loads(line)
 
 
+def completion(request: dict[str, Any], message: dict[str, Any]) -> tuple[str, bytes]:
+    """The content type and the body that answer a request to the model with this message."""
+    stream = request.get("stream")
+    choice = {
+        "index": 0,
+        "delta" if stream else "message": message,
+        "finish_reason": "tool_calls" if "tool_calls" in message else "stop",
+    }
+    body = json.dumps({"id": "stub", "created": 0, "model": "stub", "choices": [choice]})
+    if stream:
+        return "text/event-stream", f"data: {body}\n\ndata: [DONE]\n\n".encode()
+    return "application/json", body.encode()
+
+
 def start_model(link: TextIO) -> str:
     """Serves chat completions by asking the other end of the link. Returns the base URL."""
 
@@ -39,17 +53,11 @@ def start_model(link: TextIO) -> str:
             if not self.path.endswith("/chat/completions"):
                 return self.send_error(404)
             send(link, request)
-            message, stream = receive(link), request.get("stream")
-            choice = {
-                "index": 0,
-                "delta" if stream else "message": message,
-                "finish_reason": "tool_calls" if "tool_calls" in message else "stop",
-            }
-            body = json.dumps({"id": "stub", "created": 0, "model": "stub", "choices": [choice]})
+            kind, body = completion(request, receive(link))
             self.send_response(200)
-            self.send_header("Content-Type", "text/event-stream" if stream else "application/json")
+            self.send_header("Content-Type", kind)
             self.end_headers()
-            self.wfile.write((f"data: {body}\n\ndata: [DONE]\n\n" if stream else body).encode())
+            self.wfile.write(body)
 
         def do_GET(self) -> None:
             self.send_error(404)
