@@ -97,6 +97,8 @@ def start_worker(stack: ExitStack, home: Path) -> socket.socket:
             stdout=log,
             stderr=log,
         )
+    # Without this mark, the next gateway in this home would resume the chat as after a crash.
+    stack.callback((home / ".clean_shutdown").touch)
     stack.callback(worker.wait)
     stack.callback(worker.kill)
     return ours
