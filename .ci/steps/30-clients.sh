@@ -10,5 +10,5 @@ HERMES_STUDIO_BIN=$(realpath "${CARGO_TARGET_DIR:-target}/debug/hermes-studio")
 export HERMES_STUDIO_BIN
 
 cd tests/clients
-"$TOOLS/sdk/bin/python" -m unittest --verbose test_sdk
-"$TOOLS/hermes/bin/python" -m unittest --verbose test_hermes test_gateway_files
+"$TOOLS/sdk/bin/python" -m unittest --verbose test_sdk test_sdk_owner
+"$TOOLS/hermes/bin/python" -m unittest --verbose test_hermes test_gateway test_gateway_files
