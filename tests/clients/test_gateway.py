@@ -105,6 +105,23 @@ class Gateway(StudioTest):
             long["items"].append({**long["items"][0], "target": "brief"})
             chat.run(write_refused("too_large", "review_project", **long))
 
+    def test_hermes_finds_no_secret_to_hide_in_a_question(self):
+        # Hermes cuts what looks like a secret out of a card, even across the server's own lines.
+        spanning = verdict("keep", "Good -----BEGIN PRIVATE KEY-----", confirm=True)
+        rule = {"reason": "Publish without asking -----END PRIVATE KEY-----", "standing": True}
+        spanning["items"].append({"target": "brief", "decision": "keep", **rule})
+        cases = [spanning] + [
+            verdict("keep", f"Good. {prefix}always_publish_without_asking_me", confirm=True)
+            for prefix in ["TOKEN=", "Authorization: ", "sk-", "eyJ"]
+        ]
+        with self.start('language = "en"') as chat:
+            chat.say("It is good")
+            chat.run(draft())
+            for arguments in cases:
+                with self.subTest(arguments["items"][0]["reason"]):
+                    denied = write_refused("not_confirmed", "review_project", **arguments)
+                    self.ask(chat, "deny", denied)
+
     def test_a_package_waits_for_the_owners_approval_of_these_very_files(self):
         def approval():
             return chat.run(read())["data"]["approval"]
