@@ -2,6 +2,8 @@
 
 Each scene is recorded with the release, then played twice. In the replay, every step goes to the
 new binary. In the mixed run, the release makes each write and the new binary gets its repeat.
+The replay allows for what the new binary adds to the QA, the feedback log and the packages. In the
+mixed run everything stored is the release's, so every revision and hash must be the same.
 Both binaries must be linked dynamically, so that their clock can be set from outside.
 """
 
@@ -12,11 +14,12 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import completeness
-from compare import differences
-from excused import is_excused
+from judge import breaks
 from program import Program, ProgramError
 from recorder import Recorder, Step
 from scenes import SCENES
+from stored import Watcher
+from tokens import Tokens
 from workspace import START_DATE, Workspace, hash_files
 
 
@@ -34,19 +37,20 @@ def record(scene: Callable[[Recorder], None], release: Program, workspace: Works
 def play(steps: list[Step], main: Program, repeats: Program, workspace: Workspace) -> Iterator[str]:
     """Sends the repeats of writes to one binary and the rest to another. Describes what differs."""
     workspace.reset()
+    watcher = Watcher(workspace.root)
+    tokens = Tokens() if main is repeats else None
     try:
         for number, step in enumerate(steps, 1):
             heading = f"step {number}: {step.label[:240]}"
+            arguments = tokens.translate(step.arguments) if tokens else step.arguments
             try:
-                reply = step.run(repeats if step.is_repeat else main)
+                reply = step.run(repeats if step.is_repeat else main, *arguments)
             except (ProgramError, OSError) as error:
                 yield f"{heading}\n  {error}; the rest of the scene was not played"
                 return
             workspace.tick()
-            found = differences(step.reply, reply, step.is_catalogue)
-            lines = [f"  {path} {what}" for path, what in found if not is_excused(step.label, path)]
-            if lines:
-                yield "\n".join([heading, *lines])
+            if found := breaks(step, reply, watcher.written(), tokens):
+                yield "\n".join([heading, *(f"  {path} {what}" for path, what in found)])
     finally:
         main.stop()
         repeats.stop()

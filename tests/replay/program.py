@@ -3,6 +3,7 @@
 import json
 import select
 import subprocess
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -91,7 +92,7 @@ class Program:
             offset = page["next_offset"]
         return first
 
-    def command(self, arguments: tuple[str, ...], stdin: str) -> Json:
+    def command(self, arguments: Sequence[str], stdin: str) -> Json:
         """Runs a command. Output that is a JSON object is parsed, so that it may gain fields."""
         done = subprocess.run(
             [self._binary, *arguments, "--root", self.root],

@@ -4,10 +4,11 @@ import fcntl
 import json
 import os
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from program import Json, Program
+from stored import Files, Watcher
 from workspace import Workspace
 
 
@@ -16,8 +17,12 @@ class Step:
     """One exchange, which can be made again with any binary."""
 
     label: str
-    run: Callable[[Program], Json]
+    # It takes the binary and then the arguments, whose tokens must be that binary's.
+    run: Callable[..., Json]
     reply: Json
+    arguments: tuple[Json, ...] = ()
+    # The QA, feedback and package files that it wrote.
+    written: Files = field(default_factory=dict)
     # Whether it repeats the write before it. The mixed run sends these to the new binary.
     is_repeat: bool = False
     # Whether the reply is a catalogue, whose lists may gain items.
@@ -33,22 +38,33 @@ class Recorder:
         self.calls: list[tuple[str, Json]] = []
         self._release = release
         self._workspace = workspace
+        self._watcher = Watcher(workspace.root)
 
-    def step(self, label: str, run: Callable[[Program], Json], **marks: bool) -> Json:
-        reply = run(self._release)
+    def step(self, label: str, run: Callable[..., Json], *arguments: Json, **marks: bool) -> Json:
+        reply = run(self._release, *arguments)
         self._workspace.tick()
-        self.steps.append(Step(label, run, reply, **marks))
+        self.steps.append(Step(label, run, reply, arguments, self._watcher.written(), **marks))
         return reply
 
     def restart(self, *flags: str) -> None:
         self.step(f"initialize {' '.join(flags)}", lambda program: program.start(*flags))
 
     def request(self, method: str, **params: Json) -> Json:
-        return self.step(
-            describe(method, params),
-            lambda program: program.request(method, params),
-            is_catalogue=method.endswith("/list"),
-        )
+        label, is_catalogue = describe(method, params), method.endswith("/list")
+        return self.step(label, Program.request, method, params, is_catalogue=is_catalogue)
+
+    def refused_request(self, refusal: Json, method: str, **params: Json) -> None:
+        """A request that fails as a tool did. Its error joins a message and a hint in one text."""
+        length = len(refusal["message"])
+
+        def run(program: Program) -> Json:
+            response = program.request(method, params)
+            if error := response.get("error"):
+                error |= {"message": error["message"][:length], "hint": error["message"][length:]}
+            return response
+
+        reply = self.step(describe(method, params), run)
+        assert reply["error"]["message"] == refusal["message"], (refusal, reply)
 
     def ok(self, tool: str, /, **arguments: Json) -> Json:
         """A call that succeeds. Gives its result."""
@@ -57,9 +73,11 @@ class Recorder:
         self.calls.append((tool, arguments))
         return reply["result"]
 
-    def refused(self, code: str, tool: str, /, **arguments: Json) -> None:
+    def refused(self, code: str, tool: str, /, **arguments: Json) -> Json:
+        """A call that fails with this code. Gives its error."""
         reply = self._call(tool, arguments)
         assert reply.get("error", {}).get("code") == code, (tool, reply)
+        return reply["error"]
 
     def write(self, tool: str, /, **arguments: Json) -> Json:
         """A call that changes the project, and then its repeat."""
@@ -72,6 +90,13 @@ class Recorder:
         """The last write again, which must give this result and change nothing."""
         reply = self._call(tool, arguments, is_repeat=True)
         assert reply.get("result") == result | {"changed": False}, (tool, reply)
+
+    def redo(self, tool: str, slug: str, **arguments: Json) -> Json:
+        """A write whose outcome was removed by hand. The mixed run gives it to the new binary."""
+        arguments |= {"slug": slug, "expected_revision": self.revision(slug)}
+        reply = self._call(tool, arguments, is_repeat=True)
+        assert reply.get("result", {}).get("changed"), (tool, reply)
+        return reply["result"]
 
     def change(self, tool: str, slug: str, **arguments: Json) -> Json:
         """A write at the project's present revision."""
@@ -96,13 +121,13 @@ class Recorder:
     def pages(self, field: str, tool: str, /, **arguments: Json) -> None:
         """A call whose `field` takes more than one page."""
         label = describe(f"pages of {tool}", arguments)
-        self.step(label, lambda program: program.pages(tool, arguments, field))
+        self.step(label, Program.pages, tool, arguments, field)
         self.calls.append((tool, arguments | {"offset": 0}))
 
     def command(self, *arguments: str, status: int = 0, stdin: str = "", **marks: bool) -> Json:
         """A command that exits with this status. Gives its output."""
         label = f"hermes-studio {' '.join(arguments)}"
-        reply = self.step(label, lambda program: program.command(arguments, stdin), **marks)
+        reply = self.step(label, Program.command, arguments, stdin, **marks)
         assert reply["exit"] == status, (label, reply)
         return reply["stdout"]
 
@@ -120,11 +145,11 @@ class Recorder:
     def by_hand(self, path: str, edit: Callable[[Path], object]) -> None:
         """Changes a path of the studio from outside."""
 
-        def run(program: Program) -> None:
+        def run(program: Program, path: str) -> None:
             (program.root / path).parent.mkdir(parents=True, exist_ok=True)
             edit(program.root / path)
 
-        self.step(f"edit {path}", run)
+        self.step(f"edit {path}", run, path)
 
     def put(self, path: str, content: str | bytes) -> None:
         data = content.encode() if isinstance(content, str) else content
@@ -133,7 +158,7 @@ class Recorder:
     def while_locked(self, slug: str, tool: str, arguments: Json) -> Json:
         """A call while another process holds the project's lock."""
 
-        def run(program: Program) -> Json:
+        def run(program: Program, arguments: Json) -> Json:
             folder = os.open(program.root / "projects" / slug, os.O_RDONLY)
             try:
                 fcntl.flock(folder, fcntl.LOCK_EX)
@@ -141,11 +166,11 @@ class Recorder:
             finally:
                 os.close(folder)
 
-        return self.step(describe(f"locked {tool}", arguments), run)
+        return self.step(describe(f"locked {tool}", arguments), run, arguments)
 
     def _call(self, tool: str, arguments: Json, **marks: bool) -> Json:
         label = describe(tool, arguments)
-        return self.step(label, lambda program: program.call(tool, arguments), **marks)
+        return self.step(label, Program.call, tool, arguments, **marks)
 
 
 def describe(name: str, arguments: Json) -> str:

@@ -1,7 +1,6 @@
 """The folder and the clock that every run shares.
 
-Each run has the same path and sees the same times, so its replies need no normalising: even
-revisions and the hashes of packages must be equal.
+Each run has the same path and sees the same times, so the same writes give the same bytes.
 """
 
 import hashlib

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from recorder import Recorder
 
-from .samples import AS_OWNER, WRONG_HASH, approve_and_package, look_at, with_post
+from .samples import AS_OWNER, WRONG_HASH, approve_and_package, look_at, package_again, with_post
 
 DELIVERY = "project_delivery"
 FOLDER = "projects/p/deliverables"
@@ -26,6 +26,7 @@ def package(talk: Recorder) -> None:
     talk.save("p", "journal", text="Сдано")
     talk.ok(DELIVERY, slug="p", action="package", expected_revision=talk.revision("p"))
     look_at(talk, "p")
+    package_again(talk, "p", path)
     talk.view("verify", path)
 
     talk.put(f"{FOLDER}/film.mp4", "video")

@@ -4,10 +4,11 @@ import json
 
 from recorder import Recorder
 
-from .samples import approve_and_package, with_post
+from .samples import approve_and_package, package_again, with_post
 
 
 def commands(talk: Recorder) -> None:
+    talk.command("--help")
     talk.view("status")
     talk.command("report", "--out", "-")
     with_post(talk, "p")
@@ -41,7 +42,9 @@ def russian(talk: Recorder) -> None:
     talk.ok("get_guidance", module="start")
     with_post(talk, "p")
     talk.change("project_budget", "p", action="record_fact", amount="99.9", description="Кадр")
-    talk.view("verify", approve_and_package(talk, "p", limitations=["Без звука"])["path"])
+    path = approve_and_package(talk, "p", limitations=["Без звука"])["path"]
+    package_again(talk, "p", path)
+    talk.view("verify", path)
     talk.ok("read_project", slug="p", section="qa")
     talk.command("report", "--out", "-")
 

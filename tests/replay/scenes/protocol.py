@@ -16,16 +16,22 @@ def catalogues(talk: Recorder) -> None:
     talk.request("no/such/method")
     talk.request("tools/call", name="save_documents", arguments={})
     talk.step("capabilities", read_capabilities, is_catalogue=True)
-    for module in ("start", "studio-post", "studio-pots"):
+    for module in ("start", "studio-post"):
         talk.request("resources/read", uri=f"studio://guidance/{module}")
+    refusal = talk.refused("not_found", "get_guidance", module="studio-pots")
+    talk.refused_request(refusal, "resources/read", uri="studio://guidance/studio-pots")
     talk.request("resources/read", uri="studio://nothing")
 
     with_post(talk, "film")
     talk.create("fog")
-    for slug, kind in (("film", "text"), ("film", "sound"), ("flim", "video")):
-        values = {"slug": slug, "target_kind": kind}
-        talk.request("prompts/get", name="studio_prompt", arguments=values)
-    talk.request("prompts/get", name="studio_prompt", arguments={})
+    talk.step("prompts/get studio_prompt", get_prompt, {"slug": "film", "target_kind": "text"})
+    for code, values in (
+        ("invalid_argument", {"slug": "film", "target_kind": "sound"}),
+        ("not_found", {"slug": "flim", "target_kind": "video"}),
+        ("invalid_argument", {}),
+    ):
+        refusal = talk.refused(code, "prompt_context", **values)
+        talk.refused_request(refusal, "prompts/get", name="studio_prompt", arguments=values)
     talk.request("prompts/get", name="other_prompt")
     prompt = {"type": "ref/prompt", "name": "studio_prompt"}
     resource = {"type": "ref/resource", "uri": "studio://guidance/{module}"}
@@ -34,10 +40,19 @@ def catalogues(talk: Recorder) -> None:
         (prompt, "slug", "fi"),
         (prompt, "target_kind", ""),
         (prompt, "other", ""),
-        (resource, "module", "sop-"),
+        (resource, "module", "sop-p"),
     ):
         talk.request("completion/complete", ref=ref, argument={"name": name, "value": value})
     talk.command("policy", "--json", is_catalogue=True)
+
+
+def get_prompt(program: Program, values: Json) -> Json:
+    """The prompt, with its text split into the instruction and the context on its last line."""
+    response = program.request("prompts/get", {"name": "studio_prompt", "arguments": values})
+    for message in response.get("result", {}).get("messages", []):
+        instruction, _, context = message["content"].pop("text").rpartition("\n")
+        message["content"] |= {"instruction": instruction, "context": json.loads(context)}
+    return response
 
 
 def read_capabilities(program: Program) -> Json:

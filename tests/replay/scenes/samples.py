@@ -1,5 +1,7 @@
 """Arguments and short sequences that several scenes use."""
 
+from pathlib import Path
+
 from program import Json
 from recorder import Recorder
 
@@ -31,6 +33,12 @@ def approve_and_package(talk: Recorder, slug: str, **qa: Json) -> Json:
     talk.change("review_project", slug, action="qa", checks=checks(), **qa)
     talk.change("set_project_stage", slug, stage="ready")
     return talk.change("project_delivery", slug, action="package")
+
+
+def package_again(talk: Recorder, slug: str, path: str) -> None:
+    """In the mixed run, the new binary must make the same bytes from the QA of the release."""
+    talk.by_hand(path, Path.unlink)
+    assert talk.redo("project_delivery", slug, action="package")["path"] == path
 
 
 def look_at(talk: Recorder, slug: str) -> None:
