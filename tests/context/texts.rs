@@ -86,15 +86,15 @@ fn the_worked_examples_are_accepted() {
     };
     let [sources, feedback, qa] = ["studio-research", "studio-review", "sop-qa"].map(&mut example);
     let mut result = cycle::save_new(&mut project.client, "p", "sources", &sources);
-    for (action, provenance, arguments) in
-        [("feedback", "user", feedback), ("qa", "agent_self_review", qa)]
-    {
+    for (action, arguments) in [("feedback", feedback), ("qa", qa)] {
         let mut arguments: Value = serde_json::from_str(&arguments).unwrap();
         arguments["slug"] = "p".into();
         arguments["action"] = action.into();
-        arguments["provenance"] = provenance.into();
+        arguments["confirm"] = (action == "feedback").into();
         arguments["expected_revision"] = result["revision"].take();
-        result = project.client.ok("review_project", arguments);
+        let accept = json!({"action": "accept"});
+        result =
+            project.client.call_answering("review_project", arguments, accept).1["result"].take();
     }
     assert_eq!(result["qa"], "current");
 }
