@@ -11,6 +11,8 @@ mod compat;
 mod disk;
 mod guidance;
 mod hash;
+#[doc(hidden)]
+pub mod inbox;
 mod knowledge;
 #[doc(hidden)]
 pub mod ops;

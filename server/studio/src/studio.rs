@@ -10,6 +10,7 @@ use serde_json::Value;
 
 use crate::disk::{self, At, found};
 use crate::guidance::Guidance;
+use crate::inbox::Inbox;
 use crate::knowledge::{Catalog, Knowledge};
 use crate::store::{CachedHashes, Project, ReplayKey, Store, Transaction};
 use crate::{clock, settings};
@@ -24,6 +25,7 @@ pub struct Studio {
     /// The root's metadata when the top folders were last found in their places.
     checked: Mutex<Option<Meta>>,
     sandbox: Value,
+    inboxes: Vec<Inbox>,
     /// Keys of `studio.toml` that were ignored.
     pub(crate) unknown_settings: Vec<String>,
     pub(crate) store: Store,
@@ -72,6 +74,7 @@ impl Studio {
             folders,
             checked: Mutex::default(),
             sandbox: Value::Null,
+            inboxes: Vec::new(),
             unknown_settings,
             store,
             knowledge,
@@ -92,6 +95,17 @@ impl Studio {
     /// Sets what [`Self::sandbox`] gives.
     pub fn set_sandbox(&mut self, report: Value) {
         self.sandbox = report;
+    }
+
+    /// Lets `project_files` take files from this folder.
+    #[doc(hidden)]
+    pub fn add_inbox(&mut self, inbox: Inbox) {
+        self.inboxes.push(inbox);
+    }
+
+    #[doc(hidden)]
+    pub fn inboxes(&self) -> &[Inbox] {
+        &self.inboxes
     }
 
     /// The names that `get_guidance` knows now.
