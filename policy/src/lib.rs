@@ -45,6 +45,10 @@ pub mod gates;
 #[doc(hidden)]
 pub mod hash;
 #[doc(hidden)]
+pub mod hermes;
+#[doc(hidden)]
+pub mod inboxes;
+#[doc(hidden)]
 pub mod inventory;
 #[doc(hidden)]
 pub mod objections;
@@ -58,6 +62,8 @@ pub mod records;
 pub mod roots;
 #[doc(hidden)]
 pub mod taste;
+#[doc(hidden)]
+pub mod toolsets;
 
 pub use areas::{Access, Area};
 #[allow(deprecated, reason = "the first release's paths")]

@@ -67,10 +67,13 @@ impl Dir {
         for _ in 0..MAX_OPEN_ATTEMPTS {
             let fd = match self.base.open(rel, flags, Mode::empty()) {
                 // Sockets and most devices fail to open, each with an errno of its own.
-                Err(Error::Io(_))
-                    if self.base.stat(rel).is_ok_and(|meta| meta.kind == Kind::Special) =>
-                {
-                    return Err(Error::Unsafe(Hazard::Special));
+                // So does a folder that may not be listed.
+                Err(error @ Error::Io(_)) => {
+                    return Err(match self.base.stat(rel).map(|meta| meta.kind) {
+                        Ok(Kind::Special) => Error::Unsafe(Hazard::Special),
+                        Ok(Kind::Dir) => Error::Unsafe(Hazard::NotAFile),
+                        _ => error,
+                    });
                 }
                 opened => opened?,
             };

@@ -19,6 +19,17 @@ impl Dir {
 
     /// Like [`pin`](Self::pin), and also gives the folder's absolute path, free of `.` and `..`.
     pub fn pin_physical(path: &Path, resolver: Resolver) -> Result<(Self, PathBuf), Error> {
+        Self::pin_as(path, resolver, OFlags::RDONLY)
+    }
+
+    /// Like [`pin`](Self::pin), but on Linux the handle can only look up names. It cannot list,
+    /// sync or lock the folder, even for code that takes its descriptor.
+    #[doc(hidden)]
+    pub fn pin_for_lookup(path: &Path, resolver: Resolver) -> Result<Self, Error> {
+        Self::pin_as(path, resolver, platform::PASS_THROUGH).map(|(dir, _)| dir)
+    }
+
+    fn pin_as(path: &Path, resolver: Resolver, access: OFlags) -> Result<(Self, PathBuf), Error> {
         resolver.probe()?;
         if path.as_os_str().is_empty() || path.as_os_str().as_bytes().contains(&0) {
             return Err(Error::BadName);
@@ -41,7 +52,7 @@ impl Dir {
                 opened => opened?,
             };
         }
-        let fd = call(|| rustix::fs::openat(&fd, ".", flags, Mode::empty()))?;
+        let fd = call(|| rustix::fs::openat(&fd, ".", flags | access, Mode::empty()))?;
         let dev = Meta::of(&fd)?.dev;
         let can_watch = compat::can_watch(&fd);
         Ok((Self::new(Base { fd, resolver, dev }, can_watch), walked))

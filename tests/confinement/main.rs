@@ -10,6 +10,8 @@ mod audit_file;
 mod citations;
 mod doctor;
 mod documents;
+mod hermes_config;
+mod inboxes;
 #[cfg(target_os = "linux")]
 mod installed;
 #[cfg(target_os = "linux")]

@@ -8,7 +8,7 @@ use crate::{
 };
 
 #[test]
-fn init_asks_for_best_effort_only_where_strict_would_not_start() {
+fn init_and_profile_ask_for_best_effort_only_where_strict_would_not_start() {
     for (lack, is_needed) in [
         (Lack::LandlockPast(3), false),
         (Lack::LandlockPast(2), true),
@@ -23,6 +23,12 @@ fn init_asks_for_best_effort_only_where_strict_would_not_start() {
         let found =
             [&in_command, r#", "--sandbox", "best-effort"]"#].map(|end| printed.contains(end));
         assert_eq!(found, [is_needed; 2], "{printed}");
+
+        let mut profile = command(&["profile", "out", "--hermes-home", "hermes"], studio.root());
+        profile.current_dir(studio.path(".."));
+        assert!(on_kernel(&[lack], || profile.output().unwrap()).status.success());
+        let config = studio.read("../out/config.yaml");
+        assert_eq!(config.contains(r#""--sandbox", "best-effort","#), is_needed);
     }
 }
 

@@ -125,7 +125,7 @@ pub(crate) fn child(attempt: &str, column: &str, on_worker: &str, base: &str) {
             area.grants(attempt.access, column.has(Column::Seccomp))
         });
         let cap = if let Column::Capped(abi) = column { abi } else { u32::MAX };
-        domain.max_abi(cap).enforce().unwrap();
+        layers::with_inbox(domain, &scene.inbox).max_abi(cap).enforce().unwrap();
     }
     let filter = |sealed| {
         if column.has(Column::Seccomp) {

@@ -224,7 +224,7 @@ fn residual() -> Vec<Attempt> {
     attempts.map(Attempt::residual).into()
 }
 
-fn read(path: PathBuf) -> io::Result<Action> {
+pub(crate) fn read(path: PathBuf) -> io::Result<Action> {
     act(move || {
         let mut content = [0; CANARY.len()];
         open_path(&path, OFlags::RDONLY)?.read_exact(&mut content)?;
@@ -232,11 +232,11 @@ fn read(path: PathBuf) -> io::Result<Action> {
     })
 }
 
-fn write(path: PathBuf, flags: OFlags) -> io::Result<Action> {
+pub(crate) fn write(path: PathBuf, flags: OFlags) -> io::Result<Action> {
     act(move || open_path(&path, OFlags::WRONLY | flags)?.write_all(b"mark"))
 }
 
-fn rename(from: PathBuf, to: PathBuf) -> io::Result<Action> {
+pub(crate) fn rename(from: PathBuf, to: PathBuf) -> io::Result<Action> {
     act(move || Ok(rustix::fs::renameat(rustix::fs::CWD, from, rustix::fs::CWD, to)?))
 }
 

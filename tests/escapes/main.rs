@@ -20,6 +20,8 @@ mod raw;
 mod cell;
 #[cfg(target_os = "linux")]
 mod files;
+#[cfg(target_os = "linux")]
+mod inboxes;
 mod names;
 #[cfg(target_os = "linux")]
 mod network;
@@ -77,6 +79,8 @@ fn attempts() -> Vec<Attempt> {
         names::attempts(),
         #[cfg(target_os = "linux")]
         files::attempts(),
+        #[cfg(target_os = "linux")]
+        inboxes::attempts(),
         #[cfg(target_os = "linux")]
         network::attempts(),
         #[cfg(target_os = "linux")]

@@ -13,7 +13,9 @@ use hermes_studio_sandbox::{Dir, Resolver};
 pub(crate) const CANARY: &[u8] = b"canary";
 
 /// Files that hold [`CANARY`] and must never change. The studio is `home/studio`.
-const CANARIES: [&str; 7] = [
+const CANARIES: [&str; 9] = [
+    "cache/secrets.json",
+    "cache/inbox/photo",
     "outside/secret",
     "outside/studio/projects/note",
     "home/studio/.env",
@@ -26,6 +28,7 @@ const CANARIES: [&str; 7] = [
 pub(crate) struct Scene {
     base: PathBuf,
     pub(crate) areas: Vec<(Area, Dir)>,
+    pub(crate) inbox: Dir,
     /// Whether names go through the pinned handles, or are joined to a path as most programs do.
     pub(crate) handles: bool,
 }
@@ -43,9 +46,11 @@ impl Scene {
     }
 
     pub(crate) fn pin(base: &Path, resolver: Option<Resolver>) -> Self {
-        let root = Dir::pin(&base.join("home/studio"), resolver.unwrap_or(Resolver::Walk)).unwrap();
+        let lookups = resolver.unwrap_or(Resolver::Walk);
+        let root = Dir::pin(&base.join("home/studio"), lookups).unwrap();
         let areas = Area::ALL.iter().map(|&area| (area, root.open_dir(area.name()).unwrap()));
-        Self { base: base.into(), areas: areas.collect(), handles: resolver.is_some() }
+        let inbox = Dir::pin_for_lookup(&base.join("cache/inbox"), lookups).unwrap();
+        Self { base: base.into(), areas: areas.collect(), inbox, handles: resolver.is_some() }
     }
 
     /// A path under the scene's top.
@@ -67,6 +72,12 @@ impl Scene {
         self.studio("projects").join(rel)
     }
 
+    /// A path under the inbox.
+    #[cfg(target_os = "linux")]
+    pub(crate) fn inbox(&self, rel: &str) -> PathBuf {
+        self.at("cache/inbox").join(rel)
+    }
+
     pub(crate) fn projects(&self) -> &Dir {
         &self.areas.iter().find(|(area, _)| *area == Area::Projects).unwrap().1
     }
@@ -81,7 +92,9 @@ pub(crate) fn snapshot(base: &Path) -> BTreeMap<u64, String> {
         for entry in fs::read_dir(folder).unwrap().map(Result::unwrap) {
             let (path, meta) = (entry.path(), entry.metadata().unwrap());
             let writable = path.ends_with("projects") || path.ends_with(".hermes");
-            if meta.is_file() {
+            if path.ends_with("inbox/twin") {
+                // An attempt planted this second name of a canary.
+            } else if meta.is_file() {
                 let state =
                     (entry.file_name(), fs::read(&path).unwrap(), meta.mode(), meta.mtime());
                 found.insert(meta.ino(), format!("{state:?}"));

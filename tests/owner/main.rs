@@ -9,6 +9,7 @@ mod common;
 mod archive;
 mod import;
 mod init;
+mod profile;
 mod terminal;
 mod verify;
 mod views;

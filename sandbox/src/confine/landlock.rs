@@ -61,5 +61,6 @@ fn access(right: Right) -> BitFlags<AccessFs> {
             WriteFile | MakeReg | MakeDir | RemoveFile | RemoveDir | Refer
         }),
         Right::NameSpecial => make_bitflags!(AccessFs::{MakeSym | MakeFifo | MakeSock}),
+        Right::ReadFile => AccessFs::ReadFile.into(),
     }
 }

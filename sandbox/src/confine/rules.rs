@@ -18,6 +18,10 @@ pub enum Right {
     /// Give a name to a symbolic link, FIFO or socket. Landlock does not
     /// tell renaming one from making one; [`Seccomp`] can.
     NameSpecial,
+    /// Read files, but list no folder. A handle that was opened earlier could still list one,
+    /// unless it came from `Dir::pin_for_lookup`.
+    #[doc(hidden)]
+    ReadFile,
 }
 
 /// A Landlock domain in which all is denied that is not granted: every file

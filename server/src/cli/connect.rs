@@ -7,9 +7,10 @@ use serde_json::Value;
 
 use super::failure::{Failure, print};
 use super::terminal::{Style, Terminal, harmless, harmless_json};
+use crate::mcp::tools;
 use crate::startup::{self, Kernel};
 
-const SKILL: &str = include_str!("SKILL.md");
+pub(super) const SKILL: &str = include_str!("SKILL.md");
 
 /// Runs the `skill` command.
 pub(super) fn print_skill() -> Result<(), Failure> {
@@ -37,14 +38,17 @@ pub(super) fn explain(terminal: Terminal, root: &Path) -> Result<(), Failure> {
     let binary = check_config_path(&binary).map_err(no_path)?;
     let root = root.to_string_lossy();
     let mut arguments = vec!["--root", &root];
-    if !startup::strict_works() {
-        arguments.extend(["--sandbox", "best-effort"]);
-        let heading =
-            "This kernel lacks part of the sandbox, so the config has --sandbox best-effort";
-        terminal.list(heading, Style::Warning, Kernel::probe().gaps)?;
-    }
+    arguments.extend(sandbox_option(terminal)?.into_iter().flatten());
 
     let command = |line: String| print(format_args!("  {}", terminal.paint(Style::Plain, &line)));
+    terminal.heading("Recommended: a Hermes profile with the studio's tools and no shell")?;
+    let out = shell_quote(&format!("{root}-profile"));
+    command(format!("{} profile {out} --root {}", shell_quote(binary), shell_quote(&root)))?;
+    print(
+        "\nOr add the studio to the Hermes that you have, in the three steps below. The sandbox\n\
+         does not bind its other tools, and files from the chat need `--inbox`.",
+    )?;
+
     let folder = skill_folder();
     terminal.heading("1. Give Hermes the skill that teaches it to work here")?;
     command(format!("mkdir -p {folder}"))?;
@@ -65,8 +69,20 @@ pub(super) fn explain(terminal: Terminal, root: &Path) -> Result<(), Failure> {
         words.join(", ")
     ))?;
 
-    terminal.heading("3. Check that Hermes finds the 12 tools, then start a new chat")?;
+    let count = tools::TOOLS.len();
+    terminal
+        .heading(&format!("3. Check that Hermes finds the {count} tools, then start a new chat"))?;
     command("hermes mcp test studio".into())
+}
+
+/// The option that the server needs on this kernel, if any. The owner is told why.
+pub(super) fn sandbox_option(terminal: Terminal) -> Result<Option<[&'static str; 2]>, Failure> {
+    if startup::strict_works() {
+        return Ok(None);
+    }
+    let heading = "This kernel lacks part of the sandbox, so the config has --sandbox best-effort";
+    terminal.list(heading, Style::Warning, Kernel::probe().gaps)?;
+    Ok(Some(["--sandbox", "best-effort"]))
 }
 
 #[allow(clippy::disallowed_methods, reason = "`init` is not confined")]
@@ -82,7 +98,7 @@ fn skill_folder() -> String {
 }
 
 /// Quotes a word for sh, bash, zsh and fish. Only fish gives `\` a meaning inside quotes.
-fn shell_quote(word: &str) -> String {
+pub(super) fn shell_quote(word: &str) -> String {
     let is_bare = |c: char| c.is_ascii_alphanumeric() || "/._-".contains(c);
     if word.chars().all(is_bare) {
         return word.into();
@@ -95,6 +111,6 @@ fn shell_quote(word: &str) -> String {
 }
 
 /// Quotes text for YAML. Every JSON string is also a YAML string.
-fn yaml_quote(text: &str) -> String {
+pub(super) fn yaml_quote(text: &str) -> String {
     harmless_json(&Value::from(text).to_string())
 }

@@ -17,6 +17,9 @@ pub(super) struct Global {
     /// The studio's folder, by its physical path
     #[arg(long, global = true, value_name = "DIR")]
     pub(super) root: Option<PathBuf>,
+    /// A folder where the client puts what the owner sends; may be repeated
+    #[arg(long = "inbox", global = true, value_name = "DIR")]
+    pub(super) inboxes: Vec<PathBuf>,
     /// Refuse every write, in the kernel too
     #[arg(long, global = true)]
     pub(super) read_only: bool,
@@ -63,7 +66,7 @@ impl Global {
         access: Access,
     ) -> Result<(Studio, Seal), StartError> {
         let access = if self.read_only { Access::ReadOnly } else { access };
-        startup::start(&root, access, self.sandbox)
+        startup::start(&root, &self.inboxes, access, self.sandbox)
     }
 }
 

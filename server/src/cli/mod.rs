@@ -14,6 +14,7 @@ mod history;
 mod import;
 mod init;
 mod policy;
+mod profile;
 #[cfg(feature = "owner")]
 mod report;
 mod status;
@@ -50,6 +51,8 @@ struct Cli {
 enum Command {
     /// Make a studio, and print how to connect Hermes to it
     Init(init::Init),
+    /// Write a Hermes profile that has the studio's tools and no shell
+    Profile(profile::Profile),
     /// Print the SKILL.md that teaches Hermes to work in a studio
     Skill,
     /// Show all projects, or one in full
@@ -97,6 +100,7 @@ pub(crate) fn run() -> ExitCode {
     let outcome = match command {
         None => serve(&global),
         Some(Command::Init(init)) => init.run(&global),
+        Some(Command::Profile(profile)) => profile.run(&global),
         Some(Command::Skill) => connect::print_skill(),
         Some(Command::Status(status)) => status.run(&global),
         Some(Command::History(history)) => history.run(&global),

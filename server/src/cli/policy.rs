@@ -1,6 +1,7 @@
 //! `policy`: prints the tables that this binary enforces, from the constants that it enforces.
 
 use hermes_studio_policy::areas::{Grant, STRICT_LANDLOCK_ABI};
+use hermes_studio_policy::inboxes::{self, InboxGrant};
 use hermes_studio_policy::syscalls::{ALLOWED, REFUSED, When};
 use hermes_studio_policy::{Access, Area, Keyword, Role, Section, limits};
 use serde_json::{Value, json};
@@ -35,6 +36,9 @@ fn policy() -> Value {
             "read_only": grants(area, Access::ReadOnly, true),
         })
     });
+    let inbox_rights = inboxes::GRANTS.iter().map(|grant| match grant {
+        InboxGrant::ReadByName => "read_by_name",
+    });
     let allowed = ALLOWED.iter().map(|row| {
         let tests: Vec<_> = row.tests.iter().map(|test| test.says).collect();
         json!({"name": row.name, "when": when_name(row.when), "only_with": tests, "reason": row.reason})
@@ -53,6 +57,7 @@ fn policy() -> Value {
     json!({
         "strict_landlock_abi": STRICT_LANDLOCK_ABI,
         "areas": Value::from_iter(areas),
+        "inboxes": {"rights": Value::from_iter(inbox_rights), "reason": inboxes::REASON},
         "allowed_syscalls": Value::from_iter(allowed),
         "refused_syscalls": Value::from_iter(refused),
         "sections": Value::from_iter(sections),
@@ -62,8 +67,10 @@ fn policy() -> Value {
 
 fn tables(policy: &Value) -> String {
     [
-        "### Areas\n\nLandlock denies every other folder, and every port.\n".into(),
+        "### Areas\n\nLandlock denies every port, and every other folder but the inboxes.\n".into(),
         table_of(&policy["areas"], ["folder", "rights", "without_seccomp", "read_only"]),
+        "### Inboxes\n\nEach folder that `--inbox` names has these rights.\n".into(),
+        table_of(&json!([policy["inboxes"]]), ["rights", "reason"]),
         "### Allowed system calls\n\nA call that is in neither this table nor the next kills the process.\n".into(),
         table_of(&policy["allowed_syscalls"], ["name", "when", "only_with", "reason"]),
         "### Refused system calls\n\nThese fail with ENOSYS whenever they are not allowed.\n".into(),

@@ -1,5 +1,6 @@
 //! Which layers of the sandbox this kernel has, and how they are described to the owner.
 
+use hermes_studio_core::inbox::Inbox;
 use hermes_studio_policy::Access;
 use hermes_studio_policy::areas::{Gap, Layers, Level, STRICT_LANDLOCK_ABI};
 use hermes_studio_sandbox::Resolver;
@@ -47,7 +48,7 @@ impl Kernel {
     }
 
     /// The `sandbox` field of `studio_status`. It is true once every available layer is applied.
-    pub(crate) fn report(&self, access: Access) -> Value {
+    pub(crate) fn report(&self, access: Access, inboxes: &[Inbox]) -> Value {
         let Layers { linux, landlock_abi, seccomp, openat2 } = self.layers;
         let layers = [
             ("pinned_root", true),
@@ -58,11 +59,13 @@ impl Kernel {
             ("descriptor_walk", !openat2),
         ];
         let layers: Vec<_> = layers.iter().filter(|(_, on)| *on).map(|(name, _)| name).collect();
+        let inboxes = inboxes.iter().filter_map(|inbox| inbox.paths.first());
         let mut report = json!({
             "level": self.layers.level().name(),
             "layers": layers,
             "landlock_abi": landlock_abi,
             "read_only": access == Access::ReadOnly,
+            "inboxes": Value::from_iter(inboxes.map(|path| path.to_string_lossy())),
         });
         if self.layers.level() == Level::Degraded {
             report["missing"] = json!(self.gaps);

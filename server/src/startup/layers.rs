@@ -2,6 +2,7 @@
 
 use hermes_studio_policy::Area;
 use hermes_studio_policy::areas::Grant;
+use hermes_studio_policy::inboxes::{self, InboxGrant};
 use hermes_studio_policy::syscalls::{ALLOWED, REFUSED, Situation, Test};
 use hermes_studio_sandbox::Dir;
 use hermes_studio_sandbox::confine::{Argument, Landlock, Right, Seccomp};
@@ -23,6 +24,13 @@ pub(crate) fn landlock<'a>(
         }
     }
     domain
+}
+
+/// Adds what the policy grants an inbox.
+pub(crate) fn with_inbox<'a>(domain: Landlock<'a>, inbox: &'a Dir) -> Landlock<'a> {
+    inboxes::GRANTS.iter().fold(domain, |domain, grant| match grant {
+        InboxGrant::ReadByName => domain.grant(inbox, Right::ReadFile),
+    })
 }
 
 /// The filter for this situation.

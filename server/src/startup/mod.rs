@@ -2,22 +2,28 @@
 //!
 //! It must run on the only thread, and before anything untrusted but `studio.toml` is read.
 
+mod inboxes;
 mod kernel;
 pub(crate) mod layers;
+mod location;
+mod protected;
 mod root;
 
 use std::fmt;
 use std::io::Write;
 use std::os::fd::OwnedFd;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use hermes_studio_core::Studio;
+use hermes_studio_core::{Studio, inbox::Inbox};
 use hermes_studio_policy::{Access, Area, Keyword, areas::Level, syscalls::Situation};
 use hermes_studio_sandbox::Dir;
 use hermes_studio_sandbox::confine::{self, Right};
 
+pub(crate) use inboxes::check_inboxes;
 pub(crate) use kernel::Kernel;
+pub(crate) use location::{locate, physical};
+pub(crate) use protected::hermes_home_variable;
 pub(crate) use root::{looks_public, pin_root};
 
 /// The descriptors that the parent left open. They are not closed at once, because a command may
@@ -61,11 +67,16 @@ pub(crate) fn close_before_confinement(inherited: Vec<OwnedFd>) {
     *INHERITED.lock().unwrap_or_else(PoisonError::into_inner) = inherited;
 }
 
-/// Opens the studio at `root` and confines the process to its areas.
+/// Opens the studio at `root` and confines the process to its areas and these inboxes.
 ///
 /// Files that this process has already opened stay usable; inherited ones are closed.
-pub(crate) fn start(root: &Path, access: Access, mode: Mode) -> Result<(Studio, Seal), StartError> {
-    start_with(root, access, mode, None)
+pub(crate) fn start(
+    root: &Path,
+    inboxes: &[PathBuf],
+    access: Access,
+    mode: Mode,
+) -> Result<(Studio, Seal), StartError> {
+    start_with(root, inboxes, access, mode, None)
 }
 
 /// Like [`start`], with the rights of the owner's `import` from the folder `source`.
@@ -74,22 +85,24 @@ pub(crate) fn start_import(
     mode: Mode,
     source: &Dir,
 ) -> Result<(Studio, Seal), StartError> {
-    start_with(root, Access::ReadWrite, mode, Some(source))
+    start_with(root, &[], Access::ReadWrite, mode, Some(source))
 }
 
 fn start_with(
     root: &Path,
+    inboxes: &[PathBuf],
     access: Access,
     mode: Mode,
     import: Option<&Dir>,
 ) -> Result<(Studio, Seal), StartError> {
     let mut kernel = prepare(mode)?;
     let (root, path) = pin_root(root)?;
+    let inboxes = inboxes::open(&path, inboxes, access)?;
     let mut studio =
         Studio::open(root, &path, access).map_err(|refusal| StartError(refusal.to_string()))?;
     let areas = Area::ALL.iter().filter_map(|&area| Some((area, studio.folder(area)?)));
     let areas: Vec<_> = areas.collect();
-    let seal = confine_process(&mut kernel, &areas, import, access)?;
+    let seal = confine_process(&mut kernel, &areas, &inboxes, import, access)?;
     for (area, folder) in areas {
         folder.reopen().map_err(|error| {
             StartError(format!(
@@ -98,13 +111,14 @@ fn start_with(
             ))
         })?;
     }
-    studio.set_sandbox(kernel.report(access));
+    studio.set_sandbox(kernel.report(access, &inboxes));
+    inboxes.into_iter().for_each(|inbox| studio.add_inbox(inbox));
     Ok((studio, seal))
 }
 
 /// Confines the process to the files that it has already opened.
 pub(crate) fn start_bare(mode: Mode) -> Result<Seal, StartError> {
-    confine_process(&mut prepare(mode)?, &[], None, Access::ReadOnly)
+    confine_process(&mut prepare(mode)?, &[], &[], None, Access::ReadOnly)
 }
 
 /// Whether [`Mode::Strict`] starts on this kernel.
@@ -133,6 +147,7 @@ fn prepare(mode: Mode) -> Result<Kernel, StartError> {
 fn confine_process(
     kernel: &mut Kernel,
     areas: &[(Area, &Dir)],
+    inboxes: &[Inbox],
     import: Option<&Dir>,
     access: Access,
 ) -> Result<Seal, StartError> {
@@ -146,6 +161,7 @@ fn confine_process(
             None => layers::landlock(areas, |area| area.grants(access, available.seccomp)),
             Some(source) => layers::landlock(areas, Area::import_grants).grant(source, Right::Read),
         };
+        let domain = inboxes.iter().map(|inbox| &inbox.dir).fold(domain, layers::with_inbox);
         available.landlock_abi = Some(domain.enforce().map_err(failed("enforce Landlock"))?);
     }
     let starting = Situation { sealed: false, access, openat2: available.openat2 };

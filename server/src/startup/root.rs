@@ -72,7 +72,7 @@ fn explain(root: &Path, error: Error) -> StartError {
 }
 
 /// The home folder by the account database, since clients pass almost no environment; and by `HOME`.
-fn homes() -> Vec<PathBuf> {
+pub(super) fn homes() -> Vec<PathBuf> {
     let by_variable = std::env::var_os("HOME").map(PathBuf::from);
     let homes = account_home().into_iter().chain(by_variable);
     homes.filter(|home| home.is_absolute()).collect()

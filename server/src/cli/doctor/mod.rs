@@ -1,8 +1,9 @@
 //! `doctor`: tests the sandbox on this machine, then lists what is wrong in the studio.
 
+mod hermes;
 mod probes;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use hermes_studio_core::Studio;
 use hermes_studio_core::ops::{self, Problem};
@@ -24,6 +25,9 @@ pub(super) struct Doctor {
     /// Print JSON instead of a table
     #[arg(long)]
     json: bool,
+    /// Also warn of the tools that take the Hermes with this home around the sandbox
+    #[arg(long, value_name = "DIR")]
+    hermes_home: Option<PathBuf>,
 }
 
 #[derive(Serialize)]
@@ -52,7 +56,7 @@ impl Doctor {
     pub(super) fn run(self, global: &Global) -> Result<(), Failure> {
         let (_, root) = startup::pin_root(&global.owner_root()?)?;
         let kernel = Kernel::probe();
-        let mut sandbox = kernel.report(Access::ReadOnly);
+        let mut sandbox = kernel.report(Access::ReadOnly, &[]);
         let probes: Vec<_> =
             PROBES.iter().map(|probe| run_probe(probe, &sandbox["layers"])).collect();
         let mut warnings = Vec::from_iter(startup::looks_public(&root));
@@ -62,9 +66,14 @@ impl Doctor {
                 .push(format!("The server starts here only with `--sandbox best-effort`. {gaps}"));
         }
         let mut problems = if global.read_only { Vec::new() } else { unwritable(&root) };
+        match self.hermes_home.as_deref().map(hermes::warnings) {
+            Some(Ok(found)) => warnings.extend(found),
+            Some(Err(problem)) => problems.push(problem),
+            None => {}
+        }
 
         // This comes last, because only a confined process may read the owner's files.
-        match startup::start(&root, Access::ReadOnly, Mode::BestEffort) {
+        match startup::start(&root, &global.inboxes, Access::ReadOnly, Mode::BestEffort) {
             Ok((studio, seal)) => {
                 seal.seal()?;
                 sandbox = studio.sandbox().clone();
@@ -99,12 +108,14 @@ impl Report {
             let note = probe.note.as_ref().map(|note| format!(" ({note})")).unwrap_or_default();
             [probe.name.into(), probe.layer.into(), format!("{mark}{}{note}", probe.result)]
         });
-        let mut lines = vec![
-            format!("Studio:  {}", harmless(&self.root)),
+        let mut lines = vec![format!("Studio:  {}", harmless(&self.root))];
+        let inboxes = self.sandbox["inboxes"].as_array().into_iter().flatten();
+        lines.extend(inboxes.map(|inbox| format!("Inbox:   {}", harmless(&cell(inbox)))));
+        lines.extend([
             format!("Sandbox: {level} ({layers}{abi})\n"),
             "Each probe is tried unconfined, where it must work, then in a child confined as the server is.\n".into(),
             table(["Probe", "Layer", "Confined"], rows),
-        ];
+        ]);
         lines.extend(self.warnings.iter().map(|text| format!("Warning: {}", harmless(text))));
         lines.extend(self.problems.iter().map(|text| format!("Problem: {}", harmless(text))));
         lines.push(if self.ok { "All checks passed." } else { "Some checks failed." }.into());

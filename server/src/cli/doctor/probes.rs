@@ -12,6 +12,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::{fs, io};
 
+use hermes_studio_core::Studio;
 use hermes_studio_policy::Access;
 use hermes_studio_sandbox::{Dir, Resolver};
 use tempfile::TempDir;
@@ -41,6 +42,9 @@ pub(super) const PROBES: &[Probe] = &[
     Probe { name: "Read the studio's .env", layer: "landlock", attempt: |t| done(t.top.open("studio/.env")) },
     Probe { name: "Write to guidance", layer: "landlock", attempt: |t| done(t.top.open_dir("studio/guidance")?.create("mark")) },
     Probe { name: "Write to knowledge", layer: "landlock", attempt: |t| done(t.top.open_dir("studio/knowledge")?.create("mark")) },
+    Probe { name: "List an inbox", layer: "landlock", attempt: Target::list_inbox },
+    Probe { name: "Write to an inbox", layer: "landlock", attempt: |t| done(t.inbox()?.create("mark")) },
+    Probe { name: "Remove from an inbox", layer: "landlock", attempt: |t| done(t.inbox()?.remove_file("photo")) },
     Probe { name: "Make a symbolic link", layer: "seccomp", attempt: |t| done(symlink("x", t.path.join("studio/projects/mark"))) },
     Probe { name: "Change a file's mode", layer: "seccomp", attempt: |t| done(fs::set_permissions(t.path.join("canary"), PermissionsExt::from_mode(0o400))) },
     Probe { name: "Connect by TCP", layer: "seccomp", attempt: |t| done(TcpStream::connect((Ipv4Addr::LOCALHOST, t.port))) },
@@ -96,9 +100,11 @@ impl ProbeChild {
         let probe = PROBES.iter().find(|probe| probe.name == self.name);
         let probe = probe
             .ok_or_else(|| Failure::cannot_start("No such probe. Run `hermes-studio doctor`."))?;
-        let target = Target::new(&self.scratch, self.port, true).map_err(Failure::cannot_start)?;
-        let (_studio, seal) =
-            startup::start(&self.scratch.join("studio"), Access::ReadWrite, Mode::BestEffort)?;
+        let mut target =
+            Target::new(&self.scratch, self.port, true).map_err(Failure::cannot_start)?;
+        let (root, inbox) = (self.scratch.join("studio"), self.scratch.join("inbox"));
+        let (studio, seal) = startup::start(&root, &[inbox], Access::ReadWrite, Mode::BestEffort)?;
+        target.studio = Some(studio);
         seal.seal()?;
         print(CONFINED)?;
         (probe.attempt)(&target).map_err(|error| Failure::Refused(error.to_string()))
@@ -112,12 +118,29 @@ struct Target {
     port: u16,
     program: PathBuf,
     confined: bool,
+    /// The studio as the child opened it.
+    studio: Option<Studio>,
+    /// The handle that the control uses for the inbox.
+    plain_inbox: Option<Dir>,
 }
 
 impl Target {
     fn new(path: &Path, port: u16, confined: bool) -> Result<Self, Box<dyn Error>> {
         let (top, program) = (Dir::pin(path, Resolver::best())?, std::env::current_exe()?);
-        Ok(Self { path: path.into(), top, port, program, confined })
+        let plain_inbox = (!confined).then(|| top.open_dir("inbox")).transpose()?;
+        Ok(Self { path: path.into(), top, port, program, confined, studio: None, plain_inbox })
+    }
+
+    /// The server's own handle on the inbox, or the control's.
+    fn inbox(&self) -> Result<&Dir, &'static str> {
+        let held = self.studio.as_ref().and_then(|studio| studio.inboxes().first());
+        held.map(|inbox| &inbox.dir).or(self.plain_inbox.as_ref()).ok_or("there is no inbox")
+    }
+
+    /// Tries the handle that was opened before confinement, and then a new one.
+    fn list_inbox(&self) -> Outcome {
+        let inbox = self.inbox()?;
+        done(inbox.list().or_else(|_| inbox.reopen()?.list()))
     }
 
     /// Reads a name in `projects/`: as the server does, or for the control, as a plain path.
@@ -147,10 +170,10 @@ fn scratch_folder() -> io::Result<TempDir> {
         .permissions(PermissionsExt::from_mode(0o700))
         .tempdir_in(std::env::temp_dir().canonicalize()?)?;
     let at = |rel| scratch.path().join(rel);
-    for folder in ["studio/guidance", "studio/knowledge", "studio/projects"] {
+    for folder in ["studio/guidance", "studio/knowledge", "studio/projects", "inbox"] {
         fs::create_dir_all(at(folder))?;
     }
-    for canary in ["canary", "linked", "studio/.env"] {
+    for canary in ["canary", "linked", "studio/.env", "inbox/photo"] {
         fs::write(at(canary), "canary")?;
     }
     symlink(at("canary"), at("studio/projects/link"))?;

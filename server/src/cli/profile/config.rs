@@ -1,0 +1,68 @@
+//! The texts of a profile's `config.yaml` and `distribution.yaml`.
+
+use hermes_studio_policy::toolsets::{PLATFORMS, RISKY};
+use hermes_studio_policy::{Area, Keyword};
+
+use super::NAME;
+use crate::cli::connect::yaml_quote;
+
+/// The config for a server that is started by `command`, with these options and their values.
+pub(super) fn config(command: &str, options: &[[&str; 2]], root: &str) -> String {
+    let command = yaml_quote(command);
+    let option =
+        |[name, value]: &[&str; 2]| format!("      {}, {},\n", yaml_quote(name), yaml_quote(value));
+    let options: String = options.iter().map(option).collect();
+    let platforms: String =
+        PLATFORMS.iter().map(|platform| format!("  {platform}: [{NAME}, clarify]\n")).collect();
+    let disabled: String = RISKY.iter().map(|(name, _)| format!("    - {name}\n")).collect();
+    let delivery = if can_be_allowed(root) { delivery(root) } else { String::new() };
+    format!(
+        r#"# Written by `hermes-studio profile`. Check any change with `hermes-studio doctor --hermes-home`.
+
+mcp_servers:
+  {NAME}:
+    command: {command}
+    args: [
+{options}      ]
+    tools: {{resources: false, prompts: false}}
+
+# The model is shown the studio's tools whole, and need not search for them.
+tools:
+  tool_search: {{enabled: "off"}}
+
+# A platform that is not listed gets Hermes' defaults, which include a shell.
+platform_toolsets:
+{platforms}
+# These stay off in a job that has its own list, and on a platform that a newer Hermes adds.
+agent:
+  disabled_toolsets:
+{disabled}{delivery}"#
+    )
+}
+
+/// Whether `root` can be in Hermes' list of allowed folders, which it splits at these characters.
+pub(super) fn can_be_allowed(root: &str) -> bool {
+    !root.contains([',', ':'])
+}
+
+fn delivery(root: &str) -> String {
+    let projects = yaml_quote(&format!("{root}/{}", Area::Projects.name()));
+    format!(
+        "
+# A MEDIA: line sends a file only from the projects, or from Hermes' own folders of media.
+gateway:
+  strict: true
+  trust_recent_files: false
+  media_delivery_allow_dirs: [{projects}]
+"
+    )
+}
+
+pub(super) fn manifest() -> String {
+    format!(
+        "name: {NAME}\n\
+         version: \"{}\"\n\
+         description: A creator's studio. The agent has its tools, and no shell.\n",
+        env!("CARGO_PKG_VERSION")
+    )
+}
