@@ -10,6 +10,7 @@ not to be had, set HERMES_STUDIO_NO_NETNS=1.
 import json
 import os
 import select
+import shutil
 import socket
 import subprocess
 import sys
@@ -39,6 +40,24 @@ def studio_home(home: Path, server: list[str]) -> Path:
     home.mkdir()
     (home / "config.yaml").write_text(json.dumps(config, ensure_ascii=False), "utf-8")
     return home
+
+
+def installed_profile(folder: Path, server: list[str]) -> Path:
+    """Writes the profile, has Hermes install it, and deletes the source. Returns its home."""
+    out, binary, options = folder / "profile", server[0], server[1:]
+    env = {
+        "PATH": os.environ["PATH"],
+        "LANG": "C.UTF-8",
+        "HOME": str(folder),
+        "HERMES_DISABLE_LAZY_INSTALLS": "1",
+    }
+    isolate = [] if os.environ.get("HERMES_STUDIO_NO_NETNS") else ["unshare", "-rn"]
+    hermes = [*isolate, Path(sys.executable).with_name("hermes")]
+    for argv in [[binary, "profile", out, *options], [*hermes, "profile", "install", out, "--yes"]]:
+        done = subprocess.run(argv, env=env, cwd=folder, capture_output=True, timeout=PATIENCE)
+        assert done.returncode == 0, done
+    shutil.rmtree(out)
+    return folder / ".hermes/profiles/studio"
 
 
 @contextmanager

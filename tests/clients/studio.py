@@ -16,6 +16,7 @@ TOOLS = {
     "studio_status", "search_knowledge", "get_guidance", "create_project",
     "read_project", "save_document", "project_tasks", "prompt_context",
     "review_project", "set_project_stage", "project_delivery", "project_budget",
+    "project_files", "studio_memory", "update_project",
 }
 BRIEF = "Вертикальный ролик о ночном трамвае, 12 секунд. Видео не создавалось.\n"
 PROMPTS = "# Кадр 1\n\nПустой трамвай идёт по мокрому мосту, камера неподвижна, 9:16.\n"

@@ -17,6 +17,17 @@ import yaml
 from hermes_loop import drive
 from studio import CHECKS, TOOLS, ok
 
+TOOLSETS_BY_PLATFORM = """
+import json
+from gateway.config import Platform
+from hermes_cli.config import load_config
+from hermes_cli.platforms import PLATFORMS
+from hermes_cli.tools_config import _get_platform_tools
+
+names = {*PLATFORMS, *(it.value for it in Platform), *Platform._scan_bundled_plugin_platforms()} - {"local"}
+print(json.dumps({name: sorted(_get_platform_tools(load_config(), name)) for name in names}))
+"""
+
 
 def png(width: int, height: int, blue: int) -> bytes:
     """A true-colour gradient."""
@@ -41,15 +52,42 @@ class NewOwner(unittest.TestCase):
         path = os.pathsep.join([str(programs), str(Path(sys.executable).parent), os.environ["PATH"]])
         self.env = {"HOME": str(self.home), "PATH": path, "LANG": "C.UTF-8", "COLUMNS": "200", "HERMES_DISABLE_LAZY_INSTALLS": "1"}
 
-    def shell(self, line: str, typed: str = "", code: int = 0) -> str:
-        """Runs a line as the owner's shell would, but with no network."""
-        isolate = [] if os.environ.get("HERMES_STUDIO_NO_NETNS") else ["unshare", "-rn"]
+    def shell(self, line: str, typed: str = "", code: int = 0, offline: bool = True) -> str:
+        """Runs a line as the owner's shell would, by default with no network, not even loopback."""
+        isolate = ["unshare", "-rn"] if offline and not os.environ.get("HERMES_STUDIO_NO_NETNS") else []
         done = subprocess.run(
             [*isolate, "bash", "-c", line], env=self.env, cwd=self.home,
             input=typed, capture_output=True, encoding="utf-8", timeout=180,
         )
         self.assertEqual(done.returncode, code, f"{line}\n{done.stdout}{done.stderr}")
         return done.stdout
+
+    def test_the_recommended_profile_installs_and_updates(self):
+        def line(printed, sign):
+            return next(line.strip() for line in printed.splitlines() if line.startswith("  ") and sign in line)
+
+        def doctor(command):
+            return self.shell(command, offline=False)  # One probe connects to its own listener on loopback.
+
+        write = line(self.shell("hermes-studio init '~Моя студия'"), " profile ")
+        steps = self.shell(write)
+        self.shell(line(steps, "profile install"))
+        shutil.rmtree(self.home / "~Моя студия-profile")
+        self.shell("mv .cargo/bin/hermes-studio elsewhere")
+        self.assertIn(f"Tools discovered: {len(TOOLS)}", self.shell(line(steps, "mcp test")))
+        self.assertNotIn("Warning", doctor(line(steps, " doctor ")))
+        self.assertIn("`terminal`", doctor("./elsewhere doctor --root '~Моя студия' --hermes-home .hermes"))
+
+        # Hermes' own reading of the config, for every platform that it knows.
+        self.env["CHECK"] = TOOLSETS_BY_PLATFORM
+        found = json.loads(self.shell('HERMES_HOME=~/.hermes/profiles/studio python -c "$CHECK"'))
+        self.assertLessEqual({"cli", "cron", "telegram", "irc"}, set(found))
+        self.assertEqual(found, dict.fromkeys(found, ["clarify", "studio"]))
+
+        self.shell("hermes -p studio config set model.default mine")
+        self.shell(f"mv elsewhere .cargo/bin/hermes-studio && {write} && hermes profile update studio --yes")
+        self.assertIn("mine", (self.home / ".hermes/profiles/studio/config.yaml").read_text("utf-8"))
+        self.assertNotIn("Warning", doctor(line(steps, " doctor ")))
 
     def test_set_up_deliver_verify_and_report(self):
         printed = self.shell("hermes-studio init '~Моя студия' --language ru")
@@ -61,7 +99,7 @@ class NewOwner(unittest.TestCase):
         self.shell(skill)
         for shown in [self.shell(add, typed="Y\n"), self.shell(test)]:
             self.assertEqual({tool for tool in TOOLS if tool in shown}, TOOLS, shown)
-            self.assertRegex(shown, r"Found 12 tool|Tools discovered: 12")
+            self.assertRegex(shown, rf"Found {len(TOOLS)} tool|Tools discovered: {len(TOOLS)}")
         self.assertIn("hermes-studio", self.shell("hermes skills list"))
 
         # The printed YAML says what the printed command saved.
