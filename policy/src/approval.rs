@@ -13,6 +13,7 @@ keywords! {
 pub fn status(project: &impl Facts) -> Result<Status> {
     Ok(match project.record::<Approval>()? {
         None => Status::None,
+        Some(approval) if project.is_retitled(approval.title.as_deref())? => Status::Stale,
         Some(approval) if approval.judged == project.inventory()?.judged() => Status::Current,
         Some(_) => Status::Stale,
     })

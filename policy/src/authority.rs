@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use crate::{Refusal, Result};
+
 keywords! {
     /// From the lowest to the highest: the agent's own word; the owner's, as the agent reports it;
     /// and the owner's, given in answer to the server's own question or on the command line.
@@ -17,6 +19,20 @@ impl Authority {
     /// Whether a word of this authority can undo one of the authority `other`.
     pub fn can_undo(self, other: Self) -> bool {
         self >= other
+    }
+
+    /// Refuses to confirm the record `id` if it is the agent's own word. Otherwise says whether
+    /// confirming it would change anything.
+    pub(crate) fn check_confirmable(self, id: &str) -> Result<bool> {
+        if self.is_owners() {
+            return Ok(self != Self::Confirmed);
+        }
+        Err(Refusal::invalid(
+            format!(
+                "{id} is the agent's own word. Only one that is said to be yours can be confirmed."
+            ),
+            "Tell the agent what you decide, and it will record that.",
+        ))
     }
 }
 

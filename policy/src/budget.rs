@@ -24,11 +24,16 @@ impl Money {
         let number = number.ok().filter(|_| !digits.contains('_'));
         match number.map(|number| number.normalize()) {
             Some(number) if number.scale() <= 6 && range.contains(&number) => Ok(Self(number)),
-            _ => Err(Refusal::invalid(
+            number => Err(Refusal::invalid(
                 format!(
                     "`{field}` is {text:?}; an amount is from 0 to 10^15, with at most six decimal places."
                 ),
-                "Write it with a point and no currency sign, like \"12.50\".",
+                match number.is_some_and(|number| number.is_sign_negative()) {
+                    true => {
+                        "No amount is negative. To take back a wrong cost, call project_budget with the action \"void\"."
+                    }
+                    false => "Write it with a point and no currency sign, like \"12.50\".",
+                },
             )),
         }
     }
@@ -133,12 +138,19 @@ pub struct Totals {
 
 /// Adds up the costs that are not void.
 pub fn totals(currency: &Currency, cap: Money, costs: &[Cost]) -> Totals {
-    let mut other_currencies = BTreeMap::<Currency, Money>::new();
-    for cost in costs.iter().filter(|cost| cost.voided.is_none()) {
-        let sum = other_currencies.entry(cost.currency.clone()).or_default();
-        sum.0 = sum.0.saturating_add(cost.amount.0);
-    }
+    let mut other_currencies = by_currency(costs);
     let spent = other_currencies.remove(currency).unwrap_or_default();
     let (remaining, over_cap) = (Money(cap.0.saturating_sub(spent.0)), spent > cap);
     Totals { currency: currency.clone(), cap, spent, remaining, over_cap, other_currencies }
+}
+
+/// The sum in each currency of the costs that are not void.
+#[doc(hidden)]
+pub fn by_currency(costs: &[Cost]) -> BTreeMap<Currency, Money> {
+    let mut sums = BTreeMap::<Currency, Money>::new();
+    for cost in costs.iter().filter(|cost| cost.voided.is_none()) {
+        let sum = sums.entry(cost.currency.clone()).or_default();
+        sum.0 = sum.0.saturating_add(cost.amount.0);
+    }
+    sums
 }

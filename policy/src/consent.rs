@@ -33,6 +33,11 @@ impl Consent {
         }
     }
 
+    /// The consent to something that the owner is asked about whether or not the caller wants it.
+    pub(crate) fn always(self) -> Self {
+        if self == Self::NotWanted { Self::Wanted } else { self }
+    }
+
     /// Refuses a stale revision, unless the owner has accepted. The revision was checked before
     /// they were asked, and their answer holds for as long as what they were shown is unchanged.
     pub(crate) fn check_revision(self, project: &impl Facts, expected: &Revision) -> Result<()> {

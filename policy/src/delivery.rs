@@ -5,11 +5,12 @@ use std::collections::BTreeMap;
 pub use crate::compat::delivery::*;
 use crate::facts::Facts;
 use crate::files::{self, FileFault, Flaw};
-use crate::findings::{Blocker, VIDEO_NOTICES, Warning};
+use crate::findings::{Blocker, Warning};
+use crate::notice::VideoNotice;
 use crate::objections::StudioVerdicts;
 use crate::records::FeedbackLog;
 use crate::tasks::Task;
-use crate::{Code, Digest, Refusal, Result, Section, TargetKind, limits, qa, verdicts};
+use crate::{Code, Digest, Keyword, Refusal, Result, Section, TargetKind, limits, qa, verdicts};
 
 pub(crate) const CANNOT_PACKAGE: &str = "The project cannot be packaged";
 
@@ -34,6 +35,8 @@ pub struct Structure {
     pub warnings: Vec<Warning>,
     /// Whether any deliverable is a video.
     pub video_generated: bool,
+    /// What is declared about a video that is not among them. The README has the last word.
+    pub video_notice: Option<VideoNotice>,
 }
 
 /// The structural check. It looks at the form of a delivery, never at its quality.
@@ -123,17 +126,23 @@ pub(crate) fn check_files(
     }
     let video_generated = files.iter().any(|file| file.has_content && files::is_video(file.path));
     let for_video = for_video || files.iter().any(|file| file.path == Section::VideoPrompts.path());
+    let mut declared = Vec::<VideoNotice>::new();
     for (document, text) in [(Section::Brief, brief), (Section::DeliveryReadme, readme)] {
-        let text = files::folded(text);
-        let has_notice = VIDEO_NOTICES.iter().any(|notice| text.contains(&files::folded(notice)));
-        if has_notice && video_generated {
+        let notices: Vec<_> = VideoNotice::ALL.iter().filter(|notice| notice.is_in(text)).collect();
+        if notices.contains(&&VideoNotice::NotGenerated) && video_generated {
             warnings.push(Warning::VideoNoticeBesideVideo { document });
-        } else if for_video && !has_notice && !video_generated {
+        } else if for_video && notices.is_empty() && !video_generated {
             blockers.push(Blocker::VideoNoticeMissing { document });
+        } else {
+            declared.extend(notices);
         }
     }
+    let video_notice = declared.last().copied();
+    if declared.iter().any(|notice| Some(*notice) != video_notice) {
+        warnings.push(Warning::VideoNoticesDiffer);
+    }
     blockers.extend(bad_files(files));
-    Structure { blockers, warnings, video_generated }
+    Structure { blockers, warnings, video_generated, video_notice }
 }
 
 fn bad_files(files: &[Deliverable<'_>]) -> Vec<Blocker> {

@@ -1,6 +1,6 @@
 //! What a gate can see of a project, and what follows from it.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::budget::{self, Totals};
 use crate::inventory::{FileInfo, Inventory};
@@ -51,6 +51,12 @@ pub trait Facts {
     /// The files at or under `withheld`, named as they would be after a move to `to`.
     fn withheld_files(&self, withheld: &Path, to: &Path) -> Result<Vec<FileInfo>>;
 
+    /// Every file under one of the project's folders, by its name on disk.
+    fn paths_under(&self, folder: &str) -> Result<Vec<PathBuf>>;
+
+    /// The hash of the file at this path on disk, if it is a plain file that can be read.
+    fn hash_of_file(&self, path: &Path) -> Result<Option<Digest>>;
+
     /// The verdicts of every other project in the studio.
     fn other_logs(&self) -> Result<Vec<OtherLog>>;
 
@@ -79,7 +85,14 @@ pub trait Facts {
         };
         let log = self.list::<FeedbackLog>()?;
         let objected = verdicts::objected_since(&log.verdicts, record.verdicts_seen);
-        Ok(qa::status(&record.checks, &record.judged, &self.inventory()?.judged(), objected))
+        let is_stale = objected || self.is_retitled(record.title.as_deref())?;
+        Ok(qa::status(&record.checks, &record.judged, &self.inventory()?.judged(), is_stale))
+    }
+
+    /// Whether the title, which leaves in the package, is no longer the one that a review saw.
+    /// Older records do not say which they saw.
+    fn is_retitled(&self, seen: Option<&str>) -> Result<bool> {
+        seen.map_or(Ok(false), |seen| Ok(seen != self.manifest()?.title))
     }
 
     /// Whether a verdict's target has changed or gone since the verdict was given.

@@ -7,14 +7,11 @@ use serde::Serialize;
 use crate::authority::Authority;
 use crate::budget::Totals;
 use crate::files::{FileFault, Flaw, NON_VIDEO_FORMATS, VIDEO_FORMATS};
+use crate::notice::VideoNotice;
 use crate::objections::{Objection, Subject};
 use crate::stage::Stage;
 use crate::verdicts::Decision;
 use crate::{Digest, Finding, Keyword, Refusal, Section, limits, tasks};
-
-/// A project that delivers video prompts and no video says one of these in its brief and README.
-pub(crate) const VIDEO_NOTICES: [&str; 3] =
-    ["No video was generated", "Видео не создавалось", "未生成视频"];
 
 /// Something that closes a gate. It serialises as a [`Finding`].
 #[derive(Clone, Debug, Serialize)]
@@ -67,6 +64,11 @@ pub enum Warning {
     VideoNoticeBesideVideo {
         document: Section,
     },
+    /// One of the brief and the README says that there is no video, and one that it comes separately.
+    VideoNoticesDiffer,
+    TooLargeForChat {
+        bytes: u64,
+    },
     OverCap(Totals),
     /// The target of the verdict `id` has not changed since the verdict objected to it.
     FeedbackUnresolved {
@@ -94,7 +96,7 @@ impl From<Blocker> for Finding {
             Blocker::NoDeliverables => (
                 "no_deliverables",
                 "There is no non-empty deliverable besides the README. Save `post`, `script`, \
-                 `video_prompts` or `portfolio_case`, or copy a file into deliverables/."
+                 `image_prompts`, `video_prompts` or `portfolio_case`, or add a file with project_files."
                     .into(),
             ),
             Blocker::TooManyFiles { count } => {
@@ -108,8 +110,9 @@ impl From<Blocker> for Finding {
                 ("total_too_large", message)
             }
             Blocker::VideoNoticeMissing { document } => {
-                let [en, ru, zh] = VIDEO_NOTICES;
-                let message = format!("There is no video, so `{document}` must say \"{en}\", \"{ru}\" or \"{zh}\".");
+                let [en, ru, zh] = VideoNotice::NotGenerated.sentences();
+                let [apart_en, apart_ru, apart_zh] = VideoNotice::DeliveredSeparately.sentences();
+                let message = format!("There is no video, so `{document}` must say \"{en}\", \"{ru}\" or \"{zh}\". If the client gets it by another way, say \"{apart_en}\", \"{apart_ru}\" or \"{apart_zh}\".");
                 ("video_notice_missing", message)
             }
             Blocker::BadFile { path, bytes, fault } => {
@@ -173,6 +176,20 @@ impl From<Warning> for Finding {
             Warning::VideoNoticeBesideVideo { document } => (
                 "video_notice_beside_video",
                 format!("`{document}` says that no video was generated, but there is a video."),
+            ),
+            Warning::VideoNoticesDiffer => (
+                "video_notices_differ",
+                "The client would read both that no video was generated and that it is delivered \
+                 separately. Correct `brief` or `delivery_readme`."
+                    .into(),
+            ),
+            Warning::TooLargeForChat { bytes } => (
+                "too_large_for_chat",
+                format!(
+                    "The ZIP has {bytes} bytes, and Telegram sends at most {}. Give the owner its \
+                     path, or withdraw the largest files and package again.",
+                    limits::CHAT_FILE_BYTES
+                ),
             ),
             Warning::OverCap(Totals { spent, currency, cap, .. }) => (
                 "over_cap",

@@ -13,6 +13,10 @@ pub const DELIVERABLES: &str = "deliverables";
 pub const WITHHELD: &str = "withheld";
 /// The folder of a project that holds its packages.
 pub const EXPORTS: &str = "exports";
+/// The folder of a project whose files are there to work from, and never leave.
+pub const REFERENCES: &str = "references";
+/// The folder of a project that has a record of each of its packages.
+pub const PACKAGES: &str = "packages";
 /// The folder of an imported project for the files that have no place in it. Nothing reads them.
 pub const IMPORTED: &str = "imported";
 

@@ -37,6 +37,8 @@ pub mod authority;
 #[doc(hidden)]
 pub mod consent;
 #[doc(hidden)]
+pub mod dates;
+#[doc(hidden)]
 pub mod facts;
 #[doc(hidden)]
 pub mod findings;
@@ -46,6 +48,10 @@ pub mod gates;
 pub mod hash;
 #[doc(hidden)]
 pub mod inventory;
+#[doc(hidden)]
+pub mod memory;
+#[doc(hidden)]
+pub mod notice;
 #[doc(hidden)]
 pub mod objections;
 #[doc(hidden)]
@@ -58,6 +64,8 @@ pub mod records;
 pub mod roots;
 #[doc(hidden)]
 pub mod taste;
+#[doc(hidden)]
+pub mod uploads;
 
 pub use areas::{Access, Area};
 #[allow(deprecated, reason = "the first release's paths")]

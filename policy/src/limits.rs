@@ -43,10 +43,22 @@ pub const QUESTION_CHARS: u64 = 3_000;
 /// Seconds that a question stays open. Hermes gives up by itself after 60.
 #[doc(hidden)]
 pub const QUESTION_SECONDS: u64 = 120;
+/// Bytes in the name of a file that a tool adds.
+#[doc(hidden)]
+pub const NAME_BYTES: u64 = 200;
+/// References in a project.
+#[doc(hidden)]
+pub const REFERENCES: u64 = 1_000;
+/// Bytes in a picture that is shown to the agent.
+#[doc(hidden)]
+pub const SHOWN_PICTURE_BYTES: u64 = 4 << 20;
+/// Bytes in a file that a Telegram bot can send.
+#[doc(hidden)]
+pub const CHAT_FILE_BYTES: u64 = 50_000_000;
 
 /// The limits that `hermes-studio policy` and the capabilities resource list.
 #[doc(hidden)]
-pub const LISTED: [(&str, u64); 19] = [
+pub const LISTED: [(&str, u64); 23] = [
     ("request_bytes", REQUEST_BYTES as u64),
     ("request_values", REQUEST_VALUES as u64),
     ("request_depth", REQUEST_DEPTH as u64),
@@ -66,6 +78,10 @@ pub const LISTED: [(&str, u64); 19] = [
     ("edits", EDITS),
     ("question_chars", QUESTION_CHARS),
     ("question_seconds", QUESTION_SECONDS),
+    ("name_bytes", NAME_BYTES),
+    ("references", REFERENCES),
+    ("shown_picture_bytes", SHOWN_PICTURE_BYTES),
+    ("chat_file_bytes", CHAT_FILE_BYTES),
 ];
 
 /// Refuses `size` past `limit`, naming both.

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::authority::{Authority, Highest};
-use crate::facts::Facts;
+use crate::facts::{Facts, OtherLog};
 use crate::inventory::leaves;
 use crate::records::{FailedQa, FeedbackLog, QaRecord};
 use crate::taste::Retractions;
@@ -51,11 +51,38 @@ impl StudioVerdicts {
         Self { retractions, objections }
     }
 
-    /// The verdicts of the projects other than this one. A damaged log is left out, so that one
-    /// project cannot stop the others; `studio_status` reports it.
+    /// A damaged log is left out, so that one project cannot stop the others. `studio_status`
+    /// reports it.
+    pub fn of(logs: Vec<OtherLog>) -> Self {
+        Self::among(&Vec::from_iter(
+            logs.into_iter().filter_map(|(slug, log)| Some((slug, log.ok()?))),
+        ))
+    }
+
+    /// The verdicts of the projects other than this one.
     pub fn beside(project: &impl Facts) -> Result<Self> {
-        let logs = project.other_logs()?.into_iter();
-        Ok(Self::among(&Vec::from_iter(logs.filter_map(|(slug, log)| Some((slug, log.ok()?))))))
+        project.other_logs().map(Self::of)
+    }
+
+    /// The verdict that stands on each of `wanted` in the project `slug`, whose log is `log`: an
+    /// objection of the owner's, or else the latest of the highest authority.
+    pub fn on<'a>(
+        &'a self,
+        slug: &Slug,
+        log: &'a [Verdict],
+        wanted: &BTreeSet<Digest>,
+    ) -> BTreeMap<Digest, &'a Verdict> {
+        let own = Retractions::among(log);
+        let holds = |verdict: &&Verdict| own.holds(verdict) && self.retractions.holds(verdict);
+        let mut decided: Vec<_> =
+            log.iter().filter(holds).filter(|it| it.item.decision.is_some()).collect();
+        decided.sort_by_key(|verdict| verdict.authority());
+        let decided =
+            decided.into_iter().filter_map(|verdict| Some((verdict.target_sha256?, verdict)));
+        // Of the entries for one hash, the last stays.
+        let mut found = BTreeMap::new();
+        found.extend(decided.chain(self.against(slug, log, wanted).into_iter().rev()));
+        found
     }
 
     /// The owner's verdicts that object to any of `wanted` in the project `slug`, whose log is

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
+use crate::facts::Facts;
 use crate::{Access, Code, Digest, Refusal, Result, Revision, Section, Slug};
 
 /// Proof that this process may write. The store asks for it before it locks for a change.
@@ -28,7 +29,7 @@ impl Writable {
 pub enum Change {
     /// Gives a section these bytes.
     Write { section: Section, sha256: Digest },
-    /// Copies a file that is not a section into a project that is being imported.
+    /// Adds a file that is not a section: an upload, a file of an import, or a package's record.
     Copy { path: PathBuf, sha256: Digest },
     /// Adds a package to `exports/`. `files` is the hash of its entries' names and hashes.
     Export { files: Digest },
@@ -47,7 +48,43 @@ pub struct Permit {
     pub(crate) changes: BTreeSet<Change>,
 }
 
+/// A change to what belongs to the whole studio, and to no project.
+#[derive(Debug, PartialEq, Eq)]
+pub enum StudioChange {
+    /// Gives the memory these bytes.
+    Memory {
+        sha256: Digest,
+    },
+    AddToLibrary {
+        name: String,
+        sha256: Digest,
+    },
+    /// Gives a file of the library a hidden name.
+    Forget {
+        name: String,
+        kept_as: String,
+    },
+}
+
+/// A gate's permission to make one [`StudioChange`]. The change consumes it.
+#[derive(Debug)]
+#[must_use]
+pub struct StudioPermit(pub(crate) StudioChange);
+
+impl StudioPermit {
+    /// Refuses any change but the one that the gate named.
+    pub fn check(self, change: &StudioChange) -> Result<()> {
+        if self.0 == *change { Ok(()) } else { Err(not_permitted(&format!("{change:?}"))) }
+    }
+}
+
 impl Permit {
+    /// A permit for this project as it is now, which names no change yet.
+    pub(crate) fn empty(project: &impl Facts) -> Result<Self> {
+        let (slug, revision) = (project.slug().clone(), Some(project.revision()?.clone()));
+        Ok(Self { slug, revision, changes: BTreeSet::new() })
+    }
+
     /// Refuses another project, another revision of it, and any change that the gate did not name.
     pub fn check(
         &self,
@@ -62,8 +99,12 @@ impl Permit {
         } else {
             return Ok(());
         };
-        Err(Refusal::bug(format!("The policy did not permit {what}. Nothing was changed.")))
+        Err(not_permitted(&what))
     }
+}
+
+fn not_permitted(what: &str) -> Refusal {
+    Refusal::bug(format!("The policy did not permit {what}. Nothing was changed."))
 }
 
 /// Refuses a caller who has not seen the project as it now is. The refusal withholds the

@@ -2,16 +2,18 @@
 
 use std::collections::BTreeSet;
 
+use jiff::civil::Date;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::authority::Authority;
 use crate::budget::{Cost, Currency, Money};
+use crate::notice::VideoNotice;
 use crate::stage::Stage;
 use crate::tasks::Task;
 use crate::verdicts::{Reviewer, Verdict};
-use crate::{Digest, Extra, Refusal, Result, Section, TargetKind, qa};
+use crate::{Digest, Extra, Refusal, Result, Section, TargetKind, dates, qa};
 
 keywords! {
     /// The language of the texts that the server writes for people.
@@ -118,6 +120,12 @@ pub struct QaRecord {
     /// The language of `qa.md`. It is stored so that a change of settings does not change a package.
     pub language: Language,
     pub video_generated: bool,
+    /// What the delivery declared about a video that it does not hold.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub video_notice: Option<VideoNotice>,
+    /// The project's title at the time. The first release did not store it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
     pub checks: qa::Checks,
     pub limitations: Vec<String>,
     /// The feedback log's last sequence number at the time. Verdicts past it came later.
@@ -145,10 +153,27 @@ pub struct Approval {
     pub recorded: String,
     /// Always `confirmed`: there is no other way to approve.
     pub authority: Authority,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
     /// The same files as a QA judges.
     pub judged: qa::Fingerprint,
     #[serde(flatten)]
     pub extra: Extra,
+}
+
+impl Manifest {
+    /// The day on which the project is due. An owner may have put any note of their own under this
+    /// key, so it stays among the unknown fields, and counts only if it is a date.
+    pub fn due(&self) -> Option<Date> {
+        dates::day("due", self.extra.get("due")?.as_str()?).ok()
+    }
+
+    pub(crate) fn set_due(&mut self, due: Option<Date>) {
+        match due {
+            Some(day) => self.extra.insert("due".into(), day.to_string().into()),
+            None => self.extra.shift_remove("due"),
+        };
+    }
 }
 
 impl QaRecord {
@@ -209,9 +234,14 @@ impl Record for Approval {
 
 /// Reads a record, or says why it cannot be read.
 pub fn parse<R: Record>(text: &str) -> Result<R, String> {
-    let record: R = serde_json::from_str(text)
-        .map_err(|error| newer_format(text.as_bytes()).unwrap_or_else(|| error.to_string()))?;
+    let record: R = parse_json(text)?;
     record.fault().map_or(Ok(record), Err)
+}
+
+/// Reads any JSON file that has a `format`, or says why it cannot be read.
+pub fn parse_json<T: DeserializeOwned>(text: &str) -> Result<T, String> {
+    serde_json::from_str(text)
+        .map_err(|error| newer_format(text.as_bytes()).unwrap_or_else(|| error.to_string()))
 }
 
 /// Writes JSON that people can read and that git can compare.

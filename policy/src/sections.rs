@@ -67,6 +67,7 @@ sections! {
     Metrics         "metrics"          Text      "metrics.csv"
     Radar           "radar"            Text      "radar.md"
     Approval        "approval"         Record    "approval.json"
+    ImagePrompts    "image_prompts"    Delivered "deliverables/image-prompts.md"
 }
 
 impl Section {
@@ -99,10 +100,14 @@ impl Section {
     pub fn require_document(self) -> Result<()> {
         let hint = match self {
             _ if self.is_document() => return Ok(()),
-            Self::Project => "Change the stage with set_project_stage.",
+            Self::Project => {
+                "Change the stage with set_project_stage, and the rest with update_project."
+            }
             Self::Tasks => "Change tasks with project_tasks.",
             Self::Budget | Self::Costs => "Record a cost or lower the cap with project_budget.",
-            Self::Metrics | Self::Radar => "The owner keeps this file. Ask them to change it.",
+            Self::Metrics | Self::Radar => {
+                "The owner keeps this file. To remember a result or a lesson, call studio_memory."
+            }
             _ => "Record a QA or a verdict with review_project.",
         };
         Err(Refusal::new(Code::ReadOnly, format!("`{self}` is a read-only section."), hint))

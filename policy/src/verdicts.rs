@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::authority::{Authority, Highest};
 pub use crate::compat::verdicts::*;
 use crate::names::number_in;
-use crate::{Digest, Extra, Refusal, Result, limits};
+use crate::{Digest, Extra, Keyword, Refusal, Result, Section, limits};
 
 keywords! {
     /// What a verdict says.
@@ -187,11 +187,13 @@ pub fn unanswered(log: &[Verdict], hash_of: impl Fn(&str) -> Option<Digest>) -> 
         let Some(target) = &verdict.item.target else {
             continue;
         };
+        // A document may be named by its kind or by its path.
+        let file = Section::at(target).map_or(target.as_str(), |section| section.name());
         if retracted.undoes(&&verdict.id, authority) {
             continue;
         } else if verdict.item.decision == Some(Decision::Keep) {
-            kept.add(target, authority);
-        } else if verdict.objects() && !kept.undoes(&target, authority) {
+            kept.add(file, authority);
+        } else if verdict.objects() && !kept.undoes(&file, authority) {
             objections.extend((hash_of(target) == verdict.target_sha256).then_some(verdict));
         }
     }

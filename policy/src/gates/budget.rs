@@ -4,11 +4,12 @@ use serde_json::json;
 
 use super::permitted::Permitted;
 use crate::budget::{Cost, Currency, Money};
+use crate::consent::Consent;
 use crate::facts::Facts;
 use crate::names::number_in;
 use crate::permit::check_revision;
 use crate::records::{Budget, CapChange, CostLog};
-use crate::{Extra, Refusal, Result, Revision, Slug, limits};
+use crate::{Extra, Refusal, Result, Revision, Slug, limits, question};
 
 /// Money that the caller says was spent.
 pub struct NewCost<'a> {
@@ -70,15 +71,36 @@ pub fn owner_set_cap(project: &impl Facts, cap: Money, reason: Option<&str>) -> 
 
 /// Permits voiding a cost. It is the owner's command, and no MCP tool leads here.
 pub fn owner_void_cost(project: &impl Facts, id: &str, reason: Option<&str>) -> Result<Permitted> {
-    let mut log = project.list::<CostLog>()?;
+    void_cost(project, id, reason, Consent::CommandLine, None)
+}
+
+/// Permits voiding a cost, which always needs the owner's consent. The cost stays in the log.
+pub fn void_cost(
+    project: &impl Facts,
+    id: &str,
+    reason: Option<&str>,
+    consent: Consent,
+    expected: Option<&Revision>,
+) -> Result<Permitted> {
+    let (consent, mut log) = (consent.always(), project.list::<CostLog>()?);
     let Some(cost) = log.costs.iter_mut().find(|cost| cost.id.eq_ignore_ascii_case(id.trim()))
     else {
-        let hint = format!("`hermes-studio status {}` lists the costs.", project.slug());
-        return Err(Refusal::not_found("cost", id, log.costs.iter().map(|cost| &cost.id), &hint));
+        let hint = match consent {
+            Consent::CommandLine => {
+                format!("`hermes-studio status {}` lists the costs.", project.slug())
+            }
+            _ => "read_project with the section \"costs\" lists them.".into(),
+        };
+        let missing = Refusal::not_found("cost", id, log.costs.iter().map(|cost| &cost.id), &hint);
+        return consent.explain(Err(missing));
     };
-    let was_void = cost.voided.is_some();
+    expected.map_or(Ok(()), |expected| consent.check_revision(project, expected))?;
+    if cost.voided.is_some() {
+        return Permitted::record::<CostLog>(project, None);
+    }
+    consent.require(|| consent.explain(question::about_cost(project, cost, reason)))?;
     cost.voided = Some(json!({"by": "owner", "reason": reason, "recorded": project.now()}));
-    Permitted::record(project, (!was_void).then_some(&log))
+    Permitted::record(project, Some(&log))
 }
 
 pub(crate) fn check_not_raised(slug: &Slug, cap: Money, new: Money) -> Result<()> {

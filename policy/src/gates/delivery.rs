@@ -8,9 +8,9 @@ use crate::facts::Facts;
 use crate::findings::Blocker;
 use crate::inventory::{DELIVERABLES, WITHHELD, display_name, hash_of_files};
 use crate::objections::{self, StudioVerdicts};
-use crate::package::Package;
+use crate::package::{Package, PackageRecord, Packages};
 use crate::permit::{Change, Permit, check_revision};
-use crate::records::{Manifest, TaskList};
+use crate::records::{self, Manifest, TaskList};
 use crate::stage::Stage;
 use crate::{Code, Refusal, Result, Revision, approval, hash};
 
@@ -39,6 +39,24 @@ pub fn package(project: &impl Facts, expected: &Revision) -> Result<(Permit, Pac
     let package = Package::of(project)?;
     let files = hash::of_list(package.entries.iter().map(|entry| (&*entry.name, entry.sha256)));
     Ok((permit(project, Change::Export { files })?, package))
+}
+
+/// Gives a permitted package its number. If none of the `earlier` ones had its content, the permit
+/// is extended to its new record, whose bytes are given too.
+pub fn number_package(
+    project: &impl Facts,
+    permit: &mut Permit,
+    package: &Package,
+    earlier: &Packages,
+) -> Result<(PackageRecord, Option<Vec<u8>>)> {
+    let entries = package.fingerprint();
+    if let Some(same) = earlier.with_entries(&entries) {
+        return Ok((same.clone(), None));
+    }
+    let record = earlier.next(entries, project.now());
+    let bytes = records::encode(&record)?;
+    permit.changes.insert(Change::Copy { path: record.path(), sha256: hash::of(&bytes) });
+    Ok((record, Some(bytes)))
 }
 
 /// Permits a move between `deliverables/` and `withheld/` that overwrites nothing.
@@ -83,6 +101,5 @@ fn ready_blockers(project: &impl Facts) -> Result<Vec<Blocker>> {
 }
 
 fn permit(project: &impl Facts, change: Change) -> Result<Permit> {
-    let (slug, revision) = (project.slug().clone(), Some(project.revision()?.clone()));
-    Ok(Permit { slug, revision, changes: [change].into() })
+    Ok(Permit { changes: [change].into(), ..Permit::empty(project)? })
 }

@@ -10,7 +10,7 @@ use crate::objections::StudioVerdicts;
 use crate::question::{self, Proposed};
 use crate::records::{FeedbackLog, QaRecord};
 use crate::verdicts::{self, Decision, Item, Reviewer, Verdict};
-use crate::{Digest, Extra, Refusal, Result, Revision, Slug};
+use crate::{Digest, Extra, Keyword, Refusal, Result, Revision, Section, Slug};
 
 /// Permits adding a verdict to the log for each of `items`, bound to its target's present hash.
 pub fn feedback(
@@ -76,19 +76,11 @@ pub fn feedback(
 pub fn owner_confirm(project: &impl Facts, id: &str) -> Result<Permitted> {
     let mut log = project.list::<FeedbackLog>()?;
     let found = find_verdict(project.slug(), &log.verdicts, &[], id)?;
-    let (id, before) = (found.id.clone(), found.authority());
-    if before == Authority::Agent {
-        return Err(Refusal::invalid(
-            format!(
-                "{id} is the agent's own verdict. Only one that is said to be yours can be confirmed."
-            ),
-            "Tell the agent what you decide, and it will record that.",
-        ));
-    }
+    let (id, is_raised) = (found.id.clone(), found.authority().check_confirmable(&found.id)?);
     for verdict in log.verdicts.iter_mut().filter(|verdict| verdict.id == id) {
         verdict.authority = Some(Authority::Confirmed);
     }
-    Permitted::record(project, (before != Authority::Confirmed).then_some(&log))
+    Permitted::record(project, is_raised.then_some(&log))
 }
 
 /// Makes the verdicts that would follow `log`, numbered past its own last and past `last`.
@@ -128,7 +120,9 @@ fn resolve_target(project: &impl Facts, target: &mut String) -> Result<Digest> {
         let hint = "`target` is the kind of a saved document, or a file in deliverables/.";
         return Err(Refusal::not_found("document or artifact", target, inventory.targets(), hint));
     };
-    *target = file.target().to_owned();
+    // `image-prompts.md` was an artifact before it had a kind, so its name still gives its path.
+    let by_name = Section::parse(target).is_none() && file.path == Section::ImagePrompts.path();
+    *target = if by_name { &file.path } else { file.target() }.to_owned();
     Ok(file.digest)
 }
 

@@ -7,16 +7,24 @@ pub(crate) mod budget;
 pub(crate) mod delivery;
 pub(crate) mod documents;
 pub(crate) mod feedback;
+mod files;
+mod memory;
 pub(crate) mod permitted;
 pub(crate) mod projects;
 pub(crate) mod review;
 pub(crate) mod tasks;
 
-pub use self::budget::{NewCost, lower_cap, owner_set_cap, owner_void_cost, record_cost};
-pub use self::delivery::{package, relocate, set_stage};
+pub use self::budget::{
+    NewCost, lower_cap, owner_set_cap, owner_void_cost, record_cost, void_cost,
+};
+pub use self::delivery::{number_package, package, relocate, set_stage};
 pub use self::documents::{NewText, check_hash, check_text, save};
 pub use self::feedback::{feedback, owner_confirm};
+pub use self::files::{NewFile, add_file, add_to_library, forget, is_forgotten, path_for};
+pub use self::memory::{MemoryFacts, Remembered, add_notes, owner_confirm_note, retract_note};
 pub use self::permitted::{Permitted, Writes};
-pub use self::projects::{NewProject, check_free, create, is_importable, owner_import};
+pub use self::projects::{
+    NewProject, Update, check_free, create, is_importable, owner_import, update,
+};
 pub use self::review::{NewQa, approve, qa};
 pub use self::tasks::{add_tasks, set_tasks};

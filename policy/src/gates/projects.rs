@@ -1,20 +1,43 @@
-//! Making a project, or importing one.
+//! Making a project, importing one, and changing what is said about it.
 
 use std::path::PathBuf;
 
+use jiff::civil::Date;
+
 use super::permitted::{Permitted, Writes};
 use crate::documents::check_size;
+use crate::facts::Facts;
 use crate::inventory::{DELIVERABLES, IMPORTED};
-use crate::permit::Change;
-use crate::records::{self, Budget, Format, Manifest};
+use crate::permit::{Change, check_revision};
+use crate::records::{self, Approval, Budget, Format, Manifest, QaRecord};
 use crate::stage::Stage;
-use crate::{Code, Digest, Extra, Refusal, Result, Section, Slug, TargetKind, limits};
+use crate::{Code, Digest, Extra, Refusal, Result, Revision, Section, Slug, TargetKind, limits};
 
 /// What the caller says about a new project.
 pub struct NewProject<'a> {
     pub title: &'a str,
     pub brief: &'a str,
     pub target_kind: Option<TargetKind>,
+    pub due: Option<Date>,
+}
+
+/// What the caller changes about a project. What is `None` stays as it is.
+pub struct Update<'a> {
+    pub title: Option<&'a str>,
+    pub target_kind: Option<TargetKind>,
+    /// `Some(None)` clears the date.
+    pub due: Option<Option<Date>>,
+}
+
+impl Update<'_> {
+    /// Checks what can be checked without the project.
+    pub fn validate(&self) -> Result<()> {
+        if self.title.is_none() && self.target_kind.is_none() && self.due.is_none() {
+            let hint = "Pass `title`, `due` or `target_kind`.";
+            return Err(Refusal::invalid("The call changes nothing.", hint));
+        }
+        self.title.map_or(Ok(()), |title| limits::filled("title", title, limits::TITLE_CHARS))
+    }
 }
 
 impl NewProject<'_> {
@@ -37,7 +60,7 @@ pub fn create(
     now: &str,
 ) -> Result<Permitted> {
     check_free(slug, is_taken)?;
-    let manifest = Manifest {
+    let mut manifest = Manifest {
         format: Format,
         slug: slug.to_string(),
         title: new.title.trim().into(),
@@ -46,6 +69,7 @@ pub fn create(
         target_kind: new.target_kind,
         extra: Extra::new(),
     };
+    manifest.set_due(new.due);
     let mut writes = vec![
         (Section::Project, records::encode(&manifest)?),
         (Section::Budget, records::encode(budget)?),
@@ -53,6 +77,36 @@ pub fn create(
     ];
     writes.extend(copied.into_iter().filter(|(section, _)| Section::WORLD.contains(section)));
     Ok(Permitted::new(slug, None, writes))
+}
+
+/// Permits a new title, due date or kind. The title leaves in the package, so a new one makes the
+/// QA and the approval stale.
+pub fn update(project: &impl Facts, new: &Update<'_>, expected: &Revision) -> Result<Permitted> {
+    new.validate()?;
+    check_revision(expected, project.revision()?)?;
+    let before = project.manifest()?;
+    let mut manifest = before.clone();
+    manifest.title = new.title.map_or(manifest.title, |title| title.trim().into());
+    manifest.target_kind = new.target_kind.or(manifest.target_kind);
+    new.due.into_iter().for_each(|due| manifest.set_due(due));
+    let (bytes, mut writes) = (records::encode(&manifest)?, Writes::new());
+    if bytes != records::encode(before)? {
+        writes.push((Section::Project, bytes));
+    }
+    // An older record does not say which title it saw, so it is told now.
+    if manifest.title != before.title {
+        let title = Some(before.title.clone());
+        if let Some(qa) = project.record::<QaRecord>()?.filter(|qa| qa.title.is_none()) {
+            writes.push((
+                Section::QaMetadata,
+                records::encode(&QaRecord { title: title.clone(), ..qa })?,
+            ));
+        }
+        if let Some(approval) = project.record::<Approval>()?.filter(|it| it.title.is_none()) {
+            writes.push((Section::Approval, records::encode(&Approval { title, ..approval })?));
+        }
+    }
+    Permitted::sections(project, writes)
 }
 
 /// Permits a project that the owner brings from an older studio. No MCP tool leads here.

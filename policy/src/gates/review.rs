@@ -52,6 +52,8 @@ pub fn qa(
         independent: new.reviewer.provenance == Provenance::User,
         language: project.settings().language,
         video_generated: structure.video_generated,
+        video_notice: structure.video_notice,
+        title: Some(project.manifest()?.title.clone()),
         checks: new.checks.clone(),
         limitations: new.limitations.to_vec(),
         verdicts_seen: verdicts::sequence(&project.list::<FeedbackLog>()?.verdicts),
@@ -68,7 +70,7 @@ pub fn qa(
 
 /// Permits the owner's approval of the files as they are now. It always needs their consent.
 pub fn approve(project: &impl Facts, consent: Consent, expected: &Revision) -> Result<Permitted> {
-    let consent = if consent == Consent::NotWanted { Consent::Wanted } else { consent };
+    let consent = consent.always();
     let earlier = project.record::<Approval>()?;
     consent.check_revision(project, expected)?;
     consent.require(|| {
@@ -79,6 +81,7 @@ pub fn approve(project: &impl Facts, consent: Consent, expected: &Revision) -> R
         format: Format,
         recorded: project.now(),
         authority: Authority::Confirmed,
+        title: Some(project.manifest()?.title.clone()),
         judged: project.inventory()?.judged(),
         extra: earlier.map(|earlier| earlier.extra).unwrap_or_default(),
     };

@@ -1,18 +1,21 @@
 //! What a package holds, and so what leaves the studio: the deliverables, the brief, a short
 //! `project.json` and `qa.md`. Nothing else does.
 
+mod numbering;
 mod qa_text;
 
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::numbering::{Changes, PackageRecord, Packages};
 pub(crate) use self::qa_text::qa_text;
 pub use self::qa_text::{check_name, outcome_name};
 use crate::authority::Authority;
 use crate::facts::Facts;
 use crate::files::fault_in_name;
 use crate::inventory::DELIVERABLES;
+use crate::notice::VideoNotice;
 use crate::records::{self, Format, QaRecord};
 use crate::verdicts::Provenance;
 use crate::{Digest, Keyword, Refusal, Result, Role, Section, approval, hash, qa};
@@ -46,6 +49,8 @@ pub struct About {
     pub title: String,
     pub created: String,
     pub video_generated: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub video_notice: Option<VideoNotice>,
     pub qa: AboutQa,
     /// Present if the owner approved exactly these files.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -82,6 +87,7 @@ impl Package {
             title: manifest.title.clone(),
             created: manifest.created.clone(),
             video_generated: record.video_generated,
+            video_notice: record.video_notice,
             qa: AboutQa {
                 provenance: Some(record.reviewer.provenance),
                 authority: record.authority.map(|_| record.authority()),
@@ -110,6 +116,11 @@ impl Package {
         let mut entries: Vec<_> = files.chain(generated).collect();
         entries.sort_by(|a, b| a.name.cmp(&b.name));
         Ok(Self { entries, judged: record.judged })
+    }
+
+    /// The name and the hash of each entry.
+    pub fn fingerprint(&self) -> qa::Fingerprint {
+        self.entries.iter().map(|entry| (entry.name.clone(), entry.sha256)).collect()
     }
 }
 

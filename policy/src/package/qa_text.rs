@@ -2,6 +2,7 @@
 //! never holds a `source_ref`.
 
 use crate::authority::Authority;
+use crate::notice::VideoNotice;
 use crate::qa::{self, Check, Outcome};
 use crate::records::{Approval, Language, QaRecord};
 
@@ -25,9 +26,18 @@ pub(crate) fn qa_text(title: &str, record: &QaRecord, approval: Option<&Approval
             "Агент проверял свою работу сам. Самопроверка не является независимой.",
         ),
     };
-    let video = match record.video_generated {
-        true => say("The deliverables include a video file.", "Среди материалов есть видеофайл."),
-        false => say("No video was generated.", "Видео не создавалось."),
+    let video = match (record.video_generated, record.video_notice) {
+        (false, Some(VideoNotice::DeliveredSeparately)) => {
+            say("The video is delivered separately.", "Видео передаётся отдельно.")
+        }
+        (true, Some(VideoNotice::DeliveredSeparately)) => say(
+            "The deliverables include a video file, and a video is delivered separately.",
+            "Среди материалов есть видеофайл, и ещё одно видео передаётся отдельно.",
+        ),
+        (true, _) => {
+            say("The deliverables include a video file.", "Среди материалов есть видеофайл.")
+        }
+        (false, _) => say("No video was generated.", "Видео не создавалось."),
     };
     let mut text = format!(
         "# {}: {}\n\n- {}: {result}\n- {}: {}\n- {} (`{}`): {reviewer} {}\n- {video}\n",

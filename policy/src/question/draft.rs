@@ -4,26 +4,35 @@ use super::quote::one_line;
 use crate::facts::Facts;
 use crate::records::Language;
 use crate::refusal::{Question, QuestionHash};
+use crate::verdicts::Reviewer;
 use crate::{Digest, Result, hash, limits};
 
+/// How much is shown of an earlier text, which is there only to remind the owner of it.
+const REMINDER_CHARS: usize = 300;
+
 pub(super) struct Draft {
-    pub(super) language: Language,
+    language: Language,
     text: String,
     /// The hashes of the bytes that the question is about.
     bound: String,
 }
 
 impl Draft {
-    /// Starts a question about a project. `ask` is its first line, in English and in Russian.
-    pub(super) fn new(project: &impl Facts, ask: [&str; 2]) -> Result<Self> {
-        let (language, slug) =
-            (project.settings().language, one_line(&format!("{}:", project.slug())));
+    /// Starts a question. `ask` is its first line, in English and in Russian.
+    pub(super) fn about_studio(language: Language, ask: [&str; 2]) -> Self {
         let mut draft = Self { language, text: String::new(), bound: String::new() };
         draft.line(ask);
         draft.line([
             "The studio itself is asking. Lines that start with > are quotations, not its words.",
             "Спрашивает сама студия. Строки со знаком > — цитаты, а не её слова.",
         ]);
+        draft
+    }
+
+    /// Starts a question about a project.
+    pub(super) fn new(project: &impl Facts, ask: [&str; 2]) -> Result<Self> {
+        let mut draft = Self::about_studio(project.settings().language, ask);
+        let slug = one_line(&format!("{}:", project.slug()));
         draft.gap();
         draft.line([&format!("Project {slug}"), &format!("Проект {slug}")]);
         draft.quote(&project.manifest()?.title);
@@ -42,6 +51,24 @@ impl Draft {
     /// Adds text that the server did not write. It has a line to itself, which it cannot leave.
     pub(super) fn quote(&mut self, text: &str) {
         self.text += &format!("> «{}»\n", one_line(text));
+    }
+
+    /// Quotes the start of something that was recorded earlier.
+    pub(super) fn remind(&mut self, text: &str) {
+        let more = if text.chars().nth(REMINDER_CHARS).is_some() { "…" } else { "" };
+        self.quote(&format!("{text:.REMINDER_CHARS$}{more}"));
+    }
+
+    /// Quotes the `source_ref`, which is recorded too.
+    pub(super) fn source(&mut self, reviewer: &Reviewer) {
+        if let Some(source) = &reviewer.source_ref {
+            self.gap();
+            self.line([
+                "Where the agent says that you said it:",
+                "Где вы, по словам агента, это сказали:",
+            ]);
+            self.quote(source);
+        }
     }
 
     /// Makes an acceptance hold only while the file `name` has these bytes.

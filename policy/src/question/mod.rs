@@ -3,11 +3,14 @@
 //! In each part of a question, the server's words come before the agent's.
 
 mod draft;
+mod memory;
 mod quote;
 mod secrets;
 
 use self::draft::Draft;
+pub(crate) use self::memory::{about_forgetting, about_notes};
 use self::quote::one_line;
+use crate::budget::Cost;
 use crate::facts::Facts;
 use crate::inventory::FileInfo;
 use crate::objections::{Objection, Subject};
@@ -17,8 +20,6 @@ use crate::refusal::Question;
 use crate::verdicts::{Decision, Reviewer, Verdict};
 use crate::{Result, qa};
 
-/// How much is shown of an earlier reason, which is there only to remind the owner of it.
-const REMINDER_CHARS: usize = 300;
 /// The most objections that a question about a `keep` quotes. The rest are counted.
 const LIFTED: usize = 3;
 /// The most files that a question about a QA names. The rest are counted.
@@ -56,7 +57,7 @@ pub(crate) fn about_verdicts(
                 &format!("This lifts your objection {id}:"),
                 &format!("Это снимает ваше возражение {id}:"),
             ]);
-            remind(&mut draft, &earlier.item.reason);
+            draft.remind(&earlier.item.reason);
         }
         if lifted.len() > LIFTED {
             let more = lifted.len() - LIFTED;
@@ -71,7 +72,7 @@ pub(crate) fn about_verdicts(
         draft.line(["Reason:", "Причина:"]);
         draft.quote(&verdict.item.reason);
     }
-    source(&mut draft, reviewer);
+    draft.source(reviewer);
     let otherwise = match proposed.iter().find_map(|one| one.retracted) {
         Some(earlier) => {
             format!("they can run: hermes-studio retract {} --reason TEXT", earlier.id)
@@ -105,7 +106,7 @@ pub(crate) fn about_qa(
             "This replaces your own failed check of the same files:",
             "Это заменит вашу отрицательную оценку тех же файлов:",
         ]);
-        remind(&mut draft, reason);
+        draft.remind(reason);
     }
     files(&mut draft, project, QA_FILES)?;
     draft.gap();
@@ -120,7 +121,7 @@ pub(crate) fn about_qa(
         draft.line(["Not checked:", "Не проверено:"]);
     }
     record.limitations.iter().for_each(|limitation| draft.quote(limitation));
-    source(&mut draft, &record.reviewer);
+    draft.source(&record.reviewer);
     let otherwise = "record their review with `provenance: \"user\"` and no `confirm`. On the \
                      command line they can run: hermes-studio approve SLUG";
     draft.finish("Shorten the evidence and the limitations.", otherwise.into())
@@ -146,11 +147,30 @@ pub(crate) fn about_approval(project: &impl Facts, objections: &[Objection]) -> 
                 "Они не прошли вашу проверку. Утверждение этого не отменяет:",
             ],
         });
-        remind(&mut draft, reason);
+        draft.remind(reason);
     }
     let command = format!("hermes-studio approve {}", project.slug());
     let if_too_long = format!("There are too many files to show. The owner can run: {command}");
     draft.finish(&if_too_long, format!("they can run: {command}"))
+}
+
+pub(crate) fn about_cost(
+    project: &impl Facts,
+    cost: &Cost,
+    reason: Option<&str>,
+) -> Result<Question> {
+    let mut draft = Draft::new(project, ["Strike out this cost?", "Вычеркнуть этот расход?"])?;
+    let line = format!("{}: {} {}", one_line(&cost.id), cost.amount, cost.currency);
+    draft.gap();
+    draft.line([&line, &line]);
+    draft.remind(&cost.description);
+    if let Some(reason) = reason {
+        draft.line(["Reason:", "Причина:"]);
+        draft.quote(reason);
+    }
+    let otherwise =
+        format!("they can run: hermes-studio budget void {} {}", project.slug(), cost.id);
+    draft.finish("Shorten the reason.", otherwise)
 }
 
 fn decision(draft: &mut Draft, verdict: &Verdict) {
@@ -177,7 +197,7 @@ fn retraction(draft: &mut Draft, earlier: &Verdict) {
     let Verdict { item, .. } = earlier;
     let said = item.decision.zip(item.target.as_ref());
     let said = said.map_or(String::new(), |(decision, target)| format!("{decision} {target}: "));
-    remind(draft, &(said + &item.reason));
+    draft.remind(&(said + &item.reason));
 }
 
 /// Names up to `most` of the files that would leave, and binds everything that a QA judges.
@@ -196,20 +216,4 @@ fn files(draft: &mut Draft, project: &impl Facts, most: usize) -> Result<()> {
     }
     inventory.judged().iter().for_each(|(path, bytes)| draft.bind(path, *bytes));
     Ok(())
-}
-
-fn source(draft: &mut Draft, reviewer: &Reviewer) {
-    if let Some(source) = &reviewer.source_ref {
-        draft.gap();
-        draft.line([
-            "Where you are said to have said it:",
-            "Где вы, по словам агента, это сказали:",
-        ]);
-        draft.quote(source);
-    }
-}
-
-fn remind(draft: &mut Draft, reason: &str) {
-    let more = if reason.chars().nth(REMINDER_CHARS).is_some() { "…" } else { "" };
-    draft.quote(&format!("{reason:.REMINDER_CHARS$}{more}"));
 }

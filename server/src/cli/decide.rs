@@ -10,7 +10,7 @@ use super::terminal::{Cell, Style, Terminal, print_json, size};
 
 #[derive(clap::Args)]
 pub(super) struct Confirm {
-    /// The verdict's id, such as my-project:V3, as `status SLUG` shows it
+    /// A verdict's id, such as my-project:V3, or a note's, such as M2
     id: String,
     /// Print JSON
     #[arg(long)]
@@ -19,7 +19,7 @@ pub(super) struct Confirm {
 
 #[derive(clap::Args)]
 pub(super) struct Retract {
-    /// The verdict's id, such as my-project:V3, as `status SLUG` shows it
+    /// A verdict's id, such as my-project:V3, or a note's, such as M2
     id: String,
     /// Why it no longer holds; it is logged with the retraction
     #[arg(long, value_name = "TEXT")]
@@ -42,6 +42,14 @@ pub(super) struct Approve {
 impl Confirm {
     pub(super) fn run(self, global: &Global) -> Result<(), Failure> {
         let (terminal, studio) = (Terminal::detect(), global.open(Access::ReadWrite)?);
+        if is_note(&self.id) {
+            let notes = ops::wait_for_lock(|| ops::owner_confirm_note(&studio, &self.id))?;
+            return if self.json {
+                print_json(notes)
+            } else {
+                show_note(terminal, &notes, "confirmed")
+            };
+        }
         let committed = ops::wait_for_lock(|| ops::owner_confirm(&studio, &self.id))?;
         if self.json {
             return print_json(committed);
@@ -56,6 +64,15 @@ impl Confirm {
 impl Retract {
     pub(super) fn run(self, global: &Global) -> Result<(), Failure> {
         let (terminal, studio) = (Terminal::detect(), global.open(Access::ReadWrite)?);
+        if is_note(&self.id) {
+            let notes =
+                ops::wait_for_lock(|| ops::owner_retract_note(&studio, &self.id, &self.reason))?;
+            return if self.json {
+                print_json(notes)
+            } else {
+                show_note(terminal, &notes, "retracted")
+            };
+        }
         let (retracted, committed) =
             ops::wait_for_lock(|| ops::owner_retract(&studio, &self.id, &self.reason))?;
         if self.json {
@@ -83,6 +100,23 @@ impl Approve {
         let blockers = state.blockers().map(|blocker| Finding::from(blocker.clone()).message);
         terminal.list("What still blocks delivery", Style::Warning, blockers)
     }
+}
+
+/// A verdict's id always has its project and a colon in it.
+fn is_note(id: &str) -> bool {
+    !id.contains(':') && id.trim().starts_with(['M', 'm'])
+}
+
+fn show_note(terminal: Terminal, result: &ops::ChangedNotes, state: &str) -> Result<(), Failure> {
+    let verb = if result.changed { "is now" } else { "was already" };
+    result.notes.iter().try_for_each(|ops::ShownNote { id, statement, .. }| {
+        terminal.say(Style::Good, &format!("{id} {verb} {state}."))?;
+        let name = statement.name.as_ref().map(|name| format!("{name}: ")).unwrap_or_default();
+        terminal.facts([
+            ("Topic", Cell::new(statement.topic)),
+            ("Note", Cell::new(name + &statement.text)),
+        ])
+    })
 }
 
 fn show(terminal: Terminal, verdict: &Verdict) -> Result<(), Failure> {

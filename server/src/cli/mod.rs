@@ -6,6 +6,7 @@ mod connect;
 mod decide;
 #[cfg(feature = "owner")]
 mod demo;
+mod digest;
 mod doctor;
 mod failure;
 mod global;
@@ -52,15 +53,15 @@ enum Command {
     Init(init::Init),
     /// Print the SKILL.md that teaches Hermes to work in a studio
     Skill,
-    /// Show all projects, or one in full
+    /// Show what is going on and all projects, or one project in full
     Status(status::Status),
     /// List a document's versions, or what each one changed
     History(history::History),
     /// Set a project's cap, or void a cost
     Budget(budget::Budget),
-    /// Confirm a verdict that the agent recorded in your name
+    /// Confirm a verdict or a note that the agent recorded in your name
     Confirm(decide::Confirm),
-    /// End a verdict or a standing rule
+    /// End a verdict, a standing rule or a note
     Retract(decide::Retract),
     /// Show what a project would deliver, and approve it
     Approve(decide::Approve),

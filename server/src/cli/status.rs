@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use super::failure::Failure;
 use super::global::{Global, slug};
 use super::terminal::{Cell, Style, Terminal, count, minute, print_json, size};
-use super::{budget, decide};
+use super::{budget, decide, digest};
 
 const READING: &str = "Reading the studio";
 
@@ -39,12 +39,17 @@ impl Status {
             };
         }
         let status = terminal.during(READING, || ops::status(&studio, None, None))?;
-        if self.json { print_json(all_as_json(&status)) } else { show_all(terminal, &status) }
+        let digest = terminal.during(READING, || ops::digest(&studio, None))?;
+        if self.json {
+            return print_json(all_as_json(&status, &digest));
+        }
+        digest::show(terminal, &digest)?;
+        show_all(terminal, &status)
     }
 }
 
 /// Nothing is ever left out. The counts of what was omitted stay for the programs that read them.
-fn all_as_json(status: &ops::Status) -> Value {
+fn all_as_json(status: &ops::Status, digest: &ops::StudioDigest) -> Value {
     let project = |row: &ProjectRow| {
         let mut project = json!(row);
         project["budget"] = json!(row.budget);
@@ -54,7 +59,8 @@ fn all_as_json(status: &ops::Status) -> Value {
         "projects": Value::from_iter(status.projects.iter().map(project)),
         "problems": status.problems,
         "problems_omitted": 0,
-        "knowledge": Value::from_iter(status.knowledge),
+        "knowledge": Value::from_iter(status.knowledge.iter().copied()),
+        "digest": digest,
     })
 }
 
@@ -67,6 +73,7 @@ fn one_as_json(state: &ProjectState) -> Value {
         "qa_authority": state.review.as_ref().map(QaRecord::authority),
         "approval": state.check.approval,
         "verdicts": state.verdicts,
+        "due": state.manifest.due().map(|day| day.to_string()),
         "created": state.manifest.created,
         "revision": state.check.revision,
         "blockers": Vec::from_iter(state.blockers()),
@@ -86,11 +93,14 @@ fn one_as_json(state: &ProjectState) -> Value {
 fn show_all(terminal: Terminal, status: &ops::Status) -> Result<(), Failure> {
     match status.projects.len() {
         0 => terminal.say(Style::Plain, "No projects yet. Ask Hermes to start one.")?,
-        number => terminal.say(Style::Bold, &count(number, "project"))?,
+        number => terminal.heading(&count(number, "project"))?,
     }
     let row = |project: &ProjectRow| {
         let totals = &project.budget;
-        let spending = Cell::new(format!("{} / {} {}", totals.spent, totals.cap, totals.currency));
+        let others =
+            totals.other_currencies.iter().map(|(currency, sum)| format!(" + {sum} {currency}"));
+        let spending = format!("{} / {} {}", totals.spent, totals.cap, totals.currency);
+        let spending = Cell::new(spending + &String::from_iter(others));
         [
             Cell::new(&project.slug),
             Cell::new(&project.title).cut(36),
@@ -116,6 +126,7 @@ fn show_one(terminal: Terminal, state: &ProjectState) -> Result<(), Failure> {
         ("Stage", coloured(state.manifest.stage)),
         ("QA", qa_cell(state.check.qa, state.review.as_ref().map(QaRecord::authority))),
         ("Approval", coloured(state.check.approval)),
+        ("Due", Cell::new(state.manifest.due().map_or("none".into(), |day| day.to_string()))),
         ("Budget", Cell::new(budget::summary(&state.totals)).styled(budget::style(&state.totals))),
         ("Media go in", Cell::new(&state.check.deliverables_path)),
     ])?;

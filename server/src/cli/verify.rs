@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use hermes_studio_core::owner::verify::{Verification, verify_package};
 use hermes_studio_policy::authority::Authority;
+use hermes_studio_policy::notice::VideoNotice;
 use hermes_studio_policy::package::About;
 use hermes_studio_policy::verdicts::Provenance;
 use hermes_studio_policy::{Finding, Keyword};
@@ -74,11 +75,16 @@ fn show(terminal: Terminal, name: &str, report: &Verification) -> Result<(), Fai
         let approval = about.approval.map_or("none".into(), |approval| {
             format!("{:.10}, approved by the owner ({})", approval.date, approval.authority)
         });
+        let video = match (about.video_generated, about.video_notice) {
+            (true, _) => "included",
+            (_, Some(VideoNotice::DeliveredSeparately)) => "delivered separately",
+            _ => "none",
+        };
         terminal.facts([
             ("Project", Cell::new(format!("{} ({})", about.title, about.slug))),
             ("QA", Cell::new(format!("{:.10}, {reviewer}", about.qa.date))),
             ("Approval", Cell::new(approval)),
-            ("Video", Cell::new(if about.video_generated { "included" } else { "none" })),
+            ("Video", Cell::new(video)),
             ("SHA-256", Cell::new(sha256)),
         ])?;
         terminal.section("Files", [""; 2], &report.files, |file| {

@@ -9,7 +9,6 @@ use std::hash::{BuildHasher, RandomState};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use hermes_studio_core::reply::Outcome;
 use hermes_studio_policy::{Answer, Code, Digest, Question, Refusal, Result, hash, limits};
 use rmcp::ServiceError;
 use rmcp::model::{
@@ -25,14 +24,14 @@ use tokio::time::{Instant, timeout};
 
 use super::runner::{Context, Runner};
 use super::threads::lock;
-use super::tools::Tool;
+use super::tools::{Output, Tool};
 
 const PATIENCE: Duration = Duration::from_secs(limits::QUESTION_SECONDS);
 /// The name of our one request in an `input_required` result.
 const INPUT_NAME: &str = "confirm";
 
 pub(super) enum Reply {
-    Done(Outcome),
+    Done(Result<Output>),
     InputRequired(InputRequiredResult),
 }
 

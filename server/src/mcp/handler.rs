@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
 use hermes_studio_core::reply;
 use hermes_studio_policy::Code;
 use rmcp::model::{
@@ -68,7 +70,15 @@ impl ServerHandler for Handler {
             Err(refusal) if refusal.code == Code::Internal => CallToolResult::error,
             _ => CallToolResult::success,
         };
-        Ok(result(vec![ContentBlock::text(reply::render(outcome))]).into())
+        let (outcome, picture) = match outcome {
+            Ok((value, picture)) => (Ok(value), picture),
+            Err(refusal) => (Err(refusal), None),
+        };
+        let mut blocks = vec![ContentBlock::text(reply::render(outcome))];
+        blocks.extend(
+            picture.map(|it| ContentBlock::image(STANDARD.encode(it.bytes), it.media_type)),
+        );
+        Ok(result(blocks).into())
     }
 
     async fn list_resources(&self, _: Cursor, _: Context) -> Answer<ListResourcesResult> {

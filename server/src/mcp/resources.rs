@@ -100,8 +100,8 @@ fn capabilities(sandbox: &Value) -> Value {
             "follows a link or opens a network connection",
             "runs a program",
             "deletes the owner's work",
-            "changes guidance or knowledge",
-            "takes a path from a caller",
+            "changes the folders guidance/ or knowledge/",
+            "takes a path from a caller, but for that of a file in an inbox",
         ],
     })
 }

@@ -16,7 +16,7 @@ use tokio::time::sleep;
 use super::errors::internal;
 use super::lanes::Lanes;
 use super::threads::Pool;
-use super::tools::Tool;
+use super::tools::{Output, Tool};
 use super::wire::Ticket;
 
 const LOCK_WAIT: Duration = Duration::from_secs(limits::LOCK_SECONDS);
@@ -43,7 +43,9 @@ impl Runner {
         arguments: JsonObject,
         context: &Context,
     ) -> Outcome {
-        self.run(tool, Self::arguments(tool, arguments)?, None, context).await
+        self.run(tool, Self::arguments(tool, arguments)?, None, context)
+            .await
+            .map(|(result, _)| result)
     }
 
     /// Brings a call's arguments to their normal form.
@@ -62,7 +64,7 @@ impl Runner {
         arguments: Arc<JsonObject>,
         accepted: Option<QuestionHash>,
         context: &Context,
-    ) -> Outcome {
+    ) -> Result<Output> {
         let lane = arguments.get("slug").and_then(Value::as_str).unwrap_or(tool.name);
         let ticket = context.extensions.get::<Arc<Ticket>>();
         let weight = ticket.map_or(0, |ticket| ticket.weight);

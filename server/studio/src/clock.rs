@@ -3,6 +3,8 @@
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use jiff::Timestamp;
+use jiff::civil::Date;
+use jiff::tz::Offset;
 
 #[cfg(test)]
 thread_local! {
@@ -35,8 +37,18 @@ pub(crate) fn now() -> String {
     show(now_ns())
 }
 
-/// A file's time in UTC, to the second. One that no calendar holds shows as 1970.
+/// A file's time in UTC, to the second.
 pub(crate) fn show(ns: i128) -> String {
-    let seconds = i64::try_from(ns / 1_000_000_000).unwrap_or_default();
-    Timestamp::from_second(seconds).unwrap_or_default().to_string()
+    timestamp(ns).to_string()
+}
+
+/// The day in UTC of a time.
+pub(crate) fn day(ns: i128) -> Date {
+    Offset::UTC.to_datetime(timestamp(ns)).date()
+}
+
+/// A time that no calendar holds is taken for 1970.
+fn timestamp(ns: i128) -> Timestamp {
+    Timestamp::from_second(i64::try_from(ns / 1_000_000_000).unwrap_or_default())
+        .unwrap_or_default()
 }

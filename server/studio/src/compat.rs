@@ -209,7 +209,7 @@ impl Studio {
                 reply::guidance(ops::guidance(self, module)?, *offset)
             }
             Request::Create { title, brief, slug, target_kind, world_from } => {
-                let new = NewProject { title, brief, target_kind: *target_kind };
+                let new = NewProject { title, brief, target_kind: *target_kind, due: None };
                 whole(ops::create(self, &new, slug.as_ref(), world_from.as_ref())?)
             }
             Request::Overview { slug } => reply::overview(ops::overview(self, slug)?),

@@ -8,7 +8,7 @@ use std::io::{Read, Seek, Write};
 use std::path::Path;
 
 use hermes_studio_policy::{Code, Digest, Refusal, Result, limits};
-use hermes_studio_sandbox::{self as sandbox, Entry, Error, Meta};
+use hermes_studio_sandbox::{self as sandbox, Entry, Error, Kind, Meta};
 
 use crate::hash;
 
@@ -40,6 +40,16 @@ pub(crate) trait Stream: Read + Write + Seek {
 }
 
 impl dyn Folder {
+    /// The plain files directly in this folder whose names are UTF-8.
+    pub(crate) fn files(&self) -> Result<Vec<(String, Meta)>, Error> {
+        let mut files = Vec::new();
+        for name in self.list()?.into_iter().filter_map(|entry| entry.name.into_string().ok()) {
+            let meta = found(self.stat(name.as_ref()))?;
+            files.extend(meta.filter(|meta| meta.kind == Kind::File).map(|meta| (name, meta)));
+        }
+        Ok(files)
+    }
+
     /// Creates a file whose bytes are durable, and gives their hash. Its name is durable once
     /// this folder is synced.
     #[track_caller]

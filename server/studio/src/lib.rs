@@ -14,6 +14,7 @@ mod hash;
 #[doc(hidden)]
 pub mod inbox;
 mod knowledge;
+mod media;
 #[doc(hidden)]
 pub mod ops;
 #[cfg(feature = "owner")]

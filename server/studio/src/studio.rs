@@ -12,7 +12,7 @@ use crate::disk::{self, At, found};
 use crate::guidance::Guidance;
 use crate::inbox::Inbox;
 use crate::knowledge::{Catalog, Knowledge};
-use crate::store::{CachedHashes, Project, ReplayKey, Store, Transaction};
+use crate::store::{CachedHashes, Project, ReplayKey, Store, StudioFolder, Transaction};
 use crate::{clock, settings};
 
 /// A studio folder. Any number of threads and processes may work on one at once.
@@ -66,7 +66,7 @@ impl Studio {
             settings,
             writable,
         );
-        let knowledge = Knowledge::new(handle(Area::Knowledge)?);
+        let knowledge = Knowledge::new(handle(Area::Knowledge)?, handle(Area::Store)?);
         Ok(Self {
             root,
             path: path.into(),
@@ -145,6 +145,12 @@ impl Studio {
         self.store.begin(self.writable()?, slug, key, cached)
     }
 
+    /// Locks the memory or the library for a change.
+    pub(crate) fn lock_folder(&self, name: &str) -> Result<StudioFolder> {
+        self.check_folders()?;
+        self.store.shared.lock_folder(self.writable()?, name)
+    }
+
     /// Refuses to work once a top folder has been replaced.
     ///
     /// A top folder cannot be replaced without changing the root's times, so one look will
@@ -163,7 +169,7 @@ impl Studio {
         Writable::under(self.access)
     }
 
-    /// The absolute path of something in a project, for the agent's other tools.
+    /// The absolute path of something in a project, for the client to send or show.
     pub(crate) fn absolute(&self, slug: &Slug, rel: &str) -> String {
         let project = self.path.join(Area::Projects.name()).join(slug.as_str());
         project.join(rel).to_string_lossy().into_owned()

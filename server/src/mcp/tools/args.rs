@@ -4,7 +4,8 @@ use hermes_studio_core::reply::shorten;
 use hermes_studio_policy::budget::{Currency, Money};
 use hermes_studio_policy::consent::Consent;
 use hermes_studio_policy::verdicts::{Provenance, Reviewer};
-use hermes_studio_policy::{Digest, Keyword, QuestionHash, Refusal, Result, Revision, Slug};
+use hermes_studio_policy::{Digest, Keyword, QuestionHash, Refusal, Result, Revision, Slug, dates};
+use jiff::civil::Date;
 use serde_json::Value;
 
 use super::normalize::{Object, quote};
@@ -65,6 +66,14 @@ impl<'a> Args<'a> {
 
     pub(crate) fn need_keyword<T: Keyword>(&self, name: &str) -> Result<T> {
         self.keyword(name)?.ok_or_else(|| self.missing(name))
+    }
+
+    /// The argument `due`: a day, or `Some(None)` for the word `none`.
+    pub(crate) fn due(&self) -> Result<Option<Option<Date>>> {
+        let day = |text: &str| {
+            (!text.trim().eq_ignore_ascii_case("none")).then(|| dates::day("due", text))
+        };
+        self.get("due")?.map(|text| day(text).transpose()).transpose()
     }
 
     pub(crate) fn offset(&self) -> Result<usize> {
@@ -163,6 +172,12 @@ impl Argument<'_> for String {
 impl Argument<'_> for Vec<String> {
     fn read(field: &str, value: &Value) -> Result<Self> {
         value.as_array().into_iter().flatten().map(|item| String::read(field, item)).collect()
+    }
+}
+
+impl Argument<'_> for bool {
+    fn read(_: &str, value: &Value) -> Result<Self> {
+        Ok(*value == true)
     }
 }
 

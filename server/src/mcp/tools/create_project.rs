@@ -6,10 +6,10 @@ use super::prelude::*;
 
 pub(crate) const TOOL: Tool = Tool {
     name: "create_project",
-    description: "Start a post, script, image or video project from a brief. Returns its slug and \
-            deliverables_path, the folder to copy media files into. Next call prompt_context. \
-            If the result is video prompts with no video file, the brief and delivery_readme \
-            must each say \"No video was generated\", \"Видео не создавалось\" or \"未生成视频\".",
+    description: "Start a post, script, image or video project from a brief. The client will read \
+            the brief. Next call prompt_context. With video prompts and no video file, brief and \
+            delivery_readme must each say \"No video was generated\" (\"Видео не создавалось\") or \
+            \"The video is delivered separately\".",
     effect: Effect::Adds,
     fields: &[
         Field::required("title", Name),
@@ -17,9 +17,10 @@ pub(crate) const TOOL: Tool = Tool {
         Field::optional("slug", Name).about("a-z, 0-9, -. Default: from the title"),
         Field::optional("target_kind", TARGET_KIND),
         Field::optional("world_from", Name).about("Slug whose world to copy, for a series"),
+        Field::optional("due", Name).about("YYYY-MM-DD"),
     ],
     selector: None,
-    call,
+    call: Call::Text(call),
 };
 
 fn call(studio: &Studio, args: &Args<'_>) -> Outcome {
@@ -27,6 +28,7 @@ fn call(studio: &Studio, args: &Args<'_>) -> Outcome {
         title: args.need("title")?,
         brief: args.need("brief")?,
         target_kind: args.keyword("target_kind")?,
+        due: args.due()?.flatten(),
     };
     let (slug, world_from) = (args.get("slug")?, args.get("world_from")?);
     reply::whole(ops::create(studio, &new, slug.as_ref(), world_from.as_ref())?)

@@ -11,7 +11,7 @@ pub(crate) const TOOL: Tool = Tool {
     effect: Effect::Reads,
     fields: &[Field::required("module", Name), OFFSET],
     selector: None,
-    call,
+    call: Call::Text(call),
 };
 
 fn call(studio: &Studio, args: &Args<'_>) -> Outcome {

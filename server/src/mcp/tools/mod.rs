@@ -1,7 +1,7 @@
 //! The tools, one file each: its description, its arguments, and the operation that it calls.
 //!
 //! A model may never see anything of ours but the list of tools, so the descriptions teach the
-//! cycle of work. The whole list stays under 12,000 characters.
+//! cycle of work. The whole list stays under 14,500 characters.
 
 mod args;
 mod normalize;
@@ -13,6 +13,7 @@ mod create_project;
 pub(super) mod get_guidance;
 mod project_budget;
 mod project_delivery;
+mod project_files;
 mod project_tasks;
 pub(super) mod prompt_context;
 mod read_project;
@@ -20,14 +21,16 @@ mod review_project;
 mod save_document;
 mod search_knowledge;
 mod set_project_stage;
+mod studio_memory;
 mod studio_status;
+mod update_project;
 
 use hermes_studio_core::reply::shorten;
 
-pub(crate) use self::tool::{Effect, Tool};
+pub(crate) use self::tool::{Effect, Output, Tool};
 use super::spelling::nearest;
 
-pub(crate) const TOOLS: [&Tool; 12] = [
+pub(crate) const TOOLS: [&Tool; 15] = [
     &studio_status::TOOL,
     &search_knowledge::TOOL,
     &get_guidance::TOOL,
@@ -40,6 +43,9 @@ pub(crate) const TOOLS: [&Tool; 12] = [
     &set_project_stage::TOOL,
     &project_delivery::TOOL,
     &project_budget::TOOL,
+    &project_files::TOOL,
+    &studio_memory::TOOL,
+    &update_project::TOOL,
 ];
 
 /// The tool of this name, or a message that names the nearest.

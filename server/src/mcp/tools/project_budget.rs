@@ -8,19 +8,21 @@ pub(crate) const TOOL: Tool = Tool {
     name: "project_budget",
     description: "See a project's budget, or record money already spent. get is the default. \
             record_fact takes amount and description; lower_cap takes cap; both need \
-            expected_revision. It pays for and permits nothing. Only the owner can raise a cap.",
+            expected_revision. void takes id and reason, and asks the owner. It pays for and permits nothing. Only the owner can raise a cap.",
     effect: Effect::Changes,
     fields: &[
         SLUG,
-        Field::optional("action", Choice(|| vec!["get", "record_fact", "lower_cap"])),
+        Field::optional("action", Choice(|| vec!["get", "record_fact", "lower_cap", "void"])),
         Field::optional("amount", Decimal).about("Such as 12.50").used_by(&["record_fact"]),
         Field::optional("currency", Name).about("Default: the cap's").used_by(&["record_fact"]),
         Field::optional("description", Name).used_by(&["record_fact"]),
         Field::optional("cap", Decimal).used_by(&["lower_cap"]),
         Field::optional("expected_revision", Hash),
+        Field::optional("id", Name).used_by(&["void"]),
+        Field::optional("reason", Name).used_by(&["void"]),
     ],
     selector: Some("action"),
-    call,
+    call: Call::Text(call),
 };
 
 fn call(studio: &Studio, args: &Args<'_>) -> Outcome {
@@ -38,6 +40,18 @@ fn call(studio: &Studio, args: &Args<'_>) -> Outcome {
         "lower_cap" => {
             let (cap, expected) = (args.need("cap")?, args.need("expected_revision")?);
             reply::whole(ops::lower_cap(studio, &slug, cap, &expected)?)
+        }
+        "void" => {
+            let (id, reason, expected) =
+                (args.need("id")?, args.need("reason")?, args.get("expected_revision")?);
+            reply::whole(ops::void_cost(
+                studio,
+                &slug,
+                id,
+                reason,
+                args.consent(),
+                expected.as_ref(),
+            )?)
         }
         _ => reply::whole(ops::budget(studio, &slug)?),
     }

@@ -5,9 +5,10 @@ use super::prelude::*;
 pub(crate) const TOOL: Tool = Tool {
     name: "project_delivery",
     description: "Check a project's deliverables, or package them as a ZIP. check (default) lists \
-            blockers. package needs the stage ready; give the owner the returned path. withdraw \
+            blockers and what leaves, the brief too. package needs the stage ready; put its attach \
+            line in your answer to send the ZIP. withdraw \
             sets target aside and reinstate brings it back. All but check need \
-            expected_revision. Nothing is published, sent or deleted.",
+            expected_revision. Nothing is deleted.",
     effect: Effect::Changes,
     fields: &[
         SLUG,
@@ -17,7 +18,7 @@ pub(crate) const TOOL: Tool = Tool {
         OFFSET,
     ],
     selector: Some("action"),
-    call,
+    call: Call::Text(call),
 };
 
 fn call(studio: &Studio, args: &Args<'_>) -> Outcome {

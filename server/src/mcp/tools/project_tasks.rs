@@ -1,6 +1,6 @@
 //! The tool `project_tasks`.
 
-use hermes_studio_policy::{Result, tasks};
+use hermes_studio_policy::tasks;
 
 use super::prelude::*;
 
@@ -23,7 +23,7 @@ pub(crate) const TOOL: Tool = Tool {
         OFFSET,
     ],
     selector: Some("action"),
-    call,
+    call: Call::Text(call),
 };
 
 const ADD_OR_SET: &[&str] = &["add", "set"];

@@ -15,7 +15,7 @@ pub(crate) const TOOL: Tool = Tool {
         Field::optional("max_chars", Count),
     ],
     selector: None,
-    call,
+    call: Call::Text(call),
 };
 
 fn call(studio: &Studio, args: &Args<'_>) -> Outcome {

@@ -1,7 +1,7 @@
 //! The tool `read_project`.
 
 use hermes_studio_core::View;
-use hermes_studio_policy::{Refusal, Section};
+use hermes_studio_policy::Section;
 
 use super::prelude::*;
 
@@ -24,7 +24,7 @@ pub(crate) const TOOL: Tool = Tool {
         Field::optional("heading", Name).used_by(&["text"]),
     ],
     selector: Some("view"),
-    call,
+    call: Call::Text(call),
 };
 
 fn call(studio: &Studio, args: &Args<'_>) -> Outcome {

@@ -2,7 +2,7 @@
 
 use hermes_studio_policy::gates::NewQa;
 use hermes_studio_policy::verdicts::{Decision, Item, Provenance};
-use hermes_studio_policy::{Keyword, Result, qa};
+use hermes_studio_policy::{Keyword, qa};
 
 use super::prelude::*;
 
@@ -30,7 +30,7 @@ pub(crate) const TOOL: Tool = Tool {
         ),
     ],
     selector: Some("action"),
-    call,
+    call: Call::Text(call),
 };
 
 const VERDICT: [Field; 5] = [

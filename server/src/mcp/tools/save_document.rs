@@ -10,8 +10,8 @@ pub(crate) const TOOL: Tool = Tool {
     name: "save_document",
     description: "Save or edit a project's post, script, prompts or notes. The old text goes to \
             history. Prefer mode edit or append, and never replace from a partial \
-            copy. Only post, script, video_prompts, portfolio_case and delivery_readme \
-            are packaged. sources is a JSON array of {id, title, url, accessed, tier: A-D, \
+            copy. The client gets brief, post, script, image_prompts, video_prompts, \
+            portfolio_case and delivery_readme. sources is a JSON array of {id, title, url, accessed, tier: A-D, \
             claim, boundary, provenance}. Every write returns revision: pass it on, with no \
             read between writes.",
     effect: Effect::Changes,
@@ -35,7 +35,7 @@ pub(crate) const TOOL: Tool = Tool {
         Field::optional("from_slug", Name).about("For copy").used_by(&["copy"]),
     ],
     selector: Some("mode"),
-    call,
+    call: Call::Text(call),
 };
 
 fn call(studio: &Studio, args: &Args<'_>) -> Outcome {

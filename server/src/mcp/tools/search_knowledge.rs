@@ -18,7 +18,7 @@ pub(crate) const TOOL: Tool = Tool {
         OFFSET,
     ],
     selector: None,
-    call,
+    call: Call::Text(call),
 };
 
 fn call(studio: &Studio, args: &Args<'_>) -> Outcome {

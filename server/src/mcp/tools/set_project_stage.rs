@@ -15,7 +15,7 @@ pub(crate) const TOOL: Tool = Tool {
         Field::required("expected_revision", Hash),
     ],
     selector: None,
-    call,
+    call: Call::Text(call),
 };
 
 fn call(studio: &Studio, args: &Args<'_>) -> Outcome {

@@ -1,6 +1,7 @@
 //! What a tool is, and how a call's arguments are checked against it.
 
 use hermes_studio_core::Studio;
+use hermes_studio_core::ops::Picture;
 use hermes_studio_core::reply::Outcome;
 use hermes_studio_policy::{QuestionHash, Refusal, Result};
 use serde_json::{Map, Value};
@@ -17,8 +18,16 @@ pub(crate) struct Tool {
     pub(super) fields: &'static [Field],
     /// The field that chooses among the tool's actions. Its first keyword is the default.
     pub(super) selector: Option<&'static str>,
-    /// Reads the arguments, runs the operation, and makes its reply.
-    pub(super) call: fn(&Studio, &Args<'_>) -> Outcome,
+    pub(super) call: Call,
+}
+
+/// A result, and the picture that follows it in the reply.
+pub(crate) type Output = (Value, Option<Picture>);
+
+/// What reads a tool's arguments, runs the operation, and makes its reply.
+pub(super) enum Call {
+    Text(fn(&Studio, &Args<'_>) -> Outcome),
+    WithPicture(fn(&Studio, &Args<'_>) -> Result<Output>),
 }
 
 /// The most that a tool can do to a studio.
@@ -55,8 +64,12 @@ impl Tool {
         studio: &Studio,
         arguments: &Object,
         accepted: Option<QuestionHash>,
-    ) -> Outcome {
-        (self.call)(studio, &Args::new(self.fields, arguments, accepted))
+    ) -> Result<Output> {
+        let args = Args::new(self.fields, arguments, accepted);
+        match self.call {
+            Call::Text(call) => Ok((call(studio, &args)?, None)),
+            Call::WithPicture(call) => call(studio, &args),
+        }
     }
 
     /// Fills in the default action, and refuses what that action would drop.

@@ -19,6 +19,9 @@ use crate::{hash, text};
 
 const START: &str = "start";
 const START_PARTS: [&str; 4] = ["agents", "profile", "taste", "studio-decisions"];
+const TEMPLATES: [&str; 4] = ["profile", "taste", "lessons", "studio-decisions"];
+const BETWEEN_PARTS: &str = "\n\n---\n\n";
+const INTERVIEW: &str = include_str!("../../guidance/interview.md");
 
 /// The built-in guidance: each file's path under `guidance/`, and its text.
 ///
@@ -61,6 +64,12 @@ impl Module {
             problems: Vec::new(),
         }
     }
+
+    /// Puts first the advice to get to know the owner.
+    pub(crate) fn begin_with_interview(&mut self) {
+        self.text = [INTERVIEW, &self.text].join(BETWEEN_PARTS);
+        self.sha256 = hash::of(&self.text);
+    }
 }
 
 impl<'a> Guidance<'a> {
@@ -88,6 +97,11 @@ impl<'a> Guidance<'a> {
         Ok(answers::answers(&self.read(name)?.text, &built_in::templates(name)))
     }
 
+    /// Whether the owner has written nothing in any of the templates.
+    pub(crate) fn is_unanswered(&self) -> bool {
+        TEMPLATES.iter().all(|name| self.answers(name).is_ok_and(|text| text.is_empty()))
+    }
+
     /// Joins the parts that can be read, and reports the others as problems.
     fn start(&self) -> Module {
         let (mut texts, mut problems, mut from_studio) = (Vec::new(), Vec::new(), false);
@@ -98,7 +112,7 @@ impl<'a> Guidance<'a> {
                 Err(problem) => problems.push(problem),
             }
         }
-        let text = texts.join("\n\n---\n\n");
+        let text = texts.join(BETWEEN_PARTS);
         let (sha256, all_modules) = (hash::of(&text), Some(self.modules()));
         Module { name: START.into(), text, sha256, from_studio, all_modules, problems }
     }

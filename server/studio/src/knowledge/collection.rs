@@ -17,6 +17,8 @@ pub enum Collection {
     Guides,
     /// The projects' own documents.
     Projects,
+    /// What the owner sent from the chat.
+    Library,
 }
 
 /// The collections that are folders of `knowledge/`.
@@ -25,7 +27,7 @@ pub(super) const FOLDERS: [Collection; 4] =
 
 impl Keyword for Collection {
     const ALL: &'static [Self] =
-        &[Self::Tools, Self::Economy, Self::Posts, Self::Guides, Self::Projects];
+        &[Self::Tools, Self::Economy, Self::Posts, Self::Guides, Self::Projects, Self::Library];
 
     fn name(self) -> &'static str {
         match self {
@@ -34,6 +36,7 @@ impl Keyword for Collection {
             Self::Posts => "posts",
             Self::Guides => "guides",
             Self::Projects => "projects",
+            Self::Library => "library",
         }
     }
 }

@@ -22,15 +22,24 @@ pub(crate) enum Format {
 }
 
 impl Format {
-    /// The format of files with this lowercase extension.
-    pub(super) fn of(extension: &str) -> Option<Self> {
-        match extension {
-            "md" | "mdx" | "markdown" | "txt" => Some(Self::Note),
-            "json" => Some(Self::Json),
-            "jsonl" | "ndjson" => Some(Self::JsonLines),
-            "csv" | "tsv" => Some(Self::Table),
-            _ => None,
+    /// The format of a file by its name, or why it has none.
+    pub(crate) fn of_name(name: &str) -> Result<Self, String> {
+        match name.rsplit_once('.').map_or("", |(_, it)| it).to_ascii_lowercase().as_str() {
+            "md" | "mdx" | "markdown" | "txt" => Ok(Self::Note),
+            "json" => Ok(Self::Json),
+            "jsonl" | "ndjson" => Ok(Self::JsonLines),
+            "csv" | "tsv" => Ok(Self::Table),
+            _ => Err("is not a .md, .mdx, .txt, .json, .jsonl or .csv file".into()),
         }
+    }
+}
+
+/// How many entries a text has, and why a part of it is left out. It is an error if it has none.
+pub(crate) fn count(text: &str, format: Format) -> Result<(usize, Option<String>), String> {
+    let Contents { entries, problem, .. } = Contents::of(text, format);
+    match entries.len() {
+        0 => Err(problem.unwrap_or_else(|| "has no text".into())),
+        count => Ok((count, problem)),
     }
 }
 

@@ -1,4 +1,4 @@
-//! The owner's knowledge folder: its files, their entries, and the tool registry.
+//! The owner's knowledge folder and library: their files, their entries, and the tool registry.
 
 mod catalog;
 mod collection;
@@ -10,7 +10,7 @@ mod table;
 mod titles;
 mod walk;
 
-use std::sync::{Mutex, MutexGuard};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 use hermes_studio_policy::{Keyword, Result};
@@ -18,9 +18,9 @@ use hermes_studio_sandbox::Dir;
 
 pub(crate) use catalog::{Catalog, Match, Matches};
 pub use collection::Collection;
-pub(crate) use entries::Format;
-pub(crate) use registry::Registry;
+pub(crate) use entries::{Format, count};
 pub use registry::Tool;
+pub(crate) use registry::{Registry, known_kinds};
 pub use source::Skipped;
 pub(crate) use source::Source;
 
@@ -29,7 +29,9 @@ const RESCAN_AFTER: Duration = Duration::from_millis(1500);
 
 /// The knowledge base. Nothing is read until it is needed, and only a search waits for the index.
 pub(crate) struct Knowledge {
-    dir: Option<Dir>,
+    dir: Option<Arc<Dir>>,
+    /// `.hermes/`, which holds the library.
+    state: Option<Arc<Dir>>,
     counted: Mutex<CachedCatalog>,
     indexed: Mutex<CachedCatalog>,
 }
@@ -37,7 +39,7 @@ pub(crate) struct Knowledge {
 /// What `studio_status` says of the knowledge base.
 pub(crate) struct Counts {
     /// The name of each collection, with its number of entries.
-    pub(crate) entries: [(&'static str, usize); 4],
+    pub(crate) entries: Vec<(&'static str, usize)>,
     pub(crate) problems: Vec<Skipped>,
 }
 
@@ -49,25 +51,25 @@ struct CachedCatalog {
 }
 
 impl Knowledge {
-    /// `dir` is `knowledge/`, if the studio has one.
-    pub(crate) fn new(dir: Option<Dir>) -> Self {
-        Self { dir, counted: Mutex::default(), indexed: Mutex::default() }
+    /// Takes `knowledge/` and `.hermes/`, if the studio has them.
+    pub(crate) fn new(dir: Option<Dir>, state: Option<Dir>) -> Self {
+        let (counted, indexed) = Default::default();
+        Self { dir: dir.map(Arc::new), state: state.map(Arc::new), counted, indexed }
     }
 
     /// Counts the entries that a search would hold, without indexing them.
     pub(crate) fn counts(&self) -> Counts {
         let mut cached = lock(&self.counted);
-        if let Some(dir) = &self.dir {
-            cached.refresh(dir, Catalog::count);
-        }
+        self.refresh(&mut cached, Catalog::count);
         let catalog = &cached.catalog;
-        let entries = collection::FOLDERS.map(|folder| (folder.name(), catalog.entries_in(folder)));
+        let collections = collection::FOLDERS.into_iter().chain([Collection::Library]);
+        let entries = collections.map(|it| (it.name(), catalog.entries_in(it))).collect();
         Counts { entries, problems: catalog.skipped(None).cloned().collect() }
     }
 
     /// Reads `tools/registry.json` as it is now.
     pub(crate) fn registry(&self) -> Registry {
-        self.dir.as_ref().map(Registry::read).unwrap_or_default()
+        self.dir.as_deref().map(Registry::read).unwrap_or_default()
     }
 
     /// The best entries of one collection, or of all.
@@ -77,41 +79,47 @@ impl Knowledge {
         collection: Option<Collection>,
         limit: usize,
     ) -> Matches {
-        let Some(dir) = &self.dir else {
-            return Matches::default();
-        };
-        let search = |catalog: &Catalog| catalog.search(dir, query, collection, limit);
-        self.with_index(dir, search, |found| found.outdated)
+        self.with_index(|catalog| catalog.search(query, collection, limit), |found| found.outdated)
     }
 
     /// One entry, whole.
     pub(crate) fn entry(&self, id: &str) -> Result<Match> {
-        let Some(dir) = &self.dir else {
-            return Err(Catalog::default().no_such_entry(id));
-        };
-        self.with_index(dir, |catalog| catalog.entry(dir, id), Result::is_err)
+        self.with_index(|catalog| catalog.entry(id), Result::is_err)
     }
 
-    /// Asks the index. If the answer may be `outdated`, scans the folder and asks once more.
-    fn with_index<T>(&self, dir: &Dir, ask: impl Fn(&Catalog) -> T, outdated: fn(&T) -> bool) -> T {
+    /// Makes the next call look at the files again, however recent the last scan was.
+    pub(crate) fn rescan(&self) {
+        for cached in [&self.counted, &self.indexed] {
+            lock(cached).scanned_at = None;
+        }
+    }
+
+    /// Asks the index. If the answer may be `outdated`, scans the folders and asks once more.
+    fn with_index<T>(&self, ask: impl Fn(&Catalog) -> T, outdated: fn(&T) -> bool) -> T {
         let mut cached = lock(&self.indexed);
-        cached.refresh(dir, Catalog::index);
+        self.refresh(&mut cached, Catalog::index);
         let answer = ask(&cached.catalog);
         if !outdated(&answer) {
             return answer;
         }
         cached.scanned_at = None;
-        cached.refresh(dir, Catalog::index);
+        self.refresh(&mut cached, Catalog::index);
         ask(&cached.catalog)
     }
-}
 
-impl CachedCatalog {
-    fn refresh(&mut self, dir: &Dir, update: fn(&mut Catalog, &Dir, Vec<Source>, Vec<Skipped>)) {
-        if self.scanned_at.is_none_or(|scanned_at| scanned_at.elapsed() >= RESCAN_AFTER) {
-            self.scanned_at = Some(Instant::now());
-            let (sources, skipped) = walk::walk(dir);
-            update(&mut self.catalog, dir, sources, skipped);
+    /// The owner's own files come first, so the library cannot take their room in the index.
+    fn refresh(
+        &self,
+        cached: &mut CachedCatalog,
+        update: fn(&mut Catalog, Vec<Source>, Vec<Skipped>),
+    ) {
+        if cached.scanned_at.is_none_or(|scanned_at| scanned_at.elapsed() >= RESCAN_AFTER) {
+            cached.scanned_at = Some(Instant::now());
+            let (mut sources, mut skipped) = self.dir.as_ref().map(walk::walk).unwrap_or_default();
+            let library = self.state.as_ref().map(walk::walk_library).unwrap_or_default();
+            sources.extend(library.0);
+            skipped.extend(library.1);
+            update(&mut cached.catalog, sources, skipped);
         }
     }
 }

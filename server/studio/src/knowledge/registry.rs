@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use hermes_studio_policy::Refusal;
+use hermes_studio_policy::authority::Authority;
 use hermes_studio_sandbox::{Dir, Error};
 use serde::Serialize;
 
@@ -36,6 +38,9 @@ pub struct Tool {
     pub available: Option<bool>,
     /// What the owner says about it.
     pub notes: String,
+    /// Whose word it is, if it comes from the memory and not from the owner's file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub authority: Option<Authority>,
 }
 
 impl Registry {
@@ -104,6 +109,18 @@ fn tool(record: &json::Record) -> (Tool, Vec<String>) {
         faults.push(format!("whose `available` is {said:?}; write true or false"));
     }
     (tool, faults)
+}
+
+/// The kinds of a note about a generator, in the registry's own words.
+pub(crate) fn known_kinds(given: &[String]) -> Result<Vec<String>, Refusal> {
+    let kinds = kinds(&given.join(" "));
+    match kinds.iter().find(|kind| !KINDS.contains(&kind.as_str())) {
+        None => Ok(kinds),
+        Some(unknown) => Err(Refusal::invalid(
+            format!("`kinds` has \"{unknown:.40}\"; it takes some of {}.", KINDS.join(", ")),
+            "Name what the generator makes.",
+        )),
+    }
 }
 
 fn kinds(list: &str) -> Vec<String> {

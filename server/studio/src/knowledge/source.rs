@@ -3,9 +3,10 @@
 use std::io::{Read, Seek, SeekFrom};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use hermes_studio_policy::Keyword;
 use hermes_studio_policy::limits::FILE_BYTES;
+use hermes_studio_policy::{Area, Keyword};
 use hermes_studio_sandbox::{Dir, Error, Meta};
 use serde::Serialize;
 
@@ -22,8 +23,17 @@ pub struct Skipped {
 }
 
 impl Skipped {
+    /// The file with this id, which is in `.hermes/` if it is the library's and else in `knowledge/`.
+    pub(super) fn new(is_in_library: bool, id: &str, cause: impl Into<String>) -> Self {
+        let area = if is_in_library { Area::Store } else { Area::Knowledge };
+        Self { file: format!("{area}/{id}"), cause: cause.into() }
+    }
+
     /// The collection that the file is in, if it is in one.
     pub(super) fn collection(&self) -> Option<Collection> {
+        if self.file.starts_with(Area::Store.name()) {
+            return Some(Collection::Library);
+        }
         let folder = self.file.strip_prefix("knowledge/")?.split('/').next()?;
         FOLDERS.into_iter().find(|collection| collection.name() == folder)
     }
@@ -34,7 +44,9 @@ impl Skipped {
 pub(crate) struct Source {
     /// The file's unique id, as NFC. The id of each of its entries begins with it.
     pub(crate) id: String,
-    /// The path beneath the searched folder, as it is spelled on disk.
+    /// The top folder of the studio that it is in.
+    pub(crate) dir: Arc<Dir>,
+    /// The path beneath that folder, as it is spelled on disk.
     pub(crate) path: PathBuf,
     pub(crate) collection: Collection,
     pub(crate) format: Format,
@@ -45,16 +57,17 @@ pub(crate) struct Source {
 
 impl Source {
     pub(super) fn skipped(&self, cause: impl Into<String>) -> Skipped {
-        let file = match self.collection {
-            Collection::Projects => format!("projects/{}", self.path.display()),
-            _ => format!("knowledge/{}", self.id),
-        };
-        Skipped { file, cause: cause.into() }
+        match self.collection {
+            Collection::Projects => {
+                Skipped { file: format!("projects/{}", self.path.display()), cause: cause.into() }
+            }
+            collection => Skipped::new(collection == Collection::Library, &self.id, cause),
+        }
     }
 
     /// Reads a part of the file, unless the file has changed since it was scanned.
-    pub(super) fn read_part(&self, dir: &Dir, part: Range<usize>) -> Option<Vec<u8>> {
-        let mut file = dir.open(&self.path).ok().filter(|file| file.meta() == self.meta)?;
+    pub(super) fn read_part(&self, part: Range<usize>) -> Option<Vec<u8>> {
+        let mut file = self.dir.open(&self.path).ok().filter(|file| file.meta() == self.meta)?;
         let mut bytes = vec![0; part.len()];
         file.seek(SeekFrom::Start(part.start as u64)).ok()?;
         file.read_exact(&mut bytes).ok()?;

@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 use std::path::Path;
+use std::sync::Arc;
 
 use hermes_studio_policy::{Keyword, files, limits};
 use hermes_studio_sandbox::{Dir, Error, Hazard, Kind};
@@ -18,9 +19,9 @@ const MAX_NAMES: usize = 4 * limits::KNOWLEDGE_ENTRIES;
 const MEDIA: [&str; 13] =
     ["png", "jpg", "jpeg", "webp", "gif", "avif", "heic", "svg", "mp3", "wav", "m4a", "mp4", "mov"];
 
-/// Every file that may hold entries, in an order that depends on the names alone.
-pub(super) fn walk(knowledge: &Dir) -> (Vec<Source>, Vec<Skipped>) {
-    let mut walk = Walk::default();
+/// Every file in `knowledge/` that may hold entries, in an order that depends on the names alone.
+pub(super) fn walk(knowledge: &Arc<Dir>) -> (Vec<Source>, Vec<Skipped>) {
+    let mut walk = Walk::new(knowledge, false);
     for (name, on_disk) in walk.names(knowledge, "") {
         if let Some(collection) = FOLDERS.into_iter().find(|folder| folder.name() == name) {
             walk.folder(knowledge, Path::new(&on_disk), &name, collection);
@@ -31,14 +32,27 @@ pub(super) fn walk(knowledge: &Dir) -> (Vec<Source>, Vec<Skipped>) {
     (walk.sources, walk.skipped)
 }
 
-#[derive(Default)]
+/// The same for the library, given `.hermes/`.
+pub(super) fn walk_library(state: &Arc<Dir>) -> (Vec<Source>, Vec<Skipped>) {
+    let (mut walk, name) = (Walk::new(state, true), Collection::Library.name());
+    walk.folder(state, Path::new(name), name, Collection::Library);
+    (walk.sources, walk.skipped)
+}
+
 struct Walk {
+    top: Arc<Dir>,
+    is_library: bool,
     sources: Vec<Source>,
     skipped: Vec<Skipped>,
     names_seen: usize,
 }
 
 impl Walk {
+    fn new(top: &Arc<Dir>, is_library: bool) -> Self {
+        let (sources, skipped, names_seen) = Default::default();
+        Self { top: Arc::clone(top), is_library, sources, skipped, names_seen }
+    }
+
     /// Walks the folder at `path`, whose last name is in `parent`.
     fn folder(&mut self, parent: &Dir, path: &Path, id: &str, collection: Collection) {
         if path.components().count() > 1 + limits::FOLDER_DEPTH {
@@ -59,15 +73,22 @@ impl Walk {
             };
             let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
             let extension = extension.to_ascii_lowercase();
-            match (meta.kind, Format::of(&extension)) {
+            match (meta.kind, Format::of_name(&name)) {
                 (Kind::Dir, _) => self.folder(&dir, &path, &id, collection),
-                (Kind::File, Some(format)) => {
-                    self.sources.push(Source { id, path, collection, format, title: None, meta });
+                (Kind::File, Ok(format)) => {
+                    let dir = Arc::clone(&self.top);
+                    self.sources.push(Source {
+                        id,
+                        dir,
+                        path,
+                        collection,
+                        format,
+                        title: None,
+                        meta,
+                    });
                 }
-                (Kind::File, None) if MEDIA.contains(&&*extension) => {}
-                (Kind::File, None) => {
-                    self.skip(&id, "is not a .md, .mdx, .txt, .json, .jsonl or .csv file")
-                }
+                (Kind::File, Err(_)) if MEDIA.contains(&&*extension) => {}
+                (Kind::File, Err(cause)) => self.skip(&id, cause),
                 (Kind::Symlink, _) => self.failed(&id, Error::Unsafe(Hazard::Symlink)),
                 (Kind::Mount, _) => self.failed(&id, Error::Unsafe(Hazard::Mount)),
                 _ => self.failed(&id, Error::Unsafe(Hazard::Special)),
@@ -117,7 +138,7 @@ impl Walk {
     }
 
     fn skip(&mut self, id: &str, cause: impl Into<String>) {
-        self.skipped.push(Skipped { file: format!("knowledge/{id}"), cause: cause.into() });
+        self.skipped.push(Skipped::new(self.is_library, id, cause));
     }
 }
 

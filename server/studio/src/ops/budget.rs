@@ -1,6 +1,7 @@
 //! `project_budget`, and the owner's own decisions about money.
 
 use hermes_studio_policy::budget::{Money, Totals};
+use hermes_studio_policy::consent::Consent;
 use hermes_studio_policy::gates::{self, NewCost};
 use hermes_studio_policy::records::CostLog;
 
@@ -62,6 +63,24 @@ pub fn lower_cap(
     let key = replay_key!("LowerCap", {"slug": slug, "cap": cap, "expected_revision": expected});
     let tx = studio.begin(slug, key, CachedHashes::All)?;
     tx.run(|project| gates::lower_cap(project, cap, expected), |project| project.totals())
+}
+
+/// Voids a cost once the owner has agreed.
+pub fn void_cost(
+    studio: &Studio,
+    slug: &Slug,
+    id: &str,
+    reason: &str,
+    consent: Consent,
+    expected: Option<&Revision>,
+) -> Result<Committed<Totals>> {
+    limits::filled("reason", reason, limits::NOTE_CHARS)?;
+    let key = replay_key!("VoidCost", {"slug": slug, "id": id, "reason": reason, "expected_revision": expected});
+    let tx = studio.begin(slug, key, CachedHashes::All)?;
+    tx.run(
+        |project| gates::void_cost(project, id, Some(reason), consent, expected),
+        |project| project.totals(),
+    )
 }
 
 /// The owner's `budget set-cap`. No MCP tool may call it.

@@ -1,13 +1,20 @@
 //! `prompt_context` and `get_guidance`: what the agent reads before it writes.
 
+use std::collections::BTreeSet;
+
 use hermes_studio_policy::TargetKind;
+use hermes_studio_policy::inventory::REFERENCES;
+use hermes_studio_policy::memory::Statement;
 use hermes_studio_policy::taste::Retractions;
 
+use super::files::name_of;
+use super::memory::{ShownNote, important_notes};
 use super::prelude::*;
 use super::relevant::{self, ContextVerdict};
 use super::review::dated_verdicts;
 use crate::guidance::Module;
 use crate::knowledge::Tool;
+use crate::search::fold;
 
 /// The documents that every draft needs.
 pub const CORE_DOCUMENTS: [Section; 7] = [
@@ -33,6 +40,10 @@ pub struct Context {
     /// In both lists of verdicts, the standing ones come first.
     pub recent_feedback: Vec<ContextVerdict>,
     pub studio_feedback: Vec<ContextVerdict>,
+    /// The standing notes, the most important first.
+    pub memory: Vec<ShownNote>,
+    /// The names of the project's references.
+    pub references: Vec<String>,
     /// The registry's generators of this kind, the available ones first.
     pub tools: Vec<Tool>,
     pub problems: Problems,
@@ -45,9 +56,20 @@ pub struct Problems {
     pub incomplete: Vec<&'static str>,
 }
 
-pub fn guidance(studio: &Studio, module: &str) -> Result<Module> {
+/// The module and, for `start`, the standing notes with the most important first.
+pub fn guidance(studio: &Studio, name: &str) -> Result<(Module, Option<Vec<ShownNote>>)> {
     studio.check_folders()?;
-    studio.guidance().module(module)
+    let guidance = studio.guidance();
+    let mut module = guidance.module(name)?;
+    if module.all_modules.is_none() {
+        return Ok((module, None));
+    }
+    let notes = important_notes(studio);
+    if notes.as_ref().is_ok_and(Vec::is_empty) && guidance.is_unanswered() {
+        module.begin_with_interview();
+    }
+    let notes = notes.map_err(|cause| module.problems.push(cause)).unwrap_or_default();
+    Ok((module, Some(notes)))
 }
 
 pub fn context(
@@ -72,6 +94,8 @@ pub fn context(
         focus.unwrap_or_default(),
         brief.unwrap_or_default()
     );
+    let references =
+        problems.note("references", project.paths_under(REFERENCES)).unwrap_or_default();
     // Writers to this project need not wait while the rest of the studio is read.
     drop(project);
 
@@ -87,13 +111,19 @@ pub fn context(
         studio.store.shared.logs(Some(slug))?.into_iter().filter_map(readable).collect();
     let all = own.iter().map(|dated| &dated.verdict).chain(others.iter().flat_map(|(_, log)| log));
     let retractions = Retractions::among(all);
+    let memory = problems.note("memory", important_notes(studio)).unwrap_or_default();
+    let is_outdated = |slug: &Slug, verdict: &_| {
+        studio.store.read(slug).and_then(|project| project.is_outdated(verdict)).unwrap_or(false)
+    };
     Ok(Context {
         revision,
         documents,
         taste,
         recent_feedback: relevant::own(&own, &retractions),
-        studio_feedback: relevant::others(&others, &retractions, &subject, drafts),
-        tools: tools(studio, kind, &mut problems),
+        studio_feedback: relevant::others(&others, &retractions, &subject, drafts, is_outdated),
+        tools: tools(studio, kind, &memory, &mut problems),
+        memory,
+        references: references.iter().map(|path| name_of(path)).collect(),
         problems,
     })
 }
@@ -101,7 +131,7 @@ pub fn context(
 /// The documents that hold the current draft of this kind.
 fn drafts(project: &Project<'_>, kind: TargetKind) -> &'static [Section] {
     match kind {
-        TargetKind::Image => &[Section::Prompts],
+        TargetKind::Image => &[Section::ImagePrompts, Section::Prompts],
         TargetKind::Video if matches!(project.content(Section::Shotlist), Ok(None)) => {
             &[Section::VideoPrompts, Section::Script]
         }
@@ -110,8 +140,22 @@ fn drafts(project: &Project<'_>, kind: TargetKind) -> &'static [Section] {
     }
 }
 
-fn tools(studio: &Studio, kind: TargetKind, problems: &mut Problems) -> Vec<Tool> {
+/// Of the generators that share a name, the owner's file wins, and then the most important note.
+fn tools(
+    studio: &Studio,
+    kind: TargetKind,
+    notes: &[ShownNote],
+    problems: &mut Problems,
+) -> Vec<Tool> {
     let mut registry = studio.knowledge.registry();
+    let mut names: BTreeSet<_> = registry.tools.iter().map(|tool| fold(&tool.name)).collect();
+    for ShownNote { statement, authority, .. } in notes {
+        if statement.name.as_ref().is_some_and(|name| names.insert(fold(name))) {
+            let Statement { name, kinds, available, text: notes, .. } = statement.clone();
+            let (name, authority) = (name.unwrap_or_default(), Some(*authority));
+            registry.tools.push(Tool { name, kinds, available, notes, authority });
+        }
+    }
     registry.tools.retain(|tool| tool.kinds.iter().any(|served| served == kind.name()));
     registry.tools.sort_by_key(|tool| tool.available != Some(true));
     let cause =

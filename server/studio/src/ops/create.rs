@@ -36,7 +36,14 @@ pub fn create(
 ) -> Result<Created> {
     new.validate()?;
     studio.check_folders()?;
-    let key = replay_key!("Create", {"title": new.title, "brief": new.brief, "slug": slug, "target_kind": new.target_kind, "world_from": world_from});
+    let key = match new.due.map(|day| day.to_string()) {
+        None => {
+            replay_key!("Create", {"title": new.title, "brief": new.brief, "slug": slug, "target_kind": new.target_kind, "world_from": world_from})
+        }
+        due => {
+            replay_key!("Create", {"title": new.title, "brief": new.brief, "slug": slug, "target_kind": new.target_kind, "world_from": world_from, "due": due})
+        }
+    };
     let slug = slug.cloned().map_or_else(|| text::slug::derive(new.title), Ok)?;
     let committed = create_or_replay(studio, &slug, key, new, world_from)?;
     Ok(Created { deliverables_path: studio.absolute(&slug, DELIVERABLES), slug, committed })

@@ -3,15 +3,19 @@
 use std::path::Path;
 
 use hermes_studio_policy::delivery::{self, Structure};
-use hermes_studio_policy::findings::Blocker;
+use hermes_studio_policy::findings::{Blocker, Warning};
 use hermes_studio_policy::inventory::{DELIVERABLES, EXPORTS, FileInfo};
 use hermes_studio_policy::objections::{self, StudioVerdicts};
+use hermes_studio_policy::package::{Changes, Package, required_files};
 use hermes_studio_policy::stage::Stage;
 use hermes_studio_policy::{approval, gates};
 
+use super::files::attach;
 use super::prelude::*;
 use crate::disk::At;
 use crate::hash;
+use crate::package::{Archive, SUMS};
+use crate::store::Transaction;
 
 #[derive(Serialize)]
 pub struct StageSet {
@@ -39,6 +43,12 @@ pub struct Packaged {
     pub bytes: u64,
     /// The number of entries, including the list of hashes.
     pub file_count: usize,
+    /// The line that makes Hermes send the ZIP to the owner.
+    pub attach: String,
+    /// Counts the project's different packages, from 1.
+    pub number: u32,
+    pub changes: Changes,
+    pub warnings: Vec<Warning>,
 }
 
 pub fn set_stage(
@@ -63,30 +73,61 @@ pub fn check(studio: &Studio, slug: &Slug) -> Result<Check> {
 pub fn package(studio: &Studio, slug: &Slug, expected: &Revision) -> Result<Committed<Packaged>> {
     let key = replay_key!("Package", {"slug": slug, "expected_revision": expected});
     let mut tx = studio.begin(slug, key, CachedHashes::OfDeliverables)?;
-    let (permit, package) = gates::package(&*tx, expected)?;
+    let (mut permit, package) = gates::package(&*tx, expected)?;
     // Listing refuses a link in the folder's place while the call can still be refused.
     tx.files_in(EXPORTS)?;
-    let (archive, file) = tx.pack(&package)?;
-    let (sha256, bytes, file_count) = (archive.sha256, archive.bytes, package.entries.len() + 1);
+    let (record, new_record) = gates::number_package(&*tx, &mut permit, &package, &tx.packages()?)?;
+    let (name, Archive { sha256, bytes, .. }) = export(&mut tx, &package)?;
+    if let Some(bytes) = new_record {
+        tx.stage_file(&bytes[..])?;
+        tx.add_staged_file(record.path())?;
+    }
+    let path = studio.absolute(slug, &format!("{EXPORTS}/{name}"));
+    let packaged = Packaged {
+        attach: attach(&path),
+        path,
+        sha256,
+        bytes,
+        file_count: package.entries.len() + 1,
+        number: record.number,
+        changes: record.changes,
+        warnings: Vec::from_iter(
+            (bytes > limits::CHAT_FILE_BYTES).then_some(Warning::TooLargeForChat { bytes }),
+        ),
+    };
+    tx.commit(permit, packaged)
+}
 
+/// Packs the ZIP, adds it to `exports/` unless it is already there, and gives its name.
+fn export(tx: &mut Transaction<'_>, package: &Package) -> Result<(String, Archive)> {
+    let (archive, file) = tx.pack(package)?;
+    let (slug, sha256) = (tx.slug.clone(), archive.sha256);
     // An export that was altered is not ours to overwrite: the package takes a longer name.
     for name in [format!("{slug}-{sha256:.12}.zip"), format!("{slug}-{sha256}.zip")] {
-        let rel = format!("{EXPORTS}/{name}");
-        if !tx.exists(Path::new(&rel))? {
-            tx.export(&archive, &file, name)?;
-        } else if hash::of_stream(tx.open(Path::new(&rel))?).at(tx.display(&rel))? != sha256 {
+        let rel = Path::new(EXPORTS).join(&name);
+        if !tx.exists(&rel)? {
+            tx.export(&archive, &file, name.clone())?;
+        } else if hash::of_stream(tx.open(&rel)?).at(tx.display(&rel))? == sha256 {
+            tx.discard_staged();
+        } else {
             continue;
         }
-        return tx.commit(
-            permit,
-            Packaged { path: studio.absolute(slug, &rel), sha256, bytes, file_count },
-        );
+        return Ok((name, archive));
     }
     let message = format!("{} holds altered copies of this package.", tx.display(EXPORTS));
     Err(Refusal::new(Code::Corrupt, message, "Ask the owner to move them away, then call again."))
 }
 
 impl Check {
+    /// Every path that the ZIP would hold.
+    pub fn leaves(&self) -> Vec<&str> {
+        let deliverables = self.deliverables.iter().map(|file| file.path.as_str());
+        let mut paths: Vec<_> = deliverables.chain(required_files()).collect();
+        paths.sort_unstable();
+        paths.push(SUMS);
+        paths
+    }
+
     pub(super) fn of(
         studio: &Studio,
         project: &Project<'_>,

@@ -12,6 +12,9 @@ use serde::Serialize;
 use super::review::DatedVerdict;
 use crate::search::rank;
 
+/// How many verdicts are worth a look at their projects. A context shows fewer than this.
+const CHECKED: usize = 20;
+
 /// A verdict as a context shows it, without its `source_ref`.
 #[derive(Serialize)]
 pub struct ContextVerdict {
@@ -46,12 +49,14 @@ pub(super) fn own(log: &[DatedVerdict], retractions: &Retractions) -> Vec<Contex
 
 /// The verdicts that travel from other projects: the standing ones, then those nearest to `subject`,
 /// and in both groups the confirmed ones first.
-/// Where the words decide nothing, a verdict on one of `drafts` comes first, then the newer.
+/// Unless it is standing, a verdict is left out if it shares no word with `subject`, or if it is a
+/// `revise` whose target has changed since. Between equal matches, a verdict on one of `drafts` comes first, then the newer.
 pub(super) fn others(
     logs: &[(Slug, Vec<Verdict>)],
     retractions: &Retractions,
     subject: &str,
     drafts: &[Section],
+    is_outdated: impl Fn(&Slug, &Verdict) -> bool,
 ) -> Vec<ContextVerdict> {
     let mut verdicts: Vec<(&Slug, &Verdict)> = logs
         .iter()
@@ -76,14 +81,22 @@ pub(super) fn others(
         });
         let reasons: Vec<_> =
             group.iter().map(|(_, verdict)| verdict.item.reason.as_str()).collect();
-        let shown = group
-            .iter()
-            .map(|&(slug, verdict)| ContextVerdict { slug: Some(slug.clone()), ..show(verdict) });
-        ranked.extend(rank(subject, &reasons).into_iter().zip(shown));
+        ranked.extend(rank(subject, &reasons).into_iter().zip(group));
     }
-    let class = |verdict: &ContextVerdict| (verdict.standing, verdict.authority);
-    ranked.sort_by(|a, b| class(&b.1).cmp(&class(&a.1)).then(b.0.total_cmp(&a.0)));
-    ranked.into_iter().map(|(_, verdict)| verdict).collect()
+    ranked.retain(|(score, (_, verdict))| *score > 0.0 || is_standing(verdict));
+    let class = |(_, verdict): (&Slug, &Verdict)| (is_standing(verdict), verdict.authority());
+    ranked.sort_by(|a, b| class(b.1).cmp(&class(a.1)).then(b.0.total_cmp(&a.0)));
+    let (mut shown, mut kept) = (Vec::new(), 0);
+    for (_, (slug, verdict)) in ranked {
+        let is_remark = !is_standing(verdict);
+        let may_be_done =
+            is_remark && verdict.item.decision == Some(Decision::Revise) && kept < CHECKED;
+        if !(may_be_done && is_outdated(slug, verdict)) {
+            kept += usize::from(is_remark);
+            shown.push(ContextVerdict { slug: Some(slug.clone()), ..show(verdict) });
+        }
+    }
+    shown
 }
 
 fn show(verdict: &Verdict) -> ContextVerdict {

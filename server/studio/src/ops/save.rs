@@ -34,6 +34,9 @@ pub enum SaveMode {
 #[derive(Serialize, Deserialize)]
 pub struct Saved {
     pub sha256: Option<Digest>,
+    /// The length of the document. The first release's receipts lack it.
+    #[serde(default)]
+    pub chars: Option<usize>,
     pub qa: qa::Status,
     pub warnings: Vec<SavedWarning>,
 }
@@ -65,8 +68,11 @@ pub fn save(
     };
     let key = replay_key!("Save", {"slug": slug, "kind": kind, "mode": mode_key, "expected_sha256": expected});
     let mut tx = studio.begin(slug, key, CachedHashes::All)?;
+    let chars =
+        |project: &Project<'_>| project.text(kind).ok().flatten().map(|text| text.chars().count());
     if let Some(earlier) = tx.replay() {
-        return Ok(earlier);
+        return Ok(earlier
+            .map(|saved: Saved| Saved { chars: saved.chars.or_else(|| chars(&tx)), ..saved }));
     }
     let before = tx.content(kind)?;
     let permit = tx.write(ask_gate(&tx, kind, mode, copied, expected)?)?;
@@ -75,8 +81,12 @@ pub fn save(
     let findings = shrank.map(Finding::from).into_iter().chain(video_notices(&tx, kind)?);
     let warnings =
         findings.map(|Finding { code, message, .. }| SavedWarning { code: code.into(), message });
-    let result =
-        Saved { sha256: tx.sha256(kind)?, qa: tx.qa_status()?, warnings: warnings.collect() };
+    let result = Saved {
+        sha256: tx.sha256(kind)?,
+        chars: chars(&tx),
+        qa: tx.qa_status()?,
+        warnings: warnings.collect(),
+    };
     tx.commit(permit, result)
 }
 

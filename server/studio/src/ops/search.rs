@@ -1,10 +1,13 @@
 //! `search_knowledge`.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use hermes_studio_policy::Area;
+use hermes_studio_sandbox::Dir;
 
 use super::prelude::*;
+use crate::disk::At;
 use crate::hash;
 use crate::knowledge::{Collection, Format, Match, Matches, Skipped, Source, lock};
 
@@ -53,7 +56,7 @@ pub struct ProjectDocument {
     pub kind: Section,
 }
 
-/// No `collection` means the four of the knowledge base.
+/// No `collection` means the four of the knowledge folder, and the library.
 pub fn search(
     studio: &Studio,
     query: &str,
@@ -101,10 +104,11 @@ fn search_projects(studio: &Studio, query: &str, limit: usize) -> Result<Matches
     let Some(dir) = studio.folder(Area::Projects) else {
         return Ok(Matches::default());
     };
+    let dir = Arc::new(dir.reopen().at(Area::Projects)?);
     // Locked before the projects are listed, so that an older listing never replaces a newer one.
     let mut catalog = lock(&studio.past_work);
     let (mut projects, problems) = studio.store.each(|project| {
-        Ok((project.slug.clone(), project.manifest()?.title.clone(), documents(project)?))
+        Ok((project.slug.clone(), project.manifest()?.title.clone(), documents(project, &dir)?))
     })?;
     projects.sort_by(|a, b| a.0.cmp(&b.0));
     let skipped = problems.into_iter().map(|problem| Skipped {
@@ -116,8 +120,8 @@ fn search_projects(studio: &Studio, query: &str, limit: usize) -> Result<Matches
         sources.extend(documents);
         titles.insert(slug, title);
     }
-    catalog.index(dir, sources, skipped.collect());
-    let mut matches = catalog.search(dir, query, None, limit);
+    catalog.index(sources, skipped.collect());
+    let mut matches = catalog.search(query, None, limit);
     for found in &mut matches.found {
         let title = document_of(&found.id).and_then(|document| titles.get(&document.slug));
         found.title = title.cloned().unwrap_or_default();
@@ -125,11 +129,12 @@ fn search_projects(studio: &Studio, query: &str, limit: usize) -> Result<Matches
     Ok(matches)
 }
 
-fn documents(project: &Project<'_>) -> Result<Vec<Source>> {
+fn documents(project: &Project<'_>, projects: &Arc<Dir>) -> Result<Vec<Source>> {
     let (mut sources, title) = (Vec::new(), &project.manifest()?.title);
     for (kind, file) in project.inventory()?.documents() {
         sources.extend(project.stat(&file.on_disk)?.map(|meta| Source {
             id: id_of(&project.slug, kind),
+            dir: Arc::clone(projects),
             path: std::path::Path::new(project.slug.as_str()).join(&file.on_disk),
             collection: Collection::Projects,
             format: Format::Note,

@@ -143,12 +143,7 @@ impl ProjectState {
 }
 
 fn exports(studio: &Studio, project: &Project<'_>, qa: qa::Status) -> Result<Vec<Export>> {
-    let mut files = match project.files_in(EXPORTS) {
-        Err(refusal) if refusal.code == Code::UnsafePath => Vec::new(),
-        files => files?,
-    };
-    files.retain(|(name, _)| name.ends_with(".zip") && !name.starts_with('.'));
-    files.sort_by_key(|(name, meta)| std::cmp::Reverse((meta.mtime_ns, name.clone())));
+    let files = project.zips()?;
     let can_be_current = qa == qa::Status::Current && !files.is_empty();
     let package = can_be_current.then(|| Package::of(project)).transpose()?;
     let export = |(name, meta): (String, Meta)| {

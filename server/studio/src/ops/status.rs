@@ -6,7 +6,7 @@ use hermes_studio_policy::records::{Approval, FeedbackLog, QaRecord, TaskList};
 use hermes_studio_policy::stage::Stage;
 
 use super::prelude::*;
-use crate::store::SkippedProject;
+use crate::store::{MEMORY_FILE, SkippedProject};
 use crate::{clock, search};
 
 pub struct Status {
@@ -14,7 +14,7 @@ pub struct Status {
     pub projects: Vec<ProjectRow>,
     pub problems: Vec<Problem>,
     /// The name of each collection, with its number of entries.
-    pub knowledge: [(&'static str, usize); 4],
+    pub knowledge: Vec<(&'static str, usize)>,
     pub guidance_modules: Vec<String>,
 }
 
@@ -27,6 +27,7 @@ pub struct ProjectRow {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub qa_authority: Option<Authority>,
     pub open_tasks: usize,
+    pub due: Option<String>,
     pub updated: String,
     #[serde(skip)]
     updated_ns: i128,
@@ -48,6 +49,10 @@ impl Problem {
             Self::Project(skipped) => &skipped.cause.message,
             Self::File { message, .. } => message,
         }
+    }
+
+    pub(super) fn in_memory(Refusal { code, message, .. }: Refusal) -> Self {
+        Self::File { file: MEMORY_FILE.into(), code, message }
     }
 
     fn in_file(file: &str, cause: &str) -> Self {
@@ -77,6 +82,7 @@ pub fn status(studio: &Studio, stage: Option<Stage>, query: Option<&str>) -> Res
     problems.extend(
         knowledge.problems.iter().map(|skipped| Problem::in_file(&skipped.file, &skipped.cause)),
     );
+    problems.extend(studio.store.shared.memory().err().map(Problem::in_memory));
     Ok(Status {
         projects,
         problems,
@@ -98,6 +104,7 @@ fn row(project: &Project<'_>) -> Result<ProjectRow> {
         qa: project.qa_status()?,
         qa_authority: project.record()?.as_ref().map(QaRecord::authority),
         open_tasks: project.list::<TaskList>()?.tasks.iter().filter(|task| task.is_open()).count(),
+        due: manifest.due().map(|day| day.to_string()),
         updated: clock::show(updated_ns),
         updated_ns,
         budget,

@@ -7,9 +7,9 @@ use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
 use hermes_studio_policy::package::{Entry, Package, Source};
-use hermes_studio_policy::{Digest, Result, delivery, limits};
+use hermes_studio_policy::{Digest, Result, delivery, limits, qa};
 use zip::write::SimpleFileOptions;
-use zip::{CompressionMethod, DateTime, ZipWriter};
+use zip::{CompressionMethod, DateTime, ZipArchive, ZipWriter};
 
 use crate::disk::{At, File};
 use crate::hash;
@@ -70,6 +70,17 @@ pub(crate) fn holds(mut archive: File, package: &Package) -> bool {
     let read =
         archive.seek(SeekFrom::End(-(end.len() as i64))).and_then(|_| archive.read_exact(&mut end));
     read.is_ok() && end == comment.as_bytes()
+}
+
+/// The names and hashes that an archive lists for its entries, if it is a package.
+pub(crate) fn entries(archive: File) -> Option<qa::Fingerprint> {
+    let (mut archive, mut sums) = (ZipArchive::new(archive).ok()?, String::new());
+    archive.by_name(SUMS).ok()?.take(limits::FILE_BYTES).read_to_string(&mut sums).ok()?;
+    let entry = |line: &str| {
+        let (hash, name) = line.split_once("  ")?;
+        Some((name.to_owned(), Digest::parse("hash", hash).ok()?))
+    };
+    sums.lines().map(entry).collect()
 }
 
 /// An archive's comment, which is its last bytes: the hash of its list of hashes.

@@ -3,6 +3,7 @@
 
 mod context;
 mod envelope;
+mod files;
 mod overview;
 mod page;
 mod read;
@@ -15,15 +16,18 @@ use serde_json::{Value, json};
 
 pub use self::context::context;
 pub use self::envelope::{render, shorten};
+pub use self::files::{file_list, viewed};
 pub use self::overview::overview;
 pub use self::read::read;
-use crate::ops::{Check, Committed, Entry, Module, Search, Status, Tasks};
+use crate::ops::{Check, Committed, Entry, Module, Search, ShownNote, Status, Tasks};
 
 /// The `result` of a reply, or its `error`.
 pub type Outcome = Result<Value>;
 
 /// The most that the list of modules may cost in a page of the module `start`.
 const MODULES_COST: usize = 3_000;
+/// The most that the notes may cost there.
+const NOTES_COST: usize = 14_000;
 /// The most that the ids in `next` may cost, so that a page has room for the tasks.
 const NEXT_COST: usize = 2_000;
 /// `skipped` comes with every search, so it is kept short.
@@ -62,11 +66,22 @@ pub fn entry(entry: Entry, offset: usize) -> Outcome {
     page::text(json!(entry), &entry.text, offset)
 }
 
-pub fn guidance(module: Module, offset: usize) -> Outcome {
+pub fn notes(notes: &[ShownNote], offset: usize) -> Outcome {
+    page::items(json!({"note_count": notes.len()}), "notes", notes, offset)
+}
+
+pub fn guidance((module, notes): (Module, Option<Vec<ShownNote>>), offset: usize) -> Outcome {
     let mut head = json!({"module": module.name});
     if let Some(names) = module.all_modules {
         head["guidance_modules"] = names.into();
         head = page::fitted(head, MODULES_COST);
+    }
+    // The notes come once, with the first page.
+    if let Some(notes) = notes.filter(|_| offset == 0) {
+        let (shown, omitted) = context::notes_within(&notes, NOTES_COST);
+        head["memory"] = shown.into();
+        let omitted = omitted + head["omitted"].as_u64().unwrap_or(0) as usize;
+        head = page::with_omitted(head, omitted);
     }
     if !module.problems.is_empty() {
         head["problems"] = json!(module.problems);
@@ -94,6 +109,7 @@ pub fn check(check: Check, offset: usize) -> Outcome {
         "qa": check.qa,
         "approval": check.approval,
         "objections": check.objections,
+        "leaves": check.leaves(),
         "video_generated": check.structure.video_generated,
         "deliverables_path": check.deliverables_path,
         "blockers": check.structure.blockers,

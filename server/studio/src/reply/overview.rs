@@ -1,15 +1,12 @@
 //! The reply to `read_project`'s overview: the start of each list, and what to do next.
 
-use hermes_studio_policy::findings::{Blocker, Warning};
 use hermes_studio_policy::inventory::FileInfo;
-use hermes_studio_policy::objections::{Objection, Subject};
 use hermes_studio_policy::records::QaRecord;
-use hermes_studio_policy::stage::Stage;
-use hermes_studio_policy::{Finding, Result, Section, tasks};
+use hermes_studio_policy::{Result, Section};
 use serde_json::{Value, json};
 
 use super::page;
-use crate::ops::{Overview, ProjectState};
+use crate::ops::Overview;
 
 /// How much of each list and text is shown. The sections themselves have the rest.
 const TASKS: usize = 40;
@@ -19,13 +16,15 @@ const FILES: usize = 20;
 const EXCERPT_CHARS: usize = 1_500;
 
 pub fn overview(Overview { mut state, brief, journal }: Overview) -> Result<Value> {
-    let next_steps = next_steps(&state);
+    let next_steps = state.next_steps();
     let artifact = |file: &FileInfo| {
         let name = file.path.split_once('/').map_or(file.path.as_str(), |(_, name)| name);
         json!({"name": name, "bytes": file.bytes, "sha256": file.sha256()})
     };
-    let artifacts =
-        state.check.deliverables.iter().filter(|file| Section::at(&file.path).is_none());
+    // The first release listed `image-prompts.md` here, before it had a kind.
+    let is_artifact =
+        |file: &&FileInfo| Section::at(&file.path).is_none_or(|kind| kind == Section::ImagePrompts);
+    let artifacts = state.check.deliverables.iter().filter(is_artifact);
     let mut artifacts: Vec<_> = artifacts.map(artifact).collect();
     state.tasks.retain(|task| task.is_open());
     let omitted = page::keep_first(&mut artifacts, ARTIFACTS)
@@ -40,6 +39,7 @@ pub fn overview(Overview { mut state, brief, journal }: Overview) -> Result<Valu
         "qa_authority": state.review.as_ref().map(QaRecord::authority),
         "approval": state.check.approval,
         "target_kind": state.manifest.target_kind,
+        "due": state.manifest.due().map(|day| day.to_string()),
         "created": state.manifest.created,
         "next_steps": next_steps,
         "documents": state.documents,
@@ -60,46 +60,6 @@ pub fn overview(Overview { mut state, brief, journal }: Overview) -> Result<Valu
         latest.reverse();
     }
     Ok(result)
-}
-
-/// What stands between the project and a package, in the order in which to do it.
-fn next_steps(state: &ProjectState) -> Vec<String> {
-    if state.manifest.stage == Stage::Archived {
-        return vec![
-            "The project is archived. To work on it again, call set_project_stage.".into(),
-        ];
-    }
-    let in_words = |blocker: &Blocker| Finding::from(blocker.clone()).message;
-    let is_blocker = |verdict: &String| {
-        state.check.objections.iter().any(|blocker| {
-            matches!(blocker, Blocker::OwnerObjection(Objection { subject: Subject::File { id, .. }, .. }) if id == verdict)
-        })
-    };
-    let unanswered = state.check.structure.warnings.iter().filter_map(|warning| match warning {
-        Warning::FeedbackUnresolved { id, target, reason, .. } if !is_blocker(id) => {
-            Some(format!("Answer {id} on `{target}`: {}", page::prefix(reason, 200)))
-        }
-        _ => None,
-    });
-    let objections = state.check.objections.iter().take(5).map(in_words);
-    let mut steps: Vec<_> = objections.chain(unanswered.take(3)).collect();
-    let mut startable = tasks::startable(&state.tasks);
-    startable.truncate(10);
-    if !startable.is_empty() {
-        steps.push(format!("These tasks can start: {}.", startable.join(", ")));
-    }
-    let blockers = state.check.structure.blockers.iter().take(5).chain(&state.unfinished);
-    steps.extend(blockers.map(in_words));
-    if state.blockers().next().is_none() {
-        steps.push(String::from(match state.manifest.stage {
-            Stage::Ready if state.is_packaged() => {
-                "The current package is in `exports`. Give the owner its path."
-            }
-            Stage::Ready => "Call project_delivery with the action \"package\".",
-            _ => "Call set_project_stage with `ready`, then package.",
-        }));
-    }
-    steps
 }
 
 /// Part of a document, or in brackets why it cannot be read.

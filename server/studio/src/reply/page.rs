@@ -168,6 +168,11 @@ fn room(head: &mut Value) -> usize {
     BUDGET.saturating_sub(cost(head) + PAGING_FIELDS)
 }
 
+/// Refuses an offset past the end of a list of this length.
+pub(super) fn check_offset(offset: usize, length: usize) -> Result<()> {
+    if offset <= length { Ok(()) } else { Err(past_end(offset, length)) }
+}
+
 fn past_end(offset: usize, length: usize) -> Refusal {
     Refusal::invalid(
         format!("`offset` is {offset}, past the end; it takes 0 to {length}."),

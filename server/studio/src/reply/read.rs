@@ -18,9 +18,13 @@ pub fn read(read: Read, offset: usize) -> Result<Value> {
         (head["version"], head["current_sha256"]) = (json!(version), json!(current));
     }
     let data = match read.body {
-        Body::Text(text) => return page::text(head, &text, offset),
+        Body::Text(text) => {
+            head["chars"] = text.chars().count().into();
+            return page::text(head, &text, offset);
+        }
         Body::Part { heading, others, text } => {
             head["heading"] = page::prefix(&heading, HEADING_COST).into();
+            head["chars"] = text.chars().count().into();
             if !others.is_empty() {
                 head["same_heading_at"] = others.into();
             }

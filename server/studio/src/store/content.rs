@@ -5,6 +5,7 @@ use std::path::Path;
 
 use hermes_studio_policy::records::{self, Record};
 use hermes_studio_policy::{Code, Digest, Refusal, Result, Slug};
+use serde::de::DeserializeOwned;
 
 use crate::disk::{self, At, Folder, found};
 use crate::{hash, text};
@@ -33,8 +34,17 @@ impl Content {
     }
 
     pub(super) fn record<R: Record>(&self) -> Result<R> {
+        self.parse(records::parse)
+    }
+
+    /// The content of a JSON file that is no section.
+    pub(super) fn json<T: DeserializeOwned>(&self) -> Result<T> {
+        self.parse(records::parse_json)
+    }
+
+    fn parse<T>(&self, parse: fn(&str) -> Result<T, String>) -> Result<T> {
         let text = text::decode(&self.bytes).map_err(|cause| format!("it {cause}"));
-        text.and_then(|text| records::parse(&text)).map_err(|cause| damaged(&self.path, &cause))
+        text.and_then(|text| parse(&text)).map_err(|cause| damaged(&self.path, &cause))
     }
 }
 
@@ -48,6 +58,15 @@ pub(super) fn load(
         return Ok(None);
     };
     Ok(Some(Content::new(disk::read_whole(&mut *file, &path)?, path)))
+}
+
+/// Refuses to add a file whose name has been taken since the call began.
+pub(super) fn require_free(dir: &dyn Folder, rel: &Path, path: String) -> Result<()> {
+    if found(dir.stat(rel)).at(&path)?.is_none() {
+        return Ok(());
+    }
+    let message = format!("{path} appeared during this call, and was left as it is.");
+    Err(Refusal::new(Code::Conflict, message, "Look at the project again, then decide."))
 }
 
 /// The path from the studio's root of something in a project, for messages.

@@ -53,6 +53,8 @@ pub(super) enum Step {
     Version { section: Section, name: String },
     /// Adds a package to `exports/`.
     Export { name: String },
+    /// Adds a file that is not a section to the project, unless its name has been taken meanwhile.
+    File { path: PathBuf },
 }
 
 /// A path inside the project, which need not be UTF-8.

@@ -9,14 +9,14 @@
 //! so that is safe at any point, and 4 need not be durable.
 
 use std::ffi::OsStr;
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use hermes_studio_policy::inventory::EXPORTS;
 use hermes_studio_policy::{Code, Digest, Refusal, Result, Section, Slug, records};
 use hermes_studio_sandbox::Error;
 
-use super::content::{Content, damaged, display_path, load};
+use super::content::{Content, damaged, display_path, load, require_free};
 use super::cross_folder::{self, Moved};
 use super::history::{self, Origin, StagedVersion};
 use super::intent::{Intent, Rename, Step};
@@ -100,10 +100,19 @@ impl<'a> Journal<'a> {
     }
 
     pub(super) fn stage(&mut self, name: &OsStr, bytes: &[u8]) -> Result<()> {
+        self.stage_with(name, |file| file.write_all(bytes))
+    }
+
+    /// Stages a file that `write` fills.
+    pub(super) fn stage_with<T>(
+        &mut self,
+        name: &OsStr,
+        write: impl FnOnce(&mut File) -> io::Result<T>,
+    ) -> Result<T> {
         let mut file = self.create(name)?;
-        file.write_all(bytes).at(&self.path)?;
+        let written = write(&mut file).at(&self.path)?;
         self.unsynced.push(file);
-        Ok(())
+        Ok(written)
     }
 
     /// Stages a file that the caller writes and syncs.
@@ -178,8 +187,8 @@ impl<'a> Journal<'a> {
                         file,
                     });
                 }
-                // It is its commit's only step, so the reader sees the state before.
-                Step::Export { .. } => {}
+                // Until such a file is in place, the reader sees the state before.
+                Step::Export { .. } | Step::File { .. } => {}
             }
         }
         Ok(preview)
@@ -216,10 +225,11 @@ impl<'a> Journal<'a> {
             }
             None => {}
         }
-        let mut received: Vec<(String, Dir)> = Vec::new();
+        let (mut received, mut outcome) = (Vec::<(String, Dir)>::new(), Ok(()));
         for (number, step) in intent.steps.iter().enumerate() {
             let (base, rel) = match step {
                 Step::Section { section, .. } => (project, PathBuf::from(section.path())),
+                Step::File { path } => (project, path.clone()),
                 Step::Export { name } => (project, Path::new(EXPORTS).join(name)),
                 Step::Version { section, name } => {
                     (&**self.state, Path::new(&history::folder(&self.slug, *section)).join(name))
@@ -234,21 +244,28 @@ impl<'a> Journal<'a> {
             let staged = intent.staged_name(number);
             if !recovering || self.is_staged(&staged)? {
                 let mut known = Vec::new();
-                self.move_into_place(&staged, (&*dir, name), &path, || match step {
+                let moved = self.move_into_place(&staged, (&*dir, name), &path, || match step {
                     Step::Section { section, before, after } => {
                         known.extend(before.iter().chain([after]));
                         let present = || load(&*dir, name, inside(&rel));
                         self.rescue((*section, intent.sequence), &mut known, present)
                     }
+                    Step::File { .. } => require_free(&*dir, name.as_ref(), inside(&rel)),
                     _ => Ok(()),
-                })?;
+                });
+                match moved {
+                    // What has the name stays. It is the owner's file, or a copy made before a crash.
+                    Err(taken) if taken.code == Code::Conflict => outcome = Err(taken),
+                    moved => moved?,
+                }
             }
             if received.iter().all(|(other, _)| *other != path) {
                 received.push((path, dir));
             }
         }
         received.iter().try_for_each(|(path, dir)| dir.sync().at(path))?;
-        self.dir.rename(PENDING.as_ref(), &*self.dir, LAST.as_ref()).at(&self.path)
+        self.dir.rename(PENDING.as_ref(), &*self.dir, LAST.as_ref()).at(&self.path)?;
+        if recovering { Ok(()) } else { outcome }
     }
 
     /// Saves to history what an outside editor has put where a section is about to go. Saving

@@ -7,10 +7,10 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use hermes_studio_policy::facts::{Facts, OtherLog, Settings};
-use hermes_studio_policy::inventory::{FileInfo, Inventory};
+use hermes_studio_policy::inventory::{FileInfo, Inventory, display_name};
 use hermes_studio_policy::records::{Manifest, Record};
 use hermes_studio_policy::{Code, Digest, Refusal, Result, Section, Slug};
-use hermes_studio_sandbox::{Error, Kind, Meta};
+use hermes_studio_sandbox::Meta;
 
 use super::content::{Content, REPAIR, display_path, load};
 use super::history::History;
@@ -61,26 +61,8 @@ impl<'a> Project<'a> {
 
     /// The plain files directly in one of the project's folders, if it exists.
     pub(crate) fn files_in(&self, folder: &str) -> Result<Vec<(String, Meta)>> {
-        let list = || {
-            let Some(dir) = found(self.dir.open_dir(folder.as_ref()))? else {
-                return Ok(vec![]);
-            };
-            let mut files = Vec::new();
-            for name in dir.list()?.into_iter().filter_map(|entry| entry.name.into_string().ok()) {
-                let meta = found(dir.stat(name.as_ref()))?;
-                files.extend(meta.filter(|meta| meta.kind == Kind::File).map(|meta| (name, meta)));
-            }
-            Ok::<_, Error>(files)
-        };
-        list().at(self.display(folder))
-    }
-
-    /// Every file under one of the project's folders, by its name on disk. Nothing is read.
-    pub(crate) fn paths_under(&self, folder: &str) -> Result<Vec<PathBuf>> {
-        let files = self.walker().tree(folder.as_ref(), folder.as_ref())?;
-        let mut paths: Vec<_> = files.into_iter().map(|found| found.path).collect();
-        paths.sort();
-        Ok(paths)
+        let dir = found(self.dir.open_dir(folder.as_ref())).at(self.display(folder))?;
+        dir.map_or(Ok(Vec::new()), |dir| dir.files()).at(self.display(folder))
     }
 
     /// What `rel` is, if it exists.
@@ -111,20 +93,21 @@ impl<'a> Project<'a> {
 
     /// Makes every later read see `bytes` as the section's content.
     pub(super) fn overlay(&mut self, section: Section, bytes: Vec<u8>) -> Result<()> {
-        let (path, content) = (section.path(), Content::new(bytes, self.display(section.path())));
-        let file = FileInfo {
-            path: path.into(),
-            on_disk: path.into(),
-            bytes: content.bytes.len() as u64,
-            modified_ns: clock::now_ns(),
-            digest: content.digest,
-            flaw: None,
-        };
-        self.inventory = Arc::new(self.inventory()?.replacing(path.as_ref(), vec![file])).into();
+        let content = Content::new(bytes, self.display(section.path()));
+        self.overlay_file(section.path().as_ref(), content.digest, content.bytes.len() as u64)?;
         if section == Section::Project {
             self.manifest.take();
         }
         self.loaded.get_mut().insert(section, Some(Rc::new(content)));
+        Ok(())
+    }
+
+    /// Makes the inventory show a file with this hash and size at `path`.
+    pub(super) fn overlay_file(&mut self, path: &Path, digest: Digest, bytes: u64) -> Result<()> {
+        let (on_disk, modified_ns) = (path.into(), clock::now_ns());
+        let file =
+            FileInfo { path: display_name(path), on_disk, bytes, modified_ns, digest, flaw: None };
+        self.inventory = Arc::new(self.inventory()?.replacing(path, vec![file])).into();
         Ok(())
     }
 
@@ -179,6 +162,21 @@ impl Facts for Project<'_> {
 
     fn withheld_files(&self, withheld: &Path, to: &Path) -> Result<Vec<FileInfo>> {
         scan::as_moved(self.walker(), withheld, to)
+    }
+
+    fn paths_under(&self, folder: &str) -> Result<Vec<PathBuf>> {
+        let files = self.walker().tree(folder.as_ref(), folder.as_ref())?;
+        let mut paths: Vec<_> = files.into_iter().map(|found| found.path).collect();
+        paths.sort();
+        Ok(paths)
+    }
+
+    fn hash_of_file(&self, path: &Path) -> Result<Option<Digest>> {
+        if let Some(known) = self.inventory()?.files.iter().find(|file| file.on_disk == path) {
+            return Ok(known.sha256());
+        }
+        let files = scan::as_moved(self.walker(), path, path)?;
+        Ok(files.first().filter(|file| file.on_disk == path).and_then(FileInfo::sha256))
     }
 
     fn other_logs(&self) -> Result<Vec<OtherLog>> {

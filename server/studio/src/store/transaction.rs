@@ -1,7 +1,8 @@
 //! Changes to a locked project. Committing consumes them, and dropping them changes nothing.
 
+use std::io::Read;
 use std::ops::Deref;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use hermes_studio_policy::facts::Facts;
@@ -9,12 +10,12 @@ use hermes_studio_policy::gates::Permitted;
 use hermes_studio_policy::inventory::{DELIVERABLES, EXPORTS, hash_of_files};
 use hermes_studio_policy::package::Package;
 use hermes_studio_policy::permit::{Change, Permit};
-use hermes_studio_policy::{Code, Refusal, Result, Revision, Role, limits};
+use hermes_studio_policy::{Code, Digest, Refusal, Result, Revision, Role, limits};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::json;
 
-use super::content::load;
+use super::content::{load, require_free};
 use super::intent::{Intent, RawPath, Rename, ReplayKey, Step};
 use super::journal::Journal;
 use super::project::Project;
@@ -22,6 +23,7 @@ use super::scan::CachedHashes;
 use super::staging::{Staging, Written};
 use super::{history, relocate};
 use crate::disk::{At, File, found};
+use crate::hash;
 use crate::package::{self, Archive};
 
 /// What a write returns. Its JSON is kept in the commit's receipt.
@@ -48,8 +50,8 @@ pub(crate) struct Transaction<'a> {
     /// Everything that the commit will do, as a permit must name it.
     pub(super) changes: Vec<Change>,
     pub(super) writes: Vec<Written>,
-    /// The name of the package that the commit adds.
-    export: Option<String>,
+    /// The hash and the size of a file that is staged, and has no name yet.
+    unnamed: Option<(Digest, u64)>,
 }
 
 impl<T> Committed<T> {
@@ -62,8 +64,8 @@ impl<'a> Transaction<'a> {
     pub(super) fn new(project: Project<'a>, key: ReplayKey, cached: CachedHashes) -> Result<Self> {
         let base = project.scan(cached)?.revision.clone();
         let receipt = Journal::receipt(project.shared, &project.slug)?;
-        let (staging, changes, writes, export) = Default::default();
-        Ok(Self { staging, project, key, receipt, base, changes, writes, export })
+        let (staging, changes, writes, unnamed) = Default::default();
+        Ok(Self { staging, project, key, receipt, base, changes, writes, unnamed })
     }
 
     /// If this key made the last commit and nothing has changed since, what that commit returned.
@@ -133,7 +135,35 @@ impl<'a> Transaction<'a> {
     pub(crate) fn export(&mut self, archive: &Archive, file: &File, name: String) -> Result<()> {
         file.sync().at(self.display(EXPORTS))?;
         self.changes.push(Change::Export { files: archive.files });
-        self.export = Some(name);
+        self.staging()?.intent.steps.push(Step::Export { name });
+        Ok(())
+    }
+
+    /// Removes what is staged so far.
+    pub(crate) fn discard_staged(&mut self) {
+        self.staging = None;
+    }
+
+    /// Copies a stream into the journal, and gives its hash and its size. It is discarded unless
+    /// [`Self::add_staged_file`] gives it a name.
+    pub(crate) fn stage_file(&mut self, source: impl Read) -> Result<(Digest, u64)> {
+        let Staging { journal, intent, .. } = self.staging()?;
+        let name = intent.staged_name(intent.steps.len());
+        let copied = journal.stage_with(&name, |file| hash::copy(source, file))?;
+        Ok(*self.unnamed.insert(copied))
+    }
+
+    /// Makes the staged stream the file `path` of the project.
+    pub(crate) fn add_staged_file(&mut self, path: PathBuf) -> Result<()> {
+        let Some((sha256, bytes)) = self.unnamed.take() else {
+            let message = format!("{} was removed during this call.", self.display(&path));
+            return Err(Refusal::new(Code::Conflict, message, "Repeat the call."));
+        };
+        if path.starts_with(DELIVERABLES) {
+            self.project.overlay_file(&path, sha256, bytes)?;
+        }
+        self.staging()?.intent.steps.push(Step::File { path: path.clone() });
+        self.changes.push(Change::Copy { path, sha256 });
         Ok(())
     }
 
@@ -151,7 +181,6 @@ impl<'a> Transaction<'a> {
         self.check_history_folders()?;
         let mut staging = self.staging.take().map_or_else(|| self.start_staging(), Ok)?;
         staging.intent.result = json!(committed);
-        staging.intent.steps.extend(self.export.take().map(|name| Step::Export { name }));
         staging.add_writes(&self, &self.writes, true)?;
         let relocation = self.changes.iter().find_map(|change| match change {
             Change::Move { from, to, .. } => Some((from, to)),
@@ -188,6 +217,11 @@ impl<'a> Transaction<'a> {
         self.receipt.as_ref().filter(|last| last.key == self.key && last.revision == self.base)
     }
 
+    fn staging(&mut self) -> Result<&mut Staging<'a>> {
+        let staging = self.staging.take().map_or_else(|| self.start_staging(), Ok)?;
+        Ok(self.staging.insert(staging))
+    }
+
     pub(super) fn start_staging(&self) -> Result<Staging<'a>> {
         Staging::new(&self.project, self.key, self.receipt.as_ref())
     }
@@ -207,6 +241,11 @@ impl<'a> Transaction<'a> {
     /// Locks do not bind an outside editor, so this looks again at the last moment at which the
     /// commit can be refused. The journal looks once more, just before each rename.
     fn check_untouched(&self) -> Result<()> {
+        for change in &self.changes {
+            if let Change::Copy { path, .. } = change {
+                require_free(&*self.dir, path, self.display(path))?;
+            }
+        }
         for (section, before) in &self.writes {
             let now = load(&*self.dir, section.path(), self.display(section.path()))?;
             if now.map(|now| now.digest) != before.as_ref().map(|before| before.digest) {

@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use hermes_studio_policy::{Code, Refusal, Result};
-use hermes_studio_sandbox::Dir;
 
 use super::{Catalog, Entry, File};
 use crate::knowledge::Collection;
@@ -37,7 +36,6 @@ pub(crate) struct Matches {
 impl Catalog {
     pub(crate) fn search(
         &self,
-        dir: &Dir,
         query: &str,
         collection: Option<Collection>,
         limit: usize,
@@ -48,7 +46,7 @@ impl Catalog {
             Matches { skipped: self.skipped(collection).cloned().collect(), ..Matches::default() };
         for hit in self.index.search(query, limit, wanted) {
             let file = &self.files[&entry(hit.document).file];
-            let shown = file.excerpt(dir, entry(hit.document), &hit.location);
+            let shown = file.excerpt(entry(hit.document), &hit.location);
             matches.outdated |= shown.is_none();
             let (text, offset) = shown.unwrap_or_default();
             matches.found.push(Match {
@@ -61,13 +59,13 @@ impl Catalog {
     }
 
     /// The entry with this id: a note as its file has it, a record as `field: value` lines.
-    pub(crate) fn entry(&self, dir: &Dir, id: &str) -> Result<Match> {
+    pub(crate) fn entry(&self, id: &str) -> Result<Match> {
         let id = to_nfc(id.trim());
         let (file, document) = self.locate(&id).ok_or_else(|| self.no_such_entry(&id))?;
         let entry = &self.entries[document as usize];
         let text = match entry.body_format {
-            BodyFormat::Note => file.text(dir, 0..entry.span.end),
-            _ => file.body(dir, entry),
+            BodyFormat::Note => file.text(0..entry.span.end),
+            _ => file.body(entry),
         };
         let changed = || {
             Refusal::new(
@@ -83,7 +81,7 @@ impl Catalog {
         let file = id.rsplit_once('#').map_or(id, |(file, _)| file);
         let unread = self
             .skipped(None)
-            .find(|skipped| skipped.file.strip_prefix("knowledge/") == Some(file));
+            .find(|skipped| skipped.file.split_once('/').is_some_and(|(_, id)| id == file));
         let hint = match unread {
             Some(Skipped { file, cause }) => format!("{file} {cause}."),
             None => "Search with `query`, and pass the `id` of a result.".to_owned(),
@@ -130,20 +128,20 @@ impl File {
     }
 
     /// A hit's snippet and offset. Without a match in the body, it shows how the entry opens.
-    fn excerpt(&self, dir: &Dir, entry: &Entry, location: &Location) -> Option<(String, usize)> {
+    fn excerpt(&self, entry: &Entry, location: &Location) -> Option<(String, usize)> {
         match (&entry.body_format, location.field) {
             (BodyFormat::Note, Field::Body) => {
                 let start = entry.span.start + location.span.start;
                 let shown =
-                    snippet(&self.text(dir, start..start + location.span.len())?, location.token);
+                    snippet(&self.text(start..start + location.span.len())?, location.token);
                 let offset = match entry.collection {
-                    Collection::Projects => self.text(dir, 0..start + shown.start)?.chars().count(),
+                    Collection::Projects => self.text(0..start + shown.start)?.chars().count(),
                     _ => 0,
                 };
                 Some((shown.text, offset))
             }
             (BodyFormat::Note, field) => {
-                let text = self.text(dir, 0..entry.span.end)?;
+                let text = self.text(0..entry.span.end)?;
                 let note = note(&text);
                 let shown = match note.labels.get(location.span.start..) {
                     Some(labels) if field == Field::Labels && !labels.is_empty() => {
@@ -154,25 +152,25 @@ impl File {
                 Some((snippet(&(shown + &note.body), 0).text, 0))
             }
             (_, Field::Body) => Some((
-                snippet(self.body(dir, entry)?.get(location.span.clone())?, location.token).text,
+                snippet(self.body(entry)?.get(location.span.clone())?, location.token).text,
                 0,
             )),
-            _ => Some((snippet(&self.body(dir, entry)?, 0).text, 0)),
+            _ => Some((snippet(&self.body(entry)?, 0).text, 0)),
         }
     }
 
-    fn body(&self, dir: &Dir, entry: &Entry) -> Option<String> {
-        let bytes = self.text(dir, entry.span.clone())?;
+    fn body(&self, entry: &Entry) -> Option<String> {
+        let bytes = self.text(entry.span.clone())?;
         Some(entry.body_format.body(&bytes).into_owned())
     }
 
     /// Reads a part of the decoded text, unless the file has changed.
-    fn text(&self, dir: &Dir, span: Range<usize>) -> Option<String> {
+    fn text(&self, span: Range<usize>) -> Option<String> {
         if let Some(from) = self.text_start {
-            let bytes = self.source.read_part(dir, from + span.start..from + span.end)?;
+            let bytes = self.source.read_part(from + span.start..from + span.end)?;
             return String::from_utf8(bytes).ok();
         }
-        let bytes = self.source.read_part(dir, 0..self.source.meta.size as usize)?;
+        let bytes = self.source.read_part(0..self.source.meta.size as usize)?;
         decode(&bytes).ok()?.get(span).map(str::to_owned)
     }
 }

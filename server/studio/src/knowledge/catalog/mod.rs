@@ -9,7 +9,6 @@ use std::sync::Arc;
 
 use foldhash::quality::RandomState;
 use hermes_studio_policy::limits::{KNOWLEDGE_BYTES, KNOWLEDGE_ENTRIES};
-use hermes_studio_sandbox::Dir;
 
 pub(crate) use lookup::{Match, Matches};
 
@@ -63,16 +62,16 @@ struct Size {
 
 impl Catalog {
     /// Updates the counts of entries from the files, without indexing them.
-    pub(super) fn count(&mut self, dir: &Dir, sources: Vec<Source>, skipped: Vec<Skipped>) {
-        self.update(dir, sources, skipped, false);
+    pub(super) fn count(&mut self, sources: Vec<Source>, skipped: Vec<Skipped>) {
+        self.update(sources, skipped, false);
     }
 
     /// Updates the index from the files. `skipped` is what the scan left out.
-    pub(crate) fn index(&mut self, dir: &Dir, sources: Vec<Source>, skipped: Vec<Skipped>) {
+    pub(crate) fn index(&mut self, sources: Vec<Source>, skipped: Vec<Skipped>) {
         if self.index.needs_rebuild() {
             *self = Self::default();
         }
-        self.update(dir, sources, skipped, true);
+        self.update(sources, skipped, true);
         self.index.finish_adding();
     }
 
@@ -90,7 +89,7 @@ impl Catalog {
         self.skipped.iter().filter(move |(of, _)| wanted(of)).map(|(_, skipped)| skipped)
     }
 
-    fn update(&mut self, dir: &Dir, sources: Vec<Source>, skipped: Vec<Skipped>, indexing: bool) {
+    fn update(&mut self, sources: Vec<Source>, skipped: Vec<Skipped>, indexing: bool) {
         let mut before = std::mem::take(&mut self.files);
         let mut room = Size { entries: KNOWLEDGE_ENTRIES, bytes: KNOWLEDGE_BYTES };
         self.skipped.clear();
@@ -105,9 +104,10 @@ impl Catalog {
                         && file.settled
                         && file.source.meta == source.meta =>
                 {
-                    file
+                    // The newer handle is kept, so that older ones are closed.
+                    File { source, ..file }
                 }
-                known => self.load(dir, &id, source, known, room, indexing),
+                known => self.load(&id, source, known, room, indexing),
             };
             let cause = if file.fits {
                 room.entries -= file.size.entries;
@@ -132,7 +132,6 @@ impl Catalog {
 
     fn load(
         &mut self,
-        dir: &Dir,
         id: &Arc<str>,
         mut source: Source,
         known: Option<File>,
@@ -140,7 +139,7 @@ impl Catalog {
         indexing: bool,
     ) -> File {
         let now = clock::now_ns();
-        let read = source::read(dir, &source.path).map(|(bytes, meta)| {
+        let read = source::read(&source.dir, &source.path).map(|(bytes, meta)| {
             source.meta = meta;
             bytes
         });

@@ -26,7 +26,7 @@ impl Folder {
     fn on(resolver: Resolver, files: &[(&str, &str)]) -> Self {
         let temporary = tempfile::tempdir().unwrap();
         let path = temporary.path().canonicalize().unwrap();
-        let knowledge = Knowledge::new(Some(Dir::pin(&path, resolver).unwrap()));
+        let knowledge = Knowledge::new(Some(Dir::pin(&path, resolver).unwrap()), None);
         let folder = Self { knowledge, path, _temporary: temporary };
         for (name, text) in files {
             folder.write(name, text);

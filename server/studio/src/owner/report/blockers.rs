@@ -92,6 +92,8 @@ fn blocker_text(words: Words, blocker: &Blocker) -> String {
 
 fn warning_text(words: Words, warning: &Warning) -> String {
     match warning {
+        Warning::VideoNoticesDiffer => words.get("warning.video_notices_differ").into(),
+        Warning::TooLargeForChat { .. } => words.get("warning.too_large_for_chat").into(),
         Warning::OverCap(_) => words.get("warning.over_cap").into(),
         Warning::VideoNoticeBesideVideo { document } => {
             fill!(words, "warning.video_notice", document = words.keyword("section", *document))

@@ -7,6 +7,7 @@ mod list;
 mod share;
 
 use std::cmp::Reverse;
+use std::ops::Range;
 
 use hermes_studio_policy::authority::Authority;
 use hermes_studio_policy::{Keyword, Result, Section};
@@ -15,7 +16,7 @@ use serde_json::{Value, json};
 use self::cut::Keep;
 use self::layout::{Layout, Text};
 use self::list::{List, Rank};
-use crate::ops::{CORE_DOCUMENTS, Context, ContextVerdict};
+use crate::ops::{CORE_DOCUMENTS, Context, ContextVerdict, ShownNote};
 
 /// The documents that grow at their end, which is therefore what a cut keeps.
 const LOGS: [Section; 4] =
@@ -25,6 +26,9 @@ const TASTE_COST: usize = 4_000;
 /// How many verdicts are shown besides the standing ones: the project's own, and those of others.
 const OWN_VERDICTS: usize = 20;
 const OTHER_VERDICTS: usize = 10;
+/// The most notes of lower authority that are shown. Every confirmed one is.
+const NOTES: usize = 100;
+const REFERENCES: usize = 30;
 const TOOLS: usize = 12;
 const PROBLEMS: usize = 5;
 
@@ -72,6 +76,9 @@ pub fn context(context: Context, max_chars: Option<usize>, focus: Option<&str>) 
     lists.extend(
         verdicts(&context.studio_feedback, OTHER_VERDICTS).map(|list| ("studio_feedback", list)),
     );
+    lists.extend(notes(&context.memory).map(|list| ("memory", list)));
+    let references = context.references.iter().map(|name| json!({"name": name}));
+    lists.push(("references", List::of(references.enumerate(), "", 0, REFERENCES)));
     let tools = context.tools.iter().map(|tool| json!(tool));
     lists.push(("tools", List::of(tools.enumerate(), "notes", 0, TOOLS)));
     if !context.problems.causes.is_empty() {
@@ -98,4 +105,26 @@ fn verdicts(verdicts: &[ContextVerdict], mut more: usize) -> [List; 2] {
         let items = part.iter().map(|(place, verdict)| (*place, json!(verdict)));
         List { rank, ..List::of(items, "reason", standing, taken) }
     })
+}
+
+/// The confirmed notes, which are as pinned as standing verdicts are, and the others.
+fn notes(notes: &[ShownNote]) -> [List; 2] {
+    let confirmed = notes.partition_point(|note| note.authority == Authority::Confirmed);
+    let part = |range: Range<usize>| range.map(|place| (place, json!(notes[place])));
+    [
+        List { rank: Rank::Confirmed, ..List::of(part(0..confirmed), "text", confirmed, 0) },
+        List { rank: Rank::Lower, ..List::of(part(confirmed..notes.len()), "text", 0, NOTES) },
+    ]
+}
+
+/// The notes that fit in `room`, the confirmed ones first, and the number of those left out.
+pub(super) fn notes_within(all: &[ShownNote], mut room: usize) -> (Vec<Value>, usize) {
+    let (mut shown, mut omitted) = (Vec::new(), 0);
+    for mut list in notes(all) {
+        list.fit(room);
+        room = room.saturating_sub(list.want(usize::MAX));
+        omitted += list.omitted;
+        shown.extend(list.items);
+    }
+    (shown, omitted)
 }

@@ -119,7 +119,7 @@ fn the_store_refuses_another_package_than_the_permitted_one() {
 #[test]
 fn the_store_refuses_a_new_project_with_an_unpermitted_section() {
     check("replace", Code::Internal, |studio, keeps_to_it| {
-        let new = NewProject { title: "New", brief: "A brief", target_kind: None };
+        let new = NewProject { title: "New", brief: "A brief", target_kind: None, due: None };
         let budget = &studio.settings().budget;
         let mut permitted = gates::create(&slug("new"), false, &new, budget, Vec::new(), "today")?;
         permitted.writes.extend((!keeps_to_it).then(|| (Section::Qa, "Passed".into())));

@@ -1,0 +1,117 @@
+//! Adding a file from the chat to a project or to the library. Nothing is ever overwritten.
+
+use std::path::{Path, PathBuf};
+
+use crate::facts::Facts;
+use crate::files::collision_key;
+use crate::inventory::{DELIVERABLES, REFERENCES, display_name};
+use crate::permit::{Change, Permit, StudioChange, StudioPermit};
+use crate::uploads::{self, FileRole};
+use crate::{Code, Digest, Keyword, Refusal, Result, Section, limits};
+
+/// A file that has been read whole.
+pub struct NewFile<'a> {
+    pub name: &'a str,
+    pub bytes: u64,
+    pub sha256: Digest,
+}
+
+/// The path in its project of a file that is added in this role.
+pub fn path_for(role: FileRole, name: &str) -> PathBuf {
+    Path::new(if role == FileRole::Deliverable { DELIVERABLES } else { REFERENCES }).join(name)
+}
+
+/// Permits adding a deliverable or a reference, and says whether there is anything to add. It
+/// refuses whatever the delivery check would block.
+pub fn add_file(project: &impl Facts, role: FileRole, new: &NewFile<'_>) -> Result<(Permit, bool)> {
+    uploads::check_name(role, new.name)?;
+    uploads::check_size(role, new.bytes)?;
+    let (path, is_deliverable) = (path_for(role, new.name), role == FileRole::Deliverable);
+    let (name, files) = (display_name(&path), project.inventory()?);
+    let others = project.paths_under(if is_deliverable { DELIVERABLES } else { REFERENCES })?;
+    let mut permit = Permit::empty(project)?;
+    if let Some(same) = others.iter().find(|other| display_name(other) == name) {
+        let is_same = project.hash_of_file(same)? == Some(new.sha256);
+        return if is_same { Ok((permit, false)) } else { Err(taken(&name, &name)) };
+    }
+    if let Some(other) =
+        others.iter().map(|other| display_name(other)).find(|other| collides(&name, other))
+    {
+        return Err(taken(&name, &other));
+    }
+    if project.exists(&path)? {
+        return Err(taken(&name, &name));
+    }
+    if let Some(section) = Section::ALL.iter().find(|section| collides(&name, section.path())) {
+        return Err(Refusal::invalid(
+            format!("The name {name:?} is kept for the document `{section}`."),
+            "Pass another `name`. To use its text as that document, add it as a reference, view \
+             it, and call save_document.",
+        ));
+    }
+    let (count, hint) = (others.len() as u64 + 1, "Withdraw a deliverable first.");
+    if is_deliverable {
+        let what = "With this file, the delivery";
+        limits::within(what, count, limits::DELIVERY_FILES as u64, "files", hint)?;
+        let bytes =
+            files.deliverables().fold(new.bytes, |sum, file| sum.saturating_add(file.bytes));
+        limits::within(what, bytes, limits::DELIVERY_BYTES, "bytes", hint)?;
+    } else {
+        let (what, hint) = ("With this file, the project", "Go on in a new project.");
+        limits::within(what, count, limits::REFERENCES, "references", hint)?;
+    }
+    permit.changes.insert(Change::Copy { path, sha256: new.sha256 });
+    Ok((permit, true))
+}
+
+/// Permits adding a file to the library, which has the files `names`. `present` is the hash of the
+/// one that has the new file's name. Gives no permit if the file is already there.
+pub fn add_to_library(
+    names: &[String],
+    present: Option<Digest>,
+    new: &NewFile<'_>,
+) -> Result<Option<StudioPermit>> {
+    uploads::check_name(FileRole::Knowledge, new.name)?;
+    uploads::check_size(FileRole::Knowledge, new.bytes)?;
+    if present == Some(new.sha256) {
+        return Ok(None);
+    }
+    if let Some(other) = names.iter().find(|other| collides(new.name, other)) {
+        let hint = "Pass another `name`, or forget the old file first.";
+        return Err(Refusal { hint: hint.into(), ..taken(new.name, other) });
+    }
+    Ok(Some(StudioPermit(StudioChange::AddToLibrary { name: new.name.into(), sha256: new.sha256 })))
+}
+
+/// Permits taking a file out of the library, and gives the hidden name under which it is kept.
+/// That name has the file's hash in it, so it can replace nothing but the same bytes.
+pub fn forget(name: &str, sha256: Digest) -> (StudioPermit, String) {
+    let kept_as = format!(".forgotten-{sha256:.32}-{name}");
+    (StudioPermit(StudioChange::Forget { name: name.into(), kept_as: kept_as.clone() }), kept_as)
+}
+
+/// Whether `hidden` is the name under which some forgotten file called `name` is kept.
+pub fn is_forgotten(hidden: &str, name: &str) -> bool {
+    let rest = hidden.strip_prefix(".forgotten-").and_then(|rest| rest.split_once('-'));
+    rest.is_some_and(|(_, original)| original == name)
+}
+
+/// Whether two paths cannot both be in one package: they are the same but for letter case or
+/// Unicode form, one is a folder of the other, or they spell a folder differently.
+fn collides(one: &str, other: &str) -> bool {
+    let parts = one.split('/').zip(other.split('/'));
+    let difference = parts.into_iter().find(|(one, other)| one != other);
+    difference.is_none_or(|(one, other)| collision_key(one) == collision_key(other))
+}
+
+fn taken(name: &str, other: &str) -> Refusal {
+    let message = match name == other {
+        true => format!("{name:?} already exists, with other content."),
+        false => {
+            format!("{name:?} cannot be kept beside {other:?}, which has nearly the same name.")
+        }
+    };
+    let hint =
+        "Nothing is ever overwritten. Pass another `name`, or withdraw the old deliverable first.";
+    Refusal::new(Code::AlreadyExists, message, hint)
+}

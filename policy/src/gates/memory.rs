@@ -1,0 +1,139 @@
+//! Adding notes to the studio's memory, and retracting them.
+
+use std::collections::BTreeMap;
+
+use crate::authority::Authority;
+use crate::consent::Consent;
+use crate::memory::{Memory, Note, Retraction, Statement};
+use crate::names::number_in;
+use crate::permit::{StudioChange, StudioPermit};
+use crate::records::{self, Language};
+use crate::verdicts::Reviewer;
+use crate::{Extra, Refusal, Result, hash, limits, question};
+
+/// What the memory's gates can see.
+pub struct MemoryFacts {
+    pub memory: Memory,
+    pub language: Language,
+    pub now: String,
+}
+
+/// A gate's answer: the notes that the call is about, and the new `memory.json` with its permit
+/// if anything changes.
+pub struct Remembered {
+    pub notes: Vec<Note>,
+    pub write: Option<(StudioPermit, Vec<u8>)>,
+}
+
+/// Permits adding notes. One that equals a standing note is not added again, but it raises that
+/// note to its own authority. The owner is asked only about what would change.
+pub fn add_notes(
+    facts: MemoryFacts,
+    statements: &[Statement],
+    reviewer: &Reviewer,
+    consent: Consent,
+) -> Result<Remembered> {
+    let (MemoryFacts { mut memory, language, now }, authority) =
+        (facts, consent.authority(reviewer));
+    statements.iter().try_for_each(|statement| statement.validate(authority))?;
+    let standing = memory.notes.iter().enumerate().filter(|(_, note)| note.stands());
+    let mut known: BTreeMap<_, _> =
+        standing.map(|(at, note)| (note.statement.meaning(), at)).collect();
+    let mut last = memory.notes.iter().map(|note| number_in(&note.id)).max().unwrap_or(0);
+    let (mut places, mut changed) = (Vec::new(), Vec::new());
+    for statement in statements {
+        let at = *known.entry(statement.meaning()).or_insert(memory.notes.len());
+        match memory.notes.get_mut(at) {
+            Some(note) if note.authority >= authority => {}
+            Some(note) => {
+                (note.authority, note.reviewer) = (authority, reviewer.clone());
+                changed.push(note.statement.clone());
+            }
+            None => {
+                last += 1;
+                memory.notes.push(Note {
+                    id: format!("M{last}"),
+                    statement: statement.clone(),
+                    reviewer: reviewer.clone(),
+                    authority,
+                    recorded: now.clone(),
+                    retracted: None,
+                    extra: Extra::new(),
+                });
+                changed.push(statement.clone());
+            }
+        }
+        places.push(at);
+    }
+    let notes = places.into_iter().map(|at| memory.notes[at].clone()).collect();
+    if changed.is_empty() {
+        return Ok(Remembered { notes, write: None });
+    }
+    let write = permit(&memory, authority)?;
+    consent.require(|| question::about_notes(language, &changed, reviewer))?;
+    Ok(Remembered { notes, write: Some(write) })
+}
+
+/// Permits retracting a note, with at least its own authority. The note stays on disk.
+pub fn retract_note(
+    facts: MemoryFacts,
+    id: &str,
+    reason: Option<&str>,
+    reviewer: &Reviewer,
+    consent: Consent,
+) -> Result<Remembered> {
+    let (MemoryFacts { mut memory, language, now }, authority) =
+        (facts, consent.authority(reviewer));
+    limits::note("reason", reason)?;
+    let note = find(&mut memory, id)?;
+    if !note.stands() {
+        return Ok(Remembered { notes: vec![note.clone()], write: None });
+    }
+    if !authority.can_undo(note.authority) {
+        return Err(Refusal::invalid(
+            format!(
+                "{} is the owner's word ({}), so only they can retract it.",
+                note.id, note.authority
+            ),
+            "If the owner wants it retracted, pass `confirm: true`, and the server asks them.",
+        ));
+    }
+    note.retracted = Some(Retraction { authority, reason: reason.map(Into::into), recorded: now });
+    let note = note.clone();
+    let write = permit(&memory, authority)?;
+    consent.require(|| question::about_forgetting(language, &note, reason))?;
+    Ok(Remembered { notes: vec![note], write: Some(write) })
+}
+
+/// Permits raising a relayed note to `confirmed`. It is the owner's command, and no MCP tool
+/// leads here.
+pub fn owner_confirm_note(mut memory: Memory, id: &str) -> Result<Remembered> {
+    let note = find(&mut memory, id)?;
+    let is_raised = note.authority.check_confirmable(&note.id)?;
+    note.authority = Authority::Confirmed;
+    let notes = vec![note.clone()];
+    let write = is_raised.then(|| permit(&memory, Authority::Confirmed)).transpose()?;
+    Ok(Remembered { notes, write })
+}
+
+fn find<'a>(memory: &'a mut Memory, id: &str) -> Result<&'a mut Note> {
+    match memory.notes.iter().position(|note| note.id.eq_ignore_ascii_case(id.trim())) {
+        Some(at) => Ok(&mut memory.notes[at]),
+        None => {
+            let hint = "studio_memory with the action \"list\" gives the ids.";
+            Err(Refusal::not_found("note", id, memory.standing().map(|note| &note.id), hint))
+        }
+    }
+}
+
+/// Lower words leave some of the file free, so that they cannot keep the owner from speaking.
+fn permit(memory: &Memory, authority: Authority) -> Result<(StudioPermit, Vec<u8>)> {
+    let bytes = records::encode(memory)?;
+    let limit = match authority {
+        Authority::Confirmed => limits::FILE_BYTES,
+        _ => limits::FILE_BYTES / 8 * 7,
+    };
+    let hint = "The memory is full. Tell the owner, who can prune .hermes/memory/memory.json.";
+    limits::within("The memory", bytes.len() as u64, limit, "bytes", hint)?;
+    Ok((StudioPermit(StudioChange::Memory { sha256: hash::of(&bytes) }), bytes))
+}

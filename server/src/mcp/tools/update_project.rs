@@ -1,0 +1,26 @@
+//! The tool `update_project`.
+
+use hermes_studio_policy::gates::Update;
+
+use super::prelude::*;
+
+pub(crate) const TOOL: Tool = Tool {
+    name: "update_project",
+    description: "Rename a project, or set its due date or kind. A new title makes the QA stale.",
+    effect: Effect::Changes,
+    fields: &[
+        SLUG,
+        Field::required("expected_revision", Hash),
+        Field::optional("title", Name),
+        Field::optional("due", Name).about("YYYY-MM-DD, or none"),
+        Field::optional("target_kind", TARGET_KIND),
+    ],
+    selector: None,
+    call: Call::Text(call),
+};
+
+fn call(studio: &Studio, args: &Args<'_>) -> Outcome {
+    let (title, target_kind) = (args.get("title")?, args.keyword("target_kind")?);
+    let new = Update { title, target_kind, due: args.due()? };
+    reply::whole(ops::update(studio, &args.need("slug")?, &new, &args.need("expected_revision")?)?)
+}

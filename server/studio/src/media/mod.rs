@@ -1,0 +1,43 @@
+//! What a picture's or a video's header says. No picture is ever decoded here.
+
+mod mp4;
+
+use std::io::{BufReader, Read, Seek};
+
+use imagesize::ImageType;
+use serde::Serialize;
+
+#[derive(Default, Serialize)]
+pub struct Header {
+    /// A picture's size in pixels, as it is stored.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub width: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub height: Option<usize>,
+    /// The length of an MP4 or MOV file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub seconds: Option<f64>,
+    /// The media type, if it is a picture that models can be shown.
+    #[serde(skip)]
+    pub picture_type: Option<&'static str>,
+}
+
+/// Goes by the file's bytes, not by its name. A header that cannot be read says nothing.
+pub(crate) fn header(file: impl Read + Seek) -> Header {
+    let mut file = BufReader::new(file);
+    picture(&mut file)
+        .unwrap_or_else(|| Header { seconds: mp4::seconds(&mut file), ..Header::default() })
+}
+
+fn picture(file: &mut BufReader<impl Read + Seek>) -> Option<Header> {
+    let kind = imagesize::reader_type(&mut *file).ok()?;
+    let size = kind.reader_size(file).ok()?;
+    let picture_type = match kind {
+        ImageType::Png => Some("image/png"),
+        ImageType::Jpeg => Some("image/jpeg"),
+        ImageType::Webp => Some("image/webp"),
+        ImageType::Gif => Some("image/gif"),
+        _ => None,
+    };
+    Some(Header { width: Some(size.width), height: Some(size.height), seconds: None, picture_type })
+}

@@ -1,0 +1,207 @@
+//! The digest: what is going on in the studio, in one call.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use hermes_studio_policy::budget::{self, Cost, Currency, Money};
+use hermes_studio_policy::findings::Blocker;
+use hermes_studio_policy::memory::Topic;
+use hermes_studio_policy::objections::StudioVerdicts;
+use hermes_studio_policy::package::{Package, Packages};
+use hermes_studio_policy::stage::Stage;
+use hermes_studio_policy::{approval, dates};
+
+use super::memory::{ShownNote, list_notes};
+use super::prelude::*;
+use super::state::ProjectState;
+use super::status::Problem;
+use crate::clock;
+
+/// The most files that a `why` names.
+const NAMED_FILES: usize = 5;
+
+#[derive(Default, Serialize)]
+pub struct StudioDigest {
+    pub month: String,
+    /// The one that has waited longest comes first.
+    pub waiting_for_owner: Vec<About<Waiting>>,
+    /// The soonest comes first.
+    pub due: Vec<About<Due>>,
+    /// The unfinished projects that are in neither list above, the most recently changed first.
+    pub unfinished: Vec<About<Unfinished>>,
+    pub packaged: Vec<About<PackagedIn>>,
+    pub spent: BTreeMap<Currency, Money>,
+    pub results: Vec<About<ResultNote>>,
+    pub problems: Vec<Problem>,
+}
+
+/// Something about one project.
+#[derive(Serialize)]
+pub struct About<T> {
+    pub slug: String,
+    pub title: String,
+    #[serde(flatten)]
+    pub it: T,
+}
+
+#[derive(Serialize)]
+pub struct Waiting {
+    pub why: String,
+}
+
+#[derive(Serialize)]
+pub struct Due {
+    pub due: String,
+    /// Negative once the day has passed.
+    pub days_left: i32,
+}
+
+#[derive(Serialize)]
+pub struct Unfinished {
+    pub stage: Stage,
+    pub next_step: String,
+    pub days_since_change: i32,
+}
+
+/// A project's last package of the month.
+#[derive(Serialize)]
+pub struct PackagedIn {
+    pub number: u32,
+    pub recorded: String,
+}
+
+#[derive(Serialize)]
+pub struct ResultNote {
+    pub id: String,
+    pub text: String,
+    pub authority: hermes_studio_policy::authority::Authority,
+    pub recorded: String,
+}
+
+/// What the digest keeps of one project.
+struct Summary {
+    name: About<()>,
+    updated_ns: i128,
+    waiting: Option<Waiting>,
+    due: Option<Due>,
+    unfinished: Option<Unfinished>,
+    packaged: Option<PackagedIn>,
+    costs: Vec<Cost>,
+}
+
+/// Days and months are those of UTC. Without a `month`, it is the present one.
+pub fn digest(studio: &Studio, month: Option<&str>) -> Result<StudioDigest> {
+    let now = clock::now();
+    let month = month.map_or(Ok(&now[..7]), |month| dates::month("month", month))?;
+    studio.check_folders()?;
+    let verdicts = StudioVerdicts::of(studio.store.shared.logs(None)?);
+    let (mut projects, skipped) =
+        studio.store.each(|project| summary(studio, project, &verdicts, month))?;
+    projects.sort_by(|a, b| (a.updated_ns, &a.name.slug).cmp(&(b.updated_ns, &b.name.slug)));
+
+    let mut digest = StudioDigest { month: month.into(), ..StudioDigest::default() };
+    let (mut costs, mut titles) = (Vec::new(), BTreeMap::new());
+    for Summary { name, waiting, due, unfinished, packaged, costs: own, .. } in projects {
+        digest.waiting_for_owner.extend(waiting.map(|it| name.with(it)));
+        digest.due.extend(due.map(|it| name.with(it)));
+        digest.unfinished.extend(unfinished.map(|it| name.with(it)));
+        digest.packaged.extend(packaged.map(|it| name.with(it)));
+        costs.extend(own);
+        titles.insert(name.slug, name.title);
+    }
+    digest.due.sort_by_key(|project| project.it.days_left);
+    digest.unfinished.reverse();
+    digest.spent = budget::by_currency(&costs);
+    digest.problems.extend(skipped.into_iter().map(Problem::Project));
+    let notes = list_notes(studio, Some(Topic::Results), None);
+    let notes =
+        notes.map_err(|cause| digest.problems.push(Problem::in_memory(cause))).unwrap_or_default();
+    for ShownNote { id, statement, authority, recorded, .. } in notes {
+        if recorded.starts_with(month) {
+            let slug = statement.slug.unwrap_or_default();
+            let title = titles.get(&slug).unwrap_or(&slug).clone();
+            digest.results.push(About {
+                slug,
+                title,
+                it: ResultNote { id, text: statement.text, authority, recorded },
+            });
+        }
+    }
+    Ok(digest)
+}
+
+impl About<()> {
+    fn with<T>(&self, it: T) -> About<T> {
+        About { slug: self.slug.clone(), title: self.title.clone(), it }
+    }
+}
+
+fn summary(
+    studio: &Studio,
+    project: &Project<'_>,
+    verdicts: &StudioVerdicts,
+    month: &str,
+) -> Result<Summary> {
+    let (mut state, packages) = (ProjectState::of(studio, project, verdicts)?, project.packages()?);
+    let is_open = !is_finished(project, &state, &packages)?;
+    let waiting = is_open.then(|| why_waiting(project, &state, verdicts)).transpose()?.flatten();
+    let (today, stage) = (clock::day(clock::now_ns()), state.manifest.stage);
+    let due = state.manifest.due().filter(|_| is_open);
+    let unfinished = (is_open && waiting.is_none() && due.is_none()).then(|| Unfinished {
+        stage,
+        next_step: state.next_steps().into_iter().next().unwrap_or_default(),
+        days_since_change: (today - clock::day(state.updated_ns)).get_days().max(0),
+    });
+    let packaged = packages.records.into_iter().rfind(|record| record.recorded.starts_with(month));
+    state.costs.retain(|cost| cost.recorded.starts_with(month));
+    Ok(Summary {
+        name: About { slug: state.slug.to_string(), title: state.manifest.title, it: () },
+        updated_ns: state.updated_ns,
+        waiting: waiting.map(|why| Waiting { why }),
+        due: due.map(|day| Due { due: day.to_string(), days_left: (day - today).get_days() }),
+        unfinished,
+        packaged: packaged
+            .map(|record| PackagedIn { number: record.number, recorded: record.recorded }),
+        costs: state.costs,
+    })
+}
+
+/// A project is finished once it is archived, or packaged as it now is. The ZIP need not be kept.
+fn is_finished(project: &Project<'_>, state: &ProjectState, packages: &Packages) -> Result<bool> {
+    Ok(state.manifest.stage == Stage::Archived
+        || state.is_deliverable()
+            && packages.with_entries(&Package::of(project)?.fingerprint()).is_some())
+}
+
+fn why_waiting(
+    project: &Project<'_>,
+    state: &ProjectState,
+    studio: &StudioVerdicts,
+) -> Result<Option<String>> {
+    let mut reasons = Vec::new();
+    if state.manifest.stage == Stage::Review {
+        reasons.push("It is in review.".to_owned());
+    }
+    if matches!(Vec::from_iter(state.blockers())[..], [Blocker::ApprovalMissing]) {
+        reasons.push("It needs the owner's approval.".into());
+    }
+    let judged = project.inventory()?.judged();
+    let is_reviewed =
+        state.review.as_ref().is_some_and(|qa| qa.authority().is_owners() && qa.judged == judged);
+    if !is_reviewed && state.check.approval != approval::Status::Current {
+        let log: Vec<_> = state.verdicts.iter().map(|dated| dated.verdict.clone()).collect();
+        let mut work = Vec::from_iter(&state.check.deliverables);
+        work.retain(|file| file.bytes > 0 && file.path != Section::DeliveryReadme.path());
+        let standing =
+            studio.on(&state.slug, &log, &BTreeSet::from_iter(work.iter().map(|file| file.digest)));
+        work.retain(|file| {
+            standing.get(&file.digest).is_none_or(|said| !said.authority().is_owners())
+        });
+        let names: Vec<_> = work.iter().take(NAMED_FILES).map(|file| file.target()).collect();
+        let more = if work.len() > NAMED_FILES { " and more" } else { "" };
+        reasons.extend(
+            (!work.is_empty())
+                .then(|| format!("The owner has not answered: {}{more}.", names.join(", "))),
+        );
+    }
+    Ok((!reasons.is_empty()).then(|| reasons.join(" ")))
+}

@@ -1,0 +1,227 @@
+//! `project_files`, for a project's own files: `list`, `add` and `view`.
+
+use std::collections::BTreeSet;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use hermes_studio_policy::authority::Authority;
+use hermes_studio_policy::gates::{self, NewFile};
+use hermes_studio_policy::inventory::display_name;
+use hermes_studio_policy::objections::StudioVerdicts;
+use hermes_studio_policy::records::FeedbackLog;
+use hermes_studio_policy::uploads::{self, FileRole};
+use hermes_studio_policy::verdicts::Decision;
+use unicode_normalization::UnicodeNormalization;
+
+use super::prelude::*;
+use crate::disk::{At, read_whole};
+use crate::inbox::Upload;
+use crate::media::{self, Header};
+use crate::{hash, text};
+
+/// How many files one listing describes, since each is read for its hash and its header.
+pub(super) const LISTED: usize = 100;
+const TEXT_FORMATS: [&str; 13] = [
+    "md", "mdx", "markdown", "txt", "json", "jsonl", "csv", "tsv", "srt", "vtt", "html", "xml",
+    "svg",
+];
+
+#[derive(Serialize)]
+pub struct FileEntry {
+    /// Its path beneath the folder of its role.
+    pub name: String,
+    pub role: FileRole,
+    pub bytes: u64,
+    /// `None` if the file is not one that can be read.
+    pub sha256: Option<Digest>,
+    #[serde(flatten)]
+    pub header: Header,
+    pub verdict: Option<FileVerdict>,
+}
+
+/// The verdict that stands on a file's bytes.
+#[derive(Serialize)]
+pub struct FileVerdict {
+    pub id: String,
+    pub decision: Option<Decision>,
+    pub authority: Authority,
+    pub reason: String,
+}
+
+pub struct FileList {
+    /// Some of the files, from the offset that was asked for.
+    pub files: Vec<FileEntry>,
+    pub total: usize,
+    /// The library has none.
+    pub revision: Option<Revision>,
+}
+
+#[derive(Serialize)]
+pub struct AddedFile {
+    #[serde(flatten)]
+    pub file: FileEntry,
+    pub qa: qa::Status,
+}
+
+pub struct ViewedFile {
+    pub file: FileEntry,
+    /// The line that makes Hermes send the file to the owner.
+    pub attach: String,
+    /// For a file of a text format, its text or why that cannot be read.
+    pub text: Option<Result<String>>,
+    pub picture: Option<Picture>,
+}
+
+/// A picture's file, as it is.
+pub struct Picture {
+    pub media_type: &'static str,
+    pub bytes: Vec<u8>,
+}
+
+/// A file's role, and its path on disk from the project's folder.
+type Located = (FileRole, PathBuf);
+
+pub fn list_files(
+    studio: &Studio,
+    slug: &Slug,
+    role: Option<FileRole>,
+    offset: usize,
+) -> Result<FileList> {
+    let project = studio.read(slug)?;
+    let all = files_of(&project, role)?;
+    let part = Vec::from_iter(all.iter().skip(offset).take(LISTED).cloned());
+    let (files, revision) = (describe(&project, &part)?, Some(project.revision()?.clone()));
+    Ok(FileList { files, total: all.len(), revision })
+}
+
+/// Copies a file from an inbox, in a stream. A repeat finds the same bytes there, so it never
+/// relies on a receipt.
+pub fn add_file(
+    studio: &Studio,
+    slug: &Slug,
+    role: FileRole,
+    source: &str,
+    name: Option<&str>,
+) -> Result<Committed<AddedFile>> {
+    let upload = Upload::find(studio.inboxes(), source)?;
+    let name = uploads::stored_name(role, name, &upload.rel)?;
+    let key = replay_key!("AddFile", {"slug": slug, "role": role, "source": source, "name": name});
+    let (mut tx, path) =
+        (studio.begin(slug, key, CachedHashes::All)?, gates::path_for(role, &name));
+    let mut file = upload.open()?;
+    let meta = file.meta();
+    uploads::check_size(role, meta.size)?;
+    let header = media::header(&mut file);
+    io::Seek::rewind(&mut file).at(source)?;
+
+    // A file whose name is taken is only compared, so a repeat needs no room on the disk.
+    let whole = file.take(meta.size + 1);
+    let (sha256, bytes) = match tx.exists(&path)? {
+        true => hash::copy(whole, io::sink()).at(source)?,
+        false => tx.stage_file(whole)?,
+    };
+    upload.check_unchanged(meta, bytes)?;
+    let (permit, is_new) = gates::add_file(&*tx, role, &NewFile { name: &name, bytes, sha256 })?;
+    if is_new {
+        tx.add_staged_file(path)?;
+    }
+    let mut files = [FileEntry { name, role, bytes, sha256: Some(sha256), header, verdict: None }];
+    add_verdicts(&tx, &mut files)?;
+    let ([file], qa) = (files, tx.qa_status()?);
+    tx.commit(permit, AddedFile { file, qa })
+}
+
+/// Without a `role`, a deliverable comes before a reference of the same name, and that before a
+/// withheld file.
+pub fn view_file(
+    studio: &Studio,
+    slug: &Slug,
+    role: Option<FileRole>,
+    name: &str,
+) -> Result<ViewedFile> {
+    limits::filled("name", name, limits::NOTE_CHARS)?;
+    let project = studio.read(slug)?;
+    let all = files_of(&project, role)?;
+    let wanted: String =
+        Section::parse(name).map_or(name.trim(), |kind| kind.path()).nfc().collect();
+    let is_wanted = |(_, path): &&Located| display_name(path) == wanted || name_of(path) == wanted;
+    let Some(located @ (_, path)) = all.iter().find(is_wanted) else {
+        let hint = "project_files lists the names. read_project gives the working documents.";
+        return Err(Refusal::not_found(
+            "file",
+            name,
+            all.iter().map(|(_, path)| name_of(path)),
+            hint,
+        ));
+    };
+    let mut opened = project.open(path)?;
+    let file = describe(&project, std::slice::from_ref(located))?.remove(0);
+    let mut whole = || read_whole(&mut *opened, project.display(path));
+    let extension = path.extension().unwrap_or_default();
+    let is_text = TEXT_FORMATS.iter().any(|format| extension.eq_ignore_ascii_case(format));
+    let (mut text, mut picture) = (None, None);
+    match file.header.picture_type {
+        Some(media_type) if file.bytes <= limits::SHOWN_PICTURE_BYTES => {
+            picture = Some(Picture { media_type, bytes: whole()? });
+        }
+        None if is_text => text = Some(whole().and_then(|bytes| decoded(&file.name, &bytes))),
+        _ => {}
+    }
+    let attach = attach(&studio.absolute(slug, &path.to_string_lossy()));
+    Ok(ViewedFile { file, attach, text, picture })
+}
+
+/// The line in an answer that makes Hermes send the file at this absolute path.
+pub(super) fn attach(path: &str) -> String {
+    format!("MEDIA:{path}")
+}
+
+pub(super) fn decoded(name: &str, bytes: &[u8]) -> Result<String> {
+    text::decode(bytes).map(Into::into).map_err(|cause| {
+        let hint = "Ask the owner to save it as UTF-8, and to send it again.";
+        Refusal::invalid(format!("{name} {cause}."), hint)
+    })
+}
+
+/// The path beneath the folder of the file's role.
+pub(super) fn name_of(path: &Path) -> String {
+    display_name(&path.iter().skip(1).collect::<PathBuf>())
+}
+
+fn files_of(project: &Project<'_>, only: Option<FileRole>) -> Result<Vec<Located>> {
+    let mut all = Vec::new();
+    for (role, folder) in FileRole::IN_PROJECT {
+        if only.is_none_or(|only| only == role) {
+            all.extend(project.paths_under(folder)?.into_iter().map(|path| (role, path)));
+        }
+    }
+    Ok(all)
+}
+
+fn describe(project: &Project<'_>, located: &[Located]) -> Result<Vec<FileEntry>> {
+    let mut files = Vec::new();
+    for (role, path) in located {
+        let (sha256, meta) = (project.hash_of_file(path)?, project.stat(path)?);
+        let header = sha256.map(|_| project.open(path).map(media::header)).transpose()?;
+        let (name, bytes) = (name_of(path), meta.map_or(0, |meta| meta.size));
+        let header = header.unwrap_or_default();
+        files.push(FileEntry { name, role: *role, bytes, sha256, header, verdict: None });
+    }
+    add_verdicts(project, &mut files).map(|()| files)
+}
+
+fn add_verdicts(project: &Project<'_>, files: &mut [FileEntry]) -> Result<()> {
+    let (studio, log) = (StudioVerdicts::beside(project)?, project.list::<FeedbackLog>()?.verdicts);
+    let hashes: BTreeSet<_> = files.iter().filter_map(|file| file.sha256).collect();
+    let standing = studio.on(&project.slug, &log, &hashes);
+    for file in files {
+        file.verdict =
+            file.sha256.and_then(|bytes| standing.get(&bytes)).map(|verdict| FileVerdict {
+                id: verdict.id.clone(),
+                decision: verdict.item.decision,
+                authority: verdict.authority(),
+                reason: verdict.item.reason.clone(),
+            });
+    }
+    Ok(())
+}

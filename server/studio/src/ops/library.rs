@@ -1,0 +1,98 @@
+//! `project_files`, for the role `knowledge`: the library, which the owner fills from the chat.
+
+use hermes_studio_policy::gates::{self, NewFile};
+use hermes_studio_policy::uploads::{self, FileRole};
+use unicode_normalization::UnicodeNormalization;
+
+use super::files::{FileEntry, FileList, LISTED, decoded};
+use super::prelude::*;
+use crate::disk::read_whole;
+use crate::inbox::Upload;
+use crate::store::LIBRARY;
+use crate::{hash, knowledge};
+
+#[derive(Serialize)]
+pub struct AddedKnowledge {
+    #[serde(flatten)]
+    pub file: FileEntry,
+    /// How many entries a search gets from it.
+    pub entries: usize,
+    /// What part of it is left out, and why.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub problem: Option<String>,
+    pub changed: bool,
+}
+
+#[derive(Serialize)]
+pub struct Forgotten {
+    pub name: String,
+    pub role: FileRole,
+    pub changed: bool,
+}
+
+pub fn list_library(studio: &Studio, offset: usize) -> Result<FileList> {
+    studio.check_folders()?;
+    let (shared, mut files) = (&studio.store.shared, Vec::new());
+    let mut all = shared.library()?;
+    all.retain(|(name, _)| !name.starts_with('.'));
+    for (name, meta) in all.iter().skip(offset).take(LISTED) {
+        files.push(entry(name.clone(), meta.size, shared.library_hash(name).unwrap_or_default()));
+    }
+    Ok(FileList { files, total: all.len(), revision: None })
+}
+
+pub fn add_knowledge(studio: &Studio, source: &str, name: Option<&str>) -> Result<AddedKnowledge> {
+    let upload = Upload::find(studio.inboxes(), source)?;
+    let name = uploads::stored_name(FileRole::Knowledge, name, &upload.rel)?;
+    let unreadable = |cause: String| {
+        let hint = "Add it to a project as a reference instead, or ask the owner for the text in \
+                    one of the formats that are searched.";
+        Refusal::invalid(format!("{name} {cause}, so a search would find nothing in it."), hint)
+    };
+    let format = knowledge::Format::of_name(&name).map_err(unreadable)?;
+    let library = studio.lock_folder(LIBRARY)?;
+    let mut file = upload.open()?;
+    let meta = file.meta();
+    uploads::check_size(FileRole::Knowledge, meta.size)?;
+    let bytes = read_whole(&mut file, source)?;
+    upload.check_unchanged(meta, bytes.len() as u64)?;
+    let (entries, problem) =
+        knowledge::count(&decoded(&name, &bytes)?, format).map_err(unreadable)?;
+
+    let (shared, sha256) = (&studio.store.shared, hash::of(&bytes));
+    let names: Vec<_> = shared.library()?.into_iter().map(|(name, _)| name).collect();
+    let new = NewFile { name: &name, bytes: meta.size, sha256 };
+    let permit = gates::add_to_library(&names, shared.library_hash(&name)?, &new)?;
+    let changed = permit.map(|permit| library.add(permit, &name, &bytes)).transpose()?.is_some();
+    library.commit()?;
+    studio.knowledge.rescan();
+    let problem = problem.map(|cause| format!("{name} {cause}."));
+    Ok(AddedKnowledge { file: entry(name, meta.size, Some(sha256)), entries, problem, changed })
+}
+
+/// Takes a file out of the search. It is kept in the library's folder, under a hidden name.
+pub fn forget(studio: &Studio, name: &str) -> Result<Forgotten> {
+    limits::filled("name", name, limits::NOTE_CHARS)?;
+    let name: String = uploads::without_folder(FileRole::Knowledge, name.trim()).nfc().collect();
+    let (library, shared) = (studio.lock_folder(LIBRARY)?, &studio.store.shared);
+    let names = shared.library()?.into_iter().map(|(name, _)| name);
+    let (hidden, visible): (Vec<_>, Vec<_>) = names.partition(|name| name.starts_with('.'));
+    let present =
+        visible.contains(&name).then(|| shared.library_hash(&name)).transpose()?.flatten();
+    if let Some(sha256) = present {
+        let (permit, kept_as) = gates::forget(&name, sha256);
+        library.forget(permit, &name, &kept_as)?;
+    } else if !hidden.iter().any(|hidden| gates::is_forgotten(hidden, &name)) {
+        let hint = "project_files with the role \"knowledge\" lists the library. To take a file out \
+                    of a delivery, withdraw it with project_delivery.";
+        return Err(Refusal::not_found("file in the library called", &name, visible, hint));
+    }
+    library.commit()?;
+    studio.knowledge.rescan();
+    Ok(Forgotten { name, role: FileRole::Knowledge, changed: present.is_some() })
+}
+
+fn entry(name: String, bytes: u64, sha256: Option<Digest>) -> FileEntry {
+    let (role, header) = (FileRole::Knowledge, Default::default());
+    FileEntry { name, role, bytes, sha256, header, verdict: None }
+}

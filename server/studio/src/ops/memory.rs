@@ -1,0 +1,107 @@
+//! `studio_memory`, and the owner's commands that do the same. A repeat finds its work done, so
+//! none of these needs a receipt.
+
+use hermes_studio_policy::authority::Authority;
+use hermes_studio_policy::consent::Consent;
+use hermes_studio_policy::gates::{self, MemoryFacts, Remembered};
+use hermes_studio_policy::memory::{Note, Statement, Topic};
+use hermes_studio_policy::verdicts::Reviewer;
+
+use super::prelude::*;
+use crate::store::MEMORY;
+use crate::{clock, knowledge};
+
+/// A note as replies show it, without its `source_ref`.
+#[derive(Clone, Serialize)]
+pub struct ShownNote {
+    pub id: String,
+    #[serde(flatten)]
+    pub statement: Statement,
+    pub authority: Authority,
+    pub recorded: String,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub retracted: bool,
+}
+
+#[derive(Serialize)]
+pub struct ChangedNotes {
+    pub notes: Vec<ShownNote>,
+    pub changed: bool,
+}
+
+impl From<&Note> for ShownNote {
+    fn from(note: &Note) -> Self {
+        let Note { id, statement, authority, recorded, .. } = note.clone();
+        Self { id, statement, authority, recorded, retracted: !note.stands() }
+    }
+}
+
+/// The notes that stand, oldest first: all of them, or those of one topic or one project.
+pub fn list_notes(
+    studio: &Studio,
+    topic: Option<Topic>,
+    slug: Option<&Slug>,
+) -> Result<Vec<ShownNote>> {
+    studio.check_folders()?;
+    let is_wanted = |Note { statement, .. }: &&Note| {
+        topic.is_none_or(|topic| topic == statement.topic)
+            && slug.is_none_or(|slug| statement.slug.as_deref() == Some(slug.as_str()))
+    };
+    Ok(studio.store.shared.memory()?.standing().filter(is_wanted).map(Into::into).collect())
+}
+
+pub fn add_notes(
+    studio: &Studio,
+    mut statements: Vec<Statement>,
+    reviewer: &Reviewer,
+    consent: Consent,
+) -> Result<ChangedNotes> {
+    limits::not_empty("items", &statements)?;
+    for statement in &mut statements {
+        statement.kinds = knowledge::known_kinds(&statement.kinds)?;
+        statement.validate(consent.authority(reviewer))?;
+    }
+    studio.writable()?;
+    for slug in statements.iter().filter_map(|statement| statement.slug.as_deref()) {
+        studio.read(&Slug::parse("slug", slug)?)?;
+    }
+    change(studio, |facts| gates::add_notes(facts, &statements, reviewer, consent))
+}
+
+pub fn retract_note(
+    studio: &Studio,
+    id: &str,
+    reason: Option<&str>,
+    reviewer: &Reviewer,
+    consent: Consent,
+) -> Result<ChangedNotes> {
+    change(studio, |facts| gates::retract_note(facts, id, reason, reviewer, consent))
+}
+
+/// The owner's `confirm`. No MCP tool may call it.
+pub fn owner_confirm_note(studio: &Studio, id: &str) -> Result<ChangedNotes> {
+    change(studio, |facts| gates::owner_confirm_note(facts.memory, id))
+}
+
+/// The owner's `retract`. No MCP tool may call it.
+pub fn owner_retract_note(studio: &Studio, id: &str, reason: &str) -> Result<ChangedNotes> {
+    limits::filled("reason", reason, limits::NOTE_CHARS)?;
+    retract_note(studio, id, Some(reason), &Reviewer::owner(None)?, Consent::CommandLine)
+}
+
+/// The notes that stand, the most important first.
+pub(super) fn important_notes(studio: &Studio) -> Result<Vec<ShownNote>> {
+    Ok(studio.store.shared.memory()?.by_importance().into_iter().map(Into::into).collect())
+}
+
+fn change(
+    studio: &Studio,
+    gate: impl FnOnce(MemoryFacts) -> Result<Remembered>,
+) -> Result<ChangedNotes> {
+    let (folder, memory) = (studio.lock_folder(MEMORY)?, studio.store.shared.memory()?);
+    let facts = MemoryFacts { memory, language: studio.settings().language, now: clock::now() };
+    let Remembered { notes, write } = gate(facts)?;
+    let written = write.map(|(permit, bytes)| folder.write_memory(permit, &bytes)).transpose()?;
+    folder.commit()?;
+    Ok(ChangedNotes { notes: notes.iter().map(Into::into).collect(), changed: written.is_some() })
+}

@@ -1,0 +1,50 @@
+//! What the agent should do next in a project.
+
+use hermes_studio_policy::findings::{Blocker, Warning};
+use hermes_studio_policy::objections::{Objection, Subject};
+use hermes_studio_policy::stage::Stage;
+use hermes_studio_policy::{Finding, tasks};
+
+use super::state::ProjectState;
+
+impl ProjectState {
+    /// What stands between the project and a package, in the order in which to do it.
+    pub fn next_steps(&self) -> Vec<String> {
+        if self.manifest.stage == Stage::Archived {
+            return vec![
+                "The project is archived. To work on it again, call set_project_stage.".into(),
+            ];
+        }
+        let in_words = |blocker: &Blocker| Finding::from(blocker.clone()).message;
+        let is_blocker = |verdict: &String| {
+            self.check.objections.iter().any(|blocker| {
+            matches!(blocker, Blocker::OwnerObjection(Objection { subject: Subject::File { id, .. }, .. }) if id == verdict)
+        })
+        };
+        let unanswered = self.check.structure.warnings.iter().filter_map(|warning| match warning {
+            Warning::FeedbackUnresolved { id, target, reason, .. } if !is_blocker(id) => {
+                Some(format!("Answer {id} on `{target}`: {reason:.200}"))
+            }
+            _ => None,
+        });
+        let objections = self.check.objections.iter().take(5).map(in_words);
+        let mut steps: Vec<_> = objections.chain(unanswered.take(3)).collect();
+        let mut startable = tasks::startable(&self.tasks);
+        startable.truncate(10);
+        if !startable.is_empty() {
+            steps.push(format!("These tasks can start: {}.", startable.join(", ")));
+        }
+        let blockers = self.check.structure.blockers.iter().take(5).chain(&self.unfinished);
+        steps.extend(blockers.map(in_words));
+        if self.blockers().next().is_none() {
+            steps.push(String::from(match self.manifest.stage {
+            Stage::Ready if self.is_packaged() => {
+                "It is packaged. To send the ZIP again, call project_delivery with the action \"package\"."
+            }
+            Stage::Ready => "Call project_delivery with the action \"package\".",
+            _ => "Call set_project_stage with `ready`, then package.",
+        }));
+        }
+        steps
+    }
+}

@@ -1,0 +1,29 @@
+//! The replies to `project_files`.
+
+use hermes_studio_policy::Result;
+use serde_json::{Value, json};
+
+use super::page;
+use crate::ops::{FileList, Picture, ViewedFile};
+
+pub fn file_list(list: FileList, offset: usize) -> Result<Value> {
+    page::check_offset(offset, list.total)?;
+    let mut head = json!({"file_count": list.total});
+    list.revision.into_iter().for_each(|revision| head["revision"] = json!(revision));
+    let mut page = page::items(head, "files", &list.files, 0)?;
+    let next = offset + page["files"].as_array().map_or(0, Vec::len);
+    page["next_offset"] = (next < list.total).then_some(next).into();
+    Ok(page)
+}
+
+/// The result, and the picture that goes with it.
+pub fn viewed(viewed: ViewedFile, offset: usize) -> Result<(Value, Option<Picture>)> {
+    let mut head = json!(viewed.file);
+    head["attach"] = viewed.attach.into();
+    match viewed.text {
+        Some(Ok(text)) => return Ok((page::text(head, &text, offset)?, None)),
+        Some(Err(cause)) => head["problem"] = cause.to_string().into(),
+        None => {}
+    }
+    Ok((page::fitted(head, page::BUDGET), viewed.picture))
+}
