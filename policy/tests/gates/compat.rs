@@ -56,7 +56,7 @@ fn a_project_is_still_made_or_imported_only_where_nothing_is() {
     let import = documents::import(&slug(), false).unwrap();
     assert!(import.allows(Create) && import.allows(Copy));
     let left_out = Section::ALL.iter().filter(|section| !import.allows(Write(**section)));
-    assert_eq!(Vec::from_iter(left_out), [&Section::QaMetadata, &Section::Qa]);
+    assert_eq!(Vec::from_iter(left_out), [&Section::QaMetadata, &Section::Qa, &Section::Approval]);
     for gate in [documents::create, documents::import] {
         refused(gate(&slug(), true), Code::AlreadyExists, "`mayak`");
     }

@@ -1,7 +1,8 @@
 //! Recording verdicts: their targets, their ids, and what they retract.
 
-use hermes_studio_policy::facts::Facts;
-use hermes_studio_policy::gates::{self, OtherLog};
+use hermes_studio_policy::consent::Consent;
+use hermes_studio_policy::facts::{Facts, OtherLog};
+use hermes_studio_policy::gates;
 use hermes_studio_policy::qa::{Outcome, Status};
 use hermes_studio_policy::verdicts::Verdict;
 use hermes_studio_policy::{Code, Refusal, Result, Section, Slug, hash};
@@ -17,8 +18,9 @@ fn log(slug: &str, verdicts: Result<Vec<Verdict>>) -> OtherLog {
 
 /// The verdict that a self-review records as a new project's first, beside these projects.
 fn first_among(others: &[OtherLog], fields: Value) -> Result<Verdict> {
-    let (mut project, others) = (Project::new(), || Ok(others.to_vec()));
-    project.apply(gates::feedback(&project, others, &[item(fields)], &agent(), &project.seen()))?;
+    let mut project = Project::new();
+    project.others = Ok(others.to_vec());
+    project.judge(&[fields], &agent())?;
     Ok(project.verdicts().remove(0))
 }
 
@@ -32,6 +34,7 @@ fn a_verdict_is_bound_to_the_bytes_of_its_target() {
         json!({
             "id": "mayak:V1", "target": "post", "decision": "keep", "reason": "Почему", "recorded": NOW,
             "target_sha256": hash::of(POST), "provenance": "user", "source_ref": user().source_ref,
+            "authority": "relayed",
         })
     );
     project.judge(&[json!({"retracts": "V1"})], &user()).unwrap();
@@ -49,7 +52,13 @@ fn a_verdict_is_bound_to_the_bytes_of_its_target() {
 fn a_verdict_needs_a_target_that_exists_and_the_present_revision() {
     let project = Project::new();
     let judge = |target| {
-        gates::feedback(&project, || Ok(vec![]), &[item(says("keep", target))], &agent(), &stale())
+        gates::feedback(
+            &project,
+            &[item(says("keep", target))],
+            &agent(),
+            Consent::NotWanted,
+            &stale(),
+        )
     };
     for target in ["post", "project"] {
         refused(judge(target), Code::NotFound, "Nearest: brief.");
@@ -91,17 +100,19 @@ fn an_id_that_another_project_holds_or_retracts_is_not_given_out_again() {
 }
 
 #[test]
-fn other_projects_are_read_only_for_a_first_verdict_or_a_retraction() {
-    let mut project = Project::new();
-    let reads_others = |project: &Project, fields| {
-        let busy = || Err(Refusal::new(Code::Busy, "Locked.", "Wait."));
-        let answer = gates::feedback(project, busy, &[item(fields)], &agent(), &project.seen());
-        answer.err().map(|refusal| refusal.code) == Some(Code::Busy)
+fn other_projects_are_read_only_for_a_first_verdict_a_retraction_or_the_owners_keep() {
+    let reads_others = |earlier: &[Value], fields, reviewer| {
+        let mut project = Project::new();
+        project.judge(earlier, &agent()).unwrap();
+        project.others = Err(Refusal::new(Code::Busy, "Locked.", "Wait."));
+        project.judge(&[fields], &reviewer).is_err_and(|refusal| refusal.code == Code::Busy)
     };
-    assert!(reads_others(&project, says("keep", "brief")));
-    project.judge(&[says("keep", "brief")], &agent()).unwrap();
-    assert!(!reads_others(&project, says("keep", "brief")));
-    assert!(reads_others(&project, json!({"retracts": "V1"})));
+    let earlier = [says("keep", "brief")];
+    assert!(reads_others(&[], says("keep", "brief"), agent()));
+    assert!(reads_others(&earlier, json!({"retracts": "V1"}), agent()));
+    assert!(reads_others(&earlier, says("keep", "brief"), user()));
+    assert!(!reads_others(&earlier, says("keep", "brief"), agent()));
+    assert!(!reads_others(&earlier, says("reject", "brief"), user()));
 }
 
 #[test]

@@ -84,7 +84,7 @@ fn the_manifest_and_the_qa_are_written_anew_from_the_records() {
     assert_eq!(generated(&package, "qa.md"), recorded);
     let about = json!({
         "format": 1, "slug": "mayak", "title": "Маяк", "created": "2026-01-01", "video_generated": true,
-        "qa": {"provenance": "user", "date": NOW, "identity_verified": false},
+        "qa": {"provenance": "user", "authority": "relayed", "date": NOW, "identity_verified": false},
     });
     let bytes = generated(&package, "project.json");
     assert_eq!(from_slice::<Value>(bytes).unwrap(), about);

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use hermes_studio_policy::facts::{Facts, Settings};
+use hermes_studio_policy::facts::{Facts, OtherLog, Settings};
 use hermes_studio_policy::files::Flaw;
 use hermes_studio_policy::gates::Permitted;
 use hermes_studio_policy::inventory::{DELIVERABLES, FileInfo, Inventory, display_name};
@@ -22,6 +22,8 @@ pub(crate) struct Project {
     pub(crate) settings: Settings,
     /// A section that cannot be read as text, and the code of the refusal.
     pub(crate) unreadable: Option<(Section, Code)>,
+    /// The logs of the studio's other projects, or why they cannot be listed.
+    pub(crate) others: Result<Vec<OtherLog>>,
     files: BTreeMap<PathBuf, Vec<u8>>,
     /// The size and the flaw that a file is reported with, in place of its own.
     reported: BTreeMap<PathBuf, (u64, Option<Flaw>)>,
@@ -35,8 +37,9 @@ impl Project {
         let budget = Budget::new(currency("USD"), money("5"));
         let mut project = Self {
             slug: crate::slug(),
-            settings: Settings { language: Language::En, budget },
+            settings: Settings { language: Language::En, budget, owner_approval: false },
             unreadable: None,
+            others: Ok(Vec::new()),
             files: BTreeMap::new(),
             reported: BTreeMap::new(),
             inventory: OnceCell::new(),
@@ -182,5 +185,9 @@ impl Facts for Project {
             Some(self.info(path, &to.iter().chain(rest).collect::<PathBuf>()))
         };
         Ok(self.files.keys().filter_map(moved).collect())
+    }
+
+    fn other_logs(&self) -> Result<Vec<OtherLog>> {
+        self.others.clone()
     }
 }

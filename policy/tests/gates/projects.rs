@@ -55,10 +55,10 @@ fn a_new_project_has_the_default_budget_and_takes_only_the_world_from_another() 
 }
 
 #[test]
-fn an_import_may_bring_anything_but_a_qa() {
+fn an_import_may_bring_anything_but_a_qa_or_an_approval() {
     for &section in Section::ALL {
         let imported = gates::owner_import(&slug(), false, vec![(section, b"old".into())], []);
-        if matches!(section, Section::Qa | Section::QaMetadata) {
+        if matches!(section, Section::Qa | Section::QaMetadata | Section::Approval) {
             refused(imported, Code::Internal, section.name());
         } else {
             let imported = imported.unwrap();

@@ -1,5 +1,6 @@
 //! Recording a QA, and how long it holds.
 
+use hermes_studio_policy::consent::Consent;
 use hermes_studio_policy::facts::Facts;
 use hermes_studio_policy::gates::{self, NewQa};
 use hermes_studio_policy::qa::{self, Check, Outcome, Status};
@@ -46,7 +47,7 @@ fn evidence_is_concrete() {
 fn a_failing_qa_is_always_recorded_and_a_passing_one_needs_the_structure() {
     let (mut project, both) = (Project::new(), Ok(vec![Section::QaMetadata, Section::Qa]));
     let new = NewQa { checks: &craft(Outcome::Pass), limitations: &[], reviewer: &agent() };
-    conflicts(&project, gates::qa(&project, &new, &stale()));
+    conflicts(&project, gates::qa(&project, &new, Consent::NotWanted, &stale()));
     assert_eq!(blocked_by(project.review(Outcome::Pass, &agent())), ["no_deliverables"]);
     assert_eq!(project.review(Outcome::Fail, &agent()), both);
     project.put(POST, "Свет");

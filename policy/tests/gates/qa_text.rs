@@ -1,6 +1,7 @@
 //! `qa.md`, which the client reads.
 
 use hermes_studio_policy::Section;
+use hermes_studio_policy::consent::Consent;
 use hermes_studio_policy::gates::{self, NewQa};
 use hermes_studio_policy::qa::{Check, Outcome};
 use hermes_studio_policy::records::Language;
@@ -24,6 +25,7 @@ fn the_text_gives_the_result_the_reviewer_and_each_check() {
         "- Reviewer (`agent_self_review`): The agent reviewed its own work. A self-review is not \
          independent. The author's identity was not verified.",
         "- No video was generated.",
+        "- Authority: `agent`",
         "## Alignment with the brief (`brief_alignment`)",
         "**pass**: Looked at brief_alignment",
         "## Facts and sources (`facts_and_sources`)",
@@ -65,7 +67,7 @@ fn what_the_caller_wrote_adds_no_heading_link_or_html() {
     let checks = checks(Check::Craft, Outcome::Pass, "![a](b)\n\n# c\0*d* `e` &f \\");
     let limitations = [" # a-b".into(), "> c".into()];
     let new = NewQa { checks: &checks, limitations: &limitations, reviewer: &agent() };
-    project.apply(gates::qa(&project, &new, &project.seen())).unwrap();
+    project.apply(gates::qa(&project, &new, Consent::NotWanted, &project.seen())).unwrap();
     let text = text(&project);
     assert!(text.starts_with("# QA: \\<b>\n"), "{text}");
     assert!(text.contains(r"**pass**: !\[a](b) # c \*d\* \`e\` \&f \\"), "{text}");

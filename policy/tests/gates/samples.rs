@@ -1,6 +1,7 @@
 //! Arguments for the gates, and the steps that bring a project to where a test starts.
 
 use hermes_studio_policy::budget::{Currency, Money};
+use hermes_studio_policy::consent::Consent;
 use hermes_studio_policy::facts::Facts;
 use hermes_studio_policy::gates::{self, NewCost, NewQa};
 use hermes_studio_policy::qa::{Answer, Check, Checks, Outcome};
@@ -89,13 +90,12 @@ impl Project {
     /// Records a QA in which only the craft may fail.
     pub(crate) fn review(&mut self, outcome: Outcome, reviewer: &Reviewer) -> Result<Vec<Section>> {
         let new = NewQa { checks: &craft(outcome), limitations: &[], reviewer };
-        self.apply(gates::qa(self, &new, &self.seen()))
+        self.apply(gates::qa(self, &new, Consent::NotWanted, &self.seen()))
     }
 
-    /// Records verdicts in a studio that has no other project.
     pub(crate) fn judge(&mut self, items: &[Value], reviewer: &Reviewer) -> Result<Vec<Section>> {
         let items: Vec<_> = items.iter().cloned().map(item).collect();
-        self.apply(gates::feedback(self, || Ok(Vec::new()), &items, reviewer, &self.seen()))
+        self.apply(gates::feedback(self, &items, reviewer, Consent::NotWanted, &self.seen()))
     }
 
     pub(crate) fn verdicts(&self) -> Vec<Verdict> {

@@ -2,6 +2,7 @@
 
 use hermes_studio_policy::delivery::{full_check, structure};
 use hermes_studio_policy::files::Flaw;
+use hermes_studio_policy::objections::StudioVerdicts;
 use hermes_studio_policy::{Code, Finding, Keyword, Section};
 use serde_json::json;
 
@@ -124,13 +125,14 @@ fn a_real_video_needs_no_notice_and_one_beside_it_warns() {
 #[test]
 fn overspending_and_an_unanswered_objection_warn_but_do_not_block() {
     let mut project = Project::with(&[POST]);
-    let warnings = |project: &Project| codes(&full_check(project).unwrap().warnings);
+    let studio = StudioVerdicts::default();
+    let warnings = |project: &Project| codes(&full_check(project, &studio).unwrap().warnings);
     project.spend("5", None);
     assert!(warnings(&project).is_empty());
     project.spend("0.01", None);
     project.judge(&[says("revise", "post")], &agent()).unwrap();
     assert_eq!(warnings(&project), ["over_cap", "feedback_unresolved"]);
-    assert!(full_check(&project).unwrap().blockers.is_empty());
+    assert!(full_check(&project, &studio).unwrap().blockers.is_empty());
     project.put(POST, "Иначе");
     assert_eq!(warnings(&project), ["over_cap"]);
 }

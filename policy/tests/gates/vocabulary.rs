@@ -70,6 +70,7 @@ fn eighteen_sections_are_writable_and_a_qa_judges_all_of_them_but_the_journal() 
         ("qa", "review_project"),
         ("metrics", "owner"),
         ("radar", "owner"),
+        ("approval", "review_project"),
     ];
     assert_eq!(others.len(), ways.len());
     for (section, (name, way)) in others.into_iter().zip(ways) {
