@@ -2,21 +2,29 @@
 
 #![allow(clippy::unwrap_used, reason = "a failure here is a failed test")]
 
+mod approval;
+mod authority;
 mod budget;
 mod compat;
+mod consent;
 mod documents;
+mod failed_qa;
 mod feedback;
 mod findings;
 mod inventory;
 mod money;
 mod moves;
 mod names;
+mod objections;
+mod owner;
 mod package;
 mod permits;
 mod project;
 mod projects;
 mod qa;
 mod qa_text;
+mod question;
+mod quote;
 mod records;
 mod roots;
 mod samples;

@@ -1,0 +1,92 @@
+//! The owner's failed QA, which stands for as long as the same bytes would leave.
+
+use hermes_studio_policy::Code;
+use hermes_studio_policy::authority::Authority::{Agent, Confirmed, Relayed};
+use hermes_studio_policy::consent::Consent;
+use hermes_studio_policy::gates::{self, NewQa};
+use hermes_studio_policy::qa::{Answer, Check, Outcome};
+use hermes_studio_policy::stage::Stage;
+
+use crate::owner::{PICTURE, pairs};
+use crate::project::Project;
+use crate::samples::{POST, craft, says, user};
+use crate::{blocked_by, refused};
+
+#[test]
+fn a_failed_qa_is_undone_only_by_a_qa_of_equal_or_higher_authority() {
+    for (first, then, undoes) in pairs() {
+        let mut project = Project::ready(&[]);
+        project.assess(first, Outcome::Fail);
+        assert_eq!(project.objections().len(), usize::from(first != Agent));
+        // The second QA replaces the record that carried the failure on.
+        for _ in 0..2 {
+            project.assess(then, Outcome::Pass);
+            let blockers = blocked_by(gates::package(&project, &project.seen()));
+            let expected = Vec::from_iter((!undoes).then_some("owner_objection"));
+            assert_eq!(blockers, expected, "{first}, then {then}");
+        }
+    }
+}
+
+#[test]
+fn a_lower_failure_does_not_take_the_place_of_a_higher_one() {
+    let mut project = Project::with(&[POST]);
+    project.assess(Confirmed, Outcome::Fail);
+    project.assess(Relayed, Outcome::Fail);
+    assert_eq!(project.objections(), ["confirmed QA", "relayed QA"]);
+    project.assess(Relayed, Outcome::Pass);
+    assert_eq!(project.objections(), ["confirmed QA"]);
+}
+
+#[test]
+fn a_failed_qa_stands_while_the_set_of_hashes_that_would_leave_is_the_same() {
+    type Edit = fn(&mut Project);
+    let edits: [(Edit, bool); 8] = [
+        (|project| project.put("meaning.md", "Иначе"), true),
+        (|project| project.put("deliverables/copy.png", PICTURE), true),
+        (|project| drop(project.say(Confirmed, says("keep", "a.png")).unwrap()), true),
+        (
+            |project| {
+                project.remove(PICTURE);
+                project.put("deliverables/z.png", PICTURE);
+            },
+            true,
+        ),
+        (|project| project.put(PICTURE, "Иначе"), false),
+        (|project| project.put("brief.md", "Иначе"), false),
+        (|project| project.put("deliverables/b.png", "Новый"), false),
+        (|project| project.remove(PICTURE), false),
+    ];
+    for (number, (edit, stands)) in edits.into_iter().enumerate() {
+        let mut project = Project::with(&[POST, PICTURE, "meaning.md"]);
+        project.assess(Confirmed, Outcome::Fail);
+        edit(&mut project);
+        project.assess(Agent, Outcome::Pass);
+        assert_eq!(project.objections().len(), usize::from(stands), "edit {number}");
+    }
+}
+
+#[test]
+fn a_failure_returns_with_its_bytes_whoever_passed_other_bytes_in_between() {
+    for by in [Agent, Relayed, Confirmed] {
+        let mut project = Project::with(&[POST]);
+        project.assess(Relayed, Outcome::Fail);
+        project.put(POST, "Иначе");
+        project.assess(by, Outcome::Pass);
+        assert!(project.objections().is_empty());
+        project.put(POST, POST);
+        assert_eq!(project.objections(), ["relayed QA"], "{by}");
+    }
+}
+
+#[test]
+fn the_blocker_quotes_the_checks_that_failed_up_to_500_characters() {
+    let (mut project, mut checks) = (Project::with(&[POST]), craft(Outcome::Fail));
+    checks.insert(Check::Delivery, Answer::new(Outcome::Fail, "я".repeat(500)));
+    let new = NewQa { checks: &checks, limitations: &[], reviewer: &user() };
+    project.apply(gates::qa(&project, &new, Consent::NotWanted, &project.seen())).unwrap();
+    let start = "craft: Один кадр, одно движение; delivery: ";
+    let words = format!("(relayed): \"{start}{}\".", "я".repeat(500 - start.chars().count()));
+    let refusal = refused(project.set_stage(Stage::Ready), Code::NotReady, &words);
+    assert!(refusal.message.contains("record a passing QA with `confirm: true` or"), "{refusal}");
+}

@@ -1,0 +1,193 @@
+//! The owner's `reject` and `revise`, which follow the bytes that they were said of.
+
+use hermes_studio_policy::authority::Authority::{Agent, Confirmed, Relayed};
+use hermes_studio_policy::delivery::full_check;
+use hermes_studio_policy::objections::StudioVerdicts;
+use hermes_studio_policy::qa::Outcome;
+use hermes_studio_policy::stage::Stage;
+use hermes_studio_policy::{Code, Refusal, Section, gates};
+use serde_json::json;
+
+use crate::owner::{PICTURE, pairs};
+use crate::project::Project;
+use crate::samples::{POST, says};
+use crate::{blocked_by, codes, refused};
+
+#[test]
+fn only_the_owners_reject_or_revise_outlasts_a_self_review_and_closes_both_gates() {
+    for by in [Agent, Relayed, Confirmed] {
+        for decision in ["keep", "reject", "revise"] {
+            let mut project = Project::ready(&[]);
+            project.say(by, says(decision, "post")).unwrap();
+            project.assess(Agent, Outcome::Pass);
+            let blocks = by != Agent && decision != "keep";
+            let blockers = Vec::from_iter(blocks.then_some("owner_objection"));
+            assert_eq!(blocked_by(project.set_stage(Stage::Ready)), blockers, "{by} {decision}");
+            assert_eq!(blocked_by(gates::package(&project, &project.seen())), blockers);
+        }
+    }
+}
+
+#[test]
+fn an_objection_stands_while_any_file_that_would_leave_has_its_bytes() {
+    let mut project = Project::with(&[PICTURE]);
+    project.say(Confirmed, says("reject", "a.png")).unwrap();
+    project.remove(PICTURE);
+    for (path, stands) in [
+        (PICTURE, true),
+        ("deliverables/x/renamed.jpg", true),
+        ("deliverables/README.md", true),
+        ("brief.md", true),
+        ("withheld/a.png", false),
+        ("meaning.md", false),
+        ("journal.md", false),
+    ] {
+        project.put(path, PICTURE);
+        assert_eq!(project.objections().len(), usize::from(stands), "{path}");
+        project.put(path, "Иначе");
+        assert!(project.objections().is_empty(), "{path}");
+    }
+}
+
+#[test]
+fn an_objection_to_a_working_document_only_warns_and_one_to_the_brief_blocks() {
+    let mut project = Project::with(&[POST, "meaning.md"]);
+    project.say(Confirmed, says("revise", "meaning")).unwrap();
+    let warnings = full_check(&project, &StudioVerdicts::default()).unwrap().warnings;
+    assert_eq!(codes(&warnings), ["feedback_unresolved"]);
+    project.say(Confirmed, says("revise", "brief")).unwrap();
+    assert_eq!(project.objections(), ["mayak:V2"]);
+}
+
+#[test]
+fn a_keep_lifts_only_earlier_objections_to_the_same_bytes_under_any_name() {
+    let mut project = Project::with(&[POST, PICTURE]);
+    project.say(Confirmed, says("keep", "a.png")).unwrap();
+    project.say(Relayed, says("reject", "a.png")).unwrap();
+    project.put("deliverables/copy.png", PICTURE);
+    project.put(PICTURE, "Иначе");
+    project.say(Confirmed, says("keep", "a.png")).unwrap();
+    assert_eq!(project.objections(), ["mayak:V2"]);
+    project.say(Relayed, says("keep", "copy.png")).unwrap();
+    assert!(project.objections().is_empty());
+}
+
+#[test]
+fn retracting_a_keep_brings_the_objection_back() {
+    let mut project = Project::with(&[POST]);
+    for fields in [says("reject", "post"), says("keep", "post"), json!({"retracts": "V2"})] {
+        project.say(Confirmed, fields).unwrap();
+    }
+    assert_eq!(project.objections(), ["mayak:V1"]);
+}
+
+#[test]
+fn the_highest_authority_comes_first() {
+    let mut project = Project::with(&[POST]);
+    project.assess(Relayed, Outcome::Fail);
+    for by in [Relayed, Confirmed, Relayed] {
+        project.say(by, says("reject", "post")).unwrap();
+    }
+    assert_eq!(project.objections(), ["mayak:V2", "relayed QA", "mayak:V3", "mayak:V1"]);
+}
+
+#[test]
+fn the_blocker_quotes_the_reason_and_names_the_ways_out_that_have_enough_authority() {
+    for (by, way) in [(Relayed, "`provenance: \"user\"`."), (Confirmed, "with `confirm: true`.")] {
+        let mut project = Project::with(&[PICTURE]);
+        let fields = json!({"target": "a.png", "decision": "revise", "reason": "я".repeat(501)});
+        project.say(by, fields).unwrap();
+        project.remove(PICTURE);
+        project.put("deliverables/b.png", PICTURE);
+        let words = format!(
+            "revise to the bytes of deliverables/b.png (mayak:V1, {by}): \"{}\". Change the file or withdraw it.",
+            "я".repeat(500)
+        );
+        let refusal = refused(project.set_stage(Stage::Ready), Code::NotReady, &words);
+        assert!(refusal.message.ends_with(way), "{refusal}");
+    }
+}
+
+#[test]
+fn a_keep_of_enough_authority_lifts_another_projects_objection_for_its_own_project_alone() {
+    for (first, then, undoes) in pairs().filter(|(first, ..)| *first != Agent) {
+        let [mut port, mut mayak, mut third] =
+            ["port", "mayak", "third"].map(|slug| Project::named(slug, &[PICTURE, POST]));
+        port.say(first, says("reject", "a.png")).unwrap();
+        mayak.sees(&[&port]);
+        mayak.say(Confirmed, says("keep", "post")).unwrap();
+        assert_eq!(mayak.objections(), ["port:V1"]);
+        mayak.say(then, says("keep", "a.png")).unwrap();
+        assert_eq!(mayak.objections().is_empty(), undoes, "{first}, then {then}");
+        port.sees(&[&mayak]);
+        third.sees(&[&port, &mayak]);
+        assert_eq!([port.objections(), third.objections()], [["port:V1"]; 2]);
+    }
+}
+
+#[test]
+fn a_keep_names_the_objections_elsewhere_that_it_came_after_and_lifts_no_later_one() {
+    let [mut port, mut mayak] = ["port", "mayak"].map(|slug| Project::named(slug, &[PICTURE]));
+    port.say(Relayed, says("reject", "a.png")).unwrap();
+    mayak.sees(&[&port]);
+    mayak.say(Relayed, says("reject", "a.png")).unwrap();
+    mayak.say(Confirmed, says("keep", "a.png")).unwrap();
+    assert_eq!(json!(mayak.verdicts()[1])["lifts"], json!(["port:V1"]));
+    port.say(Relayed, says("revise", "a.png")).unwrap();
+    mayak.sees(&[&port]);
+    assert_eq!(mayak.objections(), ["port:V2"]);
+    mayak.say(Confirmed, json!({"retracts": "V2"})).unwrap();
+    assert_eq!(mayak.objections(), ["mayak:V1", "port:V2", "port:V1"]);
+}
+
+#[test]
+fn an_objection_ends_everywhere_when_it_is_kept_at_home_or_retracted_anywhere() {
+    let retraction = json!({"retracts": "port:V1"});
+    for (at, fields) in [(0, says("keep", "a.png")), (0, retraction.clone()), (1, retraction)] {
+        let mut studio = ["port", "mayak", "third"].map(|slug| Project::named(slug, &[PICTURE]));
+        let mut say = |at: usize, fields| {
+            studio[at].say(Confirmed, fields).unwrap();
+            let [port, mayak, third] = &mut studio;
+            port.sees(&[mayak, third]);
+            mayak.sees(&[port, third]);
+            third.sees(&[port, mayak]);
+            studio.each_ref().map(|project| project.objections().len())
+        };
+        assert_eq!(say(0, says("reject", "a.png")), [1; 3]);
+        assert_eq!(say(at, fields), [0; 3]);
+    }
+}
+
+#[test]
+fn a_retraction_in_another_project_also_ends_the_warning() {
+    let (mut mayak, mut port) = (Project::with(&[POST]), Project::named("port", &[]));
+    mayak.say(Relayed, says("reject", "post")).unwrap();
+    port.sees(&[&mayak]);
+    port.say(Relayed, json!({"retracts": "mayak:V1"})).unwrap();
+    let warnings = |project: &Project| {
+        codes(&full_check(project, &StudioVerdicts::beside(project).unwrap()).unwrap().warnings)
+    };
+    assert_eq!(warnings(&mayak), ["feedback_unresolved"]);
+    mayak.sees(&[&port]);
+    assert!(warnings(&mayak).is_empty());
+}
+
+#[test]
+fn a_project_that_is_among_the_studios_logs_gets_its_own_objection_once() {
+    let mut project = Project::with(&[POST]);
+    project.say(Relayed, says("reject", "post")).unwrap();
+    project.others = Ok(vec![(project.slug.clone(), Ok(project.verdicts()))]);
+    assert_eq!(project.objections(), ["mayak:V1"]);
+}
+
+#[test]
+fn only_the_projects_own_damaged_log_or_an_unlisted_studio_stops_a_package() {
+    let (mut project, torn) = (Project::ready(&[]), Refusal::new(Code::Corrupt, "Torn.", "Mend."));
+    project.others = Ok(vec![(Project::named("port", &[]).slug, Err(torn.clone()))]);
+    assert!(gates::package(&project, &project.seen()).is_ok());
+    project.others = Err(torn);
+    refused(gates::package(&project, &project.seen()), Code::Corrupt, "Torn.");
+    project.sees(&[]);
+    project.put(Section::FeedbackLog.path(), "{");
+    refused(gates::package(&project, &project.seen()), Code::Corrupt, "EOF");
+}
