@@ -7,6 +7,7 @@ use hermes_studio_policy::facts::Facts;
 use hermes_studio_policy::objections::StudioVerdicts;
 use hermes_studio_policy::records::QaRecord;
 use hermes_studio_policy::taste::Retractions;
+use hermes_studio_policy::verdicts::check_retraction;
 use hermes_studio_policy::{Code, Keyword, Section, gates};
 use serde_json::json;
 
@@ -100,6 +101,17 @@ fn a_lower_retraction_is_refused_with_a_hint_to_confirm() {
             let refusal = refused(outcome, Code::InvalidArgument, words);
             assert!(refusal.hint.contains("`confirm: true`"), "{refusal}");
         }
+    }
+}
+
+#[test]
+fn a_reviewer_alone_can_retract_anything_up_to_a_relayed_verdict() {
+    for (by, may) in [(Agent, [true, true]), (Relayed, [false, true]), (Confirmed, [false, false])]
+    {
+        let mut project = Project::with(&[POST]);
+        project.say(by, says("reject", "post")).unwrap();
+        let retracts = |reviewer| check_retraction(&project.verdicts()[0], &reviewer).is_ok();
+        assert_eq!([agent(), user()].map(retracts), may, "{by}");
     }
 }
 
