@@ -1,5 +1,6 @@
-//! The owner's objections. Each is bound to bytes, so it follows them under any name and into any
-//! project, and it stands until a word of equal or higher authority ends it.
+//! The owner's objections. Each is bound to bytes, and stands until a word of equal or higher
+//! authority ends it. A verdict follows its bytes under any name and into any project. A failed QA
+//! holds in its own project, for as long as all that it would have let out is still there.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
@@ -10,7 +11,7 @@ use crate::inventory::leaves;
 use crate::records::{FailedQa, FeedbackLog, QaRecord};
 use crate::taste::Retractions;
 use crate::verdicts::{Decision, Verdict};
-use crate::{Digest, Result, Slug, hash, qa};
+use crate::{Digest, Result, Slug, qa};
 
 /// How much of a failed QA's evidence is kept as the reason of its objection.
 const REASON_CHARS: usize = 500;
@@ -59,9 +60,11 @@ impl StudioVerdicts {
         ))
     }
 
-    /// The verdicts of the projects other than this one.
+    /// The verdicts of this project's studio.
     pub fn beside(project: &impl Facts) -> Result<Self> {
-        project.other_logs().map(Self::of)
+        let mut logs = project.other_logs()?;
+        logs.push((project.slug().clone(), Ok(project.list::<FeedbackLog>()?.verdicts)));
+        Ok(Self::of(logs))
     }
 
     /// The verdict that stands on each of `wanted` in the project `slug`, whose log is `log`: an
@@ -87,7 +90,7 @@ impl StudioVerdicts {
 
     /// The owner's verdicts that object to any of `wanted` in the project `slug`, whose log is
     /// `log`, each with the hash of its target. The highest authority comes first.
-    pub(crate) fn against<'a>(
+    pub fn against<'a>(
         &'a self,
         slug: &Slug,
         log: &'a [Verdict],
@@ -100,12 +103,14 @@ impl StudioVerdicts {
         // Projects share no order, so a `keep` names the objections of others that it came after.
         let mut lifted = Highest::default();
         for keep in log.iter().filter(|verdict| holds(verdict)) {
-            keep.lifts.iter().for_each(|id| lifted.add(id, keep.authority()));
+            keep.lifts.iter().for_each(|id| lifted.add((id, keep.target_sha256), keep.authority()));
         }
         for bytes in wanted {
             let elsewhere = self.objections.get(bytes).into_iter().flatten();
             let standing = elsewhere.filter(|(home, verdict)| {
-                home != slug && holds(verdict) && !lifted.undoes(&&verdict.id, verdict.authority())
+                home != slug
+                    && holds(verdict)
+                    && !lifted.undoes(&(&verdict.id, Some(*bytes)), verdict.authority())
             });
             found.extend(standing.map(|(_, verdict)| (*bytes, verdict)));
         }
@@ -128,9 +133,9 @@ pub fn standing(project: &impl Facts, studio: &StudioVerdicts) -> Result<Vec<Obj
             reason: verdict.item.reason.clone(),
         })
     });
-    let delivery = delivery_hash(&inventory.judged());
+    let leaving = leaving_hashes(&inventory.judged());
     let failed = project.record::<QaRecord>()?.map(failed_qas).unwrap_or_default();
-    let to_all = failed.into_iter().filter(|failed| failed.delivery == delivery).map(
+    let to_all = failed.into_iter().filter(|failed| failed.files.is_subset(&leaving)).map(
         |FailedQa { authority, reason, .. }| Objection { subject: Subject::Qa, authority, reason },
     );
     let mut objections: Vec<_> = to_all.chain(to_files).collect();
@@ -146,15 +151,14 @@ pub(crate) fn failed_qas(record: QaRecord) -> Vec<FailedQa> {
     let failures = record.checks.iter().filter(|(_, answer)| answer.status == qa::Outcome::Fail);
     let failures = failures.map(|(check, answer)| format!("{check}: {}", answer.evidence));
     let reason = format!("{:.REASON_CHARS$}", Vec::from_iter(failures).join("; "));
-    let own = FailedQa { authority, delivery: delivery_hash(&record.judged), reason };
+    let own = FailedQa { authority, files: leaving_hashes(&record.judged), reason };
     record.earlier_failures.into_iter().chain(is_objection.then_some(own)).collect()
 }
 
-/// One hash for the bytes that would leave. Names, copies and working documents do not count, so
-/// changing those does not get the same delivery past the owner.
-pub(crate) fn delivery_hash(judged: &qa::Fingerprint) -> Digest {
-    let leaving = judged.iter().filter(|(path, _)| leaves(path)).map(|(_, bytes)| *bytes);
-    hash::of_list(BTreeSet::from_iter(leaving).into_iter().map(|bytes| ("", bytes)))
+/// The hashes of the files that would leave. Names and working documents do not count, so changing
+/// those does not get the same delivery past the owner.
+pub(crate) fn leaving_hashes(judged: &qa::Fingerprint) -> BTreeSet<Digest> {
+    judged.iter().filter(|(path, _)| leaves(path)).map(|(_, bytes)| *bytes).collect()
 }
 
 /// The owner's objections in one log that hold, and whose bytes no later verdict of enough

@@ -141,8 +141,8 @@ pub struct QaRecord {
 #[derive(Serialize, Deserialize)]
 pub struct FailedQa {
     pub authority: Authority,
-    /// One hash for the bytes that would have left.
-    pub delivery: Digest,
+    /// The hashes of the files that would have left.
+    pub files: BTreeSet<Digest>,
     pub reason: String,
 }
 

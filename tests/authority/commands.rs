@@ -31,6 +31,19 @@ fn confirm_raises_a_relayed_verdict_and_no_other() {
 }
 
 #[test]
+fn confirm_says_which_objection_a_keep_lifts() {
+    let mut project = TestProject::with_post();
+    project.say("confirmed", verdict("post", "reject"));
+    project.save("meaning", POST);
+    project.say("relayed", verdict("meaning", "keep"));
+    let (_, printed) = project.command(&["confirm", "p:V2"]);
+    assert!(
+        printed.contains("lifts your objections") && printed.contains("p:V1, reject post"),
+        "{printed}"
+    );
+}
+
+#[test]
 fn retract_ends_a_confirmed_verdict_even_after_its_project_was_renamed() {
     let mut project = TestProject::with_post();
     project.say("confirmed", verdict("post", "reject"));

@@ -129,6 +129,7 @@ fn a_failed_qa_stands_for_as_long_as_the_same_bytes_would_leave() {
     project.say("confirmed", qa("fail"));
     project.rename(PICTURE, "deliverables/b.png");
     project.write_file("deliverables/c.png", "кадр");
+    project.save("delivery_readme", "Что внутри");
     project.save("decisions", "Владельцу не понравилось");
     assert!(project.is_objected_to("p"));
     assert_mentions(&project.check()["objections"], "Один кадр, одно движение камеры");

@@ -84,7 +84,7 @@ fn step(
         let bytes: BTreeSet<_> =
             files.values().map(|bytes| String::from_utf8_lossy(bytes)).collect();
         assert!(!bytes.contains(POST) && !bytes.contains(PICTURE), "{bytes:?} left");
-        assert!(slug != "failed" || bytes != [FAILED_POST.into()].into(), "the failed work left");
+        assert!(slug != "failed" || !bytes.contains(FAILED_POST), "the failed work left");
     }
     let context = project.ok("prompt_context", json!({"slug": slug, "target_kind": "text"}));
     let shown = ["recent_feedback", "studio_feedback"]

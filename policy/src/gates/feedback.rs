@@ -126,13 +126,15 @@ fn resolve_target(project: &impl Facts, target: &mut String) -> Result<Digest> {
     Ok(file.digest)
 }
 
-/// The highest `n` of any `<own>:V<n>` that another project holds or retracts. A project that had
+/// The highest `n` of any `<own>:V<n>` that another project holds or names. A project that had
 /// this slug before may have been renamed or deleted, and its ids must not be given out again.
 fn last_number_elsewhere(own: &Slug, others: &[OtherLog]) -> usize {
     let prefix = format!("{own}:V");
     let verdicts = others.iter().flat_map(|(_, log)| log.iter().flatten());
-    let ids = verdicts.flat_map(|verdict| [Some(&verdict.id), verdict.item.retracts.as_ref()]);
-    let numbers = ids.filter_map(|id| id?.strip_prefix(&prefix)?.parse::<u32>().ok());
+    let ids = verdicts.flat_map(|verdict| {
+        verdict.lifts.iter().chain(&verdict.item.retracts).chain([&verdict.id])
+    });
+    let numbers = ids.filter_map(|id| id.strip_prefix(&prefix)?.parse::<u32>().ok());
     numbers.max().unwrap_or(0) as usize
 }
 

@@ -13,6 +13,9 @@ use crate::{Refusal, Result, Revision, Section, approval, qa, question};
 
 pub(crate) const QA_NEEDS_STRUCTURE: &str = "A passing QA needs a passing structural check";
 
+/// The most relayed failures that a QA record carries on.
+const RELAYED_FAILURES: usize = 20;
+
 /// A QA as the caller sends it.
 pub struct NewQa<'a> {
     pub checks: &'a qa::Checks,
@@ -24,7 +27,7 @@ pub struct NewQa<'a> {
 /// QA that fails is permitted.
 ///
 /// It replaces the QA before it. But a failed QA of the owner's is carried on in the new record,
-/// unless the new one has at least its authority and judges the same delivery.
+/// unless the new one has at least its authority and judges all the same bytes.
 pub fn qa(
     project: &impl Facts,
     new: &NewQa<'_>,
@@ -39,10 +42,19 @@ pub fn qa(
     }
     let (authority, judged) = (consent.authority(new.reviewer), project.inventory()?.judged());
     let extra = earlier.as_ref().map(|earlier| earlier.extra.clone()).unwrap_or_default();
-    let delivery = objections::delivery_hash(&judged);
+    let leaving = objections::leaving_hashes(&judged);
     let failures = earlier.map(objections::failed_qas).unwrap_or_default().into_iter();
-    let (undone, earlier_failures): (Vec<_>, _) = failures
-        .partition(|failed| failed.delivery == delivery && authority.can_undo(failed.authority));
+    let (undone, mut earlier_failures): (Vec<_>, Vec<_>) = failures.partition(|failed| {
+        failed.files.is_subset(&leaving) && authority.can_undo(failed.authority)
+    });
+    // An agent can relay any number of failures, and could lift each itself, so the oldest go.
+    let mut relayed =
+        earlier_failures.iter().filter(|it| it.authority < Authority::Confirmed).count();
+    earlier_failures.retain(|failed| {
+        let goes = failed.authority < Authority::Confirmed && relayed > RELAYED_FAILURES;
+        relayed -= usize::from(goes);
+        !goes
+    });
     let record = QaRecord {
         format: Format,
         recorded: project.now(),

@@ -23,7 +23,7 @@ pub(super) fn one_line(text: &str) -> String {
         };
         if !is_shown || marks > MAX_MARKS {
             line += &format!("(U+{:04X})", u32::from(c));
-        } else if MARKUP.contains(c) {
+        } else if MARKUP.contains(c) || c == '_' && line.ends_with(['_', ' ']) {
             line.push(full_width(c));
         } else {
             line.push(c);

@@ -39,7 +39,7 @@ fn a_lower_failure_does_not_take_the_place_of_a_higher_one() {
 }
 
 #[test]
-fn a_failed_qa_stands_while_the_set_of_hashes_that_would_leave_is_the_same() {
+fn a_failed_qa_stands_while_all_that_it_would_have_let_out_is_still_there() {
     type Edit = fn(&mut Project);
     let edits: [(Edit, bool); 8] = [
         (|project| project.put("meaning.md", "Иначе"), true),
@@ -54,7 +54,7 @@ fn a_failed_qa_stands_while_the_set_of_hashes_that_would_leave_is_the_same() {
         ),
         (|project| project.put(PICTURE, "Иначе"), false),
         (|project| project.put("brief.md", "Иначе"), false),
-        (|project| project.put("deliverables/b.png", "Новый"), false),
+        (|project| project.put("deliverables/b.png", "Новый"), true),
         (|project| project.remove(PICTURE), false),
     ];
     for (number, (edit, stands)) in edits.into_iter().enumerate() {

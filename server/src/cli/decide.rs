@@ -54,10 +54,15 @@ impl Confirm {
         if self.json {
             return print_json(committed);
         }
-        let (id, verb) =
-            (&committed.result.id, if committed.changed { "is now" } else { "was already" });
+        let (id, verb) = (
+            &committed.result.verdict.id,
+            if committed.changed { "is now" } else { "was already" },
+        );
         terminal.say(Style::Good, &format!("{id} {verb} confirmed. Only you can undo it."))?;
-        show(terminal, &committed.result)
+        show(terminal, &committed.result.verdict)?;
+        let lifted = committed.result.lifted.iter();
+        let lifted = lifted.map(|it| format!("{}, {}: {}", it.id, summary(it), it.item.reason));
+        terminal.list("This lifts your objections to the same content", Style::Warning, lifted)
     }
 }
 

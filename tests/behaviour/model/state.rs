@@ -102,7 +102,8 @@ impl Model {
             Call::Qa(craft, by) => {
                 fresh.and(need(craft == "fail" || self.is_sound(), "not_ready"))?;
                 if by == Speaker::Owner {
-                    self.failed.remove(&self.leaving());
+                    let leaving = self.leaving();
+                    self.failed.retain(|failed| !failed.is_subset(&leaving));
                     self.failed.extend((craft == "fail").then(|| self.leaving()));
                 }
                 self.qa = Some(Qa {
@@ -191,7 +192,7 @@ impl Model {
 
     fn is_ready(&self) -> bool {
         let leaving = self.leaving();
-        let is_objected_to = self.failed.contains(&leaving)
+        let is_objected_to = self.failed.iter().any(|failed| failed.is_subset(&leaving))
             || leaving.iter().any(|text| self.verdicts.object_to(text));
         self.qa() == "current" && !self.tasks.contains(&true) && !is_objected_to
     }

@@ -4,6 +4,7 @@ use hermes_studio_policy::approval;
 use hermes_studio_policy::authority::Authority;
 use hermes_studio_policy::consent::Consent;
 use hermes_studio_policy::gates::{self, NewQa};
+use hermes_studio_policy::objections::StudioVerdicts;
 use hermes_studio_policy::records::FeedbackLog;
 use hermes_studio_policy::verdicts::{Decision, Item, Provenance, Reviewer, Verdict};
 
@@ -45,6 +46,14 @@ pub struct ApprovedFile {
     pub path: String,
     pub bytes: u64,
     pub sha256: Option<Digest>,
+}
+
+#[derive(Serialize)]
+pub struct Confirmed {
+    #[serde(flatten)]
+    pub verdict: Verdict,
+    /// The objections to the same bytes that a `keep` has ended by being confirmed.
+    pub lifted: Vec<Verdict>,
 }
 
 #[derive(Serialize)]
@@ -110,14 +119,25 @@ pub fn owner_approve(studio: &Studio, slug: &Slug) -> Result<Committed<Approved>
 }
 
 /// The owner's `confirm`. No MCP tool may call it.
-pub fn owner_confirm(studio: &Studio, id: &str) -> Result<Committed<Verdict>> {
+pub fn owner_confirm(studio: &Studio, id: &str) -> Result<Committed<Confirmed>> {
     let (slug, found) = find_verdict(studio, id)?;
     let key = replay_key!("OwnerConfirm", {"id": found.id});
+    let tx = studio.begin(&slug, key, CachedHashes::All)?;
+    let objections = |project: &Project<'_>| -> Result<Vec<Verdict>> {
+        let (studio, log) =
+            (StudioVerdicts::beside(project)?, project.list::<FeedbackLog>()?.verdicts);
+        let against = studio.against(&slug, &log, &found.target_sha256.into_iter().collect());
+        Ok(against.into_iter().map(|(_, verdict)| verdict.clone()).collect())
+    };
+    let before = objections(&tx)?;
     let result = |project: &Project<'_>| {
         let mut log = project.list::<FeedbackLog>()?.verdicts.into_iter();
-        Ok(log.find(|verdict| verdict.id == found.id).unwrap_or_else(|| found.clone()))
+        let verdict = log.find(|verdict| verdict.id == found.id).unwrap_or_else(|| found.clone());
+        let still = objections(project)?;
+        let lifted =
+            before.into_iter().filter(|old| still.iter().all(|it| it.id != old.id)).collect();
+        Ok(Confirmed { verdict, lifted })
     };
-    let tx = studio.begin(&slug, key, CachedHashes::All)?;
     tx.run(|project| gates::owner_confirm(project, &found.id), result)
 }
 
