@@ -37,6 +37,8 @@ pub mod authority;
 #[doc(hidden)]
 pub mod consent;
 #[doc(hidden)]
+pub mod dates;
+#[doc(hidden)]
 pub mod facts;
 #[doc(hidden)]
 pub mod findings;
@@ -51,6 +53,10 @@ pub mod inboxes;
 #[doc(hidden)]
 pub mod inventory;
 #[doc(hidden)]
+pub mod memory;
+#[doc(hidden)]
+pub mod notice;
+#[doc(hidden)]
 pub mod objections;
 #[doc(hidden)]
 pub mod package;
@@ -64,6 +70,8 @@ pub mod roots;
 pub mod taste;
 #[doc(hidden)]
 pub mod toolsets;
+#[doc(hidden)]
+pub mod uploads;
 
 pub use areas::{Access, Area};
 #[allow(deprecated, reason = "the first release's paths")]
