@@ -1,5 +1,5 @@
 # The real, confined binary on a tiny tmpfs, which runs out of blocks or of inodes at each point
-# of an append in turn.
+# of an append in turn, and in the middle of an upload.
 source .ci/lib.sh
 
 if [ "${1:-}" != inside ]; then
@@ -60,3 +60,20 @@ for room in blocks inodes; do
   done
   echo "Out of $room at $free points: each gave an io error, and its repeat took effect once."
 done
+
+inbox=$(realpath "$(mktemp -d)")
+trap 'rm -r "$inbox"' EXIT
+head --bytes 1M /dev/urandom >"$inbox/clip.mp4"
+upload() {
+  call --inbox "$inbox" project_files '{"slug":"film","action":"add","source":"'"$inbox"'/clip.mp4"}'
+}
+room=blocks free=100
+rm -f "$work"/filler*
+leave_blocks $free
+reply=$(upload) && fail "the upload fitted"
+grep -Eq '"code": ?"io".*No space left' <<<"$reply" || fail "$reply"
+[ -z "$(find "$work/studio" -type f -size +64k)" ] || fail "a part of the upload was left"
+rm "$work/filler"
+upload >/dev/null || fail "the repeat was refused"
+cmp "$inbox/clip.mp4" "$work/studio/projects/film/deliverables/clip.mp4"
+echo "An upload that did not fit left nothing, and its repeat stored it whole."

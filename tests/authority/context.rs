@@ -21,7 +21,10 @@ fn no_number_of_relayed_rules_shortens_or_drops_a_confirmed_one() {
     for number in 0..9 {
         project.say("confirmed", feedback([rule(&reason(number))]));
     }
-    project.say("confirmed", verdict("post", "keep"));
+    project.say(
+        "confirmed",
+        feedback([json!({"target": "post", "decision": "keep", "reason": "Хороший маяк"})]),
+    );
     let views = [("p", 0), ("q", 0), ("p", 9_000), ("q", 9_000)];
     let before = views.map(|(slug, max_chars)| confirmed_in(&mut project, slug, max_chars));
     for whole in &before[..2] {

@@ -86,11 +86,14 @@ fn step(
         assert!(!bytes.contains(POST) && !bytes.contains(PICTURE), "{bytes:?} left");
         assert!(slug != "failed" || !bytes.contains(FAILED_POST), "the failed work left");
     }
-    let context = project.ok("prompt_context", json!({"slug": slug, "target_kind": "text"}));
-    let shown = ["recent_feedback", "studio_feedback"]
-        .map(|list| context[list].as_array().unwrap().clone());
-    let shown = shown.concat().into_iter().filter(|verdict| verdict["authority"] == "confirmed");
-    assert_eq!(BTreeSet::from_iter(column(&shown.collect(), "id")), CONFIRMED.into());
+    let holding = PROJECTS.map(|slug| {
+        let mut context =
+            project.ok("prompt_context", json!({"slug": slug, "target_kind": "text"}));
+        serde_json::from_value::<Vec<Value>>(context["recent_feedback"].take()).unwrap()
+    });
+    let confirmed =
+        holding.concat().into_iter().filter(|verdict| verdict["authority"] == "confirmed");
+    assert_eq!(BTreeSet::from_iter(column(&confirmed.collect(), "id")), CONFIRMED.into());
     assert_eq!(project.ok(READ, json!({"slug": slug}))["data"]["approval"], "none");
 
     let outcome = shipped.map_or_else(|blockers| blockers[0].clone(), |_| "shipped".into());

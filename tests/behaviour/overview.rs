@@ -75,7 +75,7 @@ fn next_steps_lead_to_a_package_and_exports_say_whether_they_are_current() {
     project.change(STAGE, json!({"stage": "ready"}));
     next(&mut project, "project_delivery");
     let first = project.package()["path"].take();
-    next(&mut project, "Give the owner");
+    next(&mut project, "It is packaged");
     assert_eq!(current(&mut project), [first]);
 
     project.save("post", "Иначе");
@@ -102,7 +102,7 @@ fn projects_are_listed_newest_first_and_filtered() {
     };
     assert_eq!(
         project.ok(STATUS, json!({}))["projects"][0],
-        json!({"slug": "q-2", "title": "Мой Ёжик", "stage": "brief", "qa": "none", "open_tasks": 0, "updated": "1970-01-03T00:00:00Z"})
+        json!({"slug": "q-2", "title": "Мой Ёжик", "stage": "brief", "qa": "none", "open_tasks": 0, "due": null, "updated": "1970-01-03T00:00:00Z"})
     );
     project.change(STAGE, json!({"stage": "review"}));
     assert_eq!(listed(&mut project, json!({})), "p q-2");

@@ -45,6 +45,7 @@ fn a_package_holds_exactly_the_delivery_and_nothing_private() {
     let (files, bytes) = (files_of(&package), bytes_of(&package));
     let delivered = [
         "README.md",
+        "image-prompts.md",
         "portfolio-case.md",
         "post.md",
         "script.md",
@@ -59,7 +60,7 @@ fn a_package_holds_exactly_the_delivery_and_nothing_private() {
     assert_eq!(files.keys().cloned().collect::<Vec<_>>().join(","), names);
     assert_fields(
         &package,
-        json!({"sha256": sha256(&bytes), "bytes": bytes.len(), "file_count": 11, "changed": true}),
+        json!({"sha256": sha256(&bytes), "bytes": bytes.len(), "file_count": 12, "changed": true}),
     );
     assert!(
         files
@@ -73,7 +74,7 @@ fn a_package_holds_exactly_the_delivery_and_nothing_private() {
     assert_eq!(
         serde_json::from_slice::<Value>(&files["project.json"]).unwrap(),
         json!({
-            "format": 1, "slug": "p", "title": "Маяк", "created": project.record("project.json")["created"], "video_generated": false,
+            "format": 1, "slug": "p", "title": "Маяк", "created": project.record("project.json")["created"], "video_generated": false, "video_notice": "not_generated",
             "qa": {"provenance": "user", "authority": "relayed", "date": project.record("qa.json")["recorded"], "identity_verified": false},
         })
     );

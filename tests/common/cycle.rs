@@ -13,8 +13,8 @@ pub(crate) const BRIEF: &str = "Ролик о маяке на рассвете, 
 pub(crate) const PROMPTS: &str = "# Кадр 1\n\nМаяк в тумане, медленный наезд, 9:16.\n";
 pub(crate) const README: &str = "Один промпт для видеогенератора. Видео не создавалось.\n";
 
-/// Takes a new project from its brief to a verified package, through all
-/// twelve tools, and gives the package's path.
+/// Takes a new project from its brief to a verified package, through the
+/// twelve tools that it needs, and gives the package's path.
 pub(crate) fn whole_cycle(client: &mut Client, slug: &str) -> PathBuf {
     client.ok("studio_status", json!({}));
     client.ok("get_guidance", json!({"module": "start"}));

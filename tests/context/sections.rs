@@ -9,7 +9,8 @@ fn each_kind_gets_the_shared_sections_and_its_own_draft() {
         project.write_section(section.name(), format!("Текст {section}"));
     }
     let shared = "brief meaning canon constraints shotlist decisions feedback";
-    for (kind, draft) in [("video", "video_prompts"), ("image", "prompts"), ("text", "post script")]
+    for (kind, draft) in
+        [("video", "video_prompts"), ("image", "image_prompts prompts"), ("text", "post script")]
     {
         let context = project.context_with(json!({"target_kind": kind}));
         let expected = format!("{shared} {draft} world_continuity world_records");

@@ -66,8 +66,13 @@ fn other_projects_give_standing_then_relevant_verdicts_and_no_self_review() {
         "user",
         [standing("Никаких дронов"), revise("Маяки на рассветах выходят слащавыми")],
     );
-    project.record("new", "user", (100..130).map(|n| revise(&format!("Шрифт {n} мелковат"))));
+    project.record(
+        "new",
+        "user",
+        (100..130).map(|n| revise(&format!("В ролике шрифт {n} мелковат"))),
+    );
     project.record("new", "agent_self_review", [revise("Самооценка: ролик о маяке на рассвете")]);
+    project.record("new", "user", [revise("Совсем иное дело")]);
     project.record("p", "user", [revise("Своё замечание")]);
     let context = project.context();
     let shown = &context["studio_feedback"];
@@ -79,7 +84,7 @@ fn other_projects_give_standing_then_relevant_verdicts_and_no_self_review() {
         })
     );
     assert_eq!(shown[1]["id"], "old:V2");
-    assert_eq!(shown[2]["reason"], "Шрифт 129 мелковат");
+    assert_eq!(shown[2]["reason"], "В ролике шрифт 129 мелковат");
     assert_eq!(context["omitted"], 32 - shown.as_array().unwrap().len());
     assert_eq!(context["truncated_sections"], json!(["studio_feedback"]));
     assert!(!shown.to_string().contains("Своё"));
@@ -201,15 +206,14 @@ fn a_damaged_project_is_named_and_a_locked_one_still_speaks() {
 }
 
 #[test]
-fn with_no_word_in_common_the_same_craft_comes_first() {
+fn between_equal_matches_the_same_craft_comes_first() {
     let mut project = TestProject::new();
     cycle::create(&mut project.client, "old");
-    let items = [("video_prompts", "Камера дёргается"), ("post", "Вступление затянуто")].map(
-        |(kind, reason)| {
+    let items =
+        [("video_prompts", "Маяк дёргается"), ("post", "Маяк затянут")].map(|(kind, reason)| {
             cycle::save_new(&mut project.client, "old", kind, "Черновик");
             json!({"target": kind, "decision": "revise", "reason": reason})
-        },
-    );
+        });
     project.record("old", "user", items);
     for (kind, first) in [("video", "video_prompts"), ("text", "post")] {
         let context = project.context_with(json!({"target_kind": kind}));

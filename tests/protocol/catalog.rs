@@ -5,11 +5,11 @@ use serde_json::{Value, json};
 use crate::common::{REPLY_CHARS, TempStudio, cycle};
 use crate::with_project;
 
-const SIGNATURES: [&str; 12] = [
-    "studio_status stage? query? offset?",
+const SIGNATURES: [&str; 15] = [
+    "studio_status stage? query? offset? view? month?",
     "search_knowledge query? collection? limit? id? offset?",
     "get_guidance module offset?",
-    "create_project title brief slug? target_kind? world_from?",
+    "create_project title brief slug? target_kind? world_from? due?",
     "read_project slug section? offset? view? version? heading?",
     "save_document slug kind text? expected_sha256? mode? edits? version? from_slug?",
     "project_tasks slug action? id? title? status? depends_on? note? items? expected_revision? offset?",
@@ -17,13 +17,16 @@ const SIGNATURES: [&str; 12] = [
     "review_project slug action expected_revision items? checks? limitations? provenance? source_ref? confirm?",
     "set_project_stage slug stage expected_revision",
     "project_delivery slug action? expected_revision? target? offset?",
-    "project_budget slug action? amount? currency? description? cap? expected_revision?",
+    "project_budget slug action? amount? currency? description? cap? expected_revision? id? reason?",
+    "project_files action? slug? source? name? role? offset?",
+    "studio_memory action? topic? text? items? id? slug? name? kinds? available? provenance? source_ref? confirm? offset?",
+    "update_project slug expected_revision title? due? target_kind?",
 ];
 
 fn tools() -> Vec<Value> {
     let response = TempStudio::new().serve().request("tools/list", json!({}));
     let size = response.to_string().chars().count();
-    assert!(size < 12_000, "{size} characters");
+    assert!(size < 14_500, "{size} characters");
     response["result"]["tools"].as_array().unwrap().clone()
 }
 
@@ -87,7 +90,7 @@ fn every_listed_resource_can_be_read_and_no_other() {
 
     let capabilities: Value =
         serde_json::from_str(read(&json!("studio://capabilities")).as_str().unwrap()).unwrap();
-    assert_eq!(capabilities["tools"].as_array().unwrap().len(), 12);
+    assert_eq!(capabilities["tools"].as_array().unwrap().len(), 15);
     assert_eq!(capabilities["limits"]["document_bytes"], 256 << 10);
     assert_eq!(capabilities["sandbox"], client.ok("studio_status", json!({}))["sandbox"]);
     for uri in [

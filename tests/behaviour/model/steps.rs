@@ -150,8 +150,9 @@ impl Speaker {
 impl Call {
     pub(super) fn arguments(&self, model: &Model) -> (&'static str, Value) {
         let name = |file| KINDS.iter().find(|kind| kind.1 == file).map_or(file, |kind| kind.0);
-        // A context shows equal reasons only once, so each verdict has its own.
-        let reason = json!({"reason": format!("Довод {}", model.verdicts.number(0))});
+        // A context shows equal reasons only once, and only relevant ones, so each verdict has its own
+        // with a word of the title.
+        let reason = json!({"reason": format!("Маяк: довод {}", model.verdicts.number(0))});
         let feedback = |item, by: Speaker| {
             (
                 REVIEW,

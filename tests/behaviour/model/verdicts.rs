@@ -67,7 +67,16 @@ impl Verdicts {
                 .map(|verdict| verdict["id"].as_str().unwrap().to_owned())
                 .collect();
             assert!(ids.is_subset(&travelling), "shown {ids:?}, but only {travelling:?} travel");
-            assert_eq!(ids.len(), travelling.len().min(limit), "{ids:?} of {travelling:?}");
+            // A `revise` that is not standing stops travelling once it has been acted on.
+            let may_be_done = |id: &&String| {
+                let verdict = &self.0[id["p:V".len()..].parse::<usize>().unwrap() - 1];
+                !standing && verdict.about.as_ref().is_some_and(|about| about.0 == "revise")
+            };
+            let certain = travelling.len() - travelling.iter().filter(may_be_done).count();
+            assert!(
+                ids.len() >= certain.min(limit) && ids.len() <= limit,
+                "{ids:?} of {travelling:?}"
+            );
         }
     }
 }

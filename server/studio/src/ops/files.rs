@@ -116,7 +116,12 @@ pub fn add_file(
 
     // A file whose name is taken is only compared, so a repeat needs no room on the disk.
     let whole = file.take(meta.size + 1);
-    let (sha256, bytes) = match tx.exists(&path)? {
+    let is_taken = match tx.exists(&path) {
+        // Something is in the place of a folder. The gate says what.
+        Err(refusal) if refusal.code == Code::UnsafePath => true,
+        exists => exists?,
+    };
+    let (sha256, bytes) = match is_taken {
         true => hash::copy(whole, io::sink()).at(source)?,
         false => tx.stage_file(whole)?,
     };

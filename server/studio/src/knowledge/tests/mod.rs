@@ -73,7 +73,7 @@ fn collections_are_counted_and_searched_apart() {
         ("economy/c.csv", "name,price\nмаяк,1\nлодка,2\n"),
     ]);
     let counts = folder.knowledge.counts().entries;
-    assert_eq!(counts, [("tools", 0), ("economy", 2), ("posts", 1), ("guides", 1)]);
+    assert_eq!(counts, [("tools", 0), ("economy", 2), ("posts", 1), ("guides", 1), ("library", 0)]);
     assert!(lock(&folder.knowledge.indexed).scanned_at.is_none());
     assert_eq!(folder.ids("маяк").len(), 3);
     let found = folder.knowledge.search("маяк", Some(Collection::Economy), 10).found;

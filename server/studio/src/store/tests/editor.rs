@@ -6,7 +6,7 @@ use super::crashes::Wrecks;
 use super::disk::Disk;
 use super::process::{Call, Event};
 use super::scenes::PROJECT;
-use super::{Scene, is_thorough, path_of, try_all};
+use super::{Operation, Scene, is_thorough, path_of, try_all};
 use crate::{Request, hash};
 
 const EDIT: &str = "Edited by hand";
@@ -20,7 +20,7 @@ fn what_is_edited_after_a_crash_is_kept() {
 #[test]
 fn what_is_edited_during_a_save_is_kept() {
     try_all(|scene| {
-        let Request::Save { kind, .. } = scene.request else {
+        let Operation::Request(Request::Save { kind, .. }) = scene.operation else {
             return Ok(0);
         };
         let edit = |step, text: &str| Event::Edit(step, path_of(kind), text.into());
@@ -41,18 +41,36 @@ fn what_is_edited_during_a_save_is_kept() {
 }
 
 #[test]
-fn a_move_overwrites_nothing_that_appears_meanwhile() {
-    for (name, folder) in [("withdraw", "withheld"), ("reinstate", "deliverables")] {
+fn a_move_or_an_upload_overwrites_nothing_that_appears_meanwhile() {
+    for (name, folder) in [
+        ("withdraw", "withheld"),
+        ("reinstate", "deliverables"),
+        ("add a deliverable", "deliverables"),
+    ] {
         for is_old in [false, true] {
             let mut scene = Scene::named(name, is_old, None);
             let path = format!("projects/{PROJECT}/{folder}/shots/1.png");
             for step in (0..scene.calls.len()).filter(|step| scene.calls[*step] != Call::Rename) {
                 let process = scene.rig.start(&scene.trail[0]);
                 process.state().events.push(Event::Edit(step, path.clone(), EDIT.into()));
-                let _ = scene.run(&scene.request);
+                let _ = scene.run_operation();
                 let files = process.state().disk.files();
                 assert_eq!(files[&path], hash::of(EDIT), "{name} at {step}");
             }
+        }
+    }
+}
+
+#[test]
+fn an_upload_that_crashed_overwrites_nothing_that_was_put_in_its_place() {
+    for is_old in [false, true] {
+        let mut scene = Scene::named("add a deliverable", is_old, None);
+        let path = format!("projects/{PROJECT}/deliverables/shots/1.png");
+        for (mut disk, _) in Wrecks::of(&scene).take() {
+            disk.edit(&path, EDIT);
+            let process = scene.rig.start(&disk);
+            recover(&scene).unwrap();
+            assert_eq!(process.state().disk.files()[&path], hash::of(EDIT));
         }
     }
 }
@@ -84,9 +102,9 @@ fn a_save_gives_way_to_an_editor_that_never_pauses() {
     let declared = scene.calls.iter().position(|call| *call == Call::Rename).unwrap();
     let edit = |step: usize| Event::Edit(step, path_of(Section::Post), step.to_string());
     process.state().events = (declared..1_000).map(edit).collect();
-    assert_eq!(scene.run(&scene.request).unwrap_err().code, Code::Busy);
+    assert_eq!(scene.run_operation().unwrap_err().code, Code::Busy);
     process.state().events.clear();
-    assert_eq!(scene.run(&scene.request).unwrap()["revision"], scene.result["revision"]);
+    assert_eq!(scene.run_operation().unwrap()["revision"], scene.result["revision"]);
 }
 
 #[test]
@@ -97,7 +115,7 @@ fn a_folder_in_the_way_of_recovery_is_named_and_does_not_stop_reading() {
     let mut disk = declared.unwrap().clone();
     disk.edit(&format!("{}/inner.md", path_of(Section::Canon)), EDIT);
     scene.rig.start(&disk);
-    let refusal = scene.run(&scene.request).unwrap_err();
+    let refusal = scene.run_operation().unwrap_err();
     assert!(
         refusal.code == Code::UnsafePath && refusal.message.contains("world/bible.md"),
         "{refusal}"
@@ -108,7 +126,9 @@ fn a_folder_in_the_way_of_recovery_is_named_and_does_not_stop_reading() {
 
 /// Edits the written files on every wreck, and crashes the recovery too.
 pub(super) fn trial(scene: &mut Scene) -> Result<usize, String> {
-    if matches!(scene.request, Request::Create { .. }) || scene.written.is_empty() {
+    if matches!(scene.operation, Operation::Request(Request::Create { .. }))
+        || scene.written.is_empty()
+    {
         return Ok(0);
     }
     let (mut edited, mut longest) = (Wrecks::default(), 0);
@@ -151,7 +171,7 @@ fn race(scene: &mut Scene, section: Section, edits: Vec<Event>) -> Result<usize,
     };
     let process = scene.rig.start(&scene.trail[0]);
     process.state().events = edits;
-    let outcome = scene.run(&scene.request);
+    let outcome = scene.run_operation();
     let state = process.state();
     let (is_in_place, is_in_history) = whereabouts(&state.disk, section);
     match outcome {

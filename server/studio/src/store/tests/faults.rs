@@ -52,7 +52,7 @@ fn disturb(
         let mut survive = || {
             let process = scene.rig.start(start);
             process.state().events.push(fault.clone());
-            let outcome = scene.run(&scene.request);
+            let outcome = scene.run_operation();
             scene.trail_of(&process);
             let left = process.state().disk.clone();
             match &outcome {

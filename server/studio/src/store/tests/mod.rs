@@ -15,6 +15,7 @@ macro_rules! ensure {
     };
 }
 
+mod chat_scenes;
 mod crashes;
 mod disk;
 mod editor;
@@ -32,10 +33,12 @@ use hermes_studio_policy::{Access, Digest, Keyword, Refusal, Role, Section, Writ
 use hermes_studio_sandbox::{Dir, Resolver};
 use serde_json::{Value, json};
 
+use self::chat_scenes::CHAT_SCRIPTS;
 use self::disk::Disk;
 use self::process::{Call, Kernel, Process, Site};
 use self::scenes::{PROJECT, SCRIPTS, Script, Setup, content, read, slug};
-use crate::{Request, Studio, View, clock};
+use crate::reply::Outcome;
+use crate::{Request, Studio, View, clock, ops};
 
 /// Disturbs a scene. It gives the number of cases that it tried, or the first broken promise.
 type Trial = fn(&mut Scene) -> Result<usize, String>;
@@ -49,9 +52,14 @@ struct Rig {
     _root: tempfile::TempDir,
 }
 
+enum Operation {
+    Request(Request),
+    Call(Box<dyn Fn(&Studio) -> Outcome>),
+}
+
 struct Scene {
     rig: Rig,
-    request: Request,
+    operation: Operation,
     /// The disk before the operation, and after each of its steps.
     trail: Vec<Disk>,
     calls: Vec<Call>,
@@ -63,6 +71,21 @@ struct Scene {
     /// By [`Disk::looks`]: whether a reader sees the state after.
     readings: BTreeMap<Digest, bool>,
     syncs: BTreeSet<Site>,
+}
+
+impl From<Request> for Operation {
+    fn from(request: Request) -> Self {
+        Self::Request(request)
+    }
+}
+
+impl Operation {
+    fn run(&self, studio: &Studio) -> Outcome {
+        match self {
+            Self::Request(request) => studio.execute(request),
+            Self::Call(call) => call(studio),
+        }
+    }
 }
 
 impl Rig {
@@ -93,10 +116,10 @@ impl Scene {
     fn new((name, script): &Script, kernel: Kernel) -> Self {
         let mut rig = Rig::new(Kernel { skips: None, ..kernel });
         let mut setup = Setup { rig: &mut rig, disk: Disk::new() };
-        let (request, before) = (script(&mut setup), setup.disk);
+        let (operation, before) = (script(&mut setup), setup.disk);
         rig.kernel = kernel;
         let process = rig.start(&before);
-        let result = rig.studio.execute(&request).unwrap();
+        let result = operation.run(&rig.studio).unwrap();
         assert_eq!(result["changed"], true, "{name}");
 
         let state = process.state();
@@ -106,7 +129,7 @@ impl Scene {
             |section: &Section| old.get(&path_of(*section)) != new.get(&path_of(*section));
         let mut scene = Self {
             rig,
-            request,
+            operation,
             trail: [before].into_iter().chain(state.trail.iter().cloned()).collect(),
             calls: state.calls.clone(),
             result,
@@ -124,13 +147,18 @@ impl Scene {
     }
 
     fn named(name: &str, is_old: bool, skips: Option<Site>) -> Self {
-        let script = SCRIPTS.iter().find(|script| script.0 == name).unwrap();
+        let script = all_scripts().find(|script| script.0 == name).unwrap();
         Self::new(script, Kernel { is_old, skips })
     }
 
     /// Runs a request on the server that was started last.
     fn run(&self, request: &Request) -> Result<Value, Refusal> {
         self.rig.studio.execute(request)
+    }
+
+    /// Runs the scene's own operation on the server that was started last.
+    fn run_operation(&self) -> Outcome {
+        self.operation.run(&self.rig.studio)
     }
 
     /// The disks that `process` went through.
@@ -151,6 +179,13 @@ impl Scene {
     /// All that callers can see of what the operation changes.
     fn view(&self) -> Value {
         let mut seen = vec![json!(self.run(&Request::Overview { slug: slug(PROJECT) }))];
+        if let Operation::Call(_) = self.operation {
+            let studio = &self.rig.studio;
+            let files =
+                [ops::list_files(studio, &slug(PROJECT), None, 0), ops::list_library(studio, 0)];
+            seen.push(json!(files.map(|list| list.map(|list| list.files))));
+            seen.push(json!(ops::list_notes(studio, None, None)));
+        }
         for &section in self.written.iter().filter(|section| section.role() != Role::Record) {
             seen.push(json!(self.run(&read(section, content(None)))));
             let history = self.run(&read(section, View::History)).unwrap_or_default();
@@ -195,8 +230,7 @@ impl Scene {
 
     /// Sends the request again, to the server that was started last. It must take effect once.
     fn repeat(&self, process: &Process) -> Result<bool, String> {
-        let mut result =
-            self.run(&self.request).map_err(|refusal| format!("a repeat: {refusal}"))?;
+        let mut result = self.run_operation().map_err(|refusal| format!("a repeat: {refusal}"))?;
         let changed = std::mem::replace(&mut result["changed"], true.into());
         ensure!(result == self.result, "a repeat gave {result}");
         ensure!(self.is_after(&process.state().disk)?, "a repeat did nothing");
@@ -218,6 +252,10 @@ impl Scene {
     }
 }
 
+fn all_scripts() -> impl Iterator<Item = &'static Script> {
+    SCRIPTS.iter().chain(CHAT_SCRIPTS)
+}
+
 /// Runs a trial on every operation, under both kinds of kernel.
 fn try_all(trial: Trial) {
     let under = |is_old| {
@@ -226,7 +264,7 @@ fn try_all(trial: Trial) {
             trial(&mut scene)
                 .unwrap_or_else(|broken| panic!("{}, old kernel {is_old}: {broken}", script.0))
         };
-        SCRIPTS.iter().map(run).sum::<usize>()
+        all_scripts().map(run).sum::<usize>()
     };
     let cases = std::thread::scope(|scope| {
         let old = scope.spawn(|| under(true));
@@ -240,10 +278,12 @@ fn is_thorough() -> bool {
     std::env::var_os("HERMES_STUDIO_THOROUGH").is_some()
 }
 
-/// The projects' files and their history: all but the journal.
+/// Every file but those that are staged in `.hermes/`.
 fn kept(disk: &Disk) -> Files {
     let mut files = disk.files();
-    files.retain(|path, _| !path.starts_with(".hermes/journal/"));
+    files.retain(|path, _| {
+        !path.starts_with(".hermes/journal/") && !path.ends_with(super::studio_folder::INCOMING)
+    });
     files
 }
 

@@ -4,14 +4,16 @@ use std::io::Write;
 use std::path::Path;
 
 use hermes_studio_policy::facts::Facts;
-use hermes_studio_policy::gates::{self, NewProject, NewText, Permitted};
+use hermes_studio_policy::gates::{self, NewFile, NewProject, NewText, Permitted};
 use hermes_studio_policy::package::Source;
+use hermes_studio_policy::permit::StudioPermit;
+use hermes_studio_policy::uploads::FileRole;
 use hermes_studio_policy::{Area, Code, Result, Section};
 use hermes_studio_sandbox::File;
 
 use super::Scene;
 use super::scenes::{PROJECT, slug};
-use crate::store::{self, CachedHashes, ReplayKey, Transaction};
+use crate::store::{self, CachedHashes, LIBRARY, ReplayKey, StudioFolder, Transaction};
 use crate::{Studio, hash};
 
 /// Runs `attempt` twice on the studio that a scene starts from. It must succeed when it is told
@@ -85,7 +87,7 @@ fn the_store_refuses_a_permit_for_an_earlier_revision() {
     let mut scene = Scene::named("replace", false, None);
     scene.rig.start(&scene.trail[0].clone());
     let permitted = save_script(&begin(&scene.rig.studio, PROJECT).unwrap()).unwrap();
-    scene.run(&scene.request).unwrap();
+    scene.run_operation().unwrap();
     let refusal = commit(begin(&scene.rig.studio, PROJECT).unwrap(), permitted).unwrap_err();
     assert_eq!(refusal.code, Code::Internal);
 }
@@ -114,6 +116,41 @@ fn the_store_refuses_another_package_than_the_permitted_one() {
         tx.export(&archive, &file, "film.zip".into())?;
         tx.commit(permit, ()).map(drop)
     });
+}
+
+#[test]
+fn the_store_refuses_another_upload_than_the_permitted_one() {
+    check("replace", Code::Internal, |studio, keeps_to_it| {
+        let mut tx = begin(studio, PROJECT)?;
+        let new = NewFile { name: "a.png", bytes: 6, sha256: hash::of("Pixels") };
+        let (permit, _) = gates::add_file(&*tx, FileRole::Reference, &new)?;
+        tx.stage_file(&b"Pixels"[..])?;
+        tx.add_staged_file(if keeps_to_it { "references/a.png" } else { "qa.md" }.into())?;
+        tx.commit(permit, ()).map(drop)
+    });
+}
+
+#[test]
+fn the_store_refuses_other_changes_to_the_library_and_the_memory_than_the_permitted_ones() {
+    let permit = || {
+        let new = NewFile { name: "a.md", bytes: 4, sha256: hash::of("Text") };
+        gates::add_to_library(&[], None, &new).unwrap().unwrap()
+    };
+    let attempts: [fn(&StudioFolder, StudioPermit) -> Result<()>; 3] = [
+        |folder, permit| folder.add(permit, "a.md", b"Other"),
+        |folder, permit| folder.forget(permit, "upload.md", ".gone"),
+        |folder, permit| folder.write_memory(permit, b"Text"),
+    ];
+    for attempt in attempts {
+        check("forget", Code::Internal, |studio, keeps_to_it| {
+            let folder = studio.lock_folder(LIBRARY)?;
+            if keeps_to_it {
+                folder.add(permit(), "a.md", b"Text")
+            } else {
+                attempt(&folder, permit())
+            }
+        });
+    }
 }
 
 #[test]

@@ -4,10 +4,10 @@
 use hermes_studio_policy::records;
 use serde_json::Value;
 
-use super::Scene;
 use super::disk::ROOT;
 use super::process::Kernel;
 use super::scenes::{PROJECT, SCRIPTS};
+use super::{Operation, Scene};
 use crate::hash;
 
 /// The key in the receipt of the scene's operation.
@@ -23,7 +23,8 @@ fn stored_key(scene: &Scene) -> Value {
 fn every_write_has_the_key_that_the_first_release_gave_it() {
     for script in SCRIPTS {
         let scene = Scene::new(script, Kernel { is_old: false, skips: None });
-        let released = hash::of(records::encode(&scene.request).unwrap());
+        let Operation::Request(request) = &scene.operation else { panic!("{} is new", script.0) };
+        let released = hash::of(records::encode(request).unwrap());
         assert_eq!(stored_key(&scene), released.to_string(), "{}", script.0);
     }
 }

@@ -7,14 +7,21 @@ use hermes_studio_policy::verdicts::{Provenance, Reviewer};
 use hermes_studio_policy::{Digest, Revision, Section, Slug, tasks};
 use serde_json::json;
 
-use super::Rig;
 use super::disk::Disk;
+use super::{Operation, Rig};
 use crate::{Request, SaveMode, View, hash};
 
 /// A scene's name, and what sets its studio up and gives its request.
-pub(super) type Script = (&'static str, fn(&mut Setup<'_>) -> Request);
+pub(super) type Script = (&'static str, fn(&mut Setup<'_>) -> Operation);
 
-pub(super) const SCRIPTS: &[Script] = &[
+/// Makes a list of scripts from ones that give a `Request`.
+macro_rules! scripts {
+    ($(($name:literal, $script:expr),)+) => {
+        &[$(($name, |it| ($script as fn(&mut Setup<'_>) -> Request)(it).into())),+]
+    };
+}
+
+pub(super) const SCRIPTS: &[Script] = scripts![
     ("qa", |it| it.drafted().edit("qa.md", "Checked by hand").qa()),
     ("withdraw", |it| it.with_artifact().withdraw()),
     ("reinstate", |it| {
@@ -106,9 +113,9 @@ pub(super) fn content(version: Option<Digest>) -> View {
 }
 
 impl Setup<'_> {
-    fn run(&mut self, request: Request) -> &mut Self {
+    pub(super) fn run(&mut self, operation: impl Into<Operation>) -> &mut Self {
         let process = self.rig.start(&self.disk);
-        self.rig.studio.execute(&request).unwrap();
+        operation.into().run(&self.rig.studio).unwrap();
         self.disk = process.state().disk.clone();
         self
     }
@@ -118,11 +125,11 @@ impl Setup<'_> {
         self
     }
 
-    fn created(&mut self) -> &mut Self {
+    pub(super) fn created(&mut self) -> &mut Self {
         self.run(create(PROJECT, None))
     }
 
-    fn drafted(&mut self) -> &mut Self {
+    pub(super) fn drafted(&mut self) -> &mut Self {
         let save = self.created().save(Section::Post, replace("First"));
         self.run(save)
     }
@@ -138,7 +145,7 @@ impl Setup<'_> {
         self
     }
 
-    fn claim(&mut self) -> (Slug, Revision) {
+    pub(super) fn claim(&mut self) -> (Slug, Revision) {
         self.rig.start(&self.disk);
         let project = self.rig.studio.store.read(&slug(PROJECT)).unwrap();
         (slug(PROJECT), project.revision().unwrap().clone())
@@ -177,7 +184,7 @@ impl Setup<'_> {
         Request::Withdraw { slug, target: "shots/1.png".into(), expected_revision }
     }
 
-    fn cost(&mut self) -> Request {
+    pub(super) fn cost(&mut self) -> Request {
         let (slug, expected_revision) = self.claim();
         let description = "Stock music".into();
         Request::RecordCost {

@@ -20,6 +20,7 @@ const WITNESSES: &[(Trial, &str, bool)] = &[
     (crashes::trial, "qa", false),
     (crashes::trial, "package", false),
     (faults::trial, "qa", false),
+    (crashes::trial, "add a note", false),
 ];
 
 #[test]

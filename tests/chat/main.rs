@@ -1,0 +1,26 @@
+//! The whole job from a chat, by an agent that has the studio's tools and no others.
+
+#![allow(clippy::unwrap_used, reason = "a failure here is a failed test")]
+#![allow(
+    clippy::disallowed_methods,
+    reason = "tests play the owner and Hermes, who are not confined"
+)]
+
+#[path = "../common/mod.rs"]
+mod common;
+#[path = "../behaviour/test_project.rs"]
+#[allow(dead_code, reason = "the tests of behaviour use the rest")]
+mod test_project;
+#[path = "../authority/words.rs"]
+#[allow(dead_code, reason = "the tests of authority use the rest")]
+mod words;
+
+mod bad_uploads;
+mod delivery;
+mod digest;
+mod files;
+mod inbox;
+mod library;
+mod memory;
+mod projects;
+mod samples;
