@@ -77,10 +77,15 @@ class StudioTest(unittest.TestCase):
         yield from ok("save_document", **edit, expected_sha256=current["sha256"])
         last = yield from ok("save_document", slug=slug, kind="delivery_readme", text=README)
 
+        yield from ok("studio_memory", action="add", topic="lessons", text="Снег оживляет ночной кадр")
+        listed = yield from ok("project_files", action="list", slug=slug)
+        self.assertIn("video-prompts.md", [file["name"] for file in listed["files"]])
+
         verdict = {"target": "video_prompts", "decision": "keep", "reason": "Снег на мосту работает"}
         owner = {"provenance": "user", "source_ref": "В чате: «оставь снег»"}
         done = [{"id": task, "status": "done"} for task in ("T1", "T2")]
         for tool, arguments in [
+            ("update_project", {"due": "2099-01-31"}),
             ("review_project", {"action": "feedback", "items": [verdict], **owner}),
             ("review_project", {"action": "qa", "checks": CHECKS, "limitations": ["Не проверено на модели"]}),
             ("project_budget", {"action": "record_fact", "amount": "0.1", "description": "Референсы"}),

@@ -95,7 +95,7 @@ class WholeJob(StudioTest):
             photo = self.upload(chat.say("Вот это", photo=SECOND_PHOTO), "images")
             last = chat.run(ok("project_files", action="add", slug=slug, source=photo, name="залив.png"))
             check = chat.run(ok("project_delivery", slug=slug, action="check"))
-            self.assertIn("owner_objection", [blocker["code"] for blocker in check["blockers"]])
+            self.assertEqual([objection["code"] for objection in check["objections"]], ["owner_objection"])
             for tool, arguments in [
                 ("project_delivery", {"action": "withdraw", "target": "закат.png"}),
                 ("set_project_stage", {"stage": "review"}),
