@@ -1,4 +1,4 @@
-"""The whole job from a Telegram chat, through the real gateway and the profile as Hermes installs it."""
+"""The whole job from a Telegram chat, with the real gateway and the installed profile."""
 
 import re
 import zipfile
@@ -24,7 +24,9 @@ class WholeJob(StudioTest):
 
     def upload(self, heard, folder):
         """The path that Hermes gave the model."""
-        path = re.search(rf"{re.escape(str(self.home))}/cache/{folder}/[^\n]+?\.(jpg|png|txt)", heard)
+        path = re.search(
+            rf"{re.escape(str(self.home))}/cache/{folder}/[^\n]+?\.(jpg|png|txt)", heard
+        )
         self.assertTrue(path, heard)
         return path[0]
 
@@ -43,7 +45,9 @@ class WholeJob(StudioTest):
         received = chat.answer(f"Готово.\n{last['attach']}")
         package = Path(last["path"])
         self.assertTrue(package.is_relative_to(self.folder / "~Моя студия"))
-        self.assertEqual((received.texts, received.files), (["Готово."], {package.name: package.read_bytes()}))
+        self.assertEqual(
+            (received.texts, received.files), (["Готово."], {package.name: package.read_bytes()})
+        )
         with zipfile.ZipFile(BytesIO(received.files[package.name])) as archive:
             return {name: archive.read(name) for name in archive.namelist()}
 
@@ -68,39 +72,55 @@ class WholeJob(StudioTest):
             memory = str(chat.run(ok("get_guidance", module="start"))["memory"])
             for text in NOTES.values():
                 self.assertIn(text, memory)
-            slug = chat.run(ok("create_project", title=TITLE, brief="Пост с фото.", target_kind="text"))["slug"]
-            first = chat.run(ok("project_files", action="add", slug=slug, source=photo, name="закат.png"))
+            slug = chat.run(
+                ok("create_project", title=TITLE, brief="Пост с фото.", target_kind="text")
+            )["slug"]
+            first = chat.run(
+                ok("project_files", action="add", slug=slug, source=photo, name="закат.png")
+            )
             self.assertEqual((first["width"], first["height"]), (64, 64))
             chat.run(ok("save_document", slug=slug, kind="post", text=POST))
             chat.answer(POST)
 
             document = self.upload(chat.say(document=("бриф заказчика.txt", DOCUMENT)), "documents")
-            brief = chat.run(ok("project_files", action="add", slug=slug, source=document, role="reference"))
+            brief = chat.run(
+                ok("project_files", action="add", slug=slug, source=document, role="reference")
+            )
             self.assertEqual(brief["name"], "бриф заказчика.txt")
             viewed = chat.run(ok("project_files", action="view", slug=slug, name=brief["name"]))
             self.assertEqual(viewed["text"], DOCUMENT.decode())
             config = str(self.home / "config.yaml")
-            chat.run(refused("unsafe_path", "project_files", action="add", slug=slug, source=config))
+            chat.run(
+                refused("unsafe_path", "project_files", action="add", slug=slug, source=config)
+            )
             chat.answer("Прочитал.")
 
             chat.say("Это фото не годится")
             verdict = {"target": "закат.png", "decision": "reject", "reason": "Слишком тёмное"}
             reject = {"action": "feedback", "items": [verdict], "confirm": True}
             with chat.tapping("allow") as cards:
-                last = chat.run(ok("review_project", slug=slug, expected_revision=brief["revision"], **reject))
+                last = chat.run(
+                    ok("review_project", slug=slug, expected_revision=brief["revision"], **reject)
+                )
             self.assertIn("закат.png", cards[0].text)
             self.assertEqual(last["verdicts"][0]["authority"], "confirmed")
             chat.answer("Пришлите другое.")
 
             photo = self.upload(chat.say("Вот это", photo=SECOND_PHOTO), "images")
-            last = chat.run(ok("project_files", action="add", slug=slug, source=photo, name="залив.png"))
+            last = chat.run(
+                ok("project_files", action="add", slug=slug, source=photo, name="залив.png")
+            )
             check = chat.run(ok("project_delivery", slug=slug, action="check"))
-            self.assertEqual([objection["code"] for objection in check["objections"]], ["owner_objection"])
+            self.assertEqual(
+                [objection["code"] for objection in check["objections"]], ["owner_objection"]
+            )
             for tool, arguments in [
                 ("project_delivery", {"action": "withdraw", "target": "закат.png"}),
                 ("set_project_stage", {"stage": "review"}),
             ]:
-                last = chat.run(ok(tool, slug=slug, expected_revision=last["revision"], **arguments))
+                last = chat.run(
+                    ok(tool, slug=slug, expected_revision=last["revision"], **arguments)
+                )
             chat.answer("Заменил. Посмотрите.")
 
             chat.say("Что у нас происходит?")
@@ -111,20 +131,33 @@ class WholeJob(StudioTest):
 
             chat.say("Годится, пришли архив")
             files = self.deliver(chat, slug, last["revision"])
-            delivered = {name: data for name, data in files.items() if name.startswith("deliverables/")}
-            self.assertEqual(delivered, {"deliverables/post.md": POST.encode(), "deliverables/залив.png": SECOND_PHOTO})
+            delivered = {
+                name: data for name, data in files.items() if name.startswith("deliverables/")
+            }
+            self.assertEqual(
+                delivered,
+                {"deliverables/post.md": POST.encode(), "deliverables/залив.png": SECOND_PHOTO},
+            )
             self.assertFalse({FIRST_PHOTO, DOCUMENT} & set(files.values()))
 
     def test_a_first_zip_with_a_photo_takes_at_most_nine_calls(self):
         with gateway(self.home) as chat:
-            photo = self.upload(chat.say("Пост с этим фото, сразу архивом", photo=FIRST_PHOTO), "images")
+            photo = self.upload(
+                chat.say("Пост с этим фото, сразу архивом", photo=FIRST_PHOTO), "images"
+            )
             chat.run(ok("get_guidance", module="start"))
             chat.run(ok("get_guidance", module="studio-post"))
-            slug = chat.run(ok("create_project", title=TITLE, brief="Пост с фото.", target_kind="text"))["slug"]
+            slug = chat.run(
+                ok("create_project", title=TITLE, brief="Пост с фото.", target_kind="text")
+            )["slug"]
             chat.run(ok("prompt_context", slug=slug, target_kind="text"))
             chat.run(ok("save_document", slug=slug, kind="post", text=POST))
-            added = chat.run(ok("project_files", action="add", slug=slug, source=photo, name="закат.png"))
-            self.assertEqual(self.deliver(chat, slug, added["revision"])["deliverables/закат.png"], FIRST_PHOTO)
+            added = chat.run(
+                ok("project_files", action="add", slug=slug, source=photo, name="закат.png")
+            )
+            self.assertEqual(
+                self.deliver(chat, slug, added["revision"])["deliverables/закат.png"], FIRST_PHOTO
+            )
             self.assertLessEqual(len(chat.calls), 9)
 
     def test_the_gateway_sends_a_projects_file_and_none_from_outside(self):
@@ -133,4 +166,6 @@ class WholeJob(StudioTest):
             chat.say("Пришли оба файла")
             for path in [inside, outside]:
                 path.write_bytes(b"%PDF-1.4\n%%EOF\n")
-            self.assertEqual(list(chat.answer(f"Вот.\nMEDIA:{outside}\nMEDIA:{inside}").files), [inside.name])
+            self.assertEqual(
+                list(chat.answer(f"Вот.\nMEDIA:{outside}\nMEDIA:{inside}").files), [inside.name]
+            )
