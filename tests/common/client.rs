@@ -183,8 +183,13 @@ impl Client {
 
     /// The most memory that the process has held, in bytes, where the system tells.
     pub(crate) fn peak_memory(&self) -> Option<u64> {
+        self.memory("VmHWM")
+    }
+
+    /// One of the figures in Linux's status of the process, in bytes.
+    pub(crate) fn memory(&self, figure: &str) -> Option<u64> {
         let status = std::fs::read_to_string(format!("/proc/{}/status", self.pid())).ok()?;
-        let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
+        let line = status.lines().find_map(|line| line.strip_prefix(figure)?.strip_prefix(':'))?;
         Some(line.trim_end_matches("kB").trim().parse::<u64>().unwrap() << 10)
     }
 

@@ -34,8 +34,9 @@ fn assert_unharmed(mut client: Client) {
 
 #[track_caller]
 fn assert_memory_bounded(client: &Client) {
-    let peak = client.peak_memory();
+    // A debug build has many MiB of code, which say nothing about what a request costs.
+    let peak = client.peak_memory().zip(client.memory("RssFile")).map(|(all, code)| all - code);
     assert_eq!(peak.is_some(), cfg!(target_os = "linux"));
-    assert!(peak < Some(48 << 20), "peak memory: {peak:?} bytes");
+    assert!(peak < Some(40 << 20), "peak memory: {peak:?} bytes");
     println!("peak memory: {peak:?} bytes");
 }

@@ -8,6 +8,7 @@ mod common;
 
 mod format_1;
 mod format_1_authority;
+mod format_1_chat;
 mod kills;
 mod sharing;
 
