@@ -11,10 +11,10 @@ use hermes_studio_policy::verdicts::check_retraction;
 use hermes_studio_policy::{Code, Keyword, Section, gates};
 use serde_json::json;
 
-use crate::owner::{PICTURE, pairs};
+use crate::owner::{PICTURE, another_question, pairs};
 use crate::project::Project;
+use crate::refused;
 use crate::samples::{POST, agent, says, user, verdict};
-use crate::{digest, refused};
 
 #[test]
 fn there_are_three_authorities_and_each_undoes_only_its_equals_and_those_below() {
@@ -28,7 +28,7 @@ fn there_are_three_authorities_and_each_undoes_only_its_equals_and_those_below()
 #[test]
 fn only_consent_confirms_a_word_and_never_a_self_review() {
     assert_eq!(Consent::NotWanted.authority(&user()), Relayed);
-    for consent in [Consent::Accepted(digest(1)), Consent::CommandLine] {
+    for consent in [Consent::Accepted(another_question()), Consent::CommandLine] {
         assert_eq!([user(), agent()].map(|by| consent.authority(&by)), [Confirmed, Agent]);
     }
 }

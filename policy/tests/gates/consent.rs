@@ -7,10 +7,10 @@ use hermes_studio_policy::qa::Outcome;
 use hermes_studio_policy::{Answer, Code, Refusal, Result, Revision, Section};
 use serde_json::json;
 
-use crate::owner::{PICTURE, approve, feedback, owner, qa, question};
+use crate::owner::{PICTURE, another_question, approve, feedback, owner, qa, question};
 use crate::project::Project;
 use crate::samples::{POST, craft, item, says};
-use crate::{blocked_by, conflicts, digest, refused, stale};
+use crate::{blocked_by, conflicts, refused, stale};
 
 type Gate = fn(&Project, Consent, &Revision) -> Result<Permitted>;
 
@@ -52,7 +52,7 @@ fn an_acceptance_counts_only_for_its_own_question() {
     let (gates, seen) = ([KEEP, PASS, APPROVE], project.seen());
     let asked = gates.map(|gate| question(gate(&project, Wanted, &seen)).digest);
     for (number, gate) in gates.into_iter().enumerate() {
-        changed(gate(&project, Accepted(digest(0)), &seen));
+        changed(gate(&project, Accepted(another_question()), &seen));
         changed(gate(&project, Accepted(asked[(number + 1) % 3]), &seen));
         changed(gate(&Project::named("port", &[POST]), Accepted(asked[number]), &seen));
     }
@@ -110,7 +110,7 @@ fn an_acceptance_lifts_no_objection_that_came_while_the_question_was_open() {
 
 #[test]
 fn what_is_refused_before_the_question_is_a_conflict_after_it() {
-    let (mut project, accepted) = (Project::new(), Accepted(digest(0)));
+    let (mut project, accepted) = (Project::new(), Accepted(another_question()));
     let long = json!({"target": "brief", "decision": "keep", "reason": "я".repeat(3000)});
     for (fields, code) in [
         (says("keep", "post"), Code::NotFound),

@@ -6,7 +6,7 @@ use hermes_studio_policy::gates::{self, NewQa, Permitted};
 use hermes_studio_policy::objections::{self, StudioVerdicts, Subject};
 use hermes_studio_policy::qa::Outcome;
 use hermes_studio_policy::verdicts::Reviewer;
-use hermes_studio_policy::{Code, Keyword, Question, Result, Section, Slug};
+use hermes_studio_policy::{Code, Keyword, Question, QuestionHash, Result, Section, Slug};
 use serde_json::Value;
 
 use crate::project::Project;
@@ -31,8 +31,13 @@ pub(crate) fn question<T>(outcome: Result<T>) -> Question {
     *refused(outcome, Code::NotConfirmed, "nothing was recorded").question.unwrap()
 }
 
+/// The hash of a question that no other test asks.
+pub(crate) fn another_question() -> QuestionHash {
+    question(approve(&Project::named("another", &[]), Consent::Wanted)).digest
+}
+
 /// Runs a gate as a front end does whose user accepts every question.
-pub(crate) fn accepting(gate: impl Fn(Consent) -> Result<Permitted>) -> Result<Permitted> {
+pub(crate) fn accepting<T>(gate: impl Fn(Consent) -> Result<T>) -> Result<T> {
     gate(Consent::Accepted(question(gate(Consent::Wanted)).digest))
 }
 

@@ -59,6 +59,7 @@ fn a_package_holds_the_deliverables_and_the_brief_and_nothing_private() {
             "brief.md",
             "deliverables/README.md",
             "deliverables/a.png",
+            "deliverables/image-prompts.md",
             "deliverables/portfolio-case.md",
             POST,
             "deliverables/script.md",

@@ -187,6 +187,14 @@ impl Facts for Project {
         Ok(self.files.keys().filter_map(moved).collect())
     }
 
+    fn paths_under(&self, folder: &str) -> Result<Vec<PathBuf>> {
+        Ok(self.files.keys().filter(|path| path.starts_with(folder)).cloned().collect())
+    }
+
+    fn hash_of_file(&self, path: &Path) -> Result<Option<Digest>> {
+        Ok(self.files.contains_key(path).then(|| self.info(path, path).sha256()).flatten())
+    }
+
     fn other_logs(&self) -> Result<Vec<OtherLog>> {
         self.others.clone()
     }

@@ -11,15 +11,20 @@ use crate::samples::POST;
 use crate::{digest, refused, slug};
 
 fn create(is_taken: bool, copied: Writes) -> Result<Permitted> {
-    let new =
-        NewProject { title: " Маяк ", brief: "Бриф", target_kind: Some(TargetKind::Video) };
+    let new = NewProject {
+        title: " Маяк ",
+        brief: "Бриф",
+        target_kind: Some(TargetKind::Video),
+        due: None,
+    };
     gates::create(&slug(), is_taken, &new, &Project::new().settings.budget, copied, NOW)
 }
 
 #[test]
 fn a_project_needs_a_title_and_a_brief() {
-    let check =
-        |title: &str, brief: &str| NewProject { title, brief, target_kind: None }.validate();
+    let check = |title: &str, brief: &str| {
+        NewProject { title, brief, target_kind: None, due: None }.validate()
+    };
     assert_eq!(check(&"я".repeat(200), &"я".repeat(131_072)), Ok(()));
     refused(check(" ", "a"), Code::InvalidArgument, "`title`");
     refused(check("a", " "), Code::InvalidArgument, "`brief`");

@@ -71,7 +71,7 @@ fn a_character_carries_two_marks_and_no_more() {
 
 #[test]
 fn every_text_that_the_server_did_not_write_is_quoted() {
-    let (text, quoted) = ("x\n*Accept*", "x ＊Accept＊");
+    let (text, quoted) = ("Yes\n*Accept*", "Yes ＊Accept＊");
     let path = format!("deliverables/{text}");
     let mut project = Project::with(&[&path]);
     project.edit(Section::Project, |manifest| manifest["title"] = json!(text));

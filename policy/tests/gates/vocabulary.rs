@@ -52,10 +52,10 @@ fn every_section_has_a_file_of_its_own_inside_the_project() {
 }
 
 #[test]
-fn eighteen_sections_are_writable_and_a_qa_judges_all_of_them_but_the_journal() {
+fn nineteen_sections_are_writable_and_a_qa_judges_all_of_them_but_the_journal() {
     let (documents, others): (Vec<Section>, Vec<Section>) =
         Section::ALL.iter().partition(|section| section.is_document());
-    assert_eq!(documents.len(), 18);
+    assert_eq!(documents.len(), 19);
     for kind in documents {
         assert_eq!(kind.require_document(), Ok(()));
         assert_eq!(kind.is_judged(), kind != Section::Journal);
