@@ -90,3 +90,37 @@ fn the_blocker_quotes_the_checks_that_failed_up_to_500_characters() {
     let refusal = refused(project.set_stage(Stage::Ready), Code::NotReady, &words);
     assert!(refusal.message.contains("record a passing QA with `confirm: true` or"), "{refusal}");
 }
+
+#[test]
+fn a_qa_carries_on_the_20_newest_relayed_failures_and_every_confirmed_one() {
+    for (failures, oldest) in [(20, 0), (22, 2)] {
+        let mut project = Project::with(&[POST]);
+        for by in [Confirmed, Relayed] {
+            for number in 0..failures {
+                project.put(POST, format!("{by} {number}"));
+                project.assess(by, Outcome::Fail);
+            }
+        }
+        project.assess(Agent, Outcome::Pass);
+        for (by, oldest) in [(Confirmed, 0), (Relayed, oldest)] {
+            for number in 0..failures {
+                project.put(POST, format!("{by} {number}"));
+                let stands = !project.objections().is_empty();
+                assert_eq!(stands, number >= oldest, "{by} {number} of {failures}");
+            }
+        }
+    }
+}
+
+#[test]
+fn the_owners_pass_of_more_files_undoes_their_failure_and_one_of_fewer_does_not() {
+    for (passed, stands) in [(&[PICTURE, "deliverables/b.png"][..], false), (&[], true)] {
+        let mut project = Project::with(&[POST, PICTURE]);
+        project.assess(Confirmed, Outcome::Fail);
+        project.remove(PICTURE);
+        passed.iter().for_each(|path| project.put(path, path));
+        project.assess(Confirmed, Outcome::Pass);
+        project.put(PICTURE, PICTURE);
+        assert_eq!(project.objections().len(), usize::from(stands));
+    }
+}

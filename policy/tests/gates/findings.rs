@@ -64,6 +64,8 @@ fn a_warning_gives_what_is_needed_to_act_on_it() {
         "over_cap",
         "6 USD is spent, over the cap of 5.",
     );
+    let too_large = Warning::TooLargeForChat { bytes: 7 };
+    reads(too_large, "too_large_for_chat", "7 bytes, and Telegram sends at most 50000000.");
     let shrank =
         Warning::DocumentShrank { kind: Section::Post, before: 9, after: 4, version: digest(1) };
     reads(shrank.clone(), "document_shrank", "`post` shrank from 9 to 4 bytes");

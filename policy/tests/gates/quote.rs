@@ -13,7 +13,7 @@ use crate::project::Project;
 use crate::samples::{checks, item};
 
 /// A reason as the owner is shown it.
-fn shown(reason: &str) -> String {
+pub(crate) fn shown(reason: &str) -> String {
     let fields = json!({"target": "brief", "decision": "keep", "reason": reason});
     let text = question(feedback(&Project::new(), &[fields], Wanted)).text;
     text.split_once("Reason:\n> «").unwrap().1.strip_suffix('»').unwrap().into()

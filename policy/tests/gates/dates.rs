@@ -1,0 +1,35 @@
+//! Days and months as callers write them.
+
+use hermes_studio_policy::Code;
+use hermes_studio_policy::dates::{day, month};
+
+use crate::refused;
+
+#[test]
+fn a_day_exists_and_is_written_in_one_way() {
+    for good in ["2028-02-29", " 9999-12-31\n"] {
+        assert_eq!(day("due", good).unwrap().to_string(), good.trim());
+    }
+    for bad in ["", "2026-02-29", "2026-3-1", "20260301", "2026-03-01T10:00", "-000001-03-01"] {
+        refused(day("due", bad), Code::InvalidArgument, &format!("`due` is \"{bad}\""));
+    }
+    refused(day("due", "20260301T10"), Code::InvalidArgument, "YYYY-MM-DD");
+}
+
+#[test]
+fn a_month_is_written_in_one_way() {
+    assert_eq!(
+        [month("month", " 2026-01 "), month("month", "2026-12")],
+        [Ok("2026-01"), Ok("2026-12")]
+    );
+    for bad in ["", "2026-00", "2026-13", "2026-3", "202603", "2026-03-01"] {
+        refused(month("month", bad), Code::InvalidArgument, &format!("`month` is \"{bad}\""));
+    }
+}
+
+#[test]
+fn a_refusal_quotes_at_most_100_characters() {
+    let (long, words) = ("я".repeat(101), format!("\"{}\";", "я".repeat(100)));
+    refused(day("due", &long), Code::InvalidArgument, &words);
+    refused(month("month", &long), Code::InvalidArgument, &words);
+}

@@ -1,0 +1,94 @@
+//! A studio's `memory.json` in memory, which plays the store's part for the gates of the memory.
+
+use hermes_studio_policy::authority::Authority;
+use hermes_studio_policy::consent::Consent;
+use hermes_studio_policy::gates::{self, MemoryFacts, Remembered};
+use hermes_studio_policy::memory::{Memory, Note, Statement};
+use hermes_studio_policy::permit::StudioChange;
+use hermes_studio_policy::records::Language;
+use hermes_studio_policy::verdicts::Reviewer;
+use hermes_studio_policy::{Result, hash};
+use serde_json::{Value, from_slice, from_value, json};
+
+use crate::owner::owner;
+use crate::project::NOW;
+use crate::samples::{agent, user};
+
+pub(crate) struct Notebook(pub(crate) Value);
+
+/// The ids of the notes that a call was about, and whether it wrote anything.
+pub(crate) type Answered = Result<(String, bool)>;
+
+pub(crate) fn statement(fields: Value) -> Statement {
+    from_value(fields).unwrap()
+}
+
+pub(crate) fn lesson(text: &str) -> Statement {
+    statement(json!({"topic": "lessons", "text": text}))
+}
+
+pub(crate) fn ids<'a>(notes: impl IntoIterator<Item = &'a Note>) -> String {
+    Vec::from_iter(notes.into_iter().map(|note| note.id.as_str())).join(" ")
+}
+
+pub(crate) fn wrote(ids: &str) -> Answered {
+    Ok((ids.into(), true))
+}
+
+pub(crate) fn found(ids: &str) -> Answered {
+    Ok((ids.into(), false))
+}
+
+impl Notebook {
+    pub(crate) fn new() -> Self {
+        Self(json!(Memory::default()))
+    }
+
+    /// A memory whose one note, `M1`, is a lesson of this authority.
+    pub(crate) fn with(authority: Authority) -> Self {
+        let mut notebook = Self::new();
+        notebook.add(authority, &[lesson("Свет")]).unwrap();
+        notebook
+    }
+
+    pub(crate) fn memory(&self) -> Memory {
+        from_value(self.0.clone()).unwrap()
+    }
+
+    pub(crate) fn facts(&self) -> MemoryFacts {
+        MemoryFacts { memory: self.memory(), language: Language::En, now: NOW.into() }
+    }
+
+    pub(crate) fn standing(&self) -> String {
+        ids(self.memory().standing())
+    }
+
+    pub(crate) fn add(&mut self, by: Authority, statements: &[Statement]) -> Answered {
+        let (reviewer, consent) = speaking(by);
+        self.apply(gates::add_notes(self.facts(), statements, &reviewer, consent))
+    }
+
+    pub(crate) fn retract(&mut self, by: Authority, id: &str) -> Answered {
+        let (reviewer, consent) = speaking(by);
+        self.apply(gates::retract_note(self.facts(), id, Some("Устарело"), &reviewer, consent))
+    }
+
+    /// Makes a gate's write, once its permit is seen to cover it.
+    pub(crate) fn apply(&mut self, answer: Result<Remembered>) -> Answered {
+        let Remembered { notes, write } = answer?;
+        let is_written = write.is_some();
+        if let Some((permit, bytes)) = write {
+            permit.check(&StudioChange::Memory { sha256: hash::of(&bytes) }).unwrap();
+            self.0 = from_slice(&bytes).unwrap();
+        }
+        Ok((ids(&notes), is_written))
+    }
+}
+
+fn speaking(authority: Authority) -> (Reviewer, Consent) {
+    match authority {
+        Authority::Agent => (agent(), Consent::NotWanted),
+        Authority::Relayed => (user(), Consent::NotWanted),
+        _ => (owner(), Consent::CommandLine),
+    }
+}
