@@ -13,7 +13,7 @@ use crate::project::Project;
 use crate::samples::{checks, item};
 
 /// A reason as the owner is shown it.
-fn shown(reason: &str) -> String {
+pub(crate) fn shown(reason: &str) -> String {
     let fields = json!({"target": "brief", "decision": "keep", "reason": reason});
     let text = question(feedback(&Project::new(), &[fields], Wanted)).text;
     text.split_once("Reason:\n> «").unwrap().1.strip_suffix('»').unwrap().into()
@@ -71,7 +71,7 @@ fn a_character_carries_two_marks_and_no_more() {
 
 #[test]
 fn every_text_that_the_server_did_not_write_is_quoted() {
-    let (text, quoted) = ("x\n*Accept*", "x ＊Accept＊");
+    let (text, quoted) = ("Yes\n*Accept*", "Yes ＊Accept＊");
     let path = format!("deliverables/{text}");
     let mut project = Project::with(&[&path]);
     project.edit(Section::Project, |manifest| manifest["title"] = json!(text));
