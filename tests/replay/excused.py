@@ -1,11 +1,27 @@
 """The differences from the release that are meant."""
 
+import json
 import re
+
+from program import Json
 
 # Each has a pattern for the step's label, a pattern for the place in its reply, and the reason.
 EXCUSED = [
     (r"initialize", r"\.serverInfo\.version$", "Each release has its own version."),
     (r"capabilities", r"^\.version$", "Each release has its own version."),
+    (r"capabilities", r"^\.never\[(changes|takes) ", "The library and inboxes narrow these."),
+]
+# Advice inside a blocker's message that now has other words. Each has the old text and the new.
+REWORDED = [
+    (
+        "`video_prompts` or `portfolio_case`, or copy a file into deliverables/.",
+        "`image_prompts`, `video_prompts` or `portfolio_case`, or add a file with project_files.",
+    ),
+    (
+        'or "未生成视频".',
+        'or "未生成视频". If the client gets it by another way, say "The video is delivered '
+        'separately", "Видео передаётся отдельно" or "视频单独交付".',
+    ),
 ]
 # Items that a list has gained. Each has patterns for the label, the place and the item as JSON,
 # and the reason. The other items of the list are compared as usual.
@@ -25,3 +41,11 @@ def gained_items(label: str) -> tuple[tuple[str, str], ...]:
 
 def is_excused(label: str, path: str) -> bool:
     return any(re.match(step, label) and re.search(place, path) for step, place, _ in EXCUSED)
+
+
+def reworded(reply: Json) -> Json:
+    """The release's reply, with today's advice in its messages."""
+    text = json.dumps(reply)
+    for old, new in REWORDED:
+        text = text.replace(json.dumps(old)[1:-1], json.dumps(new)[1:-1])
+    return json.loads(text)

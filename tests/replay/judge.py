@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from compare import Difference, differences
 from cuts import with_moved_cuts
-from excused import is_excused
+from excused import is_excused, reworded
 from leeway import leeway_of
 from program import Json
 from recorder import Step
@@ -25,7 +25,7 @@ def all_differences(
     expected = step.reply
     if tokens:
         yield from tokens.pair_revisions(expected, reply)
-        expected = tokens.translate(expected)
+        expected = reworded(tokens.translate(expected))
     if step.label.startswith("prompt_context "):
         expected = with_moved_cuts(expected, reply)
     yield from differences(expected, reply, leeway_of(step.label, step.reply, step.is_catalogue))

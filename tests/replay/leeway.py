@@ -28,7 +28,9 @@ def leeway_of(label: str, reply: Json, is_catalogue: bool = False) -> Leeway:
     """`reply` is the release's."""
     prose = [place for step, place in PROSE if re.match(step, label)]
     offsets = ()
-    if label.startswith("get_guidance ") and reply.get("result", {}).get("origin") == "built_in":
+    result = reply.get("result", {}) if label.startswith("get_guidance ") else {}
+    # `start` holds the built-in working rules, whatever else the owner has written.
+    if result.get("origin") == "built_in" or result.get("module") == "start":
         prose.append(BUILT_IN_PROSE)
         offsets = (BUILT_IN_OFFSET,)
     return Leeway(is_catalogue, tuple(prose), (NAMES,), offsets, gained_items(label))

@@ -28,7 +28,9 @@ pub fn add_file(project: &impl Facts, role: FileRole, new: &NewFile<'_>) -> Resu
     uploads::check_size(role, new.bytes)?;
     let (path, is_deliverable) = (path_for(role, new.name), role == FileRole::Deliverable);
     let (name, files) = (display_name(&path), project.inventory()?);
-    let others = project.paths_under(if is_deliverable { DELIVERABLES } else { REFERENCES })?;
+    let mut others = project.paths_under(if is_deliverable { DELIVERABLES } else { REFERENCES })?;
+    // A link in the place of the folder itself is refused below, as what it is.
+    others.retain(|other| other.iter().count() > 1);
     let mut permit = Permit::empty(project)?;
     if let Some(same) = others.iter().find(|other| display_name(other) == name) {
         let is_same = project.hash_of_file(same)? == Some(new.sha256);

@@ -27,6 +27,7 @@ SCENES = {
     "verdicts": reviews.verdicts,
     "qa": reviews.qa,
     "package": delivery.package,
+    "repackage": delivery.repackage,
     "blockers": delivery.blockers,
     "withhold": delivery.withhold,
     "search": knowledge.search,

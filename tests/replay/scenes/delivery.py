@@ -12,7 +12,8 @@ FOLDER = "projects/p/deliverables"
 NOTICE = "No video was generated.\n"
 
 
-def package(talk: Recorder) -> None:
+def first_package(talk: Recorder) -> str:
+    """Makes a package, and returns its path."""
     talk.create("p", target_kind="video")
     talk.save("p", "video_prompts", text="# Кадр 1\n\nМаяк, наезд, 9:16.\n")
     look_at(talk, "p")
@@ -26,7 +27,17 @@ def package(talk: Recorder) -> None:
     talk.save("p", "journal", text="Сдано")
     talk.ok(DELIVERY, slug="p", action="package", expected_revision=talk.revision("p"))
     look_at(talk, "p")
+    return path
+
+
+def repackage(talk: Recorder) -> None:
+    path = first_package(talk)
     package_again(talk, "p", path)
+    talk.view("verify", path)
+
+
+def package(talk: Recorder) -> None:
+    path = first_package(talk)
     talk.view("verify", path)
 
     talk.put(f"{FOLDER}/film.mp4", "video")

@@ -19,7 +19,7 @@ def checks(craft: str = "pass") -> Json:
     }
 
 
-def verdict(target: str, decision: str, reason: str = "Туман читается", **more: Json) -> Json:
+def verdict(target: str, decision: str, reason: str = "Маяк читается", **more: Json) -> Json:
     return {"target": target, "decision": decision, "reason": reason, **more}
 
 
@@ -36,7 +36,10 @@ def approve_and_package(talk: Recorder, slug: str, **qa: Json) -> Json:
 
 
 def package_again(talk: Recorder, slug: str, path: str) -> None:
-    """In the mixed run, the new binary must make the same bytes from the QA of the release."""
+    """In the mixed run, the new binary must make the same bytes from the QA of the release.
+
+    It also numbers the package, in a commit that the release does not make. No write may follow.
+    """
     talk.by_hand(path, Path.unlink)
     assert talk.redo("project_delivery", slug, action="package")["path"] == path
 
