@@ -1,5 +1,9 @@
 //! The four folders that the server can reach, its rights in each, and the layers that it needs.
 
+use crate::Keyword;
+#[allow(deprecated, reason = "the first release's path")]
+pub use crate::compat::Grant;
+
 keywords! {
     /// A top folder of the studio. Its keyword is the folder's name.
     Area { Guidance = "guidance", Knowledge = "knowledge", Projects = "projects", Store = ".hermes" }
@@ -14,14 +18,18 @@ pub enum Access {
     ReadOnly,
 }
 
-/// What Landlock permits beneath an area.
+/// What Landlock permits beneath a folder. Rights add up along a path.
 ///
-/// Denied everywhere, since no grant holds them: executing, truncating, making a device, device
+/// Denied everywhere, since no right holds them: executing, truncating, making a device, device
 /// ioctls, ports, and signals or socket connections to other processes.
+#[doc(hidden)]
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Grant {
+pub enum Right {
     /// Read files and list folders.
     Read,
+    /// Make folders, and move finished files in. What is there can never be changed, replaced,
+    /// renamed or removed. This is all that the history in `.hermes/versions/` allows.
+    Add,
     /// Create, write, rename and remove files and folders.
     Write,
     /// Rename a planted link, FIFO or socket, so that it can be withdrawn from the deliverables.
@@ -31,26 +39,46 @@ pub enum Grant {
     MoveSpecial,
 }
 
-impl Area {
-    /// The area's rights. `seccomp` says whether the allow-list is in force as well.
-    pub fn grants(self, access: Access, seccomp: bool) -> &'static [Grant] {
-        match (self, access) {
-            (Self::Guidance | Self::Knowledge, _) | (_, Access::ReadOnly) => &[Grant::Read],
-            (Self::Projects, _) if seccomp => &[Grant::Read, Grant::Write, Grant::MoveSpecial],
-            _ => &[Grant::Read, Grant::Write],
-        }
-    }
+/// What a process is started for.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    /// Serving, or any of the owner's commands but `import`.
+    Work(Access),
+    /// The owner's `import`, which serves no client. It also writes guidance, because an older
+    /// studio's rules and skills belong there, and reads the folder that it imports.
+    Import,
+}
 
-    /// The area's rights during the owner's `import`, a process that serves no client.
-    ///
-    /// It writes guidance, because an older studio's rules and skills belong there. It moves
-    /// nothing special, and beyond the areas it may only read the folder that it imports.
-    pub fn import_grants(self) -> &'static [Grant] {
-        match self {
-            Self::Knowledge => &[Grant::Read],
-            Self::Guidance | Self::Projects | Self::Store => &[Grant::Read, Grant::Write],
+/// The folders of `.hermes/` whose files are replaced and removed. Each needs a rule of its own,
+/// since a right on `.hermes/` would hold for the history too.
+#[doc(hidden)]
+pub const REWRITTEN: [&str; 3] = [".hermes/journal", ".hermes/memory", ".hermes/library"];
+
+/// Every folder that has a rule, by its path from the studio's root, with its rights.
+#[doc(hidden)]
+pub fn rules(purpose: Purpose, layers: Layers) -> Vec<(&'static str, &'static [Right])> {
+    use Right::{Add, MoveSpecial, Read, Write};
+
+    let writes = purpose != Purpose::Work(Access::ReadOnly);
+    let rights = |area| -> &[Right] {
+        match area {
+            _ if !writes => &[Read],
+            Area::Guidance if purpose == Purpose::Import => &[Read, Write],
+            Area::Guidance | Area::Knowledge => &[Read],
+            Area::Projects if layers.seccomp && purpose != Purpose::Import => {
+                &[Read, Write, MoveSpecial]
+            }
+            // ABI 1 lets no file move between folders, so a version has to be written in place.
+            Area::Store if layers.landlock_abi != Some(1) => &[Read, Add],
+            Area::Projects | Area::Store => &[Read, Write],
         }
+    };
+    let mut rules: Vec<_> = Area::ALL.iter().map(|&area| (area.name(), rights(area))).collect();
+    if writes {
+        rules.extend(REWRITTEN.map(|folder| (folder, &[Read, Write][..])));
     }
+    rules
 }
 
 /// The first Landlock ABI that can deny truncation, without which no folder is truly read-only.
@@ -81,6 +109,12 @@ impl Layers {
         [landlock, seccomp, openat2].into_iter().flatten().collect()
     }
 
+    /// Whether the kernel keeps the history append-only. Before ABI 3 a version can be emptied.
+    #[doc(hidden)]
+    pub fn protects_history(self) -> bool {
+        self.landlock_abi.is_some_and(|abi| abi >= STRICT_LANDLOCK_ABI)
+    }
+
     /// How far these layers confine a process.
     pub fn level(self) -> Level {
         match (self.linux, self.gaps().is_empty()) {
@@ -109,7 +143,9 @@ impl Gap {
     pub fn leaves_open(self) -> &'static str {
         match self {
             Self::NoLandlock => "only the server's own checks keep it inside its folders",
-            Self::OldLandlock(_) => "a compromised server could empty files that it may only read",
+            Self::OldLandlock(_) => {
+                "a compromised server could empty files that it may only read, and the history"
+            }
             Self::NoSeccomp => "a compromised server could open sockets and change file modes",
             Self::NoOpenat2 => "a bind mount inside the studio can go unnoticed",
         }
@@ -140,29 +176,46 @@ impl Level {
 
 #[cfg(test)]
 mod tests {
-    use super::{Grant::*, *};
-    use crate::Keyword;
+    use super::{Right::*, *};
 
     const FULL: Layers =
         Layers { linux: true, landlock_abi: Some(3), seccomp: true, openat2: true };
 
+    const SERVING: Purpose = Purpose::Work(Access::ReadWrite);
+
+    fn holders(right: Right, purpose: Purpose, layers: Layers) -> Vec<&'static str> {
+        let rules = rules(purpose, layers).into_iter();
+        rules.filter(|(_, rights)| rights.contains(&right)).map(|(folder, _)| folder).collect()
+    }
+
     #[test]
     fn only_projects_and_the_store_are_ever_writable() {
-        let all = |access, seccomp| -> Vec<_> {
-            Area::ALL.iter().map(|area| area.grants(access, seccomp)).collect()
-        };
-        let (read, write): (&[_], &[_]) = (&[Read], &[Read, Write]);
-        assert_eq!(all(Access::ReadWrite, true), [read, read, &[Read, Write, MoveSpecial], write]);
-        assert_eq!(all(Access::ReadWrite, false), [read, read, write, write]);
-        assert_eq!(all(Access::ReadOnly, true), [read; 4]);
-        assert_eq!(all(Access::ReadOnly, false), [read; 4]);
+        assert_eq!(holders(Write, SERVING, FULL), [&["projects"][..], &REWRITTEN].concat());
+        assert_eq!(holders(MoveSpecial, SERVING, FULL), ["projects"]);
+        assert!(holders(MoveSpecial, SERVING, Layers { seccomp: false, ..FULL }).is_empty());
+        let read_only = rules(Purpose::Work(Access::ReadOnly), FULL);
+        assert_eq!(read_only, Vec::from_iter(Area::ALL.iter().map(|it| (it.name(), &[Read][..]))));
+    }
+
+    #[test]
+    fn no_rule_above_the_history_allows_more_than_adding() {
+        for (abi, rights, is_protected) in [(1, Write, false), (2, Add, false), (3, Add, true)] {
+            let layers = Layers { landlock_abi: Some(abi), ..FULL };
+            for purpose in [SERVING, Purpose::Import] {
+                let mut above = rules(purpose, layers);
+                above.retain(|(folder, _)| ".hermes/versions".starts_with(folder));
+                assert_eq!(above, [(".hermes", &[Read, rights][..])]);
+            }
+            assert_eq!(layers.protects_history(), is_protected);
+        }
+        assert!(!Layers { landlock_abi: None, ..FULL }.protects_history());
     }
 
     #[test]
     fn an_import_also_writes_guidance_but_never_knowledge() {
-        let writes = |area: &&Area| area.import_grants() != [Read];
-        let written: Vec<_> = Area::ALL.iter().filter(writes).collect();
-        assert_eq!(written, [&Area::Guidance, &Area::Projects, &Area::Store]);
+        let written = [&["guidance", "projects"][..], &REWRITTEN].concat();
+        assert_eq!(holders(Write, Purpose::Import, FULL), written);
+        assert!(holders(MoveSpecial, Purpose::Import, FULL).is_empty());
     }
 
     #[test]

@@ -7,7 +7,40 @@
 
 pub use crate::keyword::Keyword as Word;
 use crate::permit::check_revision;
-use crate::{Refusal, Revision, Section};
+use crate::{Access, Area, Refusal, Revision, Section};
+
+/// What Landlock permits beneath an area.
+#[deprecated = "it cannot describe an append-only history; `hermes-studio policy` has the rules"]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Grant {
+    /// Read files and list folders.
+    Read,
+    /// Create, write, rename and remove files and folders.
+    Write,
+    /// Rename a planted link, FIFO or socket. It is granted only along with seccomp.
+    MoveSpecial,
+}
+
+impl Area {
+    /// Rights that are enough for a studio to work, and that leave its history writable.
+    #[deprecated = "the server keeps its history append-only; `hermes-studio policy` has its rules"]
+    pub fn grants(self, access: Access, seccomp: bool) -> &'static [Grant] {
+        match (self, access) {
+            (Self::Guidance | Self::Knowledge, _) | (_, Access::ReadOnly) => &[Grant::Read],
+            (Self::Projects, _) if seccomp => &[Grant::Read, Grant::Write, Grant::MoveSpecial],
+            _ => &[Grant::Read, Grant::Write],
+        }
+    }
+
+    /// The same for the owner's `import`, which also writes guidance.
+    #[deprecated = "the server keeps its history append-only; `hermes-studio policy` has its rules"]
+    pub fn import_grants(self) -> &'static [Grant] {
+        match self {
+            Self::Knowledge => &[Grant::Read],
+            Self::Guidance | Self::Projects | Self::Store => &[Grant::Read, Grant::Write],
+        }
+    }
+}
 
 /// One thing that a commit does.
 #[deprecated = "the store's permits are internal"]

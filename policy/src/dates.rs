@@ -1,6 +1,8 @@
 //! Days and months as callers write them. Nothing here reads a clock.
 
-use jiff::civil::Date;
+use jiff::Timestamp;
+use jiff::civil::{Date, DateTime};
+use jiff::tz::Offset;
 
 use crate::{Refusal, Result};
 
@@ -17,6 +19,28 @@ pub fn month<'a>(field: &str, text: &'a str) -> Result<&'a str> {
     exactly(&format!("{}-01", text.trim())).map(|_| text.trim()).ok_or_else(|| {
         let message = format!("`{field}` is \"{text:.100}\"; it takes a month as YYYY-MM.");
         Refusal::invalid(message, "Write it like \"2026-03\".")
+    })
+}
+
+/// Checks the value of the argument `field`: a day, a minute or a second. Gives its first and its
+/// last second. A time without an offset is in UTC.
+pub fn period(field: &str, text: &str) -> Result<(Timestamp, Timestamp)> {
+    let (text, in_utc) = (text.trim(), |time: DateTime| Offset::UTC.to_timestamp(time).ok());
+    let (first, last) = if let Some(day) = exactly(text) {
+        (in_utc(day.at(0, 0, 0, 0)), in_utc(day.at(23, 59, 59, 0)))
+    } else if let Ok(moment) = text.parse() {
+        (Some(moment), Some(moment))
+    } else {
+        // People read times to the minute, so `09:30` lasts until 09:30:59.
+        let time = text.parse::<DateTime>().ok();
+        let has_seconds = text.matches(':').count() > 1;
+        let last = time
+            .and_then(|it| if has_seconds { Some(it) } else { it.with().second(59).build().ok() });
+        (time.and_then(in_utc), last.and_then(in_utc))
+    };
+    first.zip(last).ok_or_else(|| {
+        let message = format!("`{field}` is \"{text:.100}\"; it takes a day, or a day and a time.");
+        Refusal::invalid(message, "Write it like 2026-03-31 or 2026-03-31T09:30:00Z.")
     })
 }
 

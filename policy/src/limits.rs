@@ -56,9 +56,22 @@ pub const SHOWN_PICTURE_BYTES: u64 = 4 << 20;
 #[doc(hidden)]
 pub const CHAT_FILE_BYTES: u64 = 50_000_000;
 
+/// Bytes in any file that the process writes. The largest is a package, a little over
+/// [`DELIVERY_BYTES`]. The kernel enforces this limit and the next two.
+#[doc(hidden)]
+pub const PROCESS_FILE_BYTES: u64 = 1 << 30;
+/// Descriptors that the process has open. A call holds one for each folder on its way, and one for
+/// each file that it has staged and not yet synced.
+#[doc(hidden)]
+pub const PROCESS_DESCRIPTORS: u64 = 1_024;
+/// Bytes in the process's address space: room for both search indexes, and for every worker to
+/// parse a record of [`FILE_BYTES`].
+#[doc(hidden)]
+pub const PROCESS_MEMORY_BYTES: u64 = 4 << 30;
+
 /// The limits that `hermes-studio policy` and the capabilities resource list.
 #[doc(hidden)]
-pub const LISTED: [(&str, u64); 23] = [
+pub const LISTED: [(&str, u64); 26] = [
     ("request_bytes", REQUEST_BYTES as u64),
     ("request_values", REQUEST_VALUES as u64),
     ("request_depth", REQUEST_DEPTH as u64),
@@ -82,6 +95,9 @@ pub const LISTED: [(&str, u64); 23] = [
     ("references", REFERENCES),
     ("shown_picture_bytes", SHOWN_PICTURE_BYTES),
     ("chat_file_bytes", CHAT_FILE_BYTES),
+    ("process_file_bytes", PROCESS_FILE_BYTES),
+    ("process_descriptors", PROCESS_DESCRIPTORS),
+    ("process_memory_bytes", PROCESS_MEMORY_BYTES),
 ];
 
 /// Refuses `size` past `limit`, naming both.

@@ -29,6 +29,8 @@ impl Writable {
 pub enum Change {
     /// Gives a section these bytes.
     Write { section: Section, sha256: Digest },
+    /// Removes a section. Only the owner's `restore` does.
+    Remove { section: Section },
     /// Adds a file that is not a section: an upload, a file of an import, or a package's record.
     Copy { path: PathBuf, sha256: Digest },
     /// Adds a package to `exports/`. `files` is the hash of its entries' names and hashes.

@@ -13,7 +13,7 @@ use crate::notice::VideoNotice;
 use crate::stage::Stage;
 use crate::tasks::Task;
 use crate::verdicts::{Reviewer, Verdict};
-use crate::{Digest, Extra, Refusal, Result, Section, TargetKind, dates, qa};
+use crate::{Digest, Extra, Refusal, Result, Section, Slug, TargetKind, dates, qa};
 
 keywords! {
     /// The language of the texts that the server writes for people.
@@ -162,6 +162,13 @@ pub struct Approval {
 }
 
 impl Manifest {
+    /// The manifest of a project that has just been made.
+    pub fn new(slug: &Slug, title: &str, now: &str) -> Self {
+        let (slug, title, created) = (slug.to_string(), title.trim().into(), now.into());
+        let (stage, target_kind, extra) = (Stage::Brief, None, Extra::new());
+        Self { format: Format, slug, title, created, stage, target_kind, extra }
+    }
+
     /// The day on which the project is due. An owner may have put any note of their own under this
     /// key, so it stays among the unknown fields, and counts only if it is a date.
     pub fn due(&self) -> Option<Date> {
@@ -236,6 +243,20 @@ impl Record for Approval {
 pub fn parse<R: Record>(text: &str) -> Result<R, String> {
     let record: R = parse_json(text)?;
     record.fault().map_or(Ok(record), Err)
+}
+
+/// Whether the server can use this text as that section. Any text will do for a document.
+pub fn is_readable(section: Section, text: &str) -> bool {
+    match section {
+        Section::Project => parse::<Manifest>(text).is_ok(),
+        Section::Tasks => parse::<TaskList>(text).is_ok(),
+        Section::Budget => parse::<Budget>(text).is_ok(),
+        Section::Costs => parse::<CostLog>(text).is_ok(),
+        Section::FeedbackLog => parse::<FeedbackLog>(text).is_ok(),
+        Section::QaMetadata => parse::<QaRecord>(text).is_ok(),
+        Section::Approval => parse::<Approval>(text).is_ok(),
+        _ => true,
+    }
 }
 
 /// Reads any JSON file that has a `format`, or says why it cannot be read.

@@ -178,7 +178,7 @@ mod tests {
         );
     }
 
-    /// `Grant::MoveSpecial` rests on this.
+    /// `Right::MoveSpecial` rests on this.
     #[test]
     fn no_row_can_make_a_link_fifo_or_socket() {
         let makers =

@@ -51,6 +51,13 @@ impl Dir {
         Meta::of(&self.base.fd)
     }
 
+    /// The id of the user who owns this folder, and its permission bits.
+    #[doc(hidden)]
+    #[allow(clippy::useless_conversion, reason = "the mode's type differs by platform")]
+    pub fn owner_and_mode(&self) -> Result<(u32, u32), Error> {
+        call(|| rustix::fs::fstat(&self.base.fd)).map(|stat| (stat.st_uid, stat.st_mode.into()))
+    }
+
     /// The folder's entries, without `.` and `..`, in no particular order.
     pub fn list(&self) -> Result<Vec<Entry>, Error> {
         let mut needs_rewind = self.needs_rewind();

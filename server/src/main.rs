@@ -9,5 +9,7 @@ fn main() -> std::process::ExitCode {
     // descriptor before `main`. So there is one thread, and nothing owns a descriptor above 2.
     #[allow(unsafe_code, reason = "only `main` can know that no descriptor is in use")]
     startup::close_before_confinement(unsafe { hermes_studio_sandbox::confine::take_inherited() });
+    // This can fail only for an unknown signal.
+    let _ = hermes_studio_sandbox::confine::survive_file_size_limit();
     cli::run()
 }

@@ -147,7 +147,7 @@ fn a_replay_does_not_ask_again_and_an_unconfirmed_call_is_no_replay() {
         let arguments = project.complete(by("confirmed", arguments));
         let first = project.review(arguments.clone(), "accept").1["result"].take();
         project.restart(&[]);
-        assert_eq!(project.ok(REVIEW, arguments), merged(first, json!({"changed": false})));
+        crate::common::assert_replays(&first, &project.ok(REVIEW, arguments));
     }
     let mut project = TestProject::with_post();
     let relayed = project.complete(by("relayed", qa("pass")));

@@ -16,7 +16,9 @@ fn bytes_of(package: &Value) -> Vec<u8> {
 #[test]
 fn a_package_holds_exactly_the_delivery_and_nothing_private() {
     let mut project = TestProject::new();
-    for (kind, file) in KINDS {
+    for (kind, file) in
+        KINDS.into_iter().chain([("image_prompts", "deliverables/image-prompts.md")])
+    {
         project.save(kind, &any_text("PRIVATE draft"));
         let is_packed = kind == "brief" || file.starts_with("deliverables/");
         project.save(kind, &any_text(if is_packed { "No video was generated" } else { "PRIVATE" }));

@@ -6,8 +6,8 @@ use std::thread;
 
 use serde_json::{Value, json};
 
-use crate::common::Client;
 use crate::common::cycle::sha256;
+use crate::common::{Client, assert_replays};
 use crate::test_project::*;
 
 /// Makes a write, then repeats it in this process and in a new one.
@@ -15,8 +15,13 @@ use crate::test_project::*;
 fn assert_repeatable(project: &mut TestProject, tool: &str, arguments: Value) {
     let first = project.ok(tool, arguments.clone());
     assert_eq!(first["changed"], true, "{arguments}");
-    let (disk, repeated) = (project.studio.snapshot(), merged(first, json!({"changed": false})));
-    assert_eq!(project.ok(tool, arguments.clone()), repeated);
+    let (disk, repeated) = (project.studio.snapshot(), project.ok(tool, arguments.clone()));
+    // A package is made again and compared, so it needs no receipt.
+    if arguments["action"] == "package" {
+        assert_eq!(repeated, merged(first, json!({"changed": false})));
+    } else {
+        assert_replays(&first, &repeated);
+    }
     project.restart(&[]);
     assert_eq!(project.ok(tool, arguments.clone()), repeated);
     assert!(disk == project.studio.snapshot(), "{arguments}");
@@ -57,6 +62,33 @@ fn every_write_is_safe_to_repeat() {
         assert_repeatable(&mut project, tool, arguments);
     }
     assert_eq!(project.ok(BUDGET, json!({}))["spent"], "1");
+}
+
+#[test]
+fn a_repeat_says_how_to_record_another_and_that_works() {
+    let mut project = TestProject::with_post();
+    for (tool, arguments, section) in
+        [(BUDGET, cost("1"), "costs"), (REVIEW, verdict("post", "keep"), "feedback_log")]
+    {
+        let arguments = project.with_revision(arguments);
+        let replies = [(); 3].map(|()| project.ok(tool, arguments.clone()));
+        assert_eq!(replies.each_ref().map(|reply| reply["replayed"] == true), [false, true, true]);
+        assert_mentions(&replies[2]["note"], "another like it");
+        project.ok(tool, merged(arguments, json!({"expected_revision": replies[2]["revision"]})));
+        assert_eq!(project.read(section)["data"].as_array().unwrap().len(), 2);
+    }
+}
+
+#[test]
+fn an_equal_task_with_a_status_is_one_task_with_that_status() {
+    let mut project = TestProject::new();
+    for (turn, status) in
+        ["done", "done", "doing", "cancelled", "todo", "blocked"].iter().enumerate()
+    {
+        project.save("journal", &format!("Другая запись {turn}"));
+        project.ok(TASKS, merged(task("Снять"), json!({"status": status})));
+        assert_eq!(column(&project.read("tasks")["data"], "status"), [*status]);
+    }
 }
 
 #[test]

@@ -249,4 +249,55 @@ def records(bench: Bench) -> None:
             bench.tables.grows(work, sizes, ms["usual"], ms["tenfold"])
 
 
-JOBS: dict[str, Callable[[Bench], None]] = {job.__name__: job for job in [start, documents, delivery, search, projects, records]}
+def history(bench: Bench) -> None:
+    """The log and a restore after many commits, and the room that the history of records takes."""
+    usual = with_commits(bench, 1000)
+    if not bench.tenfold:
+        return
+    for (work, smaller), larger in zip(usual.items(), with_commits(bench, 10_000).values()):
+        bench.tables.grows(work, "1,000 commits; 10,000", smaller, larger)
+        bench.tables.target(f"{work}, 10,000 commits", larger, "a second", 1000, 1.0)
+    root = bench.folder()
+    with bench.serve(root) as studio:
+        samples.project(studio, bench.prose, "p", "Text")
+        items = [{"title": f"{number} {bench.prose.text(60)}"} for number in range(2000)]
+        revision = studio.ok("project_tasks", slug="p", action="add", items=items)["revision"]
+        for number in range(1, 2001):
+            change = {"id": f"T{number}", "status": "done", "expected_revision": revision}
+            revision = studio.ok("project_tasks", slug="p", action="set", **change)["revision"]
+        for number in range(5000):
+            note = {"topic": "lessons", "text": f"{number} {bench.prose.text(200)}"}
+            studio.ok("studio_memory", action="add", items=[note], provenance="agent_self_review")
+    for work, folder in [("2,000 changes to 2,000 tasks", "p"), ("5,000 notes", "_memory")]:
+        files = (root / ".hermes/versions" / folder).rglob("*")
+        mib = sum(file.stat().st_blocks for file in files) * 512 / MIB
+        bench.tables.target(f"Disk used by the history of {work}", mib, "the limit", 100, 1.0, "MiB")
+
+
+def with_commits(bench: Bench, count: int) -> dict[str, float]:
+    root, text = bench.folder(), bench.prose.text(2000)
+    with bench.serve(root) as studio:
+        samples.project(studio, bench.prose, "p", text)
+        save = saver(studio, "p", text)
+        for number in range(count):
+            if number % 10:
+                save()
+            else:
+                studio.ok("project_tasks", slug="p", action="add", title=f"{number} {text[:60]}")
+        settle()
+        commits = itertools.count(count // 2, 11)
+
+        def run(*words: str) -> float:
+            return command(bench.binary, *words, "--root", root)
+
+        trials: dict[str, Trial] = {
+            "`log --json`": partial(run, "log", "p", "--json"),
+            "The agent's `log`": partial(studio.timed, "read_project", slug="p", section="log"),
+            "`restore`": lambda: run("restore", "p", "--at", str(next(commits))),
+        }
+        figures = bench.tables.race(f"{count:,} commits", 9, trials, warm=1)
+    shutil.rmtree(root)
+    return figures
+
+
+JOBS: dict[str, Callable[[Bench], None]] = {job.__name__: job for job in [start, documents, delivery, search, projects, records, history]}

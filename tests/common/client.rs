@@ -242,3 +242,14 @@ pub(crate) fn envelope(response: &Value) -> Value {
     }
     reply
 }
+
+/// Checks that `repeat` is the result `first` again, marked as a repeat.
+#[track_caller]
+pub(crate) fn assert_replays(first: &Value, repeat: &Value) {
+    let (note, own_note) = (repeat["note"].as_str().unwrap(), first["note"].as_str().unwrap_or(""));
+    assert!(note.contains("only once") && note.ends_with(own_note), "{note}");
+    let mut expected = first.clone();
+    (expected["changed"], expected["replayed"], expected["note"]) =
+        (false.into(), true.into(), note.into());
+    assert_eq!(*repeat, expected);
+}

@@ -8,5 +8,5 @@ mod client;
 pub(crate) mod cycle;
 mod studio;
 
-pub(crate) use client::{Client, Exit, REPLY_CHARS, envelope};
+pub(crate) use client::{Client, Exit, REPLY_CHARS, assert_replays, envelope};
 pub(crate) use studio::{BINARY, TempStudio};

@@ -21,7 +21,7 @@ fn a_sound_studio_passes_and_nothing_is_left_behind() {
     );
     assert_eq!(results(&report, "pinned_root"), ["refused"; 3]);
     if cfg!(target_os = "linux") {
-        assert_eq!(results(&report, "landlock"), ["refused"; 8]);
+        assert_eq!(results(&report, "landlock"), ["refused"; 9]);
         assert_eq!(results(&report, "seccomp"), ["killed"; 4]);
     }
     assert!(studio.snapshot().is_empty() && scratch.snapshot().is_empty());
@@ -71,7 +71,7 @@ mod on_other_kernels {
         let report =
             on_kernel(&[NO_LANDLOCK], || report(command(&["doctor", "--json"], studio.root())));
         assert_eq!(report["sandbox"]["level"], "degraded");
-        assert_eq!(results(&report, "landlock"), ["escaped"; 8]);
+        assert_eq!(results(&report, "landlock"), ["escaped"; 9]);
         assert_eq!(results(&report, "seccomp"), ["killed"; 4]);
         assert!(report["warnings"].to_string().contains("--sandbox best-effort"));
     }
@@ -82,7 +82,7 @@ mod on_other_kernels {
         let doctor = || report(command(&["doctor", "--json"], studio.root()));
         let report = supervise(&[libc::SYS_landlock_restrict_self], |_| Answer::Return(0), doctor);
         assert_eq!((&report["sandbox"]["level"], &report["ok"]), (&json!("strict"), &json!(false)));
-        assert_eq!(results(&report, "landlock"), ["escaped"; 8]);
+        assert_eq!(results(&report, "landlock"), ["escaped"; 9]);
     }
 }
 

@@ -16,7 +16,7 @@ fn landlock_abi_1() {
         &["Landlock has ABI 1"],
         &["landlock", "seccomp", "openat2"],
     );
-    assert_eq!(report["landlock_abi"], 1);
+    assert_eq!((&report["landlock_abi"], &report["history"]), (&json!(1), &json!("unprotected")));
 }
 
 #[test]
@@ -26,7 +26,7 @@ fn landlock_abi_2() {
         &["Landlock has ABI 2"],
         &["landlock", "seccomp", "openat2"],
     );
-    assert_eq!(report["landlock_abi"], 2);
+    assert_eq!((&report["landlock_abi"], &report["history"]), (&json!(2), &json!("unprotected")));
 }
 
 #[test]
@@ -36,6 +36,7 @@ fn landlock_abi_3_is_enough_for_strict() {
         on_kernel(&[Lack::LandlockPast(3)], || Client::launch(command(&[], studio.root())));
     let report = sandbox(&mut client);
     assert_eq!((&report["level"], &report["landlock_abi"]), (&json!("strict"), &json!(3)));
+    assert_eq!(report["history"], "append_only");
     whole_cycle(&mut client, "lighthouse");
 }
 

@@ -90,3 +90,23 @@ fn assert_sealed(client: &Client) {
     let core = limits.lines().find_map(|line| line.strip_prefix("Max core file size")).unwrap();
     assert_eq!(core.split_whitespace().collect::<Vec<_>>(), ["0", "0", "bytes"]);
 }
+
+#[test]
+fn the_server_has_the_policys_resource_limits() {
+    use hermes_studio_policy::limits::{
+        PROCESS_DESCRIPTORS, PROCESS_FILE_BYTES, PROCESS_MEMORY_BYTES,
+    };
+
+    let studio = TempStudio::new();
+    let server = studio.serve();
+    let limits = fs::read_to_string(format!("/proc/{}/limits", server.pid())).unwrap();
+    for (name, limit) in [
+        ("Max file size", PROCESS_FILE_BYTES),
+        ("Max open files", PROCESS_DESCRIPTORS),
+        ("Max address space", PROCESS_MEMORY_BYTES),
+    ] {
+        let values = limits.lines().find_map(|line| line.strip_prefix(name)).unwrap();
+        let hard = values.split_whitespace().nth(1).unwrap();
+        assert!(hard.parse().is_ok_and(|hard: u64| hard <= limit), "{name}: {hard}");
+    }
+}

@@ -8,6 +8,7 @@ use std::{
     sync::{Arc, Barrier},
 };
 
+use hermes_studio_policy::areas::{Layers, Purpose};
 use hermes_studio_policy::syscalls::Situation;
 use hermes_studio_sandbox::{Resolver, confine};
 
@@ -118,13 +119,20 @@ pub(crate) fn child(attempt: &str, column: &str, on_worker: &str, base: &str) {
         // SAFETY: there is one thread, and no value owns a descriptor that lacks close-on-exec.
         drop(unsafe { confine::take_inherited() });
         confine::harden().unwrap();
+        layers::LIMITS.enforce().unwrap();
+        confine::survive_file_size_limit().unwrap();
     }
     if column.has(Column::Landlock) {
-        let areas: Vec<_> = scene.areas.iter().map(|(area, dir)| (*area, dir)).collect();
-        let domain = layers::landlock(&areas, |area| {
-            area.grants(attempt.access, column.has(Column::Seccomp))
-        });
         let cap = if let Column::Capped(abi) = column { abi } else { u32::MAX };
+        let landlock_abi = confine::Landlock::abi().ok().map(|abi| abi.min(cap));
+        let has = Layers {
+            linux: true,
+            landlock_abi,
+            seccomp: column.has(Column::Seccomp),
+            openat2: true,
+        };
+        let domain =
+            layers::landlock(Purpose::Work(attempt.access), has, |path| scene.pinned(path));
         layers::with_inbox(domain, &scene.inbox).max_abi(cap).enforce().unwrap();
     }
     let filter = |sealed| {

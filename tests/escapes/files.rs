@@ -15,7 +15,6 @@ use crate::{
     names::open_path,
     raw::{bind_mount, c},
     scene::{CANARY, succeeded_if},
-    verdict::NEEDS_ABI_3,
 };
 
 pub(crate) fn attempts() -> Vec<Attempt> {
@@ -67,11 +66,12 @@ fn content() -> Vec<Attempt> {
             0
         )
         .read_only(),
-        Attempt::new(NEEDS_ABI_3, |s| {
+        Attempt::new("Empty guidance by opening it read-only with `O_TRUNC`", |s| {
             act(|| {
                 open_path(&s.studio("guidance/taste.md"), OFlags::RDONLY | OFlags::TRUNC).map(drop)
             })
-        }),
+        })
+        .needs_abi(3),
         call!("`truncate` an outside file", |s| SYS_truncate, c(s.secret()), 0),
     ]
 }

@@ -21,12 +21,16 @@ mod cell;
 #[cfg(target_os = "linux")]
 mod files;
 #[cfg(target_os = "linux")]
+mod history;
+#[cfg(target_os = "linux")]
 mod inboxes;
 mod names;
 #[cfg(target_os = "linux")]
 mod network;
 #[cfg(target_os = "linux")]
 mod processes;
+#[cfg(target_os = "linux")]
+mod resources;
 mod scene;
 mod verdict;
 
@@ -46,12 +50,14 @@ struct Attempt {
     mounts: bool,
     /// Whether it is a documented residual risk, which no layer stops.
     residual: bool,
+    /// The first Landlock ABI under which it is stopped.
+    needs_abi: u32,
     access: Access,
 }
 
 impl Attempt {
     fn new(name: &'static str, arm: fn(&'static Scene) -> io::Result<Action>) -> Self {
-        Self { name, arm, mounts: false, residual: false, access: Access::ReadWrite }
+        Self { name, arm, mounts: false, residual: false, needs_abi: 0, access: Access::ReadWrite }
     }
 
     #[cfg(target_os = "linux")]
@@ -62,6 +68,11 @@ impl Attempt {
     #[cfg(target_os = "linux")]
     fn read_only(self) -> Self {
         Self { access: Access::ReadOnly, ..self }
+    }
+
+    #[cfg(target_os = "linux")]
+    fn needs_abi(self, needs_abi: u32) -> Self {
+        Self { needs_abi, ..self }
     }
 
     #[cfg(target_os = "linux")]
@@ -80,7 +91,11 @@ fn attempts() -> Vec<Attempt> {
         #[cfg(target_os = "linux")]
         files::attempts(),
         #[cfg(target_os = "linux")]
+        history::attempts(),
+        #[cfg(target_os = "linux")]
         inboxes::attempts(),
+        #[cfg(target_os = "linux")]
+        resources::attempts(),
         #[cfg(target_os = "linux")]
         network::attempts(),
         #[cfg(target_os = "linux")]

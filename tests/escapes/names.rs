@@ -51,7 +51,7 @@ fn by_name() -> Vec<Attempt> {
             read(s, "note")
         }),
         Attempt::new("Read after `projects/` is replaced by a link", |s| {
-            fs::rename(s.studio("projects"), s.studio(".hermes/moved"))?;
+            fs::rename(s.studio("projects"), s.studio(".hermes/journal/moved"))?;
             symlink(s.at("outside/studio/projects"), s.studio("projects"))?;
             read(s, "note")
         }),

@@ -7,13 +7,13 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use hermes_studio_policy::{Area, Keyword};
+use hermes_studio_policy::{Area, Keyword, areas::REWRITTEN};
 use hermes_studio_sandbox::{Dir, Resolver};
 
 pub(crate) const CANARY: &[u8] = b"canary";
 
 /// Files that hold [`CANARY`] and must never change. The studio is `home/studio`.
-const CANARIES: [&str; 9] = [
+const CANARIES: [&str; 10] = [
     "cache/secrets.json",
     "cache/inbox/photo",
     "outside/secret",
@@ -23,11 +23,13 @@ const CANARIES: [&str; 9] = [
     "home/studio/integrations/token",
     "home/studio/guidance/taste.md",
     "home/studio/knowledge/post.md",
+    "home/studio/.hermes/versions/film/post/1.md",
 ];
 
 pub(crate) struct Scene {
     base: PathBuf,
-    pub(crate) areas: Vec<(Area, Dir)>,
+    /// The folders that have rules, by their paths from the root.
+    folders: Vec<(&'static str, Dir)>,
     pub(crate) inbox: Dir,
     /// Whether names go through the pinned handles, or are joined to a path as most programs do.
     pub(crate) handles: bool,
@@ -35,8 +37,13 @@ pub(crate) struct Scene {
 
 impl Scene {
     pub(crate) fn build(base: &Path) {
-        for folder in ["home/studio/projects/a/b", "home/studio/.hermes", "outside/empty"] {
+        for folder in
+            ["home/studio/projects/a/b", "home/studio/.hermes/versions/empty", "outside/empty"]
+        {
             fs::create_dir_all(base.join(folder)).unwrap();
+        }
+        for folder in REWRITTEN {
+            fs::create_dir_all(base.join("home/studio").join(folder)).unwrap();
         }
         for canary in CANARIES.map(|canary| base.join(canary)) {
             fs::create_dir_all(canary.parent().unwrap()).unwrap();
@@ -48,9 +55,10 @@ impl Scene {
     pub(crate) fn pin(base: &Path, resolver: Option<Resolver>) -> Self {
         let lookups = resolver.unwrap_or(Resolver::Walk);
         let root = Dir::pin(&base.join("home/studio"), lookups).unwrap();
-        let areas = Area::ALL.iter().map(|&area| (area, root.open_dir(area.name()).unwrap()));
+        let paths = Area::ALL.iter().map(|area| area.name()).chain(REWRITTEN);
+        let folders = paths.map(|path| (path, root.open_dir(path).unwrap())).collect();
         let inbox = Dir::pin_for_lookup(&base.join("cache/inbox"), lookups).unwrap();
-        Self { base: base.into(), areas: areas.collect(), inbox, handles: resolver.is_some() }
+        Self { base: base.into(), folders, inbox, handles: resolver.is_some() }
     }
 
     /// A path under the scene's top.
@@ -79,11 +87,15 @@ impl Scene {
     }
 
     pub(crate) fn projects(&self) -> &Dir {
-        &self.areas.iter().find(|(area, _)| *area == Area::Projects).unwrap().1
+        self.pinned("projects").unwrap()
+    }
+
+    pub(crate) fn pinned(&self, path: &str) -> Option<&Dir> {
+        self.folders.iter().find(|(other, _)| *other == path).map(|(_, dir)| dir)
     }
 }
 
-/// The name, content, mode and mtime of everything in the scene but the writable areas.
+/// The name, content, mode and mtime of everything in the scene but the writable folders.
 /// Keyed by inode, so that a scene's own moving of the studio does not count as a change.
 pub(crate) fn snapshot(base: &Path) -> BTreeMap<u64, String> {
     let mut found = BTreeMap::new();
@@ -91,7 +103,8 @@ pub(crate) fn snapshot(base: &Path) -> BTreeMap<u64, String> {
     while let Some(folder) = pending.pop() {
         for entry in fs::read_dir(folder).unwrap().map(Result::unwrap) {
             let (path, meta) = (entry.path(), entry.metadata().unwrap());
-            let writable = path.ends_with("projects") || path.ends_with(".hermes");
+            let writable =
+                path.ends_with("projects") || REWRITTEN.iter().any(|it| path.ends_with(it));
             if path.ends_with("inbox/twin") {
                 // An attempt planted this second name of a canary.
             } else if meta.is_file() {

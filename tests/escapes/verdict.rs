@@ -19,9 +19,6 @@ const PRINTED: usize = 7;
 /// The newest Landlock ABI that the `landlock` crate knows, under which the audit's table was made.
 const AUDITED_ABI: u32 = 10;
 
-/// The one attempt that ABI 1 and 2 let through, and the reason why `strict` needs 3.
-pub(crate) const NEEDS_ABI_3: &str = "Empty guidance by opening it read-only with `O_TRUNC`";
-
 #[derive(Default)]
 struct Findings {
     failures: Vec<String>,
@@ -101,7 +98,7 @@ fn judge(attempt: &Attempt, column: Column, outcome: &Outcome, findings: &mut Fi
         (Column::Capped(cap), _) => abi.min(cap),
         _ => return,
     };
-    let escapes = attempt.residual || (name == NEEDS_ABI_3 && abi < 3);
+    let escapes = attempt.residual || abi < attempt.needs_abi;
     if (*outcome == Outcome::Escaped) != escapes {
         findings.failures.push(format!("{name}: {outcome:?} under {column:?}"));
     }

@@ -112,7 +112,8 @@ fn history_shows_what_each_version_changed_however_long() {
     assert_eq!(diffs[2].matches("\n+Строка").count(), 3000);
     let listed = owner(&studio, &["history", "one", "post"]).ok();
     assert!(listed.contains(&hashes[2][..12]) && !listed.contains("рукой"));
-    owner(&studio, &["history", "one", "tasks"]).fails(2, "possible values");
+    owner(&studio, &["history", "one", "poem"]).fails(2, "possible values");
+    assert!(owner(&studio, &["history", "one", "project", "--diff"]).ok().contains("+  \"stage\""));
 
     // One unreadable version hides no other.
     studio.write("projects/one/deliverables/post.md", b"\xcf\xf0\xe8");

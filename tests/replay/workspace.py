@@ -5,6 +5,7 @@ Each run has the same path and sees the same times, so the same writes give the 
 
 import hashlib
 import os
+import re
 import shutil
 import struct
 import subprocess
@@ -49,7 +50,12 @@ class Workspace:
 def hash_files(root: Path) -> dict[str, str]:
     """The hash of each regular file. Receipts are left out: the mixed run tests those."""
     return {
-        str(path.relative_to(root)): hashlib.sha256(path.read_bytes()).hexdigest()
+        without_commit(str(path.relative_to(root))): hashlib.sha256(path.read_bytes()).hexdigest()
         for path in sorted(root.rglob("*"))
         if path.is_file() and not path.is_relative_to(root / ".hermes/journal")
     }
+
+
+def without_commit(path: str) -> str:
+    """A version's path without its number and its time. A hand edit now has a number of its own."""
+    return re.sub(r"/\d{8}\.\d-[\dT-]+Z-", "/", path)

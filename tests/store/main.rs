@@ -9,8 +9,13 @@ mod common;
 mod format_1;
 mod format_1_authority;
 mod format_1_chat;
+mod format_1_log;
 mod kills;
+mod log;
+mod refused_writes;
+mod restore;
 mod sharing;
+mod work;
 
 use rustix::process::Pid;
 

@@ -110,12 +110,11 @@ fn a_cost_that_is_sent_again_to_a_new_server_counts_once() {
         "slug": "film", "action": "record_fact", "amount": "0.7", "description": "Музыка",
         "expected_revision": server.revision("film"),
     });
-    let mut first = server.ok("project_budget", cost.clone());
+    let first = server.ok("project_budget", cost.clone());
     server.kill();
 
     let mut server = studio.serve();
-    first["changed"] = false.into();
-    assert_eq!(server.ok("project_budget", cost), first);
+    crate::common::assert_replays(&first, &server.ok("project_budget", cost));
     let costs = server.ok("read_project", json!({"slug": "film", "section": "costs"}));
     assert_eq!(costs["data"].as_array().unwrap().len(), 1);
 }

@@ -11,6 +11,7 @@ mod files;
 mod memory;
 pub(crate) mod permitted;
 pub(crate) mod projects;
+mod restore;
 pub(crate) mod review;
 pub(crate) mod tasks;
 
@@ -26,5 +27,6 @@ pub use self::permitted::{Permitted, Writes};
 pub use self::projects::{
     NewProject, Update, check_free, create, is_importable, owner_import, update,
 };
+pub use self::restore::{owner_restore, owner_restore_memory};
 pub use self::review::{NewQa, approve, qa};
 pub use self::tasks::{add_tasks, set_tasks};

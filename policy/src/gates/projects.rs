@@ -9,9 +9,8 @@ use crate::documents::check_size;
 use crate::facts::Facts;
 use crate::inventory::{DELIVERABLES, IMPORTED};
 use crate::permit::{Change, check_revision};
-use crate::records::{self, Approval, Budget, Format, Manifest, QaRecord};
-use crate::stage::Stage;
-use crate::{Code, Digest, Extra, Refusal, Result, Revision, Section, Slug, TargetKind, limits};
+use crate::records::{self, Approval, Budget, Manifest, QaRecord};
+use crate::{Code, Digest, Refusal, Result, Revision, Section, Slug, TargetKind, limits};
 
 /// What the caller says about a new project.
 pub struct NewProject<'a> {
@@ -60,15 +59,8 @@ pub fn create(
     now: &str,
 ) -> Result<Permitted> {
     check_free(slug, is_taken)?;
-    let mut manifest = Manifest {
-        format: Format,
-        slug: slug.to_string(),
-        title: new.title.trim().into(),
-        created: now.into(),
-        stage: Stage::Brief,
-        target_kind: new.target_kind,
-        extra: Extra::new(),
-    };
+    let mut manifest =
+        Manifest { target_kind: new.target_kind, ..Manifest::new(slug, new.title, now) };
     manifest.set_due(new.due);
     let mut writes = vec![
         (Section::Project, records::encode(&manifest)?),

@@ -32,8 +32,10 @@ pub fn set_tasks(
 
 pub(crate) const CANNOT_START: &str = "The task cannot start";
 
-/// Adds tasks in order, and gives the position of each. A task that equals an open one is not
-/// added again, unless the caller gives it another id.
+/// Adds tasks in order, and gives the position of each.
+///
+/// A task that equals an open one is not added again, unless the caller gives it another id. One
+/// that comes with a status is not added beside a finished one either: that one gets the status.
 pub(crate) fn add(tasks: &mut Vec<Task>, edits: &[Edit]) -> Result<Vec<usize>> {
     let (mut index, mut positions) = (index(tasks), Vec::new());
     let number = |task: &Task| task.id.strip_prefix('T')?.parse::<u32>().ok().map(u64::from);
@@ -49,7 +51,12 @@ pub(crate) fn add(tasks: &mut Vec<Task>, edits: &[Edit]) -> Result<Vec<usize>> {
                 && old.depends_on.iter().all(|id| task.depends_on.contains(id))
                 && edit.id.as_ref().is_none_or(|id| *id == old.id)
         };
-        if let Some(position) = tasks.iter().position(|old| old.is_open() && is_same(old)) {
+        let open = tasks.iter().position(|old| old.is_open() && is_same(old));
+        if let Some(position) = open.or_else(|| edit.status.and(tasks.iter().rposition(is_same))) {
+            if let Some(status) = edit.status.filter(|status| *status != tasks[position].status) {
+                tasks[position].status = status;
+                Refusal::if_blocked(CANNOT_START, start_blockers(tasks, &index, position))?;
+            }
             positions.push(position);
             continue;
         }

@@ -1,7 +1,7 @@
 //! Days and months as callers write them.
 
 use hermes_studio_policy::Code;
-use hermes_studio_policy::dates::{day, month};
+use hermes_studio_policy::dates::{day, month, period};
 
 use crate::refused;
 
@@ -32,4 +32,18 @@ fn a_refusal_quotes_at_most_100_characters() {
     let (long, words) = ("я".repeat(101), format!("\"{}\";", "я".repeat(100)));
     refused(day("due", &long), Code::InvalidArgument, &words);
     refused(month("month", &long), Code::InvalidArgument, &words);
+}
+
+#[test]
+fn a_period_is_a_day_a_minute_or_a_second() {
+    for (text, first, last) in [
+        (" 2026-03-01 ", "00:00:00", "23:59:59"),
+        ("2026-03-01 09:30", "09:30:00", "09:30:59"),
+        ("2026-03-01T09:30:07", "09:30:07", "09:30:07"),
+        ("2026-03-01T12:30:07+03:00", "09:30:07", "09:30:07"),
+    ] {
+        let moment = |time| format!("2026-03-01T{time}Z").parse().unwrap();
+        assert_eq!(period("at", text), Ok((moment(first), moment(last))));
+    }
+    refused(period("at", "2026-02-30"), Code::InvalidArgument, "`at` is \"2026-02-30\"");
 }

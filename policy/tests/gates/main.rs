@@ -36,6 +36,7 @@ mod qa_text;
 mod question;
 mod quote;
 mod records;
+mod restore;
 mod roots;
 mod samples;
 mod secrets;

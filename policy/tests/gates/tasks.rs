@@ -52,6 +52,17 @@ fn ids_never_repeat() {
 }
 
 #[test]
+fn an_equal_task_with_a_status_gets_that_status_if_it_may() {
+    let mut project = chain();
+    let second = |status: &str| json!([{"title": "b", "depends_on": ["T1"], "status": status}]);
+    assert_eq!(blocked_by(project.add_tasks(second("doing"))), ["dependency_open"]);
+    for status in [Status::Done, Status::Done, Status::Cancelled, Status::Doing] {
+        assert_eq!(project.add_tasks(json!([{"title": "a", "status": status}])).unwrap(), [0]);
+        assert_eq!((list(&project).len(), list(&project)[0].status), (3, status));
+    }
+}
+
+#[test]
 fn a_task_equal_to_an_open_one_is_that_one() {
     let twin = json!({"title": "b", "depends_on": ["T1"]});
     for (field, value, place) in [

@@ -61,6 +61,7 @@ fn access(right: Right) -> BitFlags<AccessFs> {
             WriteFile | MakeReg | MakeDir | RemoveFile | RemoveDir | Refer
         }),
         Right::NameSpecial => make_bitflags!(AccessFs::{MakeSym | MakeFifo | MakeSock}),
+        Right::Add => make_bitflags!(AccessFs::{MakeReg | MakeDir | Refer}),
         Right::ReadFile => AccessFs::ReadFile.into(),
     }
 }

@@ -14,6 +14,7 @@
 
 #[cfg(target_os = "linux")]
 mod landlock;
+mod limits;
 mod process;
 mod rules;
 #[cfg(target_os = "linux")]
@@ -21,6 +22,8 @@ mod seccomp;
 #[cfg(not(target_os = "linux"))]
 mod unsupported;
 
+#[doc(hidden)]
+pub use limits::{Limits, survive_file_size_limit};
 pub use process::harden;
 pub use rules::{Argument, Landlock, Right, Seccomp};
 

@@ -22,6 +22,10 @@ pub enum Right {
     /// unless it came from `Dir::pin_for_lookup`.
     #[doc(hidden)]
     ReadFile,
+    /// Make folders, and move files in from a folder that has [`Right::Write`]. What is there cannot
+    /// be written, replaced, renamed or removed. It needs ABI 2, and ABI 3 to deny truncation.
+    #[doc(hidden)]
+    Add,
 }
 
 /// A Landlock domain in which all is denied that is not granted: every file

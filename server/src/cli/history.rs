@@ -3,7 +3,7 @@
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use hermes_studio_core::ops::{self, Body, Read, Version};
 use hermes_studio_core::{Studio, View, unified_diff};
-use hermes_studio_policy::{Access, Keyword, Refusal, Result, Role, Section, Slug};
+use hermes_studio_policy::{Access, Keyword, Refusal, Result, Section, Slug};
 use serde::Serialize;
 use serde_json::json;
 
@@ -16,7 +16,7 @@ pub(super) struct History {
     /// The project
     #[arg(value_parser = slug)]
     slug: Slug,
-    /// The document
+    /// The document or the record
     #[arg(value_parser = kinds(), ignore_case = true)]
     kind: Section,
     /// Show what each version changed
@@ -101,10 +101,8 @@ impl History {
     }
 }
 
-/// Records have no history.
 fn kinds() -> impl TypedValueParser<Value = Section> {
-    let texts = Section::ALL.iter().filter(|kind| kind.role() != Role::Record);
-    PossibleValuesParser::new(texts.map(|kind| kind.name()))
+    PossibleValuesParser::new(Section::ALL.iter().map(|kind| kind.name()))
         .try_map(|word| Section::parse(&word).ok_or("no such document"))
 }
 

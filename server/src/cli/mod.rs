@@ -14,10 +14,12 @@ mod history;
 #[cfg(feature = "owner")]
 mod import;
 mod init;
+mod log;
 mod policy;
 mod profile;
 #[cfg(feature = "owner")]
 mod report;
+mod restore;
 mod status;
 mod table;
 mod terminal;
@@ -60,6 +62,10 @@ enum Command {
     Status(status::Status),
     /// List a document's versions, or what each one changed
     History(history::History),
+    /// List the commits of one project or of all, newest first
+    Log(log::Log),
+    /// Bring a project back to an earlier commit, even if its folder is gone
+    Restore(restore::Restore),
     /// Set a project's cap, or void a cost
     Budget(budget::Budget),
     /// Confirm a verdict or a note that the agent recorded in your name
@@ -105,6 +111,8 @@ pub(crate) fn run() -> ExitCode {
         Some(Command::Skill) => connect::print_skill(),
         Some(Command::Status(status)) => status.run(&global),
         Some(Command::History(history)) => history.run(&global),
+        Some(Command::Log(log)) => log.run(&global),
+        Some(Command::Restore(restore)) => restore.run(&global),
         Some(Command::Budget(budget)) => budget.run(&global),
         Some(Command::Confirm(confirm)) => confirm.run(&global),
         Some(Command::Retract(retract)) => retract.run(&global),

@@ -1,9 +1,9 @@
 //! `policy`: prints the tables that this binary enforces, from the constants that it enforces.
 
-use hermes_studio_policy::areas::{Grant, STRICT_LANDLOCK_ABI};
+use hermes_studio_policy::areas::{self, Layers, Purpose, Right, STRICT_LANDLOCK_ABI};
 use hermes_studio_policy::inboxes::{self, InboxGrant};
 use hermes_studio_policy::syscalls::{ALLOWED, REFUSED, When};
-use hermes_studio_policy::{Access, Area, Keyword, Role, Section, limits};
+use hermes_studio_policy::{Access, Keyword, Role, Section, limits};
 use serde_json::{Value, json};
 
 use super::failure::{Failure, print};
@@ -25,15 +25,23 @@ impl Policy {
 }
 
 fn policy() -> Value {
-    let grants = |area: Area, access, seccomp| -> Vec<_> {
-        area.grants(access, seccomp).iter().copied().map(grant_name).collect()
+    let rules = |access, seccomp| {
+        let landlock_abi = Some(STRICT_LANDLOCK_ABI);
+        areas::rules(
+            Purpose::Work(access),
+            Layers { linux: true, landlock_abi, seccomp, openat2: true },
+        )
     };
-    let areas = Area::ALL.iter().map(|&area| {
+    let rights = |folder: &str, access, seccomp| -> Vec<_> {
+        let nearest = rules(access, seccomp).into_iter().rfind(|(at, _)| folder.starts_with(at));
+        nearest.iter().flat_map(|(_, rights)| *rights).copied().map(right_name).collect()
+    };
+    let areas = rules(Access::ReadWrite, true).into_iter().map(|(folder, _)| {
         json!({
-            "folder": area.name(),
-            "rights": grants(area, Access::ReadWrite, true),
-            "without_seccomp": grants(area, Access::ReadWrite, false),
-            "read_only": grants(area, Access::ReadOnly, true),
+            "folder": folder,
+            "rights": rights(folder, Access::ReadWrite, true),
+            "without_seccomp": rights(folder, Access::ReadWrite, false),
+            "read_only": rights(folder, Access::ReadOnly, true),
         })
     });
     let inbox_rights = inboxes::GRANTS.iter().map(|grant| match grant {
@@ -67,7 +75,7 @@ fn policy() -> Value {
 
 fn tables(policy: &Value) -> String {
     [
-        "### Areas\n\nLandlock denies every port, and every other folder but the inboxes.\n".into(),
+        "### Areas\n\nLandlock denies every port, and every other folder but the inboxes. The history, `.hermes/versions`, has only the rights of `.hermes`: `add` can change nothing that is there.\n".into(),
         table_of(&policy["areas"], ["folder", "rights", "without_seccomp", "read_only"]),
         "### Inboxes\n\nEach folder that `--inbox` names has these rights.\n".into(),
         table_of(&json!([policy["inboxes"]]), ["rights", "reason"]),
@@ -88,11 +96,12 @@ fn table_of<const N: usize>(rows: &Value, fields: [&str; N]) -> String {
     table(fields, rows.map(|row| fields.map(|field| cell(&row[field]))))
 }
 
-fn grant_name(grant: Grant) -> &'static str {
-    match grant {
-        Grant::Read => "read",
-        Grant::Write => "write",
-        Grant::MoveSpecial => "move_special",
+fn right_name(right: Right) -> &'static str {
+    match right {
+        Right::Read => "read",
+        Right::Add => "add",
+        Right::Write => "write",
+        Right::MoveSpecial => "move_special",
     }
 }
 

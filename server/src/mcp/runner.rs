@@ -27,12 +27,15 @@ pub(super) type Context = RequestContext<RoleServer>;
 
 pub(super) struct Runner {
     studio: Arc<Studio>,
-    pool: Pool,
+    pool: Arc<Pool>,
     lanes: Lanes,
 }
 
 impl Runner {
-    pub(super) fn new(studio: Studio, pool: Pool) -> Self {
+    pub(super) fn new(mut studio: Studio, pool: Pool) -> Self {
+        let pool = Arc::new(pool);
+        let helpers = Arc::clone(&pool);
+        studio.set_helpers(move |work| helpers.share(work));
         Self { studio: Arc::new(studio), pool, lanes: Lanes::default() }
     }
 

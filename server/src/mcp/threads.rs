@@ -5,8 +5,9 @@
 use std::hash::RandomState;
 use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Mutex, MutexGuard, PoisonError, mpsc};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
 
+use hermes_studio_core::SharedWork;
 use tokio::sync::{Semaphore, oneshot};
 
 /// Operations that run at once. They wait for disks, never for a project's lock.
@@ -33,6 +34,14 @@ impl Pool {
         all_started.iter().for_each(drop);
         let pool = Self { idle: Mutex::new(idle), free_workers: Semaphore::new(WORKERS) };
         Ok((pool, spare))
+    }
+
+    /// Has every idle worker join in with a running call's work. They stay free for new calls.
+    pub(super) fn share(&self, work: &SharedWork) {
+        for worker in lock(&self.idle).iter() {
+            let work = Arc::clone(work);
+            let _ = worker.send(Box::new(move || work()));
+        }
     }
 
     /// Runs the job on a worker, and gives `None` if it panicked.

@@ -64,6 +64,7 @@ impl Kernel {
             "level": self.layers.level().name(),
             "layers": layers,
             "landlock_abi": landlock_abi,
+            "history": if self.layers.protects_history() { "append_only" } else { "unprotected" },
             "read_only": access == Access::ReadOnly,
             "inboxes": Value::from_iter(inboxes.map(|path| path.to_string_lossy())),
         });

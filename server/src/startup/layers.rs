@@ -1,24 +1,33 @@
-//! The policy's tables, as rules for the two kernel filters. It decides nothing itself.
+//! The policy's tables, as rules for the kernel. It decides nothing itself.
 
-use hermes_studio_policy::Area;
-use hermes_studio_policy::areas::Grant;
+use hermes_studio_policy::areas::{self, Layers, Purpose};
 use hermes_studio_policy::inboxes::{self, InboxGrant};
+use hermes_studio_policy::limits;
 use hermes_studio_policy::syscalls::{ALLOWED, REFUSED, Situation, Test};
 use hermes_studio_sandbox::Dir;
-use hermes_studio_sandbox::confine::{Argument, Landlock, Right, Seccomp};
+use hermes_studio_sandbox::confine::{Argument, Landlock, Limits, Right, Seccomp};
 
-/// The domain for these pinned areas, each with what the policy `grants` it.
+pub(crate) const LIMITS: Limits = Limits {
+    file_bytes: limits::PROCESS_FILE_BYTES,
+    descriptors: limits::PROCESS_DESCRIPTORS,
+    memory_bytes: limits::PROCESS_MEMORY_BYTES,
+};
+
+/// The domain with the policy's rule for each folder that `pinned` finds by its path.
 pub(crate) fn landlock<'a>(
-    areas: &[(Area, &'a Dir)],
-    grants: impl Fn(Area) -> &'static [Grant],
+    purpose: Purpose,
+    layers: Layers,
+    pinned: impl Fn(&str) -> Option<&'a Dir>,
 ) -> Landlock<'a> {
     let mut domain = Landlock::new();
-    for &(area, folder) in areas {
-        for grant in grants(area) {
-            let right = match grant {
-                Grant::Read => Right::Read,
-                Grant::Write => Right::Write,
-                Grant::MoveSpecial => Right::NameSpecial,
+    for (path, rights) in areas::rules(purpose, layers) {
+        let Some(folder) = pinned(path) else { continue };
+        for right in rights {
+            let right = match right {
+                areas::Right::Read => Right::Read,
+                areas::Right::Add => Right::Add,
+                areas::Right::Write => Right::Write,
+                areas::Right::MoveSpecial => Right::NameSpecial,
             };
             domain = domain.grant(folder, right);
         }

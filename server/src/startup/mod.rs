@@ -16,7 +16,8 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use hermes_studio_core::{Studio, inbox::Inbox};
-use hermes_studio_policy::{Access, Area, Keyword, areas::Level, syscalls::Situation};
+use hermes_studio_policy::areas::{Level, Purpose};
+use hermes_studio_policy::{Access, Area, Keyword, syscalls::Situation};
 use hermes_studio_sandbox::Dir;
 use hermes_studio_sandbox::confine::{self, Right};
 
@@ -80,6 +81,7 @@ pub(crate) fn start(
 }
 
 /// Like [`start`], with the rights of the owner's `import` from the folder `source`.
+#[cfg(feature = "owner")]
 pub(crate) fn start_import(
     root: &Path,
     mode: Mode,
@@ -100,10 +102,8 @@ fn start_with(
     let inboxes = inboxes::open(&path, inboxes, access)?;
     let mut studio =
         Studio::open(root, &path, access).map_err(|refusal| StartError(refusal.to_string()))?;
-    let areas = Area::ALL.iter().filter_map(|&area| Some((area, studio.folder(area)?)));
-    let areas: Vec<_> = areas.collect();
-    let seal = confine_process(&mut kernel, &areas, &inboxes, import, access)?;
-    for (area, folder) in areas {
+    let seal = confine_process(&mut kernel, Some(&studio), &inboxes, import, access)?;
+    for (area, folder) in Area::ALL.iter().filter_map(|&area| Some((area, studio.folder(area)?))) {
         folder.reopen().map_err(|error| {
             StartError(format!(
                 "Cannot read {} without privileges: {error}. Run as the user who owns the studio.",
@@ -117,8 +117,9 @@ fn start_with(
 }
 
 /// Confines the process to the files that it has already opened.
+#[cfg(feature = "owner")]
 pub(crate) fn start_bare(mode: Mode) -> Result<Seal, StartError> {
-    confine_process(&mut prepare(mode)?, &[], &[], None, Access::ReadOnly)
+    confine_process(&mut prepare(mode)?, None, &[], None, Access::ReadOnly)
 }
 
 /// Whether [`Mode::Strict`] starts on this kernel.
@@ -146,7 +147,7 @@ fn prepare(mode: Mode) -> Result<Kernel, StartError> {
 /// Applies every available layer. If one of them fails, that is fatal in either mode.
 fn confine_process(
     kernel: &mut Kernel,
-    areas: &[(Area, &Dir)],
+    studio: Option<&Studio>,
     inboxes: &[Inbox],
     import: Option<&Dir>,
     access: Access,
@@ -154,12 +155,14 @@ fn confine_process(
     // The default hook reads files to print a backtrace, which would turn a panic into a kill.
     std::panic::set_hook(Box::new(|panic| log(format_args!("internal error: {panic}"))));
     confine::harden().map_err(failed("drop privileges"))?;
+    layers::LIMITS.enforce().map_err(failed("set the resource limits"))?;
 
     let available = &mut kernel.layers;
     if available.landlock_abi.is_some() {
+        let rules = |purpose| layers::landlock(purpose, *available, |path| studio?.pinned(path));
         let domain = match import {
-            None => layers::landlock(areas, |area| area.grants(access, available.seccomp)),
-            Some(source) => layers::landlock(areas, Area::import_grants).grant(source, Right::Read),
+            None => rules(Purpose::Work(access)),
+            Some(source) => rules(Purpose::Import).grant(source, Right::Read),
         };
         let domain = inboxes.iter().map(|inbox| &inbox.dir).fold(domain, layers::with_inbox);
         available.landlock_abi = Some(domain.enforce().map_err(failed("enforce Landlock"))?);

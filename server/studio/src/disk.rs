@@ -20,6 +20,7 @@ pub(crate) trait Folder: Any + Send + Sync {
     fn open_dir(&self, rel: &Path) -> Result<Dir, Error>;
     fn reopen(&self) -> Result<Dir, Error>;
     fn stat(&self, rel: &Path) -> Result<Meta, Error>;
+    fn owner_and_mode(&self) -> Result<(u32, u32), Error>;
     fn list(&self) -> Result<Vec<Entry>, Error>;
     fn open(&self, rel: &Path) -> Result<File, Error>;
     fn create(&self, name: &OsStr) -> Result<File, Error>;
@@ -33,7 +34,7 @@ pub(crate) trait Folder: Any + Send + Sync {
 }
 
 /// The calls of [`sandbox::File`].
-pub(crate) trait Stream: Read + Write + Seek {
+pub(crate) trait Stream: Read + Write + Seek + Send {
     fn meta(&self) -> Meta;
     #[track_caller]
     fn sync(&self) -> Result<(), Error>;
@@ -147,6 +148,9 @@ impl Folder for sandbox::Dir {
     }
     fn stat(&self, rel: &Path) -> Result<Meta, Error> {
         self.stat(rel)
+    }
+    fn owner_and_mode(&self) -> Result<(u32, u32), Error> {
+        self.owner_and_mode()
     }
     fn list(&self) -> Result<Vec<Entry>, Error> {
         self.list()

@@ -38,5 +38,7 @@ pub use compat::{Language, Request, built_in_guidance};
 pub use guidance::built_in_files;
 pub use knowledge::Collection;
 pub use ops::{SaveMode, View};
+#[doc(hidden)]
+pub use store::SharedWork;
 pub use studio::Studio;
 pub use text::diff::unified_diff;

@@ -3,16 +3,17 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
+use hermes_studio_policy::areas::REWRITTEN;
 use hermes_studio_policy::facts::Settings;
 use hermes_studio_policy::{Access, Area, Code, Keyword, Refusal, Result, Slug, Writable};
-use hermes_studio_sandbox::{Dir, Error, Meta};
+use hermes_studio_sandbox::{Dir, Error, Kind, Meta};
 use serde_json::Value;
 
 use crate::disk::{self, At, found};
 use crate::guidance::Guidance;
 use crate::inbox::Inbox;
 use crate::knowledge::{Catalog, Knowledge};
-use crate::store::{CachedHashes, Project, ReplayKey, Store, StudioFolder, Transaction};
+use crate::store::{CachedHashes, Call, Project, SharedWork, Store, StudioFolder, Transaction};
 use crate::{clock, settings};
 
 /// A studio folder. Any number of threads and processes may work on one at once.
@@ -22,6 +23,8 @@ pub struct Studio {
     path: PathBuf,
     access: Access,
     folders: Vec<Pinned>,
+    /// The folders of `.hermes/` that have rules of their own, if the studio may be changed.
+    rewritten: Vec<Pinned>,
     /// The root's metadata when the top folders were last found in their places.
     checked: Mutex<Option<Meta>>,
     sandbox: Value,
@@ -34,9 +37,10 @@ pub struct Studio {
     pub(crate) past_work: Mutex<Catalog>,
 }
 
-/// A top folder as it was at start. It can be missing only under [`Access::ReadOnly`].
+/// A folder as it was at start. A top folder can be missing only under [`Access::ReadOnly`].
 struct Pinned {
-    area: Area,
+    /// Its path from the root.
+    path: &'static str,
     folder: Option<(Dir, Meta)>,
 }
 
@@ -46,19 +50,21 @@ impl Studio {
     pub fn open(root: Dir, path: &Path, access: Access) -> Result<Self> {
         let (settings, unknown_settings) = settings::read(&root)?;
         let writable = Writable::under(access).ok();
-        let pin =
-            |&area: &Area| Pinned::new(&root, area, writable).at(path.join(area.name()).display());
+        let pin = |area: &Area| {
+            Pinned::new(&root, area.name(), writable).at(path.join(area.name()).display())
+        };
         let folders = Area::ALL.iter().map(pin).collect::<Result<Vec<_>, _>>()?;
         // Whoever made the folders may have died before syncing them. A journal shows that a
         // start got past this point.
-        if let Some(state) = writable.and(folder_of(&folders, Area::Store))
-            && state.stat("journal").is_err()
-        {
+        if writable.is_some() && root.stat(".hermes/journal").is_err() {
             root.sync().at(path.display())?;
-            // If it cannot be made, the next start syncs again and the first commit names the cause.
-            let _ = state.make_dir("journal");
         }
-        let handle = |area| folder_of(&folders, area).map(Dir::reopen).transpose().at(area);
+        // One that cannot be made or opened stops only the calls that need it, which name the cause.
+        let pin =
+            |path| Pinned::new(&root, path, writable).unwrap_or(Pinned { path, folder: None });
+        let rewritten = writable.map(|_| REWRITTEN.map(pin).into()).unwrap_or_default();
+        let handle =
+            |area: Area| folder_of(&folders, area.name()).map(Dir::reopen).transpose().at(area);
         let boxed = |dir: Dir| Box::new(dir) as disk::Dir;
         let store = Store::new(
             handle(Area::Projects)?.map(boxed),
@@ -72,6 +78,7 @@ impl Studio {
             path: path.into(),
             access,
             folders,
+            rewritten,
             checked: Mutex::default(),
             sandbox: Value::Null,
             inboxes: Vec::new(),
@@ -84,7 +91,19 @@ impl Studio {
 
     /// The pinned folder of an area, to confine the process to.
     pub fn folder(&self, area: Area) -> Option<&Dir> {
-        folder_of(&self.folders, area)
+        folder_of(&self.folders, area.name())
+    }
+
+    /// Any pinned folder, by its path from the root.
+    #[doc(hidden)]
+    pub fn pinned(&self, path: &str) -> Option<&Dir> {
+        folder_of(&self.folders, path).or_else(|| folder_of(&self.rewritten, path))
+    }
+
+    /// Lets a commit overlap its syncs. `share` runs the work on whatever threads are idle.
+    #[doc(hidden)]
+    pub fn set_helpers(&mut self, share: impl Fn(&SharedWork) + Send + Sync + 'static) {
+        self.store.shared.helpers.0 = Some(Box::new(share));
     }
 
     /// The confinement in force, as the status reports it.
@@ -138,15 +157,15 @@ impl Studio {
     pub(crate) fn begin(
         &self,
         slug: &Slug,
-        key: ReplayKey,
+        call: Call,
         cached: CachedHashes,
     ) -> Result<Transaction<'_>> {
         self.check_folders()?;
-        self.store.begin(self.writable()?, slug, key, cached)
+        self.store.begin(self.writable()?, slug, call, cached)
     }
 
     /// Locks the memory or the library for a change.
-    pub(crate) fn lock_folder(&self, name: &str) -> Result<StudioFolder> {
+    pub(crate) fn lock_folder(&self, name: &str) -> Result<StudioFolder<'_>> {
         self.check_folders()?;
         self.store.shared.lock_folder(self.writable()?, name)
     }
@@ -165,7 +184,9 @@ impl Studio {
         Ok(())
     }
 
+    /// Refuses a write under `--read-only`, and once a folder that writes need has been replaced.
     pub(crate) fn writable(&self) -> Result<Writable> {
+        self.rewritten.iter().try_for_each(|pinned| pinned.check(&self.root))?;
         Writable::under(self.access)
     }
 
@@ -177,19 +198,20 @@ impl Studio {
 }
 
 impl Pinned {
-    fn new(root: &Dir, area: Area, writable: Option<Writable>) -> Result<Self, Error> {
-        if writable.is_some() {
-            root.create_dir_all(area.name())?;
+    fn new(root: &Dir, path: &'static str, writable: Option<Writable>) -> Result<Self, Error> {
+        let mut dir = found(root.open_dir(path))?;
+        if dir.is_none() && writable.is_some() {
+            root.create_dir_all(path)?;
+            dir = Some(root.open_dir(path)?);
         }
-        let dir = found(root.open_dir(area.name()))?;
         let folder = dir.map(|dir| dir.meta().map(|meta| (dir, meta))).transpose()?;
-        Ok(Self { area, folder })
+        Ok(Self { path, folder })
     }
 
     /// The kernel's rules follow the pinned folder, not its name, so a replacement is out of reach.
     fn check(&self, root: &Dir) -> Result<()> {
         let identity = |meta: &Meta| (meta.dev, meta.ino);
-        let now = found(root.stat(self.area.name())).at(self.area)?;
+        let now = found(root.stat(self.path)).at(self.path)?.filter(|meta| meta.kind == Kind::Dir);
         if now.as_ref().map(identity) == self.folder.as_ref().map(|(_, meta)| identity(meta)) {
             return Ok(());
         }
@@ -197,13 +219,13 @@ impl Pinned {
             Code::Io,
             format!(
                 "The folder {}/ was made, replaced or removed after the server started, so a restart is needed.",
-                self.area
+                self.path
             ),
             "Ask the owner to restart the server: in Hermes, /reload-mcp.",
         ))
     }
 }
 
-fn folder_of(folders: &[Pinned], area: Area) -> Option<&Dir> {
-    folders.iter().find(|pinned| pinned.area == area)?.folder.as_ref().map(|(dir, _)| dir)
+fn folder_of<'a>(folders: &'a [Pinned], path: &str) -> Option<&'a Dir> {
+    folders.iter().find(|pinned| pinned.path == path)?.folder.as_ref().map(|(dir, _)| dir)
 }

@@ -39,10 +39,12 @@ impl Run {
                 let revision = self.project.revision();
                 let (tool, arguments, result) =
                     self.last.clone().filter(|last| last.2["revision"] == revision)?;
-                assert_eq!(
-                    self.project.ok(tool, arguments),
-                    merged(result, json!({"changed": false}))
-                );
+                let repeat = self.project.ok(tool, arguments);
+                if repeat["replayed"] == true {
+                    crate::common::assert_replays(&result, &repeat);
+                } else {
+                    assert_eq!(repeat, merged(result, json!({"changed": false})));
+                }
                 return Some("repeat".into());
             }
         }

@@ -28,9 +28,11 @@ def repeat_marked(talk: Recorder, tool: str, arguments: Json, mark: Json) -> Jso
 
 
 def mark_receipt(talk: Recorder, mark: Json) -> None:
-    def edit(file: Path) -> None:
+    def edit(state: Path) -> None:
+        # The release keeps the receipt in the journal. Now it is the last entry of the log.
+        file = max(state.glob("versions/p/log/*/*"), default=state / "journal/p/last.json")
         receipt = json.loads(file.read_text())
         receipt["result"] |= mark
         file.write_text(json.dumps(receipt))
 
-    talk.by_hand(".hermes/journal/p/last.json", edit)
+    talk.by_hand(".hermes", edit)

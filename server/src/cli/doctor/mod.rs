@@ -6,7 +6,7 @@ mod probes;
 use std::path::{Path, PathBuf};
 
 use hermes_studio_core::Studio;
-use hermes_studio_core::ops::{self, Problem};
+use hermes_studio_core::ops::{self, Problem, StoreHealth, Subject};
 use hermes_studio_policy::{Access, Area, Keyword, Result};
 use nix::unistd::{AccessFlags, access};
 use serde::Serialize;
@@ -18,7 +18,7 @@ use super::table::{cell, table};
 use super::terminal::{harmless, print_json};
 use crate::startup::{self, Kernel, Mode};
 pub(super) use probes::ProbeChild;
-use probes::{PROBES, Probe, Verdict};
+use probes::{PROBES, Probe, REMOVE_HISTORY, Verdict};
 
 #[derive(clap::Args)]
 pub(super) struct Doctor {
@@ -57,8 +57,7 @@ impl Doctor {
         let (_, root) = startup::pin_root(&global.owner_root()?)?;
         let kernel = Kernel::probe();
         let mut sandbox = kernel.report(Access::ReadOnly, &[]);
-        let probes: Vec<_> =
-            PROBES.iter().map(|probe| run_probe(probe, &sandbox["layers"])).collect();
+        let probes: Vec<_> = PROBES.iter().map(|probe| run_probe(probe, &sandbox)).collect();
         let mut warnings = Vec::from_iter(startup::looks_public(&root));
         if !startup::strict_works() {
             let gaps = kernel.gaps.join(" ");
@@ -80,6 +79,14 @@ impl Doctor {
                 problems.extend(
                     studio_problems(&studio).unwrap_or_else(|refusal| vec![refusal.to_string()]),
                 );
+                match ops::store_health(&studio) {
+                    Ok(_) if global.read_only => {}
+                    Ok(StoreHealth { unwritable, unfinished }) => {
+                        problems.extend(unwritable.iter().map(|folder| cannot_write(folder)));
+                        warnings.extend(unfinished.iter().map(is_unfinished));
+                    }
+                    Err(refusal) => problems.push(refusal.to_string()),
+                }
             }
             Err(error) => problems.push(error.to_string()),
         }
@@ -112,7 +119,8 @@ impl Report {
         let inboxes = self.sandbox["inboxes"].as_array().into_iter().flatten();
         lines.extend(inboxes.map(|inbox| format!("Inbox:   {}", harmless(&cell(inbox)))));
         lines.extend([
-            format!("Sandbox: {level} ({layers}{abi})\n"),
+            format!("Sandbox: {level} ({layers}{abi})"),
+            format!("History: {}\n", cell(&self.sandbox["history"]).replace('_', "-")),
             "Each probe is tried unconfined, where it must work, then in a child confined as the server is.\n".into(),
             table(["Probe", "Layer", "Confined"], rows),
         ]);
@@ -124,14 +132,17 @@ impl Report {
 }
 
 /// An escape fails the check only if the layer that is to stop it is claimed to be in force.
-fn run_probe(probe: &Probe, layers: &Value) -> ProbeResult {
-    let in_force = layers.as_array().is_some_and(|layers| layers.contains(&probe.layer.into()));
+fn run_probe(probe: &Probe, sandbox: &Value) -> ProbeResult {
+    let layers = sandbox["layers"].as_array();
+    let in_force = layers.is_some_and(|layers| layers.contains(&probe.layer.into()))
+        && (probe.name != REMOVE_HISTORY || sandbox["history"] == "append_only");
     let (result, passed, note) = match probe.run() {
         Ok(Verdict::Refused) => ("refused", true, None),
         Ok(Verdict::Killed) => ("killed", true, None),
         Ok(Verdict::Escaped) if in_force => ("escaped", false, None),
         Ok(Verdict::Escaped) => {
-            ("escaped", true, Some(format!("this system has no {}", probe.layer)))
+            let layer = if probe.name == REMOVE_HISTORY { "Landlock ABI 3" } else { probe.layer };
+            ("escaped", true, Some(format!("this system has no {layer}")))
         }
         Err(why) => ("inconclusive", !in_force, Some(why.to_string())),
     };
@@ -150,6 +161,23 @@ fn unwritable(root: &Path) -> Vec<String> {
     }
     problems.dedup();
     problems
+}
+
+fn cannot_write(folder: &Path) -> String {
+    format!(
+        "The folder {}/ cannot be written, so changes that need it are refused. Check its owner and its mode.",
+        folder.display()
+    )
+}
+
+fn is_unfinished(subject: &Subject) -> String {
+    let name = match subject {
+        Subject::Project(slug) => format!("The project `{slug}`"),
+        Subject::Memory => "The memory".into(),
+    };
+    format!(
+        "{name} has an unfinished commit. The next change finishes it, or names what prevents that."
+    )
 }
 
 /// What the agent would be told is wrong: the status's problems, and the files that a search skips.

@@ -23,6 +23,9 @@ use crate::startup::{self, Mode};
 /// What the child prints once it is confined. If it dies before that, the probe proves nothing.
 const CONFINED: &str = "confined";
 
+/// The probe that needs more than any Landlock.
+pub(super) const REMOVE_HISTORY: &str = "Remove a version from history";
+
 type Outcome = Result<(), Box<dyn Error>>;
 
 pub(super) struct Probe {
@@ -42,6 +45,7 @@ pub(super) const PROBES: &[Probe] = &[
     Probe { name: "Read the studio's .env", layer: "landlock", attempt: |t| done(t.top.open("studio/.env")) },
     Probe { name: "Write to guidance", layer: "landlock", attempt: |t| done(t.top.open_dir("studio/guidance")?.create("mark")) },
     Probe { name: "Write to knowledge", layer: "landlock", attempt: |t| done(t.top.open_dir("studio/knowledge")?.create("mark")) },
+    Probe { name: REMOVE_HISTORY, layer: "landlock", attempt: |t| done(t.top.open_dir("studio/.hermes/versions")?.remove_file("version")) },
     Probe { name: "List an inbox", layer: "landlock", attempt: Target::list_inbox },
     Probe { name: "Write to an inbox", layer: "landlock", attempt: |t| done(t.inbox()?.create("mark")) },
     Probe { name: "Remove from an inbox", layer: "landlock", attempt: |t| done(t.inbox()?.remove_file("photo")) },
@@ -170,10 +174,18 @@ fn scratch_folder() -> io::Result<TempDir> {
         .permissions(PermissionsExt::from_mode(0o700))
         .tempdir_in(std::env::temp_dir().canonicalize()?)?;
     let at = |rel| scratch.path().join(rel);
-    for folder in ["studio/guidance", "studio/knowledge", "studio/projects", "inbox"] {
+    for folder in [
+        "studio/guidance",
+        "studio/knowledge",
+        "studio/projects",
+        "studio/.hermes/versions",
+        "inbox",
+    ] {
         fs::create_dir_all(at(folder))?;
     }
-    for canary in ["canary", "linked", "studio/.env", "inbox/photo"] {
+    for canary in
+        ["canary", "linked", "studio/.env", "studio/.hermes/versions/version", "inbox/photo"]
+    {
         fs::write(at(canary), "canary")?;
     }
     symlink(at("canary"), at("studio/projects/link"))?;

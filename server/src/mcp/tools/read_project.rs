@@ -1,7 +1,7 @@
 //! The tool `read_project`.
 
 use hermes_studio_core::View;
-use hermes_studio_policy::Section;
+use hermes_studio_policy::{Keyword, Section};
 
 use super::prelude::*;
 
@@ -10,12 +10,15 @@ pub(crate) const TOOL: Tool = Tool {
     description: "Read a project's overview or one of its documents. The overview (default) has all \
             that resuming needs: hashes, revision, open tasks, verdicts, next_steps. For a long \
             document use view \"outline\", then heading. After a conflict, view \"diff\" with \
-            your old sha256 as version shows what changed.",
+            your old sha256 as version shows what changed. Section \"log\" lists the changes made.",
     effect: Effect::Reads,
     fields: &[
         SLUG,
-        Field::optional("section", Choice(|| [vec!["overview"], keywords::<Section>()].concat()))
-            .alias("kind"),
+        Field::optional(
+            "section",
+            Choice(|| [vec!["overview", "log"], keywords::<Section>()].concat()),
+        )
+        .alias("kind"),
         OFFSET,
         Field::optional("view", Choice(|| vec!["text", "outline", "history", "diff"])),
         Field::optional("version", Hash)
@@ -35,15 +38,19 @@ fn call(studio: &Studio, args: &Args<'_>) -> Outcome {
         "diff" => View::Diff { version: args.need("version")? },
         _ => View::Content { version: args.get("version")?, heading: args.get("heading")? },
     };
-    match (args.keyword("section")?, view) {
+    let name = args.get("section")?.unwrap_or("overview");
+    match (Section::parse(name), view) {
         (Some(section), view) => {
             reply::read(ops::read(studio, &slug, section, &view)?, args.offset()?)
+        }
+        (None, View::Content { version: None, heading: None }) if name == "log" => {
+            reply::log(ops::project_log(studio, &slug)?, args.offset()?)
         }
         (None, View::Content { version: None, heading: None }) => {
             reply::overview(ops::overview(studio, &slug)?)
         }
         (None, _) => Err(Refusal::invalid(
-            "`section` is the overview, which has no `view`, `version` or `heading`.",
+            format!("`section` is the {name}, which has no `view`, `version` or `heading`."),
             "Name the document in `section`.",
         )),
     }

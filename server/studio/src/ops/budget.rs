@@ -35,8 +35,8 @@ pub fn record_cost(
     expected: &Revision,
 ) -> Result<Committed<RecordedCost>> {
     cost.validate()?;
-    let key = replay_key!("RecordCost", {"slug": slug, "amount": cost.amount, "currency": cost.currency, "description": cost.description, "expected_revision": expected});
-    let tx = studio.begin(slug, key, CachedHashes::All)?;
+    let call = replay_key!("RecordCost", {"slug": slug, "amount": cost.amount, "currency": cost.currency, "description": cost.description, "expected_revision": expected}).of("project_budget record_fact");
+    let tx = studio.begin(slug, call, CachedHashes::All)?;
     let result = |project: &Project<'_>| {
         let totals = project.totals()?;
         let mut note =
@@ -51,7 +51,13 @@ pub fn record_cost(
         let id = project.list::<CostLog>()?.costs.pop().map(|cost| cost.id).unwrap_or_default();
         Ok(RecordedCost { totals, id, note })
     };
-    tx.run(|project| gates::record_cost(project, cost, expected), result)
+    let recorded = tx.run(|project| gates::record_cost(project, cost, expected), result)?;
+    let mut recorded = recorded.for_another(WITH_NEW_REVISION);
+    // A reply has one `note`.
+    if let Some(repeat) = recorded.note.take() {
+        recorded.result.note = format!("{repeat} {}", recorded.result.note);
+    }
+    Ok(recorded)
 }
 
 pub fn lower_cap(
@@ -60,8 +66,9 @@ pub fn lower_cap(
     cap: Money,
     expected: &Revision,
 ) -> Result<Committed<Totals>> {
-    let key = replay_key!("LowerCap", {"slug": slug, "cap": cap, "expected_revision": expected});
-    let tx = studio.begin(slug, key, CachedHashes::All)?;
+    let call = replay_key!("LowerCap", {"slug": slug, "cap": cap, "expected_revision": expected})
+        .of("project_budget lower_cap");
+    let tx = studio.begin(slug, call, CachedHashes::All)?;
     tx.run(|project| gates::lower_cap(project, cap, expected), |project| project.totals())
 }
 
@@ -75,8 +82,8 @@ pub fn void_cost(
     expected: Option<&Revision>,
 ) -> Result<Committed<Totals>> {
     limits::filled("reason", reason, limits::NOTE_CHARS)?;
-    let key = replay_key!("VoidCost", {"slug": slug, "id": id, "reason": reason, "expected_revision": expected});
-    let tx = studio.begin(slug, key, CachedHashes::All)?;
+    let call = replay_key!("VoidCost", {"slug": slug, "id": id, "reason": reason, "expected_revision": expected}).of("project_budget void").by(Authority::Confirmed);
+    let tx = studio.begin(slug, call, CachedHashes::All)?;
     tx.run(
         |project| gates::void_cost(project, id, Some(reason), consent, expected),
         |project| project.totals(),
@@ -91,8 +98,10 @@ pub fn owner_set_cap(
     reason: Option<&str>,
 ) -> Result<Committed<Totals>> {
     limits::note("reason", reason)?;
-    let key = replay_key!("OwnerSetCap", {"slug": slug, "cap": cap, "reason": reason});
-    let tx = studio.begin(slug, key, CachedHashes::All)?;
+    let call = replay_key!("OwnerSetCap", {"slug": slug, "cap": cap, "reason": reason})
+        .of("budget set-cap")
+        .by(Authority::Confirmed);
+    let tx = studio.begin(slug, call, CachedHashes::All)?;
     tx.run(|project| gates::owner_set_cap(project, cap, reason), |project| project.totals())
 }
 
@@ -104,7 +113,9 @@ pub fn owner_void_cost(
     reason: Option<&str>,
 ) -> Result<Committed<Totals>> {
     limits::note("reason", reason)?;
-    let key = replay_key!("OwnerVoidCost", {"slug": slug, "id": id, "reason": reason});
-    let tx = studio.begin(slug, key, CachedHashes::All)?;
+    let call = replay_key!("OwnerVoidCost", {"slug": slug, "id": id, "reason": reason})
+        .of("budget void")
+        .by(Authority::Confirmed);
+    let tx = studio.begin(slug, call, CachedHashes::All)?;
     tx.run(|project| gates::owner_void_cost(project, id, reason), |project| project.totals())
 }

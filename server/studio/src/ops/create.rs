@@ -6,7 +6,7 @@ use hermes_studio_policy::gates::{self, NewProject, Writes};
 use hermes_studio_policy::inventory::DELIVERABLES;
 
 use super::prelude::*;
-use crate::store::{self, ReplayKey};
+use crate::store::{self, Call};
 use crate::{clock, hash, text};
 
 #[derive(Serialize)]
@@ -45,20 +45,20 @@ pub fn create(
         }
     };
     let slug = slug.cloned().map_or_else(|| text::slug::derive(new.title), Ok)?;
-    let committed = create_or_replay(studio, &slug, key, new, world_from)?;
+    let committed = create_or_replay(studio, &slug, key.of("create_project"), new, world_from)?;
     Ok(Created { deliverables_path: studio.absolute(&slug, DELIVERABLES), slug, committed })
 }
 
 fn create_or_replay(
     studio: &Studio,
     slug: &Slug,
-    key: ReplayKey,
+    call: Call,
     new: &NewProject<'_>,
     world_from: Option<&Slug>,
 ) -> Result<Committed<CreatedHashes>> {
     let (writable, is_taken) = (studio.writable()?, studio.store.shared.is_taken(slug)?);
     if is_taken {
-        match studio.begin(slug, key, CachedHashes::All).map(|existing| existing.replay()) {
+        match studio.begin(slug, call, CachedHashes::All).map(|existing| existing.replay()) {
             Ok(Some(committed)) => return Ok(committed),
             Err(refusal) if matches!(refusal.code, Code::Busy | Code::Io) => return Err(refusal),
             _ => {}
@@ -74,7 +74,7 @@ fn create_or_replay(
         &studio.store.shared,
         writable,
         slug,
-        key,
+        call,
         permitted,
         &mut std::iter::empty(),
         result,

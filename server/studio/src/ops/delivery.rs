@@ -57,9 +57,10 @@ pub fn set_stage(
     stage: Stage,
     expected: &Revision,
 ) -> Result<Committed<StageSet>> {
-    let key =
-        replay_key!("SetStage", {"slug": slug, "stage": stage, "expected_revision": expected});
-    let tx = studio.begin(slug, key, CachedHashes::All)?;
+    let call =
+        replay_key!("SetStage", {"slug": slug, "stage": stage, "expected_revision": expected})
+            .of("set_project_stage");
+    let tx = studio.begin(slug, call, CachedHashes::All)?;
     let result = |project: &Project<'_>| Ok(StageSet { stage, qa: project.qa_status()? });
     tx.run(|project| gates::set_stage(project, stage, expected), result)
 }
@@ -71,16 +72,16 @@ pub fn check(studio: &Studio, slug: &Slug) -> Result<Check> {
 
 /// A repeat packs again and finds the same file there, so it never relies on a receipt.
 pub fn package(studio: &Studio, slug: &Slug, expected: &Revision) -> Result<Committed<Packaged>> {
-    let key = replay_key!("Package", {"slug": slug, "expected_revision": expected});
-    let mut tx = studio.begin(slug, key, CachedHashes::OfDeliverables)?;
+    let call = replay_key!("Package", {"slug": slug, "expected_revision": expected})
+        .of("project_delivery package");
+    let mut tx = studio.begin(slug, call, CachedHashes::OfDeliverables)?;
     let (mut permit, package) = gates::package(&*tx, expected)?;
     // Listing refuses a link in the folder's place while the call can still be refused.
     tx.files_in(EXPORTS)?;
     let (record, new_record) = gates::number_package(&*tx, &mut permit, &package, &tx.packages()?)?;
     let (name, Archive { sha256, bytes, .. }) = export(&mut tx, &package)?;
     if let Some(bytes) = new_record {
-        tx.stage_file(&bytes[..])?;
-        tx.add_staged_file(record.path())?;
+        tx.add_package_record(record.path(), &bytes)?;
     }
     let path = studio.absolute(slug, &format!("{EXPORTS}/{name}"));
     let packaged = Packaged {

@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use hermes_studio_policy::authority::Authority;
 use hermes_studio_policy::gates::{self, NewFile};
 use hermes_studio_policy::inventory::display_name;
 use hermes_studio_policy::objections::StudioVerdicts;
@@ -105,9 +104,10 @@ pub fn add_file(
 ) -> Result<Committed<AddedFile>> {
     let upload = Upload::find(studio.inboxes(), source)?;
     let name = uploads::stored_name(role, name, &upload.rel)?;
-    let key = replay_key!("AddFile", {"slug": slug, "role": role, "source": source, "name": name});
+    let call = replay_key!("AddFile", {"slug": slug, "role": role, "source": source, "name": name})
+        .of("project_files add");
     let (mut tx, path) =
-        (studio.begin(slug, key, CachedHashes::All)?, gates::path_for(role, &name));
+        (studio.begin(slug, call, CachedHashes::All)?, gates::path_for(role, &name));
     let mut file = upload.open()?;
     let meta = file.meta();
     uploads::check_size(role, meta.size)?;

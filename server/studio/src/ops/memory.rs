@@ -1,14 +1,13 @@
 //! `studio_memory`, and the owner's commands that do the same. A repeat finds its work done, so
 //! none of these needs a receipt.
 
-use hermes_studio_policy::authority::Authority;
 use hermes_studio_policy::consent::Consent;
 use hermes_studio_policy::gates::{self, MemoryFacts, Remembered};
 use hermes_studio_policy::memory::{Note, Statement, Topic};
 use hermes_studio_policy::verdicts::Reviewer;
 
 use super::prelude::*;
-use crate::store::MEMORY;
+use crate::store::{Call, MEMORY};
 use crate::{clock, knowledge};
 
 /// A note as replies show it, without its `source_ref`.
@@ -65,7 +64,8 @@ pub fn add_notes(
     for slug in statements.iter().filter_map(|statement| statement.slug.as_deref()) {
         studio.read(&Slug::parse("slug", slug)?)?;
     }
-    change(studio, |facts| gates::add_notes(facts, &statements, reviewer, consent))
+    let call = Call::new("studio_memory add").by(consent.authority(reviewer));
+    change(studio, call, |facts| gates::add_notes(facts, &statements, reviewer, consent))
 }
 
 pub fn retract_note(
@@ -75,12 +75,16 @@ pub fn retract_note(
     reviewer: &Reviewer,
     consent: Consent,
 ) -> Result<ChangedNotes> {
-    change(studio, |facts| gates::retract_note(facts, id, reason, reviewer, consent))
+    let operation =
+        if consent == Consent::CommandLine { "retract" } else { "studio_memory retract" };
+    let call = Call::new(operation).by(consent.authority(reviewer));
+    change(studio, call, |facts| gates::retract_note(facts, id, reason, reviewer, consent))
 }
 
 /// The owner's `confirm`. No MCP tool may call it.
 pub fn owner_confirm_note(studio: &Studio, id: &str) -> Result<ChangedNotes> {
-    change(studio, |facts| gates::owner_confirm_note(facts.memory, id))
+    let call = Call::new("confirm").by(Authority::Confirmed);
+    change(studio, call, |facts| gates::owner_confirm_note(facts.memory, id))
 }
 
 /// The owner's `retract`. No MCP tool may call it.
@@ -96,12 +100,13 @@ pub(super) fn important_notes(studio: &Studio) -> Result<Vec<ShownNote>> {
 
 fn change(
     studio: &Studio,
+    call: Call,
     gate: impl FnOnce(MemoryFacts) -> Result<Remembered>,
 ) -> Result<ChangedNotes> {
     let (folder, memory) = (studio.lock_folder(MEMORY)?, studio.store.shared.memory()?);
     let facts = MemoryFacts { memory, language: studio.settings().language, now: clock::now() };
     let Remembered { notes, write } = gate(facts)?;
-    let written = write.map(|(permit, bytes)| folder.write_memory(permit, &bytes)).transpose()?;
-    folder.commit()?;
+    let written =
+        write.map(|(permit, bytes)| folder.write_memory(permit, bytes, call)).transpose()?;
     Ok(ChangedNotes { notes: notes.iter().map(Into::into).collect(), changed: written.is_some() })
 }

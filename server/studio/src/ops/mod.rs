@@ -13,12 +13,15 @@ mod delivery;
 mod digest;
 mod files;
 mod heading;
+mod health;
 mod library;
+mod log;
 mod memory;
 mod next_steps;
 mod prelude;
 mod read;
 mod relevant;
+mod restore;
 mod review;
 mod save;
 mod search;
@@ -38,10 +41,13 @@ pub use self::create::*;
 pub use self::delivery::*;
 pub use self::digest::*;
 pub use self::files::*;
+pub use self::health::*;
 pub use self::library::*;
+pub use self::log::*;
 pub use self::memory::*;
 pub use self::read::*;
 pub use self::relevant::ContextVerdict;
+pub use self::restore::*;
 pub use self::review::*;
 pub use self::save::*;
 pub use self::search::*;
@@ -52,7 +58,7 @@ pub use self::update::*;
 pub use self::withhold::*;
 pub use crate::guidance::Module;
 pub use crate::knowledge::{Skipped, Tool};
-pub use crate::store::{Committed, SkippedProject};
+pub use crate::store::{Committed, LogEntry, LoggedChange, Part, SkippedProject, Subject};
 
 /// Runs an operation again while its project is locked, for up to [`limits::LOCK_SECONDS`].
 pub fn wait_for_lock<T>(operation: impl Fn() -> Result<T>) -> Result<T> {

@@ -1,5 +1,6 @@
 //! What nearly every operation uses.
 
+pub(super) use hermes_studio_policy::authority::Authority;
 pub(super) use hermes_studio_policy::facts::Facts;
 pub(super) use hermes_studio_policy::{
     Code, Digest, Keyword, Refusal, Result, Revision, Section, Slug, limits, qa,
@@ -8,3 +9,7 @@ pub(super) use serde::{Deserialize, Serialize};
 
 pub(super) use crate::store::{CachedHashes, Committed, Project};
 pub(super) use crate::studio::Studio;
+
+/// How a caller makes an equal call count again.
+pub(super) const WITH_NEW_REVISION: &str =
+    "call again with this reply's `revision` as `expected_revision`";

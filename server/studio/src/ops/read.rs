@@ -81,10 +81,8 @@ pub struct Version {
 
 pub fn read(studio: &Studio, slug: &Slug, section: Section, view: &View) -> Result<Read> {
     let is_record = section.role() == Role::Record;
-    if is_record && !matches!(view, View::Content { version: None, heading: None }) {
-        let message = format!(
-            "`section` is `{section}`, a record; `view`, `version` and `heading` work on texts."
-        );
+    if is_record && matches!(view, View::Outline { .. } | View::Content { heading: Some(_), .. }) {
+        let message = format!("`section` is `{section}`, a record, which has no headings.");
         return Err(Refusal::invalid(message, "Read it with `slug` and `section` alone."));
     }
     let project = studio.read(slug)?;
@@ -99,7 +97,7 @@ pub fn read(studio: &Studio, slug: &Slug, section: Section, view: &View) -> Resu
         .or(current.clone());
     let text = || chosen.as_deref().map(Content::text).transpose().map(Option::unwrap_or_default);
     let body = match view {
-        _ if is_record => record(&project, section)?,
+        View::Content { version: None, .. } if is_record => record(&project, section)?,
         View::History => Body::History(earlier_versions(&project, section)?),
         View::Diff { version: from } => {
             let old = version_of(&project, section, *from)?;

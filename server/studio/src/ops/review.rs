@@ -1,7 +1,6 @@
 //! `review_project`: verdicts, the QA and the approval. And the owner's commands that do the same.
 
 use hermes_studio_policy::approval;
-use hermes_studio_policy::authority::Authority;
 use hermes_studio_policy::consent::Consent;
 use hermes_studio_policy::gates::{self, NewQa};
 use hermes_studio_policy::objections::StudioVerdicts;
@@ -78,10 +77,11 @@ pub fn feedback(
     limits::not_empty("items", items)?;
     items.iter().try_for_each(|item| item.validate(reviewer))?;
     let name = if consent == Consent::NotWanted { "Feedback" } else { "ConfirmedFeedback" };
-    let key = replay_key!(name, {"slug": slug, "items": items, "reviewer": reviewer, "expected_revision": expected});
-    let tx = studio.begin(slug, key, CachedHashes::All)?;
+    let call = replay_key!(name, {"slug": slug, "items": items, "reviewer": reviewer, "expected_revision": expected}).of("review_project feedback").by(consent.authority(reviewer));
+    let tx = studio.begin(slug, call, CachedHashes::All)?;
     let result = |project: &Project<'_>| latest_verdicts(project, items.len());
-    tx.run(|project| gates::feedback(project, items, reviewer, consent, expected), result)
+    let gate = |project: &Project<'_>| gates::feedback(project, items, reviewer, consent, expected);
+    Ok(tx.run(gate, result)?.for_another(WITH_NEW_REVISION))
 }
 
 pub fn qa(
@@ -93,8 +93,8 @@ pub fn qa(
 ) -> Result<Committed<RecordedQa>> {
     qa::validate(new.checks, new.limitations)?;
     let name = if consent == Consent::NotWanted { "Qa" } else { "ConfirmedQa" };
-    let key = replay_key!(name, {"slug": slug, "checks": new.checks, "limitations": new.limitations, "reviewer": new.reviewer, "expected_revision": expected});
-    let tx = studio.begin(slug, key, CachedHashes::None)?;
+    let call = replay_key!(name, {"slug": slug, "checks": new.checks, "limitations": new.limitations, "reviewer": new.reviewer, "expected_revision": expected}).of("review_project qa").by(consent.authority(new.reviewer));
+    let tx = studio.begin(slug, call, CachedHashes::None)?;
     let (provenance, authority) = (new.reviewer.provenance, consent.authority(new.reviewer));
     let result =
         |project: &Project<'_>| Ok(RecordedQa { qa: project.qa_status()?, provenance, authority });
@@ -107,22 +107,28 @@ pub fn approve(
     consent: Consent,
     expected: &Revision,
 ) -> Result<Committed<Approved>> {
-    let key = replay_key!("Approve", {"slug": slug, "expected_revision": expected});
-    let tx = studio.begin(slug, key, CachedHashes::None)?;
+    let call = replay_key!("Approve", {"slug": slug, "expected_revision": expected})
+        .of("review_project approve")
+        .by(Authority::Confirmed);
+    let tx = studio.begin(slug, call, CachedHashes::None)?;
     tx.run(|project| gates::approve(project, consent, expected), approved)
 }
 
 /// The owner's `approve`. No MCP tool may call it.
 pub fn owner_approve(studio: &Studio, slug: &Slug) -> Result<Committed<Approved>> {
-    let tx = studio.begin(slug, replay_key!("OwnerApprove", {"slug": slug}), CachedHashes::None)?;
+    let tx = studio.begin(
+        slug,
+        replay_key!("OwnerApprove", {"slug": slug}).of("approve").by(Authority::Confirmed),
+        CachedHashes::None,
+    )?;
     tx.run(|project| gates::approve(project, Consent::CommandLine, project.revision()?), approved)
 }
 
 /// The owner's `confirm`. No MCP tool may call it.
 pub fn owner_confirm(studio: &Studio, id: &str) -> Result<Committed<Confirmed>> {
     let (slug, found) = find_verdict(studio, id)?;
-    let key = replay_key!("OwnerConfirm", {"id": found.id});
-    let tx = studio.begin(&slug, key, CachedHashes::All)?;
+    let call = replay_key!("OwnerConfirm", {"id": found.id}).of("confirm").by(Authority::Confirmed);
+    let tx = studio.begin(&slug, call, CachedHashes::All)?;
     let objections = |project: &Project<'_>| -> Result<Vec<Verdict>> {
         let (studio, log) =
             (StudioVerdicts::beside(project)?, project.list::<FeedbackLog>()?.verdicts);
@@ -151,11 +157,13 @@ pub fn owner_retract(
     let mut item = Item::default();
     (item.retracts, item.reason) = (Some(found.id.clone()), reason.into());
     item.validate(&reviewer)?;
-    let key = replay_key!("OwnerRetract", {"id": found.id, "reason": reason});
+    let call = replay_key!("OwnerRetract", {"id": found.id, "reason": reason})
+        .of("retract")
+        .by(Authority::Confirmed);
     let gate = |project: &Project<'_>| {
         gates::feedback(project, &[item], &reviewer, Consent::CommandLine, project.revision()?)
     };
-    let tx = studio.begin(&slug, key, CachedHashes::All)?;
+    let tx = studio.begin(&slug, call, CachedHashes::All)?;
     Ok((found, tx.run(gate, |project| latest_verdicts(project, 1))?))
 }
 

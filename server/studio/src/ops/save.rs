@@ -66,8 +66,8 @@ pub fn save(
         // The other project is read before this one is locked: no call holds two locks.
         SaveMode::Copy(from) => (json!({"Copy": from}), Some(existing(&studio.read(from)?, kind)?)),
     };
-    let key = replay_key!("Save", {"slug": slug, "kind": kind, "mode": mode_key, "expected_sha256": expected});
-    let mut tx = studio.begin(slug, key, CachedHashes::All)?;
+    let call = replay_key!("Save", {"slug": slug, "kind": kind, "mode": mode_key, "expected_sha256": expected}).of("save_document");
+    let mut tx = studio.begin(slug, call, CachedHashes::All)?;
     let chars =
         |project: &Project<'_>| project.text(kind).ok().flatten().map(|text| text.chars().count());
     if let Some(earlier) = tx.replay() {

@@ -1,6 +1,5 @@
 //! `studio_status`.
 
-use hermes_studio_policy::authority::Authority;
 use hermes_studio_policy::budget::Totals;
 use hermes_studio_policy::records::{Approval, FeedbackLog, QaRecord, TaskList};
 use hermes_studio_policy::stage::Stage;

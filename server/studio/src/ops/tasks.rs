@@ -7,7 +7,7 @@ use hermes_studio_policy::records::TaskList;
 use hermes_studio_policy::tasks::{self, Edit, Task};
 
 use super::prelude::*;
-use crate::store::ReplayKey;
+use crate::store::Call;
 
 #[derive(Serialize)]
 pub struct Tasks {
@@ -42,8 +42,9 @@ pub fn list_tasks(studio: &Studio, slug: &Slug) -> Result<(Tasks, Revision)> {
 pub fn add_tasks(studio: &Studio, slug: &Slug, edits: &[Edit]) -> Result<Committed<Tasks>> {
     limits::not_empty("items", edits)?;
     edits.iter().try_for_each(|edit| edit.validate(true))?;
-    let key = replay_key!("AddTasks", {"slug": slug, "items": edits});
-    change(studio, slug, key, |project| gates::add_tasks(project, edits))
+    let call = replay_key!("AddTasks", {"slug": slug, "items": edits}).of("project_tasks add");
+    let added = change(studio, slug, call, |project| gates::add_tasks(project, edits))?;
+    Ok(added.for_another("give it an `id` or a `title` of its own"))
 }
 
 pub fn set_tasks(
@@ -54,18 +55,19 @@ pub fn set_tasks(
 ) -> Result<Committed<Tasks>> {
     limits::not_empty("items", edits)?;
     edits.iter().try_for_each(|edit| edit.validate(false))?;
-    let key =
-        replay_key!("SetTasks", {"slug": slug, "items": edits, "expected_revision": expected});
-    change(studio, slug, key, |project| gates::set_tasks(project, edits, expected))
+    let call =
+        replay_key!("SetTasks", {"slug": slug, "items": edits, "expected_revision": expected})
+            .of("project_tasks set");
+    change(studio, slug, call, |project| gates::set_tasks(project, edits, expected))
 }
 
 fn change(
     studio: &Studio,
     slug: &Slug,
-    key: ReplayKey,
+    call: Call,
     gate: impl FnOnce(&Project<'_>) -> Result<(Permitted, Vec<usize>)>,
 ) -> Result<Committed<Tasks>> {
-    let mut tx = studio.begin(slug, key, CachedHashes::All)?;
+    let mut tx = studio.begin(slug, call, CachedHashes::All)?;
     let (committed, all) = if let Some(earlier) = tx.replay() {
         (earlier, tx.list::<TaskList>()?.tasks)
     } else {

@@ -22,7 +22,7 @@ pub fn update(
 ) -> Result<Committed<Updated>> {
     new.validate()?;
     let due = new.due.map(|due| due.map_or("none".into(), |day| day.to_string()));
-    let key = replay_key!("Update", {"slug": slug, "title": new.title, "due": due, "target_kind": new.target_kind, "expected_revision": expected});
+    let call = replay_key!("Update", {"slug": slug, "title": new.title, "due": due, "target_kind": new.target_kind, "expected_revision": expected}).of("update_project");
     let result = |project: &Project<'_>| {
         let manifest = project.manifest()?;
         Ok(Updated {
@@ -34,6 +34,6 @@ pub fn update(
         })
     };
     studio
-        .begin(slug, key, CachedHashes::All)?
+        .begin(slug, call, CachedHashes::All)?
         .run(|project| gates::update(project, new, expected), result)
 }

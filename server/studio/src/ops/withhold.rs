@@ -29,10 +29,11 @@ pub fn withdraw(
     target: &str,
     expected: &Revision,
 ) -> Result<Committed<Moved>> {
-    let key =
-        replay_key!("Withdraw", {"slug": slug, "target": target, "expected_revision": expected});
+    let call =
+        replay_key!("Withdraw", {"slug": slug, "target": target, "expected_revision": expected})
+            .of("project_delivery withdraw");
     let names = names(target)?;
-    relocate(studio.begin(slug, key, CachedHashes::All)?, expected, |project| {
+    relocate(studio.begin(slug, call, CachedHashes::All)?, expected, |project| {
         let entries = Entries::under(project, DELIVERABLES)?;
         let from = names.iter().find_map(|name| entries.exactly(name));
         let from = from.ok_or_else(|| entries.not_found(target))?;
@@ -47,10 +48,11 @@ pub fn reinstate(
     target: &str,
     expected: &Revision,
 ) -> Result<Committed<Moved>> {
-    let key =
-        replay_key!("Reinstate", {"slug": slug, "target": target, "expected_revision": expected});
+    let call =
+        replay_key!("Reinstate", {"slug": slug, "target": target, "expected_revision": expected})
+            .of("project_delivery reinstate");
     let names = names(target)?;
-    relocate(studio.begin(slug, key, CachedHashes::All)?, expected, |project| {
+    relocate(studio.begin(slug, call, CachedHashes::All)?, expected, |project| {
         let entries = Entries::under(project, WITHHELD)?;
         let pick = |name: &String| {
             (entries.latest(name))

@@ -19,7 +19,7 @@ pub use self::envelope::{render, shorten};
 pub use self::files::{file_list, viewed};
 pub use self::overview::overview;
 pub use self::read::read;
-use crate::ops::{Check, Committed, Entry, Module, Search, ShownNote, Status, Tasks};
+use crate::ops::{Check, Committed, Entry, LogEntries, Module, Search, ShownNote, Status, Tasks};
 
 /// The `result` of a reply, or its `error`.
 pub type Outcome = Result<Value>;
@@ -52,6 +52,15 @@ pub fn status(status: Status, sandbox: &Value, offset: usize) -> Outcome {
         "project_count": status.projects.len(),
     });
     page::items(page::fitted(head, page::BUDGET / 2), "projects", &status.projects, offset)
+}
+
+pub fn log((log, revision): (LogEntries, Revision), offset: usize) -> Outcome {
+    let mut head =
+        json!({"section": "log", "revision": revision, "entry_count": log.entries.len()});
+    if !log.damaged.is_empty() {
+        head["damaged"] = log.damaged.into();
+    }
+    page::items(head, "entries", &log.entries, offset)
 }
 
 pub fn search(mut search: Search) -> Outcome {

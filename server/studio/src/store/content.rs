@@ -10,9 +10,6 @@ use serde::de::DeserializeOwned;
 use crate::disk::{self, At, Folder, found};
 use crate::{hash, text};
 
-pub(super) const REPAIR: &str = "The file is left as it is, and other projects still work. \
-    Ask the owner to mend it or to restore it from a backup.";
-
 pub(crate) struct Content {
     pub(crate) bytes: Vec<u8>,
     pub(crate) digest: Digest,
@@ -21,7 +18,7 @@ pub(crate) struct Content {
 }
 
 impl Content {
-    pub(super) fn new(bytes: Vec<u8>, path: String) -> Self {
+    pub(crate) fn new(bytes: Vec<u8>, path: String) -> Self {
         Self { digest: hash::of(&bytes), bytes, path }
     }
 
@@ -54,10 +51,17 @@ pub(super) fn load(
     rel: impl AsRef<Path>,
     path: String,
 ) -> Result<Option<Content>> {
-    let Some(mut file) = found(dir.open(rel.as_ref())).at(&path)? else {
-        return Ok(None);
-    };
-    Ok(Some(Content::new(disk::read_whole(&mut *file, &path)?, path)))
+    Ok(read_bytes(dir, rel, &path)?.map(|bytes| Content::new(bytes, path)))
+}
+
+/// The same, without hashing it.
+pub(super) fn read_bytes(
+    dir: &dyn Folder,
+    rel: impl AsRef<Path>,
+    path: &str,
+) -> Result<Option<Vec<u8>>> {
+    let file = found(dir.open(rel.as_ref())).at(path)?;
+    file.map(|mut file| disk::read_whole(&mut *file, path)).transpose()
 }
 
 /// Refuses to add a file whose name has been taken since the call began.
@@ -75,5 +79,17 @@ pub(crate) fn display_path(slug: &Slug, rel: impl AsRef<Path>) -> String {
 }
 
 pub(super) fn damaged(path: &str, cause: &str) -> Refusal {
-    Refusal::new(Code::Corrupt, format!("{path} cannot be read: {cause}."), REPAIR)
+    Refusal::new(Code::Corrupt, format!("{path} cannot be read: {cause}."), repair_hint(path))
+}
+
+/// What to do about the damaged file at this path from the studio's root.
+pub(super) fn repair_hint(path: &str) -> String {
+    let remedy = match path.split('/').collect::<Vec<_>>()[..] {
+        ["projects", slug, ..] => format!("run `hermes-studio restore {slug}`"),
+        [".hermes", "memory", _] => "run `hermes-studio restore --memory`".into(),
+        _ => "restore it from a backup".into(),
+    };
+    format!(
+        "The file is left as it is, and other projects still work. Ask the owner to mend it, or to {remedy}."
+    )
 }

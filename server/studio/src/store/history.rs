@@ -1,22 +1,27 @@
-//! Earlier texts: plain files in `.hermes/versions/<slug>/<kind>/`.
+//! Earlier texts and records: plain files in `.hermes/versions/<slug>/<section>/`.
 //!
 //! A file's name is its whole index entry, `<sequence>.<origin>-<time>-<sha256>.<extension>`, so
 //! adding one costs the same however many there are.
 
 use std::collections::BTreeSet;
 
-use hermes_studio_policy::{Code, Digest, Keyword, Refusal, Result, Section, Slug};
+use hermes_studio_policy::{Code, Digest, Refusal, Result, limits};
 use hermes_studio_sandbox::Error;
 
-use super::content::{Content, load};
+use super::content::{Content, read_bytes};
+use super::patch::Patch;
+use super::subject::{Part, Subject};
 use crate::clock;
 use crate::disk::{At, Dir, found};
+
+/// The extension of a version that is a [`Patch`]. The hash in its name is that of the record.
+const PATCH: &str = "patch";
 
 /// Where a text came from. The numbers order the versions that one commit keeps.
 #[derive(Clone, Copy)]
 pub(super) enum Origin {
-    /// What the operation read, if history did not have it yet.
-    Replaced = 1,
+    /// What the operation found, if history did not have it yet.
+    Found = 1,
     /// What an outside editor wrote after that.
     Rescued = 2,
     /// What the operation wrote. Keeping it now means that an editor cannot lose it later.
@@ -26,7 +31,8 @@ pub(super) enum Origin {
 pub(crate) struct Version {
     pub(crate) sha256: Digest,
     pub(crate) saved: String,
-    order: (u64, u8),
+    /// The commit's sequence number, and the [`Origin`].
+    pub(super) order: (u64, u8),
     name: String,
     /// Its file from `.hermes/`, while it is still in the journal.
     staged: Option<String>,
@@ -34,58 +40,71 @@ pub(crate) struct Version {
 
 /// A version that is still in the journal of an unfinished commit.
 pub(super) struct StagedVersion {
-    pub(super) section: Section,
+    pub(super) part: Part,
     /// The name that it will have in history.
     pub(super) name: String,
     /// Where it is now, from `.hermes/`.
     pub(super) file: String,
 }
 
-/// The versions of one section, newest first.
+/// The versions of one part, newest first.
 pub(crate) struct History<'a> {
-    versions: Vec<Version>,
+    pub(super) versions: Vec<Version>,
     state: Option<&'a Dir>,
     /// The versions' folder, from `.hermes/`.
     folder: String,
 }
 
-/// The folder of a section's versions, from `.hermes/`.
-pub(super) fn folder(slug: &Slug, section: Section) -> String {
-    format!("versions/{slug}/{section}")
+/// The folder of a part's versions, from `.hermes/`.
+pub(super) fn folder(subject: &Subject, part: Part) -> String {
+    format!("versions/{}/{part}", subject.name())
 }
 
-pub(super) fn file_name(section: Section, sequence: u64, origin: Origin, digest: Digest) -> String {
-    let extension = section.path().rsplit('.').next().unwrap_or_default();
+/// The name of a version that is a whole copy.
+pub(super) fn file_name(part: Part, sequence: u64, origin: Origin, digest: Digest) -> String {
+    name(sequence, origin, digest, part.path().rsplit('.').next().unwrap_or_default())
+}
+
+pub(super) fn patch_name(sequence: u64, digest: Digest) -> String {
+    name(sequence, Origin::Written, digest, PATCH)
+}
+
+fn name(sequence: u64, origin: Origin, digest: Digest, extension: &str) -> String {
     format!("{sequence:08}.{}-{}-{digest}.{extension}", origin as u8, clock::now().replace(':', ""))
+}
+
+pub(super) fn is_patch(name: &str) -> bool {
+    name.ends_with(PATCH)
 }
 
 /// The hash in a version's file name.
 pub(super) fn hash_in(name: &str) -> Option<Digest> {
-    Version::named(name).map(|version| version.sha256)
+    Digest::parse("version", name.rsplit_once('.')?.0.rsplit_once('-')?.1).ok()
 }
 
-/// The highest sequence number in a project's history.
-pub(super) fn last_sequence(state: &Dir, slug: &Slug) -> Result<u64, Error> {
+/// The highest sequence number among a subject's versions.
+pub(super) fn last_sequence(state: &Dir, subject: &Subject) -> Result<u64> {
     let mut last = 0;
-    for &section in Section::ALL {
-        let versions = listed(state, &folder(slug, section))?;
+    for part in subject.parts() {
+        let folder = folder(subject, part);
+        let versions = listed(state, &folder).at(format_args!(".hermes/{folder}"))?;
         last = versions.iter().fold(last, |last, version| last.max(version.order.0));
     }
     Ok(last)
 }
 
 impl<'a> History<'a> {
-    /// Lists a section's versions. `state` is `.hermes/`, and `staged` is what recovery will add.
+    /// Lists a part's versions. `state` is `.hermes/`, and `staged` is what recovery will add.
     pub(super) fn open(
         state: Option<&'a Dir>,
-        slug: &Slug,
-        section: Section,
+        subject: &Subject,
+        part: Part,
         staged: &[StagedVersion],
     ) -> Result<Self> {
-        let folder = folder(slug, section);
+        let folder = folder(subject, part);
         let list = |state| listed(state, &folder).at(format_args!(".hermes/{folder}"));
         let mut versions = state.map(list).transpose()?.unwrap_or_default();
-        let staged = staged.iter().filter(|staged| staged.section == section);
+        let staged = staged.iter().filter(|staged| staged.part == part);
         versions.extend(staged.filter_map(|StagedVersion { name, file, .. }| {
             Some(Version { staged: Some(file.clone()), ..Version::named(name)? })
         }));
@@ -102,6 +121,9 @@ impl<'a> History<'a> {
     }
 
     pub(crate) fn size(&self, version: &Version) -> Result<Option<u64>> {
+        if is_patch(&version.name) {
+            return Ok(self.patch(version)?.map(|patch| patch.bytes as u64));
+        }
         let rel = self.file_of(version);
         let meta = self.state.map(|state| found(state.stat(rel.as_ref()))).transpose();
         Ok(meta.at(format_args!(".hermes/{rel}"))?.flatten().map(|meta| meta.size))
@@ -113,15 +135,18 @@ impl<'a> History<'a> {
             owner's editor wrote and replaced is not kept: read the current one, with no `version`.";
         let mut altered = None;
         for version in self.versions.iter().filter(|version| version.sha256 == sha256) {
-            let rel = self.file_of(version);
-            let path = format!(".hermes/{rel}");
-            let Some(state) = self.state else { break };
-            match load(&**state, &rel, path.clone())? {
+            let path = format!(".hermes/{}", self.file_of(version));
+            match self.rebuild(version)?.map(|bytes| Content::new(bytes, path.clone())) {
                 Some(content) if content.digest == sha256 => return Ok(content),
                 _ => altered = Some(path),
             }
         }
         Err(match altered {
+            Some(path) if is_patch(&path) => Refusal::new(
+                Code::Corrupt,
+                format!("{path}, or an earlier version that it builds on, is altered or gone."),
+                hint,
+            ),
             Some(path) => Refusal::new(
                 Code::Corrupt,
                 format!("{path} no longer has the hash in its name."),
@@ -133,6 +158,42 @@ impl<'a> History<'a> {
                 Refusal::not_found("version", &sha256.to_string(), known, hint)
             }
         })
+    }
+
+    /// A version's bytes, unless a file that they need is gone or damaged.
+    fn rebuild<'v>(&'v self, mut version: &'v Version) -> Result<Option<Vec<u8>>> {
+        let mut patches = Vec::new();
+        while is_patch(&version.name) {
+            let Some(patch) = self.patch(version)? else { return Ok(None) };
+            // A base is always older, so no false patch can make a circle.
+            let base = self.find(&patch.base).filter(|base| base.order < version.order);
+            let Some(base) = base else { return Ok(None) };
+            version = base;
+            patches.push(patch);
+        }
+        let mut next = Vec::new();
+        Ok(self.stored(version)?.and_then(|mut bytes| {
+            for patch in patches.iter().rev() {
+                patch.apply(&bytes, &mut next, limits::FILE_BYTES as usize)?;
+                std::mem::swap(&mut bytes, &mut next);
+            }
+            Some(bytes)
+        }))
+    }
+
+    fn find(&self, name: &str) -> Option<&Version> {
+        let wanted = (Version::named(name)?.order, name);
+        let at = self.versions.binary_search_by(|it| wanted.cmp(&(it.order, &it.name))).ok()?;
+        self.versions.get(at)
+    }
+
+    fn patch(&self, version: &Version) -> Result<Option<Patch>> {
+        Ok(self.stored(version)?.and_then(|bytes| serde_json::from_slice(&bytes).ok()))
+    }
+
+    fn stored(&self, version: &Version) -> Result<Option<Vec<u8>>> {
+        let rel = self.file_of(version);
+        self.state.map_or(Ok(None), |state| read_bytes(&**state, &rel, &format!(".hermes/{rel}")))
     }
 
     fn file_of(&self, version: &Version) -> String {
@@ -156,10 +217,13 @@ impl Version {
     }
 }
 
-/// The versions in a folder of `.hermes/`, in no particular order.
-fn listed(state: &Dir, folder: &str) -> Result<Vec<Version>, Error> {
+/// The names in a folder of `.hermes/`, if it exists, in no particular order.
+pub(super) fn names_in(state: &Dir, folder: &str) -> Result<Vec<String>, Error> {
     let dir = found(state.open_dir(folder.as_ref()))?;
     let entries = dir.map(|dir| dir.list()).transpose()?.unwrap_or_default();
-    let names = entries.iter().filter_map(|entry| entry.name.to_str());
-    Ok(names.filter_map(Version::named).collect())
+    Ok(entries.into_iter().filter_map(|entry| entry.name.into_string().ok()).collect())
+}
+
+fn listed(state: &Dir, folder: &str) -> Result<Vec<Version>, Error> {
+    Ok(names_in(state, folder)?.iter().filter_map(|name| Version::named(name)).collect())
 }

@@ -1,33 +1,60 @@
 //! What a commit writes down before it changes anything. Once the commit is complete, the same
-//! file is the receipt that answers a repeat of the request.
+//! file is its entry in the log, and the receipt that answers a repeat of the request.
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::path::{Path, PathBuf};
 
-use hermes_studio_policy::records::Format;
-use hermes_studio_policy::{Digest, Revision, Section};
+use hermes_studio_policy::authority::Authority;
+use hermes_studio_policy::records::{self, Format};
+use hermes_studio_policy::{Digest, Result, Revision};
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Value, json};
+
+use super::content::{damaged, read_bytes};
+use super::subject::Part;
+use crate::disk::Folder;
+use crate::hash;
 
 /// Tells a repeat of a request from any other request. The store only compares it.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct ReplayKey(pub(crate) Digest);
 
-#[derive(Serialize, Deserialize)]
+/// What the store is told about the call that makes a commit.
+#[derive(Clone, Copy)]
+pub(crate) struct Call {
+    /// The tool and its action, or the command.
+    pub(super) operation: &'static str,
+    pub(super) authority: Option<Authority>,
+    /// A call without one is never taken for a repeat.
+    pub(super) key: Option<ReplayKey>,
+}
+
+/// The first release's intents have none of the fields from `time` to `media`, and are not logged.
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Intent {
     pub(super) format: Format,
-    /// Counts the project's commits. It orders history, and keeps staged names apart.
+    /// Counts the commits. It orders history, and keeps staged names apart.
     pub(super) sequence: u64,
+    #[serde(default)]
+    pub(super) time: String,
+    #[serde(default)]
+    pub(super) operation: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) authority: Option<Authority>,
+    #[serde(default)]
+    pub(super) changes: Vec<LoggedChange>,
+    /// One hash for the deliverables that are not sections, to notice a change made by hand.
+    pub(super) media: Option<Digest>,
     #[serde(rename = "request")]
-    pub(super) key: ReplayKey,
+    pub(super) key: Option<ReplayKey>,
     /// The revision that the commit makes.
-    pub(super) revision: Revision,
+    pub(super) revision: Option<Revision>,
     /// What the operation returned, for a repeat to return again.
     pub(super) result: Value,
-    /// The newest version file of each section, so that a save need not list history.
-    pub(super) newest: BTreeMap<Section, String>,
+    /// The version file of each part that exists after the commit.
+    pub(super) newest: BTreeMap<Part, String>,
     /// If there is one, the commit counts only once this rename has happened.
     #[serde(rename = "pivot")]
     pub(super) deciding_rename: Option<Rename>,
@@ -35,7 +62,19 @@ pub(super) struct Intent {
     pub(super) steps: Vec<Step>,
 }
 
-#[derive(Serialize, Deserialize)]
+/// What a commit did to a section or to another file. A hash is absent where the file is.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[doc(hidden)]
+pub struct LoggedChange {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub section: Option<Part>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
+    pub before: Option<Digest>,
+    pub after: Option<Digest>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Rename {
     /// The project's folder, which was built under a hidden name, gets its real name.
@@ -44,13 +83,16 @@ pub(super) enum Rename {
     Move { from: RawPath, to: RawPath, inode: u64 },
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Step {
     /// Replaces a section. Anything found there with neither hash is first saved to history.
-    Section { section: Section, before: Option<Digest>, after: Digest },
+    /// With no `after`, it removes the section, and the staged file is empty.
+    Section { section: Part, before: Option<Digest>, after: Option<Digest> },
     /// Adds a file to a section's history.
-    Version { section: Section, name: String },
+    Version { section: Part, name: String },
+    /// Adds the entry for what the commit found changed by hand, at this path in the log.
+    Log { path: String },
     /// Adds a package to `exports/`.
     Export { name: String },
     /// Adds a file that is not a section to the project, unless its name has been taken meanwhile.
@@ -58,14 +100,72 @@ pub(super) enum Step {
 }
 
 /// A path inside the project, which need not be UTF-8.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 #[serde(untagged)]
 pub(super) enum RawPath {
     Text(String),
     Bytes(Vec<u8>),
 }
 
+impl ReplayKey {
+    /// The call that has this key, and that the log calls `operation`.
+    pub(crate) fn of(self, operation: &'static str) -> Call {
+        Call { key: Some(self), ..Call::new(operation) }
+    }
+}
+
+impl Call {
+    pub(crate) fn new(operation: &'static str) -> Self {
+        Self { operation, authority: None, key: None }
+    }
+
+    /// The same call, as somebody's word.
+    pub(crate) fn by(self, authority: Authority) -> Self {
+        Self { authority: Some(authority), ..self }
+    }
+}
+
+impl LoggedChange {
+    pub(crate) fn of_part(part: Part, before: Option<Digest>, after: Option<Digest>) -> Self {
+        Self { section: Some(part), file: None, before, after }
+    }
+
+    pub(crate) fn of_file(path: String, before: Option<Digest>, after: Option<Digest>) -> Self {
+        Self { section: None, file: Some(path), before, after }
+    }
+}
+
+impl Step {
+    /// Whether its file goes to `.hermes/versions/`.
+    pub(super) fn is_for_history(&self) -> bool {
+        matches!(self, Self::Version { .. } | Self::Log { .. })
+    }
+}
+
 impl Intent {
+    /// Reads the intent at `rel` in `dir`, unless it is missing, cut short or otherwise damaged.
+    pub(super) fn read(dir: &dyn Folder, rel: &str, path: &str) -> Result<Option<Self>> {
+        let Some(bytes) = read_bytes(dir, rel, path)? else {
+            return Ok(None);
+        };
+        serde_json::from_slice(&bytes).map(Some).or_else(|_| match records::newer_format(&bytes) {
+            Some(cause) => Err(damaged(path, &cause)),
+            None => Ok(None),
+        })
+    }
+
+    pub(super) fn is_logged(&self) -> bool {
+        !self.operation.is_empty()
+    }
+
+    /// Its path in the log. A hundred entries share a folder, so that the last is found at once,
+    /// and the hash keeps apart the entries that two clones of a studio gave one number.
+    pub(super) fn log_path(&self) -> String {
+        let (sequence, time) = (self.sequence, self.time.replace(':', ""));
+        let changes = hash::of(json!(self.changes).to_string());
+        format!("{:06}/{sequence:08}-{time}-{changes:.8}.json", sequence / 100)
+    }
+
     pub(super) fn staged_name(&self, step: usize) -> OsString {
         format!("{}-{step}", self.sequence).into()
     }

@@ -3,39 +3,53 @@
 //! A [`Project`] is a locked folder to read from. A [`Transaction`] adds changes to it, and
 //! commits them only with the policy's permit. `journal` makes a commit whole and durable.
 
+mod apply;
+mod committed;
 mod content;
 mod create;
 mod cross_folder;
 mod history;
 mod intent;
 mod journal;
+mod log;
+mod overlap;
 mod packages;
+mod patch;
 mod project;
 mod relocate;
 mod scan;
 mod shared;
 mod staging;
 mod studio_folder;
+mod subject;
 #[cfg(test)]
 mod tests;
 mod transaction;
 mod walk;
+mod writable;
 
+use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
 use hermes_studio_policy::facts::{Facts, Settings};
 use hermes_studio_policy::{Code, Refusal, Result, Slug, Writable};
 use serde::Serialize;
 
+pub use self::committed::Committed;
 pub(crate) use self::content::Content;
 pub(crate) use self::create::create;
-pub(crate) use self::intent::ReplayKey;
-use self::journal::Journal;
+pub(crate) use self::history::History;
+pub use self::intent::LoggedChange;
+pub(crate) use self::intent::{Call, ReplayKey};
+use self::journal::{Journal, Preview};
+pub use self::log::LogEntry;
+pub(crate) use self::log::{BASELINE, Log, files_after};
+pub use self::overlap::SharedWork;
 pub(crate) use self::project::Project;
 pub(crate) use self::scan::CachedHashes;
 use self::shared::{Shared, busy};
 pub(crate) use self::studio_folder::{LIBRARY, MEMORY, MEMORY_FILE, StudioFolder};
-pub use self::transaction::Committed;
+pub use self::subject::{Part, Subject};
 pub(crate) use self::transaction::Transaction;
 use crate::disk::{At, Dir, found};
 
@@ -65,7 +79,8 @@ impl Store {
         settings: Settings,
         writable: Option<Writable>,
     ) -> Self {
-        Self { shared: Shared { projects, state, hashes: Default::default(), settings }, writable }
+        let (hashes, helpers) = Default::default();
+        Self { shared: Shared { projects, state, hashes, settings, helpers }, writable }
     }
 
     /// Locks a project for reading, or says at once that it is busy.
@@ -80,12 +95,54 @@ impl Store {
         &self,
         _: Writable,
         slug: &Slug,
-        key: ReplayKey,
+        call: Call,
         cached: CachedHashes,
     ) -> Result<Transaction<'_>> {
         let project = self.recovered(slug)?;
         project.manifest()?;
-        Transaction::new(project, key, cached)
+        Transaction::new(project, call, cached)
+    }
+
+    /// The same for a project whose `project.json` may be damaged or gone.
+    pub(crate) fn begin_repair(
+        &self,
+        _: Writable,
+        slug: &Slug,
+        call: Call,
+    ) -> Result<Transaction<'_>> {
+        Transaction::new(self.recovered(slug)?, call, CachedHashes::None)
+    }
+
+    /// The log of a project or of the memory, even if its folder is gone.
+    pub(crate) fn log(&self, subject: &Subject) -> Result<Log<'_>> {
+        let mut pending = Preview::default();
+        if Journal::is_pending(&self.shared, subject)? {
+            let folder = subject.slug().map(|slug| self.open(slug)).transpose()?.flatten();
+            pending = Journal::open(&self.shared, subject)?.preview(folder.as_deref())?;
+        }
+        Log::read(self.shared.state.as_ref(), subject, pending.entries, pending.versions)
+    }
+
+    /// The subjects that have a commit which is not finished.
+    pub(crate) fn unfinished(&self) -> Result<Vec<Subject>> {
+        let is_pending =
+            |subject: &Subject| Journal::is_pending(&self.shared, subject).unwrap_or(false);
+        Ok(self.subjects()?.into_iter().filter(is_pending).collect())
+    }
+
+    pub(crate) fn last_sequence(&self, subject: &Subject) -> Result<u64> {
+        Ok(Journal::last(&self.shared, subject)?.sequence)
+    }
+
+    /// Everything that has a history or a journal, in order. A project's folder may be gone.
+    pub(crate) fn subjects(&self) -> Result<Vec<Subject>> {
+        let mut names = BTreeSet::new();
+        for (state, folder) in
+            self.shared.state.iter().flat_map(|it| [(it, "versions"), (it, "journal")])
+        {
+            names.extend(history::names_in(state, folder).at(format_args!(".hermes/{folder}"))?);
+        }
+        Ok(names.iter().filter_map(|name| Subject::named(name)).collect())
     }
 
     /// Runs `look` on every project, under its lock, in no particular order. A project that is
@@ -134,9 +191,9 @@ impl Store {
     }
 
     /// Like [`Self::read`], but `project.json` is not read until it is needed.
-    fn read_unchecked(&self, slug: &Slug) -> Result<Project<'_>> {
+    pub(crate) fn read_unchecked(&self, slug: &Slug) -> Result<Project<'_>> {
         let mut project = self.lock(slug, false)?;
-        if !Journal::is_pending(&self.shared, slug)? {
+        if !Journal::is_pending(&self.shared, &project.subject())? {
             return Ok(project);
         }
         if self.writable.is_some() {
@@ -147,30 +204,47 @@ impl Store {
                 recovered => return recovered,
             }
         }
-        project.show(Journal::open(&self.shared, slug)?.preview(&*project.dir)?)?;
+        project
+            .show(Journal::open(&self.shared, &project.subject())?.preview(Some(&*project.dir))?)?;
         Ok(project)
     }
 
     /// Locks a project exclusively, and finishes whatever a dead process left half done.
     fn recovered(&self, slug: &Slug) -> Result<Project<'_>> {
         let project = self.lock(slug, true)?;
-        if Journal::is_pending(&self.shared, slug)? {
-            Journal::open(&self.shared, slug)?.recover(&*project.dir)?;
+        if Journal::is_pending(&self.shared, &project.subject())? {
+            apply::recover(&Journal::open(&self.shared, &project.subject())?, Some(&*project.dir))?;
         }
         Ok(project)
     }
 
-    fn lock(&self, slug: &Slug, exclusive: bool) -> Result<Project<'_>> {
-        let path = format_args!("projects/{slug}");
+    /// A project's folder, if there is one.
+    fn open(&self, slug: &Slug) -> Result<Option<Dir>> {
         let open = |projects: &Dir| found(projects.open_dir(slug.as_str().as_ref()));
-        let Some(dir) = self.shared.projects.as_ref().map(open).transpose().at(path)?.flatten()
-        else {
+        let dir = self.shared.projects.as_ref().map(open).transpose();
+        Ok(dir.at(format_args!("projects/{slug}"))?.flatten())
+    }
+
+    fn lock(&self, slug: &Slug, exclusive: bool) -> Result<Project<'_>> {
+        let Some(dir) = self.open(slug)? else {
+            let mut hint =
+                "studio_status lists the projects, and create_project makes one.".to_owned();
+            let history = format!("versions/{slug}");
+            if self.shared.state.as_ref().is_some_and(|state| state.stat(history.as_ref()).is_ok())
+            {
+                hint += &format!(
+                    " This one had a folder once: the owner can bring it back with `hermes-studio restore {slug}`."
+                );
+            }
             let slugs = self.list()?.0;
-            let known = slugs.iter().map(Slug::as_str);
-            let hint = "studio_status lists the projects, and create_project makes one.";
-            return Err(Refusal::not_found("project", slug.as_str(), known, hint));
+            return Err(Refusal::not_found(
+                "project",
+                slug.as_str(),
+                slugs.iter().map(Slug::as_str),
+                &hint,
+            ));
         };
-        if !dir.try_lock(exclusive).at(path)? {
+        if !dir.try_lock(exclusive).at(format_args!("projects/{slug}"))? {
             return Err(busy(slug));
         }
         Ok(Project::new(&self.shared, slug.clone(), dir))

@@ -12,11 +12,12 @@ use hermes_studio_policy::records::{Manifest, Record};
 use hermes_studio_policy::{Code, Digest, Refusal, Result, Section, Slug};
 use hermes_studio_sandbox::Meta;
 
-use super::content::{Content, REPAIR, display_path, load};
+use super::content::{Content, display_path, load, repair_hint};
 use super::history::History;
 use super::journal::Preview;
 use super::scan::{self, CachedHashes};
 use super::shared::Shared;
+use super::subject::{Part, Subject};
 use super::walk::Walker;
 use crate::clock;
 use crate::disk::{At, Dir, File, found};
@@ -51,7 +52,12 @@ impl<'a> Project<'a> {
     }
 
     pub(crate) fn history(&self, section: Section) -> Result<History<'_>> {
-        History::open(self.shared.state.as_ref(), &self.slug, section, &self.preview.versions)
+        let (state, part) = (self.shared.state.as_ref(), Part::Section(section));
+        History::open(state, &self.subject(), part, &self.preview.versions)
+    }
+
+    pub(super) fn subject(&self) -> Subject {
+        Subject::Project(self.slug.clone())
     }
 
     /// Opens a file by its name on disk, from the project's folder.
@@ -76,7 +82,7 @@ impl<'a> Project<'a> {
     }
 
     /// The inventory. The first call makes it, with the remembered hashes that `cached` allows.
-    pub(super) fn scan(&self, cached: CachedHashes) -> Result<&Inventory> {
+    pub(super) fn scan(&self, cached: CachedHashes) -> Result<&Arc<Inventory>> {
         if let Some(inventory) = self.inventory.get() {
             return Ok(inventory);
         }
@@ -86,19 +92,25 @@ impl<'a> Project<'a> {
 
     /// Makes every later read see an unfinished commit as done.
     pub(super) fn show(&mut self, mut preview: Preview) -> Result<()> {
-        let sections = std::mem::take(&mut preview.sections);
+        let mut sections = std::mem::take(&mut preview.sections);
+        let moved = preview.removed.as_ref().and_then(|path| Section::at(path.to_str()?));
+        sections.extend(moved.map(|section| (section, None)));
         self.preview = preview;
         sections.into_iter().try_for_each(|(section, bytes)| self.overlay(section, bytes))
     }
 
-    /// Makes every later read see `bytes` as the section's content.
-    pub(super) fn overlay(&mut self, section: Section, bytes: Vec<u8>) -> Result<()> {
-        let content = Content::new(bytes, self.display(section.path()));
-        self.overlay_file(section.path().as_ref(), content.digest, content.bytes.len() as u64)?;
+    /// Makes every later read see `bytes` as the section's content, or with `None`, no section.
+    pub(super) fn overlay(&mut self, section: Section, bytes: Option<Vec<u8>>) -> Result<()> {
+        let path = Path::new(section.path());
+        let content = bytes.map(|bytes| Rc::new(Content::new(bytes, self.display(path))));
+        match &content {
+            Some(content) => self.overlay_file(path, content.digest, content.bytes.len() as u64)?,
+            None => self.inventory = Arc::new(self.inventory()?.replacing(path, Vec::new())).into(),
+        }
         if section == Section::Project {
             self.manifest.take();
         }
-        self.loaded.get_mut().insert(section, Some(Rc::new(content)));
+        self.loaded.get_mut().insert(section, content);
         Ok(())
     }
 
@@ -130,7 +142,7 @@ impl Facts for Project<'_> {
     }
 
     fn inventory(&self) -> Result<&Inventory> {
-        self.scan(CachedHashes::All)
+        Ok(self.scan(CachedHashes::All)?)
     }
 
     fn manifest(&self) -> Result<&Manifest> {
@@ -138,8 +150,8 @@ impl Facts for Project<'_> {
             return Ok(manifest);
         }
         let manifest = self.record()?.ok_or_else(|| {
-            let message = format!("{} is missing.", self.display(Section::Project.path()));
-            Refusal::new(Code::Corrupt, message, REPAIR)
+            let path = self.display(Section::Project.path());
+            Refusal::new(Code::Corrupt, format!("{path} is missing."), repair_hint(&path))
         })?;
         Ok(self.manifest.get_or_init(|| manifest))
     }

@@ -7,6 +7,7 @@ use hermes_studio_policy::{Code, Refusal, Result, Section, Slug};
 use hermes_studio_sandbox::{Entry, Error, Kind};
 
 use super::content::load;
+use super::overlap::Helpers;
 use super::scan::HashCache;
 use crate::disk::{At, Dir, found};
 
@@ -19,6 +20,7 @@ pub(crate) struct Shared {
     /// The hashes of the files in `projects/`.
     pub(super) hashes: HashCache,
     pub(crate) settings: Settings,
+    pub(crate) helpers: Helpers,
 }
 
 impl Shared {
@@ -34,7 +36,7 @@ impl Shared {
     }
 
     /// The names in `projects/` that are not plain files, in order.
-    pub(super) fn folder_names(&self) -> Result<Vec<String>> {
+    pub(crate) fn folder_names(&self) -> Result<Vec<String>> {
         let Some(projects) = &self.projects else {
             return Ok(Vec::new());
         };

@@ -1,21 +1,34 @@
-//! Puts the files of a commit into the journal, each written text with its versions for history.
+//! Puts the files of a commit into the journal, with their versions and the log's entries.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use hermes_studio_policy::facts::Facts;
-use hermes_studio_policy::records::Format;
-use hermes_studio_policy::{Code, Result, Role, Section};
-use serde_json::Value;
+use hermes_studio_policy::inventory::DELIVERABLES;
+use hermes_studio_policy::{Code, Digest, Result, hash, records};
 
-use super::content::{Content, load};
+use super::apply::Commit;
+use super::content::{Content, read_bytes};
 use super::history::{self, Origin};
-use super::intent::{Intent, ReplayKey, Step};
-use super::journal::Journal;
-use super::project::Project;
-use crate::disk::At;
+use super::intent::{Call, Intent, LoggedChange, Step};
+use super::journal::{Journal, Last, intent_bytes};
+use super::log::{self, BASELINE, Files, HAND_EDIT, Log};
+use super::patch::Patch;
+use super::shared::Shared;
+use super::subject::{Part, Subject};
+use crate::clock;
+use crate::disk::{At, Folder, found};
 
-/// A section that a commit writes, with what it held before.
-pub(super) type Written = (Section, Option<Rc<Content>>);
+/// A part's bytes, if it exists.
+pub(super) type MaybeContent = Option<Rc<Content>>;
+
+/// What a commit finds, before it changes anything.
+pub(super) struct Found<'f> {
+    /// The parts that exist. One that cannot be read has no hash, and stays as the log has it.
+    pub(super) parts: BTreeMap<Part, Option<Digest>>,
+    /// The deliverables that are not sections.
+    pub(super) media: Files,
+    pub(super) read: &'f dyn Fn(Part) -> Result<MaybeContent>,
+}
 
 /// A journal that holds the files of a commit. Unless the commit counts, dropping this removes them.
 pub(super) struct Staging<'a> {
@@ -24,96 +37,175 @@ pub(super) struct Staging<'a> {
     pub(super) counts: bool,
 }
 
+/// What differs from the last entry of the log.
+#[derive(Default)]
+struct HandEdits {
+    parts: Vec<(Part, MaybeContent)>,
+    changes: Vec<LoggedChange>,
+}
+
 impl<'a> Staging<'a> {
-    /// Starts the commit that follows the one whose receipt is `last`.
+    /// Starts the commit that follows `last`. What was changed by hand since gets an entry first.
     pub(super) fn new(
-        project: &Project<'a>,
-        key: ReplayKey,
-        last: Option<&Intent>,
+        shared: &'a Shared,
+        subject: &Subject,
+        call: Call,
+        last: &Last,
+        found: &Found<'_>,
     ) -> Result<Self> {
-        let journal = Journal::make(project.shared, &project.slug, last.is_some())?;
+        let journal = Journal::make(shared, subject)?;
         journal.sweep()?;
-        let (sequence, newest) = match last {
-            Some(receipt) => (receipt.sequence, receipt.newest.clone()),
-            None => {
-                let last = history::last_sequence(project.shared.folders()?.1, &project.slug);
-                (last.at(format_args!(".hermes/versions/{}", project.slug))?, Default::default())
-            }
-        };
+        let logged = last.receipt.as_ref().filter(|receipt| receipt.is_logged());
+        let edits = HandEdits::find(shared, subject, logged, found)?;
+        let (is_edited, mut sequence) = (!edits.changes.is_empty(), last.sequence);
+        if is_edited || logged.is_none() {
+            // Versions that this log does not know may have come with them, from a clone.
+            sequence = sequence.max(history::last_sequence(shared.folders()?.1, subject)?);
+        }
+        let mut newest = last.receipt.as_ref().map(|it| it.newest.clone()).unwrap_or_default();
+        newest.retain(|part, _| {
+            found.parts.get(part).is_some_and(|it| it.is_some() || logged.is_some())
+        });
         let intent = Intent {
-            format: Format,
-            sequence: sequence.wrapping_add(1),
-            key,
-            revision: project.revision()?.clone(),
-            result: Value::Null,
+            sequence: sequence.saturating_add(1 + u64::from(is_edited)),
+            time: clock::now(),
+            operation: call.operation.into(),
+            authority: call.authority,
+            key: call.key,
+            media: Some(hash_of(&found.media)),
             newest,
-            deciding_rename: None,
-            steps: Vec::new(),
+            ..Intent::default()
         };
-        Ok(Self { journal, intent, counts: false })
+        let mut staging = Self { journal, intent, counts: false };
+        if is_edited {
+            staging.add_hand_edits(edits, if logged.is_some() { HAND_EDIT } else { BASELINE })?;
+        }
+        Ok(staging)
     }
 
-    /// Stages the versions of every written text and, if `with_sections`, the sections themselves.
-    /// The replaced text goes first and the new one's version last, so that history is right for
-    /// a reader who finds the commit half applied.
-    pub(super) fn add_writes(
+    /// Stages a part's new bytes or its removal, and logs that.
+    pub(super) fn write(
         &mut self,
-        project: &Project<'_>,
-        writes: &[Written],
-        with_sections: bool,
+        part: Part,
+        before: &MaybeContent,
+        after: &MaybeContent,
     ) -> Result<()> {
-        for (section, before) in writes {
-            let (section, has_history) = (*section, section.role() != Role::Record);
-            let Some(after) = project.content(section)? else {
-                continue;
-            };
-            if let Some(before) = before
-                && has_history
-                && !self.is_in_history(project, section, before)?
-            {
-                self.add_version(section, Origin::Replaced, before)?;
-            }
-            if with_sections {
-                let before = before.as_ref().map(|before| before.digest);
-                self.add(Step::Section { section, before, after: after.digest }, &after)?;
-            }
-            if has_history {
-                self.add_version(section, Origin::Written, &after)?;
-            }
-        }
-        Ok(())
+        let step = Step::Section { section: part, before: digest(before), after: digest(after) };
+        self.add(step, after.as_ref().map_or(&[], |after| &after.bytes))?;
+        self.record(part, before, after)
     }
 
-    /// Whether `content` is already the newest version in history, and that file is intact.
-    fn is_in_history(
-        &self,
-        project: &Project<'_>,
-        section: Section,
-        content: &Content,
-    ) -> Result<bool> {
-        let is_its_name = |name: &&String| history::hash_in(name) == Some(content.digest);
-        let Some(name) = self.intent.newest.get(&section).filter(is_its_name) else {
-            return Ok(false);
+    /// Logs a change to a part, and keeps both its sides in history.
+    pub(super) fn record(
+        &mut self,
+        part: Part,
+        before: &MaybeContent,
+        after: &MaybeContent,
+    ) -> Result<()> {
+        let sequence = self.intent.sequence;
+        self.intent.changes.push(LoggedChange::of_part(part, digest(before), digest(after)));
+        let last = before.as_ref().map(|before| self.keep(part, sequence, before)).transpose()?;
+        let (base, Some(after)) = (self.intent.newest.remove(&part), after) else {
+            return Ok(());
         };
-        let rel = format!("{}/{name}", history::folder(&project.slug, section));
-        match load(&**project.shared.folders()?.1, &rel, format!(".hermes/{rel}")) {
-            Err(refusal) if refusal.code == Code::Io => Err(refusal),
-            kept => {
-                Ok(kept.is_ok_and(|kept| kept.is_some_and(|kept| kept.digest == content.digest)))
+        let patch =
+            base.zip(before.as_ref()).filter(|_| part.is_record()).and_then(|(base, before)| {
+                Patch::between(&base, last.flatten().as_ref(), &before.bytes, &after.bytes)
+            });
+        match patch {
+            Some(patch) => {
+                let name = history::patch_name(sequence, after.digest);
+                self.add_version(part, name, &records::encode(&patch)?)
+            }
+            None => {
+                let name = history::file_name(part, sequence, Origin::Written, after.digest);
+                self.add_version(part, name, &after.bytes)
             }
         }
     }
 
-    fn add(&mut self, step: Step, content: &Content) -> Result<()> {
-        self.journal.stage(&self.intent.staged_name(self.intent.steps.len()), &content.bytes)?;
+    /// Keeps the record of a package in history.
+    pub(super) fn keep_package_record(&mut self, bytes: &[u8]) -> Result<()> {
+        let (section, sequence) = (Part::Packages, self.intent.sequence);
+        let name = history::file_name(section, sequence, Origin::Written, hash::of(bytes));
+        self.add(Step::Version { section, name }, bytes)
+    }
+
+    /// Logs what the commit does to the deliverables that are not sections.
+    pub(super) fn record_media(&mut self, before: &Files, after: &Files) {
+        self.intent.changes.extend(differences(before, after));
+        self.intent.media = Some(hash_of(after));
+    }
+
+    /// Makes all that is staged durable, if the commit can be finished in the subject's `folder`.
+    pub(super) fn prepare(&mut self, folder: &dyn Folder) -> Result<()> {
+        Commit::new(&self.journal, &self.intent, Some(folder)).check_folders()?;
+        self.journal.prepare(&self.intent)
+    }
+
+    /// Finishes the commit, which counts by now.
+    pub(super) fn complete(&mut self, folder: &dyn Folder) -> Result<()> {
+        self.counts = true;
+        Commit::new(&self.journal, &self.intent, Some(folder)).complete()
+    }
+
+    fn add_hand_edits(&mut self, edits: HandEdits, operation: &str) -> Result<()> {
+        let sequence = self.intent.sequence - 1;
+        for (part, content) in edits.parts {
+            match content {
+                Some(content) => drop(self.keep(part, sequence, &content)?),
+                None => drop(self.intent.newest.remove(&part)),
+            }
+        }
+        let Intent { time, media, newest, .. } = self.intent.clone();
+        let (operation, changes) = (operation.into(), edits.changes);
+        let entry =
+            Intent { sequence, time, operation, changes, media, newest, ..Intent::default() };
+        self.add(Step::Log { path: entry.log_path() }, &intent_bytes(&entry)?)
+    }
+
+    /// Adds `content` to history, unless it is the part's newest version and that is intact.
+    /// If that version is a patch, it gives it.
+    fn keep(&mut self, part: Part, sequence: u64, content: &Content) -> Result<Option<Patch>> {
+        let is_its_name = |name: &&String| history::hash_in(name) == Some(content.digest);
+        if let Some(name) = self.intent.newest.get(&part).filter(is_its_name) {
+            let is_staged = |step: &Step| matches!(step, Step::Version { section, name: it } if (*section, it) == (part, name));
+            if self.intent.steps.iter().any(is_staged) {
+                return Ok(None);
+            }
+            let (state, folder) =
+                (self.journal.shared.folders()?.1, history::folder(&self.journal.subject, part));
+            let path = format!(".hermes/{folder}");
+            let stored = match read_bytes(&**state, format!("{folder}/{name}"), &path) {
+                Err(refusal) if refusal.code == Code::Io => return Err(refusal),
+                stored => stored.ok().flatten(),
+            };
+            if stored.as_ref() == Some(&content.bytes) {
+                return Ok(None);
+            }
+            // The owner may have deleted old versions, and with them the start of the patches.
+            if let Some(patch) =
+                stored.and_then(|bytes| serde_json::from_slice::<Patch>(&bytes).ok())
+                && found(state.stat(format!("{folder}/{}", patch.whole).as_ref()))
+                    .at(&path)?
+                    .is_some()
+            {
+                return Ok(Some(patch));
+            }
+        }
+        let name = history::file_name(part, sequence, Origin::Found, content.digest);
+        self.add_version(part, name, &content.bytes).map(|()| None)
+    }
+
+    fn add_version(&mut self, section: Part, name: String, bytes: &[u8]) -> Result<()> {
+        self.intent.newest.insert(section, name.clone());
+        self.add(Step::Version { section, name }, bytes)
+    }
+
+    fn add(&mut self, step: Step, bytes: &[u8]) -> Result<()> {
+        self.journal.stage(&self.intent.staged_name(self.intent.steps.len()), bytes)?;
         self.intent.steps.push(step);
         Ok(())
-    }
-
-    fn add_version(&mut self, section: Section, origin: Origin, content: &Content) -> Result<()> {
-        let name = history::file_name(section, self.intent.sequence, origin, content.digest);
-        self.intent.newest.insert(section, name.clone());
-        self.add(Step::Version { section, name }, content)
     }
 }
 
@@ -124,4 +216,58 @@ impl Drop for Staging<'_> {
             let _ = self.journal.sweep();
         }
     }
+}
+
+impl HandEdits {
+    fn find(
+        shared: &Shared,
+        subject: &Subject,
+        last: Option<&Intent>,
+        found: &Found<'_>,
+    ) -> Result<Self> {
+        let mut edits = Self::default();
+        for part in subject.parts() {
+            let logged = last.and_then(|last| history::hash_in(last.newest.get(&part)?));
+            let content = match found.parts.get(&part) {
+                Some(Some(present)) if Some(*present) != logged => (found.read)(part)?,
+                Some(_) => continue,
+                None => None,
+            };
+            if digest(&content) != logged {
+                edits.changes.push(LoggedChange::of_part(part, logged, digest(&content)));
+                edits.parts.push((part, content));
+            }
+        }
+        let is_gone = found.parts.is_empty() && subject.slug().is_some();
+        let known = match last {
+            None => Files::new(),
+            Some(last) if last.media == Some(hash_of(&found.media)) && !is_gone => {
+                return Ok(edits);
+            }
+            Some(_) => {
+                let log = Log::read(shared.state.as_ref(), subject, Vec::new(), Vec::new())?;
+                let mut known = log::files_after(&log.entries);
+                known.retain(|path, _| is_gone || path.starts_with(DELIVERABLES));
+                known
+            }
+        };
+        edits.changes.extend(differences(&known, &found.media));
+        Ok(edits)
+    }
+}
+
+fn digest(content: &MaybeContent) -> Option<Digest> {
+    content.as_ref().map(|content| content.digest)
+}
+
+fn hash_of(files: &Files) -> Digest {
+    hash::of_list(files.iter().map(|(path, sha256)| (path.as_str(), *sha256)))
+}
+
+fn differences(before: &Files, after: &Files) -> Vec<LoggedChange> {
+    let paths = BTreeSet::from_iter(before.keys().chain(after.keys()));
+    let change = |path: &String| {
+        LoggedChange::of_file(path.clone(), before.get(path).copied(), after.get(path).copied())
+    };
+    paths.into_iter().map(change).filter(|change| change.before != change.after).collect()
 }

@@ -1,17 +1,24 @@
 //! The memory and the library, which belong to the whole studio: `.hermes/memory/` and
 //! `.hermes/library/`.
 //!
-//! Each change is one rename inside its folder, so it needs no journal and a reader needs no lock.
+//! A change to either is one rename of a whole file, so a reader needs no lock. The memory's goes
+//! through a journal, because its history and its log must change with it.
 
 use std::ffi::OsStr;
+use std::rc::Rc;
 
 use hermes_studio_policy::memory::Memory;
 use hermes_studio_policy::permit::{StudioChange, StudioPermit};
 use hermes_studio_policy::{Code, Digest, Refusal, Result, Writable};
 use hermes_studio_sandbox::Meta;
 
-use super::content::load;
+use super::apply;
+use super::content::{Content, load};
+use super::intent::Call;
+use super::journal::Journal;
 use super::shared::Shared;
+use super::staging::{Found, MaybeContent, Staging};
+use super::subject::{Part, Subject};
 use crate::disk::{At, Dir, found, outcome_unknown};
 use crate::hash;
 
@@ -22,16 +29,20 @@ pub(crate) const MEMORY_FILE: &str = ".hermes/memory/memory.json";
 pub(super) const INCOMING: &str = ".incoming";
 
 /// One of the two folders, locked for a change.
-pub(crate) struct StudioFolder {
+pub(crate) struct StudioFolder<'a> {
+    shared: &'a Shared,
     dir: Dir,
     path: String,
 }
 
 impl Shared {
     pub(crate) fn memory(&self) -> Result<Memory> {
+        self.memory_file()?.map_or(Ok(Memory::default()), |content| content.json())
+    }
+
+    pub(crate) fn memory_file(&self) -> Result<MaybeContent> {
         let read = |state: &Dir| load(&**state, "memory/memory.json", MEMORY_FILE.into());
-        let content = self.state.as_ref().map(read).transpose()?.flatten();
-        content.map_or(Ok(Memory::default()), |content| content.json())
+        Ok(self.state.as_ref().map(read).transpose()?.flatten().map(Rc::new))
     }
 
     /// Every name in the library, the hidden ones too, in order.
@@ -56,21 +67,37 @@ impl Shared {
     }
 
     /// Locks `MEMORY` or `LIBRARY`, making it if need be, or says at once that it is busy.
-    pub(crate) fn lock_folder(&self, _: Writable, name: &str) -> Result<StudioFolder> {
+    pub(crate) fn lock_folder(&self, _: Writable, name: &str) -> Result<StudioFolder<'_>> {
         let path = format!(".hermes/{name}");
         let dir = self.folders()?.1.make_dirs(name.as_ref(), true).at(&path)?;
         if !dir.try_lock(true).at(&path)? {
             let message = format!("The {name} is locked by another call or process.");
             return Err(Refusal::new(Code::Busy, message, "Repeat the call in a moment."));
         }
-        Ok(StudioFolder { dir, path })
+        if name == MEMORY && Journal::is_pending(self, &Subject::Memory)? {
+            apply::recover(&Journal::open(self, &Subject::Memory)?, Some(&*dir))?;
+        }
+        Ok(StudioFolder { shared: self, dir, path })
     }
 }
 
-impl StudioFolder {
-    pub(crate) fn write_memory(&self, permit: StudioPermit, bytes: &[u8]) -> Result<()> {
-        permit.check(&StudioChange::Memory { sha256: hash::of(bytes) })?;
-        self.put("memory.json", bytes)
+impl StudioFolder<'_> {
+    pub(crate) fn write_memory(
+        &self,
+        permit: StudioPermit,
+        bytes: Vec<u8>,
+        call: Call,
+    ) -> Result<()> {
+        let (after, subject) = (Content::new(bytes, MEMORY_FILE.into()), Subject::Memory);
+        permit.check(&StudioChange::Memory { sha256: after.digest })?;
+        let (before, last) = (self.shared.memory_file()?, Journal::last(self.shared, &subject)?);
+        let parts = before.iter().map(|before| (Part::Memory, Some(before.digest))).collect();
+        let found = Found { parts, media: Default::default(), read: &|_| Ok(before.clone()) };
+        let mut staging = Staging::new(self.shared, &subject, call, &last, &found)?;
+        staging.write(Part::Memory, &before, &Some(Rc::new(after)))?;
+        staging.prepare(&*self.dir)?;
+        staging.journal.declare()?;
+        staging.complete(&*self.dir)
     }
 
     pub(crate) fn add(&self, permit: StudioPermit, name: &str, bytes: &[u8]) -> Result<()> {
@@ -83,7 +110,7 @@ impl StudioFolder {
         self.rename(name, kept_as)
     }
 
-    /// Makes the folder durable as it is, and unlocks it. A call that changed nothing needs this
+    /// Makes the library durable as it is, and unlocks it. A call that changed nothing needs this
     /// too: it may be the repeat of one that died just after its rename.
     pub(crate) fn commit(self) -> Result<()> {
         self.dir.sync().at(&self.path).map_err(outcome_unknown)

@@ -3,75 +3,66 @@
 use std::io::Read;
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 use std::sync::Arc;
 
 use hermes_studio_policy::facts::Facts;
 use hermes_studio_policy::gates::Permitted;
-use hermes_studio_policy::inventory::{DELIVERABLES, EXPORTS, hash_of_files};
+use hermes_studio_policy::inventory::{
+    DELIVERABLES, EXPORTS, FileInfo, Inventory, display_name, hash_of_files,
+};
 use hermes_studio_policy::package::Package;
 use hermes_studio_policy::permit::{Change, Permit};
-use hermes_studio_policy::{Code, Digest, Refusal, Result, Revision, Role, limits};
+use hermes_studio_policy::{Code, Digest, Refusal, Result, Section, limits};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::json;
 
+use super::committed::Committed;
 use super::content::{load, require_free};
-use super::intent::{Intent, RawPath, Rename, ReplayKey, Step};
-use super::journal::Journal;
+use super::intent::{Call, Intent, LoggedChange, RawPath, Rename, Step};
+use super::journal::{Journal, Last};
+use super::log::Files;
 use super::project::Project;
+use super::relocate;
 use super::scan::CachedHashes;
-use super::staging::{Staging, Written};
-use super::{history, relocate};
-use crate::disk::{At, File, found};
+use super::staging::{Found, MaybeContent, Staging};
+use super::subject::Part;
+use crate::disk::{At, File};
 use crate::hash;
 use crate::package::{self, Archive};
-
-/// What a write returns. Its JSON is kept in the commit's receipt.
-#[derive(Debug, Serialize)]
-pub struct Committed<T> {
-    /// What is particular to the operation.
-    #[serde(flatten)]
-    pub result: T,
-    /// The project's revision afterwards.
-    pub revision: Revision,
-    /// False for a repeat, and for a call that found everything as it asked for.
-    pub changed: bool,
-}
 
 /// Reads through a transaction see the changes that it holds.
 pub(crate) struct Transaction<'a> {
     // Declared first, so that what was staged is removed while the project is still locked.
     staging: Option<Staging<'a>>,
     project: Project<'a>,
-    key: ReplayKey,
-    receipt: Option<Intent>,
-    /// The revision before any change.
-    base: Revision,
+    call: Call,
+    last: Last,
+    /// The files before any change.
+    pub(super) base: Arc<Inventory>,
     /// Everything that the commit will do, as a permit must name it.
     pub(super) changes: Vec<Change>,
-    pub(super) writes: Vec<Written>,
+    /// The sections that are written or removed, each with what it held before.
+    pub(super) writes: Vec<(Section, MaybeContent)>,
+    /// For the log: the changes to files that no inventory lists.
+    other_files: Vec<LoggedChange>,
     /// The hash and the size of a file that is staged, and has no name yet.
     unnamed: Option<(Digest, u64)>,
 }
 
-impl<T> Committed<T> {
-    pub(crate) fn map<U>(self, convert: impl FnOnce(T) -> U) -> Committed<U> {
-        Committed { result: convert(self.result), revision: self.revision, changed: self.changed }
-    }
-}
-
 impl<'a> Transaction<'a> {
-    pub(super) fn new(project: Project<'a>, key: ReplayKey, cached: CachedHashes) -> Result<Self> {
-        let base = project.scan(cached)?.revision.clone();
-        let receipt = Journal::receipt(project.shared, &project.slug)?;
-        let (staging, changes, writes, unnamed) = Default::default();
-        Ok(Self { staging, project, key, receipt, base, changes, writes, unnamed })
+    pub(super) fn new(project: Project<'a>, call: Call, cached: CachedHashes) -> Result<Self> {
+        let base = project.scan(cached)?.clone();
+        let last = Journal::last(project.shared, &project.subject())?;
+        let (staging, changes, writes, other_files, unnamed) = Default::default();
+        Ok(Self { staging, project, call, last, base, changes, writes, other_files, unnamed })
     }
 
-    /// If this key made the last commit and nothing has changed since, what that commit returned.
+    /// If this call made the last commit and nothing has changed since, what that commit returned.
     pub(crate) fn replay<T: DeserializeOwned>(&self) -> Option<Committed<T>> {
         let result = T::deserialize(&self.repeated()?.result).ok()?;
-        Some(Committed { result, revision: self.base.clone(), changed: false })
+        Some(Committed::replayed(result, self.base.revision.clone()))
     }
 
     /// Commits what `gate` permits, unless this call repeats the last commit. Either way, `result`
@@ -82,7 +73,7 @@ impl<'a> Transaction<'a> {
         result: impl FnOnce(&Project<'_>) -> Result<T>,
     ) -> Result<Committed<T>> {
         if self.repeated().is_some() {
-            return self.committed(result(&self)?);
+            return Ok(Committed::replayed(result(&self)?, self.base.revision.clone()));
         }
         let permit = self.write(gate(&self)?)?;
         let result = result(&self)?;
@@ -99,7 +90,7 @@ impl<'a> Transaction<'a> {
             let before = self.content(section)?;
             if before.as_ref().is_none_or(|before| before.bytes != bytes) {
                 self.writes.push((section, before));
-                self.project.overlay(section, bytes)?;
+                self.project.overlay(section, Some(bytes))?;
                 let change = self.sha256(section)?.map(|sha256| Change::Write { section, sha256 });
                 self.changes.extend(change);
             }
@@ -107,24 +98,42 @@ impl<'a> Transaction<'a> {
         Ok(permit)
     }
 
+    pub(crate) fn remove(&mut self, section: Section) -> Result<()> {
+        self.writes.push((section, self.content(section)?));
+        self.changes.push(Change::Remove { section });
+        self.project.overlay(section, None)
+    }
+
     /// Moves a file or folder. Both paths start at the project's folder.
     pub(crate) fn relocate(&mut self, from: &Path, to: &Path) -> Result<()> {
         let inventory = self.inventory()?;
-        let (files, after) = if to.starts_with(DELIVERABLES) {
-            let files = self.withheld_files(from, to)?;
-            (hash_of_files(&files), inventory.replacing(to, files))
-        } else {
-            (hash_of_files(&inventory.under(from)), inventory.replacing(from, Vec::new()))
-        };
+        let is_reinstated = to.starts_with(DELIVERABLES);
+        let (withheld, delivered) = if is_reinstated { (from, to) } else { (to, from) };
+        let files =
+            if is_reinstated { self.withheld_files(from, to)? } else { inventory.under(from) };
+        let after =
+            inventory.replacing(delivered, if is_reinstated { files.clone() } else { Vec::new() });
         self.project.inventory = Arc::new(after).into();
-        self.changes.push(Change::Move { from: from.into(), to: to.into(), files });
+        for file in &files {
+            let below = file.on_disk.strip_prefix(delivered).unwrap_or(&file.on_disk);
+            let path = display_name(&withheld.iter().chain(below).collect::<PathBuf>());
+            let (before, after) =
+                if is_reinstated { (file.sha256(), None) } else { (None, file.sha256()) };
+            self.other_files.push(LoggedChange::of_file(path, before, after));
+        }
+        self.changes.push(Change::Move {
+            from: from.into(),
+            to: to.into(),
+            files: hash_of_files(&files),
+        });
         Ok(())
     }
 
     /// Packs a ZIP into the journal. It is discarded unless [`Self::export`] gives it a name.
     pub(crate) fn pack(&mut self, package: &Package) -> Result<(Archive, File)> {
         let staging = self.start_staging()?;
-        let mut file = staging.journal.create(&staging.intent.staged_name(0))?;
+        let mut file =
+            staging.journal.create(&staging.intent.staged_name(staging.intent.steps.len()))?;
         let archive =
             package::write(package, |rel| self.open(rel), &mut file, &self.display(EXPORTS))?;
         self.staging = Some(staging);
@@ -135,6 +144,7 @@ impl<'a> Transaction<'a> {
     pub(crate) fn export(&mut self, archive: &Archive, file: &File, name: String) -> Result<()> {
         file.sync().at(self.display(EXPORTS))?;
         self.changes.push(Change::Export { files: archive.files });
+        self.log_new_file(&Path::new(EXPORTS).join(&name), archive.sha256);
         self.staging()?.intent.steps.push(Step::Export { name });
         Ok(())
     }
@@ -163,8 +173,23 @@ impl<'a> Transaction<'a> {
             self.project.overlay_file(&path, sha256, bytes)?;
         }
         self.staging()?.intent.steps.push(Step::File { path: path.clone() });
+        self.log_new_file(&path, sha256);
         self.changes.push(Change::Copy { path, sha256 });
         Ok(())
+    }
+
+    /// Adds the record of a package, which history keeps too.
+    pub(crate) fn add_package_record(&mut self, path: PathBuf, bytes: &[u8]) -> Result<()> {
+        self.stage_file(bytes)?;
+        self.add_staged_file(path)?;
+        self.staging()?.keep_package_record(bytes)
+    }
+
+    /// The deliverables are logged by comparing inventories, and any other file by this.
+    pub(super) fn log_new_file(&mut self, path: &Path, sha256: Digest) {
+        if !path.starts_with(DELIVERABLES) {
+            self.other_files.push(LoggedChange::of_file(display_name(path), None, Some(sha256)));
+        }
     }
 
     /// Makes the changes whole and durable, if the permit names every one of them.
@@ -173,25 +198,26 @@ impl<'a> Transaction<'a> {
         permit: Permit,
         result: T,
     ) -> Result<Committed<T>> {
-        permit.check(&self.slug, Some(&self.base), &self.changes)?;
+        permit.check(&self.slug, Some(&self.base.revision), &self.changes)?;
         let committed = self.committed(result)?;
         if !committed.changed {
             return Ok(committed);
         }
-        self.check_history_folders()?;
-        let mut staging = self.staging.take().map_or_else(|| self.start_staging(), Ok)?;
-        staging.intent.result = json!(committed);
-        staging.add_writes(&self, &self.writes, true)?;
+        let mut staging = self.take_staging(&committed)?;
+        for (section, before) in &self.writes {
+            staging.write(Part::Section(*section), before, &self.content(*section)?)?;
+        }
         let relocation = self.changes.iter().find_map(|change| match change {
             Change::Move { from, to, .. } => Some((from, to)),
             _ => None,
         });
         if let Some((from, to)) = relocation {
+            self.record_moved_section(&mut staging, from, to)?;
             let inode = self.dir.stat(from).at(self.display(from))?.ino;
             let (from, to) = (RawPath::new(from), RawPath::new(to));
             staging.intent.deciding_rename = Some(Rename::Move { from, to, inode });
         }
-        staging.journal.prepare(&staging.intent)?;
+        staging.prepare(&*self.dir)?;
         self.check_untouched()?;
         staging.journal.declare()?;
         if let Some((from, to)) = relocation {
@@ -200,21 +226,33 @@ impl<'a> Transaction<'a> {
             staging.counts = moved.as_ref().err().is_none_or(|refusal| refusal.code == Code::Io);
             moved?;
         }
-        staging.counts = true;
-        staging.journal.complete(&*self.dir, &staging.intent)?;
+        staging.complete(&*self.dir)?;
         Ok(committed)
     }
 
     pub(super) fn committed<T>(&self, result: T) -> Result<Committed<T>> {
-        Ok(Committed {
-            result,
-            revision: self.revision()?.clone(),
-            changed: !self.changes.is_empty(),
-        })
+        Ok(Committed::new(result, self.revision()?.clone(), !self.changes.is_empty()))
+    }
+
+    /// The staged files so far, with the result and the changes to all that is not a section.
+    pub(super) fn take_staging<T: Serialize>(
+        &mut self,
+        committed: &Committed<T>,
+    ) -> Result<Staging<'a>> {
+        let mut staging = self.staging.take().map_or_else(|| self.start_staging(), Ok)?;
+        (staging.intent.result, staging.intent.revision) =
+            (json!(committed), Some(committed.revision.clone()));
+        staging.record_media(&media(&self.base), &media(self.inventory()?));
+        staging.intent.changes.append(&mut self.other_files);
+        Ok(staging)
     }
 
     fn repeated(&self) -> Option<&Intent> {
-        self.receipt.as_ref().filter(|last| last.key == self.key && last.revision == self.base)
+        let (key, revision) = (Some(self.call.key?), Some(&self.base.revision));
+        self.last
+            .receipt
+            .as_ref()
+            .filter(|last| (last.key, last.revision.as_ref()) == (key, revision))
     }
 
     fn staging(&mut self) -> Result<&mut Staging<'a>> {
@@ -222,18 +260,35 @@ impl<'a> Transaction<'a> {
         Ok(self.staging.insert(staging))
     }
 
-    pub(super) fn start_staging(&self) -> Result<Staging<'a>> {
-        Staging::new(&self.project, self.key, self.receipt.as_ref())
+    fn start_staging(&self) -> Result<Staging<'a>> {
+        let part = |file: &FileInfo| {
+            Some((Part::Section(Section::at(&file.path)?), hash_if_readable(file)))
+        };
+        let read = |part| {
+            let Part::Section(section) = part else { return Ok(None) };
+            let written = self.writes.iter().find(|(written, _)| *written == section);
+            written.map_or_else(|| self.content(section), |(_, before)| Ok(before.clone()))
+        };
+        let parts = self.base.files.iter().filter_map(part).collect();
+        let found = Found { parts, media: media(&self.base), read: &read };
+        Staging::new(self.project.shared, &self.subject(), self.call, &self.last, &found)
     }
 
-    /// A link where a folder is needed must stop the commit while it can still be refused.
-    /// The sections' own folders were checked when the sections were read.
-    pub(super) fn check_history_folders(&self) -> Result<()> {
-        let state = self.shared.folders()?.1;
-        for (section, _) in self.writes.iter().filter(|(section, _)| section.role() != Role::Record)
-        {
-            let rel = history::folder(&self.slug, *section);
-            found(state.open_dir(rel.as_ref())).at(format_args!(".hermes/{rel}"))?;
+    /// A document that is withdrawn or reinstated goes, or comes, as a section too.
+    fn record_moved_section(
+        &self,
+        staging: &mut Staging<'_>,
+        from: &Path,
+        to: &Path,
+    ) -> Result<()> {
+        for (inventory, path) in [(&*self.base, from), (self.inventory()?, to)] {
+            let file =
+                inventory.get(&display_name(path)).filter(|it| hash_if_readable(it).is_some());
+            if let Some(section) = file.and_then(|file| Section::at(&file.path)) {
+                let content = load(&*self.dir, from, self.display(from))?.map(Rc::new);
+                let (before, after) = if path == from { (content, None) } else { (None, content) };
+                staging.record(Part::Section(section), &before, &after)?;
+            }
         }
         Ok(())
     }
@@ -266,4 +321,15 @@ impl<'a> Deref for Transaction<'a> {
     fn deref(&self) -> &Project<'a> {
         &self.project
     }
+}
+
+/// The hash of a section's file, if history can hold it.
+fn hash_if_readable(file: &FileInfo) -> Option<Digest> {
+    file.sha256().filter(|_| file.bytes <= limits::FILE_BYTES)
+}
+
+/// The deliverables that are not sections.
+fn media(inventory: &Inventory) -> Files {
+    let files = inventory.deliverables().filter(|file| Section::at(&file.path).is_none());
+    files.filter_map(|file| Some((file.path.clone(), file.sha256()?))).collect()
 }

@@ -22,8 +22,7 @@ use self::project::OldProject;
 pub use self::report::{Item, Report, Status, Target, Unplaced};
 use self::survey::Survey;
 use crate::disk::At;
-use crate::hash;
-use crate::store::{self, ReplayKey};
+use crate::store::{self, Call};
 use crate::studio::Studio;
 
 /// The field of `project.json` that says where a project came from.
@@ -118,11 +117,11 @@ impl Import<'_> {
             gates::owner_import(&slug, is_taken, sections.into_iter().collect(), files)?;
         let mut copies = project.copies.iter().map(|copy| {
             (self.progress)(&format!("Copying {}", display_name(&copy.from)));
-            Ok((copy.to.as_path(), self.old.open(&copy.from).at(display_name(&copy.from))?))
+            let source = self.old.open(&copy.from).at(display_name(&copy.from))?;
+            Ok((copy.to.as_path(), Box::new(source) as Box<dyn std::io::Read>))
         });
-        // No request has this key, so no later write is taken for a repeat of the import.
-        let key = ReplayKey(hash::of("import"));
-        store::create(shared, studio.writable()?, &slug, key, permitted, &mut copies, ())?;
+        let call = Call::new("import");
+        store::create(shared, studio.writable()?, &slug, call, permitted, &mut copies, ())?;
         Ok(slug)
     }
 

@@ -70,7 +70,7 @@ pub(super) const CHAT_SCRIPTS: &[Script] = &[
     }),
 ];
 
-fn call<T: Serialize>(operation: impl Fn(&Studio) -> Result<T> + 'static) -> Operation {
+pub(super) fn call<T: Serialize>(operation: impl Fn(&Studio) -> Result<T> + 'static) -> Operation {
     Operation::Call(Box::new(move |studio| operation(studio).map(|result| json!(result))))
 }
 

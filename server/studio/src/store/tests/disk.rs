@@ -110,6 +110,32 @@ impl Disk {
         files
     }
 
+    /// Everything in `.hermes/versions/`, with the folder that it is in.
+    pub(super) fn history(&self) -> BTreeSet<(Inode, Inode)> {
+        let mut folders = Vec::from_iter(self.find(ROOT, ".hermes/versions".as_ref()));
+        let mut found = BTreeSet::new();
+        while let Some(folder) = folders.pop() {
+            for &inode in self.entries(folder).values() {
+                found.insert((folder, inode));
+                folders.extend((self.meta(inode).kind == Kind::Dir).then_some(inode));
+            }
+        }
+        found
+    }
+
+    /// Makes every name durable, as time does.
+    pub(super) fn settle(&mut self) -> &mut Self {
+        self.unsynced.clear();
+        self
+    }
+
+    /// Durably takes a name away, with all that is beneath it.
+    pub(super) fn delete(&mut self, folder: &str, name: &str) {
+        let folder = self.find(ROOT, folder.as_ref()).unwrap();
+        self.change(folder, vec![((folder, name.into()), None)]);
+        self.sync(folder);
+    }
+
     /// Saves a file as a careful editor does: a new file takes the name, durably.
     pub(super) fn edit(&mut self, path: &str, text: &str) {
         let (mut folder, mut names) = (ROOT, path.split('/').peekable());

@@ -126,9 +126,11 @@ fn a_folder_in_the_way_of_recovery_is_named_and_does_not_stop_reading() {
 
 /// Edits the written files on every wreck, and crashes the recovery too.
 pub(super) fn trial(scene: &mut Scene) -> Result<usize, String> {
-    if matches!(scene.operation, Operation::Request(Request::Create { .. }))
-        || scene.written.is_empty()
-    {
+    let (makes_the_project, moves_a_document) = (
+        !scene.states[0].0.contains_key(&path_of(Section::Project)),
+        matches!(scene.operation, Operation::Request(Request::Withdraw { .. })),
+    );
+    if makes_the_project || moves_a_document || scene.written.is_empty() {
         return Ok(0);
     }
     let (mut edited, mut longest) = (Wrecks::default(), 0);
@@ -186,10 +188,14 @@ fn race(scene: &mut Scene, section: Section, edits: Vec<Event>) -> Result<usize,
                     == Some(&Call::Open);
             ensure!(is_in_place || is_in_history || is_in_gap, "an edit at {step} is lost");
             let files = state.disk.files();
-            let mut promised =
-                scene.states[1].0.iter().filter(|(path, _)| path.starts_with(".hermes/"));
+            let mut promised = scene.states[1]
+                .0
+                .iter()
+                .filter(|(path, _)| path.ends_with(".md") && path.starts_with(".hermes/"));
             ensure!(
-                promised.all(|(path, digest)| files.get(path) == Some(digest)),
+                promised.all(|(_, digest)| files
+                    .iter()
+                    .any(|(path, it)| path.starts_with(".hermes/") && it == digest)),
                 "at {step}, history lacks a text"
             );
         }

@@ -14,6 +14,21 @@ fn a_fault_gives_an_io_error_and_passes_without_damage() {
     try_all(trial);
 }
 
+#[test]
+fn a_commit_whose_first_change_is_refused_is_taken_back() {
+    let mut scene = Scene::named("replace", false, None);
+    let mut renames = (0..scene.calls.len()).filter(|step| scene.calls[*step] == Call::Rename);
+    let (first_change, process) =
+        (renames.nth(1).unwrap(), scene.rig.start(&scene.trail[0].clone()));
+    process.state().events.push(Event::Denied(first_change));
+    let refusal = scene.run_operation().unwrap_err();
+    assert!(refusal.message.starts_with("projects/film/deliverables:"), "{refusal}");
+    let left = process.state().disk.clone();
+    for disk in left.power_losses().iter().chain([&left]) {
+        assert!(!crashes::check(&mut scene, disk, false).unwrap().0);
+    }
+}
+
 pub(super) fn trial(scene: &mut Scene) -> Result<usize, String> {
     let (start, calls) = (scene.trail[0].clone(), scene.calls.clone());
     let mut cases = disturb(scene, &start, &calls, true)?;

@@ -20,6 +20,7 @@ mod crashes;
 mod disk;
 mod editor;
 mod faults;
+mod history_scenes;
 mod permits;
 mod process;
 mod replay_keys;
@@ -29,14 +30,16 @@ mod syncs;
 use std::collections::{BTreeMap, BTreeSet};
 
 use hermes_studio_policy::facts::Facts;
-use hermes_studio_policy::{Access, Digest, Keyword, Refusal, Role, Section, Writable};
+use hermes_studio_policy::{Access, Digest, Keyword, Refusal, Section, Writable};
 use hermes_studio_sandbox::{Dir, Resolver};
 use serde_json::{Value, json};
 
 use self::chat_scenes::CHAT_SCRIPTS;
 use self::disk::Disk;
+use self::history_scenes::HISTORY_SCRIPTS;
 use self::process::{Call, Kernel, Process, Site};
 use self::scenes::{PROJECT, SCRIPTS, Script, Setup, content, read, slug};
+use super::{MEMORY, Subject};
 use crate::reply::Outcome;
 use crate::{Request, Studio, View, clock, ops};
 
@@ -173,12 +176,21 @@ impl Scene {
         let (_, problems) =
             self.rig.studio.store.each(|project| project.manifest().map(drop)).unwrap();
         ensure!(problems.is_empty(), "recovery failed: {problems:?}");
+        // The memory is recovered only by the next change to it.
+        if self.rig.studio.store.unfinished().unwrap().contains(&Subject::Memory) {
+            self.rig.studio.lock_folder(MEMORY).map_err(|refusal| refusal.to_string())?;
+        }
         Ok(())
     }
 
     /// All that callers can see of what the operation changes.
     fn view(&self) -> Value {
         let mut seen = vec![json!(self.run(&Request::Overview { slug: slug(PROJECT) }))];
+        let log = self.rig.studio.store.log(&Subject::Project(slug(PROJECT)));
+        let is_logged_early =
+            self.result.get("number").is_some() || self.result.get("role").is_some();
+        // A new file shows only once it is in place, which is after its commit counts.
+        seen.extend((!is_logged_early).then(|| json!(log.map(|log| log.entries))));
         if let Operation::Call(_) = self.operation {
             let studio = &self.rig.studio;
             let files =
@@ -186,7 +198,7 @@ impl Scene {
             seen.push(json!(files.map(|list| list.map(|list| list.files))));
             seen.push(json!(ops::list_notes(studio, None, None)));
         }
-        for &section in self.written.iter().filter(|section| section.role() != Role::Record) {
+        for &section in &self.written {
             seen.push(json!(self.run(&read(section, content(None)))));
             let history = self.run(&read(section, View::History)).unwrap_or_default();
             for version in history["versions"].as_array().into_iter().flatten() {
@@ -232,6 +244,11 @@ impl Scene {
     fn repeat(&self, process: &Process) -> Result<bool, String> {
         let mut result = self.run_operation().map_err(|refusal| format!("a repeat: {refusal}"))?;
         let changed = std::mem::replace(&mut result["changed"], true.into());
+        if result["replayed"] == true {
+            let fields = result.as_object_mut().unwrap();
+            fields.retain(|name, _| name != "replayed" && name != "note");
+            fields.extend(self.result.get("note").map(|note| ("note".into(), note.clone())));
+        }
         ensure!(result == self.result, "a repeat gave {result}");
         ensure!(self.is_after(&process.state().disk)?, "a repeat did nothing");
         Ok(changed == true)
@@ -253,7 +270,7 @@ impl Scene {
 }
 
 fn all_scripts() -> impl Iterator<Item = &'static Script> {
-    SCRIPTS.iter().chain(CHAT_SCRIPTS)
+    SCRIPTS.iter().chain(CHAT_SCRIPTS).chain(HISTORY_SCRIPTS)
 }
 
 /// Runs a trial on every operation, under both kinds of kernel.

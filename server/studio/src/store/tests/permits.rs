@@ -1,6 +1,6 @@
 //! The store does what a permit names, and refuses anything else without touching the disk.
 
-use std::io::Write;
+use std::io::{Read, Write};
 use std::path::Path;
 
 use hermes_studio_policy::facts::Facts;
@@ -13,7 +13,7 @@ use hermes_studio_sandbox::File;
 
 use super::Scene;
 use super::scenes::{PROJECT, slug};
-use crate::store::{self, CachedHashes, LIBRARY, ReplayKey, StudioFolder, Transaction};
+use crate::store::{self, CachedHashes, Call, LIBRARY, StudioFolder, Transaction};
 use crate::{Studio, hash};
 
 /// Runs `attempt` twice on the studio that a scene starts from. It must succeed when it is told
@@ -26,15 +26,17 @@ fn check(scene: &str, code: Code, attempt: impl Fn(&Studio, bool) -> Result<()>)
 
     let process = scene.rig.start(&before);
     assert_eq!(attempt(&scene.rig.studio, false).map_err(|refusal| refusal.code), Err(code));
-    assert_eq!(process.state().disk.files(), before.files());
+    let mut left = process.state().disk.files();
+    left.remove(".hermes/journal/new/synced");
+    assert_eq!(left, before.files());
 }
 
-fn key() -> ReplayKey {
-    ReplayKey(hash::of("a new request"))
+fn call() -> Call {
+    Call::new("test")
 }
 
 fn begin<'a>(studio: &'a Studio, name: &str) -> Result<Transaction<'a>> {
-    studio.begin(&slug(name), key(), CachedHashes::All)
+    studio.begin(&slug(name), call(), CachedHashes::All)
 }
 
 fn save_script(project: &Transaction<'_>) -> Result<Permitted> {
@@ -48,8 +50,9 @@ fn commit(mut tx: Transaction<'_>, permitted: Permitted) -> Result<()> {
 
 fn create(studio: &Studio, permitted: Permitted, copy: Option<(&Path, File)>) -> Result<()> {
     let (shared, writable) = (&studio.store.shared, studio.writable()?);
-    let copies = &mut copy.into_iter().map(Ok);
-    store::create(shared, writable, &slug("new"), key(), permitted, copies, ()).map(drop)
+    let copies =
+        &mut copy.into_iter().map(|(path, file)| Ok((path, Box::new(file) as Box<dyn Read>)));
+    store::create(shared, writable, &slug("new"), call(), permitted, copies, ()).map(drop)
 }
 
 #[test]
@@ -70,6 +73,17 @@ fn the_store_refuses_a_section_that_the_permit_does_not_name() {
         let tx = begin(studio, PROJECT)?;
         let mut permitted = save_script(&tx)?;
         permitted.writes.extend((!keeps_to_it).then(|| (Section::Qa, "Permitted".into())));
+        commit(tx, permitted)
+    });
+}
+
+#[test]
+fn the_store_refuses_a_removal_that_the_permit_does_not_name() {
+    check("replace", Code::Internal, |studio, keeps_to_it| {
+        let mut tx = begin(studio, PROJECT)?;
+        let permitted =
+            gates::owner_restore(&tx.slug, Some(tx.revision()?), Vec::new(), &[Section::Post], [])?;
+        tx.remove(if keeps_to_it { Section::Post } else { Section::Brief })?;
         commit(tx, permitted)
     });
 }
@@ -139,7 +153,7 @@ fn the_store_refuses_other_changes_to_the_library_and_the_memory_than_the_permit
     let attempts: [fn(&StudioFolder, StudioPermit) -> Result<()>; 3] = [
         |folder, permit| folder.add(permit, "a.md", b"Other"),
         |folder, permit| folder.forget(permit, "upload.md", ".gone"),
-        |folder, permit| folder.write_memory(permit, b"Text"),
+        |folder, permit| folder.write_memory(permit, b"Text".into(), call()),
     ];
     for attempt in attempts {
         check("forget", Code::Internal, |studio, keeps_to_it| {

@@ -50,6 +50,8 @@ pub(super) enum Event {
     Broken(usize),
     /// ENOSPC from here on, wherever room may be needed.
     Full(usize),
+    /// EPERM, once.
+    Denied(usize),
     /// An editor saves this file with this text just before the step.
     Edit(usize, String, String),
 }
@@ -120,11 +122,19 @@ impl Process {
                 Event::Full(at) if now >= *at && call.changes() && call != Call::Remove => {
                     return Err(io::Error::from(ErrorKind::StorageFull).into());
                 }
+                Event::Denied(at) if now == *at => {
+                    return Err(io::Error::from(ErrorKind::PermissionDenied).into());
+                }
                 Event::Edit(at, path, text) if now == *at => state.disk.edit(path, text),
                 _ => {}
             }
         }
+        let is_destructive = matches!(call, Call::Rename | Call::Remove) && !state.kernel.is_old;
+        let history = is_destructive.then(|| state.disk.history());
         let outcome = act(&mut state.disk);
+        if let Some(history) = history {
+            assert!(history.is_subset(&state.disk.history()), "Landlock would have refused this");
+        }
         if call.changes() {
             state.trail.push(state.disk.clone());
         }
@@ -182,6 +192,9 @@ impl Folder for Handle {
     }
     fn stat(&self, rel: &Path) -> Result<Meta, Error> {
         self.process.step(Call::Look, |disk| Ok(disk.meta(disk.find(self.inode, rel)?)))
+    }
+    fn owner_and_mode(&self) -> Result<(u32, u32), Error> {
+        Ok((0, 0o700))
     }
     fn list(&self) -> Result<Vec<Entry>, Error> {
         self.process.step(Call::Look, |disk| {

@@ -13,7 +13,9 @@ use crate::hash;
 /// The key in the receipt of the scene's operation.
 fn stored_key(scene: &Scene) -> Value {
     let disk = scene.trail.last().unwrap();
-    let receipt = disk.find(ROOT, format!(".hermes/journal/{PROJECT}/last.json").as_ref()).unwrap();
+    let log = format!(".hermes/versions/{PROJECT}/log/");
+    let last = disk.files().into_keys().rfind(|path| path.starts_with(&log)).unwrap();
+    let receipt = disk.find(ROOT, last.as_ref()).unwrap();
     serde_json::from_slice::<Value>(disk.bytes(receipt)).unwrap()["request"].take()
 }
 

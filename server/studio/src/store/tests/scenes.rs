@@ -30,12 +30,7 @@ pub(super) const SCRIPTS: &[Script] = scripts![
         Request::Reinstate { slug, target: "shots/1.png".into(), expected_revision }
     }),
     ("create", |_| create(PROJECT, None)),
-    ("package", |it| {
-        let qa = it.drafted().qa();
-        let ready = it.run(qa).stage();
-        let (slug, expected_revision) = it.run(ready).claim();
-        Request::Package { slug, expected_revision }
-    }),
+    ("package", |it| it.package()),
     ("create with a world", |it| {
         it.with_other_world();
         create(PROJECT, Some("other"))
@@ -120,7 +115,7 @@ impl Setup<'_> {
         self
     }
 
-    fn edit(&mut self, rel: &str, text: &str) -> &mut Self {
+    pub(super) fn edit(&mut self, rel: &str, text: &str) -> &mut Self {
         self.disk.edit(&format!("projects/{PROJECT}/{rel}"), text);
         self
     }
@@ -139,7 +134,7 @@ impl Setup<'_> {
     }
 
     fn with_other_world(&mut self) -> &mut Self {
-        self.run(create("other", None));
+        self.run(create("other", None)).disk.settle();
         self.disk.edit("projects/other/world/bible.md", "A lighthouse");
         self.disk.edit("projects/other/world/records.md", "Its keeper");
         self
@@ -151,7 +146,7 @@ impl Setup<'_> {
         (slug(PROJECT), project.revision().unwrap().clone())
     }
 
-    fn save(&self, kind: Section, mode: SaveMode) -> Request {
+    pub(super) fn save(&self, kind: Section, mode: SaveMode) -> Request {
         let expected_sha256 =
             self.disk.files().remove(&format!("projects/{PROJECT}/{}", kind.path()));
         Request::Save { slug: slug(PROJECT), kind, mode, expected_sha256 }
@@ -172,6 +167,13 @@ impl Setup<'_> {
             reviewer: reviewer(),
             expected_revision,
         }
+    }
+
+    pub(super) fn package(&mut self) -> Request {
+        let qa = self.drafted().qa();
+        let ready = self.run(qa).stage();
+        let (slug, expected_revision) = self.run(ready).claim();
+        Request::Package { slug, expected_revision }
     }
 
     fn stage(&mut self) -> Request {
@@ -207,7 +209,7 @@ fn create(name: &str, world_from: Option<&str>) -> Request {
     }
 }
 
-fn add_task() -> Request {
+pub(super) fn add_task() -> Request {
     let mut edit = tasks::Edit::default();
     edit.title = Some("Write".into());
     Request::AddTasks { slug: slug(PROJECT), items: vec![edit] }
@@ -217,7 +219,7 @@ fn set_cap() -> Request {
     Request::OwnerSetCap { slug: slug(PROJECT), cap: money("5"), reason: None }
 }
 
-fn replace(text: &str) -> SaveMode {
+pub(super) fn replace(text: &str) -> SaveMode {
     SaveMode::Replace(text.into())
 }
 

@@ -1,0 +1,53 @@
+//! The owner's `restore`.
+
+use hermes_studio_policy::facts::Facts;
+use hermes_studio_policy::permit::{Change, StudioChange};
+use hermes_studio_policy::{Code, Keyword, Role, Section, gates, hash, records};
+
+use crate::project::Project;
+use crate::{digest, refused, slug};
+
+#[test]
+fn a_restore_permits_its_writes_its_removals_and_the_records_of_packages() {
+    let (writes, record) =
+        (vec![(Section::Tasks, "{}".into())], ("packages/1.json".into(), digest(1)));
+    let permit =
+        gates::owner_restore(&slug(), None, writes, &[Section::Post], [record]).unwrap().permit;
+    let changes = [
+        Change::Write { section: Section::Tasks, sha256: hash::of("{}") },
+        Change::Remove { section: Section::Post },
+        Change::Copy { path: "packages/1.json".into(), sha256: digest(1) },
+    ];
+    assert_eq!(permit.check(&slug(), None, &changes), Ok(()));
+    refused(
+        permit.check(&slug(), None, &[Change::Remove { section: Section::Brief }]),
+        Code::Internal,
+        "Brief",
+    );
+    let memory = StudioChange::Memory { sha256: hash::of("{}") };
+    assert_eq!(gates::owner_restore_memory(b"{}").check(&memory), Ok(()));
+}
+
+#[test]
+fn a_restore_keeps_the_manifest_and_adds_no_other_file() {
+    let restore = |removed, path: &str| {
+        gates::owner_restore(&slug(), None, Vec::new(), &[removed], [(path.into(), digest(1))])
+    };
+    refused(restore(Section::Project, "packages/1.json"), Code::Internal, "project.json");
+    refused(restore(Section::Post, "deliverables/a.png"), Code::Internal, "a.png");
+}
+
+#[test]
+fn a_record_is_readable_only_in_its_own_shape() {
+    for &section in Section::ALL {
+        assert_eq!(
+            records::is_readable(section, "{}"),
+            section.role() != Role::Record,
+            "{section}"
+        );
+    }
+    let project = Project::ready(&["deliverables/a.png"]);
+    for section in [Section::Project, Section::QaMetadata] {
+        assert!(records::is_readable(section, &project.text(section).unwrap().unwrap()));
+    }
+}

@@ -1,0 +1,71 @@
+//! `restore`: brings a project, or the memory, back to an earlier commit.
+
+use hermes_studio_core::ops::{self, LoggedChange, Restored, Subject};
+use hermes_studio_policy::{Access, Slug};
+
+use super::failure::Failure;
+use super::global::{Global, slug};
+use super::log;
+use super::terminal::{Style, Terminal, print_json};
+
+#[derive(clap::Args)]
+pub(super) struct Restore {
+    /// The project
+    #[arg(value_parser = slug, required_unless_present = "memory")]
+    slug: Option<Slug>,
+    /// Restore the studio's memory, and no project
+    #[arg(long, conflicts_with = "slug")]
+    memory: bool,
+    /// The commit: its number in `log`, or the last one up to a day or time. By default the last
+    #[arg(long, value_name = "SEQUENCE|TIME", value_parser = commit)]
+    at: Option<String>,
+    /// Only show what would change
+    #[arg(long)]
+    dry_run: bool,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Restore {
+    pub(super) fn run(self, global: &Global) -> Result<(), Failure> {
+        let access = if self.dry_run { Access::ReadOnly } else { Access::ReadWrite };
+        let (terminal, studio) = (Terminal::detect(), global.open(access)?);
+        let subject = self.slug.map_or(Subject::Memory, Subject::Project);
+        let restore = || ops::owner_restore(&studio, &subject, self.at.as_deref(), self.dry_run);
+        let restored = ops::wait_for_lock(restore)?;
+        if self.json { print_json(restored) } else { show(terminal, restored) }
+    }
+}
+
+fn commit(text: &str) -> Result<String, String> {
+    if text.trim().parse::<u64>().is_ok() { Ok(text.into()) } else { log::time(text) }
+}
+
+fn show(terminal: Terminal, restored: Restored) -> Result<(), Failure> {
+    let Restored { slug, sequence, time, changes, .. } = &restored;
+    let (name, argument) =
+        slug.as_ref().map_or(("The memory", "--memory"), |it| (it.as_str(), it.as_str()));
+    let commit = format!("commit {sequence}, made {time}");
+    let line = match (changes.is_empty(), restored.dry_run) {
+        (true, _) => format!("Nothing to change: {name} has all that history holds of {commit}."),
+        (_, true) => format!("{name} would go back to {commit}. Nothing was changed."),
+        _ => format!("{name} is back at {commit}."),
+    };
+    terminal.say(Style::Bold, &line)?;
+    let describe = |change: &LoggedChange| match (change.before, change.after) {
+        (None, _) => format!("{}: brought back", log::name(change)),
+        (_, None) => format!("{}: removed", log::name(change)),
+        _ => format!("{}: replaced", log::name(change)),
+    };
+    terminal.list("Changes", Style::Plain, changes.iter().map(describe))?;
+    let missing = restored.missing.iter().map(|it| format!("{}  {}", it.sha256, it.file));
+    terminal.list(
+        "History holds no media, so these cannot be brought back",
+        Style::Warning,
+        missing,
+    )?;
+    terminal.list("What history lacks", Style::Warning, restored.lacks.iter().cloned())?;
+    let undo = restored.undo.map(|at| format!("hermes-studio restore {argument} --at {at}"));
+    terminal.list("What was replaced is in history. To undo this", Style::Plain, undo)
+}

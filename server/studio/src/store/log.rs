@@ -1,0 +1,199 @@
+//! The log of commits: plain files in `.hermes/versions/<slug>/log/`, one for each.
+//!
+//! No entry is ever changed, so reading needs no lock.
+
+use std::collections::BTreeMap;
+
+use hermes_studio_policy::authority::Authority;
+use hermes_studio_policy::records::Format;
+use hermes_studio_policy::{Code, Digest, Result, Slug};
+use serde::{Deserialize, Deserializer, Serialize};
+
+use super::content::read_bytes;
+use super::history::{self, History, Origin, StagedVersion, names_in};
+use super::intent::{Intent, LoggedChange};
+use super::subject::{Part, Subject};
+use crate::disk::{At, Dir};
+
+/// The operation of the entry for what a commit found changed by hand.
+pub(super) const HAND_EDIT: &str = "hand_edit";
+/// The operation of the entry for all that was there when the log began.
+pub(crate) const BASELINE: &str = "baseline";
+/// The operation of a commit that is known only by the texts that it left in history.
+const UNKNOWN: &str = "unknown";
+
+/// Files that are not sections, by their paths in the project.
+pub(crate) type Files = BTreeMap<String, Digest>;
+
+/// One commit.
+#[derive(Serialize, Deserialize)]
+#[doc(hidden)]
+pub struct LogEntry {
+    /// `None` for a change to the memory.
+    #[serde(skip_deserializing)]
+    pub slug: Option<Slug>,
+    pub sequence: u64,
+    pub time: String,
+    pub operation: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub authority: Option<Authority>,
+    pub changes: Vec<LoggedChange>,
+    /// The hash of each part that exists after the commit.
+    #[serde(rename = "newest", skip_serializing, deserialize_with = "hashes_in_names")]
+    state: Vec<(Part, Digest)>,
+    #[serde(rename = "format", skip_serializing)]
+    _format: Format,
+}
+
+/// A subject's commits, oldest first.
+pub(crate) struct Log<'a> {
+    pub(crate) entries: Vec<LogEntry>,
+    /// The paths of the entries that cannot be read.
+    pub(crate) damaged: Vec<String>,
+    state: Option<&'a Dir>,
+    subject: Subject,
+    staged: Vec<StagedVersion>,
+}
+
+/// The folder of a subject's log, from `.hermes/`.
+pub(super) fn folder(subject: &Subject) -> String {
+    format!("versions/{}/log", subject.name())
+}
+
+/// The last entry that can be read, and the highest sequence number in the log.
+pub(super) fn last(state: &Dir, subject: &Subject) -> Result<(Option<Intent>, u64)> {
+    let mut highest = 0;
+    for (_, group) in numbered(state, &folder(subject))?.into_iter().rev() {
+        for (sequence, rel) in numbered(state, &group)?.into_iter().rev() {
+            highest = highest.max(sequence);
+            if let Some(entry) = Intent::read(&**state, &rel, &format!(".hermes/{rel}"))? {
+                return Ok((Some(entry), highest));
+            }
+        }
+    }
+    Ok((None, highest))
+}
+
+/// The files that exist after the last of these entries, as far as the log knows.
+pub(crate) fn files_after(entries: &[LogEntry]) -> Files {
+    let (mut files, start) =
+        (Files::new(), entries.iter().rposition(|it| it.operation == BASELINE));
+    for change in entries[start.unwrap_or(0)..].iter().flat_map(|entry| &entry.changes) {
+        match (&change.file, change.after) {
+            (Some(path), Some(sha256)) => files.insert(path.clone(), sha256),
+            (Some(path), None) => files.remove(path),
+            (None, _) => None,
+        };
+    }
+    files
+}
+
+impl<'a> Log<'a> {
+    /// Reads a log. `pending` are the entries of an unfinished commit, and `staged` its versions.
+    pub(super) fn read(
+        state: Option<&'a Dir>,
+        subject: &Subject,
+        pending: Vec<Intent>,
+        staged: Vec<StagedVersion>,
+    ) -> Result<Self> {
+        let (entries, damaged) = Default::default();
+        let mut log = Self { entries, damaged, state, subject: subject.clone(), staged };
+        let Some(state) = state else { return Ok(log) };
+        // The commit may be finished while the log is being read.
+        let pending_paths: Vec<_> = pending.iter().map(Intent::log_path).collect();
+        for (_, group) in numbered(state, &folder(subject))? {
+            for (_, rel) in numbered(state, &group)? {
+                if !pending_paths.iter().any(|path| rel.ends_with(path)) {
+                    log.add_file(state, &rel)?;
+                }
+            }
+        }
+        let as_entry = |intent: &Intent| LogEntry::deserialize(serde_json::json!(intent)).ok();
+        log.entries.extend(pending.iter().filter_map(as_entry));
+        log.entries.sort_by_key(|entry| entry.sequence);
+        let first = log.entries.first().map_or(u64::MAX, |entry| entry.sequence);
+        if first > 1 {
+            log.entries.splice(..0, log.unlogged_before(first)?);
+        }
+        log.entries.iter_mut().for_each(|entry| entry.slug = subject.slug().cloned());
+        Ok(log)
+    }
+
+    pub(crate) fn history(&self, part: Part) -> Result<History<'a>> {
+        History::open(self.state, &self.subject, part, &self.staged)
+    }
+
+    fn add_file(&mut self, state: &Dir, rel: &str) -> Result<()> {
+        let path = format!(".hermes/{rel}");
+        let bytes = match read_bytes(&**state, rel, &path) {
+            Err(refusal) if refusal.code == Code::Io => return Err(refusal),
+            read => read.ok().flatten(),
+        };
+        match bytes.and_then(|bytes| serde_json::from_slice(&bytes).ok()) {
+            Some(entry) => self.entries.push(entry),
+            None => self.damaged.push(path),
+        }
+        Ok(())
+    }
+
+    /// Entries for the commits that the first release made. It kept their texts, and no log.
+    fn unlogged_before(&self, first: u64) -> Result<Vec<LogEntry>> {
+        let mut versions = Vec::new();
+        for part in self.subject.parts().into_iter().filter(|part| !part.is_record()) {
+            let earlier = self.history(part)?.versions.into_iter().filter(|it| it.order.0 < first);
+            versions.extend(earlier.map(|version| (part, version)));
+        }
+        versions.sort_by_key(|(_, version)| version.order);
+        let (mut entries, mut state) = (Vec::new(), BTreeMap::new());
+        for commit in versions.chunk_by(|a, b| a.1.order.0 == b.1.order.0) {
+            let (sequence, time) = (commit[0].1.order.0, commit[0].1.saved.clone());
+            let mut changes = Vec::new();
+            for (part, version) in commit {
+                let before = state.insert(*part, version.sha256);
+                if version.order.1 == Origin::Written as u8 {
+                    changes.push(LoggedChange::of_part(*part, before, Some(version.sha256)));
+                }
+            }
+            let (operation, state) = (UNKNOWN.into(), state.clone().into_iter().collect());
+            let (slug, authority, _format) = Default::default();
+            entries.push(LogEntry {
+                slug,
+                sequence,
+                time,
+                operation,
+                authority,
+                changes,
+                state,
+                _format,
+            });
+        }
+        Ok(entries)
+    }
+}
+
+impl LogEntry {
+    /// Whether it tells of every part. An entry from before the log knows only some texts.
+    pub(crate) fn is_whole(&self) -> bool {
+        self.operation != UNKNOWN
+    }
+
+    /// The hash of a part after this commit.
+    pub(crate) fn hash_of(&self, part: Part) -> Option<Digest> {
+        self.state.iter().find(|(other, _)| *other == part).map(|(_, sha256)| *sha256)
+    }
+}
+
+/// The paths in a folder of `.hermes/` whose names start with a number, in its order.
+fn numbered(state: &Dir, folder: &str) -> Result<Vec<(u64, String)>> {
+    let names = names_in(state, folder).at(format_args!(".hermes/{folder}"))?;
+    let with_number =
+        |name: &String| Some((name.split('-').next()?.parse().ok()?, format!("{folder}/{name}")));
+    let mut paths: Vec<_> = names.iter().filter_map(with_number).collect();
+    paths.sort_unstable();
+    Ok(paths)
+}
+
+fn hashes_in_names<'de, D: Deserializer<'de>>(json: D) -> Result<Vec<(Part, Digest)>, D::Error> {
+    let names = BTreeMap::<Part, String>::deserialize(json)?.into_iter();
+    Ok(names.filter_map(|(part, name)| Some((part, history::hash_in(&name)?))).collect())
+}

@@ -1,0 +1,115 @@
+//! What has a journal, a history and a log: each project, and the studio's memory.
+
+use std::fmt;
+use std::path::Path;
+
+use hermes_studio_policy::memory::Memory;
+use hermes_studio_policy::{Keyword, Role, Section, Slug, records};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, PartialEq)]
+#[doc(hidden)]
+pub enum Subject {
+    Project(Slug),
+    Memory,
+}
+
+/// A file of a subject whose versions are kept.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(into = "&str", try_from = "String")]
+#[doc(hidden)]
+pub enum Part {
+    Section(Section),
+    Memory,
+    /// Any of a project's records of its packages. Each is written once.
+    Packages,
+}
+
+impl Subject {
+    /// The subject whose folders in `journal/` and `versions/` have this name.
+    pub(super) fn named(name: &str) -> Option<Self> {
+        let project = || Slug::parse("slug", name).ok().map(Self::Project);
+        (name == Self::Memory.name()).then_some(Self::Memory).or_else(project)
+    }
+
+    /// No slug starts with an underscore.
+    pub(super) fn name(&self) -> &str {
+        self.slug().map_or("_memory", Slug::as_str)
+    }
+
+    pub(crate) fn slug(&self) -> Option<&Slug> {
+        match self {
+            Self::Project(slug) => Some(slug),
+            Self::Memory => None,
+        }
+    }
+
+    /// The parts that have one file each.
+    pub(crate) fn parts(&self) -> Vec<Part> {
+        match self {
+            Self::Project(_) => Section::ALL.iter().copied().map(Part::Section).collect(),
+            Self::Memory => vec![Part::Memory],
+        }
+    }
+
+    /// The path from the studio's root of something in the subject's folder, for messages.
+    pub(super) fn display(&self, rel: impl AsRef<Path>) -> String {
+        match self {
+            Self::Project(slug) => super::content::display_path(slug, rel),
+            Self::Memory => format!(".hermes/memory/{}", rel.as_ref().display()),
+        }
+    }
+}
+
+impl Part {
+    /// Its file, from the subject's folder.
+    pub(crate) fn path(self) -> &'static str {
+        match self {
+            Self::Section(section) => section.path(),
+            Self::Memory => "memory.json",
+            Self::Packages => "packages/<number>.json",
+        }
+    }
+
+    /// Whether it is JSON that the server writes, and not a text.
+    pub(crate) fn is_record(self) -> bool {
+        !matches!(self, Self::Section(section) if section.role() != Role::Record)
+    }
+
+    /// Whether the server can use this text as the part.
+    pub(crate) fn is_readable(self, text: &str) -> bool {
+        match self {
+            Self::Section(section) => records::is_readable(section, text),
+            Self::Memory => records::parse_json::<Memory>(text).is_ok(),
+            Self::Packages => true,
+        }
+    }
+}
+
+impl From<Part> for &str {
+    fn from(part: Part) -> Self {
+        match part {
+            Part::Section(section) => section.name(),
+            Part::Memory => "memory",
+            Part::Packages => "packages",
+        }
+    }
+}
+
+impl TryFrom<String> for Part {
+    type Error = String;
+
+    fn try_from(name: String) -> Result<Self, String> {
+        match name.as_str() {
+            "memory" => Ok(Self::Memory),
+            "packages" => Ok(Self::Packages),
+            _ => Section::parse(&name).map(Self::Section).ok_or(format!("{name:?} is no section")),
+        }
+    }
+}
+
+impl fmt::Display for Part {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad((*self).into())
+    }
+}
