@@ -10,6 +10,8 @@ EXCUSED = [
     (r"initialize", r"\.serverInfo\.version$", "Each release has its own version."),
     (r"capabilities", r"^\.version$", "Each release has its own version."),
     (r"capabilities", r"^\.never\[(changes|takes) ", "The library and inboxes narrow these."),
+    (r"hermes-studio policy", r"\.areas\[\.hermes\]\.\w+\[write\]$", "History is append-only."),
+    (r'read_project .*"tasks", "view": "history"', r"^\.(ok|error)$", "Records have a history."),
 ]
 # Advice inside a blocker's message that now has other words. Each has the old text and the new.
 REWORDED = [

@@ -62,6 +62,7 @@ impl Run {
             arguments["expected_revision"] = if stale { wrong() } else { self.project.revision() };
         }
         let name = self.name(call, tool, &arguments);
+        let found = self.model.files.clone();
         let expected = self.model.call(call, stale).err().unwrap_or("ok");
         let reply = self.project.call(tool, arguments.clone());
         assert_eq!(
@@ -74,6 +75,7 @@ impl Run {
             assert_eq!(reply["result"]["revision"], self.project.revision());
         }
         if reply["result"]["changed"] == true {
+            self.model.committed(found);
             self.last = Some((tool, arguments, reply["result"].clone()));
         }
         outcome
@@ -102,9 +104,13 @@ impl Run {
             Command::Void(number) => ("void", "void", format!("C{number}")),
         };
         let expected = self.model.command(command).err().unwrap_or("ok");
+        let revision = self.project.revision();
         let output =
             self.project.studio.command(&["budget", action, "p", &value]).output().unwrap();
         assert_eq!(output.status.code(), Some(i32::from(expected != "ok")), "{output:?}");
+        if self.project.revision() != revision {
+            self.model.committed(self.model.files.clone());
+        }
         if let Command::SetCap(cap) = command {
             self.lowest_cap = cap;
         }

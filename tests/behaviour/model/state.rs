@@ -46,6 +46,11 @@ pub(super) fn need(holds: bool, code: &'static str) -> Outcome {
 }
 
 impl Model {
+    /// A commit keeps in history both the texts that it `found` and those that it leaves.
+    pub(super) fn committed(&mut self, found: BTreeMap<File, String>) {
+        self.history.extend(found.into_iter().chain(self.files.clone()));
+    }
+
     pub(super) fn new() -> Self {
         let files = [(DOCUMENTS[0], BRIEF.into()), (DOCUMENTS[3], POST.into())];
         let (history, withheld) = (files.clone().into(), BTreeMap::new());
@@ -172,7 +177,6 @@ impl Model {
         };
         fresh?;
         if before.as_ref() != Some(&after) {
-            self.history.extend(before.into_iter().chain([after.clone()]).map(|text| (file, text)));
             self.files.insert(file, after);
         }
         Ok(())

@@ -179,6 +179,12 @@ impl Facts for Project<'_> {
     fn paths_under(&self, folder: &str) -> Result<Vec<PathBuf>> {
         let files = self.walker().tree(folder.as_ref(), folder.as_ref())?;
         let mut paths: Vec<_> = files.into_iter().map(|found| found.path).collect();
+        // An unfinished commit may be adding or removing a section.
+        for (section, content) in self.loaded.borrow().iter() {
+            let path = Path::new(section.path());
+            paths.retain(|other| other != path);
+            paths.extend((content.is_some() && path.starts_with(folder)).then(|| path.into()));
+        }
         paths.sort();
         Ok(paths)
     }
