@@ -207,8 +207,11 @@ fn describe(project: &Project<'_>, located: &[Located]) -> Result<Vec<FileEntry>
     let mut files = Vec::new();
     for (role, path) in located {
         let (sha256, meta) = (project.hash_of_file(path)?, project.stat(path)?);
-        let header = sha256.map(|_| project.open(path).map(media::header)).transpose()?;
-        let (name, bytes) = (name_of(path), meta.map_or(0, |meta| meta.size));
+        // A section of an unfinished commit is in the inventory, and may not be on disk yet.
+        let listed = project.inventory()?.files.iter().find(|file| file.on_disk == *path);
+        let header = sha256.and(meta).map(|_| project.open(path).map(media::header)).transpose()?;
+        let bytes = listed.map(|file| file.bytes).or(meta.map(|meta| meta.size)).unwrap_or(0);
+        let name = name_of(path);
         let header = header.unwrap_or_default();
         files.push(FileEntry { name, role: *role, bytes, sha256, header, verdict: None });
     }
