@@ -16,6 +16,19 @@ pub const LOCK_SECONDS: u64 = 10;
 pub const DOCUMENT_BYTES: usize = 256 << 10;
 /// Bytes in a record, or in a text file that the owner wrote.
 pub const FILE_BYTES: u64 = 8 << 20;
+/// JSON values in a record or in the memory. No record that the server writes has so many.
+#[doc(hidden)]
+pub const RECORD_VALUES: u64 = 700_000;
+/// Bytes in the reasons of all of a studio's verdicts. Past it, a project sees only the first
+/// [`SHORT_REASON_CHARS`] characters of each reason that was given in another one.
+#[doc(hidden)]
+pub const STUDIO_REASON_BYTES: u64 = 8 << 20;
+/// See [`STUDIO_REASON_BYTES`].
+#[doc(hidden)]
+pub const SHORT_REASON_CHARS: u64 = 300;
+/// Lines that a diff compares, in both texts together, between their first and last difference.
+#[doc(hidden)]
+pub const DIFF_LINES: u64 = 500_000;
 /// Characters in a title.
 pub const TITLE_CHARS: usize = 200;
 /// Characters in a reason, a piece of evidence, a note or a query.
@@ -71,7 +84,7 @@ pub const PROCESS_MEMORY_BYTES: u64 = 4 << 30;
 
 /// The limits that `hermes-studio policy` and the capabilities resource list.
 #[doc(hidden)]
-pub const LISTED: [(&str, u64); 26] = [
+pub const LISTED: &[(&str, u64)] = &[
     ("request_bytes", REQUEST_BYTES as u64),
     ("request_values", REQUEST_VALUES as u64),
     ("request_depth", REQUEST_DEPTH as u64),
@@ -79,6 +92,10 @@ pub const LISTED: [(&str, u64); 26] = [
     ("lock_seconds", LOCK_SECONDS),
     ("document_bytes", DOCUMENT_BYTES as u64),
     ("file_bytes", FILE_BYTES),
+    ("record_values", RECORD_VALUES),
+    ("studio_reason_bytes", STUDIO_REASON_BYTES),
+    ("short_reason_chars", SHORT_REASON_CHARS),
+    ("diff_lines", DIFF_LINES),
     ("title_chars", TITLE_CHARS as u64),
     ("note_chars", NOTE_CHARS as u64),
     ("tasks", TASKS as u64),

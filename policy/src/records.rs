@@ -6,6 +6,7 @@ use jiff::civil::Date;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use serde_json::value::RawValue;
 
 use crate::authority::Authority;
 use crate::budget::{Cost, Currency, Money};
@@ -13,7 +14,7 @@ use crate::notice::VideoNotice;
 use crate::stage::Stage;
 use crate::tasks::Task;
 use crate::verdicts::{Reviewer, Verdict};
-use crate::{Digest, Extra, Refusal, Result, Section, Slug, TargetKind, dates, qa};
+use crate::{Digest, Extra, Refusal, Result, Section, Slug, TargetKind, dates, limits, qa};
 
 keywords! {
     /// The language of the texts that the server writes for people.
@@ -73,7 +74,7 @@ pub struct Budget {
     /// Each [`CapChange`], oldest first. They stay raw JSON, so that an entry that the owner
     /// edited by hand is kept as it is.
     #[serde(default)]
-    pub changes: Vec<Value>,
+    pub changes: Vec<Box<RawValue>>,
     #[serde(flatten)]
     extra: Extra,
 }
@@ -197,11 +198,18 @@ impl Budget {
 
 impl CapChange {
     /// Reads a stored change. A field that was edited past recognition reads as empty.
-    pub fn read(stored: &Value) -> Self {
+    pub fn read(stored: &RawValue) -> Self {
+        let stored: Value = serde_json::from_str(stored.get()).unwrap_or_default();
         let text = |key| stored[key].as_str().map(String::from);
         let [from, to] = ["from", "to"].map(|key| Money::deserialize(&stored[key]).ok());
         let [by, recorded] = ["by", "recorded"].map(|key| text(key).unwrap_or_default());
         Self { from, to, by, reason: text("reason"), recorded }
+    }
+
+    /// The change as it is stored, indented for its place in the list.
+    pub(crate) fn stored(&self) -> Result<Box<RawValue>> {
+        let text = serde_json::to_string_pretty(self).map(|text| text.replace('\n', "\n    "));
+        text.and_then(RawValue::from_string).map_err(not_json)
     }
 }
 
@@ -261,22 +269,49 @@ pub fn is_readable(section: Section, text: &str) -> bool {
 
 /// Reads any JSON file that has a `format`, or says why it cannot be read.
 pub fn parse_json<T: DeserializeOwned>(text: &str) -> Result<T, String> {
+    // A value of two bytes takes a hundred in memory.
+    let (count, limit) = (count_values(text), limits::RECORD_VALUES);
+    if count > limit {
+        return Err(format!("it has {count} JSON values, and the limit is {limit}"));
+    }
     serde_json::from_str(text)
         .map_err(|error| newer_format(text.as_bytes()).unwrap_or_else(|| error.to_string()))
 }
 
 /// Writes JSON that people can read and that git can compare.
 pub fn encode(record: &impl Serialize) -> Result<Vec<u8>> {
-    let mut bytes = serde_json::to_vec_pretty(record)
-        .map_err(|error| Refusal::bug(format!("A record is not JSON: {error}.")))?;
+    let mut bytes = serde_json::to_vec_pretty(record).map_err(not_json)?;
     bytes.push(b'\n');
     Ok(bytes)
 }
 
+fn not_json(error: serde_json::Error) -> Refusal {
+    Refusal::bug(format!("A record is not JSON: {error}."))
+}
+
+/// How many values a JSON text has, without parsing it: one, and one more for each comma and each
+/// opening bracket outside the strings. An empty list or object counts twice.
+fn count_values(text: &str) -> u64 {
+    let (mut count, mut is_in_string, mut bytes) = (1, false, text.bytes());
+    while let Some(byte) = bytes.next() {
+        match byte {
+            b'"' => is_in_string = !is_in_string,
+            b'\\' => drop(bytes.next()),
+            b',' | b'[' | b'{' if !is_in_string => count += 1,
+            _ => {}
+        }
+    }
+    count
+}
+
 /// The error for JSON that has another `format` than ours, whatever else it holds.
 pub fn newer_format(bytes: &[u8]) -> Option<String> {
-    let value: Value = serde_json::from_slice(bytes).ok()?;
-    Format::try_from(value["format"].as_u64()?).err()
+    #[derive(Deserialize)]
+    struct Any {
+        format: u64,
+    }
+    let is_object = bytes.trim_ascii_start().starts_with(b"{");
+    Format::try_from(serde_json::from_slice::<Any>(bytes).ok().filter(|_| is_object)?.format).err()
 }
 
 impl From<Format> for u64 {

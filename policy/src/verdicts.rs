@@ -127,6 +127,16 @@ pub struct Verdict {
 }
 
 impl Verdict {
+    /// Cuts its free texts to [`limits::SHORT_REASON_CHARS`], for a studio that has too much of them.
+    #[doc(hidden)]
+    pub fn shorten(&mut self) {
+        for text in [&mut self.item.reason].into_iter().chain(&mut self.reviewer.source_ref) {
+            if let Some((end, _)) = text.char_indices().nth(limits::SHORT_REASON_CHARS as usize) {
+                *text = format!("{}…", &text[..end]);
+            }
+        }
+    }
+
     /// Whose word it is.
     #[doc(hidden)]
     pub fn authority(&self) -> Authority {

@@ -10,6 +10,9 @@ from pathlib import Path
 from jobs import JOBS, PYTHON, RUST, Bench
 from measure import Tables
 from samples import Prose
+from sizes import sizes
+
+JOBS["sizes"] = sizes
 
 
 def main() -> None:

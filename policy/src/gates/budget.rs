@@ -121,12 +121,8 @@ fn change_cap(
     reason: Option<&str>,
 ) -> Result<Permitted> {
     let from = std::mem::replace(&mut budget.cap, cap);
-    budget.changes.push(json!(CapChange {
-        from: Some(from),
-        to: Some(cap),
-        by: by.into(),
-        reason: reason.map(Into::into),
-        recorded: project.now(),
-    }));
+    let (by, reason) = (by.into(), reason.map(Into::into));
+    let change = CapChange { from: Some(from), to: Some(cap), by, reason, recorded: project.now() };
+    budget.changes.push(change.stored()?);
     Permitted::record(project, (from != cap).then_some(&budget))
 }

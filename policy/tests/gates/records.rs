@@ -2,6 +2,7 @@
 
 use hermes_studio_policy::records::{self, CapChange, CostLog, TaskList};
 use hermes_studio_policy::{Code, Section, gates};
+use serde_json::value::to_raw_value;
 use serde_json::json;
 
 use crate::project::Project;
@@ -71,9 +72,27 @@ fn a_gate_keeps_the_fields_that_it_does_not_know() {
 fn a_cap_change_edited_past_recognition_reads_as_empty() {
     let whole =
         json!({"from": "5", "to": "9", "by": "owner", "reason": "Аванс", "recorded": "today"});
-    assert_eq!(json!(CapChange::read(&whole)), whole);
+    assert_eq!(json!(CapChange::read(&to_raw_value(&whole).unwrap())), whole);
     assert_eq!(
-        json!(CapChange::read(&json!({"from": "much", "by": 7}))),
+        json!(CapChange::read(&to_raw_value(&json!({"from": "much", "by": 7})).unwrap())),
         json!({"from": null, "to": null, "by": "", "reason": null, "recorded": ""})
     );
+}
+
+#[test]
+fn a_record_of_too_many_values_is_refused_before_it_is_parsed() {
+    // The record, its three fields, and one more for the empty list.
+    let with = |items: u64| {
+        let list = vec![r#""[{,\",\\""#; items as usize].join(",");
+        records::parse::<TaskList>(&format!(r#"{{"format":1,"tasks":[],"mine":[{list}]}}"#)).err()
+    };
+    let limit = hermes_studio_policy::limits::RECORD_VALUES;
+    assert_eq!(with(limit - 5), None);
+    assert!(with(limit - 4).unwrap().contains("700001 JSON values"));
+}
+
+#[test]
+fn only_an_object_has_a_format() {
+    assert!(records::newer_format(b" {\"format\": 2}").is_some());
+    assert_eq!(records::newer_format(b"[2]"), None);
 }

@@ -82,3 +82,14 @@ fn an_objection_stands_until_it_is_kept_retracted_or_its_target_changes() {
         ["mayak:V4", "mayak:V3"]
     );
 }
+
+#[test]
+fn a_shortened_verdict_keeps_the_start_of_its_texts() {
+    for (length, end) in [(300, ""), (301, "…")] {
+        let (text, start) = ("я".repeat(length), "я".repeat(300) + end);
+        let reviewer = Reviewer::new(Provenance::User, Some(text.clone())).unwrap();
+        let mut verdict = crate::samples::verdict("p:V1", json!({"reason": text}), &reviewer);
+        verdict.shorten();
+        assert_eq!((&verdict.item.reason, verdict.reviewer.source_ref.as_ref()), (&start, Some(&start)));
+    }
+}

@@ -3,7 +3,7 @@
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use hermes_studio_core::ops::{self, Body, Read, Version};
 use hermes_studio_core::{Studio, View, unified_diff};
-use hermes_studio_policy::{Access, Keyword, Refusal, Result, Section, Slug};
+use hermes_studio_policy::{Access, Digest, Keyword, Refusal, Result, Section, Slug};
 use serde::Serialize;
 use serde_json::json;
 
@@ -44,7 +44,15 @@ impl History {
         let studio = global.open(Access::ReadOnly)?;
         let mut versions = self.versions(&studio)?;
         if self.diff {
-            self.add_diffs(&studio, &mut versions, terminal);
+            let diffs = ops::wait_for_lock(|| self.diffs(&studio, versions.len(), terminal))?;
+            // A commit may have come between the two reads, so each diff is matched by its hash.
+            for (row, (sha256, diff)) in versions.iter_mut().rev().zip(diffs) {
+                match diff {
+                    _ if sha256 != row.version.sha256 => {}
+                    Ok(diff) => row.diff = Some(diff),
+                    Err(error) => row.error = Some(error),
+                }
+            }
         }
         let (slug, kind) = (&self.slug, self.kind);
         let folder = format!(".hermes/versions/{slug}/{kind}/");
@@ -78,22 +86,21 @@ impl History {
         Ok(present.into_iter().chain(earlier).map(row).collect())
     }
 
-    /// Gives each version its `diff` from the one before, or the `error` that prevents one.
-    fn add_diffs(&self, studio: &Studio, rows: &mut [Row], terminal: Terminal) {
-        let (mut before, total) = ((String::from("(none)"), String::new()), rows.len());
-        for (number, row) in (1..).zip(rows.iter_mut().rev()) {
-            terminal.progress(&format!("Comparing version {number} of {total}"));
-            let sha256 = row.version.sha256;
-            match self.read(studio, &View::Content { version: Some(sha256), heading: None }) {
-                Ok(Read { body: Body::Text(after), .. }) => {
-                    let name = format!("{sha256:.12}");
-                    row.diff = Some(unified_diff((&before.0, &before.1), (&name, &after)));
-                    before = (name, after);
-                }
-                other => row.error = other.err(),
-            }
-        }
+    /// Each version's hash, oldest first, with its diff from the one before or what prevents one.
+    fn diffs(&self, studio: &Studio, total: usize, terminal: Terminal) -> Result<Vec<(Digest, Result<String>)>> {
+        let (mut before, mut diffs) = ((String::from("(none)"), String::new()), Vec::new());
+        ops::each_version(studio, &self.slug, self.kind, |sha256, text| {
+            terminal.progress(&format!("Comparing version {} of {total}", diffs.len() + 1));
+            let diff = text.map(|after| {
+                let name = format!("{sha256:.12}");
+                let diff = unified_diff((&before.0, &before.1), (&name, &after));
+                before = (name, after);
+                diff
+            });
+            diffs.push((sha256, diff));
+        })?;
         terminal.progress("");
+        Ok(diffs)
     }
 
     fn read(&self, studio: &Studio, view: &View) -> Result<Read> {

@@ -61,7 +61,7 @@ fn policy() -> Value {
             "in_package": section.in_package(),
         })
     });
-    let limits = limits::LISTED.map(|(name, value)| json!({"name": name, "value": value}));
+    let limits = limits::LISTED.iter().map(|(name, value)| json!({"name": name, "value": value}));
     json!({
         "strict_landlock_abi": STRICT_LANDLOCK_ABI,
         "areas": Value::from_iter(areas),
@@ -69,7 +69,7 @@ fn policy() -> Value {
         "allowed_syscalls": Value::from_iter(allowed),
         "refused_syscalls": Value::from_iter(refused),
         "sections": Value::from_iter(sections),
-        "limits": limits,
+        "limits": Value::from_iter(limits),
     })
 }
 

@@ -91,7 +91,7 @@ fn capabilities(sandbox: &Value) -> Value {
         "version": env!("CARGO_PKG_VERSION"),
         "tools": Value::from_iter(tools),
         "sections": Value::from_iter(sections),
-        "limits": Value::from_iter(limits::LISTED),
+        "limits": Value::from_iter(limits::LISTED.iter().copied()),
         "sandbox": sandbox,
         "never": [
             "calls a generator",

@@ -125,6 +125,26 @@ pub fn read(studio: &Studio, slug: &Slug, section: Section, view: &View) -> Resu
     Ok(Read { section, revision, current, version, body })
 }
 
+/// Gives `visit` the hash and the text of each version, from the oldest to the present one.
+/// The project is locked only while its history is listed.
+pub fn each_version(
+    studio: &Studio,
+    slug: &Slug,
+    section: Section,
+    mut visit: impl FnMut(Digest, Result<String>),
+) -> Result<()> {
+    let project = studio.read(slug)?;
+    let (history, current) = (project.history(section)?, project.content(section)?);
+    drop(project);
+    for version in history.earlier(current.as_ref().map(|it| it.digest)).into_iter().rev() {
+        let intact = history.intact(version).ok().flatten();
+        let content = intact.map_or_else(|| history.read(version.sha256), Ok);
+        visit(version.sha256, content.and_then(|content| Ok(content.text()?.into_owned())));
+    }
+    current.into_iter().for_each(|it| visit(it.digest, it.text().map(Into::into)));
+    Ok(())
+}
+
 /// The section's text with this hash: the present one, or one from history.
 pub(super) fn version_of(
     project: &Project<'_>,

@@ -13,7 +13,7 @@ use hermes_studio_policy::tasks::Task;
 use hermes_studio_policy::taste::Retractions;
 use hermes_studio_policy::{approval, delivery};
 use hermes_studio_sandbox::Meta;
-use serde_json::Value;
+use serde_json::value::RawValue;
 
 use super::delivery::Check;
 use super::prelude::*;
@@ -36,7 +36,7 @@ pub struct ProjectState {
     pub totals: Totals,
     pub costs: Vec<Cost>,
     /// As `budget.json` stores them.
-    pub cap_changes: Vec<Value>,
+    pub cap_changes: Vec<Box<RawValue>>,
     pub withheld: Vec<String>,
     /// Newest first.
     pub exports: Vec<Export>,

@@ -1,6 +1,7 @@
 //! The reply to `read_project`, for every section but the overview.
 
 use hermes_studio_policy::Result;
+use hermes_studio_policy::records::Budget;
 use serde_json::{Value, json};
 
 use super::page;
@@ -8,6 +9,8 @@ use crate::ops::{Body, Read};
 
 /// The most that the title of a heading may cost.
 const HEADING_COST: usize = 1_000;
+/// More changes of the cap than this could never fit in a reply.
+const CAP_CHANGES: usize = 1_000;
 
 pub fn read(read: Read, offset: usize) -> Result<Value> {
     // `sha256` is always that of the text being paged. A save needs that of the current one.
@@ -40,7 +43,11 @@ pub fn read(read: Read, offset: usize) -> Result<Value> {
         Body::Costs(costs) => return page::items(head, "data", &costs, offset),
         Body::Verdicts(verdicts) => return page::items(head, "data", &verdicts, offset),
         Body::Manifest(manifest) => json!(manifest),
-        Body::Budget(budget) => json!(budget),
+        Body::Budget(mut budget) => {
+            let cut = |budget: &mut Budget| page::keep_first(&mut budget.changes, CAP_CHANGES);
+            head = page::with_omitted(head, budget.as_mut().map_or(0, cut));
+            json!(budget)
+        }
         Body::Qa(None) | Body::Approval(None) => Value::Null,
         Body::Qa(Some((record, status))) => {
             let mut data = json!(record);

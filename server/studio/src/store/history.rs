@@ -3,6 +3,7 @@
 //! A file's name is its whole index entry, `<sequence>.<origin>-<time>-<sha256>.<extension>`, so
 //! adding one costs the same however many there are.
 
+use std::cell::RefCell;
 use std::collections::BTreeSet;
 
 use hermes_studio_policy::{Code, Digest, Refusal, Result, limits};
@@ -53,6 +54,8 @@ pub(crate) struct History<'a> {
     state: Option<&'a Dir>,
     /// The versions' folder, from `.hermes/`.
     folder: String,
+    /// The name and the bytes of the version that was last made from patches. The next may build on it.
+    last_rebuilt: RefCell<Option<(String, Vec<u8>)>>,
 }
 
 /// The folder of a part's versions, from `.hermes/`.
@@ -109,7 +112,7 @@ impl<'a> History<'a> {
             Some(Version { staged: Some(file.clone()), ..Version::named(name)? })
         }));
         versions.sort_unstable_by(|a, b| (b.order, &b.name).cmp(&(a.order, &a.name)));
-        Ok(Self { versions, state, folder })
+        Ok(Self { versions, state, folder, last_rebuilt: RefCell::default() })
     }
 
     /// Each earlier text once, at its latest position. The newest version is left out while it is
@@ -135,10 +138,9 @@ impl<'a> History<'a> {
             owner's editor wrote and replaced is not kept: read the current one, with no `version`.";
         let mut altered = None;
         for version in self.versions.iter().filter(|version| version.sha256 == sha256) {
-            let path = format!(".hermes/{}", self.file_of(version));
-            match self.rebuild(version)?.map(|bytes| Content::new(bytes, path.clone())) {
-                Some(content) if content.digest == sha256 => return Ok(content),
-                _ => altered = Some(path),
+            match self.intact(version)? {
+                Some(content) => return Ok(content),
+                None => altered = Some(format!(".hermes/{}", self.file_of(version))),
             }
         }
         Err(match altered {
@@ -160,10 +162,17 @@ impl<'a> History<'a> {
         })
     }
 
+    /// This version, unless it no longer has the hash in its name.
+    pub(crate) fn intact(&self, version: &Version) -> Result<Option<Content>> {
+        let path = format!(".hermes/{}", self.file_of(version));
+        let content = self.rebuild(version)?.map(|bytes| Content::new(bytes, path));
+        Ok(content.filter(|content| content.digest == version.sha256))
+    }
+
     /// A version's bytes, unless a file that they need is gone or damaged.
     fn rebuild<'v>(&'v self, mut version: &'v Version) -> Result<Option<Vec<u8>>> {
-        let mut patches = Vec::new();
-        while is_patch(&version.name) {
+        let (wanted, mut patches, mut known) = (version, Vec::new(), self.last_rebuilt.take());
+        while is_patch(&version.name) && known.as_ref().is_none_or(|(name, _)| *name != version.name) {
             let Some(patch) = self.patch(version)? else { return Ok(None) };
             // A base is always older, so no false patch can make a circle.
             let base = self.find(&patch.base).filter(|base| base.order < version.order);
@@ -171,14 +180,22 @@ impl<'a> History<'a> {
             version = base;
             patches.push(patch);
         }
+        let start = match known.take_if(|(name, _)| *name == version.name) {
+            Some((_, bytes)) => Some(bytes),
+            None => self.stored(version)?,
+        };
         let mut next = Vec::new();
-        Ok(self.stored(version)?.and_then(|mut bytes| {
+        let rebuilt = start.and_then(|mut bytes| {
             for patch in patches.iter().rev() {
                 patch.apply(&bytes, &mut next, limits::FILE_BYTES as usize)?;
                 std::mem::swap(&mut bytes, &mut next);
             }
             Some(bytes)
-        }))
+        });
+        if !patches.is_empty() {
+            self.last_rebuilt.replace(rebuilt.clone().map(|bytes| (wanted.name.clone(), bytes)));
+        }
+        Ok(rebuilt)
     }
 
     fn find(&self, name: &str) -> Option<&Version> {

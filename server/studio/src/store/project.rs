@@ -51,7 +51,7 @@ impl<'a> Project<'a> {
         Ok(content)
     }
 
-    pub(crate) fn history(&self, section: Section) -> Result<History<'_>> {
+    pub(crate) fn history(&self, section: Section) -> Result<History<'a>> {
         let (state, part) = (self.shared.state.as_ref(), Part::Section(section));
         History::open(state, &self.subject(), part, &self.preview.versions)
     }

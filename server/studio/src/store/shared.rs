@@ -3,7 +3,7 @@
 use hermes_studio_policy::facts::{OtherLog, Settings};
 use hermes_studio_policy::records::FeedbackLog;
 use hermes_studio_policy::verdicts::Verdict;
-use hermes_studio_policy::{Code, Refusal, Result, Section, Slug};
+use hermes_studio_policy::{Code, Refusal, Result, Section, Slug, limits};
 use hermes_studio_sandbox::{Entry, Error, Kind};
 
 use super::content::load;
@@ -58,7 +58,17 @@ impl Shared {
         let names = self.folder_names()?;
         let slugs = names.iter().filter_map(|name| Slug::parse("slug", name).ok());
         let others = slugs.filter(|slug| Some(slug) != except);
-        Ok(others.map(|slug| (slug.clone(), self.verdicts(&slug))).collect())
+        let (mut logs, mut bytes, mut shortened) = (Vec::<OtherLog>::new(), 0, 0);
+        for slug in others {
+            let log = self.verdicts(&slug);
+            bytes += log.iter().flatten().map(text_bytes).sum::<usize>() as u64;
+            logs.push((slug, log));
+            if bytes > limits::STUDIO_REASON_BYTES {
+                logs[shortened..].iter_mut().flat_map(|(_, log)| log).flatten().for_each(Verdict::shorten);
+                shortened = logs.len();
+            }
+        }
+        Ok(logs)
     }
 
     fn verdicts(&self, slug: &Slug) -> Result<Vec<Verdict>> {
@@ -67,6 +77,10 @@ impl Shared {
         let content = self.projects.as_ref().map(read).transpose()?.flatten();
         content.map_or(Ok(Vec::new()), |content| Ok(content.record::<FeedbackLog>()?.verdicts))
     }
+}
+
+fn text_bytes(verdict: &Verdict) -> usize {
+    verdict.item.reason.len() + verdict.reviewer.source_ref.as_ref().map_or(0, String::len)
 }
 
 pub(super) fn busy(slug: &Slug) -> Refusal {

@@ -46,7 +46,7 @@ pub(super) fn spending(page: &mut Page<'_>, state: &ProjectState) {
             put!(page, "</details>");
         }
     }
-    for change in state.cap_changes.iter().map(CapChange::read) {
+    for change in state.cap_changes.iter().map(|stored| CapChange::read(stored)) {
         let [from, to] = [change.from, change.to].map(|cap| cap.map_or("?".into(), money));
         let by = match change.by == "owner" {
             true => words.get("spending.owner_changed_cap"),
