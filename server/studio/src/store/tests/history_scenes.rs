@@ -31,7 +31,7 @@ pub(super) const HISTORY_SCRIPTS: &[Script] = &[
         restore("1")
     }),
     ("restore a deleted project", |it| {
-        it.drafted().disk.delete("projects", PROJECT);
+        it.drafted().disk.settle().delete("projects", PROJECT);
         restore("2")
     }),
 ];
