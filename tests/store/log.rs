@@ -145,7 +145,7 @@ fn every_version_of_a_large_record_can_be_read_and_few_are_whole_copies() {
 }
 
 /// Copies what git would carry from one studio to another: all but the journal.
-fn pull(from: &TempStudio, to: &TempStudio) {
+pub(crate) fn pull(from: &TempStudio, to: &TempStudio) {
     for (path, bytes) in
         from.snapshot().into_iter().filter(|(path, _)| !path.starts_with(".hermes/journal"))
     {

@@ -186,3 +186,69 @@ fn from_its_first_new_commit_on_all_of_an_old_project_can_be_restored() {
     assert!(!work.studio.path("projects/mayak/deliverables/post.md").exists());
     assert!(work.studio.read("projects/mayak/tasks.json").contains("Новое"));
 }
+
+fn deleted_and_restored(work: &Work) -> Value {
+    fs::remove_dir_all(work.studio.path("projects/p")).unwrap();
+    work.run(&["restore", "p"])
+}
+
+#[test]
+fn the_work_of_two_clones_comes_back_after_their_merge() {
+    let (mut here, there) = (Work::new(), TempStudio::new());
+    crate::log::pull(&here.studio, &there);
+    let mut there = Work::on(there);
+    here.save("post", "Здесь");
+    ["1", "2", "3"].iter().for_each(|text| drop(there.save("script", text)));
+    crate::log::pull(&there.studio, &here.studio);
+    let merged = here.files("p");
+    assert_eq!(deleted_and_restored(&here)["undo"], Value::Null);
+    assert_eq!(here.files("p"), merged);
+}
+
+#[test]
+fn the_next_commit_saves_again_what_the_owner_pruned() {
+    for pruned in ["00000001.", "00000002.", "00000003."] {
+        let mut work = Work::new();
+        let items =
+            (0..9).map(|number| json!({"title": number.to_string(), "note": "я".repeat(2000)}));
+        work.ok("project_tasks", json!({"action": "add", "items": Value::from_iter(items)}));
+        work.add_task("Раз");
+        work.add_task("Два");
+        for path in work.studio.snapshot().keys().filter(|it| it.to_str().unwrap().contains(pruned))
+        {
+            fs::remove_file(work.studio.path(path)).unwrap();
+        }
+        work.save("post", "Пост");
+        let before = work.files("p");
+        deleted_and_restored(&work);
+        assert!(work.files("p") == before, "{pruned}");
+    }
+}
+
+#[test]
+fn a_withdrawn_document_comes_back_as_withdrawn() {
+    let mut work = Work::new();
+    work.save("post", "Пост");
+    work.change("project_delivery", json!({"action": "withdraw", "target": "post"}));
+    let before = work.files("p");
+    assert_eq!(deleted_and_restored(&work)["missing"], json!([]));
+    assert_eq!(work.files("p"), before);
+}
+
+#[test]
+fn what_cannot_be_mended_is_named_first_and_stops_nothing_else() {
+    let old = Work::on(TempStudio::from_fixture("format-1"));
+    old.studio.write("projects/mayak/costs.json", "{");
+    let work = Work::new();
+    work.studio.write("projects/p/brief.md", "Рукой");
+    std::os::unix::fs::symlink("brief.md", work.studio.path("projects/p/meaning.md")).unwrap();
+    for (work, slug, file) in [(&old, "mayak", "costs.json"), (&work, "p", "meaning.md")] {
+        let output = work.studio.command(&["restore", slug]).output().unwrap();
+        let said = String::from_utf8(output.stdout).unwrap();
+        assert!(
+            output.status.code() == Some(1) && said.lines().next().unwrap().contains(file),
+            "{said}"
+        );
+    }
+    assert_eq!(work.studio.read("projects/p/brief.md"), "Пост о маяке");
+}

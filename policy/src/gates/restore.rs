@@ -3,18 +3,19 @@
 use std::path::PathBuf;
 
 use super::permitted::{Permitted, Writes};
-use crate::inventory::PACKAGES;
+use crate::inventory::{PACKAGES, WITHHELD};
 use crate::permit::{Change, StudioChange, StudioPermit};
 use crate::{Digest, Refusal, Result, Revision, Section, Slug, hash};
 
 /// Permits putting sections back as history has them, removing those that did not exist then, and
-/// bringing back the records of packages. `revision` is `None` if the project's folder is gone.
+/// bringing back the `files` that are records of packages or withdrawn documents.
+/// `revision` is `None` if the project's folder is gone.
 pub fn owner_restore(
     slug: &Slug,
     revision: Option<&Revision>,
     sections: Writes,
     removed: &[Section],
-    package_records: impl IntoIterator<Item = (PathBuf, Digest)>,
+    files: impl IntoIterator<Item = (PathBuf, Digest)>,
 ) -> Result<Permitted> {
     if removed.contains(&Section::Project) {
         return Err(Refusal::bug("A restore cannot remove project.json."));
@@ -22,8 +23,8 @@ pub fn owner_restore(
     let mut permitted = Permitted::new(slug, revision, sections);
     let changes = &mut permitted.permit.changes;
     changes.extend(removed.iter().map(|&section| Change::Remove { section }));
-    for (path, sha256) in package_records {
-        if path.parent() != Some(PACKAGES.as_ref()) {
+    for (path, sha256) in files {
+        if !path.starts_with(PACKAGES) && !path.starts_with(WITHHELD) {
             return Err(Refusal::bug(format!("A restore cannot add the file {path:?}.")));
         }
         changes.insert(Change::Copy { path, sha256 });

@@ -33,6 +33,7 @@ fn a_restore_keeps_the_manifest_and_adds_no_other_file() {
     let restore = |removed, path: &str| {
         gates::owner_restore(&slug(), None, Vec::new(), &[removed], [(path.into(), digest(1))])
     };
+    assert!(restore(Section::Post, "withheld/post.md").is_ok());
     refused(restore(Section::Project, "packages/1.json"), Code::Internal, "project.json");
     refused(restore(Section::Post, "deliverables/a.png"), Code::Internal, "a.png");
 }

@@ -5,7 +5,7 @@ use hermes_studio_policy::{Access, Slug, dates};
 
 use super::failure::Failure;
 use super::global::{Global, slug};
-use super::terminal::{Cell, Style, Terminal, minute, print_json};
+use super::terminal::{Cell, Style, Terminal, print_json};
 
 /// How many changes of a commit its row names.
 const SHOWN_CHANGES: usize = 4;
@@ -62,7 +62,7 @@ fn cells(entry: &LogEntry) -> [Cell; 5] {
         changes.push(format!("and {more} more"));
     }
     [
-        minute(&entry.time),
+        Cell::new(format!("{:.19}", entry.time.replacen('T', " ", 1))),
         Cell::new(entry.slug.as_ref().map_or("(memory)", Slug::as_str)),
         Cell::new(entry.sequence).right(),
         Cell::new(format!("{}{authority}", entry.operation)),

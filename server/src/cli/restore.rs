@@ -34,7 +34,12 @@ impl Restore {
         let subject = self.slug.map_or(Subject::Memory, Subject::Project);
         let restore = || ops::owner_restore(&studio, &subject, self.at.as_deref(), self.dry_run);
         let restored = ops::wait_for_lock(restore)?;
-        if self.json { print_json(restored) } else { show(terminal, restored) }
+        let is_mended = restored.damaged.is_empty();
+        match self.json {
+            true => print_json(restored)?,
+            false => show(terminal, restored)?,
+        }
+        if is_mended { Ok(()) } else { Err(Failure::Refused(String::new())) }
     }
 }
 
@@ -52,6 +57,7 @@ fn show(terminal: Terminal, restored: Restored) -> Result<(), Failure> {
         (_, true) => format!("{name} would go back to {commit}. Nothing was changed."),
         _ => format!("{name} is back at {commit}."),
     };
+    restored.damaged.iter().try_for_each(|damage| terminal.say(Style::Bad, damage))?;
     terminal.say(Style::Bold, &line)?;
     let describe = |change: &LoggedChange| match (change.before, change.after) {
         (None, _) => format!("{}: brought back", log::name(change)),

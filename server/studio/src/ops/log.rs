@@ -30,16 +30,17 @@ pub fn log(studio: &Studio, slug: Option<&Slug>, since: Option<&str>) -> Result<
         damaged.append(&mut log.damaged);
         for entry in log.entries {
             // A clock can be set back, and a project's commits must stay in their order.
-            latest = latest.max(entry.time.parse().unwrap_or(latest));
-            dated.push((latest, entry));
+            let time = entry.time.parse().unwrap_or(latest);
+            latest = latest.max(time);
+            dated.push((latest, time, entry));
         }
     }
     if let Some(slug) = slug.filter(|_| dated.is_empty() && damaged.is_empty()) {
         studio.store.read_unchecked(slug)?;
     }
-    dated.retain(|(time, _)| since.is_none_or(|(first, _)| *time >= first));
-    dated.sort_by_key(|(time, _)| *time);
-    Ok(LogEntries { entries: dated.into_iter().rev().map(|(_, entry)| entry).collect(), damaged })
+    dated.retain(|(_, time, _)| since.is_none_or(|(first, _)| *time >= first));
+    dated.sort_by_key(|(place, ..)| *place);
+    Ok(LogEntries { entries: dated.into_iter().rev().map(|(.., entry)| entry).collect(), damaged })
 }
 
 /// A project's log and its revision.

@@ -85,7 +85,10 @@ pub(super) fn damaged(path: &str, cause: &str) -> Refusal {
 /// What to do about the damaged file at this path from the studio's root.
 pub(super) fn repair_hint(path: &str) -> String {
     let remedy = match path.split('/').collect::<Vec<_>>()[..] {
-        ["projects", slug, ..] => format!("run `hermes-studio restore {slug}`"),
+        ["projects", slug, ..] => format!(
+            "run `hermes-studio restore {slug}`, which also takes back what was edited by hand since \
+             the last commit; with `--dry-run` it shows that first"
+        ),
         [".hermes", "memory", _] => "run `hermes-studio restore --memory`".into(),
         _ => "restore it from a backup".into(),
     };

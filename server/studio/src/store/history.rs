@@ -82,6 +82,40 @@ pub(super) fn hash_in(name: &str) -> Option<Digest> {
     Digest::parse("version", name.rsplit_once('.')?.0.rsplit_once('-')?.1).ok()
 }
 
+/// The sequence number in a version's file name.
+pub(super) fn sequence_in(name: &str) -> Option<u64> {
+    name.split_once('.')?.0.parse().ok()
+}
+
+/// Whether the version `name` is in `folder`, with every version that it builds on.
+pub(super) fn is_complete(state: &Dir, folder: &str, name: &str) -> Result<bool> {
+    let mut name = name.to_owned();
+    while is_patch(&name) {
+        match read_patch(state, folder, &name)? {
+            Some(patch) if sequence_in(&patch.base) < sequence_in(&name) => name = patch.base,
+            // A commit may first save what it found, and build on that.
+            Some(patch) if !is_patch(&patch.base) => name = patch.base,
+            _ => return Ok(false),
+        }
+    }
+    match found(state.stat(format!("{folder}/{name}").as_ref())) {
+        Err(error @ Error::Io(_)) => Err(error).at(format_args!(".hermes/{folder}")),
+        meta => Ok(meta.is_ok_and(|meta| meta.is_some())),
+    }
+}
+
+/// The bytes of the version `name` in `folder`, unless it is gone or is no plain file.
+pub(super) fn read_stored(state: &Dir, folder: &str, name: &str) -> Result<Option<Vec<u8>>> {
+    match read_bytes(&**state, format!("{folder}/{name}"), &format!(".hermes/{folder}")) {
+        Err(refusal) if refusal.code == Code::Io => Err(refusal),
+        stored => Ok(stored.ok().flatten()),
+    }
+}
+
+pub(super) fn read_patch(state: &Dir, folder: &str, name: &str) -> Result<Option<Patch>> {
+    Ok(read_stored(state, folder, name)?.and_then(|bytes| serde_json::from_slice(&bytes).ok()))
+}
+
 /// The highest sequence number among a subject's versions.
 pub(super) fn last_sequence(state: &Dir, subject: &Subject) -> Result<u64> {
     let mut last = 0;

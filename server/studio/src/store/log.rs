@@ -25,6 +25,8 @@ const UNKNOWN: &str = "unknown";
 /// Files that are not sections, by their paths in the project.
 pub(crate) type Files = BTreeMap<String, Digest>;
 
+type State = Vec<(Part, (Digest, u64))>;
+
 /// One commit.
 #[derive(Serialize, Deserialize)]
 #[doc(hidden)]
@@ -38,9 +40,9 @@ pub struct LogEntry {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub authority: Option<Authority>,
     pub changes: Vec<LoggedChange>,
-    /// The hash of each part that exists after the commit.
+    /// Each part that exists after the commit, with its hash and the number of its version.
     #[serde(rename = "newest", skip_serializing, deserialize_with = "hashes_in_names")]
-    state: Vec<(Part, Digest)>,
+    state: State,
     #[serde(rename = "format", skip_serializing)]
     _format: Format,
 }
@@ -86,6 +88,18 @@ pub(crate) fn files_after(entries: &[LogEntry]) -> Files {
         };
     }
     files
+}
+
+/// The hash of a part after the last of these entries.
+///
+/// That entry knows nothing of a clone whose work was merged in, so a later change in any entry
+/// counts too. The changes alone would not do, since the owner may have deleted entries.
+pub(crate) fn hash_after(entries: &[LogEntry], part: Part) -> Option<Digest> {
+    let known = entries.last()?.state.iter().find(|(other, _)| *other == part).map(|(_, it)| *it);
+    let later =
+        entries.iter().rev().take_while(|entry| known.is_none_or(|it| entry.sequence > it.1));
+    let mut changes = later.take_while(|entry| entry.is_whole()).flat_map(|entry| &entry.changes);
+    changes.find(|it| it.section == Some(part)).map_or(known.map(|it| it.0), |change| change.after)
 }
 
 impl<'a> Log<'a> {
@@ -149,7 +163,7 @@ impl<'a> Log<'a> {
             let (sequence, time) = (commit[0].1.order.0, commit[0].1.saved.clone());
             let mut changes = Vec::new();
             for (part, version) in commit {
-                let before = state.insert(*part, version.sha256);
+                let before = state.insert(*part, (version.sha256, sequence)).map(|(hash, _)| hash);
                 if version.order.1 == Origin::Written as u8 {
                     changes.push(LoggedChange::of_part(*part, before, Some(version.sha256)));
                 }
@@ -177,9 +191,9 @@ impl LogEntry {
         self.operation != UNKNOWN
     }
 
-    /// The hash of a part after this commit.
+    /// The hash of a part after this commit, as far as this commit knew.
     pub(crate) fn hash_of(&self, part: Part) -> Option<Digest> {
-        self.state.iter().find(|(other, _)| *other == part).map(|(_, sha256)| *sha256)
+        self.state.iter().find(|(other, _)| *other == part).map(|(_, (sha256, _))| *sha256)
     }
 }
 
@@ -193,7 +207,11 @@ fn numbered(state: &Dir, folder: &str) -> Result<Vec<(u64, String)>> {
     Ok(paths)
 }
 
-fn hashes_in_names<'de, D: Deserializer<'de>>(json: D) -> Result<Vec<(Part, Digest)>, D::Error> {
+fn hashes_in_names<'de, D: Deserializer<'de>>(json: D) -> Result<State, D::Error> {
     let names = BTreeMap::<Part, String>::deserialize(json)?.into_iter();
-    Ok(names.filter_map(|(part, name)| Some((part, history::hash_in(&name)?))).collect())
+    Ok(names
+        .filter_map(|(part, name)| {
+            Some((part, history::hash_in(&name).zip(history::sequence_in(&name))?))
+        })
+        .collect())
 }

@@ -43,7 +43,7 @@ pub use self::intent::LoggedChange;
 pub(crate) use self::intent::{Call, ReplayKey};
 use self::journal::{Journal, Preview};
 pub use self::log::LogEntry;
-pub(crate) use self::log::{BASELINE, Log, files_after};
+pub(crate) use self::log::{BASELINE, Log, files_after, hash_after};
 pub use self::overlap::SharedWork;
 pub(crate) use self::project::Project;
 pub(crate) use self::scan::CachedHashes;

@@ -16,9 +16,7 @@ const ITEM_END: &str = "\n    }";
 pub(super) struct Patch {
     /// The file of the version before.
     pub(super) base: String,
-    /// The file of the whole copy that the patches start from.
-    pub(super) whole: String,
-    /// The weight of the patches since that copy, with this one.
+    /// The weight of the patches since the last whole copy, with this one.
     weight: usize,
     /// The size of the record.
     pub(super) bytes: usize,
@@ -39,10 +37,10 @@ impl Patch {
     /// `base`, which is the patch `last` or else a whole copy.
     pub(super) fn between(base: &str, last: Option<&Self>, old: &[u8], new: &[u8]) -> Option<Self> {
         let pieces = pieces(str::from_utf8(old).ok()?, str::from_utf8(new).ok()?);
-        let (whole, earlier) = last.map_or((base, 0), |last| (&last.whole, last.weight));
+        let earlier = last.map_or(0, |last| last.weight);
         let weight = earlier.saturating_add(serde_json::to_vec(&pieces).ok()?.len().max(BLOCK));
-        let (base, whole, bytes) = (base.into(), whole.into(), new.len());
-        (weight < bytes).then_some(Self { base, whole, weight, bytes, pieces })
+        let (base, bytes) = (base.into(), new.len());
+        (weight < bytes).then_some(Self { base, weight, bytes, pieces })
     }
 
     /// Puts the record into `new`. It fails if the patch does not fit `old`, or passes `limit`.
@@ -114,7 +112,7 @@ mod tests {
     #[test]
     fn a_patch_that_does_not_fit_or_swells_is_refused() {
         let pieces = vec![Piece::Kept(0, 4), Piece::Kept(0, 4)];
-        let patch = Patch { base: "".into(), whole: "".into(), weight: 0, bytes: 8, pieces };
+        let patch = Patch { base: "".into(), weight: 0, bytes: 8, pieces };
         let apply =
             |old: &str, limit| patch.apply(old.as_bytes(), &mut Vec::new(), limit).is_some();
         assert_eq!([apply("abcd", 8), apply("abc", 8), apply("abcd", 7)], [true, false, false]);

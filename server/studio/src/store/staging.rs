@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use hermes_studio_policy::inventory::DELIVERABLES;
-use hermes_studio_policy::{Code, Digest, Result, hash, records};
+use hermes_studio_policy::{Digest, Result, hash, records};
 
 use super::apply::Commit;
-use super::content::{Content, read_bytes};
+use super::content::Content;
 use super::history::{self, Origin};
 use super::intent::{Call, Intent, LoggedChange, Step};
 use super::journal::{Journal, Last, intent_bytes};
@@ -16,7 +16,7 @@ use super::patch::Patch;
 use super::shared::Shared;
 use super::subject::{Part, Subject};
 use crate::clock;
-use crate::disk::{At, Folder, found};
+use crate::disk::Folder;
 
 /// A part's bytes, if it exists.
 pub(super) type MaybeContent = Option<Rc<Content>>;
@@ -80,7 +80,26 @@ impl<'a> Staging<'a> {
         if is_edited {
             staging.add_hand_edits(edits, if logged.is_some() { HAND_EDIT } else { BASELINE })?;
         }
+        staging.keep_deleted_versions(found)?;
         Ok(staging)
+    }
+
+    /// The owner may delete old versions. Those that the present state needs are saved again.
+    fn keep_deleted_versions(&mut self, found: &Found<'_>) -> Result<()> {
+        let state = self.journal.shared.folders()?.1;
+        for (part, name) in self.intent.newest.clone() {
+            if found.parts.get(&part).is_some_and(Option::is_some)
+                && !history::is_complete(
+                    state,
+                    &history::folder(&self.journal.subject, part),
+                    &name,
+                )?
+                && let Some(content) = (found.read)(part)?
+            {
+                self.keep(part, self.intent.sequence, &content)?;
+            }
+        }
+        Ok(())
     }
 
     /// Stages a part's new bytes or its removal, and logs that.
@@ -175,22 +194,11 @@ impl<'a> Staging<'a> {
             }
             let (state, folder) =
                 (self.journal.shared.folders()?.1, history::folder(&self.journal.subject, part));
-            let path = format!(".hermes/{folder}");
-            let stored = match read_bytes(&**state, format!("{folder}/{name}"), &path) {
-                Err(refusal) if refusal.code == Code::Io => return Err(refusal),
-                stored => stored.ok().flatten(),
-            };
-            if stored.as_ref() == Some(&content.bytes) {
-                return Ok(None);
+            if history::is_patch(name) && history::is_complete(state, &folder, name)? {
+                return history::read_patch(state, &folder, name);
             }
-            // The owner may have deleted old versions, and with them the start of the patches.
-            if let Some(patch) =
-                stored.and_then(|bytes| serde_json::from_slice::<Patch>(&bytes).ok())
-                && found(state.stat(format!("{folder}/{}", patch.whole).as_ref()))
-                    .at(&path)?
-                    .is_some()
-            {
-                return Ok(Some(patch));
+            if history::read_stored(state, &folder, name)?.as_ref() == Some(&content.bytes) {
+                return Ok(None);
             }
         }
         let name = history::file_name(part, sequence, Origin::Found, content.digest);

@@ -2,11 +2,12 @@
 
 mod plan;
 
+use std::collections::HashMap;
 use std::io::Read;
 use std::path::Path;
 
 use hermes_studio_policy::gates::{self, Permitted};
-use hermes_studio_policy::inventory::{EXPORTS, PACKAGES};
+use hermes_studio_policy::inventory::{EXPORTS, PACKAGES, WITHHELD};
 use hermes_studio_policy::records::{self, Manifest};
 
 pub use self::plan::{MissingFile, Restored};
@@ -15,8 +16,8 @@ use super::prelude::*;
 use crate::clock;
 use crate::store::{self, Call, Content, Log, LoggedChange, MEMORY, Part, Subject};
 
-/// Records of packages that come back, each with its path in the project.
-type PackageRecords = Vec<(String, Content)>;
+/// The records of packages and the withdrawn documents that come back, each with its path.
+type OtherFiles = Vec<(String, Content)>;
 
 /// The owner's `restore`. No MCP tool may call it. `at` is a sequence number or a time, and by
 /// default the last commit.
@@ -34,7 +35,11 @@ pub fn owner_restore(
     };
     restored.dry_run = dry_run;
     restored.changed = !dry_run && !restored.changes.is_empty();
-    if restored.changed {
+    // Undoing the return of a whole project would only empty it again.
+    let is_new = |it: &LoggedChange| {
+        it.section == Some(Part::Section(Section::Project)) && it.before.is_none()
+    };
+    if restored.changed && !restored.changes.iter().any(is_new) {
         restored.undo = studio.store.last_sequence(subject)?.checked_sub(1);
     }
     Ok(restored)
@@ -55,18 +60,19 @@ fn restore_project(
     };
     let writable = studio.writable()?;
     let tx = has_folder.then(|| store.begin_repair(writable, slug, call)).transpose()?;
-    let (plan, packages) = plan_project(studio, slug, tx.as_deref(), at)?;
-    let (permitted, removed) = ask_gate(slug, tx.as_deref(), &plan, &packages)?;
+    let (plan, files) = plan_project(studio, slug, tx.as_deref(), at)?;
+    let (permitted, removed) = ask_gate(slug, tx.as_deref(), &plan, &files)?;
     if let Some(mut tx) = tx {
         let permit = tx.write(permitted)?;
         removed.into_iter().try_for_each(|section| tx.remove(section))?;
-        for (path, record) in &packages {
-            tx.add_package_record(path.into(), &record.bytes)?;
+        for (path, content) in &files {
+            tx.stage_file(&content.bytes[..])?;
+            tx.add_staged_file(path.into())?;
         }
         tx.commit(permit, ())?;
     } else {
-        let mut copies = packages.iter().map(|(path, record)| {
-            Ok((Path::new(path), Box::new(&record.bytes[..]) as Box<dyn Read>))
+        let mut copies = files.iter().map(|(path, content)| {
+            Ok((Path::new(path), Box::new(&content.bytes[..]) as Box<dyn Read>))
         });
         store::create(&store.shared, writable, slug, call, permitted, &mut copies, ())?;
     }
@@ -77,7 +83,7 @@ fn restore_memory(studio: &Studio, at: Option<&str>, call: Option<Call>) -> Resu
     let folder = call.map(|_| studio.lock_folder(MEMORY)).transpose()?;
     let present = studio.store.shared.memory_file()?.map(|content| (Part::Memory, content));
     let log = studio.store.log(&Subject::Memory)?;
-    let plan = Plan::new(&log, &Subject::Memory, at, Present::from_iter(present))?;
+    let plan = Plan::new(&log, &Subject::Memory, at, Present::from_iter(present), &[Part::Memory])?;
     if let (Some((folder, call)), Some(Some(memory))) =
         (folder.zip(call), plan.new.get(&Part::Memory))
     {
@@ -96,58 +102,77 @@ fn plan_project(
     slug: &Slug,
     project: Option<&Project<'_>>,
     at: Option<&str>,
-) -> Result<(Plan, PackageRecords)> {
+) -> Result<(Plan, OtherFiles)> {
     let subject = Subject::Project(slug.clone());
     let (log, mut present) = (studio.store.log(&subject)?, Present::new());
     if log.entries.is_empty() && project.is_none() {
         studio.store.read_unchecked(slug)?;
     }
-    for (project, &section) in
-        project.iter().flat_map(|it| Section::ALL.iter().map(move |section| (it, section)))
-    {
-        present.extend(project.content(section)?.map(|content| (Part::Section(section), content)));
+    let (mut parts, mut unreadable) = (Vec::new(), Vec::new());
+    for &section in Section::ALL {
+        match project.map_or(Ok(None), |project| project.content(section)) {
+            Ok(content) => {
+                parts.push(Part::Section(section));
+                present.extend(content.map(|content| (Part::Section(section), content)));
+            }
+            Err(refusal) if refusal.code == Code::Io => return Err(refusal),
+            // History could not keep it, so it is not replaced.
+            Err(refusal) => {
+                unreadable.push(format!("{} Move it away, and restore again.", refusal.message))
+            }
+        }
     }
-    let mut plan = Plan::new(&log, &subject, at, present)?;
+    let mut plan = Plan::new(&log, &subject, at, present, &parts)?;
+    plan.summary.damaged.extend(unreadable);
     let manifest = Part::Section(Section::Project);
-    if plan
-        .outcome(manifest)
-        .is_none_or(|content| at.is_none() && !plan::is_readable(manifest, content))
+    if parts.contains(&manifest)
+        && plan
+            .outcome(manifest)
+            .is_none_or(|content| at.is_none() && !plan::is_readable(manifest, content))
     {
         let bytes = records::encode(&Manifest::new(slug, slug.as_str(), &clock::now()))?;
         plan.set(manifest, Some(Content::new(bytes, manifest.path().into())));
         plan.summary.lacks.push("project.json is made anew, with the slug as its title.".into());
     }
-    let packages = plan_files(&log, project, &mut plan)?;
-    Ok((plan, packages))
+    let files = plan_files(&log, project, &mut plan)?;
+    Ok((plan, files))
 }
 
-/// Lists the media that is missing, and gives the records of packages that can come back.
-fn plan_files(
-    log: &Log<'_>,
-    project: Option<&Project<'_>>,
-    plan: &mut Plan,
-) -> Result<PackageRecords> {
-    let (history, mut packages) = (log.history(Part::Packages)?, Vec::new());
-    for (file, sha256) in store::files_after(&log.entries[..=plan.position]) {
+/// Lists the media that is missing, and gives the other files that history can bring back.
+fn plan_files(log: &Log<'_>, project: Option<&Project<'_>>, plan: &mut Plan) -> Result<OtherFiles> {
+    let (entries, mut files) = (&log.entries[..=plan.position], Vec::new());
+    let (packages, mut withdrawn) = (log.history(Part::Packages)?, HashMap::new());
+    for change in entries.iter().flat_map(|entry| &entry.changes).filter(|it| it.after.is_none()) {
+        withdrawn.extend(change.before.zip(change.section));
+    }
+    for (file, sha256) in store::files_after(entries) {
         let path = Path::new(&file);
-        if path.starts_with(PACKAGES) {
-            if !project.map_or(Ok(false), |project| project.exists(path))?
-                && let Some(record) = plan.read(&history, &file, sha256)?
-            {
-                plan.summary.changes.push(LoggedChange::of_file(file.clone(), None, Some(sha256)));
-                packages.push((file, record));
+        let present = |project: &Project<'_>| match project.inventory()?.get(&file) {
+            Some(known) => Ok(known.sha256()),
+            None => project.hash_of_file(path),
+        };
+        if path.starts_with(EXPORTS) || project.map(present).transpose()?.flatten() == Some(sha256)
+        {
+            continue;
+        }
+        let is_free = !project.map_or(Ok(false), |project| project.exists(path))?;
+        let content = match withdrawn.get(&sha256) {
+            _ if path.starts_with(PACKAGES) && !is_free => None,
+            _ if path.starts_with(PACKAGES) => plan.read(&packages, &file, sha256)?,
+            Some(part) if path.starts_with(WITHHELD) && is_free => {
+                plan.read(&log.history(*part)?, &file, sha256)?
             }
-        } else if !path.starts_with(EXPORTS) {
-            let present = |project: &Project<'_>| match project.inventory()?.get(&file) {
-                Some(known) => Ok(known.sha256()),
-                None => project.hash_of_file(path),
-            };
-            if project.map(present).transpose()?.flatten() != Some(sha256) {
+            _ => {
                 plan.summary.missing.push(MissingFile { file, sha256 });
+                continue;
             }
+        };
+        if let Some(content) = content {
+            plan.summary.changes.push(LoggedChange::of_file(file.clone(), None, Some(sha256)));
+            files.push((file, content));
         }
     }
-    Ok(packages)
+    Ok(files)
 }
 
 /// Gives the permit with the bytes to write, and the sections to remove.
@@ -155,7 +180,7 @@ fn ask_gate(
     slug: &Slug,
     project: Option<&Project<'_>>,
     plan: &Plan,
-    packages: &PackageRecords,
+    files: &OtherFiles,
 ) -> Result<(Permitted, Vec<Section>)> {
     let (mut writes, mut removed) = (Vec::new(), Vec::new());
     for (part, content) in &plan.new {
@@ -168,6 +193,6 @@ fn ask_gate(
         }
     }
     let revision = project.map(Facts::revision).transpose()?;
-    let packages = packages.iter().map(|(path, record)| (path.into(), record.digest));
-    Ok((gates::owner_restore(slug, revision, writes, &removed, packages)?, removed))
+    let files = files.iter().map(|(path, content)| (path.into(), content.digest));
+    Ok((gates::owner_restore(slug, revision, writes, &removed, files)?, removed))
 }

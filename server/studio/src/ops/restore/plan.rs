@@ -7,7 +7,9 @@ use hermes_studio_policy::{Code, Digest, Refusal, Result, Section, Slug, dates};
 use jiff::Timestamp;
 use serde::Serialize;
 
-use crate::store::{BASELINE, Content, History, Log, LogEntry, LoggedChange, Part, Subject};
+use crate::store::{
+    BASELINE, Content, History, Log, LogEntry, LoggedChange, Part, Subject, hash_after,
+};
 
 /// The parts that exist now.
 pub(super) type Present = BTreeMap<Part, Rc<Content>>;
@@ -24,6 +26,8 @@ pub struct Restored {
     pub changes: Vec<LoggedChange>,
     /// The media of that commit that is gone or has other bytes now. History does not hold media.
     pub missing: Vec<MissingFile>,
+    /// What is still damaged afterwards, in sentences.
+    pub damaged: Vec<String>,
     /// What else history could not give, in sentences.
     pub lacks: Vec<String>,
     /// The commit to restore in order to undo this one.
@@ -46,30 +50,43 @@ pub(super) struct Plan {
 }
 
 impl Plan {
+    /// The plan for these `parts` of the subject. The others stay as they are.
     pub(super) fn new(
         log: &Log<'_>,
         subject: &Subject,
         at: Option<&str>,
         present: Present,
+        parts: &[Part],
     ) -> Result<Self> {
         let position = choose(&log.entries, at)?;
         let LogEntry { sequence, time, .. } = &log.entries[position];
         let (slug, sequence, time) = (subject.slug().cloned(), *sequence, time.clone());
-        let (dry_run, changed, changes, missing, undo) = Default::default();
+        let (dry_run, changed, changes, missing, damaged, undo) = Default::default();
         let lacks = log.damaged.iter().map(|path| format!("{path} cannot be read.")).collect();
-        let summary =
-            Restored { slug, sequence, time, dry_run, changed, changes, missing, lacks, undo };
+        let summary = Restored {
+            slug,
+            sequence,
+            time,
+            dry_run,
+            changed,
+            changes,
+            missing,
+            damaged,
+            lacks,
+            undo,
+        };
         let mut plan = Self { position, present, new: BTreeMap::new(), summary };
         let is_whole = log.entries[position].is_whole();
         if !is_whole {
             plan.summary.lacks.push(
                 "This commit is older than the log. History has the texts that the server saved, \
-                 but no records (title, stage, tasks, budget, costs, verdicts, QA) and no list of media."
+                 but no records (title, stage, tasks, budget, costs, verdicts, QA) and no list of media. \
+                 The records that are there stay as they are."
                     .into(),
             );
         }
-        for part in subject.parts() {
-            let wanted = match log.entries[position].hash_of(part) {
+        for &part in parts {
+            let wanted = match hash_after(&log.entries[..=position], part) {
                 None if !is_whole => plan.guess(&log.entries[position + 1..], part),
                 known => known,
             };
@@ -148,11 +165,11 @@ impl Plan {
             None => None,
         };
         let (present, path) = (self.hash_of(part), part.path());
-        if present.is_some() {
+        if present.is_some() && !part.is_record() {
             self.summary
                 .lacks
                 .push(format!("History has no {path} of that time, so it stays as it is."));
-        } else if first_seen.is_some() {
+        } else if present.is_none() && first_seen.is_some() {
             self.summary
                 .lacks
                 .push(format!("{path} comes from a later commit: the first that has it."));
@@ -181,14 +198,14 @@ impl Plan {
             };
             self.set(part, content);
             let note = format!(
-                "{path} was already damaged then, and goes back to commit {}.",
+                "{path} goes back to commit {}, the last at which history has it undamaged.",
                 entry.sequence
             );
             self.summary.lacks.push(note);
             return Ok(());
         }
         self.summary
-            .lacks
+            .damaged
             .push(format!("{path} is damaged, and history has no version that is not."));
         Ok(())
     }

@@ -257,8 +257,10 @@ impl Scene {
     /// Whatever the moment, `deliverables/` holds only whole files of one state or the other.
     /// Only an old kernel adds the one hidden name that no tool shows.
     fn check_deliverables(&self, disk: &Disk) -> Result<(), String> {
-        for (path, digest) in
-            disk.files().iter().filter(|(path, _)| path.starts_with(&format!("projects/{PROJECT}/deliverables/")))
+        for (path, digest) in disk
+            .files()
+            .iter()
+            .filter(|(path, _)| path.starts_with(&format!("projects/{PROJECT}/deliverables/")))
         {
             let is_known = self.states.iter().any(|(files, _)| files.get(path) == Some(digest));
             let is_staged_copy =
