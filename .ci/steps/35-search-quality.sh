@@ -1,13 +1,18 @@
-# Search quality on XQuAD, through the real server. Fails under the targets.
+# Search quality through the real server: Russian word forms, then XQuAD. Fails under the targets.
 source .ci/lib.sh
 
+cargo build --quiet
+binary=${CARGO_TARGET_DIR:-target}/debug/hermes-studio
+
+python_env word-forms pymorphy3==2.0.6 pymorphy3-dicts-ru==2.4.417150.4580142 wordfreq==3.1.1
+"$TOOLS/word-forms/bin/python" -B tests/search/word_forms.py "$binary"
+
 if [ -z "${HERMES_STUDIO_DATA:-}" ]; then
-  echo "SKIPPED: set HERMES_STUDIO_DATA to a folder with xquad-{ru,zh,en}.json."
+  echo "SKIPPED: XQuAD. Set HERMES_STUDIO_DATA to a folder with xquad-{ru,zh,en}.json."
   exit 0
 fi
 
-cargo build --quiet
-python3 tests/search/evaluate.py "${CARGO_TARGET_DIR:-target}/debug/hermes-studio" \
+python3 tests/search/evaluate.py "$binary" \
   "$HERMES_STUDIO_DATA/xquad-ru.json=0.945" \
   "$HERMES_STUDIO_DATA/xquad-zh.json=0.955" \
   "$HERMES_STUDIO_DATA/xquad-en.json=0.96"

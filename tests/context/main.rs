@@ -10,6 +10,7 @@ mod focus;
 mod guidance;
 mod sections;
 mod sharing;
+mod skills;
 mod taste;
 mod texts;
 mod verdicts;

@@ -7,6 +7,7 @@ mod common;
 
 #[cfg(target_os = "linux")]
 mod warm;
+mod words;
 
 use std::time::Duration;
 

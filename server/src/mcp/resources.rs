@@ -15,16 +15,20 @@ const MODULES: &str = "studio://guidance/";
 const CAPABILITIES: &str = "studio://capabilities";
 const JSON: &str = "application/json";
 const MARKDOWN: &str = "text/markdown";
+/// The list has no pages, so it names only so many of the skills' files. Any of them can be read.
+const LISTED_FILES: usize = 200;
 
 /// What a URI template escapes in a variable. The owner's own modules may have any name.
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 
 /// Every concrete URI, since Hermes never lists templates.
 pub(super) async fn list(runner: &Runner) -> Result<Vec<Resource>, ErrorData> {
-    let modules = runner.with_studio(|studio| Ok(studio.guidance_modules())).await;
+    let modules =
+        runner.with_studio(|studio| Ok(studio.guidance_modules_and_files(LISTED_FILES))).await;
     let modules = modules.map_err(protocol_error)?.into_iter().map(|module| {
         let uri = format!("{MODULES}{}", utf8_percent_encode(&module, ESCAPED));
-        Resource::new(uri, module).with_mime_type(MARKDOWN)
+        let mime_type = mime_type_of(&module);
+        Resource::new(uri, module).with_mime_type(mime_type)
     });
     let capabilities = Resource::new(CAPABILITIES, "capabilities")
         .with_description(
@@ -55,12 +59,18 @@ pub(super) async fn read(
         let arguments = Map::from_iter([("module".into(), module.into())]);
         let page =
             runner.call(&get_guidance::TOOL, arguments, context).await.map_err(unreadable)?;
-        (guidance(&page), MARKDOWN)
+        (guidance(&page), mime_type_of(page["module"].as_str().unwrap_or_default()))
     } else {
         let message = format!("There is no resource {uri}. Read {CAPABILITIES} or {TEMPLATE}.");
         return Err(ErrorData::resource_not_found(message, None));
     };
     Ok(ReadResourceResult::new(vec![ResourceContents::text(text, uri).with_mime_type(mime_type)]))
+}
+
+/// Only a skill's other files can be anything but Markdown.
+fn mime_type_of(module: &str) -> &'static str {
+    let is_other_file = module.rsplit_once('/').is_some_and(|(_, name)| name.contains('.'));
+    if is_other_file && !module.ends_with(".md") { "text/plain" } else { MARKDOWN }
 }
 
 /// A resource cannot page, so a long one says how to read on.

@@ -132,6 +132,15 @@ impl Studio {
         self.guidance().modules()
     }
 
+    /// Those names, then the names of up to `most` of the skills' other files.
+    #[doc(hidden)]
+    pub fn guidance_modules_and_files(&self, most: usize) -> Vec<String> {
+        let guidance = self.guidance();
+        let modules = guidance.modules();
+        let files = modules.iter().flat_map(|module| guidance.files_of(module)).take(most);
+        modules.iter().cloned().chain(files).collect()
+    }
+
     /// The projects' slugs, in order.
     pub fn slugs(&self) -> Result<Vec<Slug>> {
         Ok(self.store.list()?.0)

@@ -1,21 +1,25 @@
-//! Finds the owner's guidance files, and the module that each one is.
+//! Finds the owner's guidance files, the module that each one is, and those that are none.
 //!
 //! A module's name is only ever compared with what a listing found. It never becomes a path.
 
-use std::{collections::BTreeMap, path::PathBuf};
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 
-use hermes_studio_policy::{Refusal, Result};
-use hermes_studio_sandbox::{Dir, Error as FsError, Hazard, Kind};
-use unicode_normalization::UnicodeNormalization;
+use hermes_studio_policy::{Code, Refusal, Result};
+use hermes_studio_sandbox::{Dir, Error as FsError, Kind};
 
-use super::{START, built_in};
+use super::listing::{Listed, Problem, list, module_name, shown};
+use super::{START, built_in, skills};
 use crate::disk::refusal;
+
+const PROCEDURES: &str = "sop";
 
 /// The files that are in the guidance folder now.
 #[derive(Default)]
 pub(super) struct GuidanceFiles {
     /// Each module's files. A module with more than one is ambiguous.
     pub(super) modules: BTreeMap<String, Vec<PathBuf>>,
+    pub(super) problems: Vec<Problem>,
     /// Folders that could not be listed, and so may hide a module. `""` is the top one.
     unlisted: Vec<(&'static str, Refusal)>,
 }
@@ -23,27 +27,13 @@ pub(super) struct GuidanceFiles {
 impl GuidanceFiles {
     pub(super) fn of(dir: &Dir) -> Self {
         let mut files = Self::default();
-        for name in files.list("", dir.reopen()) {
-            let has_name =
-                |built_in: &&built_in::BuiltIn| built_in.path.eq_ignore_ascii_case(&name);
-            if let Some(built_in) = built_in::ALL.iter().find(has_name) {
-                files.add(built_in.module.to_owned(), name.into());
-            }
-        }
-        for name in files.list("sop", dir.open_dir("sop")) {
-            if let Some(stem) = module_name(&name).strip_suffix(".md") {
-                let module = format!("sop-{}", stem.strip_prefix("sop-").unwrap_or(stem));
-                files.add(module, ["sop", &name].iter().collect());
-            }
-        }
-        for name in files.list("skills", dir.open_dir("skills")) {
-            let module = match module_name(&name) {
-                taken if is_reserved(&taken) => format!("skill-{taken}"),
-                free => free,
-            };
-            for file in skill_files(dir, ["skills", &name].iter().collect()) {
-                files.add(module.clone(), file);
-            }
+        files.add_top_files(dir);
+        files.add_procedures(dir);
+        let listed = files.list(dir, skills::FOLDER);
+        let skills = skills::find(dir, listed, &mut files.problems);
+        files.add_skills(skills);
+        for (module, paths) in files.modules.iter().filter(|(_, paths)| paths.len() > 1) {
+            files.problems.push(Problem::new(&paths[0], ambiguous(module, paths)));
         }
         files
     }
@@ -52,22 +42,101 @@ impl GuidanceFiles {
     pub(super) fn require_listed(&self, module: &str) -> Result<()> {
         let parent = match module {
             _ if is_reserved(module) => "",
-            _ if module.starts_with("sop-") => "sop",
-            _ => "skills",
+            _ if module.starts_with("sop-") => PROCEDURES,
+            _ => skills::FOLDER,
         };
         let unlisted = self.unlisted.iter().find(|(folder, _)| *folder == parent);
         unlisted.map_or(Ok(()), |(_, cause)| Err(cause.clone()))
     }
 
-    fn list(&mut self, name: &'static str, folder: Result<Dir, FsError>) -> Vec<String> {
-        match folder.and_then(|folder| visible_names(&folder)) {
-            Ok(names) => return names,
-            Err(FsError::NotFound) => {}
-            Err(error) => {
-                self.unlisted.push((name, refusal(error, format_args!("guidance/{name}"))))
+    /// The stray files at the top whose names begin with the module's. `start` has them all.
+    pub(super) fn misnamed(&self, module: &str) -> impl Iterator<Item = &Problem> {
+        self.problems.iter().filter(move |problem| {
+            let name = module_name(problem.file.trim_start_matches("guidance/"));
+            let is_stray = !name.contains('/')
+                && problem.cause.code == Code::Corrupt
+                && !built_in::ALL.iter().any(|it| it.path.eq_ignore_ascii_case(&name));
+            is_stray && (module == START || name.starts_with(module))
+        })
+    }
+
+    fn add_top_files(&mut self, dir: &Dir) {
+        let listed = self.list(dir, "");
+        // Where the file system ignores letter case, `Skills` is the folder `skills`.
+        let is_read_as = |name: &str, folder: &str| {
+            name == folder
+                || (name.eq_ignore_ascii_case(folder)
+                    && listed.iter().all(|other| other.name != folder)
+                    && dir.stat(folder).is_ok())
+        };
+        for file in &listed {
+            let name = &file.name;
+            if let Some(known) = built_in::ALL.iter().find(|it| it.path.eq_ignore_ascii_case(name))
+            {
+                self.add(known.module.to_owned(), file.path.clone());
+            } else if !is_read_as(name, PROCEDURES)
+                && !is_read_as(name, skills::FOLDER)
+                && !file.is_description()
+            {
+                self.problems.push(Problem::saying(&file.path, &why_not_read(name)));
             }
         }
-        Vec::new()
+    }
+
+    fn add_procedures(&mut self, dir: &Dir) {
+        for file in self.list(dir, PROCEDURES) {
+            if let Some(stem) = module_name(&file.name).strip_suffix(".md") {
+                self.add(format!("sop-{}", stem.strip_prefix("sop-").unwrap_or(stem)), file.path);
+            } else if file.kind == Kind::Dir || !file.is_description() {
+                let rest =
+                    "is not read. A procedure is a file directly in sop/ whose name ends in .md.";
+                self.problems.push(Problem::saying(&file.path, rest));
+            }
+        }
+    }
+
+    /// A skill has its folder's name. If a skill in a category shares that name with another
+    /// module, it also gets its path, and leaves the name to a module that is in no category.
+    fn add_skills(&mut self, skills: Vec<PathBuf>) {
+        let mut in_categories: BTreeMap<String, Vec<(String, PathBuf)>> = BTreeMap::new();
+        for file in skills {
+            let folders = file.parent().into_iter().flat_map(|folder| folder.iter().skip(1));
+            let names: Vec<_> = folders.map(|name| module_name(&name.to_string_lossy())).collect();
+            let module = match names.last().cloned().unwrap_or_default() {
+                taken if is_reserved(&taken) => format!("skill-{taken}"),
+                free => free,
+            };
+            if names.len() > 1 {
+                in_categories.entry(module).or_default().push((names.join("/"), file));
+            } else {
+                self.add(module, file);
+            }
+        }
+        for (module, skills) in in_categories {
+            let is_taken = self.modules.contains_key(&module);
+            let is_shared = is_taken || skills.len() > 1;
+            for (path, file) in skills {
+                if is_shared {
+                    let rest = format!("shares the name `{module}`, so it is the module `{path}`.");
+                    self.problems.push(Problem::saying(&file, &rest));
+                    self.add(path, file.clone());
+                }
+                if !is_taken {
+                    self.add(module.clone(), file);
+                }
+            }
+        }
+    }
+
+    fn list(&mut self, dir: &Dir, name: &'static str) -> Vec<Listed> {
+        list(dir, Path::new(name)).unwrap_or_else(|error| {
+            if !matches!(error, FsError::NotFound) {
+                let cause = refusal(error, format_args!("guidance/{name}"));
+                self.problems.push(Problem::new(Path::new(name), cause.clone()));
+                self.unlisted.push((name, cause));
+            }
+            Vec::new()
+        })
     }
 
     fn add(&mut self, module: String, file: PathBuf) {
@@ -75,34 +144,34 @@ impl GuidanceFiles {
     }
 }
 
-/// The normal form of a module's name: lowercase and NFC.
-pub(super) fn module_name(name: &str) -> String {
-    name.trim().to_lowercase().nfc().collect()
+/// The refusal for a module that has several files. It names the first two.
+pub(super) fn ambiguous(module: &str, files: &[PathBuf]) -> Refusal {
+    let files: Vec<_> = files.iter().take(2).map(|file| shown(file)).collect();
+    Refusal::new(
+        Code::Corrupt,
+        format!("{} are both the module `{module}`.", files.join(" and ")),
+        "Ask the owner to rename or remove one of them.",
+    )
+}
+
+/// The rest of a sentence about a stray name at the top, with the name that was likely meant.
+fn why_not_read(name: &str) -> String {
+    let top_files = built_in::ALL.iter().map(|it| it.path).filter(|path| !path.contains('/'));
+    let known: Vec<_> = top_files.chain(["sop/", "skills/"]).collect();
+    let stem = |name: &str| module_name(name.split(['.', '/']).next().unwrap_or_default());
+    let is_meant = |known: &&&str| {
+        let (known, own) = (stem(known), stem(name));
+        own.starts_with(&known) || strsim::osa_distance(&known, &own) <= 1
+    };
+    match known.iter().find(is_meant) {
+        Some(meant) => {
+            format!("is not read. If it is meant as {meant}, give it exactly that name.")
+        }
+        None => format!("is not read. The names that are read here: {}.", known.join(", ")),
+    }
 }
 
 /// Whether a skill with this name would be mistaken for `start` or for a top-level file.
 fn is_reserved(module: &str) -> bool {
     module == START || built_in::find(module).is_some_and(|built_in| !built_in.path.contains('/'))
-}
-
-/// A folder that cannot be looked into counts as a skill, so that reading it names the cause.
-fn skill_files(dir: &Dir, folder: PathBuf) -> Vec<PathBuf> {
-    let is_plain_file = || dir.stat(&folder).is_ok_and(|meta| meta.kind == Kind::File);
-    match dir.open_dir(&folder).and_then(|skill| visible_names(&skill)) {
-        Ok(names) => {
-            let skills = names.iter().filter(|name| name.eq_ignore_ascii_case("SKILL.md"));
-            skills.map(|name| folder.join(name)).collect()
-        }
-        Err(FsError::NotFound) => Vec::new(),
-        Err(FsError::Unsafe(Hazard::NotAFolder)) if is_plain_file() => Vec::new(),
-        Err(_) => vec![folder.join("SKILL.md")],
-    }
-}
-
-/// The folder's names in order, without what editors and file managers hide there.
-fn visible_names(folder: &Dir) -> Result<Vec<String>, FsError> {
-    let names = folder.list()?.into_iter().map(|entry| entry.name.to_string_lossy().into_owned());
-    let mut names: Vec<_> = names.filter(|name| !name.starts_with(['.', '~'])).collect();
-    names.sort();
-    Ok(names)
 }

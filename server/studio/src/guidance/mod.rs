@@ -6,14 +6,19 @@
 mod answers;
 mod built_in;
 mod files;
+mod listing;
+mod skill_files;
+mod skills;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use hermes_studio_policy::records::Language;
 use hermes_studio_policy::{Code, Digest, Refusal, Result};
 use hermes_studio_sandbox::Dir;
 
-use self::files::{GuidanceFiles, module_name};
+use self::files::{GuidanceFiles, ambiguous};
+use self::listing::{Problem, module_name};
+use self::skill_files::SkillFiles;
 use crate::disk::{At, read_whole};
 use crate::{hash, text};
 
@@ -21,6 +26,8 @@ const START: &str = "start";
 const START_PARTS: [&str; 4] = ["agents", "profile", "taste", "studio-decisions"];
 const TEMPLATES: [&str; 4] = ["profile", "taste", "lessons", "studio-decisions"];
 const BETWEEN_PARTS: &str = "\n\n---\n\n";
+/// The most misnamed files that one module reports. `studio_status` has them all.
+const MISNAMED_FILES: usize = 5;
 const INTERVIEW: &str = include_str!("../../guidance/interview.md");
 
 /// The built-in guidance: each file's path under `guidance/`, and its text.
@@ -49,7 +56,9 @@ pub struct Module {
     pub from_studio: bool,
     /// For `start`, the name of every module.
     pub all_modules: Option<Vec<String>>,
-    /// For `start`, why any of its parts could not be read.
+    /// For a skill, the module that each of its other text files is.
+    pub files: Vec<String>,
+    /// The misnamed files that may be meant for it and, for `start`, why a part could not be read.
     pub problems: Vec<Refusal>,
 }
 
@@ -61,6 +70,7 @@ impl Module {
             sha256,
             from_studio,
             all_modules: None,
+            files: Vec::new(),
             problems: Vec::new(),
         }
     }
@@ -89,7 +99,24 @@ impl<'a> Guidance<'a> {
     /// The module that the caller means by `name`.
     pub(crate) fn module(&self, name: &str) -> Result<Module> {
         let name = module_name(name);
-        if name == START { Ok(self.start()) } else { self.read(&name) }
+        let mut module = match self.skill_of(&name) {
+            _ if name == START => self.start(),
+            Some(skill) => self.read_skill_file(skill, &name)?,
+            None => Module { files: self.files_of(&name), ..self.read(&name)? },
+        };
+        let misnamed = self.files.misnamed(&name).take(MISNAMED_FILES);
+        module.problems.extend(misnamed.map(|problem| problem.cause.clone()));
+        Ok(module)
+    }
+
+    /// The modules that a skill's other text files are. Any other module has none.
+    pub(crate) fn files_of(&self, module: &str) -> Vec<String> {
+        self.skill_files(module).map(SkillFiles::names).unwrap_or_default()
+    }
+
+    /// What is in the folder and is not read as the owner would expect.
+    pub(crate) fn problems(&self) -> &[Problem] {
+        &self.files.problems
     }
 
     /// What the owner wrote in one of the templates. It is empty if they wrote nothing.
@@ -114,30 +141,59 @@ impl<'a> Guidance<'a> {
         }
         let text = texts.join(BETWEEN_PARTS);
         let (sha256, all_modules) = (hash::of(&text), Some(self.modules()));
-        Module { name: START.into(), text, sha256, from_studio, all_modules, problems }
+        Module { all_modules, problems, ..Module::new(START, text, sha256, from_studio) }
+    }
+
+    /// The module whose file `name` would be: its longest beginning that a `/` follows.
+    fn skill_of<'n>(&self, name: &'n str) -> Option<&'n str> {
+        let is_module = |name: &str| self.files.modules.contains_key(name);
+        let mut beginnings = name.rmatch_indices('/').map(|(at, _)| &name[..at]);
+        beginnings.find(|skill| is_module(skill)).filter(|_| !is_module(name))
+    }
+
+    fn skill_files(&self, module: &str) -> Option<SkillFiles> {
+        let [file] = self.files.modules.get(module)?.as_slice() else { return None };
+        let folder = file.parent().filter(|folder| folder.starts_with(skills::FOLDER))?;
+        Some(SkillFiles::of(self.dir?, folder, module))
+    }
+
+    fn read_skill_file(&self, skill: &str, name: &str) -> Result<Module> {
+        // A link may be written `./references/light.md#morning`, or lead back to the skill.
+        let name = name.replace("/./", "/");
+        let files = self.skill_files(skill).unwrap_or_default();
+        let without_anchor = name.rsplit_once('#').map_or(&*name, |(file, _)| file);
+        for name in [&*name, without_anchor] {
+            if let (Some(dir), Some(paths)) = (self.dir, files.paths(name)) {
+                return load_one(dir, name, paths);
+            }
+        }
+        // If the skill itself cannot be read, that is the cause.
+        let module = self.read(skill)?;
+        if without_anchor == format!("{skill}/skill.md") {
+            return Ok(Module { files: files.names(), ..module });
+        }
+        let hint = format!("The module `{skill}` lists its text files in `files`.");
+        Err(Refusal::not_found("guidance module", &name, files.names(), &hint))
     }
 
     fn read(&self, name: &str) -> Result<Module> {
-        match (self.dir, self.files.modules.get(name).map(Vec::as_slice)) {
-            (Some(dir), Some([file])) => return load(dir, name, file),
-            (_, Some([one, other, ..])) => {
-                let (one, other) = (one.display(), other.display());
-                let message =
-                    format!("guidance/{one} and guidance/{other} are both the module `{name}`.");
-                return Err(Refusal::new(
-                    Code::Corrupt,
-                    message,
-                    "Ask the owner to rename or remove one of them.",
-                ));
-            }
-            _ => self.files.require_listed(name)?,
+        if let (Some(dir), Some(files)) = (self.dir, self.files.modules.get(name)) {
+            return load_one(dir, name, files);
         }
+        self.files.require_listed(name)?;
         let built_in = built_in::find(name).ok_or_else(|| {
             let hint = "studio_status lists the names in `guidance_modules`.";
             Refusal::not_found("guidance module", name, self.modules(), hint)
         })?;
         let text = built_in.text(self.language);
         Ok(Module::new(name, text.to_owned(), hash::of(text), false))
+    }
+}
+
+fn load_one(dir: &Dir, name: &str, files: &[PathBuf]) -> Result<Module> {
+    match files {
+        [file] => load(dir, name, file),
+        _ => Err(ambiguous(name, files)),
     }
 }
 

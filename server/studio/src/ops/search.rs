@@ -10,6 +10,7 @@ use super::prelude::*;
 use crate::disk::At;
 use crate::hash;
 use crate::knowledge::{Collection, Format, Match, Matches, Skipped, Source, lock};
+pub use crate::search::Unmatched;
 
 const DEFAULT_LIMIT: usize = 5;
 const MAX_LIMIT: usize = 10;
@@ -17,6 +18,8 @@ const MAX_LIMIT: usize = 10;
 pub struct Search {
     /// Best first.
     pub results: Vec<Hit>,
+    /// The words of the query that no entry has.
+    pub unmatched: Vec<Unmatched>,
     /// The files that could not be searched.
     pub skipped: Vec<Skipped>,
 }
@@ -80,7 +83,8 @@ pub fn search(
         // Three decimals, and never a 0 that would read as no match.
         score: (f64::from(score) * 1000.0).ceil() / 1000.0,
     };
-    Ok(Search { results: matches.found.into_iter().map(hit).collect(), skipped: matches.skipped })
+    let Matches { found, unmatched, skipped, .. } = matches;
+    Ok(Search { results: found.into_iter().map(hit).collect(), unmatched, skipped })
 }
 
 /// The whole of the entry that a hit names.

@@ -78,6 +78,12 @@ pub fn status(studio: &Studio, stage: Option<Stage>, query: Option<&str>) -> Res
     problems.extend(studio.unknown_settings.iter().map(|key| {
         Problem::in_file("studio.toml", &format!("has the unknown key `{key}`, which is ignored."))
     }));
+    let guidance = studio.guidance();
+    problems.extend(guidance.problems().iter().map(|it| Problem::File {
+        file: it.file.clone(),
+        code: it.cause.code,
+        message: it.cause.message.clone(),
+    }));
     problems.extend(
         knowledge.problems.iter().map(|skipped| Problem::in_file(&skipped.file, &skipped.cause)),
     );
@@ -86,7 +92,7 @@ pub fn status(studio: &Studio, stage: Option<Stage>, query: Option<&str>) -> Res
         projects,
         problems,
         knowledge: knowledge.entries,
-        guidance_modules: studio.guidance_modules(),
+        guidance_modules: guidance.modules(),
     })
 }
 

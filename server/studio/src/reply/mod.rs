@@ -26,6 +26,8 @@ pub type Outcome = Result<Value>;
 
 /// The most that the list of modules may cost in a page of the module `start`.
 const MODULES_COST: usize = 3_000;
+/// The most that the list of a skill's files may cost in a page of that skill.
+const FILES_COST: usize = 6_000;
 /// The most that the notes may cost there.
 const NOTES_COST: usize = 14_000;
 /// The most that the ids in `next` may cost, so that a page has room for the tasks.
@@ -66,7 +68,7 @@ pub fn log((log, revision): (LogEntries, Revision), offset: usize) -> Outcome {
 pub fn search(mut search: Search) -> Outcome {
     let omitted = page::keep_first(&mut search.skipped, SKIPPED_FILES);
     whole(page::with_omitted(
-        json!({"results": search.results, "skipped": search.skipped}),
+        json!({"results": search.results, "unmatched": search.unmatched, "skipped": search.skipped}),
         omitted,
     ))
 }
@@ -84,6 +86,10 @@ pub fn guidance((module, notes): (Module, Option<Vec<ShownNote>>), offset: usize
     if let Some(names) = module.all_modules {
         head["guidance_modules"] = names.into();
         head = page::fitted(head, MODULES_COST);
+    }
+    if !module.files.is_empty() {
+        head["files"] = module.files.into();
+        head = page::fitted(head, FILES_COST);
     }
     // The notes come once, with the first page.
     if let Some(notes) = notes.filter(|_| offset == 0) {

@@ -111,6 +111,23 @@ impl Index {
         positions
     }
 
+    /// The term's first position, `from` or later, in a `wanted` document that has not been removed.
+    pub(super) fn next_position(
+        &self,
+        term: TermId,
+        from: u32,
+        wanted: &dyn Fn(u32) -> bool,
+    ) -> Option<u32> {
+        self.postings.find(term, |position| {
+            let passage = self.passage_at(position);
+            position >= from && !passage.removed && wanted(passage.document)
+        })
+    }
+
+    pub(super) fn passage_at(&self, position: u32) -> &Passage {
+        &self.passages[(position >> TOKEN_BITS) as usize]
+    }
+
     /// The size of the term's list of positions, which tells how common the term is.
     pub(super) fn list_bytes(&self, term: TermId) -> usize {
         self.postings.bytes(term)

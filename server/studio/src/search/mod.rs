@@ -4,20 +4,26 @@
 //! `index` records where every term occurs. It keeps no text.
 
 mod characters;
+mod forms;
 mod index;
 mod passages;
 mod postings;
 mod query;
 mod ranking;
+mod single_word;
 mod snippet;
 mod terms;
 mod tokens;
+mod unmatched;
 mod vocabulary;
+mod words;
 
 pub(crate) use index::{Document, Field, Index};
 pub(crate) use ranking::Location;
+pub(crate) use single_word::SingleWord;
 pub(crate) use snippet::snippet;
 pub(crate) use terms::fold;
+pub use unmatched::Unmatched;
 
 /// Scores each text against the query: higher is better, and 0 is no match.
 pub(crate) fn rank(query: &str, texts: &[&str]) -> Vec<f32> {

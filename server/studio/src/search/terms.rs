@@ -24,6 +24,10 @@ const LOOK_ALIKES: [(char, char); 12] = [
     ('y', 'у'),
 ];
 
+/// Those that look the same only as capitals.
+const SMALL_LATIN: &str = "bhkmt";
+const SMALL_CYRILLIC: &str = "внкмт";
+
 /// Removes what a reader would not call a difference: letter case, Unicode form,
 /// character width, stress marks, Latin accents, and `ё` against `е`. The result is NFC.
 pub(crate) fn fold(text: &str) -> String {
@@ -50,14 +54,23 @@ pub(crate) fn fold(text: &str) -> String {
 
 /// The term under which a token is indexed and looked up.
 pub(super) fn term(token: &str) -> String {
+    stem(normal_spelling(token))
+}
+
+/// The token folded, and with its look-alike letters in one script.
+pub(super) fn normal_spelling(token: &str) -> String {
     let mut word = fold(token);
     if let Some((end, _)) = word.char_indices().nth(MAX_TERM_CHARS) {
         word.truncate(end);
     }
     let has = |script| word.chars().any(|c| class(c) == script);
     if has(Class::Latin) && has(Class::Cyrillic) {
-        word = in_one_script(&word).unwrap_or(word);
+        word = by_small_letters(token, &word).or_else(|| in_one_script(&word)).unwrap_or(word);
     }
+    word
+}
+
+pub(super) fn stem(word: String) -> String {
     let language = match word.chars().next_back().map(class) {
         Some(Class::Latin) => Algorithm::English,
         Some(Class::Cyrillic) => Algorithm::Russian,
@@ -72,10 +85,32 @@ pub(super) fn is_layout_typo(word: &str) -> bool {
     in_one_script(&fold(word)).is_some()
 }
 
+/// A folded word in the other alphabet, if each of its letters has a look-alike there.
+pub(super) fn in_other_script(word: &str) -> Option<String> {
+    rewrite(word, word.starts_with(|c| class(c) == Class::Latin)).filter(|other| other != word)
+}
+
+/// Rewrites a folded word in the script that a reader sees. A small `к` in the token is plainly
+/// Cyrillic, however many of the other letters are Latin look-alikes.
+fn by_small_letters(token: &str, word: &str) -> Option<String> {
+    let [latin, cyrillic] =
+        [SMALL_LATIN, SMALL_CYRILLIC].map(|it| token.contains(|c| it.contains(c)));
+    rewrite(word, cyrillic).filter(|_| latin != cyrillic)
+}
+
 /// Rewrites a folded word in the script of most of its letters, if the others have look-alikes.
+/// Failing that, the fewer letters decide, if the rest look the same even as small letters.
 fn in_one_script(word: &str) -> Option<String> {
     let count = |script| word.chars().filter(|&c| class(c) == script).count();
     let to_cyrillic = count(Class::Cyrillic) >= count(Class::Latin);
+    let alike_only_as_capitals = if to_cyrillic { SMALL_CYRILLIC } else { SMALL_LATIN };
+    rewrite(word, to_cyrillic).or_else(|| {
+        rewrite(word, !to_cyrillic)
+            .filter(|_| !word.contains(|c| alike_only_as_capitals.contains(c)))
+    })
+}
+
+fn rewrite(word: &str, to_cyrillic: bool) -> Option<String> {
     word.chars()
         .map(|c| match (class(c), to_cyrillic) {
             (Class::Latin, true) => LOOK_ALIKES.iter().find(|pair| pair.0 == c).map(|pair| pair.1),

@@ -62,12 +62,30 @@ fn a_word_is_found_however_it_is_written() {
 }
 
 #[test]
+fn forms_and_codes_are_found_in_both_directions() {
+    let pairs = "идея/идее, герой/героем, отзыв/отзывам, ветер/ветра, запись/записью, день/дня, \
+        окно/окон, письмо/писем, боец/бойца, палец/пальцы, имя/имени, дочь/дочери, чудо/чудеса, \
+        котёнок/котята, писать/пишет, снять/снимем, ходить/хожу, рисовать/рисую, уйти/ушла, \
+        казаться/кажется, veo3/Veo 3, veo3/Veo-3, Veo 3/Veo-3, GPT4/gpt-4, gpt4o/GPT-4o, \
+        wan2.1/Wan 2.1, 4К/4K, 4к/4k, 4К/4 K, 4K/4 К, 1080р/1080p, МР4/mp4, 3х4/3x4, 60fps/60 fps, \
+        Vео/Veo, Sоrа/sora, кaмepa/камера, 100м/100 м";
+    for (one, other) in pairs.split(", ").filter_map(|pair| pair.split_once('/')) {
+        assert!(finds(one, other), "{one} in {other}");
+        assert!(finds(other, one), "{other} in {one}");
+    }
+}
+
+#[test]
 fn other_words_are_not_found() {
     for (query, text) in [
         ("йод", "иод"),
         ("перевод", "перенос"),
         ("16:9", "9:16, 16 кадров, 9 сцен"),
         ("10001", "10002"),
+        ("4K", "4 кадра к утру, 8K"),
+        ("veo3", "Kling 3"),
+        ("сор", "cop"),
+        ("9", "e9f1a7c3"),
         ("в субботу", "в пятницу"),
         ("\"", "\"quoted\""),
         ("", "text"),
@@ -81,6 +99,8 @@ fn the_better_match_comes_first() {
     assert_order("DEC-0054", &["see DEC-0054 and 0055 too", "0054 DEC-0055"]);
     assert_order("日落", &["海边的日落", "落叶的日子"]);
     assert_order("режиссер", &["наш режиссер", "наша режиссура"]);
+    assert_order("veo3", &["Veo 3 или Kling 2", "Veo 2 или Kling 3"]);
+    assert_order("4К 60fps", &["4K 60 fps", "4K 30 fps"]);
     assert_order("plan A", &["plan A", "plan B"]);
     let filler = "word ".repeat(30);
     let near = format!("red old door {filler}");
@@ -148,6 +168,8 @@ proptest! {
             expected[term as usize].push(position);
         }
         for (term, expected) in (0..).zip(expected) {
+            let middle = expected[expected.len() / 2];
+            prop_assert_eq!(postings.find(term, |position| position >= middle), Some(middle));
             prop_assert_eq!(postings.positions(term), expected);
         }
     }
@@ -159,6 +181,16 @@ proptest! {
                 prop_assert!(hit.score > 0.0 && hit.score.is_finite());
                 prop_assert!(!snippet(&body[hit.location.span], hit.location.token).text.is_empty());
             }
+        }
+    }
+
+    #[test]
+    fn the_nearest_words_are_in_the_text(body in TEXT, query in prop_oneof![TEXT, "\\PC{0,60}"]) {
+        let index = index_of(&[&body]);
+        prop_assert!(index.unmatched(&body, &|_| true, &|_, _| body.clone()).is_empty());
+        for unmatched in index.unmatched(&query, &|_| true, &|_, _| body.clone()) {
+            prop_assert!(query.contains(&unmatched.word));
+            prop_assert!(unmatched.nearest.iter().all(|word| body.contains(word)));
         }
     }
 

@@ -5,6 +5,9 @@ use std::ops::Range;
 use super::characters::{Class, class};
 use super::terms::is_layout_typo;
 
+/// A word in which letters and digits change places more often is a hash or an id, and stays whole.
+const MAX_CHANGES: usize = 3;
+
 /// A word or a single character of the text.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Token {
@@ -13,9 +16,18 @@ pub(super) struct Token {
     pub(super) spaceless: bool,
 }
 
-/// The tokens of `text`, in order. Numbers joined by a colon (`16:9`) are one token.
+/// The tokens of `text`, in order. Numbers joined by a colon (`16:9`) are one token. The letters
+/// and the digits of `veo3` are two, so that it is indexed as `Veo 3` is.
 pub(super) fn tokens(text: &str) -> Tokens<'_> {
     Tokens { text, at: 0, split_until: 0 }
+}
+
+/// Whether two tokens are the letters and the digits of one word.
+pub(super) fn is_attached(text: &str, first: &Token, second: &Token) -> bool {
+    let is_number = |token: &Token| text[token.span.start..].starts_with(char::is_numeric);
+    first.span.end == second.span.start
+        && !(first.spaceless || second.spaceless)
+        && is_number(first) != is_number(second)
 }
 
 pub(super) struct Tokens<'a> {
@@ -47,11 +59,14 @@ impl Iterator for Tokens<'_> {
 impl Tokens<'_> {
     fn word_end(&mut self, start: usize) -> usize {
         if start >= self.split_until {
-            let (word, mixed) = word(&self.text[start..]);
-            if !mixed || is_layout_typo(word) {
-                return start + word.len();
+            let mut run = Run::at_start_of(&self.text[start..]);
+            if let Some(end) = run.first_change.filter(|_| run.changes <= MAX_CHANGES) {
+                run = Run::at_start_of(&run.text[..end]);
             }
-            self.split_until = start + word.len();
+            if !run.mixed || is_layout_typo(run.text) {
+                return start + run.text.len();
+            }
+            self.split_until = start + run.text.len();
         }
         let mut script = None;
         let length = length_while(&self.text[start..self.split_until], |class| {
@@ -62,23 +77,42 @@ impl Tokens<'_> {
     }
 }
 
-/// The word that `text` starts with, and whether it has both Latin and Cyrillic letters.
-fn word(text: &str) -> (&str, bool) {
-    let (mut latin, mut cyrillic) = (false, false);
-    let mut end = text.len();
-    for (at, c) in text.char_indices() {
-        match class(c) {
-            Class::Latin => latin = true,
-            Class::Cyrillic => cyrillic = true,
-            Class::Other | Class::Mark => {}
-            Class::Gap if joins_numbers(text, at, c) => {}
-            Class::Gap | Class::Spaceless => {
-                end = at;
-                break;
+/// Letters and digits with nothing between them.
+struct Run<'a> {
+    text: &'a str,
+    /// Whether it has both Latin and Cyrillic letters.
+    mixed: bool,
+    /// How often a digit follows a letter or a letter a digit, and where that first happens.
+    changes: usize,
+    first_change: Option<usize>,
+}
+
+impl<'a> Run<'a> {
+    fn at_start_of(text: &'a str) -> Self {
+        let mut run = Self { text, mixed: false, changes: 0, first_change: None };
+        let (mut latin, mut cyrillic, mut in_digits) = (false, false, false);
+        for (at, c) in text.char_indices() {
+            let class = class(c);
+            match class {
+                Class::Latin => latin = true,
+                Class::Cyrillic => cyrillic = true,
+                Class::Other => {}
+                Class::Mark => continue,
+                Class::Gap if joins_numbers(text, at, c) => continue,
+                Class::Gap | Class::Spaceless => {
+                    run.text = &text[..at];
+                    break;
+                }
             }
+            let is_digit = class == Class::Other && c.is_numeric();
+            if is_digit != in_digits && at > 0 {
+                run.changes += 1;
+                run.first_change.get_or_insert(at);
+            }
+            in_digits = is_digit;
         }
+        Self { mixed: latin && cyrillic, ..run }
     }
-    (&text[..end], latin && cyrillic)
 }
 
 fn joins_numbers(text: &str, at: usize, c: char) -> bool {

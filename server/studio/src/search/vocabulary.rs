@@ -1,4 +1,4 @@
-//! Gives each term an id, and finds the terms that begin with the same letters.
+//! Gives each term an id, and finds the terms that begin alike or are spelt alike.
 
 use std::cmp::Reverse;
 use std::hash::BuildHasher;
@@ -28,6 +28,8 @@ pub(super) struct Vocabulary {
     families: HashTable<TermId>,
     /// For each term, the previous one in its family. The oldest points to itself.
     older: Vec<TermId>,
+    /// For each term, the [`letter_set`] of its spelling.
+    letters: Vec<u32>,
     /// The term of each token seen, by a randomly keyed 64-bit hash, so that it is stemmed once.
     cache: HashMap<[u32; 2], TermId>,
     hasher: RandomState,
@@ -84,6 +86,23 @@ impl Vocabulary {
         found.iter().take(MAX_RELATIVES).map(|f| f.3).collect()
     }
 
+    /// The terms that may be within `edits` of `word`, judging only by which letters they have.
+    pub(super) fn with_similar_letters(
+        &self,
+        word: &str,
+        edits: usize,
+    ) -> impl Iterator<Item = TermId> {
+        let own = letter_set(word);
+        let is_near = move |other: u32| {
+            (own & !other).count_ones().max((other & !own).count_ones()) as usize <= edits
+        };
+        (0..).zip(&self.letters).filter(move |&(_, &other)| is_near(other)).map(|(id, _)| id)
+    }
+
+    pub(super) fn spelling(&self, term: TermId) -> &str {
+        self.spellings.get(term)
+    }
+
     fn insert(&mut self, term: &str) -> TermId {
         let id = self.spellings.push(term);
         let (spellings, hasher) = (&self.spellings, &self.hasher);
@@ -98,6 +117,7 @@ impl Vocabulary {
             std::mem::replace(entry.or_insert(id).get_mut(), id)
         });
         self.older.push(older);
+        self.letters.push(letter_set(term));
         id
     }
 }
@@ -106,6 +126,11 @@ impl Vocabulary {
 fn family(term: &str) -> Option<&str> {
     let (at, last) = term.char_indices().nth(FAMILY_CHARS - 1)?;
     (!term.contains(|c: char| c.is_ascii_digit())).then(|| &term[..at + last.len_utf8()])
+}
+
+/// One bit for each letter. The Russian and the English alphabet each fit in the 32.
+fn letter_set(word: &str) -> u32 {
+    word.chars().fold(0, |set, c| set | 1 << (u32::from(c) % u32::BITS))
 }
 
 /// Every term, end to end in one string.

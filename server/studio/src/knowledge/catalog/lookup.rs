@@ -8,7 +8,7 @@ use super::{Catalog, Entry, File};
 use crate::knowledge::Collection;
 use crate::knowledge::entries::{BodyFormat, Format, note};
 use crate::knowledge::source::Skipped;
-use crate::search::{Field, Location, snippet};
+use crate::search::{Field, Location, SingleWord, Unmatched, snippet};
 use crate::text::{decode, to_nfc};
 
 /// An entry that was found or asked for.
@@ -28,6 +28,7 @@ pub(crate) struct Match {
 pub(crate) struct Matches {
     /// Best first.
     pub(crate) found: Vec<Match>,
+    pub(crate) unmatched: Vec<Unmatched>,
     pub(crate) skipped: Vec<Skipped>,
     /// Whether a matching file has changed since it was indexed. Its hits then have no snippet.
     pub(crate) outdated: bool,
@@ -44,7 +45,9 @@ impl Catalog {
         let wanted = |document| collection.is_none_or(|only| entry(document).collection == only);
         let mut matches =
             Matches { skipped: self.skipped(collection).cloned().collect(), ..Matches::default() };
-        for hit in self.index.search(query, limit, wanted) {
+        let word = SingleWord::of(query);
+        let to_read = word.as_ref().map_or(limit, |_| limit.max(SingleWord::HITS));
+        for hit in self.index.search(query, to_read, wanted) {
             let file = &self.files[&entry(hit.document).file];
             let shown = file.excerpt(entry(hit.document), &hit.location);
             matches.outdated |= shown.is_none();
@@ -55,6 +58,16 @@ impl Catalog {
                 ..self.describe(file, hit.document, text)
             });
         }
+        if let Some(word) = word {
+            word.reorder(&mut matches.found, |it| ([&it.title, &it.text], &mut it.score));
+            matches.found.truncate(limit);
+        }
+        matches.unmatched = self.index.unmatched(query, &wanted, &|document, location| {
+            let (entry, file) = (entry(document), &self.files[&entry(document).file]);
+            let shown = file.excerpt(entry, location).unwrap_or_default().0;
+            let given_title = file.source.title.as_deref().unwrap_or_default();
+            [&shown, &*entry.title, given_title, &file.source.id].join("\n")
+        });
         matches
     }
 
