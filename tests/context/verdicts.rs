@@ -226,9 +226,7 @@ fn past_the_studios_limit_the_reasons_of_other_projects_are_shortened() {
     let mut project = TestProject::new();
     project.record("a", "user", [standing(&"я".repeat(1000))]);
     for (slug, chars) in [("b", 1000), ("c", 301)] {
-        let remark = |number| {
-            json!({"id": format!("{slug}:V{number}"), "reason": "x".repeat(4000), "provenance": "agent_self_review", "recorded": ""})
-        };
+        let remark = |number| json!({"id": format!("{slug}:V{number}"), "reason": "x".repeat(4000), "provenance": "agent_self_review", "recorded": ""});
         let log = json!({"format": 1, "verdicts": Value::from_iter((0..1100).map(remark))});
         project.studio.write(format!("projects/{slug}/feedback-log.json"), log.to_string());
         assert_eq!(text(&project.reasons("studio_feedback")[0]).chars().count(), chars);

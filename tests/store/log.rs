@@ -131,7 +131,8 @@ fn every_version_of_a_large_record_can_be_read_and_few_are_whole_copies() {
     }
 
     let diffs = work.run(&["history", "p", "tasks", "--diff"])["versions"].take();
-    let finished = |row: &Value| row["diff"].as_str().unwrap().matches("+      \"status\": \"done\"").count();
+    let finished =
+        |row: &Value| row["diff"].as_str().unwrap().matches("+      \"status\": \"done\"").count();
     assert_eq!(Vec::from_iter(diffs.as_array().unwrap()[..60].iter().map(finished)), [2; 60]);
 
     // The owner deletes the copies that the patches start from. The next commit starts anew.

@@ -2,8 +2,8 @@
 
 use hermes_studio_policy::records::{self, CapChange, CostLog, TaskList};
 use hermes_studio_policy::{Code, Section, gates};
-use serde_json::value::to_raw_value;
 use serde_json::json;
+use serde_json::value::to_raw_value;
 
 use crate::project::Project;
 use crate::refused;

@@ -88,8 +88,12 @@ fn a_shortened_verdict_keeps_the_start_of_its_texts() {
     for (length, end) in [(300, ""), (301, "…")] {
         let (text, start) = ("я".repeat(length), "я".repeat(300) + end);
         let reviewer = Reviewer::new(Provenance::User, Some(text.clone())).unwrap();
-        let mut verdict = crate::samples::verdict("p:V1", json!({"reason": text}), &reviewer);
+        let mut verdict = crate::samples::verdict("p:V1", says("keep", "post"), &reviewer);
+        verdict.item.reason = text;
         verdict.shorten();
-        assert_eq!((&verdict.item.reason, verdict.reviewer.source_ref.as_ref()), (&start, Some(&start)));
+        assert_eq!(
+            (&verdict.item.reason, verdict.reviewer.source_ref.as_ref()),
+            (&start, Some(&start))
+        );
     }
 }

@@ -87,7 +87,12 @@ impl History {
     }
 
     /// Each version's hash, oldest first, with its diff from the one before or what prevents one.
-    fn diffs(&self, studio: &Studio, total: usize, terminal: Terminal) -> Result<Vec<(Digest, Result<String>)>> {
+    fn diffs(
+        &self,
+        studio: &Studio,
+        total: usize,
+        terminal: Terminal,
+    ) -> Result<Vec<(Digest, Result<String>)>> {
         let (mut before, mut diffs) = ((String::from("(none)"), String::new()), Vec::new());
         ops::each_version(studio, &self.slug, self.kind, |sha256, text| {
             terminal.progress(&format!("Comparing version {} of {total}", diffs.len() + 1));

@@ -206,7 +206,9 @@ impl<'a> History<'a> {
     /// A version's bytes, unless a file that they need is gone or damaged.
     fn rebuild<'v>(&'v self, mut version: &'v Version) -> Result<Option<Vec<u8>>> {
         let (wanted, mut patches, mut known) = (version, Vec::new(), self.last_rebuilt.take());
-        while is_patch(&version.name) && known.as_ref().is_none_or(|(name, _)| *name != version.name) {
+        while is_patch(&version.name)
+            && known.as_ref().is_none_or(|(name, _)| *name != version.name)
+        {
             let Some(patch) = self.patch(version)? else { return Ok(None) };
             // A base is always older, so no false patch can make a circle.
             let base = self.find(&patch.base).filter(|base| base.order < version.order);

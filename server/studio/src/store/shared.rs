@@ -64,7 +64,11 @@ impl Shared {
             bytes += log.iter().flatten().map(text_bytes).sum::<usize>() as u64;
             logs.push((slug, log));
             if bytes > limits::STUDIO_REASON_BYTES {
-                logs[shortened..].iter_mut().flat_map(|(_, log)| log).flatten().for_each(Verdict::shorten);
+                logs[shortened..]
+                    .iter_mut()
+                    .flat_map(|(_, log)| log)
+                    .flatten()
+                    .for_each(Verdict::shorten);
                 shortened = logs.len();
             }
         }

@@ -52,7 +52,8 @@ fn lines(text: &str) -> impl DoubleEndedIterator<Item = Line<'_>> {
 fn changes(old: &str, new: &str) -> Vec<DiffOp> {
     let (old_count, new_count) = (lines(old).count(), lines(new).count());
     let start = lines(old).zip(lines(new)).take_while(|(a, b)| a == b).count();
-    let from_the_end = lines(old).rev().zip(lines(new).rev()).take(old_count.min(new_count) - start);
+    let from_the_end =
+        lines(old).rev().zip(lines(new).rev()).take(old_count.min(new_count) - start);
     let end = from_the_end.take_while(|(a, b)| a == b).count();
     let (before, after) = (start..old_count - end, start..new_count - end);
 
@@ -66,7 +67,10 @@ fn changes(old: &str, new: &str) -> Vec<DiffOp> {
         let Ok(()) = myers::diff(&mut found, &old, before.clone(), &new, after.clone());
     }
     let Ok(()) = all.equal(before.end, after.end, end);
-    all.into_ops().into_iter().filter(|op| op.old_range().len() + op.new_range().len() > 0).collect()
+    all.into_ops()
+        .into_iter()
+        .filter(|op| op.old_range().len() + op.new_range().len() > 0)
+        .collect()
 }
 
 /// Adds the lines with these numbers, each after `mark`. `lines` has not passed them yet.
@@ -76,7 +80,8 @@ fn show<'a>(
     lines: &mut impl Iterator<Item = (usize, Line<'a>)>,
     numbers: Range<usize>,
 ) {
-    for (_, (line, is_ended)) in lines.skip_while(|(at, _)| *at < numbers.start).take(numbers.len()) {
+    for (_, (line, is_ended)) in lines.skip_while(|(at, _)| *at < numbers.start).take(numbers.len())
+    {
         let note = if is_ended { "" } else { "\\ No newline at end of file\n" };
         let _ = write!(diff, "{mark}{line}\n{note}");
     }
