@@ -21,6 +21,10 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     ];
     for signature in signatures {
         let header = media::header(std::io::Cursor::new([signature, input].concat()));
+        let bytes = [signature, input].concat();
+        if let hermes_studio_policy::contents::Content::Format(format) = media::content(&bytes) {
+            media::embedded_in(std::io::Cursor::new(&bytes), format);
+        }
         assert!(header.seconds.is_none_or(|seconds| seconds.is_finite() && seconds >= 0.0));
         assert_eq!(header.width.is_some(), header.height.is_some());
     }

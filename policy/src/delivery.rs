@@ -10,7 +10,9 @@ use crate::notice::VideoNotice;
 use crate::objections::StudioVerdicts;
 use crate::records::FeedbackLog;
 use crate::tasks::Task;
-use crate::{Code, Digest, Keyword, Refusal, Result, Section, TargetKind, limits, qa, verdicts};
+use crate::{
+    Code, Digest, Keyword, Refusal, Result, Section, TargetKind, limits, litter, qa, verdicts,
+};
 
 pub(crate) const CANNOT_PACKAGE: &str = "The project cannot be packaged";
 
@@ -67,12 +69,14 @@ pub fn structure(project: &impl Facts) -> Result<Structure> {
     Ok(found)
 }
 
-/// The structural check, with warnings of spending over the cap and of unanswered objections.
+/// The structural check, with warnings of spending over the cap, conflict copies and
+/// unanswered objections.
 #[doc(hidden)]
 pub fn full_check(project: &impl Facts, studio: &StudioVerdicts) -> Result<Structure> {
     let (mut found, totals) = (structure(project)?, project.totals()?);
     found.warnings.extend(totals.over_cap.then_some(Warning::OverCap(totals)));
     let (log, inventory) = (project.list::<FeedbackLog>()?, project.inventory()?);
+    found.warnings.extend(conflict_copies(&inventory.skipped));
     let mut objections = verdicts::unanswered(&log.verdicts, |target| inventory.hash_of(target));
     objections.retain(|verdict| studio.retractions.holds(verdict));
     found.warnings.extend(objections.into_iter().filter_map(|verdict| {
@@ -81,6 +85,15 @@ pub fn full_check(project: &impl Facts, studio: &StudioVerdicts) -> Result<Struc
         Some(Warning::FeedbackUnresolved { id, target: target?, decision: decision?, reason })
     }));
     Ok(found)
+}
+
+/// A warning for each conflict copy among what is skipped.
+#[doc(hidden)]
+pub fn conflict_copies(skipped: &[String]) -> impl Iterator<Item = Warning> {
+    // An editor's lock or backup of a conflict copy holds no work of its own.
+    let is_copy = |name: &str| litter::is_conflict_copy(name) && !files::is_litter(name);
+    let copies = skipped.iter().filter(move |path| path.rsplit('/').next().is_some_and(is_copy));
+    copies.map(|path| Warning::ConflictCopy { path: path.clone() })
 }
 
 /// Why a project is not ready: a QA that is not current, and any open task.

@@ -1,8 +1,10 @@
 //! What a document may hold: its size, and the form of `sources`.
 
+use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::value::RawValue;
+use url::{SyntaxViolation, Url};
 
 pub use crate::compat::documents::*;
 use crate::{Refusal, Result, Section, limits};
@@ -73,25 +75,23 @@ fn source_faults(entries: &[&RawValue]) -> Vec<String> {
 }
 
 /// The server never follows an address, so only its form matters.
-fn is_web_address(url: &str) -> bool {
-    let Some((scheme, rest)) = url.split_once("://") else {
-        return false;
-    };
-    let authority = rest.split(['/', '?', '#']).next().unwrap_or_default();
-    let (host, port) = match authority.rsplit_once(':') {
-        Some((host, port)) if !authority.ends_with(']') => (host, port),
-        _ => (authority, "0"),
-    };
-    let is_host = match host.strip_prefix('[').and_then(|host| host.strip_suffix(']')) {
-        Some(address) => address.parse::<core::net::Ipv6Addr>().is_ok(),
-        None => {
-            host.starts_with(char::is_alphanumeric)
-                && host.chars().all(|c| c.is_alphanumeric() || "-._".contains(c))
+fn is_web_address(text: &str) -> bool {
+    // The parser mends what a browser would mend. These faults would stay in the stored text.
+    let is_sound = Cell::new(true);
+    let note = |fault| {
+        use SyntaxViolation::*;
+        if matches!(fault, Backslash | EmbeddedCredentials | ExpectedDoubleSlash) {
+            is_sound.set(false);
         }
     };
-    ["http", "https"].contains(&scheme.to_ascii_lowercase().as_str())
-        && is_host
-        && port.parse::<u16>().is_ok()
-        && !port.starts_with('+')
-        && !url.contains(char::is_control)
+    let parsed = Url::options().syntax_violation_callback(Some(&note)).parse(text);
+    // The standard lets a name have empty labels and punctuation, which no real host has.
+    let is_label = |label: &str| {
+        !label.is_empty() && label.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c))
+    };
+    let is_name = |name: &str| name.strip_suffix('.').unwrap_or(name).split('.').all(is_label);
+    parsed.is_ok_and(|url| {
+        matches!(url.scheme(), "http" | "https") && url.domain().is_none_or(is_name)
+    }) && is_sound.get()
+        && !text.contains(char::is_control)
 }

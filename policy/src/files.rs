@@ -9,7 +9,6 @@ pub(crate) const NON_VIDEO_FORMATS: [&str; 26] = [
     "webp", "gif", "avif", "heic", "tif", "tiff", "svg", "psd", "mp3", "wav", "flac", "m4a", "ogg",
 ];
 pub(crate) const VIDEO_FORMATS: [&str; 5] = ["mp4", "mov", "m4v", "webm", "mkv"];
-const LITTER: [&str; 4] = [".DS_Store", "Icon\r", "Thumbs.db", "desktop.ini"];
 
 keywords! {
     /// Why a file's bytes are not read. Its size and time then stand in for them in the revision.
@@ -35,9 +34,15 @@ pub enum FileFault {
     Collision { other: String },
 }
 
-/// Whether `name` is something that file managers leave behind. Such a file is ignored.
+/// Whether `name` is something that a file manager, an editor, a sync tool, a file server or git
+/// leaves behind. Such a file is ignored.
 pub fn is_litter(name: &str) -> bool {
-    name.starts_with("._") || LITTER.iter().any(|litter| litter.eq_ignore_ascii_case(name))
+    crate::litter::is_litter(name)
+}
+
+/// The extension of `path`, in lower case.
+pub(crate) fn extension(path: &str) -> String {
+    path.rsplit_once('.').map_or("", |(_, extension)| extension).to_ascii_lowercase()
 }
 
 /// Whether `path` has a video's extension.
@@ -69,8 +74,7 @@ pub(crate) fn folded(text: &str) -> String {
 }
 
 fn has_format(path: &str, formats: &[&str]) -> bool {
-    let extension = path.rsplit_once('.').map_or("", |(_, extension)| extension);
-    formats.iter().any(|format| format.eq_ignore_ascii_case(extension))
+    formats.contains(&extension(path).as_str())
 }
 
 /// Whether Windows, macOS and Linux can all make a file of this name. U+FFFD stands for bytes

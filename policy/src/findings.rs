@@ -6,6 +6,8 @@ use serde::Serialize;
 
 use crate::authority::Authority;
 use crate::budget::Totals;
+use crate::contents::{Content, Embedded};
+use crate::damage::{Damage, Place};
 use crate::files::{FileFault, Flaw, NON_VIDEO_FORMATS, VIDEO_FORMATS};
 use crate::notice::VideoNotice;
 use crate::objections::{Objection, Subject};
@@ -83,6 +85,28 @@ pub enum Warning {
         before: usize,
         after: usize,
         version: Digest,
+    },
+    /// The text at `path` shows this damage at `places`, and on `more` lines after them.
+    DamagedText {
+        path: String,
+        damage: Damage,
+        places: Vec<Place>,
+        more: usize,
+    },
+    /// The edits with these positions in the call matched only once invisible differences were ignored.
+    EditMatchedLoosely {
+        edits: Vec<usize>,
+    },
+    ConflictCopy {
+        path: String,
+    },
+    EmbeddedMetadata {
+        path: String,
+        kind: Embedded,
+    },
+    FormatMismatch {
+        path: String,
+        content: Content,
     },
 }
 
@@ -206,9 +230,79 @@ impl From<Warning> for Finding {
                      with the mode \"restore\" and the version {version}."
                 ),
             ),
+            Warning::DamagedText { path, damage, places, more } => {
+                (damage.name(), damage_text(&path, damage, &places, more))
+            }
+            Warning::EditMatchedLoosely { edits } => {
+                let first = edits.iter().take(20).map(|number| format!("`edits[{number}]`"));
+                let (count, first) = (edits.len(), Vec::from_iter(first).join(", "));
+                let message = format!(
+                    "Edits whose `old` differed from the text in spaces, quotes, dashes or invisible \
+                     characters: {count} ({first}). Each matched one passage, which is now its `new` \
+                     exactly as you sent it."
+                );
+                ("edit_matched_loosely", message)
+            }
+            Warning::ConflictCopy { path } => (
+                "conflict_copy",
+                format!(
+                    "\"{path}\" is a copy from a sync or merge conflict, and does not ship. It may hold \
+                     the newer work. Ask the owner to compare the two, and to keep one under the usual name."
+                ),
+            ),
+            Warning::EmbeddedMetadata { path, kind } => {
+                let what = match kind {
+                    Embedded::Location => "a GPS position",
+                    Embedded::Workflow => {
+                        "a generator's workflow or parameters, which may include keys"
+                    }
+                };
+                let message = format!(
+                    "\"{path}\" has metadata with {what}. It ships as it is. Tell the owner before the \
+                     client gets it, so that they can send a copy without metadata."
+                );
+                ("embedded_metadata", message)
+            }
+            Warning::FormatMismatch { path, content } => {
+                let what = match content {
+                    Content::Empty => "is empty".into(),
+                    Content::WebPage => {
+                        "holds a web page, perhaps the error of a failed download".into()
+                    }
+                    Content::Svg => "holds SVG, which is not what its name says".into(),
+                    Content::Text => "holds text, which is not what its name says".into(),
+                    Content::Format(format) => {
+                        format!("holds {}, which is not what its name says", format.to_uppercase())
+                    }
+                    Content::Unknown => "does not start as a file of its format does".into(),
+                };
+                (
+                    "format_mismatch",
+                    format!("\"{path}\" {what}. Tell the owner, and replace or withdraw it."),
+                )
+            }
         };
         Self { code, message }
     }
+}
+
+/// Quotes the damaged lines, and says how to mend them.
+fn damage_text(path: &str, damage: Damage, places: &[Place], more: usize) -> String {
+    let (fault, remedy) = match damage {
+        Damage::LooksTruncated => ("seems to have a part cut out", "Save the whole text"),
+        Damage::EscapedNewlines => {
+            ("has the two characters \\n in place of line ends", "Save it with real line ends")
+        }
+        Damage::ModelDebris => ("has remains of a model's call or answer", "Save the work alone"),
+        Damage::PlaceholderLeft => {
+            ("has a placeholder", "Fill it in, or ask the owner for the fact")
+        }
+    };
+    let name = Section::at(path).map_or(format!("\"{path}\""), |kind| format!("`{kind}` ({path})"));
+    let lines = places.iter().map(|Place { line, quote }| format!("line {line}, `{quote}`"));
+    let lines =
+        Vec::from_iter(lines.chain((more > 0).then(|| format!("and {more} more")))).join("; ");
+    format!("{name} {fault}: {lines}. {remedy}, unless it is meant to be so.")
 }
 
 impl FileFault {

@@ -23,7 +23,7 @@ pub const IMPORTED: &str = "imported";
 pub struct Inventory {
     /// Sorted by their names on disk.
     pub files: Vec<FileInfo>,
-    /// What file managers left among the deliverables. It is ignored.
+    /// What other programs left among the deliverables. It is ignored.
     pub skipped: Vec<String>,
     pub revision: Revision,
 }

@@ -37,6 +37,10 @@ pub mod authority;
 #[doc(hidden)]
 pub mod consent;
 #[doc(hidden)]
+pub mod contents;
+#[doc(hidden)]
+pub mod damage;
+#[doc(hidden)]
 pub mod dates;
 #[doc(hidden)]
 pub mod facts;
@@ -45,6 +49,8 @@ pub mod findings;
 #[doc(hidden)]
 pub mod gates;
 #[doc(hidden)]
+pub mod graph;
+#[doc(hidden)]
 pub mod hash;
 #[doc(hidden)]
 pub mod hermes;
@@ -52,6 +58,8 @@ pub mod hermes;
 pub mod inboxes;
 #[doc(hidden)]
 pub mod inventory;
+#[doc(hidden)]
+pub mod litter;
 #[doc(hidden)]
 pub mod memory;
 #[doc(hidden)]

@@ -55,6 +55,12 @@ pub const SHOWN_PICTURE_BYTES: u64 = 4 << 20;
 /// Bytes in a file that a Telegram bot can send.
 #[doc(hidden)]
 pub const CHAT_FILE_BYTES: u64 = 50_000_000;
+/// Bytes in a text deliverable that is checked for damage and placeholders.
+#[doc(hidden)]
+pub const CHECKED_TEXT_BYTES: u64 = 1 << 20;
+/// Bytes that are searched in one piece of a file's metadata.
+#[doc(hidden)]
+pub const METADATA_BYTES: u64 = 1 << 20;
 
 /// Bytes in any file that the process writes. The largest is a package, a little over
 /// [`DELIVERY_BYTES`]. The kernel enforces this limit and the next two.
@@ -71,7 +77,7 @@ pub const PROCESS_MEMORY_BYTES: u64 = 4 << 30;
 
 /// The limits that `hermes-studio policy` and the capabilities resource list.
 #[doc(hidden)]
-pub const LISTED: [(&str, u64); 26] = [
+pub const LISTED: [(&str, u64); 28] = [
     ("request_bytes", REQUEST_BYTES as u64),
     ("request_values", REQUEST_VALUES as u64),
     ("request_depth", REQUEST_DEPTH as u64),
@@ -95,6 +101,8 @@ pub const LISTED: [(&str, u64); 26] = [
     ("references", REFERENCES),
     ("shown_picture_bytes", SHOWN_PICTURE_BYTES),
     ("chat_file_bytes", CHAT_FILE_BYTES),
+    ("checked_text_bytes", CHECKED_TEXT_BYTES),
+    ("metadata_bytes", METADATA_BYTES),
     ("process_file_bytes", PROCESS_FILE_BYTES),
     ("process_descriptors", PROCESS_DESCRIPTORS),
     ("process_memory_bytes", PROCESS_MEMORY_BYTES),

@@ -98,3 +98,13 @@ pub(crate) fn number_in(id: &str) -> usize {
     let digits = id.rsplit(|c: char| !c.is_ascii_digit()).next();
     digits.and_then(|digits| digits.parse::<u32>().ok()).map_or(0, |number| number as usize)
 }
+
+/// The position of `id` among `ids`, ignoring outer spaces. Letter case counts only if some id has
+/// the exact spelling.
+pub(crate) fn position_of<'a>(
+    ids: impl Iterator<Item = &'a String> + Clone,
+    id: &str,
+) -> Option<usize> {
+    let exact = ids.clone().position(|other| other == id.trim());
+    exact.or_else(|| ids.into_iter().position(|other| other.eq_ignore_ascii_case(id.trim())))
+}

@@ -71,26 +71,48 @@ impl Edit {
 
 /// The ids of the `todo` tasks whose dependencies have all finished.
 pub fn startable(tasks: &[Task]) -> Vec<&str> {
-    let index = index(tasks);
+    let ids = Ids::of(tasks);
     let can_start = |task: &&Task| {
-        task.status == Status::Todo && open_dependencies(tasks, &index, task).is_empty()
+        task.status == Status::Todo && ids.dependencies(task).all(|at| !tasks[at].is_open())
     };
     tasks.iter().filter(can_start).map(|task| task.id.as_str()).collect()
 }
 
 /// Each task's position in the list, by its id.
-pub(crate) type Index = BTreeMap<String, usize>;
-
-pub(crate) fn index(tasks: &[Task]) -> Index {
-    tasks.iter().enumerate().map(|(position, task)| (task.id.clone(), position)).collect()
+#[derive(Default)]
+pub(crate) struct Ids {
+    pub(crate) exact: BTreeMap<String, usize>,
+    /// The ids that have each spelling in lower case.
+    lower: BTreeMap<String, Vec<String>>,
 }
 
-/// The tasks that `task` is still waiting for.
-pub(crate) fn open_dependencies<'a>(
-    tasks: &'a [Task],
-    index: &Index,
-    task: &Task,
-) -> Vec<&'a Task> {
-    let dependencies = task.depends_on.iter().filter_map(|id| tasks.get(*index.get(id)?));
-    dependencies.filter(|dependency| dependency.is_open()).collect()
+impl Ids {
+    pub(crate) fn of(tasks: &[Task]) -> Self {
+        let mut ids = Self::default();
+        for (position, task) in tasks.iter().enumerate() {
+            ids.insert(&task.id, position);
+        }
+        ids
+    }
+
+    /// Gives the position that the id had before, if it had one.
+    pub(crate) fn insert(&mut self, id: &str, position: usize) -> Option<usize> {
+        self.lower.entry(id.to_lowercase()).or_default().push(id.into());
+        self.exact.insert(id.into(), position)
+    }
+
+    /// The id and the position of the task that a caller means: the one with exactly this id, or
+    /// else the only one whose id differs in letter case or outer spaces.
+    pub(crate) fn find(&self, id: &str) -> Option<(&str, usize)> {
+        let loosely = || match &self.lower.get(&id.trim().to_lowercase())?[..] {
+            [only] => self.exact.get_key_value(only),
+            _ => None,
+        };
+        self.exact.get_key_value(id).or_else(loosely).map(|(id, at)| (id.as_str(), *at))
+    }
+
+    /// The positions of the tasks that `task` depends on.
+    pub(crate) fn dependencies(&self, task: &Task) -> impl Iterator<Item = usize> {
+        task.depends_on.iter().filter_map(|id| self.exact.get(id).copied())
+    }
 }

@@ -6,7 +6,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::files::{self, FileFault};
 use crate::inventory::{DELIVERABLES, REFERENCES, WITHHELD};
-use crate::{Code, Refusal, Result, limits};
+use crate::{Code, Refusal, Result, limits, litter};
 
 keywords! {
     /// What a file is kept for. `withheld` is only ever listed: a file gets there by a withdrawal.
@@ -80,8 +80,8 @@ pub(crate) fn check_name(role: FileRole, name: &str) -> Result<()> {
              role \"reference\", or ask the owner to send it in a listed one.",
         ),
         Some(fault @ (FileFault::UnsafeName | FileFault::Hidden)) => (fault.to_string(), hint),
-        _ if name.split('/').any(files::is_litter) => {
-            ("is one that file managers use".into(), hint)
+        _ if is_ignored(role, name) => {
+            ("is one that file managers, editors or sync tools use".into(), hint)
         }
         _ if name.len() > limits::NAME_BYTES as usize => {
             (format!("has over {} bytes", limits::NAME_BYTES), hint)
@@ -95,6 +95,16 @@ pub(crate) fn check_name(role: FileRole, name: &str) -> Result<()> {
         _ => return Ok(()),
     };
     Err(Refusal::invalid(format!("The name {name:?} {cause}."), hint))
+}
+
+/// Whether a file of this name would not be seen once it had been added.
+fn is_ignored(role: FileRole, name: &str) -> bool {
+    if role == FileRole::Knowledge {
+        return files::is_litter(name);
+    }
+    let folder = if role == FileRole::Deliverable { DELIVERABLES } else { REFERENCES };
+    let path = Path::new(folder).join(name);
+    path.ancestors().any(|part| litter::is_skipped(part, part != path))
 }
 
 /// Refuses a file that is empty, or too large for its role.

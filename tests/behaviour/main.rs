@@ -10,6 +10,7 @@ mod budget;
 mod by_hand;
 mod documents;
 mod hazards;
+mod inputs;
 mod limits;
 mod model;
 mod overview;

@@ -6,7 +6,7 @@ use super::permitted::Permitted;
 use crate::budget::{Cost, Currency, Money};
 use crate::consent::Consent;
 use crate::facts::Facts;
-use crate::names::number_in;
+use crate::names::{number_in, position_of};
 use crate::permit::check_revision;
 use crate::records::{Budget, CapChange, CostLog};
 use crate::{Extra, Refusal, Result, Revision, Slug, limits, question};
@@ -83,8 +83,8 @@ pub fn void_cost(
     expected: Option<&Revision>,
 ) -> Result<Permitted> {
     let (consent, mut log) = (consent.always(), project.list::<CostLog>()?);
-    let Some(cost) = log.costs.iter_mut().find(|cost| cost.id.eq_ignore_ascii_case(id.trim()))
-    else {
+    let position = position_of(log.costs.iter().map(|cost| &cost.id), id);
+    let Some(cost) = position.map(|at| &mut log.costs[at]) else {
         let hint = match consent {
             Consent::CommandLine => {
                 format!("`hermes-studio status {}` lists the costs.", project.slug())

@@ -6,6 +6,7 @@ use super::permitted::Permitted;
 use crate::authority::Authority;
 use crate::consent::Consent;
 use crate::facts::{Facts, OtherLog};
+use crate::names::position_of;
 use crate::objections::StudioVerdicts;
 use crate::question::{self, Proposed};
 use crate::records::{FeedbackLog, QaRecord};
@@ -151,7 +152,8 @@ fn find_verdict<'a>(
     let named = others.iter().find(|(slug, _)| id.starts_with(&format!("{slug}:")));
     let elsewhere = named.into_iter().chain(others).flat_map(|(_, log)| log.iter().flatten());
     let all = log.iter().chain(elsewhere);
-    all.clone().find(|verdict| verdict.id.eq_ignore_ascii_case(&id)).ok_or_else(|| {
+    let position = position_of(all.clone().map(|verdict| &verdict.id), &id);
+    position.and_then(|at| all.clone().nth(at)).ok_or_else(|| {
         if let Some((_, Err(unreadable))) = named {
             return unreadable.clone();
         }

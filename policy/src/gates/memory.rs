@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use crate::authority::Authority;
 use crate::consent::Consent;
 use crate::memory::{Memory, Note, Retraction, Statement};
-use crate::names::number_in;
+use crate::names::{number_in, position_of};
 use crate::permit::{StudioChange, StudioPermit};
 use crate::records::{self, Language};
 use crate::verdicts::Reviewer;
@@ -117,7 +117,7 @@ pub fn owner_confirm_note(mut memory: Memory, id: &str) -> Result<Remembered> {
 }
 
 fn find<'a>(memory: &'a mut Memory, id: &str) -> Result<&'a mut Note> {
-    match memory.notes.iter().position(|note| note.id.eq_ignore_ascii_case(id.trim())) {
+    match position_of(memory.notes.iter().map(|note| &note.id), id) {
         Some(at) => Ok(&mut memory.notes[at]),
         None => {
             let hint = "studio_memory with the action \"list\" gives the ids.";

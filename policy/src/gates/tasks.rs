@@ -1,12 +1,14 @@
 //! The task graph: it has no cycle, and nothing starts before its dependencies finish.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use super::permitted::Permitted;
 use crate::facts::Facts;
 use crate::findings::Blocker;
 use crate::permit::check_revision;
 use crate::records::TaskList;
-use crate::tasks::{Edit, Index, Status, Task, index, open_dependencies};
-use crate::{Extra, Refusal, Result, Revision, limits};
+use crate::tasks::{Edit, Ids, Status, Task};
+use crate::{Extra, Refusal, Result, Revision, graph, limits};
 
 /// Permits adding tasks, and gives the position of each in the list.
 pub fn add_tasks(project: &impl Facts, edits: &[Edit]) -> Result<(Permitted, Vec<usize>)> {
@@ -37,25 +39,33 @@ pub(crate) const CANNOT_START: &str = "The task cannot start";
 /// A task that equals an open one is not added again, unless the caller gives it another id. One
 /// that comes with a status is not added beside a finished one either: that one gets the status.
 pub(crate) fn add(tasks: &mut Vec<Task>, edits: &[Edit]) -> Result<Vec<usize>> {
-    let (mut index, mut positions) = (index(tasks), Vec::new());
+    let (mut ids, mut positions) = (Ids::of(tasks), Vec::new());
     let number = |task: &Task| task.id.strip_prefix('T')?.parse::<u32>().ok().map(u64::from);
     let mut next = tasks.iter().filter_map(number).max().unwrap_or(0);
+    let meaning = |task: &Task| {
+        (task.title.clone(), task.note.clone(), BTreeSet::from_iter(task.depends_on.clone()))
+    };
+    let mut alike = BTreeMap::<_, Vec<usize>>::new();
+    tasks
+        .iter()
+        .enumerate()
+        .for_each(|(at, task)| alike.entry(meaning(task)).or_default().push(at));
+    // A new task can be on a cycle only if it, or a task that was written by hand, already names it.
+    let mut named: BTreeSet<_> = tasks.iter().flat_map(|task| task.depends_on.clone()).collect();
     for edit in edits {
         let (id, title, note) = Default::default();
         let (status, depends_on, extra) = (Status::Todo, Vec::new(), Extra::new());
         let mut task = Task { id, title, status, depends_on, note, extra };
-        apply(&mut task, edit);
-        let is_same = |old: &Task| {
-            (&old.title, &old.note) == (&task.title, &task.note)
-                && old.depends_on.len() == task.depends_on.len()
-                && old.depends_on.iter().all(|id| task.depends_on.contains(id))
-                && edit.id.as_ref().is_none_or(|id| *id == old.id)
-        };
-        let open = tasks.iter().position(|old| old.is_open() && is_same(old));
-        if let Some(position) = open.or_else(|| edit.status.and(tasks.iter().rposition(is_same))) {
+        apply(&mut task, edit, &ids);
+        let equal = alike.entry(meaning(&task)).or_default();
+        let mut same =
+            equal.iter().filter(|&&at| edit.id.as_ref().is_none_or(|id| *id == tasks[at].id));
+        let open = same.clone().find(|&&at| tasks[at].is_open());
+        if let Some(&position) = open.or_else(|| edit.status.and(same.next_back())) {
             if let Some(status) = edit.status.filter(|status| *status != tasks[position].status) {
                 tasks[position].status = status;
-                Refusal::if_blocked(CANNOT_START, start_blockers(tasks, &index, position))?;
+                let dependencies = ids.dependencies(&tasks[position]);
+                Refusal::if_blocked(CANNOT_START, start_blockers(tasks, position, dependencies))?;
             }
             positions.push(position);
             continue;
@@ -63,21 +73,27 @@ pub(crate) fn add(tasks: &mut Vec<Task>, edits: &[Edit]) -> Result<Vec<usize>> {
         task.id = edit.id.clone().unwrap_or_else(|| {
             loop {
                 next += 1;
-                if !index.contains_key(&format!("T{next}")) {
+                if !ids.exact.contains_key(&format!("T{next}")) {
                     break format!("T{next}");
                 }
             }
         });
         let position = tasks.len();
-        if index.insert(task.id.clone(), position).is_some() {
+        if ids.insert(&task.id, position).is_some() {
             let message = format!("`id` is {:?}, which another task has.", task.id);
             return Err(Refusal::invalid(message, "Leave `id` out, or use the action \"set\"."));
         }
         let hint = "Reuse a finished task with the action \"set\", or start another project.";
         limits::within("The project", position as u64 + 1, limits::TASKS as u64, "tasks", hint)?;
+        check_known(&task, &ids)?;
+        named.extend(task.depends_on.iter().cloned());
+        equal.push(position);
         tasks.push(task);
-        check_dependencies(tasks, &index, position)?;
-        Refusal::if_blocked(CANNOT_START, start_blockers(tasks, &index, position))?;
+        if named.contains(&tasks[position].id) {
+            check_no_cycle(tasks, position, |at| ids.dependencies(&tasks[at]))?;
+        }
+        let dependencies = ids.dependencies(&tasks[position]);
+        Refusal::if_blocked(CANNOT_START, start_blockers(tasks, position, dependencies))?;
         positions.push(position);
     }
     Ok(positions)
@@ -85,71 +101,93 @@ pub(crate) fn add(tasks: &mut Vec<Task>, edits: &[Edit]) -> Result<Vec<usize>> {
 
 /// Changes tasks in order. Gives the position of each, and what keeps any of them from starting.
 pub(crate) fn set(tasks: &mut [Task], edits: &[Edit]) -> Result<(Vec<usize>, Vec<Blocker>)> {
-    let (index, mut positions, mut blockers) = (index(tasks), Vec::new(), Vec::new());
+    let (ids, mut positions, mut blockers) = (Ids::of(tasks), Vec::new(), Vec::new());
+    let mut edges = Vec::from_iter(tasks.iter().map(|task| Vec::from_iter(ids.dependencies(task))));
+    let at_risk = at_risk_of_cycle(&edges, edits, &ids);
     for edit in edits {
         let id = edit.id.as_deref().unwrap_or_default();
         let hint = "project_tasks with the action \"list\" gives the ids.";
-        let position =
-            *index.get(id).ok_or_else(|| Refusal::not_found("task", id, index.keys(), hint))?;
-        apply(&mut tasks[position], edit);
+        let (_, position) =
+            ids.find(id).ok_or_else(|| Refusal::not_found("task", id, ids.exact.keys(), hint))?;
+        apply(&mut tasks[position], edit, &ids);
         if edit.depends_on.is_some() {
-            check_dependencies(tasks, &index, position)?;
+            check_known(&tasks[position], &ids)?;
+            edges[position] = ids.dependencies(&tasks[position]).collect();
+            if at_risk[position] {
+                let leads_to = |at: usize| edges[at].iter().copied().filter(|&next| at_risk[next]);
+                check_no_cycle(tasks, position, leads_to)?;
+            }
         }
         if edit.depends_on.is_some() || edit.status.is_some() {
-            blockers.extend(start_blockers(tasks, &index, position));
+            // No reply has room for more, and every edit could add a whole list again.
+            let room = limits::TASKS.saturating_sub(blockers.len());
+            blockers.extend(
+                start_blockers(tasks, position, edges[position].iter().copied()).take(room),
+            );
         }
-        if !positions.contains(&position) {
-            positions.push(position);
-        }
+        positions.push(position);
     }
+    let mut seen = BTreeSet::new();
+    positions.retain(|position| seen.insert(*position));
     Ok((positions, blockers))
 }
 
-fn apply(task: &mut Task, edit: &Edit) {
-    task.title = edit.title.clone().unwrap_or_else(|| task.title.clone());
-    task.note = edit.note.clone().unwrap_or_else(|| task.note.clone());
+/// For each task, whether it could be on a cycle at some step of the call. Most cannot be even with
+/// all the old and new dependencies together, and for those the graph is never walked.
+fn at_risk_of_cycle(edges: &[Vec<usize>], edits: &[Edit], ids: &Ids) -> Vec<bool> {
+    let old =
+        edges.iter().enumerate().flat_map(|(from, all)| all.iter().map(move |&to| (from, to)));
+    let new = edits.iter().flat_map(|edit| {
+        let from = edit.id.as_ref().and_then(|id| ids.find(id));
+        edit.depends_on.iter().flatten().filter_map(move |id| Some((from?.1, ids.find(id)?.1)))
+    });
+    graph::near_cycles(edges.len(), &Vec::from_iter(old.chain(new)))
+}
+
+fn apply(task: &mut Task, edit: &Edit, ids: &Ids) {
+    edit.title.iter().for_each(|title| task.title.clone_from(title));
+    edit.note.iter().for_each(|note| task.note.clone_from(note));
     task.status = edit.status.unwrap_or(task.status);
-    if let Some(ids) = &edit.depends_on {
-        let mut seen = std::collections::BTreeSet::new();
-        task.depends_on = ids.iter().filter(|id| seen.insert(*id)).cloned().collect();
+    if let Some(given) = &edit.depends_on {
+        let spelt = given.iter().map(|id| ids.find(id).map_or(id.as_str(), |(id, _)| id));
+        let mut seen = BTreeSet::new();
+        task.depends_on = spelt.filter(|id| seen.insert(*id)).map(String::from).collect();
     }
 }
 
-fn start_blockers(tasks: &[Task], index: &Index, position: usize) -> Vec<Blocker> {
+fn start_blockers(
+    tasks: &[Task],
+    position: usize,
+    dependencies: impl Iterator<Item = usize>,
+) -> impl Iterator<Item = Blocker> {
     let task = &tasks[position];
-    if !matches!(task.status, Status::Doing | Status::Done) {
-        return Vec::new();
-    }
-    let blocker = |other: &Task| Blocker::DependencyOpen {
+    let starts = matches!(task.status, Status::Doing | Status::Done);
+    let others = dependencies.take_while(move |_| starts).map(|at| &tasks[at]);
+    others.filter(|other| other.is_open()).map(|other| Blocker::DependencyOpen {
         task: task.id.clone(),
         dependency: other.id.clone(),
         status: other.status,
-    };
-    open_dependencies(tasks, index, task).into_iter().map(blocker).collect()
+    })
 }
 
-/// Refuses an unknown dependency of the task at `start`, or a way back to it.
-fn check_dependencies(tasks: &[Task], index: &Index, start: usize) -> Result<()> {
-    if let Some(id) = tasks[start].depends_on.iter().find(|id| !index.contains_key(*id)) {
+fn check_known(task: &Task, ids: &Ids) -> Result<()> {
+    task.depends_on.iter().find(|id| !ids.exact.contains_key(*id)).map_or(Ok(()), |id| {
         let message = format!("`depends_on` has {id:?}, which is not the id of a task.");
-        return Err(Refusal::invalid(message, "Add that task first, or earlier in `items`."));
-    }
-    let (mut came_from, mut unvisited) = (vec![None; tasks.len()], vec![start]);
-    while let Some(position) = unvisited.pop() {
-        for &next in tasks[position].depends_on.iter().filter_map(|id| index.get(id)) {
-            if came_from[next].is_none() {
-                came_from[next] = Some(position);
-                unvisited.push(next);
-            }
-        }
-    }
-    let back = |position: &usize| came_from[*position].filter(|_| *position != start);
-    let path = std::iter::successors(came_from[start], back);
-    let mut cycle: Vec<&str> = path.map(|position| tasks[position].id.as_str()).collect();
-    if cycle.is_empty() {
+        Err(Refusal::invalid(message, "Add that task first, or earlier in `items`."))
+    })
+}
+
+/// Refuses a way from the task at `start` back to it.
+fn check_no_cycle<I: Iterator<Item = usize>>(
+    tasks: &[Task],
+    start: usize,
+    leads_to: impl Fn(usize) -> I,
+) -> Result<()> {
+    let cycle = graph::cycle_through(tasks.len(), start, leads_to);
+    let cycle = Vec::from_iter(cycle.into_iter().map(|at| tasks[at].id.as_str()));
+    let Some(first) = cycle.first() else {
         return Ok(());
-    }
-    cycle.reverse();
-    let message = format!("`depends_on` makes a cycle: {} -> {}.", cycle.join(" -> "), cycle[0]);
+    };
+    let message = format!("`depends_on` makes a cycle: {} -> {first}.", cycle.join(" -> "));
     Err(Refusal::invalid(message, "Drop one of these dependencies."))
 }

@@ -15,6 +15,7 @@ mod feedback;
 mod files;
 mod findings;
 mod image_prompts;
+mod inputs;
 mod inventory;
 mod library;
 mod memory;

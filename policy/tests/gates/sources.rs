@@ -75,7 +75,7 @@ fn an_address_is_http_with_a_host_and_no_credentials() {
     }
     let bad = "example.org ftp://example.org javascript:a https:// https:///a https://:80 https://.org \
                https://me@example.org https://me:pw@example.org https://me:1@example.org https://a\\@example.org \
-               https://example.org:65536 https://example.org:+80 https://[nope] https://example.org/a\nb";
+               https://example.org:65536 https://example.org:+80 https://999.1.1.1/ https://[nope] https://example.org/a\nb";
     for url in bad.split(' ').chain(["https://exa mple.org"]) {
         refused(
             sources(&[source("url", json!(url))]),

@@ -14,10 +14,10 @@ pub(crate) const TOOL: Tool = Tool {
     fields: &[
         Field::required("title", Name),
         Field::required("brief", Text).about("For whom, the message, deliverables, limits"),
-        Field::optional("slug", Name).about("a-z, 0-9, -. Default: from the title"),
+        Field::optional("slug", Name).slug().about("a-z, 0-9, -. Default: from the title"),
         Field::optional("target_kind", TARGET_KIND),
-        Field::optional("world_from", Name).about("Slug whose world to copy, for a series"),
-        Field::optional("due", Name).about("YYYY-MM-DD"),
+        Field::optional("world_from", Name).slug().about("Slug whose world to copy, for a series"),
+        Field::optional("due", Name).never_none().about("YYYY-MM-DD"),
     ],
     selector: None,
     call: Call::Text(call),

@@ -60,6 +60,9 @@ impl Normalizer {
                 });
                 continue;
             };
+            if field.is_absent(&value) {
+                continue;
+            }
             let before = self.count;
             match (self.value(&field.schema, value, &format!("{prefix}{key}")), normal.get(field.name)) {
                 (None, _) if self.count > before => faulty.push(field.name),

@@ -14,11 +14,14 @@ pub(crate) const TOOL: Tool = Tool {
         SLUG,
         Field::optional("action", Choice(|| vec!["get", "record_fact", "lower_cap", "void"])),
         Field::optional("amount", Decimal).about("Such as 12.50").used_by(&["record_fact"]),
-        Field::optional("currency", Name).about("Default: the cap's").used_by(&["record_fact"]),
+        Field::optional("currency", Name)
+            .never_none()
+            .about("Default: the cap's")
+            .used_by(&["record_fact"]),
         Field::optional("description", Name).used_by(&["record_fact"]),
         Field::optional("cap", Decimal).used_by(&["lower_cap"]),
         Field::optional("expected_revision", Hash),
-        Field::optional("id", Name).used_by(&["void"]),
+        Field::optional("id", Name).never_none().used_by(&["void"]),
         Field::optional("reason", Name).used_by(&["void"]),
     ],
     selector: Some("action"),

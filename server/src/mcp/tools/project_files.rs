@@ -13,8 +13,9 @@ pub(crate) const TOOL: Tool = Tool {
     effect: Effect::Changes,
     fields: &[
         Field::optional("action", Choice(|| vec!["list", "add", "view", "forget"])),
-        Field::optional("slug", Name),
+        Field::optional("slug", Name).slug(),
         Field::optional("source", Name)
+            .never_none()
             .about("Absolute path of what the owner sent")
             .used_by(&["add"]),
         Field::optional("name", Name).used_by(&["add", "view", "forget"]),

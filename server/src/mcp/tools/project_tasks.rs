@@ -32,7 +32,7 @@ const TASK: [Field; 5] = [
     Field::optional("id", Name),
     Field::optional("title", Name),
     Field::optional("status", Choice(keywords::<tasks::Status>)),
-    Field::optional("depends_on", List(&Name)),
+    Field::optional("depends_on", List(&Name)).never_none(),
     Field::optional("note", Text),
 ];
 

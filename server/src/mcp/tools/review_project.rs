@@ -34,11 +34,11 @@ pub(crate) const TOOL: Tool = Tool {
 };
 
 const VERDICT: [Field; 5] = [
-    Field::optional("target", Name).about(TARGET),
+    Field::optional("target", Name).never_none().about(TARGET),
     Field::optional("decision", Choice(keywords::<Decision>)),
     Field::required("reason", Name),
     Field::optional("standing", Flag).about("Only if the owner said always or never"),
-    Field::optional("retracts", Name).about("Id of a verdict that no longer holds"),
+    Field::optional("retracts", Name).never_none().about("Id of a verdict that no longer holds"),
 ];
 
 const ANSWER: Schema = Object(&[

@@ -32,7 +32,7 @@ pub(crate) const TOOL: Tool = Tool {
         Field::optional("version", Hash)
             .about("For restore: sha256 from history")
             .used_by(&["restore"]),
-        Field::optional("from_slug", Name).about("For copy").used_by(&["copy"]),
+        Field::optional("from_slug", Name).slug().about("For copy").used_by(&["copy"]),
     ],
     selector: Some("mode"),
     call: Call::Text(call),

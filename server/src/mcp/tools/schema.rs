@@ -2,7 +2,7 @@
 //!
 //! Schemas are flat and inline, since clients drop or corrupt anything cleverer.
 
-use hermes_studio_policy::{Keyword, Section, TargetKind};
+use hermes_studio_policy::{Keyword, Section, Slug, TargetKind};
 use serde_json::{Map, Value, json};
 
 /// What an argument holds.
@@ -39,8 +39,15 @@ pub(crate) struct Field {
     /// The actions or modes that use this field. Any other would drop it, and
     /// so refuses it. Empty where nothing is lost by ignoring it.
     pub(crate) used_by: &'static [&'static str],
+    /// Whether this word for "no value" could be a real value of the field. `None` leaves that
+    /// to the schema.
+    could_be: Option<fn(&str) -> bool>,
     about: &'static str,
 }
+
+/// How programming languages, and so models, write that there is no value.
+const NO_VALUE: [&str; 8] =
+    ["none", "null", "nil", "undefined", "n/a", "<none>", "<nil>", "(none)"];
 
 pub(super) const SLUG: Field = Field::required("slug", Schema::Name);
 pub(super) const OFFSET: Field = Field::optional("offset", Schema::Count);
@@ -49,7 +56,7 @@ pub(super) const TARGET: &str = "A document kind or a deliverable's file name";
 
 impl Field {
     pub(crate) const fn optional(name: &'static str, schema: Schema) -> Self {
-        Self { name, schema, required: false, alias: None, used_by: &[], about: "" }
+        Self { name, schema, required: false, alias: None, used_by: &[], could_be: None, about: "" }
     }
 
     pub(crate) const fn required(name: &'static str, schema: Schema) -> Self {
@@ -66,6 +73,34 @@ impl Field {
 
     pub(crate) const fn used_by(self, used_by: &'static [&'static str]) -> Self {
         Self { used_by, ..self }
+    }
+
+    /// For a name with a form of its own, such as a date or an id, which `None` never has.
+    pub(crate) const fn never_none(self) -> Self {
+        Self { could_be: Some(|_| false), ..self }
+    }
+
+    /// For a slug. A project may be called `none`, but not `None`.
+    pub(crate) const fn slug(self) -> Self {
+        Self { could_be: Some(|word| Slug::parse("slug", word).is_ok()), ..self }
+    }
+
+    /// For a field in which the word `none` takes away the present value.
+    pub(crate) const fn cleared_by_none(self) -> Self {
+        Self { could_be: Some(|word| word.eq_ignore_ascii_case("none")), ..self }
+    }
+
+    /// Whether `value` only says that this optional field has no value.
+    pub(crate) fn is_absent(&self, value: &Value) -> bool {
+        let is_no_value = |word: &&str| NO_VALUE.iter().any(|it| it.eq_ignore_ascii_case(word));
+        let could_be = |word: &str| match (self.could_be, self.schema) {
+            (Some(could_be), _) => could_be(word),
+            (_, Schema::Choice(words)) => words().iter().any(|it| it.eq_ignore_ascii_case(word)),
+            (_, Schema::List(item)) => matches!(item, Schema::Text | Schema::Name),
+            (_, schema) => matches!(schema, Schema::Text | Schema::Document | Schema::Name),
+        };
+        !self.required
+            && value.as_str().map(str::trim).filter(is_no_value).is_some_and(|word| !could_be(word))
     }
 }
 

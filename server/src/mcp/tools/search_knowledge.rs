@@ -14,7 +14,7 @@ pub(crate) const TOOL: Tool = Tool {
         Field::optional("query", Name),
         Field::optional("collection", Choice(keywords::<Collection>)),
         Field::optional("limit", Count).about("Default 5, at most 10"),
-        Field::optional("id", Name),
+        Field::optional("id", Name).never_none(),
         OFFSET,
     ],
     selector: None,

@@ -17,7 +17,7 @@ pub(crate) const TOOL: Tool = Tool {
         NOTE[0],
         NOTE[1].used_by(&["add", "retract"]),
         Field::optional("items", List(&Object(&NOTE))).used_by(&["add"]),
-        Field::optional("id", Name).used_by(&["retract"]),
+        Field::optional("id", Name).never_none().used_by(&["retract"]),
         NOTE[2],
         NOTE[3].used_by(&["add"]),
         NOTE[4].used_by(&["add"]),
@@ -34,9 +34,9 @@ pub(crate) const TOOL: Tool = Tool {
 const NOTE: [Field; 6] = [
     Field::optional("topic", Choice(keywords::<Topic>)),
     Field::optional("text", Name),
-    Field::optional("slug", Name),
+    Field::optional("slug", Name).slug(),
     Field::optional("name", Name),
-    Field::optional("kinds", List(&Name)),
+    Field::optional("kinds", List(&Name)).never_none(),
     Field::optional("available", Flag),
 ];
 

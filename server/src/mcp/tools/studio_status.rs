@@ -17,7 +17,7 @@ pub(crate) const TOOL: Tool = Tool {
         Field::optional("query", Name).about("Part of a slug or title").used_by(&["projects"]),
         OFFSET,
         Field::optional("view", Choice(|| vec!["projects", "digest"])),
-        Field::optional("month", Name).about("YYYY-MM").used_by(&["digest"]),
+        Field::optional("month", Name).never_none().about("YYYY-MM").used_by(&["digest"]),
     ],
     selector: Some("view"),
     call: Call::Text(call),

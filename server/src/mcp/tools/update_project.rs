@@ -12,7 +12,7 @@ pub(crate) const TOOL: Tool = Tool {
         SLUG,
         Field::required("expected_revision", Hash),
         Field::optional("title", Name),
-        Field::optional("due", Name).about("YYYY-MM-DD, or none"),
+        Field::optional("due", Name).cleared_by_none().about("YYYY-MM-DD, or none"),
         Field::optional("target_kind", TARGET_KIND),
     ],
     selector: None,

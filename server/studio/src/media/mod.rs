@@ -1,11 +1,16 @@
 //! What a picture's or a video's header says. No picture is ever decoded here.
 
+mod content;
+mod metadata;
 mod mp4;
 
 use std::io::{BufReader, Read, Seek};
 
 use imagesize::ImageType;
 use serde::Serialize;
+
+pub(crate) use self::content::content;
+pub(crate) use self::metadata::embedded_in;
 
 #[derive(Default, Serialize)]
 pub struct Header {

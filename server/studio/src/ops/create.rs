@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use hermes_studio_policy::damage;
+use hermes_studio_policy::findings::Warning;
 use hermes_studio_policy::gates::{self, NewProject, Writes};
 use hermes_studio_policy::inventory::DELIVERABLES;
 
@@ -16,6 +18,8 @@ pub struct Created {
     pub committed: Committed<CreatedHashes>,
     /// This is not kept in the receipt, because the studio may have moved before a repeat.
     pub deliverables_path: String,
+    /// What seems wrong with the brief.
+    pub warnings: Vec<Warning>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -46,7 +50,13 @@ pub fn create(
     };
     let slug = slug.cloned().map_or_else(|| text::slug::derive(new.title), Ok)?;
     let committed = create_or_replay(studio, &slug, key.of("create_project"), new, world_from)?;
-    Ok(Created { deliverables_path: studio.absolute(&slug, DELIVERABLES), slug, committed })
+    let warnings = damage::warnings(Section::Brief.path(), new.brief, None);
+    Ok(Created {
+        deliverables_path: studio.absolute(&slug, DELIVERABLES),
+        slug,
+        committed,
+        warnings,
+    })
 }
 
 fn create_or_replay(

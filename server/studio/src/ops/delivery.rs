@@ -11,6 +11,7 @@ use hermes_studio_policy::stage::Stage;
 use hermes_studio_policy::{approval, gates};
 
 use super::files::attach;
+use super::inspect;
 use super::prelude::*;
 use crate::disk::At;
 use crate::hash;
@@ -32,7 +33,7 @@ pub struct Check {
     pub objections: Vec<Blocker>,
     pub deliverables_path: String,
     pub deliverables: Vec<FileInfo>,
-    /// What file managers left among the deliverables.
+    /// What other programs left among the deliverables.
     pub skipped: Vec<String>,
 }
 
@@ -67,7 +68,9 @@ pub fn set_stage(
 
 pub fn check(studio: &Studio, slug: &Slug) -> Result<Check> {
     let project = studio.read(slug)?;
-    Check::of(studio, &project, &StudioVerdicts::beside(&project)?)
+    let mut check = Check::of(studio, &project, &StudioVerdicts::beside(&project)?)?;
+    check.structure.warnings.extend(inspect::leaving(&project)?);
+    Ok(check)
 }
 
 /// A repeat packs again and finds the same file there, so it never relies on a receipt.
@@ -79,10 +82,13 @@ pub fn package(studio: &Studio, slug: &Slug, expected: &Revision) -> Result<Comm
     // Listing refuses a link in the folder's place while the call can still be refused.
     tx.files_in(EXPORTS)?;
     let (record, new_record) = gates::number_package(&*tx, &mut permit, &package, &tx.packages()?)?;
+    let mut warnings = Vec::from_iter(delivery::conflict_copies(&tx.inventory()?.skipped));
+    warnings.extend(inspect::leaving(&tx)?);
     let (name, Archive { sha256, bytes, .. }) = export(&mut tx, &package)?;
     if let Some(bytes) = new_record {
         tx.add_package_record(record.path(), &bytes)?;
     }
+    let too_large = (bytes > limits::CHAT_FILE_BYTES).then_some(Warning::TooLargeForChat { bytes });
     let path = studio.absolute(slug, &format!("{EXPORTS}/{name}"));
     let packaged = Packaged {
         attach: attach(&path),
@@ -92,9 +98,7 @@ pub fn package(studio: &Studio, slug: &Slug, expected: &Revision) -> Result<Comm
         file_count: package.entries.len() + 1,
         number: record.number,
         changes: record.changes,
-        warnings: Vec::from_iter(
-            (bytes > limits::CHAT_FILE_BYTES).then_some(Warning::TooLargeForChat { bytes }),
-        ),
+        warnings: too_large.into_iter().chain(warnings).collect(),
     };
     tx.commit(permit, packaged)
 }

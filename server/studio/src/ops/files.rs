@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use hermes_studio_policy::findings::Warning;
 use hermes_studio_policy::gates::{self, NewFile};
 use hermes_studio_policy::inventory::display_name;
 use hermes_studio_policy::objections::StudioVerdicts;
@@ -12,6 +13,7 @@ use hermes_studio_policy::uploads::{self, FileRole};
 use hermes_studio_policy::verdicts::Decision;
 use unicode_normalization::UnicodeNormalization;
 
+use super::inspect;
 use super::prelude::*;
 use crate::disk::{At, read_whole};
 use crate::inbox::Upload;
@@ -60,6 +62,7 @@ pub struct AddedFile {
     #[serde(flatten)]
     pub file: FileEntry,
     pub qa: qa::Status,
+    pub warnings: Vec<Warning>,
 }
 
 pub struct ViewedFile {
@@ -112,6 +115,10 @@ pub fn add_file(
     let meta = file.meta();
     uploads::check_size(role, meta.size)?;
     let header = media::header(&mut file);
+    let warnings = match role {
+        FileRole::Deliverable => inspect::one(&display_name(&path), &mut file).at(source)?,
+        _ => Vec::new(),
+    };
     io::Seek::rewind(&mut file).at(source)?;
 
     // A file whose name is taken is only compared, so a repeat needs no room on the disk.
@@ -133,7 +140,7 @@ pub fn add_file(
     let mut files = [FileEntry { name, role, bytes, sha256: Some(sha256), header, verdict: None }];
     add_verdicts(&tx, &mut files)?;
     let ([file], qa) = (files, tx.qa_status()?);
-    tx.commit(permit, AddedFile { file, qa })
+    tx.commit(permit, AddedFile { file, qa, warnings })
 }
 
 /// Without a `role`, a deliverable comes before a reference of the same name, and that before a

@@ -14,6 +14,7 @@ mod digest;
 mod files;
 mod heading;
 mod health;
+pub(crate) mod inspect;
 mod library;
 mod log;
 mod memory;

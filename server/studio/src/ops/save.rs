@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use hermes_studio_policy::findings::{Blocker, Warning};
 use hermes_studio_policy::gates::{self, NewText, Permitted};
-use hermes_studio_policy::{Finding, delivery, documents};
+use hermes_studio_policy::{Finding, damage, delivery, documents};
 use serde_json::json;
 
 use super::prelude::*;
@@ -75,10 +75,16 @@ pub fn save(
             .map(|saved: Saved| Saved { chars: saved.chars.or_else(|| chars(&tx)), ..saved }));
     }
     let before = tx.content(kind)?;
-    let permit = tx.write(ask_gate(&tx, kind, mode, copied, expected)?)?;
+    let (permitted, loose) = ask_gate(&tx, kind, mode, copied, expected)?;
+    let permit = tx.write(permitted)?;
     let shrank =
         before.zip(tx.content(kind)?).and_then(|(before, after)| shrank(kind, &before, &after));
-    let findings = shrank.map(Finding::from).into_iter().chain(video_notices(&tx, kind)?);
+    let loose = (!loose.is_empty()).then_some(Warning::EditMatchedLoosely { edits: loose });
+    let added = if let SaveMode::Append(text) = mode { Some(text.as_str()) } else { None };
+    // A version that is restored need not be readable.
+    let text = tx.text(kind).ok().flatten().unwrap_or_default();
+    let found = shrank.into_iter().chain(loose).chain(damage::warnings(kind.path(), &text, added));
+    let findings = found.map(Finding::from).chain(video_notices(&tx, kind)?);
     let warnings =
         findings.map(|Finding { code, message, .. }| SavedWarning { code: code.into(), message });
     let result = Saved {
@@ -114,15 +120,15 @@ fn validate(kind: Section, mode: &SaveMode) -> Result<()> {
     }
 }
 
-/// Works out the new text, and puts it to the gate.
+/// Works out the new text, and puts it to the gate. Gives the edits that matched loosely too.
 fn ask_gate(
     project: &Project<'_>,
     kind: Section,
     mode: &SaveMode,
     copied: Option<Rc<Content>>,
     expected: Option<Digest>,
-) -> Result<Permitted> {
-    let gate = |new: NewText<'_>| gates::save(project, kind, new, expected);
+) -> Result<(Permitted, Vec<usize>)> {
+    let gate = |new: NewText<'_>| Ok((gates::save(project, kind, new, expected)?, Vec::new()));
     let source = match mode {
         SaveMode::Replace(text) => return gate(NewText::Sent(text)),
         SaveMode::Restore(version) => {
@@ -135,8 +141,8 @@ fn ask_gate(
     // An edit that misses because the text has changed must be reported as the conflict that it is.
     gates::check_hash(kind, expected, project.sha256(kind)?)?;
     let start = source.as_deref().map(Content::text).transpose()?.unwrap_or_default();
-    let text = match mode {
-        SaveMode::Append(text) => splice::append(&start, text),
+    let (text, loose) = match mode {
+        SaveMode::Append(text) => (splice::append(&start, text), Vec::new()),
         SaveMode::Edit(edits) => splice::edit(&start, edits)?,
         _ => {
             return gate(NewText::Derived {
@@ -146,6 +152,7 @@ fn ask_gate(
         }
     };
     gate(NewText::Derived { text: &text, bytes: text.as_bytes() })
+        .map(|(permitted, _)| (permitted, loose))
 }
 
 fn existing(project: &Project<'_>, kind: Section) -> Result<Rc<Content>> {

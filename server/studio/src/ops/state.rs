@@ -16,6 +16,7 @@ use hermes_studio_sandbox::Meta;
 use serde_json::Value;
 
 use super::delivery::Check;
+use super::inspect;
 use super::prelude::*;
 use super::review::{DatedVerdict, dated_verdicts};
 use crate::package;
@@ -79,10 +80,21 @@ pub fn overview(studio: &Studio, slug: &Slug) -> Result<Overview> {
 
 pub fn state(studio: &Studio, slug: &Slug) -> Result<ProjectState> {
     let project = studio.read(slug)?;
-    ProjectState::of(studio, &project, &StudioVerdicts::beside(&project)?)
+    ProjectState::inspected(studio, &project, &StudioVerdicts::beside(&project)?)
 }
 
 impl ProjectState {
+    /// The state, with the warnings for which the deliverables have to be read.
+    pub(crate) fn inspected(
+        studio: &Studio,
+        project: &Project<'_>,
+        verdicts: &StudioVerdicts,
+    ) -> Result<Self> {
+        let mut state = Self::of(studio, project, verdicts)?;
+        state.check.structure.warnings.extend(inspect::leaving(project)?);
+        Ok(state)
+    }
+
     pub(crate) fn of(
         studio: &Studio,
         project: &Project<'_>,

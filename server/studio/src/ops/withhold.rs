@@ -2,9 +2,10 @@
 //!
 //! An entry keeps its path, with `withheld/` for `deliverables/`. A name on the way that is taken
 //! gets `~2`, `~3` and so on, so a withdrawal neither overwrites nor fails. A name that already
-//! ends like that gets `~1`, so taking one number off always gives the name back.
+//! ends like that gets `~1`, so taking one number off always gives the name back. A name
+//! that has no room for its number goes into a folder called `~2`, `~3` and so on.
 
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
@@ -15,6 +16,9 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::prelude::*;
 use crate::store::Transaction;
+
+/// The longest name that a file system takes.
+const NAME_MAX: usize = 255;
 
 #[derive(Serialize, Deserialize)]
 pub struct Moved {
@@ -58,6 +62,7 @@ pub fn reinstate(
             (entries.latest(name))
                 .or_else(|| entries.exactly(name))
                 .or_else(|| entries.exactly(name.strip_suffix("~1")?))
+                .or_else(|| entries.certain(name))
         };
         let from = names.iter().find_map(pick).ok_or_else(|| entries.not_found(target))?;
         Ok((from.into(), original(from)))
@@ -73,11 +78,22 @@ fn free_name(project: &Project<'_>, from: &Path) -> Result<PathBuf> {
     while let Some(name) = parts.next() {
         let is_folder = parts.peek().is_some();
         for copy in if is_folder { 1 } else { latest + 1 }.. {
-            to.push(numbered(name, copy));
-            if project.stat(&to)?.is_none_or(|meta| is_folder && meta.kind == Kind::Dir) {
+            let path = to.join(numbered(name, copy));
+            let is_open = |path: &Path, is_folder: bool| {
+                Ok::<_, Refusal>(
+                    project.stat(path)?.is_none_or(|meta| is_folder && meta.kind == Kind::Dir),
+                )
+            };
+            // A folder of the owner's must not pass for one that holds a number.
+            let is_mistakable =
+                copy == 1 && parts.peek().is_some_and(|next| copy_in_folder(name, next).is_some());
+            if !is_mistakable
+                && is_open(path.parent().unwrap_or(&to), true)?
+                && is_open(&path, is_folder)?
+            {
+                to = path;
                 break;
             }
-            to.pop();
         }
     }
     Ok(to)
@@ -129,6 +145,14 @@ impl Entries {
         paths.filter(|path| without_top(&original(path)) == name).max_by_key(|path| copy_of(path))
     }
 
+    /// The withdrawal that `<name>~<number>` means, wherever its number is kept.
+    fn certain(&self, numbered: &str) -> Option<&Path> {
+        let is_it = |path: &&Path| {
+            format!("{}~{}", without_top(&original(path)), copy_of(path)) == numbered
+        };
+        self.paths.iter().map(PathBuf::as_path).find(is_it)
+    }
+
     fn not_found(&self, target: &str) -> Refusal {
         let what = format!("entry in {}/ called", self.folder);
         let hint =
@@ -160,12 +184,18 @@ fn names(target: &str) -> Result<Vec<String>> {
 }
 
 /// The name of a withdrawal: `a.png~2` is the second of `a.png`.
-fn numbered(name: &OsStr, copy: u64) -> OsString {
-    let mut numbered = name.to_owned();
+fn numbered(name: &OsStr, copy: u64) -> PathBuf {
+    let (mut numbered, number) = (name.to_owned(), format!("~{copy}"));
     if copy > 1 || split_copy(name).is_some() {
-        numbered.push(format!("~{copy}"));
+        numbered.push(&number);
     }
-    numbered
+    if numbered.len() > NAME_MAX { Path::new(&number).join(name) } else { numbered.into() }
+}
+
+/// The number that `folder` holds for `name`, if it is such a folder.
+fn copy_in_folder(folder: &OsStr, name: &OsStr) -> Option<u64> {
+    let copy = folder.to_str()?.strip_prefix('~')?.parse().ok()?;
+    (numbered(name, copy) == Path::new(folder).join(name)).then_some(copy)
 }
 
 fn split_copy(name: &OsStr) -> Option<(&OsStr, u64)> {
@@ -177,14 +207,24 @@ fn split_copy(name: &OsStr) -> Option<(&OsStr, u64)> {
         .then(|| (OsStr::from_bytes(base), copy.into()))
 }
 
+/// The names on a withheld entry's path as they first were, each with its number.
+fn unnumbered(withheld: &Path) -> Vec<(&OsStr, u64)> {
+    let (mut names, mut parts) = (Vec::new(), withheld.iter().skip(1).peekable());
+    while let Some(part) = parts.next() {
+        let copy = parts.peek().and_then(|name| copy_in_folder(part, name));
+        let in_folder = copy.and_then(|copy| Some((parts.next()?, copy)));
+        names.push(in_folder.or_else(|| split_copy(part)).unwrap_or((part, 1)));
+    }
+    names
+}
+
 fn copy_of(withheld: &Path) -> u64 {
-    withheld.file_name().and_then(split_copy).map_or(1, |(_, copy)| copy)
+    unnumbered(withheld).last().map_or(1, |(_, copy)| *copy)
 }
 
 /// Where a withheld entry came from.
 fn original(withheld: &Path) -> PathBuf {
-    let names = withheld.iter().skip(1);
-    let names = names.map(|name| split_copy(name).map_or(name, |(base, _)| base));
+    let names = unnumbered(withheld).into_iter().map(|(name, _)| name);
     Path::new(DELIVERABLES).iter().chain(names).collect()
 }
 

@@ -4,9 +4,9 @@ use std::ffi::OsStr;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use hermes_studio_policy::files::{self, Flaw};
+use hermes_studio_policy::files::Flaw;
 use hermes_studio_policy::inventory::{DELIVERABLES, display_name};
-use hermes_studio_policy::{Keyword, Refusal, Result, Role, Section, Slug, limits};
+use hermes_studio_policy::{Keyword, Refusal, Result, Role, Section, Slug, limits, litter};
 use hermes_studio_sandbox::{Entry, Error, Hazard, Kind, Meta};
 
 use super::content::display_path;
@@ -25,7 +25,7 @@ pub(super) struct Walker<'a> {
 #[derive(Default)]
 pub(super) struct Listing {
     pub(super) files: Vec<Found>,
-    /// What file managers left behind.
+    /// What other programs left behind.
     pub(super) skipped: Vec<String>,
 }
 
@@ -101,13 +101,17 @@ impl Walker<'_> {
                 match path.file_name().and_then(OsStr::to_str) {
                     Some(STAGED_COPY) => {}
                     _ if self.removed == Some(&path) => {}
-                    Some(name) if files::is_litter(name) => {
+                    _ if litter::is_skipped(&path, false) => {
                         listing.skipped.push(display_name(&path))
                     }
                     _ => listing.files.push(Found { path, meta, flaw: None }),
                 }
                 return Ok(());
             }
+        }
+        if litter::is_skipped(&path, true) {
+            listing.skipped.push(display_name(&path));
+            return Ok(());
         }
         let flaw = if path.iter().count() > limits::FOLDER_DEPTH + 1 {
             Flaw::TooDeep

@@ -2,8 +2,10 @@
 
 mod decode;
 pub(crate) mod diff;
+mod folded;
 pub(crate) mod front_matter;
 pub(crate) mod lines;
+mod nearest;
 pub(crate) mod outline;
 pub(crate) mod slug;
 pub(crate) mod splice;

@@ -1,5 +1,6 @@
 //! A project's blockers and warnings, in words for the owner.
 
+use hermes_studio_policy::contents::Content;
 use hermes_studio_policy::files::FileFault;
 use hermes_studio_policy::findings::{Blocker, Warning};
 use hermes_studio_policy::limits;
@@ -104,6 +105,30 @@ fn warning_text(words: Words, warning: &Warning) -> String {
         Warning::DocumentShrank { kind, .. } => {
             fill!(words, "warning.document_shrank", document = words.keyword("section", *kind))
         }
+        Warning::DamagedText { path, damage, places, .. } => {
+            let lines = Vec::from_iter(places.iter().map(|it| it.line.to_string())).join(", ");
+            let fault = words.keyword("damage", *damage);
+            fill!(
+                words,
+                "warning.damaged_text",
+                file = file_name(path),
+                fault = fault,
+                lines = lines
+            )
+        }
+        Warning::EditMatchedLoosely { .. } => words.get("warning.edit_matched_loosely").into(),
+        Warning::ConflictCopy { path } => {
+            fill!(words, "warning.conflict_copy", file = file_name(path))
+        }
+        Warning::EmbeddedMetadata { path, kind } => {
+            let kind = words.keyword("embedded", *kind);
+            fill!(words, "warning.embedded_metadata", file = file_name(path), kind = kind)
+        }
+        Warning::FormatMismatch { path, content } => match content {
+            Content::Empty => fill!(words, "warning.empty_file", file = file_name(path)),
+            Content::WebPage => fill!(words, "warning.web_page", file = file_name(path)),
+            _ => fill!(words, "warning.format_mismatch", file = file_name(path)),
+        },
     }
 }
 

@@ -62,7 +62,7 @@ fn read(
             outcome => break outcome?,
         }
     };
-    Ok((ProjectState::of(studio, &project, &verdicts.studio)?, documents::read(&project)))
+    Ok((ProjectState::inspected(studio, &project, &verdicts.studio)?, documents::read(&project)))
 }
 
 fn header(page: &mut Page<'_>, state: &ProjectState) {

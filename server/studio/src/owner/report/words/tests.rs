@@ -3,6 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use hermes_studio_policy::authority::Authority;
+use hermes_studio_policy::contents::Embedded;
+use hermes_studio_policy::damage::Damage;
 use hermes_studio_policy::files::Flaw;
 use hermes_studio_policy::stage::Stage;
 use hermes_studio_policy::verdicts::Decision;
@@ -100,6 +102,8 @@ fn the_code_and_the_catalogues_have_the_same_keys_and_placeholders() {
         ("decision", names::<Decision>()),
         ("authority", names::<Authority>()),
         ("flaw", names::<Flaw>()),
+        ("damage", names::<Damage>()),
+        ("embedded", names::<Embedded>()),
         ("advice", names::<Code>()),
     ]);
     let calls = [".keyword(\"", ".keyword_chip(\"", ".find(\""];

@@ -1,0 +1,94 @@
+//! What other programs leave in a folder, told by its name. None of it ships or blocks a package.
+
+use std::path::Path;
+
+use crate::inventory::{DELIVERABLES, display_name};
+
+// Every table is in lower case, with `|` between its items.
+const FILE_MANAGERS: &str = ".ds_store|icon\r|thumbs.db|desktop.ini";
+const FOLDERS: &str = ".git|.hg|.svn|.bzr|.jj|.idea|.vscode|.vs|.obsidian|.history|\
+    .ipynb_checkpoints|.trash|.trashes|.temporaryitems|.spotlight-v100|.fseventsd|\
+    .documentrevisions-v100|.appledouble|.appledb|.appledesktop|__macosx|$recycle.bin|\
+    system volume information|lost+found|network trash folder|.thumbnails|.dtrash|.comments|\
+    .stfolder|.stversions|.dropbox.cache|.sync|.debris|.tmp.drivedownload|.tmp.driveupload|\
+    .synologyworkingdirectory|@eadir|@recycle|@recently-snapshot|#recycle|#snapshot|.recycle|\
+    .snapshot|.snapshots|.streams|.rsync-partial|.~tmp~";
+const FOLDER_STARTS: &str = ".trash-|.@__|.stfolder.|.unison.";
+const FILES: &str = ".gitkeep|.keep|.gitignore|.gitattributes|.gitmodules|.hgignore|.hgkeep|\
+    .editorconfig|.directory|.localized|.hidden|.nomedia|.apdisk|.lsoverride|.volumeicon.icns|\
+    .metadata_never_index|.picasa.ini|picasa.ini|.bridgesort|.bridgecache|.bridgecachet|\
+    .bridgelabelsandratings|ehthumbs.db|ehthumbs_vista.db|.stignore|.dropbox|.dropbox.attr|\
+    .dropboxignore|.megaignore|.owncloudsync.log|.nextcloudsync.log|.sync-exclude.lst|\
+    .849c9593-d756-4e56-8d6e-42412f2a707b|.netrwhist|4913";
+const FILE_STARTS: &str = "~$|.~|.#|.goutputstream-|.syncthing.|~syncthing~|.sync_|.csync_|\
+    .nfs|.fuse_hidden|.smbdelete|.afpdeleted|.__afs|.com.apple.|.com.google.chrome.|\
+    .org.chromium.|.trashed-|.pending-|.pureftpd-upload.";
+const FILE_ENDS: &str = "~|~head|.swp|.swo|.swn|.swx|.kate-swp|.save|.autosave|.bak|.wbk|.xlk|\
+    .asd|.tmp|.temp|.orig|.rej|___jb_tmp___|___jb_old___|.crswap|.crdownload|.opdownload|\
+    .download|.part|.partial|.filepart|.!sync|.rsls|.icloud|zone.identifier|@synoresource|\
+    @synoeastream";
+/// Windows' alternate streams, as other systems show them.
+const FILE_PARTS: &str = ":com.dropbox.|\u{f03a}com.dropbox.|:com.apple.|\u{f03a}com.apple.|\
+    :afp_|:$data|:encryptable|:sec.endpointdlp|:mshield|:smartscreen";
+const CONFLICT_PARTS: &str = ".sync-conflict-|conflicted copy|(conflicted|[conflicted|[conflict]|\
+    (case conflict|(selective sync conflict|(unicode encoding conflict|(whitespace conflict|\
+    (sfconflict |_conflict-20|.conflict.|конфликтующая копия|конфликтная копия|\
+    (копия с компьютера |(конфликт регистр";
+
+fn any(table: &str, test: impl FnMut(&str) -> bool) -> bool {
+    table.split('|').any(test)
+}
+
+/// Whether the walk of a project leaves out the file or folder at `path`. Outside `deliverables/`
+/// nothing ships, and a name such as `take.bak` may be one that the owner chose, so less is left out.
+pub fn is_skipped(path: &Path, is_folder: bool) -> bool {
+    let name = display_name(path.file_name().unwrap_or_default().as_ref());
+    let ships = path.starts_with(DELIVERABLES);
+    let is_litter = match (is_folder, ships) {
+        (true, _) => is_litter_folder(&name.to_lowercase()),
+        (false, true) => is_litter(&name),
+        (false, false) => is_file_managers(&name.to_lowercase()),
+    };
+    is_litter || ships && is_conflict_copy(&name)
+}
+
+pub(crate) fn is_litter(name: &str) -> bool {
+    let name = name.to_lowercase();
+    is_file_managers(&name)
+        || is_litter_folder(&name)
+        || any(FILES, |file| name == file)
+        || any(FILE_STARTS, |start| name.starts_with(start))
+        || any(FILE_ENDS, |end| name.ends_with(end))
+        || any(FILE_PARTS, |part| name.contains(part))
+        || name.starts_with('#') && name.ends_with('#')
+        || name.rsplit_once('.').is_some_and(|(_, extension)| extension.starts_with("sb-"))
+}
+
+/// Whether a sync tool or git gave this name to one side of a conflict.
+pub fn is_conflict_copy(name: &str) -> bool {
+    let (lower, stem) = (name.to_lowercase(), name.rsplit_once('.').map_or(name, |it| it.0));
+    // Whether `text` ends in a number, with one of `ends` before it.
+    let ends_in = |text: &str, ends: &str| {
+        let rest = text.trim_end_matches(char::is_numeric);
+        rest != text && any(ends, |end| rest.ends_with(end))
+    };
+    // OneDrive adds the computer's name, which Windows makes from these words and a random code.
+    let is_computer = |(kind, length): (&str, usize)| {
+        stem.rsplit_once(kind).is_some_and(|(_, code)| {
+            code.len() == length && code.bytes().all(|it| matches!(it, b'A'..=b'Z' | b'0'..=b'9'))
+        })
+    };
+    any(CONFLICT_PARTS, |part| lower.contains(part))
+        || ends_in(stem, "_BACKUP_|_BASE_|_LOCAL_|_REMOTE_|.conflict")
+        || ends_in(name, ".conflict|..path")
+        || stem.strip_suffix("_Conflict").is_some_and(|rest| ends_in(rest, "-"))
+        || [("-DESKTOP-", 7), ("-LAPTOP-", 8)].into_iter().any(is_computer)
+}
+
+fn is_file_managers(lower: &str) -> bool {
+    lower.starts_with("._") || any(FILE_MANAGERS, |file| lower == file)
+}
+
+fn is_litter_folder(lower: &str) -> bool {
+    any(FOLDERS, |folder| lower == folder) || any(FOLDER_STARTS, |start| lower.starts_with(start))
+}
