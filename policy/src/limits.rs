@@ -28,6 +28,16 @@ pub const FOLDER_DEPTH: usize = 16;
 pub const KNOWLEDGE_ENTRIES: usize = 50_000;
 /// Bytes in the knowledge base.
 pub const KNOWLEDGE_BYTES: u64 = 256 << 20;
+/// Bytes in a knowledge file that holds more than its text: an export from Telegram, a web page, a
+/// DOCX, or a note with pictures in it.
+#[doc(hidden)]
+pub const KNOWLEDGE_FILE_BYTES: u64 = 128 << 20;
+/// Bytes that the text and markup of a DOCX unpack to. Its pictures are never unpacked.
+#[doc(hidden)]
+pub const UNPACKED_BYTES: u64 = 64 << 20;
+/// Nesting of the elements in a web page or a DOCX.
+#[doc(hidden)]
+pub const MARKUP_DEPTH: u64 = 1_024;
 /// Bytes in one deliverable.
 pub const DELIVERABLE_BYTES: u64 = 32 << 20;
 /// Bytes in all of a project's deliverables.
@@ -71,7 +81,7 @@ pub const PROCESS_MEMORY_BYTES: u64 = 4 << 30;
 
 /// The limits that `hermes-studio policy` and the capabilities resource list.
 #[doc(hidden)]
-pub const LISTED: [(&str, u64); 26] = [
+pub const LISTED: [(&str, u64); 29] = [
     ("request_bytes", REQUEST_BYTES as u64),
     ("request_values", REQUEST_VALUES as u64),
     ("request_depth", REQUEST_DEPTH as u64),
@@ -85,6 +95,9 @@ pub const LISTED: [(&str, u64); 26] = [
     ("folder_depth", FOLDER_DEPTH as u64),
     ("knowledge_entries", KNOWLEDGE_ENTRIES as u64),
     ("knowledge_bytes", KNOWLEDGE_BYTES),
+    ("knowledge_file_bytes", KNOWLEDGE_FILE_BYTES),
+    ("unpacked_bytes", UNPACKED_BYTES),
+    ("markup_depth", MARKUP_DEPTH),
     ("deliverable_bytes", DELIVERABLE_BYTES),
     ("delivery_bytes", DELIVERY_BYTES),
     ("delivery_files", DELIVERY_FILES as u64),

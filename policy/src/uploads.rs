@@ -103,7 +103,9 @@ pub fn check_size(role: FileRole, bytes: u64) -> Result<()> {
         return Err(Refusal::invalid("The file is empty.", "Ask the owner to send it again."));
     }
     let (limit, hint) = match role {
-        FileRole::Knowledge => (limits::FILE_BYTES, "Ask the owner to send it in several parts."),
+        FileRole::Knowledge => {
+            (limits::KNOWLEDGE_FILE_BYTES, "Ask the owner to send it in several parts.")
+        }
         _ => (
             limits::DELIVERABLE_BYTES,
             "Ask the owner for a smaller copy. If a video goes to the client by another way, say \

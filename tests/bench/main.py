@@ -8,8 +8,11 @@ import tempfile
 from pathlib import Path
 
 from jobs import JOBS, PYTHON, RUST, Bench
+from knowledge_files import knowledge_files
 from measure import Tables
 from samples import Prose
+
+JOBS["knowledge_files"] = knowledge_files
 
 
 def main() -> None:

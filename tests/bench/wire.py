@@ -69,8 +69,8 @@ class Server:
 class Studio(Server):
     """hermes-studio under `strict`: it does not start unless every layer is in force."""
 
-    def __init__(self, binary: Path, root: Path) -> None:
-        super().__init__([binary, "--root", root, "--sandbox", "strict"])
+    def __init__(self, binary: Path, root: Path, *flags: str | Path) -> None:
+        super().__init__([binary, "--root", root, "--sandbox", "strict", *flags])
 
     def ok(self, tool: str, **arguments: Any) -> Json:
         reply = json.loads(self.call(tool, **arguments))

@@ -75,3 +75,50 @@ fn a_file_with_no_readable_entry_is_refused_with_the_cause() {
         project.refused(FILES, knowledge(source), "invalid_argument", words);
     }
 }
+
+/// A Word document of one paragraph.
+fn docx(text: &str) -> Vec<u8> {
+    let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    let options = zip::write::SimpleFileOptions::default();
+    let deflated = options.compression_method(zip::CompressionMethod::Deflated);
+    archive.start_file("word/document.xml", deflated).unwrap();
+    let xml = format!("<w:document><w:p><w:r><w:t>{text}</w:t></w:r></w:p></w:document>");
+    std::io::Write::write_all(&mut archive, xml.as_bytes()).unwrap();
+    archive.finish().unwrap().into_inner()
+}
+
+#[test]
+fn exports_pages_documents_and_subtitles_are_searched_and_viewed_as_their_text() {
+    let mut project = TestProject::with_inbox();
+    let post = json!({"id": 1, "type": "message", "date": "2026-03-01T09:30:00", "text": ["Ма", {"text": "як"}]});
+    let export = json!({"about": " ".repeat(9 << 20), "messages": [post]}).to_string();
+    let source = project.upload("result.json", export);
+    assert_eq!(project.client.ok(FILES, knowledge(&source))["entries"], 1);
+    assert_eq!(hits(&mut project, "маяк")[0]["snippet"], "2026-03-01 09:30:00 Маяк");
+    for (name, bytes, word) in [
+        ("a.docx", docx("Туман"), "Туман"),
+        ("a.html", "<script>a()</script><p>Рассвет".into(), "Рассвет"),
+        ("a.srt", "1\n00:00:01,000 --> 00:00:02,000\nЧайка\n".into(), "Чайка"),
+    ] {
+        let source = project.upload(name, bytes);
+        project.client.ok(FILES, knowledge(&source));
+        let hit = json!({"id": format!("library/{name}"), "snippet": word});
+        assert_fields(&hits(&mut project, word)[0], hit);
+        project.ok(FILES, add(&source, json!({"role": "reference"})));
+        let viewed = project.ok(FILES, json!({"action": "view", "name": name}));
+        assert_eq!(viewed["text"].as_str().unwrap().trim(), word);
+    }
+    let long = project.upload("long.md", "a".repeat((8 << 20) + 1));
+    project.refused(FILES, knowledge(&long), "too_large", "8388609 bytes");
+}
+
+#[test]
+fn a_format_that_is_not_read_is_unsupported_and_media_are_ignored() {
+    let mut project = TestProject::with_inbox();
+    for name in ["a.pdf", "b.docx", "голос.ogg", "c.MKV", "d.tiff"] {
+        project.studio.write(format!("knowledge/guides/{name}"), "x");
+    }
+    let problems = project.ok(STATUS, json!({}))["problems"].take();
+    assert_eq!(column(&problems, "code"), ["corrupt", "unsupported"]);
+    assert_mentions(&problems[1], "Copy its text into a .txt file");
+}

@@ -10,9 +10,15 @@ EXCUSED = [
     (r"initialize", r"\.serverInfo\.version$", "Each release has its own version."),
     (r"capabilities", r"^\.version$", "Each release has its own version."),
     (r"capabilities", r"^\.never\[(changes|takes) ", "The library and inboxes narrow these."),
+    (r".*status", r"\.problems\[.*\]\.code$", "A format that is not read is `unsupported`."),
 ]
 # Advice inside a blocker's message that now has other words. Each has the old text and the new.
 REWORDED = [
+    (
+        "is not a .md, .mdx, .txt, .json, .jsonl or .csv file",
+        "is not a .md, .txt, .json, .jsonl, .csv, .tsv, .html, .docx, .srt or .vtt file. "
+        "Save each sheet as CSV UTF-8",
+    ),
     (
         "`video_prompts` or `portfolio_case`, or copy a file into deliverables/.",
         "`image_prompts`, `video_prompts` or `portfolio_case`, or add a file with project_files.",

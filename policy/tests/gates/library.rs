@@ -45,8 +45,8 @@ fn the_library_takes_only_a_plain_name_and_1_byte_to_8_mib() {
         refused(add(name, 1, None), Code::InvalidArgument, name);
     }
     refused(add("a.md", 0, None), Code::InvalidArgument, "is empty");
-    assert!(add("a.md", 8 << 20, None).unwrap().is_some());
-    refused(add("a.md", (8 << 20) + 1, None), Code::TooLarge, "8388609 bytes");
+    assert!(add("a.md", 128 << 20, None).unwrap().is_some());
+    refused(add("a.md", (128 << 20) + 1, None), Code::TooLarge, "134217729 bytes");
 }
 
 #[test]

@@ -130,8 +130,8 @@ fn a_name_has_at_most_16_folders_and_none_in_the_library() {
 }
 
 #[test]
-fn a_file_has_1_byte_to_32_mib_or_to_8_mib_in_the_library() {
-    for (role, limit) in ROLES.into_iter().zip([32 << 20, 32 << 20, 8 << 20]) {
+fn a_file_has_1_byte_to_32_mib_or_to_128_mib_in_the_library() {
+    for (role, limit) in ROLES.into_iter().zip([32 << 20, 32 << 20, 128 << 20]) {
         refused(check_size(role, 0), Code::InvalidArgument, "is empty");
         assert_eq!([check_size(role, 1), check_size(role, limit)], [Ok(()), Ok(())]);
         refused(check_size(role, limit + 1), Code::TooLarge, &format!("the limit is {limit}."));

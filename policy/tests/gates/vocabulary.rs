@@ -89,6 +89,7 @@ fn read_only_access_gives_no_leave_to_write() {
 fn the_byte_limits_are_the_documented_ones() {
     assert_eq!([limits::REQUEST_BYTES, limits::DOCUMENT_BYTES], [2_097_152, 262_144]);
     assert_eq!(limits::SHOWN_PICTURE_BYTES, 4_194_304);
+    assert_eq!([limits::KNOWLEDGE_FILE_BYTES, limits::UNPACKED_BYTES], [134_217_728, 67_108_864]);
     assert_eq!(
         [
             limits::FILE_BYTES,

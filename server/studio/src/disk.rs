@@ -89,12 +89,17 @@ pub(crate) fn found<T>(result: Result<T, Error>) -> Result<Option<T>, Error> {
 
 /// Reads a whole file, if it is within [`limits::FILE_BYTES`].
 pub(crate) fn read_whole(file: &mut dyn Stream, path: impl Display) -> Result<Vec<u8>> {
+    read_up_to(file, path, limits::FILE_BYTES)
+}
+
+/// Reads a whole file, if it has at most `limit` bytes.
+pub(crate) fn read_up_to(file: &mut dyn Stream, path: impl Display, limit: u64) -> Result<Vec<u8>> {
     let size = file.meta().size;
     let (name, hint) = (path.to_string(), "Ask the owner to shorten or split the file.");
-    let check = |size: u64| limits::within(&name, size, limits::FILE_BYTES, "bytes", hint);
+    let check = |size: u64| limits::within(&name, size, limit, "bytes", hint);
     check(size)?;
     let mut bytes = Vec::with_capacity(size as usize + 1);
-    file.take(limits::FILE_BYTES + 1).read_to_end(&mut bytes).at(&path)?;
+    file.take(limit + 1).read_to_end(&mut bytes).at(&path)?;
     check(bytes.len() as u64)?;
     Ok(bytes)
 }

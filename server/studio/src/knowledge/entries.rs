@@ -6,48 +6,21 @@ use std::sync::Arc;
 
 use hermes_studio_policy::limits;
 
+use super::extract::Extracted;
+use super::format::Format;
 use super::{json, table, titles};
 use crate::text::front_matter;
 
 /// The most text that one file's records may produce. A table repeats its header in every row.
 const MAX_RECORD_TEXT: usize = 4 * limits::FILE_BYTES as usize;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Format {
-    /// The whole file is one entry.
-    Note,
-    Json,
-    JsonLines,
-    Table,
-}
-
-impl Format {
-    /// The format of a file by its name, or why it has none.
-    pub(crate) fn of_name(name: &str) -> Result<Self, String> {
-        match name.rsplit_once('.').map_or("", |(_, it)| it).to_ascii_lowercase().as_str() {
-            "md" | "mdx" | "markdown" | "txt" => Ok(Self::Note),
-            "json" => Ok(Self::Json),
-            "jsonl" | "ndjson" => Ok(Self::JsonLines),
-            "csv" | "tsv" => Ok(Self::Table),
-            _ => Err("is not a .md, .mdx, .txt, .json, .jsonl or .csv file".into()),
-        }
-    }
-}
-
-/// How many entries a text has, and why a part of it is left out. It is an error if it has none.
-pub(crate) fn count(text: &str, format: Format) -> Result<(usize, Option<String>), String> {
-    let Contents { entries, problem, .. } = Contents::of(text, format);
-    match entries.len() {
-        0 => Err(problem.unwrap_or_else(|| "has no text".into())),
-        count => Ok((count, problem)),
-    }
-}
-
 /// How an entry's body is made from its bytes.
 #[derive(Clone, Debug)]
 pub(super) enum BodyFormat {
     /// The bytes are the body.
     Note,
+    /// The same, for text that was extracted. It has no front matter before it.
+    Extracted,
     Json,
     /// A JSON object without the lists whose items are entries themselves.
     JsonWrapper,
@@ -57,7 +30,7 @@ pub(super) enum BodyFormat {
 impl BodyFormat {
     pub(super) fn body<'a>(&self, bytes: &'a str) -> Cow<'a, str> {
         match self {
-            Self::Note => bytes.into(),
+            Self::Note | Self::Extracted => bytes.into(),
             Self::Json => json::render(bytes).into(),
             Self::JsonWrapper => json::render_wrapper(bytes).into(),
             Self::Row(layout) => layout.render(bytes).into(),
@@ -81,6 +54,8 @@ pub(super) struct Contents<'a> {
     pub(super) entries: Vec<Entry<'a>>,
     /// The size of the entries' text.
     pub(super) bytes: usize,
+    /// Whether the file is one entry, and not a list of them.
+    pub(super) is_single: bool,
     /// Why the file, or a part of it, is left out.
     pub(super) problem: Option<String>,
 }
@@ -90,7 +65,6 @@ impl<'a> Contents<'a> {
         let mut contents = Self::default();
         let outcome = match format {
             _ if text.trim_start().is_empty() => Ok(()),
-            Format::Note => contents.push(note(text)),
             Format::Json => json::values(text)
                 .and_then(|values| contents.push_json(text, json::records(&values))),
             Format::JsonLines => {
@@ -106,9 +80,25 @@ impl<'a> Contents<'a> {
                     body: row.body.into(),
                 })
             }),
+            _ => {
+                contents.is_single = true;
+                contents.push(note(text))
+            }
         };
         contents.problem = outcome.err();
         contents
+    }
+
+    pub(super) fn of_extracted(extracted: &'a Extracted) -> Self {
+        let entries = extracted.parts.iter().map(|part| Entry {
+            body_format: BodyFormat::Extracted,
+            span: part.span.clone(),
+            title: titles::normalize(&part.title),
+            labels: part.labels.clone(),
+            body: extracted.text[part.span.clone()].into(),
+        });
+        let (bytes, is_single) = (extracted.text.len(), !extracted.is_chat);
+        Self { entries: entries.collect(), bytes, is_single, problem: None }
     }
 
     /// Adds those of the records of `text` that are not empty.

@@ -3,6 +3,9 @@
 mod catalog;
 mod collection;
 mod entries;
+mod extract;
+mod file_text;
+mod format;
 mod json;
 mod registry;
 mod source;
@@ -18,7 +21,9 @@ use hermes_studio_sandbox::Dir;
 
 pub(crate) use catalog::{Catalog, Match, Matches};
 pub use collection::Collection;
-pub(crate) use entries::{Format, count};
+pub(crate) use extract::Unreadable;
+pub(crate) use file_text::FileText;
+pub(crate) use format::Format;
 pub use registry::Tool;
 pub(crate) use registry::{Registry, known_kinds};
 pub use source::Skipped;

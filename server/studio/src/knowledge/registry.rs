@@ -4,6 +4,7 @@ use std::path::Path;
 
 use hermes_studio_policy::Refusal;
 use hermes_studio_policy::authority::Authority;
+use hermes_studio_policy::limits::FILE_BYTES;
 use hermes_studio_sandbox::{Dir, Error};
 use serde::Serialize;
 
@@ -46,7 +47,7 @@ pub struct Tool {
 impl Registry {
     pub(super) fn read(knowledge: &Dir) -> Self {
         let mut registry = Self::default();
-        let outcome = match source::read(knowledge, Path::new(PATH)) {
+        let outcome = match source::read(knowledge, Path::new(PATH), FILE_BYTES) {
             Ok((bytes, _)) => decode(&bytes)
                 .map_err(|error| error.to_string())
                 .and_then(|text| registry.parse(&text)),

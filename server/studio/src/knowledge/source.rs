@@ -5,13 +5,12 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use hermes_studio_policy::limits::FILE_BYTES;
 use hermes_studio_policy::{Area, Keyword};
 use hermes_studio_sandbox::{Dir, Error, Meta};
 use serde::Serialize;
 
 use super::collection::{Collection, FOLDERS};
-use super::entries::Format;
+use super::format::Format;
 
 /// A file that is left out, whole or in part.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -20,13 +19,20 @@ pub struct Skipped {
     pub file: String,
     /// The rest of a sentence that begins with the file's name.
     pub cause: String,
+    /// Whether nothing is wrong with the file, but its format is not one that is read.
+    #[serde(skip)]
+    pub is_unsupported: bool,
 }
 
 impl Skipped {
+    pub(crate) fn at(file: String, cause: impl Into<String>) -> Self {
+        Self { file, cause: cause.into(), is_unsupported: false }
+    }
+
     /// The file with this id, which is in `.hermes/` if it is the library's and else in `knowledge/`.
     pub(super) fn new(is_in_library: bool, id: &str, cause: impl Into<String>) -> Self {
         let area = if is_in_library { Area::Store } else { Area::Knowledge };
-        Self { file: format!("{area}/{id}"), cause: cause.into() }
+        Self::at(format!("{area}/{id}"), cause)
     }
 
     /// The collection that the file is in, if it is in one.
@@ -58,11 +64,14 @@ pub(crate) struct Source {
 impl Source {
     pub(super) fn skipped(&self, cause: impl Into<String>) -> Skipped {
         match self.collection {
-            Collection::Projects => {
-                Skipped { file: format!("projects/{}", self.path.display()), cause: cause.into() }
-            }
+            Collection::Projects => Skipped::at(format!("projects/{}", self.path.display()), cause),
             collection => Skipped::new(collection == Collection::Library, &self.id, cause),
         }
+    }
+
+    /// Whether the file is as it was when it was scanned.
+    pub(super) fn is_unchanged(&self) -> bool {
+        self.dir.stat(&self.path).is_ok_and(|meta| meta == self.meta)
     }
 
     /// Reads a part of the file, unless the file has changed since it was scanned.
@@ -78,18 +87,18 @@ impl Source {
 /// Why a file was not read.
 #[derive(Debug, thiserror::Error)]
 pub(super) enum ReadError {
-    #[error("has {0} bytes; the limit is {FILE_BYTES}. Split it into smaller files")]
-    TooLarge(u64),
+    #[error("has {size} bytes; the limit is {limit}. Split it into smaller files")]
+    TooLarge { size: u64, limit: u64 },
     #[error("cannot be read: {0}")]
     Failed(#[from] Error),
 }
 
 /// Reads a whole file. The metadata is from before the read.
-pub(super) fn read(dir: &Dir, path: &Path) -> Result<(Vec<u8>, Meta), ReadError> {
+pub(super) fn read(dir: &Dir, path: &Path, limit: u64) -> Result<(Vec<u8>, Meta), ReadError> {
     let file = dir.open(path)?;
     let meta = file.meta();
-    if meta.size > FILE_BYTES {
-        return Err(ReadError::TooLarge(meta.size));
+    if meta.size > limit {
+        return Err(ReadError::TooLarge { size: meta.size, limit });
     }
     let mut bytes = Vec::with_capacity(meta.size as usize);
     file.take(meta.size).read_to_end(&mut bytes).map_err(Error::from)?;

@@ -8,16 +8,20 @@ use hermes_studio_policy::{Keyword, files, limits};
 use hermes_studio_sandbox::{Dir, Error, Hazard, Kind};
 
 use super::collection::{Collection, FOLDERS};
-use super::entries::Format;
+use super::format::{Format, is_media};
 use super::source::{ReadError, Skipped, Source};
 use crate::text::to_nfc;
 
 /// The most names that one walk looks at, so that a huge folder cannot fill the memory.
 const MAX_NAMES: usize = 4 * limits::KNOWLEDGE_ENTRIES;
 
-/// Attachments of notes. Nobody expects them to be searched, so they are not reported.
-const MEDIA: [&str; 13] =
-    ["png", "jpg", "jpeg", "webp", "gif", "avif", "heic", "svg", "mp3", "wav", "m4a", "mp4", "mov"];
+/// A file of one of these names shows that its folder is an export from Telegram.
+const EXPORT_FILES: [&str; 3] = ["result.json", "messages.html", ACCOUNT_INDEX];
+/// The first page of an account's export. Like the pages in `lists/`, it holds no messages.
+const ACCOUNT_INDEX: &str = "export_results.html";
+/// The folders of an export that hold its styles and its media.
+const EXPORT_ASSETS: &str = "css js images photos stickers video_files voice_messages \
+                             round_video_messages profile_pictures stories contacts";
 
 /// Every file in `knowledge/` that may hold entries, in an order that depends on the names alone.
 pub(super) fn walk(knowledge: &Arc<Dir>) -> (Vec<Source>, Vec<Skipped>) {
@@ -25,7 +29,7 @@ pub(super) fn walk(knowledge: &Arc<Dir>) -> (Vec<Source>, Vec<Skipped>) {
     for (name, on_disk) in walk.names(knowledge, "") {
         if let Some(collection) = FOLDERS.into_iter().find(|folder| folder.name() == name) {
             walk.folder(knowledge, Path::new(&on_disk), &name, collection);
-        } else if !name.to_lowercase().starts_with("readme") {
+        } else if !name.to_lowercase().starts_with("readme") && !is_media(&name) {
             walk.skip(&name, "is outside tools/, economy/, posts/ and guides/. Move it into one");
         }
     }
@@ -62,19 +66,32 @@ impl Walk {
             Ok(dir) => dir,
             Err(error) => return self.failed(id, error),
         };
-        for (name, on_disk) in self.names(&dir, id) {
-            let (id, path) = (format!("{id}/{name}"), path.join(&on_disk));
-            let meta = match dir.stat(&on_disk) {
+        let names = self.names(&dir, id);
+        let has = |name: &str| names.binary_search_by(|other| other.0.as_str().cmp(name)).is_ok();
+        let (is_export, is_account) = (EXPORT_FILES.into_iter().any(has), has(ACCOUNT_INDEX));
+        for (name, on_disk) in &names {
+            if is_account && matches!(name.as_str(), ACCOUNT_INDEX | "lists") {
+                continue;
+            }
+            let (id, path) = (format!("{id}/{name}"), path.join(on_disk));
+            let meta = match dir.stat(on_disk) {
                 Ok(meta) => meta,
                 Err(error) => {
                     self.failed(&id, error);
                     continue;
                 }
             };
-            let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
-            let extension = extension.to_ascii_lowercase();
-            match (meta.kind, Format::of_name(&name)) {
-                (Kind::Dir, _) => self.folder(&dir, &path, &id, collection),
+            match (meta.kind, Format::of_name(name)) {
+                (Kind::Dir, _) if is_page_assets(name, has) => {}
+                (Kind::Dir, _) => {
+                    let before = self.skipped.len();
+                    self.folder(&dir, &path, &id, collection);
+                    // A note that the owner keeps in a folder of such a name is still read.
+                    if is_export && EXPORT_ASSETS.split(' ').any(|assets| assets == name) {
+                        let inside = self.skipped.split_off(before);
+                        self.skipped.extend(inside.into_iter().filter(|it| !it.is_unsupported));
+                    }
+                }
                 (Kind::File, Ok(format)) => {
                     let dir = Arc::clone(&self.top);
                     self.sources.push(Source {
@@ -87,8 +104,11 @@ impl Walk {
                         meta,
                     });
                 }
-                (Kind::File, Err(_)) if MEDIA.contains(&&*extension) => {}
-                (Kind::File, Err(cause)) => self.skip(&id, cause),
+                (Kind::File, Err(_)) if is_media(name) => {}
+                (Kind::File, Err(cause)) => {
+                    let skipped = Skipped::new(self.is_library, &id, cause);
+                    self.skipped.push(Skipped { is_unsupported: true, ..skipped });
+                }
                 (Kind::Symlink, _) => self.failed(&id, Error::Unsafe(Hazard::Symlink)),
                 (Kind::Mount, _) => self.failed(&id, Error::Unsafe(Hazard::Mount)),
                 _ => self.failed(&id, Error::Unsafe(Hazard::Special)),
@@ -140,6 +160,13 @@ impl Walk {
     fn skip(&mut self, id: &str, cause: impl Into<String>) {
         self.skipped.push(Skipped::new(self.is_library, id, cause));
     }
+}
+
+/// Whether a browser made this folder for the scripts, styles and frames of a page beside it.
+fn is_page_assets(folder: &str, has: impl Fn(&str) -> bool) -> bool {
+    let page = ["_files", ".files"].into_iter().find_map(|ending| folder.strip_suffix(ending));
+    let extensions = ["html", "htm", "xhtml", "HTML", "HTM"];
+    page.is_some_and(|page| extensions.iter().any(|it| has(&format!("{page}.{it}"))))
 }
 
 /// Hidden files, and what editors and file managers leave.

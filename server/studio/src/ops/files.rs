@@ -13,8 +13,9 @@ use hermes_studio_policy::verdicts::Decision;
 use unicode_normalization::UnicodeNormalization;
 
 use super::prelude::*;
-use crate::disk::{At, read_whole};
+use crate::disk::{At, read_up_to, read_whole};
 use crate::inbox::Upload;
+use crate::knowledge::{FileText, Format};
 use crate::media::{self, Header};
 use crate::{hash, text};
 
@@ -165,11 +166,22 @@ pub fn view_file(
     let extension = path.extension().unwrap_or_default();
     let is_text = TEXT_FORMATS.iter().any(|format| extension.eq_ignore_ascii_case(format));
     let (mut text, mut picture) = (None, None);
-    match file.header.picture_type {
-        Some(media_type) if file.bytes <= limits::SHOWN_PICTURE_BYTES => {
+    // The markup and the timings of a deliverable are part of the work, so they are shown.
+    let extracted = Format::of_name(&file.name).ok().filter(|format| match format {
+        Format::Html | Format::Subtitles => file.role == FileRole::Reference,
+        format => *format == Format::Docx,
+    });
+    match (file.header.picture_type, extracted) {
+        (Some(media_type), _) if file.bytes <= limits::SHOWN_PICTURE_BYTES => {
             picture = Some(Picture { media_type, bytes: whole()? });
         }
-        None if is_text => text = Some(whole().and_then(|bytes| decoded(&file.name, &bytes))),
+        (None, Some(format)) => {
+            let bytes = read_up_to(&mut *opened, project.display(path), format.byte_limit());
+            text = Some(bytes.and_then(|bytes| words_of(&file.name, &bytes, format)));
+        }
+        (None, None) if is_text => {
+            text = Some(whole().and_then(|bytes| decoded(&file.name, &bytes)))
+        }
         _ => {}
     }
     let attach = attach(&studio.absolute(slug, &path.to_string_lossy()));
@@ -181,7 +193,18 @@ pub(super) fn attach(path: &str) -> String {
     format!("MEDIA:{path}")
 }
 
-pub(super) fn decoded(name: &str, bytes: &[u8]) -> Result<String> {
+/// The file's text as a search would read it.
+fn words_of(name: &str, bytes: &[u8], format: Format) -> Result<String> {
+    let hint = "Tell the owner the cause, and ask for the file again.";
+    match FileText::read(bytes, format) {
+        Ok(text) => Ok(text.into_text().into_owned()),
+        // A file without timings is not subtitles, but it can still be shown as it is.
+        Err(_) if format == Format::Subtitles => decoded(name, bytes),
+        Err(cause) => Err(cause.refusal(name, hint)),
+    }
+}
+
+fn decoded(name: &str, bytes: &[u8]) -> Result<String> {
     text::decode(bytes).map(Into::into).map_err(|cause| {
         let hint = "Ask the owner to save it as UTF-8, and to send it again.";
         Refusal::invalid(format!("{name} {cause}."), hint)

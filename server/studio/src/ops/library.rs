@@ -4,12 +4,13 @@ use hermes_studio_policy::gates::{self, NewFile};
 use hermes_studio_policy::uploads::{self, FileRole};
 use unicode_normalization::UnicodeNormalization;
 
-use super::files::{FileEntry, FileList, LISTED, decoded};
+use super::files::{FileEntry, FileList, LISTED};
 use super::prelude::*;
-use crate::disk::read_whole;
+use crate::disk::read_up_to;
+use crate::hash;
 use crate::inbox::Upload;
+use crate::knowledge::{FileText, Format, Unreadable};
 use crate::store::LIBRARY;
-use crate::{hash, knowledge};
 
 #[derive(Serialize)]
 pub struct AddedKnowledge {
@@ -44,20 +45,15 @@ pub fn list_library(studio: &Studio, offset: usize) -> Result<FileList> {
 pub fn add_knowledge(studio: &Studio, source: &str, name: Option<&str>) -> Result<AddedKnowledge> {
     let upload = Upload::find(studio.inboxes(), source)?;
     let name = uploads::stored_name(FileRole::Knowledge, name, &upload.rel)?;
-    let unreadable = |cause: String| {
-        let hint = "Add it to a project as a reference instead, or ask the owner for the text in \
-                    one of the formats that are searched.";
-        Refusal::invalid(format!("{name} {cause}, so a search would find nothing in it."), hint)
-    };
-    let format = knowledge::Format::of_name(&name).map_err(unreadable)?;
+    let format = Format::of_name(&name).map_err(|cause| unreadable(&name, cause.into()))?;
     let library = studio.lock_folder(LIBRARY)?;
     let mut file = upload.open()?;
     let meta = file.meta();
     uploads::check_size(FileRole::Knowledge, meta.size)?;
-    let bytes = read_whole(&mut file, source)?;
+    let bytes = read_up_to(&mut file, source, format.byte_limit())?;
     upload.check_unchanged(meta, bytes.len() as u64)?;
-    let (entries, problem) =
-        knowledge::count(&decoded(&name, &bytes)?, format).map_err(unreadable)?;
+    let counted = FileText::read(&bytes, format).and_then(|text| Ok(text.count()?));
+    let (entries, problem) = counted.map_err(|cause| unreadable(&name, cause))?;
 
     let (shared, sha256) = (&studio.store.shared, hash::of(&bytes));
     let names: Vec<_> = shared.library()?.into_iter().map(|(name, _)| name).collect();
@@ -90,6 +86,12 @@ pub fn forget(studio: &Studio, name: &str) -> Result<Forgotten> {
     library.commit()?;
     studio.knowledge.rescan();
     Ok(Forgotten { name, role: FileRole::Knowledge, changed: present.is_some() })
+}
+
+fn unreadable(name: &str, cause: Unreadable) -> Refusal {
+    let hint = "A search would find nothing in it. Tell the owner the cause and ask for the file \
+                again, or add it to a project as a reference instead.";
+    cause.refusal(name, hint)
 }
 
 fn entry(name: String, bytes: u64, sha256: Option<Digest>) -> FileEntry {

@@ -111,9 +111,9 @@ fn search_projects(studio: &Studio, query: &str, limit: usize) -> Result<Matches
         Ok((project.slug.clone(), project.manifest()?.title.clone(), documents(project, &dir)?))
     })?;
     projects.sort_by(|a, b| a.0.cmp(&b.0));
-    let skipped = problems.into_iter().map(|problem| Skipped {
-        file: format!("projects/{}", problem.slug),
-        cause: format!("is left out: {}", problem.cause.message),
+    let skipped = problems.into_iter().map(|problem| {
+        let cause = format!("is left out: {}", problem.cause.message);
+        Skipped::at(format!("projects/{}", problem.slug), cause)
     });
     let (mut sources, mut titles) = (Vec::new(), HashMap::new());
     for (slug, title, documents) in projects {
@@ -137,7 +137,7 @@ fn documents(project: &Project<'_>, projects: &Arc<Dir>) -> Result<Vec<Source>> 
             dir: Arc::clone(projects),
             path: std::path::Path::new(project.slug.as_str()).join(&file.on_disk),
             collection: Collection::Projects,
-            format: Format::Note,
+            format: Format::Document,
             // Only the brief gets the title. Otherwise a match on it would fill all the results.
             title: (kind == Section::Brief).then(|| title.clone()),
             meta,

@@ -5,6 +5,7 @@ use hermes_studio_policy::records::{Approval, FeedbackLog, QaRecord, TaskList};
 use hermes_studio_policy::stage::Stage;
 
 use super::prelude::*;
+use crate::knowledge::Skipped;
 use crate::store::{MEMORY_FILE, SkippedProject};
 use crate::{clock, search};
 
@@ -39,19 +40,36 @@ pub struct ProjectRow {
 #[serde(untagged)]
 pub enum Problem {
     Project(SkippedProject),
-    File { file: String, code: Code, message: String },
+    File {
+        file: String,
+        code: Code,
+        message: String,
+    },
+    /// A file of a format that is not searched. No call is refused with its `code`.
+    Unsupported {
+        file: String,
+        code: &'static str,
+        message: String,
+    },
 }
 
 impl Problem {
     pub fn message(&self) -> &str {
         match self {
             Self::Project(skipped) => &skipped.cause.message,
-            Self::File { message, .. } => message,
+            Self::File { message, .. } | Self::Unsupported { message, .. } => message,
         }
     }
 
     pub(super) fn in_memory(Refusal { code, message, .. }: Refusal) -> Self {
         Self::File { file: MEMORY_FILE.into(), code, message }
+    }
+
+    fn in_knowledge(Skipped { file, cause, is_unsupported }: Skipped) -> Self {
+        if !is_unsupported {
+            return Self::in_file(&file, &cause);
+        }
+        Self::Unsupported { message: format!("{file} {cause}"), file, code: "unsupported" }
     }
 
     fn in_file(file: &str, cause: &str) -> Self {
@@ -78,9 +96,7 @@ pub fn status(studio: &Studio, stage: Option<Stage>, query: Option<&str>) -> Res
     problems.extend(studio.unknown_settings.iter().map(|key| {
         Problem::in_file("studio.toml", &format!("has the unknown key `{key}`, which is ignored."))
     }));
-    problems.extend(
-        knowledge.problems.iter().map(|skipped| Problem::in_file(&skipped.file, &skipped.cause)),
-    );
+    problems.extend(knowledge.problems.into_iter().map(Problem::in_knowledge));
     problems.extend(studio.store.shared.memory().err().map(Problem::in_memory));
     Ok(Status {
         projects,

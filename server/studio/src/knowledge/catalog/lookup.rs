@@ -4,12 +4,12 @@ use std::ops::Range;
 
 use hermes_studio_policy::{Code, Refusal, Result};
 
-use super::{Catalog, Entry, File};
+use super::{Catalog, Entry, File, StoredText};
 use crate::knowledge::Collection;
-use crate::knowledge::entries::{BodyFormat, Format, note};
+use crate::knowledge::entries::{BodyFormat, note};
 use crate::knowledge::source::Skipped;
 use crate::search::{Field, Location, snippet};
-use crate::text::{decode, to_nfc};
+use crate::text::to_nfc;
 
 /// An entry that was found or asked for.
 #[derive(Debug)]
@@ -83,7 +83,7 @@ impl Catalog {
             .skipped(None)
             .find(|skipped| skipped.file.split_once('/').is_some_and(|(_, id)| id == file));
         let hint = match unread {
-            Some(Skipped { file, cause }) => format!("{file} {cause}."),
+            Some(Skipped { file, cause, .. }) => format!("{file} {cause}."),
             None => "Search with `query`, and pass the `id` of a result.".to_owned(),
         };
         let ids = self
@@ -121,16 +121,16 @@ impl Catalog {
 impl File {
     /// A note's id is its file's. A record's adds its number in the file, from 1.
     fn id_of(&self, document: u32) -> String {
-        match self.source.format {
-            Format::Note => self.source.id.clone(),
-            _ => format!("{}#{}", self.source.id, document - self.documents.start + 1),
+        match self.is_single {
+            true => self.source.id.clone(),
+            false => format!("{}#{}", self.source.id, document - self.documents.start + 1),
         }
     }
 
     /// A hit's snippet and offset. Without a match in the body, it shows how the entry opens.
     fn excerpt(&self, entry: &Entry, location: &Location) -> Option<(String, usize)> {
         match (&entry.body_format, location.field) {
-            (BodyFormat::Note, Field::Body) => {
+            (BodyFormat::Note | BodyFormat::Extracted, Field::Body) => {
                 let start = entry.span.start + location.span.start;
                 let shown =
                     snippet(&self.text(start..start + location.span.len())?, location.token);
@@ -166,11 +166,13 @@ impl File {
 
     /// Reads a part of the decoded text, unless the file has changed.
     fn text(&self, span: Range<usize>) -> Option<String> {
-        if let Some(from) = self.text_start {
-            let bytes = self.source.read_part(from + span.start..from + span.end)?;
-            return String::from_utf8(bytes).ok();
+        match &self.text {
+            StoredText::InFile(from) => {
+                String::from_utf8(self.source.read_part(from + span.start..from + span.end)?).ok()
+            }
+            StoredText::Kept(text) => {
+                text.get(span).filter(|_| self.source.is_unchanged()).map(str::to_owned)
+            }
         }
-        let bytes = self.source.read_part(0..self.source.meta.size as usize)?;
-        decode(&bytes).ok()?.get(span).map(str::to_owned)
     }
 }

@@ -2,6 +2,7 @@
 
 mod lookup;
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::hash::BuildHasher;
 use std::ops::Range;
@@ -12,12 +13,12 @@ use hermes_studio_policy::limits::{KNOWLEDGE_BYTES, KNOWLEDGE_ENTRIES};
 
 pub(crate) use lookup::{Match, Matches};
 
-use super::entries::{BodyFormat, Contents, Format};
+use super::entries::{BodyFormat, Contents};
+use super::file_text::FileText;
 use super::source::{self, ReadError, Skipped, Source};
 use crate::clock;
 use crate::knowledge::Collection;
 use crate::search::{Document, Index};
-use crate::text::decode;
 
 /// The files' entries. A catalog is updated either by `count` or by `index`, never by both.
 #[derive(Default)]
@@ -42,8 +43,17 @@ struct File {
     hash: Option<u64>,
     /// Whether any further change will show in the metadata.
     settled: bool,
-    /// For a UTF-8 file, the byte at which the text starts: the length of its BOM.
-    text_start: Option<usize>,
+    /// Whether the file is one entry, and not a list of them.
+    is_single: bool,
+    text: StoredText,
+}
+
+/// Where the text is that the entries' spans are in.
+enum StoredText {
+    /// In the file, from this byte on.
+    InFile(usize),
+    /// The file does not hold the text as it is searched. Keeping it spares each hit a new parse.
+    Kept(Box<str>),
 }
 
 struct Entry {
@@ -139,10 +149,12 @@ impl Catalog {
         indexing: bool,
     ) -> File {
         let now = clock::now_ns();
-        let read = source::read(&source.dir, &source.path).map(|(bytes, meta)| {
-            source.meta = meta;
-            bytes
-        });
+        let read = source::read(&source.dir, &source.path, source.format.byte_limit()).map(
+            |(bytes, meta)| {
+                source.meta = meta;
+                bytes
+            },
+        );
         let hash = read.as_ref().ok().map(|bytes| self.hasher.hash_one(bytes));
         // A failure to read may be temporary, so the file is tried again next time.
         let settled = clock::is_settled(source.meta.ctime_ns, now)
@@ -164,24 +176,56 @@ impl Catalog {
             problem: None,
             hash,
             settled,
-            text_start: None,
+            is_single: false,
+            text: StoredText::InFile(0),
         };
         let outcome = read.map_err(|error| error.to_string()).and_then(|bytes| {
-            let text = decode(&bytes).map_err(|error| error.to_string())?;
-            let contents = Contents::of(&text, file.source.format);
-            if let std::borrow::Cow::Borrowed(text) = text {
-                file.text_start = Some(bytes.len() - text.len());
+            let text = FileText::read(&bytes, file.source.format).map_err(|it| it.to_string())?;
+            let text = match text {
+                FileText::Plain(..) => text,
+                FileText::Extracted(extracted) => {
+                    // An export is far larger than its words, so it goes before the index grows.
+                    drop(bytes);
+                    return self.take_in(
+                        id,
+                        &mut file,
+                        FileText::Extracted(extracted),
+                        room,
+                        indexing,
+                    );
+                }
+            };
+            if let FileText::Plain(Cow::Borrowed(text), _) = text {
+                file.text =
+                    StoredText::InFile(text.as_ptr().addr().saturating_sub(bytes.as_ptr().addr()));
             }
-            file.size = Size { entries: contents.entries.len(), bytes: contents.bytes as u64 };
-            file.fits = file.size.fits(room);
-            let problem = contents.problem.clone();
-            if file.fits && indexing {
-                file.documents = self.add(id, &file.source, contents);
-            }
-            problem.map_or(Ok(()), Err)
+            self.take_in(id, &mut file, text, room, indexing)
         });
         file.problem = outcome.err();
         file
+    }
+
+    /// Measures a file's entries, and indexes them if they fit. The error is the file's problem.
+    fn take_in(
+        &mut self,
+        id: &Arc<str>,
+        file: &mut File,
+        text: FileText,
+        room: Size,
+        indexing: bool,
+    ) -> Result<(), String> {
+        let contents = text.contents();
+        file.is_single = contents.is_single;
+        file.size = Size { entries: contents.entries.len(), bytes: contents.bytes as u64 };
+        file.fits = file.size.fits(room);
+        let problem = contents.problem.clone();
+        if file.fits && indexing {
+            file.documents = self.add(id, &file.source, contents);
+            if let Cow::Owned(text) = text.into_text() {
+                file.text = StoredText::Kept(text.into());
+            }
+        }
+        problem.map_or(Ok(()), Err)
     }
 
     fn add(&mut self, id: &Arc<str>, source: &Source, contents: Contents) -> Range<u32> {
@@ -195,7 +239,7 @@ impl Catalog {
             let indexed_title = match &source.title {
                 Some(title) => format!("{title}\n{}", entry.title),
                 None if untitled
-                    && source.format == Format::Note
+                    && contents.is_single
                     && source.collection != Collection::Projects =>
                 {
                     stem.to_owned()
@@ -207,10 +251,10 @@ impl Catalog {
                 labels: &format!("{}\n{name}", entry.labels),
                 body: &entry.body,
             });
-            let title = match source.format {
+            let title = match contents.is_single {
                 _ if !untitled => entry.title,
-                Format::Note => stem.to_owned(),
-                _ => format!("{stem} #{number}"),
+                true => stem.to_owned(),
+                false => format!("{stem} #{number}"),
             };
             self.entries.push(Entry {
                 file: Arc::clone(id),

@@ -5,10 +5,11 @@ use proptest::test_runner::RngSeed;
 use unicode_normalization::UnicodeNormalization;
 
 use super::Folder;
-use crate::knowledge::entries::{Contents, Format};
+use crate::knowledge::Format;
+use crate::knowledge::entries::Contents;
 
 /// The text with a BOM, other line ends, in UTF-16 and as NFD.
-fn resaved(text: &str) -> Vec<Vec<u8>> {
+pub(super) fn resaved(text: &str) -> Vec<Vec<u8>> {
     let windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
     vec![
         text.into(),
@@ -33,7 +34,7 @@ fn assert_hit(name: &str, text: &str, query: &str, title: &str, snippet: &str) {
     }
 }
 
-fn bodies(text: &str, format: Format) -> (Vec<String>, String) {
+pub(super) fn bodies(text: &str, format: Format) -> (Vec<String>, String) {
     let contents = Contents::of(text, format);
     let bodies = contents.entries.iter().map(|entry| entry.body.to_string());
     (bodies.collect(), contents.problem.unwrap_or_default())
@@ -88,8 +89,8 @@ fn the_commas_of_a_single_column_separate_nothing() {
 
 #[test]
 fn a_doubtful_table_is_named_with_its_line() {
-    let (read, problem) = bodies("a,b\r\nx,y\r\n\r\nz,\"open\r\nq,r\r\n", Format::Table);
-    assert_eq!(read, ["a: x\nb: y\n"]);
+    let (read, problem) = bodies("name,b\r\nx,y\r\n\r\nz,\"open\r\nq,r\r\n", Format::Table);
+    assert_eq!(read, ["name: x\nb: y\n"]);
     assert!(problem.contains("quote on line 4"), "{problem}");
     let (read, problem) = bodies("price,name\n1,A\n1,5,B\n", Format::Table);
     assert_eq!(read, ["price: 1\nname: A\n", "1\n5\nB\n"]);

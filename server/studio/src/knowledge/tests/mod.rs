@@ -2,7 +2,10 @@
 
 #![allow(clippy::disallowed_methods, reason = "the tests play the owner, who has paths")]
 
+mod documents;
 mod formats;
+mod headers;
+mod telegram;
 
 use std::fs;
 use std::path::PathBuf;
@@ -52,6 +55,12 @@ impl Folder {
 
     fn ids(&self, query: &str) -> Vec<String> {
         self.search(query).found.into_iter().map(|hit| hit.id).collect()
+    }
+
+    /// The whole text of an entry.
+    #[track_caller]
+    fn text(&self, id: &str) -> String {
+        self.knowledge.entry(id).unwrap().text
     }
 
     /// Why the file is skipped, which a search and the counts must agree on.

@@ -2,9 +2,12 @@
 //!
 //! The separator and the header's row are found from the text, as a spreadsheet's user would see them.
 
+mod header;
+
 use std::ops::Range;
 use std::sync::Arc;
 
+use self::header::{Header, is_number};
 use super::titles;
 use crate::text::lines::lines;
 
@@ -12,7 +15,6 @@ use crate::text::lines::lines;
 const SEPARATORS: [u8; 4] = [b'\t', b';', b'|', b','];
 /// The layout is detected from this many first rows.
 const SAMPLE_ROWS: usize = 50;
-const MAX_COLUMN_CHARS: usize = 200;
 
 /// What is needed to read one row without the rest of the file.
 #[derive(Debug)]
@@ -46,13 +48,8 @@ pub(super) fn read(
     let (separator, start) =
         declared_separator(text).unwrap_or_else(|| (likely_separator(text), 0));
     let sample: Vec<Row> = rows(text, start, separator).take(SAMPLE_ROWS).collect();
-    let above = header_row(&sample);
-    let Some(first) = sample.get(above) else {
-        return Ok(());
-    };
-    let caption = sample[..above].iter().flat_map(Row::filled).collect::<Vec<_>>().join(" ");
-    let header = first.cells.iter().filter(|_| is_header(first));
-    let columns = header.map(|name| name.chars().take(MAX_COLUMN_CHARS).collect()).collect();
+    let Header { caption, columns, doubtful_row, data_from } = Header::find(&sample);
+    drop(sample);
     let layout = Arc::new(Layout { separator, columns });
     let title_column = titles::best_field(layout.columns.iter().map(String::as_str).zip(0..));
     let line = |row: &Row| {
@@ -67,13 +64,21 @@ pub(super) fn read(
                 line(&row)
             ));
         }
-        if number < above + usize::from(!layout.columns.is_empty()) {
-            continue;
-        }
+        let (layout, title_column) = match number {
+            _ if doubtful_row == Some(number) => {
+                (Arc::new(Layout { separator, columns: Vec::new() }), None)
+            }
+            _ if number < data_from => continue,
+            // Tables that were joined repeat their header.
+            _ if doubtful_row.is_none() && row.cells == layout.columns => continue,
+            _ => (Arc::clone(&layout), title_column),
+        };
         let named =
             title_column.and_then(|at: usize| row.cells.get(at)).filter(|cell| !cell.is_empty());
-        let title =
-            named.map(String::as_str).or_else(|| row.filled().find(|cell| !is_number(cell)));
+        let title = named
+            .map(String::as_str)
+            .or_else(|| row.filled().find(|cell| cell.contains(char::is_alphabetic)))
+            .or_else(|| row.filled().find(|cell| !is_number(cell)));
         let (title, body) = (title.unwrap_or(""), layout.render_row(&row));
         add(Record {
             layout: Arc::clone(&layout),
@@ -141,9 +146,11 @@ fn rows(text: &str, start: usize, separator: u8) -> impl Iterator<Item = Row> {
 
 /// The separator that Excel declares in a first line such as `sep=;`, and where the table starts.
 fn declared_separator(text: &str) -> Option<(u8, usize)> {
-    let (_, line) = lines(text).next()?;
+    let (start, line) = lines(text).find(|(_, line)| !line.trim().is_empty())?;
     match line.trim_end_matches(['\r', '\n']).trim_matches('"').as_bytes() {
-        [b's' | b'S', b'e' | b'E', b'p' | b'P', b'=', separator] => Some((*separator, line.len())),
+        [b's' | b'S', b'e' | b'E', b'p' | b'P', b'=', separator] => {
+            Some((*separator, start + line.len()))
+        }
         _ => None,
     }
 }
@@ -171,31 +178,6 @@ fn is_one_column_of_prose(text: &str) -> bool {
     let first = rows(text, 0, b',').next();
     first.is_some_and(|row| row.cells.len() == 1)
         && rows(text, 0, b'\t').take(SAMPLE_ROWS).all(|row| row.cells.iter().all(is_prose))
-}
-
-/// Finds the header: the first row that fills more than half of the table's usual width.
-fn header_row(sample: &[Row]) -> usize {
-    let mut widths: Vec<usize> = sample.iter().map(|row| row.filled().count()).collect();
-    widths.sort_unstable();
-    let usual = widths.get(widths.len() * 3 / 4).copied().unwrap_or(0);
-    let is_wide = |row: &Row| {
-        // The corner above a column of row names is often blank.
-        let corner = usize::from(row.cells[0].is_empty() && row.cells.len() == usual);
-        let comment = row.cells[0].starts_with("# ");
-        !comment && 2 * (row.filled().count() + corner) > usual
-    };
-    sample.iter().position(is_wide).unwrap_or(0)
-}
-
-/// A row that holds numbers other than years is data, not a header.
-fn is_header(row: &Row) -> bool {
-    let is_year = |cell: &str| cell.parse().is_ok_and(|year: u16| (1900..2200).contains(&year));
-    row.filled().all(|cell| !is_number(cell) || is_year(cell))
-}
-
-fn is_number(cell: &str) -> bool {
-    cell.starts_with(|c: char| c.is_ascii_digit())
-        && cell.chars().all(|c| c.is_ascii_digit() || matches!(c, '.' | ','))
 }
 
 /// A quote that is not closed takes the following lines into its cell.

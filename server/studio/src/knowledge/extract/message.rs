@@ -1,0 +1,67 @@
+//! One message of a Telegram export. It reads the same whether it came as JSON or as HTML.
+
+use hermes_studio_policy::limits::{KNOWLEDGE_ENTRIES, TITLE_CHARS};
+
+use super::{Extracted, Part, Unreadable, without_data_uris};
+
+/// A message's title is its first line, up to this length.
+const OPENING_CHARS: usize = 80;
+
+#[derive(Default)]
+pub(super) struct Message {
+    /// Such as `2026-03-01 09:30:00`.
+    pub(super) date: String,
+    /// Empty in a channel, whose posts are all its own.
+    pub(super) author: String,
+    pub(super) forwarded_from: Option<String>,
+    /// The text or the caption.
+    pub(super) text: String,
+    /// A poll's question and then its answers, or the same of a checklist.
+    pub(super) poll: Vec<String>,
+    /// The addresses that are hidden behind words of the text.
+    pub(super) links: Vec<String>,
+}
+
+impl Message {
+    pub(super) fn has_words(&self) -> bool {
+        self.poll.iter().chain([&self.text]).any(|text| !text.trim().is_empty())
+    }
+
+    /// Adds the message as an entry, unless it has no words, as a sticker has none.
+    pub(super) fn add_to(&self, export: &mut Extracted, chat: &str) -> Result<(), Unreadable> {
+        let poll: Vec<&str> = self.poll.iter().map(|line| line.trim()).collect();
+        let words = format!("{}\n\n{}", self.text.trim(), poll.join("\n- "));
+        let words = without_data_uris(words.into());
+        let Some(opening) = words.trim().lines().next() else {
+            return Ok(());
+        };
+        if export.parts.len() == KNOWLEDGE_ENTRIES {
+            return Err(Unreadable::TooLarge(format!(
+                "has over {KNOWLEDGE_ENTRIES} messages, more than a search holds. Export one chat, \
+                 or a shorter period"
+            )));
+        }
+        let (start, text) = (export.text.len(), &mut export.text);
+        text.push_str(&self.date);
+        if !self.author.trim().is_empty() {
+            text.extend([" · ", cut(&self.author, TITLE_CHARS)]);
+        }
+        if let Some(source) = &self.forwarded_from {
+            let source = Some(cut(source, TITLE_CHARS)).filter(|name| !name.is_empty());
+            text.extend([" · forwarded from ", source.unwrap_or("an unknown sender")]);
+        }
+        text.extend(["\n", words.trim(), "\n"]);
+        text.extend(self.links.iter().flat_map(|link| [link, "\n"]));
+        let (title, labels) = (cut(opening, OPENING_CHARS).into(), cut(chat, TITLE_CHARS).into());
+        export.parts.push(Part { span: start..text.len(), title, labels });
+        export.text.push('\n');
+        Ok(())
+    }
+}
+
+/// At most `chars` characters of the text, ending with a whole word if it can.
+fn cut(text: &str, chars: usize) -> &str {
+    let text = text.trim();
+    let Some((end, _)) = text.char_indices().nth(chars) else { return text };
+    text[..end].rsplit_once(' ').map_or(&text[..end], |(words, _)| words)
+}

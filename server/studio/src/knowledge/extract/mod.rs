@@ -1,0 +1,88 @@
+//! Takes the text out of formats that hold more than text: exports, pages, DOCX and subtitles.
+
+mod data_uri;
+mod docx;
+mod html;
+mod message;
+mod page;
+mod subtitles;
+mod telegram_html;
+mod telegram_json;
+mod writer;
+
+use std::ops::Range;
+
+use hermes_studio_policy::limits::MARKUP_DEPTH;
+use hermes_studio_policy::{Code, Refusal};
+
+pub(super) use data_uri::without_data_uris;
+pub(super) use docx::docx;
+pub(super) use html::in_declared_charset;
+pub(super) use subtitles::subtitles;
+pub(super) use telegram_json::telegram_json;
+
+/// The clean text of a file, and the parts of it that are entries.
+#[derive(Debug, Default)]
+pub(crate) struct Extracted {
+    pub(super) text: String,
+    pub(super) parts: Vec<Part>,
+    /// Whether the parts are messages. Otherwise there is at most one, which is the whole text.
+    pub(super) is_chat: bool,
+}
+
+#[derive(Debug)]
+pub(super) struct Part {
+    pub(super) span: Range<usize>,
+    /// Empty if the part has no title of its own.
+    pub(super) title: String,
+    pub(super) labels: String,
+}
+
+/// Why a file gives no text. It reads as the end of a sentence that names the file.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Unreadable {
+    #[error("{0}")]
+    TooLarge(String),
+    #[error("{0}")]
+    Malformed(String),
+}
+
+impl Unreadable {
+    pub(crate) fn refusal(&self, name: &str, hint: &str) -> Refusal {
+        let code = match self {
+            Self::TooLarge(_) => Code::TooLarge,
+            Self::Malformed(_) => Code::InvalidArgument,
+        };
+        Refusal::new(code, format!("{name} {self}."), hint)
+    }
+}
+
+impl From<String> for Unreadable {
+    fn from(cause: String) -> Self {
+        Self::Malformed(cause)
+    }
+}
+
+impl Extracted {
+    /// A text that is one entry, or none if it is blank.
+    fn whole(title: String, text: String) -> Self {
+        let text = without_data_uris(text.into()).into_owned();
+        let part = Part { span: 0..text.len(), title, labels: String::new() };
+        let parts = if text.trim().is_empty() { Vec::new() } else { vec![part] };
+        Self { text, parts, is_chat: false }
+    }
+}
+
+/// Reads an HTML file: as messages if Telegram exported it, and otherwise as a page.
+pub(super) fn html(text: &str) -> Result<Extracted, Unreadable> {
+    telegram_html::read(text)?.map_or_else(|| page::read(text), Ok)
+}
+
+fn check_depth(depth: usize) -> Result<(), Unreadable> {
+    if depth as u64 <= MARKUP_DEPTH {
+        return Ok(());
+    }
+    Err(Unreadable::TooLarge(format!(
+        "has elements nested more than {MARKUP_DEPTH} deep. Copy its text into a .txt file"
+    )))
+}

@@ -1,0 +1,129 @@
+//! The spoken words of an SRT or WebVTT file.
+
+use super::html::{self, Event};
+use super::{Extracted, Unreadable};
+use crate::text::lines::lines;
+
+/// Words that come again after a pause of this many seconds were said again.
+const PAUSE_SECONDS: f64 = 1.0;
+/// The most lines that rolling captions keep on the screen.
+const ROLLING_LINES: usize = 4;
+
+#[derive(Default)]
+struct Cue {
+    start: f64,
+    end: f64,
+    lines: Vec<String>,
+}
+
+pub(crate) fn subtitles(text: &str) -> Result<Extracted, Unreadable> {
+    let (mut spoken, mut previous, mut cue) = (String::new(), Cue::default(), None::<Cue>);
+    let mut lines = lines(text).map(|(_, line)| line).peekable();
+    let (mut starts_block, mut in_comment) = (true, false);
+    while let Some(whole) = lines.next() {
+        let line = trim(whole);
+        if line.is_empty() {
+            // YouTube opens a cue with a line of one space, which does not end it.
+            let is_opening = cue.as_ref().is_some_and(|cue| cue.lines.is_empty());
+            (starts_block, in_comment) = (!is_opening || !whole.starts_with(' '), false);
+            continue;
+        }
+        if let Some((start, end)) = timing(line) {
+            if let Some(done) = cue.replace(Cue { start, end, lines: Vec::new() }) {
+                add(&mut spoken, done, &mut previous);
+            }
+            (starts_block, in_comment) = (false, false);
+            continue;
+        }
+        let word = line.split_whitespace().next();
+        in_comment |= starts_block && matches!(word, Some("NOTE" | "STYLE" | "REGION" | "WEBVTT"));
+        let is_number = line.bytes().all(|byte| byte.is_ascii_digit());
+        let has_lines = cue.as_ref().is_some_and(|cue| !cue.lines.is_empty());
+        if is_number && starts_block && has_lines {
+            while lines.next_if(|line| trim(line).is_empty()).is_some() {}
+        }
+        let names_next_cue = (starts_block || is_number)
+            && lines.peek().is_some_and(|next| timing(trim(next)).is_some());
+        if let Some(cue) = cue.as_mut().filter(|_| !in_comment && !names_next_cue) {
+            cue.lines.extend(Some(without_tags(line)?).filter(|line| !line.is_empty()));
+        }
+        starts_block = false;
+    }
+    match cue {
+        Some(last) => add(&mut spoken, last, &mut previous),
+        None if matches!(text.trim(), "" | "WEBVTT") => {}
+        None => {
+            let cause = "has no subtitles: no line is a timing such as `00:00:01,000 --> \
+                         00:00:02,000`. If it is plain text, rename it to .txt";
+            return Err(Unreadable::Malformed(cause.into()));
+        }
+    }
+    Ok(Extracted::whole(String::new(), spoken))
+}
+
+/// Files that were joined have a U+FEFF in the middle.
+fn trim(line: &str) -> &str {
+    line.trim_start_matches('\u{feff}').trim()
+}
+
+/// Adds the cue's words, without those that it repeats from the end of the cue before.
+fn add(spoken: &mut String, cue: Cue, previous: &mut Cue) {
+    let text = cue.lines.join(" ");
+    let is_rolling = cue.start - previous.end < PAUSE_SECONDS;
+    let mut kept = previous.lines.len().saturating_sub(ROLLING_LINES)..previous.lines.len();
+    let new = kept.find_map(|first| {
+        let rest = text.strip_prefix(&previous.lines[first..].join(" "))?;
+        (is_rolling && (rest.is_empty() || rest.starts_with(' '))).then_some(rest)
+    });
+    let new = new.unwrap_or(&text).trim();
+    if !new.is_empty() {
+        spoken.extend([new, "\n"]);
+    }
+    *previous = cue;
+}
+
+/// The start and the end, in seconds, of a line such as `00:01,500 --> 00:03,000 align:start`.
+fn timing(line: &str) -> Option<(f64, f64)> {
+    let (start, rest) = line.split_once("->")?;
+    Some((seconds(start.trim_end_matches('-').trim())?, seconds(rest.split_whitespace().next()?)?))
+}
+
+fn seconds(time: &str) -> Option<f64> {
+    let is_time = time.contains(':') && time.bytes().all(|it| b"0123456789:.,".contains(&it));
+    let mut parts = is_time.then(|| time.split(':'))?;
+    parts.try_fold(0.0, |sum, part| Some(sum * 60.0 + part.replace(',', ".").parse::<f64>().ok()?))
+}
+
+/// Takes out `<i>`, `<v Anna>`, `<00:01.500>` and `{\an8}`, and decodes `&amp;` and its like.
+fn without_tags(line: &str) -> Result<String, Unreadable> {
+    let is_tag = |inside: &str| {
+        let name = inside.trim_start_matches('/').split([' ', '.']).next().unwrap_or_default();
+        let known = ["b", "i", "u", "s", "c", "v", "br", "font", "span", "lang", "ruby", "rt"];
+        known.iter().any(|it| it.eq_ignore_ascii_case(name)) || seconds(inside).is_some()
+    };
+    let line = line.replace("<br", " <br").replace("\\N", " ");
+    let line = without(&line, ('<', '>'), is_tag);
+    let mut text = without(&line, ('{', '}'), |inside| inside.starts_with('\\'));
+    if text.contains('&') {
+        let escaped = std::mem::take(&mut text).replace('<', "&lt;");
+        html::scan(escaped.as_bytes(), &mut |event, _| {
+            if let Event::Text(decoded) = event {
+                text.push_str(decoded);
+            }
+        })?;
+    }
+    Ok(text.split_whitespace().collect::<Vec<_>>().join(" "))
+}
+
+/// Takes out each pair of brackets whose content is a tag.
+fn without(line: &str, (open, close): (char, char), is_tag: impl Fn(&str) -> bool) -> String {
+    let mut pieces = line.split(open);
+    let mut text = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        match piece.split_once(close) {
+            Some((inside, after)) if is_tag(inside) => text.push_str(after),
+            _ => text.extend([open].into_iter().chain(piece.chars())),
+        }
+    }
+    text
+}

@@ -1,0 +1,86 @@
+//! Turns a file's bytes into the text that is searched.
+
+use std::borrow::Cow;
+
+use hermes_studio_policy::limits::FILE_BYTES;
+
+use super::entries::Contents;
+use super::extract::{self, Extracted, Unreadable, without_data_uris};
+use super::format::Format;
+use crate::text::decode;
+
+pub(crate) enum FileText<'a> {
+    /// Text that is split into entries as it stands. If it is borrowed, it is a part of the file.
+    Plain(Cow<'a, str>, Format),
+    Extracted(Extracted),
+}
+
+impl<'a> FileText<'a> {
+    pub(crate) fn read(bytes: &'a [u8], format: Format) -> Result<Self, Unreadable> {
+        let text = match format {
+            Format::Docx => return extract::docx(bytes).map(Self::Extracted),
+            Format::Html => extract::in_declared_charset(bytes).map_or_else(|| decode(bytes), Ok),
+            _ => decode(bytes),
+        };
+        let text = text.map_err(|cause| {
+            let steps = match format {
+                Format::Table => "in Excel, choose Save As and the type \"CSV UTF-8\"",
+                _ => "in Notepad, choose Save As and the encoding UTF-8",
+            };
+            format!("{cause}. Save it as UTF-8: {steps}")
+        })?;
+        let text = match text {
+            _ if matches!(format, Format::Note | Format::Document) => text,
+            Cow::Borrowed(text) => unfenced(text).into(),
+            Cow::Owned(text) => unfenced(&text).to_owned().into(),
+        };
+        let extracted = match format {
+            Format::Document => return Ok(Self::Plain(text, format)),
+            Format::Html => Some(extract::html(&text)?),
+            Format::Subtitles => Some(extract::subtitles(&text)?),
+            Format::Json => extract::telegram_json(&text)?,
+            _ => None,
+        };
+        if let Some(extracted) = extracted {
+            return Ok(Self::Extracted(extracted));
+        }
+        let text = without_data_uris(text);
+        // Text that was UTF-16 can be longer than its file.
+        match text.len().min(bytes.len()) as u64 {
+            ..=FILE_BYTES => Ok(Self::Plain(text, format)),
+            size => Err(Unreadable::TooLarge(format!(
+                "has {size} bytes of text; the limit is {FILE_BYTES}. Split it into smaller files"
+            ))),
+        }
+    }
+
+    pub(super) fn contents(&self) -> Contents<'_> {
+        match self {
+            Self::Plain(text, format) => Contents::of(text, *format),
+            Self::Extracted(extracted) => Contents::of_extracted(extracted),
+        }
+    }
+
+    /// How many entries there are, and why a part is left out. It is an error if there are none.
+    pub(crate) fn count(&self) -> Result<(usize, Option<String>), String> {
+        let Contents { entries, problem, .. } = self.contents();
+        match entries.len() {
+            0 => Err(problem.unwrap_or_else(|| "has no text".into())),
+            count => Ok((count, problem)),
+        }
+    }
+
+    /// The text that the entries' spans are in.
+    pub(crate) fn into_text(self) -> Cow<'a, str> {
+        match self {
+            Self::Plain(text, _) => text,
+            Self::Extracted(extracted) => extracted.text.into(),
+        }
+    }
+}
+
+/// Takes off the code fence that a text copied from a chat has. Its lines keep their numbers.
+fn unfenced(text: &str) -> &str {
+    let inside = text.trim().strip_prefix("```").and_then(|rest| rest.strip_suffix("```"));
+    inside.and_then(|inside| Some(&inside[inside.find(['\n', '\r'])?..])).unwrap_or(text)
+}
