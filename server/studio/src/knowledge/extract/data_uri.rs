@@ -47,7 +47,8 @@ fn data_length(bytes: &[u8]) -> usize {
         let breaks = |kind: u8| bytes[end..end + gap].iter().filter(|&&it| it == kind).count();
         line = run_length(&bytes[end + gap..]);
         let ends_there = bytes.get(end + gap + line).is_none_or(|it| b"\r\n)\"'>".contains(it));
-        let fits = if width.is_some() { line % 4 == 0 } else { WRAPPED_WIDTHS.contains(&line) };
+        let fits =
+            if width.is_some() { line.is_multiple_of(4) } else { WRAPPED_WIDTHS.contains(&line) };
         if breaks(b'\n').max(breaks(b'\r')) != 1 || line == 0 || !ends_there || !fits {
             break;
         }
