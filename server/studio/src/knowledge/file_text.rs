@@ -24,6 +24,7 @@ impl<'a> FileText<'a> {
         };
         let text = text.map_err(|cause| {
             let steps = match format {
+                Format::Document => return cause.to_string(),
                 Format::Table => "in Excel, choose Save As and the type \"CSV UTF-8\"",
                 _ => "in Notepad, choose Save As and the encoding UTF-8",
             };
