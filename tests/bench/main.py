@@ -8,11 +8,14 @@ import tempfile
 from pathlib import Path
 
 from jobs import JOBS, PYTHON, RUST, Bench
+from knowledge_files import knowledge_files
 from measure import Tables
 from samples import Prose
 from sizes import sizes
 
 JOBS["sizes"] = sizes
+
+JOBS["knowledge_files"] = knowledge_files
 
 
 def main() -> None:

@@ -162,3 +162,20 @@ fn a_package_and_a_move_still_have_their_gates() {
     refused(delivery::relocate("a.png", true, fresh()), Code::AlreadyExists, "a.png");
     conflicts(delivery::relocate("a.png", false, stale()));
 }
+
+#[test]
+fn the_first_releases_grants_are_enough_for_a_studio() {
+    use hermes_studio_policy::areas::Grant::{MoveSpecial, Read, Write};
+    use hermes_studio_policy::{Access, Area, Keyword};
+
+    let all =
+        |access, seccomp| Vec::from_iter(Area::ALL.iter().map(|it| it.grants(access, seccomp)));
+    let (read, write): (&[_], &[_]) = (&[Read], &[Read, Write]);
+    assert_eq!(all(Access::ReadWrite, true), [read, read, &[Read, Write, MoveSpecial], write]);
+    assert_eq!(all(Access::ReadWrite, false), [read, read, write, write]);
+    assert_eq!(all(Access::ReadOnly, true), [read; 4]);
+    assert_eq!(
+        Vec::from_iter(Area::ALL.iter().map(|it| it.import_grants())),
+        [write, read, write, write]
+    );
+}
