@@ -85,7 +85,7 @@ pub fn is_conflict_copy(name: &str) -> bool {
         || [("-DESKTOP-", 7), ("-LAPTOP-", 8)].into_iter().any(is_computer)
 }
 
-fn is_file_managers(lower: &str) -> bool {
+pub(crate) fn is_file_managers(lower: &str) -> bool {
     lower.starts_with("._") || any(FILE_MANAGERS, |file| lower == file)
 }
 

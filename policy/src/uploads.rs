@@ -97,9 +97,12 @@ pub(crate) fn check_name(role: FileRole, name: &str) -> Result<()> {
     Err(Refusal::invalid(format!("The name {name:?} {cause}."), hint))
 }
 
-/// Whether a file of this name would not be seen once it had been added.
+/// Whether a file of this name would not be seen once it had been added, or has a file manager's
+/// name for one of its folders.
 fn is_ignored(role: FileRole, name: &str) -> bool {
-    if role == FileRole::Knowledge {
+    if name.to_lowercase().split('/').any(litter::is_file_managers) {
+        return true;
+    } else if role == FileRole::Knowledge {
         return files::is_litter(name);
     }
     let folder = if role == FileRole::Deliverable { DELIVERABLES } else { REFERENCES };

@@ -155,7 +155,7 @@ fn each_bad_name_is_named_and_can_be_withdrawn() {
     let mut project = TestProject::with_post();
     let mut names = vec![
         (".env", "hidden_file"),
-        (".git/a.txt", "hidden_file"),
+        (".private/a.txt", "hidden_file"),
         ("run.sh", "unknown_format"),
         ("a\\b.png", "unsafe_name"),
         ("C:a.png", "unsafe_name"),

@@ -163,7 +163,7 @@ fn a_readme_and_empty_files_are_no_delivery() {
         json!({"passed": false, "video_generated": false, "deliverables_path": project.path("deliverables"), "revision": project.revision()}),
     );
     assert_eq!(column(&check["blockers"], "code"), ["no_deliverables"]);
-    project.write_file("deliverables/a.png", "кадр");
+    project.write_file("deliverables/a.png", b"\x89PNG\r\n\x1a\n");
     assert_fields(
         &project.check(),
         json!({"passed": true, "blockers": [], "warnings": [], "skipped": []}),
@@ -184,7 +184,7 @@ fn a_prompt_only_project_must_say_that_there_is_no_video() {
         json!({"passed": true, "video_generated": false, "warnings": []}),
     );
 
-    project.write_file("deliverables/ролик.MP4", "video");
+    project.write_file("deliverables/ролик.MP4", b"\0\0\0\x10ftypisom\0\0\0\0");
     let check = project.check();
     assert_fields(&check, json!({"passed": true, "video_generated": true}));
     assert_eq!(column(&check["warnings"], "code"), ["video_notice_beside_video"; 2]);
