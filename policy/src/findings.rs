@@ -7,7 +7,6 @@ use serde::Serialize;
 use crate::authority::Authority;
 use crate::budget::Totals;
 use crate::contents::{Content, Embedded};
-use crate::damage::{Damage, Place};
 use crate::files::{FileFault, Flaw, NON_VIDEO_FORMATS, VIDEO_FORMATS};
 use crate::notice::VideoNotice;
 use crate::objections::{Objection, Subject};
@@ -57,6 +56,23 @@ pub enum Blocker {
     },
     OwnerObjection(Objection),
     ApprovalMissing,
+}
+
+keywords! {
+    /// What is wrong with a text.
+    Damage {
+        LooksTruncated = "looks_truncated", EscapedNewlines = "escaped_newlines",
+        ModelDebris = "model_debris", PlaceholderLeft = "placeholder_left",
+    }
+}
+
+/// A line that shows some damage.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Place {
+    /// Counted from 1.
+    pub line: usize,
+    /// The text from where the damage starts.
+    pub quote: String,
 }
 
 /// Something that deserves a look, and closes no gate. It serialises as a [`Finding`].

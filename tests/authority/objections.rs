@@ -28,7 +28,8 @@ fn a_keep_lifts_an_objection_only_with_equal_or_higher_authority() {
         let mut project = with_rejected_picture(objects);
         project.say(keeps, verdict("a.png", "keep"));
         assert_eq!(project.is_objected_to("p"), stands, "{objects}, then {keeps}");
-        assert_eq!(column(&project.check()["warnings"], "code").len(), usize::from(stands));
+        let warnings = project.check()["warnings"].take();
+        assert_eq!(column(&warnings, "code").contains(&"feedback_unresolved"), stands);
     }
 }
 

@@ -30,6 +30,13 @@ fn what_would_ship_is_warned_of_in_the_check_and_the_package() {
 }
 
 #[test]
+fn a_damaged_brief_is_warned_of_when_the_project_is_made() {
+    let made =
+        TestProject::new().ok(CREATE, json!({"slug": "q", "title": "Маяк", "brief": "Раз\\nДва"}));
+    assert_eq!(column(&made["warnings"], "code"), ["escaped_newlines"]);
+}
+
+#[test]
 fn none_is_absent_where_it_could_be_no_value() {
     let mut project = TestProject::new();
     let save = json!({"kind": "post", "text": "None", "expected_sha256": "None", "mode": "null", "from_slug": "None"});

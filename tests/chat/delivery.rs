@@ -10,7 +10,7 @@ use crate::test_project::*;
 #[test]
 fn packages_are_numbered_and_say_what_changed() {
     let mut project = TestProject::with_post();
-    project.write_file("deliverables/a.png", "кадр");
+    project.write_file("deliverables/a.png", crate::samples::png(1, 1));
     let first = project.ship("p").unwrap();
     let added = ["brief.md", "deliverables/a.png", "deliverables/post.md"];
     let attach = format!("MEDIA:{}", first["path"].as_str().unwrap());
@@ -53,7 +53,7 @@ fn a_package_that_the_first_release_made_counts() {
 fn a_package_that_telegram_cannot_send_says_so() {
     let mut project = TestProject::with_post();
     for name in ["a", "b"] {
-        project.write_sparse(&format!("deliverables/{name}.png"), 25_000_000);
+        project.write_sparse(&format!("deliverables/{name}.wav"), 25_000_000);
     }
     assert_eq!(column(&project.ship("p").unwrap()["warnings"], "code"), ["too_large_for_chat"]);
 }

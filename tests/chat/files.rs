@@ -19,7 +19,7 @@ fn a_photo_comes_in_once_and_is_never_overwritten() {
     let added = project.ok(FILES, add(&source, json!({})));
     let expected = json!({
         "name": "img_0a1b.jpg", "role": "deliverable", "bytes": JPEG.len(), "sha256": sha256(JPEG), "width": 1080,
-        "height": 1920, "verdict": null, "qa": "none", "revision": project.revision(), "changed": true,
+        "height": 1920, "verdict": null, "qa": "none", "warnings": [], "revision": project.revision(), "changed": true,
     });
     assert_eq!(added, expected);
     assert_eq!(fs::read(project.path("deliverables/img_0a1b.jpg")).unwrap(), JPEG);

@@ -22,5 +22,6 @@ mod files;
 mod inbox;
 mod library;
 mod memory;
+mod metadata;
 mod projects;
 mod samples;

@@ -23,6 +23,7 @@ fn problem_in_call(call: &str, tools: &Value, modules: &Value) -> Option<String>
         let known = match field {
             _ if value.is_empty() => true,
             "module" => contains(modules, value),
+            "section" if value == "log" => true,
             "kind" | "section" => Section::parse(value).is_some(),
             _ => property.get("enum").is_none_or(|values| contains(values, value)),
         };

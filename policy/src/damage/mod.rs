@@ -10,29 +10,12 @@ mod truncation;
 
 use std::collections::BTreeMap;
 
-use crate::findings::Warning;
+use crate::findings::{Damage, Place, Warning};
 use crate::{Section, inventory};
 
 /// How many lines a warning quotes, and how many characters of each.
 const QUOTED_LINES: usize = 5;
 const QUOTED_CHARS: usize = 60;
-
-keywords! {
-    /// What is wrong with a text.
-    Damage {
-        LooksTruncated = "looks_truncated", EscapedNewlines = "escaped_newlines",
-        ModelDebris = "model_debris", PlaceholderLeft = "placeholder_left",
-    }
-}
-
-/// A line that shows some damage.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Place {
-    /// Counted from 1.
-    pub line: usize,
-    /// The text from where the damage starts.
-    pub quote: String,
-}
 
 /// The warnings for the text of the file at `path` in a project: one for each kind of damage.
 /// `added` is the end of the text, if that has just been appended.

@@ -52,6 +52,14 @@ fn the_same_bytes_again_change_nothing_and_other_bytes_never_overwrite() {
 }
 
 #[test]
+fn what_stands_in_the_place_of_the_folder_is_no_file_in_it() {
+    let mut project = Project::new();
+    project.plant("references", 1, Some(Flaw::Symlink));
+    let refusal = add(&project, FileRole::Reference, "a.png", PICTURE).map(drop);
+    assert!(!refusal.is_err_and(|it| it.code == Code::AlreadyExists));
+}
+
+#[test]
 fn a_link_never_passes_for_the_same_bytes() {
     let mut project = Project::new();
     project.plant(PICTURE, 1, Some(Flaw::Symlink));

@@ -1,68 +1,26 @@
-//! Damaged texts, litter, and what a file's bytes give away.
+//! Litter, what a file's bytes give away, and ids as models spell them.
 
 use std::path::Path;
 
 use hermes_studio_policy::contents::{Content, Embedded, embedded};
-use hermes_studio_policy::{Code, Finding, damage, graph, litter};
+use hermes_studio_policy::{Code, Finding, delivery, graph, litter};
 use serde_json::json;
 
 use crate::project::Project;
-use crate::{codes, refused};
-
-const POST: &str = "deliverables/post.md";
-
-#[test]
-fn each_kind_of_damage_is_told_from_honest_text() {
-    for (expected, texts) in [
-        (
-            &["looks_truncated"][..],
-            "Кадр...[truncated]¦а\n[остальное без изменений]¦а\n[…]¦а\n```\nб",
-        ),
-        (&["escaped_newlines"], "Раз\\nДва¦one\\n\\ntwo\nа\nб\nв"),
-        (
-            &["model_debris"],
-            "а</tool_call>¦а <|im_end|>¦<think>\nа¦{\"text\": \"а\"}¦```\nа\n```¦\"а\nб\"¦\\u041f\\u0440¦а【4:0†source】¦Вот ваш пост:\nа¦а\nХотите, чтобы я сократил?",
-        ),
-        (
-            &["placeholder_left"],
-            "[вставить ссылку]¦TODO: а¦Привет, {{имя}}¦[Your name]¦[а](url)¦<имя>",
-        ),
-        (
-            &[],
-            "Ну...¦[Камера]: наезд [музыка]¦- [ ] а [ссылка](https://a.ru)¦`TODO` и `<think>`¦а\n```\nTODO\n```¦Тег <think> скрыт¦C:\\new\\notes¦Знак \\n рвёт строку¦TODO-лист¦(кадр обрезан)¦{a|b} (fog:1.2)¦[Дата: 1 мая]",
-        ),
-    ] {
-        for text in texts.split('¦') {
-            assert_eq!(codes(&damage::warnings(POST, text, None)), expected, "{text}");
-        }
-    }
-}
-
-#[test]
-fn a_placeholder_is_named_with_its_line_only_in_what_ships() {
-    let text = format!("а\n{}", "{{имя}}\n".repeat(6));
-    let message = Finding::from(damage::warnings(POST, &text, None).remove(0)).message;
-    assert!(message.contains("line 6, `{{имя}}`; and 1 more."), "{message}");
-    assert!(damage::warnings("journal.md", &text, None).is_empty());
-    assert!(damage::warnings("journal.md", "<think>\nа", Some("а")).is_empty());
-    assert_eq!(
-        codes(&damage::warnings("journal.md", "а\n<think>", Some("<think>"))),
-        ["model_debris"]
-    );
-}
+use crate::refused;
 
 #[test]
 fn litter_and_conflict_copies_are_skipped_and_honest_names_are_not() {
     let skips =
         |name, is_folder| litter::is_skipped(&Path::new("deliverables").join(name), is_folder);
     for name in
-        "~$бриф.docx .a.md.swp a.md~ .gitkeep a.png:Zone.Identifier #a.md# a.md.sb-1 a:com.apple.x"
+        "~$бриф.docx .a.md.swp a.md~ .gitkeep a.png:Zone.Identifier #a.md# a.md.sb-1 a:com.apple.x .DS_Store ._a .git"
             .split(' ')
     {
         assert!(skips(name, false) && !litter::is_conflict_copy(name), "{name}");
     }
     for name in
-        "a.sync-conflict-1.md a_LOCAL_12.md a.md.conflict1 a-2026_Conflict.md a-DESKTOP-AB12CD3.md"
+        "a.sync-conflict-1.md a_LOCAL_12.md a.md.conflict1 a-2026_Conflict.md a-DESKTOP-AB12CD3.md a.conflict2.md"
             .split(' ')
     {
         assert!(skips(name, false) && litter::is_conflict_copy(name), "{name}");
@@ -110,4 +68,38 @@ fn a_task_is_found_in_any_letter_case_unless_two_could_be_meant() {
         Code::InvalidArgument,
         "\"ab\"",
     );
+}
+
+#[test]
+fn only_a_conflict_copy_with_work_of_its_own_is_warned_of() {
+    let skipped = ["a.sync-conflict-1.md", "a.sync-conflict-1.md~", ".gitkeep"];
+    let skipped = skipped.map(|name| format!("deliverables/{name}"));
+    let found: Vec<_> = delivery::conflict_copies(&skipped).map(Finding::from).collect();
+    assert!(
+        found.len() == 1 && found[0].message.starts_with("\"deliverables/a.sync-conflict-1.md\"")
+    );
+    assert!(litter::is_skipped("references/.DS_Store".as_ref(), false));
+    assert!(!litter::is_skipped("references/a.sync-conflict-1.md".as_ref(), false));
+}
+
+#[test]
+fn a_text_is_a_page_or_a_drawing_only_if_it_starts_as_one() {
+    for (start, content) in [
+        ("<?xml?><svg><html>", Content::Svg),
+        ("<html><svg>", Content::WebPage),
+        ("<?xml?><Error>", Content::WebPage),
+        ("<b>Туман</b>", Content::Text),
+        ("Туман <svg>", Content::Text),
+    ] {
+        assert_eq!(Content::of_text(start), content, "{start}");
+    }
+    for (content, name, fits) in [
+        (Content::Format("png"), "a.png", true),
+        (Content::Format("mov"), "a.mp4", true),
+        (Content::Format("png"), "a.jpg", false),
+        (Content::Svg, "a.md", true),
+        (Content::Unknown, "a.txt", true),
+    ] {
+        assert_eq!(content.fits(name), fits, "{content:?} as {name}");
+    }
 }

@@ -7,6 +7,7 @@ mod authority;
 mod budget;
 mod compat;
 mod consent;
+mod damage;
 mod dates;
 mod documents;
 mod elsewhere;

@@ -89,7 +89,7 @@ fn a_shortened_verdict_keeps_the_start_of_its_texts() {
         let (text, start) = ("я".repeat(length), "я".repeat(300) + end);
         let reviewer = Reviewer::new(Provenance::User, Some(text.clone())).unwrap();
         let mut verdict = crate::samples::verdict("p:V1", says("keep", "post"), &reviewer);
-        verdict.item.reason = text;
+        (verdict.item.reason, verdict.reviewer) = (text, reviewer);
         verdict.shorten();
         assert_eq!(
             (&verdict.item.reason, verdict.reviewer.source_ref.as_ref()),

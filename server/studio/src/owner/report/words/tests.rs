@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use hermes_studio_policy::authority::Authority;
 use hermes_studio_policy::contents::Embedded;
-use hermes_studio_policy::damage::Damage;
 use hermes_studio_policy::files::Flaw;
+use hermes_studio_policy::findings::Damage;
 use hermes_studio_policy::stage::Stage;
 use hermes_studio_policy::verdicts::Decision;
 use hermes_studio_policy::{Code, package, qa, tasks};
