@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::files::Flaw;
-use crate::{Digest, Keyword, Revision, Section, hash, qa};
+use crate::{Digest, Keyword, Revision, Section, hash, litter, qa};
 
 /// The folder of a project whose files go to the client.
 pub const DELIVERABLES: &str = "deliverables";
@@ -52,6 +52,19 @@ pub fn leaves(path: &str) -> bool {
         Some(section) => section.in_package() && section.is_document(),
         None => path.split('/').next() == Some(DELIVERABLES),
     }
+}
+
+/// Whether the walk of a project leaves out the file or folder at `path`. Outside `deliverables/`
+/// nothing ships, and a name such as `take.bak` may be one that the owner chose, so less is left out.
+pub fn is_skipped(path: &Path, is_folder: bool) -> bool {
+    let name = display_name(path.file_name().unwrap_or_default().as_ref());
+    let ships = path.starts_with(DELIVERABLES);
+    let is_litter = match (is_folder, ships) {
+        (true, _) => litter::is_litter_folder(&name.to_lowercase()),
+        (false, true) => litter::is_litter(&name),
+        (false, false) => litter::is_file_managers(&name.to_lowercase()),
+    };
+    is_litter || ships && litter::is_conflict_copy(&name)
 }
 
 /// One hash for the names and hashes of these files, whatever their order.

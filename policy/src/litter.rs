@@ -1,9 +1,5 @@
 //! What other programs leave in a folder, told by its name. None of it ships or blocks a package.
 
-use std::path::Path;
-
-use crate::inventory::{DELIVERABLES, display_name};
-
 // Every table is in lower case, with `|` between its items.
 const FILE_MANAGERS: &str = ".ds_store|icon\r|thumbs.db|desktop.ini";
 const FOLDERS: &str = ".git|.hg|.svn|.bzr|.jj|.idea|.vscode|.vs|.obsidian|.history|\
@@ -37,19 +33,6 @@ const CONFLICT_PARTS: &str = ".sync-conflict-|conflicted copy|(conflicted|[confl
 
 fn any(table: &str, test: impl FnMut(&str) -> bool) -> bool {
     table.split('|').any(test)
-}
-
-/// Whether the walk of a project leaves out the file or folder at `path`. Outside `deliverables/`
-/// nothing ships, and a name such as `take.bak` may be one that the owner chose, so less is left out.
-pub fn is_skipped(path: &Path, is_folder: bool) -> bool {
-    let name = display_name(path.file_name().unwrap_or_default().as_ref());
-    let ships = path.starts_with(DELIVERABLES);
-    let is_litter = match (is_folder, ships) {
-        (true, _) => is_litter_folder(&name.to_lowercase()),
-        (false, true) => is_litter(&name),
-        (false, false) => is_file_managers(&name.to_lowercase()),
-    };
-    is_litter || ships && is_conflict_copy(&name)
 }
 
 pub(crate) fn is_litter(name: &str) -> bool {
@@ -89,6 +72,6 @@ pub(crate) fn is_file_managers(lower: &str) -> bool {
     lower.starts_with("._") || any(FILE_MANAGERS, |file| lower == file)
 }
 
-fn is_litter_folder(lower: &str) -> bool {
+pub(crate) fn is_litter_folder(lower: &str) -> bool {
     any(FOLDERS, |folder| lower == folder) || any(FOLDER_STARTS, |start| lower.starts_with(start))
 }

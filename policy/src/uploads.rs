@@ -5,7 +5,7 @@ use std::path::{Component, Path, PathBuf};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::files::{self, FileFault};
-use crate::inventory::{DELIVERABLES, REFERENCES, WITHHELD};
+use crate::inventory::{DELIVERABLES, REFERENCES, WITHHELD, is_skipped};
 use crate::{Code, Refusal, Result, limits, litter};
 
 keywords! {
@@ -107,7 +107,7 @@ fn is_ignored(role: FileRole, name: &str) -> bool {
     }
     let folder = if role == FileRole::Deliverable { DELIVERABLES } else { REFERENCES };
     let path = Path::new(folder).join(name);
-    path.ancestors().any(|part| litter::is_skipped(part, part != path))
+    path.ancestors().any(|part| is_skipped(part, part != path))
 }
 
 /// Refuses a file that is empty, or too large for its role.

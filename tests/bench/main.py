@@ -13,9 +13,7 @@ from measure import Tables
 from samples import Prose
 from sizes import sizes
 
-JOBS["sizes"] = sizes
-
-JOBS["knowledge_files"] = knowledge_files
+JOBS.update(sizes=sizes, knowledge_files=knowledge_files)
 
 
 def main() -> None:

@@ -65,6 +65,18 @@ def large_record(_: Bench, studio: Studio, root: Path, scale: int) -> float:
     return studio.timed("read_project", slug="p")
 
 
+def dense_json(opening: str, item: str, closing: str) -> Case:
+    def case(_: Bench, studio: Studio, root: Path, scale: int) -> float:
+        count = (8 * MIB - 100) * scale // 10 // (len(item) + 1)
+        (root / "knowledge/economy").mkdir(parents=True)
+        text = opening + ",".join([item] * count) + closing
+        (root / "knowledge/economy/dense.json").write_text(text)
+        assert studio.ok("search_knowledge", query="prices")["results"]
+        return studio.took
+
+    return case
+
+
 def verdicts(bench: Bench, studio: Studio, _: Path, scale: int) -> float:
     for slug in (f"q{number}" for number in range(12)):
         samples.project(studio, bench.prose, slug, "Text")
@@ -84,6 +96,8 @@ CASES: list[tuple[str, str, Case]] = [
     ("Edits in a CRLF document", "100; 1,000", edits),
     ("Task changes in one call", "500; 5,000", task_changes),
     ("The overview beside a large record", "0.8 MiB; 8 MiB", large_record),
+    ("A search in a record of numbers", "0.8 MiB; 8 MiB", dense_json('{"prices":[', "1", "]}")),
+    ("A search in a record of fields", "0.8 MiB; 8 MiB", dense_json("{", '"a":1', ',"prices":1}')),
     ("A context among long verdicts", "1,200; 12,000", verdicts),
 ]
 

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use hermes_studio_policy::contents::{Content, Embedded, embedded};
-use hermes_studio_policy::{Code, Finding, delivery, graph, litter};
+use hermes_studio_policy::{Code, Finding, delivery, graph, inventory, litter};
 use serde_json::json;
 
 use crate::project::Project;
@@ -12,7 +12,7 @@ use crate::refused;
 #[test]
 fn litter_and_conflict_copies_are_skipped_and_honest_names_are_not() {
     let skips =
-        |name, is_folder| litter::is_skipped(&Path::new("deliverables").join(name), is_folder);
+        |name, is_folder| inventory::is_skipped(&Path::new("deliverables").join(name), is_folder);
     for name in
         "~$бриф.docx .a.md.swp a.md~ .gitkeep a.png:Zone.Identifier #a.md# a.md.sb-1 a:com.apple.x .DS_Store ._a .git"
             .split(' ')
@@ -32,7 +32,7 @@ fn litter_and_conflict_copies_are_skipped_and_honest_names_are_not() {
         assert!(!skips(name, false), "{name}");
     }
     assert!(skips(".git", true) && skips(".Trash-1000", true) && !skips("v1.bak", true));
-    assert!(!litter::is_skipped("references/take.bak".as_ref(), false));
+    assert!(!inventory::is_skipped("references/take.bak".as_ref(), false));
 }
 
 #[test]
@@ -78,8 +78,8 @@ fn only_a_conflict_copy_with_work_of_its_own_is_warned_of() {
     assert!(
         found.len() == 1 && found[0].message.starts_with("\"deliverables/a.sync-conflict-1.md\"")
     );
-    assert!(litter::is_skipped("references/.DS_Store".as_ref(), false));
-    assert!(!litter::is_skipped("references/a.sync-conflict-1.md".as_ref(), false));
+    assert!(inventory::is_skipped("references/.DS_Store".as_ref(), false));
+    assert!(!inventory::is_skipped("references/a.sync-conflict-1.md".as_ref(), false));
 }
 
 #[test]

@@ -1,12 +1,13 @@
 //! The records of JSON and JSON Lines files, as `field: value` lines.
 //!
 //! Values are never converted, so numbers keep their spelling and a repeated field keeps both
-//! values.
+//! values. Fields and items are visited one by one, because a list of them could take many times
+//! the memory of the file.
 
 use std::fmt;
 
 use hermes_studio_policy::limits::KNOWLEDGE_ENTRIES;
-use serde::de::{Deserializer as _, MapAccess, Visitor};
+use serde::de::{Deserializer as _, MapAccess, SeqAccess, Visitor};
 use serde_json::Deserializer;
 use serde_json::value::RawValue;
 
@@ -25,10 +26,11 @@ pub(super) struct Record<'a> {
     pub(super) wrapper: bool,
 }
 
-/// The top-level values of a text.
+/// The top-level values of a text. One past the limit is enough to have the file refused.
 pub(super) fn values(text: &str) -> Result<Vec<&str>, String> {
     let values = Deserializer::from_str(text).into_iter::<&RawValue>();
-    let values: Result<_, _> = values.map(|value| value.map(RawValue::get)).collect();
+    let values = values.map(|value| value.map(RawValue::get)).filter(|v| !matches!(v, Ok("[]")));
+    let values: Result<_, _> = values.take(KNOWLEDGE_ENTRIES + 1).collect();
     values.map_err(|error| {
         // Quoting the text makes a stray comma, a comment or a code fence easy to see.
         let line = text.split('\n').nth(error.line().saturating_sub(1)).unwrap_or_default();
@@ -44,18 +46,27 @@ pub(super) fn records<'a>(values: &[&'a str]) -> Vec<Record<'a>> {
     let &[json] = values else {
         return item_records(values);
     };
-    let fields = fields(json);
-    let lists: Vec<&str> =
-        fields.iter().map(|field| field.1).filter(|value| is_record_list(value)).collect();
-    if !lists.is_empty() {
-        let mut records = item_records(&lists);
-        // The other fields make a record only if they hold text, not just a version number.
-        if fields.iter().any(|(_, value)| value.contains('"') && !is_record_list(value)) {
-            records.push(Record { json, key: String::new(), wrapper: true });
+    let (mut listed, mut keyed) = (Vec::new(), Vec::new());
+    let (mut has_text, mut all_objects) = (false, true);
+    each_field(json, |key, value| {
+        all_objects &= value.starts_with('{');
+        if is_record_list(value) {
+            push_items(&mut listed, value);
+        } else {
+            has_text |= value.contains('"');
         }
-        records
-    } else if !fields.is_empty() && fields.iter().all(|(_, value)| value.starts_with('{')) {
-        fields.into_iter().map(|(key, json)| Record { json, key, wrapper: false }).collect()
+        if all_objects && keyed.len() <= KNOWLEDGE_ENTRIES {
+            keyed.push(Record { json: value, key, wrapper: false });
+        }
+    });
+    if !listed.is_empty() {
+        // The other fields make a record only if they hold text, not just a version number.
+        if has_text {
+            listed.push(Record { json, key: String::new(), wrapper: true });
+        }
+        listed
+    } else if all_objects && !keyed.is_empty() {
+        keyed
     } else {
         item_records(values)
     }
@@ -66,54 +77,64 @@ pub(super) fn line_records(text: &str) -> (Vec<Record<'_>>, Option<String>) {
     if let Ok(values) = values(text) {
         return (item_records(&values), None);
     }
-    let (mut good, mut bad) = (Vec::new(), Vec::new());
+    let (mut good, mut first_bad, mut bad) = (Vec::new(), None, 0);
     for (number, (_, line)) in (1..).zip(lines(text)) {
         // Joined files have a U+FEFF in the middle, and lines cut from a list end in a comma.
         match values(line.trim_start_matches('\u{feff}').trim().trim_end_matches(',')) {
-            Ok(values) => good.extend(values),
-            Err(_) => bad.push(number),
+            Ok(values) => values.into_iter().for_each(|value| push_items(&mut good, value)),
+            Err(_) => (first_bad, bad) = (first_bad.or(Some(number)), bad + 1),
         }
     }
-    let problem = bad.first().map(|line| match bad.len() {
+    let problem = first_bad.map(|line| match bad {
         1 => format!("is not valid JSON on line {line}, which is left out"),
         count => format!(
             "is not valid JSON on {count} lines, which are left out; the first is line {line}"
         ),
     });
-    (item_records(&good), problem)
+    (good, problem)
 }
 
-/// An object's fields, in order. Any other value has none.
-pub(super) fn fields(json: &str) -> Vec<(String, &str)> {
-    struct Fields;
-    impl<'a> Visitor<'a> for Fields {
-        type Value = Vec<(String, &'a str)>;
+/// Visits an object's fields, in order. Any other value has none.
+pub(super) fn each_field<'a>(json: &'a str, visit: impl FnMut(String, &'a str)) {
+    if json.starts_with('{') {
+        visit_children(json, visit);
+    }
+}
+
+/// Visits a list's items, or any other value by itself.
+fn each_item<'a>(json: &'a str, mut visit: impl FnMut(&'a str)) {
+    match json.starts_with('[') {
+        true => visit_children(json, |_, item| visit(item)),
+        false => visit(json),
+    }
+}
+
+/// Visits the fields of an object, or the items of a list with empty keys.
+fn visit_children<'a>(json: &'a str, mut visit: impl FnMut(String, &'a str)) {
+    struct Children<'v, 'a>(&'v mut dyn FnMut(String, &'a str));
+    impl<'a> Visitor<'a> for Children<'_, 'a> {
+        type Value = ();
 
         fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-            f.write_str("an object")
+            f.write_str("an object or a list")
         }
 
-        fn visit_map<M: MapAccess<'a>>(self, mut map: M) -> Result<Self::Value, M::Error> {
-            let mut fields = Vec::new();
+        fn visit_map<M: MapAccess<'a>>(self, mut map: M) -> Result<(), M::Error> {
             while let Some((key, value)) = map.next_entry::<&RawValue, &RawValue>()? {
-                fields.push((scalar(key.get()), value.get()));
+                self.0(scalar(key.get()), value.get());
             }
-            Ok(fields)
+            Ok(())
+        }
+
+        fn visit_seq<S: SeqAccess<'a>>(self, mut list: S) -> Result<(), S::Error> {
+            while let Some(item) = list.next_element::<&RawValue>()? {
+                self.0(String::new(), item.get());
+            }
+            Ok(())
         }
     }
-    if !json.starts_with('{') {
-        return Vec::new();
-    }
-    Deserializer::from_str(json).deserialize_map(Fields).unwrap_or_default()
-}
-
-/// A list's items, or any other value by itself.
-fn items(json: &str) -> Vec<&str> {
-    if !json.starts_with('[') {
-        return vec![json];
-    }
-    let items: Vec<&RawValue> = serde_json::from_str(json).unwrap_or_default();
-    items.into_iter().map(RawValue::get).collect()
+    // `values` has already checked the syntax.
+    let _ = Deserializer::from_str(json).deserialize_any(Children(&mut visit));
 }
 
 /// A string's text, nothing for `null`, and any other value as it is written.
@@ -135,18 +156,23 @@ pub(super) fn render(json: &str) -> String {
 
 pub(super) fn render_wrapper(json: &str) -> String {
     let mut text = String::new();
-    for (key, value) in fields(json).iter().filter(|(_, value)| !is_record_list(value)) {
-        write(&mut text, key, value, 0);
-    }
+    each_field(json, |key, value| {
+        if !is_record_list(value) {
+            write(&mut text, &key, value, 0);
+        }
+    });
     text
 }
 
 fn write(text: &mut String, key: &str, json: &str, depth: usize) {
-    let nested = |json: &str| json.starts_with(['{', '[']);
-    let (indent, items) = ("  ".repeat(depth), items(json));
-    if depth == MAX_DEPTH || !items.iter().copied().any(nested) {
-        let values: Vec<String> = items.into_iter().map(scalar).collect();
-        let value = values.join(", ");
+    let (indent, mut is_nested) = ("  ".repeat(depth), false);
+    each_item(json, |item| is_nested |= item.starts_with(['{', '[']));
+    if depth == MAX_DEPTH || !is_nested {
+        let (mut value, mut separator) = (String::new(), "");
+        each_item(json, |item| {
+            value.extend([separator, &scalar(item)]);
+            separator = ", ";
+        });
         if !value.trim().is_empty() {
             let colon = if key.is_empty() { "" } else { ": " };
             text.extend([&indent, key, colon, value.trim(), "\n"]);
@@ -157,31 +183,42 @@ fn write(text: &mut String, key: &str, json: &str, depth: usize) {
         text.extend([&indent, key, ":\n"]);
     }
     let inner = depth + usize::from(!key.is_empty());
-    for item in items {
+    each_item(json, |item| {
         if !item.starts_with('{') {
             write(text, "", item, depth + 1);
         }
-        for (key, value) in fields(item) {
-            // An empty key would add no level, and so could nest past `MAX_DEPTH`.
+        // An empty key would add no level, and so could nest past `MAX_DEPTH`.
+        each_field(item, |key, value| {
             write(text, if key.is_empty() { "\"\"" } else { &key }, value, inner);
-        }
-    }
+        });
+    });
 }
 
 /// The value of the record's title field, if it has one that is neither empty nor nested.
 pub(super) fn title(json: &str) -> Option<String> {
-    let fields = fields(json);
-    let plain = fields
-        .iter()
-        .filter(|(_, value)| !value.starts_with(['{', '[']) && !matches!(*value, "null" | "\"\""));
-    titles::best_field(plain.map(|(key, value)| (key.as_str(), *value))).map(scalar)
+    let mut best: Option<(usize, &str)> = None;
+    each_field(json, |key, value| {
+        let is_plain = !value.starts_with(['{', '[']) && !matches!(value, "null" | "\"\"");
+        let ranked = titles::rank(&key).filter(|_| is_plain).map(|rank| (rank, value));
+        best = best.into_iter().chain(ranked).min_by_key(|(rank, _)| *rank);
+    });
+    best.map(|(_, value)| scalar(value))
 }
 
 /// Makes a record of each item of a list, and of each value that is not a list.
 fn item_records<'a>(values: &[&'a str]) -> Vec<Record<'a>> {
-    // One past the limit is enough to have the file refused.
-    let items = values.iter().flat_map(|value| items(value)).take(KNOWLEDGE_ENTRIES + 1);
-    items.map(|json| Record { json, key: String::new(), wrapper: false }).collect()
+    let mut records = Vec::new();
+    values.iter().for_each(|value| push_items(&mut records, value));
+    records
+}
+
+fn push_items<'a>(records: &mut Vec<Record<'a>>, value: &'a str) {
+    each_item(value, |json| {
+        // One past the limit is enough to have the file refused.
+        if records.len() <= KNOWLEDGE_ENTRIES {
+            records.push(Record { json, key: String::new(), wrapper: false });
+        }
+    });
 }
 
 fn is_record_list(json: &str) -> bool {

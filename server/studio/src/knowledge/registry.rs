@@ -81,7 +81,7 @@ impl Registry {
 fn tool(record: &json::Record) -> (Tool, Vec<String>) {
     let mut tool = Tool { name: to_nfc(&record.key), ..Tool::default() };
     let (mut faults, mut answers) = (Vec::new(), Vec::new());
-    for (key, value) in json::fields(record.json) {
+    json::each_field(record.json, |key, value| {
         let text = to_nfc(json::render(value).trim());
         match fold(key.trim()).as_str() {
             _ if text.is_empty() => {}
@@ -91,7 +91,7 @@ fn tool(record: &json::Record) -> (Tool, Vec<String>) {
             "notes" | "note" => tool.notes = text,
             _ => {}
         }
-    }
+    });
     if tool.name.is_empty() {
         return (tool, vec!["with no `name`; it is left out".into()]);
     }

@@ -25,11 +25,14 @@ const TITLE_FIELDS: [&str; 11] = [
 
 /// Of the `(name, value)` pairs, returns the value whose name is most likely that of a title.
 pub(super) fn best_field<'a, T>(fields: impl Iterator<Item = (&'a str, T)>) -> Option<T> {
-    let ranked = fields.filter_map(|(name, value)| {
-        let name = fold(name.trim());
-        Some((TITLE_FIELDS.iter().position(|field| *field == name)?, value))
-    });
+    let ranked = fields.filter_map(|(name, value)| Some((rank(name)?, value)));
     ranked.min_by_key(|(rank, _)| *rank).map(|(_, value)| value)
+}
+
+/// Whether a field of this name can hold a title. The lower its rank, the likelier it does.
+pub(super) fn rank(name: &str) -> Option<usize> {
+    let name = fold(name.trim());
+    TITLE_FIELDS.iter().position(|field| *field == name)
 }
 
 /// The first heading, if it is of the top level or nothing comes before it.

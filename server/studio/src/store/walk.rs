@@ -5,8 +5,8 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use hermes_studio_policy::files::Flaw;
-use hermes_studio_policy::inventory::{DELIVERABLES, display_name};
-use hermes_studio_policy::{Keyword, Refusal, Result, Role, Section, Slug, limits, litter};
+use hermes_studio_policy::inventory::{DELIVERABLES, display_name, is_skipped};
+use hermes_studio_policy::{Keyword, Refusal, Result, Role, Section, Slug, limits};
 use hermes_studio_sandbox::{Entry, Error, Hazard, Kind, Meta};
 
 use super::content::display_path;
@@ -101,15 +101,13 @@ impl Walker<'_> {
                 match path.file_name().and_then(OsStr::to_str) {
                     Some(STAGED_COPY) => {}
                     _ if self.removed == Some(&path) => {}
-                    _ if litter::is_skipped(&path, false) => {
-                        listing.skipped.push(display_name(&path))
-                    }
+                    _ if is_skipped(&path, false) => listing.skipped.push(display_name(&path)),
                     _ => listing.files.push(Found { path, meta, flaw: None }),
                 }
                 return Ok(());
             }
         }
-        if litter::is_skipped(&path, true) {
+        if is_skipped(&path, true) {
             listing.skipped.push(display_name(&path));
             return Ok(());
         }
