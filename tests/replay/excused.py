@@ -12,7 +12,6 @@ EXCUSED = [
     (r"capabilities", r"^\.never\[(changes|takes) ", "The library and inboxes narrow these."),
     (r"hermes-studio policy", r"\.areas\[\.hermes\]\.\w+\[write\]$", "History is append-only."),
     (r'read_project .*"tasks", "view": "history"', r"^\.(ok|error)$", "Records have a history."),
-    (r".*status", r"\.problems\[.*\]\.code$", "A format that is not read is `unsupported`."),
 ]
 # Advice inside a blocker's message that now has other words. Each has the old text and the new.
 REWORDED = [
@@ -40,6 +39,12 @@ GAINED = [
         r'"code": "owner_objection".*\bp:V4\b',
         "The owner has rejected the post. The release was wrong to let it be packaged.",
     ),
+    (
+        r"(pages of )?project_delivery |hermes-studio status p --json",
+        r"^\.(result|stdout)\.warnings$",
+        r'"code": "format_mismatch".*\.(png|mp4|MOV|mov)\W+ (holds text|is empty)',
+        "The scenes' pictures and videos hold a word or nothing, which the release did not notice.",
+    ),
 ]
 
 
@@ -56,4 +61,5 @@ def reworded(reply: Json) -> Json:
     text = json.dumps(reply)
     for old, new in REWORDED:
         text = text.replace(json.dumps(old)[1:-1], json.dumps(new)[1:-1])
-    return json.loads(text)
+    # A file of a format that is not read is not damaged, and now has a code of its own.
+    return json.loads(re.sub(r'"corrupt"(?=[^{}]*is not a \.md, )', '"unsupported"', text))
