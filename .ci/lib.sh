@@ -64,6 +64,23 @@ cargo_tool() {
   PATH=$dir/bin:$PATH
 }
 
+# cross_rust: makes $TOOLS/cross, a Rust with the standard libraries of $CROSS_TARGETS.
+CROSS_TARGETS=(aarch64-apple-darwin aarch64-unknown-linux-gnu)
+cross_rust() {
+  local version=1.94.0 packages=("${CROSS_TARGETS[@]/#/rust-std-}")
+  conda_env cross "rust=$version" "${packages[@]/%/=$version}"
+}
+
+# require_static_pie FILE: fails unless the program needs no library and can load at any address.
+require_static_pie() {
+  local headers
+  headers=$(readelf --file-header --program-headers --dynamic "$1")
+  if grep -E 'INTERP|NEEDED' <<<"$headers" || ! grep -Eq 'Type: +DYN' <<<"$headers"; then
+    echo "$1 is not static and position-independent." >&2
+    return 1
+  fi
+}
+
 # The commit of the last release. Programs written against it must keep working.
 RELEASE=15aaea8
 

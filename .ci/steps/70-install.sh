@@ -1,6 +1,7 @@
 # Every way of installing gives a binary that runs the demo, far from the checkout.
 # They are debug builds that share their dependencies: the profile is not the point.
 source .ci/lib.sh
+cargo_tool cargo-auditable 0.7.7
 
 work=$(cd "$(mktemp -d)" && pwd -P)
 trap 'rm -rf "$work"' EXIT
@@ -45,10 +46,26 @@ cd crates/hermes-studio-[0-9]*
 cargo build --quiet "${patches[@]}"
 demo crates "$CARGO_TARGET_DIR/debug/hermes-studio"
 
-# Linked as the release workflow links it.
-cargo rustc --quiet "${patches[@]}" --bin hermes-studio -- -C target-feature=+crt-static
-if readelf --program-headers --dynamic "$CARGO_TARGET_DIR/debug/hermes-studio" | grep -E 'INTERP|NEEDED'; then
-  echo "The binary is not static." >&2
-  exit 1
-fi
+# Built as the release workflow builds it.
+cargo auditable rustc --quiet "${patches[@]}" --bin hermes-studio -- -C target-feature=+crt-static
+require_static_pie "$CARGO_TARGET_DIR/debug/hermes-studio"
+objcopy --dump-section .dep-v0="$work/dependencies" "$CARGO_TARGET_DIR/debug/hermes-studio" /dev/null
+python3 -c 'import sys, zlib; assert b"landlock" in zlib.decompress(sys.stdin.buffer.read())' <"$work/dependencies"
 demo static "$CARGO_TARGET_DIR/debug/hermes-studio"
+
+# The README's container: nothing but the binary, /proc and the studio, as user 10000.
+if [ "$(id -u)" != 0 ] || ! unshare --mount true; then
+  echo "SKIPPED: only root can make the bare root folder."
+  exit 0
+fi
+install -D "$CARGO_TARGET_DIR/debug/hermes-studio" "$work/bare/usr/local/bin/hermes-studio"
+install -d -o 10000 -g 10000 "$work/bare/opt/data"
+mkdir "$work/bare/proc"
+bare() {
+  unshare --mount sh -ec 'mount --rbind /proc "$1/proc"; exec chroot --userspec=10000:10000 "$@"' \
+    sh "$work/bare" /usr/local/bin/hermes-studio "$@"
+}
+bare init /opt/data/studio >/dev/null
+bare profile /opt/data/studio-profile --root /opt/data/studio --hermes-home /opt/data >/dev/null
+bare demo /opt/data/demo >"$work/bare.log"
+grep 'sandbox: strict' "$work/bare.log"

@@ -8,6 +8,9 @@ on:
 permissions:
   contents: read
 
+env:
+  RUSTUP_TOOLCHAIN: 1.95.0
+
 jobs:
   build:
     strategy:
@@ -21,15 +24,21 @@ jobs:
     runs-on: ${{ matrix.os }}
     timeout-minutes: 45
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@de0fac2e4500dabe0009e67214ff5f5447ce83dd # v6.0.2
         with:
           persist-credentials: false
-      - run: rustup update stable && rustup default stable
-      - name: Build, statically on Linux
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
+      - run: cargo install --locked cargo-auditable@0.7.7
+      - name: Build with the list of dependencies inside; on Linux, static and position-independent
         run: |
-          flags=()
-          if [ "$RUNNER_OS" = Linux ]; then flags=(-C target-feature=+crt-static); fi
-          cargo rustc --release --locked --bin hermes-studio -- "${flags[@]}"
+          source .ci/lib.sh
+          build=(cargo auditable rustc --release --locked --bin hermes-studio)
+          if [ "$RUNNER_OS" = Linux ]; then
+            "${build[@]}" -- -C target-feature=+crt-static -C "linker=$PWD/.ci/static-pie-linker"
+            require_static_pie target/release/hermes-studio
+          else
+            "${build[@]}"
+          fi
       - name: The tag names this version
         if: github.ref_type == 'tag'
         run: test "$(target/release/hermes-studio --version)" = "hermes-studio ${GITHUB_REF_NAME#v}"
@@ -43,7 +52,7 @@ jobs:
           cd "$RUNNER_TEMP"
           tar -xzf "$GITHUB_WORKSPACE/$NAME.tar.gz"
           "$NAME/hermes-studio" demo
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@b7c566a772e6b6bfb58ed0dc250532a479d7789f # v6.0.0
         with:
           name: ${{ matrix.name }}
           path: hermes-studio-*.tar.gz
@@ -55,11 +64,20 @@ jobs:
     runs-on: ubuntu-24.04
     timeout-minutes: 10
     permissions:
+      attestations: write
       contents: write
+      id-token: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@37930b1c2abaa49bbe596cd826c3c89aef350131 # v7.0.0
         with:
           merge-multiple: true
+      - name: Unpack the binaries, so that they are attested too
+        run: for archive in ./*.tar.gz; do tar -xzf "$archive"; done
+      - uses: actions/attest-build-provenance@977bb373ede98d70efdf65b84cb5f73e068dcc2a # v3.0.0
+        with:
+          subject-path: |
+            *.tar.gz
+            hermes-studio-*/hermes-studio
       - name: Draft a release with the archives and their checksums
         env:
           GH_TOKEN: ${{ github.token }}

@@ -84,6 +84,15 @@ pub fn rules(purpose: Purpose, layers: Layers) -> Vec<(&'static str, &'static [R
 /// The first Landlock ABI that can deny truncation, without which no folder is truly read-only.
 pub const STRICT_LANDLOCK_ABI: u32 = 3;
 
+/// Whether an owner's command refuses a kernel with a gap, unless it is told otherwise.
+///
+/// One that only reads serves no client and is not given the calls that change files, so it runs
+/// under whatever the kernel has. The server always refuses.
+#[doc(hidden)]
+pub fn command_needs_strict(access: Access) -> bool {
+    access == Access::ReadWrite
+}
+
 /// The layers that a system offers.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Layers {

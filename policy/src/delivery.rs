@@ -66,7 +66,27 @@ pub fn structure(project: &impl Facts) -> Result<Structure> {
     let for_video = project.manifest()?.target_kind == Some(TargetKind::Video);
     let mut found = check_files(&files.collect::<Vec<_>>(), &brief, &readme, for_video);
     found.blockers.splice(0..0, unreadable);
+    found.blockers.extend(misspelt_sections(project)?);
     Ok(found)
+}
+
+/// Where a volume ignores letter case, `Post.md` is read and saved as the post, but would be judged
+/// as some other file. That shows as a section that can be read although no file has its name.
+fn misspelt_sections(project: &impl Facts) -> Result<Vec<Blocker>> {
+    let inventory = project.inventory()?;
+    let misspelt = inventory.deliverables().filter_map(|file| {
+        let section = *Section::ALL.iter().find(|section| is_like(&file.path, **section))?;
+        let is_alias =
+            inventory.get(section.path()).is_none() && !matches!(project.text(section), Ok(None));
+        let fault = FileFault::Collision { other: section.path().into() };
+        is_alias.then(|| Blocker::BadFile { path: file.path.clone(), bytes: file.bytes, fault })
+    });
+    Ok(misspelt.collect())
+}
+
+/// Whether `path` is the section's file on a volume that ignores letter case, as the client's may.
+fn is_like(path: &str, section: Section) -> bool {
+    files::collision_key(path) == section.path().to_lowercase()
 }
 
 /// The structural check, with warnings of spending over the cap, conflict copies and
@@ -127,7 +147,7 @@ pub(crate) fn check_files(
     if brief.trim().is_empty() {
         blockers.push(Blocker::BriefMissing);
     }
-    if !files.iter().any(|file| file.has_content && file.path != Section::DeliveryReadme.path()) {
+    if !files.iter().any(|file| file.has_content && !is_like(file.path, Section::DeliveryReadme)) {
         blockers.push(Blocker::NoDeliverables);
     }
     if files.len() > limits::DELIVERY_FILES {
@@ -138,7 +158,7 @@ pub(crate) fn check_files(
         blockers.push(Blocker::TotalTooLarge { bytes });
     }
     let video_generated = files.iter().any(|file| file.has_content && files::is_video(file.path));
-    let for_video = for_video || files.iter().any(|file| file.path == Section::VideoPrompts.path());
+    let for_video = for_video || files.iter().any(|file| is_like(file.path, Section::VideoPrompts));
     let mut declared = Vec::<VideoNotice>::new();
     for (document, text) in [(Section::Brief, brief), (Section::DeliveryReadme, readme)] {
         let notices: Vec<_> = VideoNotice::ALL.iter().filter(|notice| notice.is_in(text)).collect();

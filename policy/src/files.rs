@@ -10,6 +10,9 @@ pub(crate) const NON_VIDEO_FORMATS: [&str; 26] = [
 ];
 pub(crate) const VIDEO_FORMATS: [&str; 5] = ["mp4", "mov", "m4v", "webm", "mkv"];
 
+/// What follows `COM` or `LPT` in the name of a device on Windows.
+const PORTS: &str = "123456789¹²³";
+
 keywords! {
     /// Why a file's bytes are not read. Its size and time then stand in for them in the revision.
     Flaw {
@@ -86,15 +89,9 @@ fn unpacks_everywhere(name: &str) -> bool {
             || matches!(c, '\u{fffd}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
     };
     let stem = name.split('.').next().unwrap_or_default().trim_end().to_ascii_lowercase();
-    let is_device = matches!(
-        stem.as_bytes(),
-        b"con"
-            | b"prn"
-            | b"aux"
-            | b"nul"
-            | [b'c', b'o', b'm', b'1'..=b'9']
-            | [b'l', b'p', b't', b'1'..=b'9']
-    );
+    let port = stem.strip_prefix("com").or_else(|| stem.strip_prefix("lpt"));
+    let is_device = matches!(&*stem, "con" | "prn" | "aux" | "nul" | "conin$" | "conout$")
+        || port.and_then(|number| number.parse().ok()).is_some_and(|c: char| PORTS.contains(c));
     (1..=255).contains(&name.len())
         && !name.ends_with(['.', ' '])
         && !name.contains(is_forbidden)

@@ -27,6 +27,12 @@ pub fn is_home(folder: &Path, exists: impl Fn(&Path) -> bool) -> bool {
         || MARKS.iter().filter(|mark| exists(&folder.join(mark))).count() >= 2
 }
 
+/// The first sign that a studio's own `.hermes/` is a Hermes home too. One is enough here, because
+/// a studio never has such a name.
+pub fn mark_in_store(exists: impl Fn(&str) -> bool) -> Option<&'static str> {
+    MARKS.into_iter().chain([PROFILES]).find(|mark| exists(mark))
+}
+
 /// The home that `folder` would be a profile of.
 pub fn main_home_of(folder: &Path) -> Option<&Path> {
     folder.parent().filter(|parent| parent.ends_with(PROFILES))?.parent()

@@ -61,6 +61,8 @@ pub mod inventory;
 #[doc(hidden)]
 pub mod litter;
 #[doc(hidden)]
+pub mod location;
+#[doc(hidden)]
 pub mod memory;
 #[doc(hidden)]
 pub mod notice;

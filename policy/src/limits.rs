@@ -8,6 +8,12 @@ pub const REQUEST_BYTES: usize = 2 << 20;
 pub const REQUEST_VALUES: usize = 50_000;
 /// Nesting in one request.
 pub const REQUEST_DEPTH: usize = 64;
+/// Messages in one batch.
+#[doc(hidden)]
+pub const BATCH_REQUESTS: usize = 100;
+/// Bytes in the replies to one batch, which are all held until the last is ready.
+#[doc(hidden)]
+pub const BATCH_REPLY_BYTES: usize = 8_000_000;
 /// Characters in one reply, once it has been JSON-escaped again.
 pub const REPLY_CHARS: usize = 30_000;
 /// Seconds that a call waits for its project's lock.
@@ -104,6 +110,8 @@ pub const LISTED: &[(&str, u64)] = &[
     ("request_bytes", REQUEST_BYTES as u64),
     ("request_values", REQUEST_VALUES as u64),
     ("request_depth", REQUEST_DEPTH as u64),
+    ("batch_requests", BATCH_REQUESTS as u64),
+    ("batch_reply_bytes", BATCH_REPLY_BYTES as u64),
     ("reply_chars", REPLY_CHARS as u64),
     ("lock_seconds", LOCK_SECONDS),
     ("document_bytes", DOCUMENT_BYTES as u64),

@@ -117,11 +117,18 @@ pub const ALLOWED: &[Allowed] = &[
 pub const REFUSED: &[(&str, &str)] = &[
     ("clone3", "glibc then uses clone, whose flags a filter can read"),
     ("fcntl", "Debug builds check a descriptor before closing it"),
+    ("getpid", "abort tries to signal its own process. Refused, it ends the process with a fault"),
     ("gettid", "The standard library's reports name the thread"),
     ("madvise", "Allocators hint at huge pages and at memory that they no longer need"),
+    ("membarrier", "Dynamically linked musl registers for it when it starts a thread"),
     ("openat", "glibc reads tuning hints under /proc and /sys"),
+    ("rt_sigaction", "abort resets the handler of its signal"),
+    ("rt_sigprocmask", "abort unblocks its signal"),
     ("set_robust_list", "glibc offers it for each thread; no robust mutex is used"),
     ("sigaltstack", "The standard library takes down its signal stack at exit"),
+    ("tgkill", "glibc's abort sends its signal with it"),
+    ("tkill", "musl's abort does the same"),
+    ("writev", "glibc reports a damaged heap with it, before it aborts"),
 ];
 
 const NOT_EXECUTABLE: Test = test("no PROT_EXEC", 2, 0x4, 0);

@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use hermes_studio_policy::hermes;
-use hermes_studio_policy::inboxes::{Location, Protected, check};
+use hermes_studio_policy::inboxes::check;
+use hermes_studio_policy::location::{Location, Protected};
 
 fn at(inodes: &[u64], missing: &[&str]) -> Location {
     Location {

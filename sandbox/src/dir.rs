@@ -40,6 +40,15 @@ impl Dir {
         self.folder(Beneath::itself())
     }
 
+    /// Opens this folder again, with a handle that can only look up names. It cannot list, sync or
+    /// lock the folder, even for code that takes its descriptor.
+    #[doc(hidden)]
+    pub fn for_lookup(&self) -> Result<Self, Error> {
+        let flags = platform::PASS_THROUGH | OFlags::DIRECTORY;
+        let fd = self.base.open(Beneath::itself(), flags, Mode::empty())?;
+        Ok(Self::new(Base { fd, ..self.base }, self.can_watch))
+    }
+
     /// Describes what `rel` names. A link, special file or mount is
     /// reported by its [`Kind`] if it is the last component, and is an error before that.
     pub fn stat(&self, rel: impl AsRef<Path>) -> Result<Meta, Error> {

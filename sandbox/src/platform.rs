@@ -11,6 +11,18 @@ use crate::{Entry, Error, Kind, Meta, error::call};
 
 pub(crate) use os::{PASS_THROUGH, list, stat_entry, sync};
 
+/// Looks up one name. On macOS a name that a rename is replacing can seem missing for a moment, so
+/// there a miss is believed only the third time.
+pub(crate) fn look_up<T>(mut syscall: impl FnMut() -> Result<T, Errno>) -> Result<T, Error> {
+    let mut outcome = call(&mut syscall);
+    for _ in 0..2 {
+        if cfg!(target_os = "macos") && matches!(outcome, Err(Error::NotFound)) {
+            outcome = call(&mut syscall);
+        }
+    }
+    outcome
+}
+
 #[cfg(target_os = "linux")]
 mod os {
     use std::mem::MaybeUninit;
@@ -54,10 +66,11 @@ mod os {
 
     use super::*;
 
-    pub(crate) const PASS_THROUGH: OFlags = OFlags::RDONLY;
+    /// `O_SEARCH` opens a folder that may be searched but not listed.
+    pub(crate) const PASS_THROUGH: OFlags = OFlags::from_bits_retain(libc::O_SEARCH as u32);
 
     pub(crate) fn stat_entry(dir: &OwnedFd, name: &[u8]) -> Result<Meta, Error> {
-        call(|| rustix::fs::statat(dir, name, AtFlags::SYMLINK_NOFOLLOW))
+        look_up(|| rustix::fs::statat(dir, name, AtFlags::SYMLINK_NOFOLLOW))
             .map(|stat| Meta::from_stat(&stat))
     }
 

@@ -1,12 +1,14 @@
 //! Pinning a root: the one place where a path is accepted.
 
+use std::ffi::OsStr;
 use std::os::fd::OwnedFd;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Component, Path, PathBuf};
 
 use rustix::fs::{CWD, Mode, OFlags};
 
-use crate::{Dir, Error, Kind, Meta, Resolver, compat, error::call, platform, resolve::Base};
+use crate::resolve::{Base, Beneath};
+use crate::{Dir, Error, Kind, Meta, Resolver, compat, error::call, platform};
 
 impl Dir {
     /// Opens the folder at `path`, one component at a time.
@@ -22,11 +24,25 @@ impl Dir {
         Self::pin_as(path, resolver, OFlags::RDONLY)
     }
 
-    /// Like [`pin`](Self::pin), but on Linux the handle can only look up names. It cannot list,
-    /// sync or lock the folder, even for code that takes its descriptor.
+    /// Like [`pin`](Self::pin), but gives the handle that [`for_lookup`](Self::for_lookup) does.
     #[doc(hidden)]
     pub fn pin_for_lookup(path: &Path, resolver: Resolver) -> Result<Self, Error> {
         Self::pin_as(path, resolver, platform::PASS_THROUGH).map(|(dir, _)| dir)
+    }
+
+    /// Pins the folder `name` in this one as a root of its own, even if it is a mount. It follows
+    /// no link. Like all pinning it uses `openat`, so it belongs before confinement.
+    #[doc(hidden)]
+    pub fn pin_mount(&self, name: impl AsRef<OsStr>) -> Result<Self, Error> {
+        let name = Beneath::name(name.as_ref())?.bytes();
+        let flags = OFlags::RDONLY | OFlags::DIRECTORY | OFlags::NOFOLLOW | OFlags::CLOEXEC;
+        let fd = call(|| rustix::fs::openat(&self.base.fd, name, flags, Mode::empty()))?;
+        Self::root(fd, self.base.resolver)
+    }
+
+    fn root(fd: OwnedFd, resolver: Resolver) -> Result<Self, Error> {
+        let (dev, can_watch) = (Meta::of(&fd)?.dev, compat::can_watch(&fd));
+        Ok(Self::new(Base { fd, resolver, dev }, can_watch))
     }
 
     fn pin_as(path: &Path, resolver: Resolver, access: OFlags) -> Result<(Self, PathBuf), Error> {
@@ -53,9 +69,7 @@ impl Dir {
             };
         }
         let fd = call(|| rustix::fs::openat(&fd, ".", flags | access, Mode::empty()))?;
-        let dev = Meta::of(&fd)?.dev;
-        let can_watch = compat::can_watch(&fd);
-        Ok((Self::new(Base { fd, resolver, dev }, can_watch), walked))
+        Ok((Self::root(fd, resolver)?, walked))
     }
 }
 

@@ -41,6 +41,21 @@ fn listed_descriptors() -> io::Result<Vec<RawFd>> {
     Ok(open)
 }
 
+/// Lets a segmentation fault or a bus error end the process as what it is.
+///
+/// The standard library's handler makes system calls that a filter need not allow, and the fault
+/// would then be reported as `SIGSYS`. The price is its message about a stack overflow.
+#[doc(hidden)]
+pub fn remove_fault_handlers() -> io::Result<()> {
+    use nix::sys::signal::{SigHandler, Signal, signal};
+
+    for fault in [Signal::SIGSEGV, Signal::SIGBUS] {
+        // SAFETY: the default action runs no code of this process, and the old handler is not used.
+        unsafe { signal(fault, SigHandler::SigDfl) }?;
+    }
+    Ok(())
+}
+
 #[cfg(target_os = "linux")]
 pub(crate) fn landlock_abi() -> io::Result<u32> {
     const VERSION: libc::c_ulong = 1;

@@ -173,7 +173,8 @@ impl Client {
             Err(RecvTimeoutError::Timeout) => panic!("the server neither answered nor ended"),
         };
         let message: Value = serde_json::from_slice(&line).unwrap_or_default();
-        assert_eq!(message["jsonrpc"], "2.0", "on stdout: {}", line.escape_ascii());
+        let first = message.get(0).unwrap_or(&message);
+        assert_eq!(first["jsonrpc"], "2.0", "on stdout: {}", line.escape_ascii());
         Some(message)
     }
 

@@ -80,6 +80,36 @@ fn a_layer_that_is_offered_and_then_fails_stops_even_best_effort() {
     }
 }
 
+#[test]
+fn the_demo_and_the_reading_commands_work_on_linux_6_1_and_say_what_is_missing() {
+    let (studio, demo) = (TempStudio::new(), TempStudio::new());
+    let best_effort = command(&["--sandbox", "best-effort"], studio.root());
+    let package = whole_cycle(&mut Client::launch(best_effort), "p");
+    let (page, old) = (studio.path("../page.html"), [Lack::LandlockPast(2)]);
+    for (args, root) in [
+        (&["demo"][..], &demo),
+        (&["status"], &studio),
+        (&["history", "p", "brief"], &studio),
+        (&["log"], &studio),
+        (&["restore", "p", "--dry-run"], &studio),
+        (&["report", "--out", page.to_str().unwrap()], &studio),
+        (&["verify", package.to_str().unwrap()], &studio),
+    ] {
+        let output = on_kernel(&old, || command(args, root.root()).output().unwrap());
+        let said = String::from_utf8_lossy(&output.stderr);
+        assert!(output.status.success() && said.contains("Landlock has ABI 2"), "{output:?}");
+        assert_eq!(said.lines().count(), 1, "{said}");
+    }
+    for args in [
+        &["--read-only"][..],
+        &["call", "studio_status"],
+        &["budget", "set-cap", "p", "1"],
+        &["status", "--sandbox", "strict"],
+    ] {
+        assert!(on_kernel(&old, || refusal(command(args, studio.root()))).contains("best-effort"));
+    }
+}
+
 /// `strict` refuses with each cause, and `best-effort` runs the whole cycle with these layers.
 fn degraded(lacks: &[Lack], causes: &[&str], layers: &[&str]) -> Value {
     let studio = TempStudio::new();

@@ -10,12 +10,18 @@ mod audit_file;
 mod citations;
 mod doctor;
 mod documents;
+#[cfg(target_os = "linux")]
+mod file_systems;
 mod hermes_config;
 mod inboxes;
 #[cfg(target_os = "linux")]
 mod installed;
 #[cfg(target_os = "linux")]
 mod kernels;
+#[cfg(target_os = "linux")]
+mod mounts;
+#[cfg(target_os = "linux")]
+mod other_user;
 #[cfg(target_os = "linux")]
 mod owner;
 #[cfg(target_os = "linux")]

@@ -47,7 +47,9 @@ fn no_command_that_reads_a_studio_or_a_zip_runs_unconfined() {
     ] {
         let refusing = Lack::Call(libc::SYS_landlock_restrict_self, libc::EPERM);
         for (lack, said) in [(refusing, "enforce Landlock"), (NO_LANDLOCK, "best-effort")] {
-            let refused = on_kernel(&[lack], || refusal(command(args, studio.root())));
+            let mut strict = command(args, studio.root());
+            strict.args(["--sandbox", "strict"]);
+            let refused = on_kernel(&[lack], || refusal(strict));
             assert!(refused.contains(said), "{args:?}: {refused}");
         }
         let mut lenient = command(args, studio.root());

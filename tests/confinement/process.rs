@@ -3,14 +3,23 @@
 use std::{
     fs,
     io::Read,
-    os::unix::{fs::chown, process::CommandExt},
+    os::unix::{
+        fs::chown,
+        process::{CommandExt, ExitStatusExt},
+    },
     process::Command,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering::SeqCst},
+    },
 };
+
+use rustix::process::{Pid, Signal, kill_process};
 
 use crate::{
     binary, command,
     common::{Client, TempStudio, cycle::whole_cycle},
-    refusal,
+    supervisor::{Answer, supervise},
 };
 
 const NOBODY: u32 = 65534;
@@ -42,11 +51,6 @@ fn a_plain_user_runs_the_whole_cycle() {
     let mut client = Client::launch(server);
     whole_cycle(&mut client, "lighthouse");
     assert_sealed(&client);
-
-    if nix::unistd::geteuid().is_root() {
-        let said = refusal(command(&[], studio.root()));
-        assert!(said.contains("Run as the user who owns the studio"), "{said}");
-    }
 }
 
 /// The shell gives the server a pipe as descriptor 7. Reading it ends only once that is closed.
@@ -109,4 +113,56 @@ fn the_server_has_the_policys_resource_limits() {
         let hard = values.split_whitespace().nth(1).unwrap();
         assert!(hard.parse().is_ok_and(|hard: u64| hard <= limit), "{name}: {hard}");
     }
+}
+
+/// `O_PATH` handles cannot list. Only root may look at the descriptors of a hardened process.
+#[test]
+fn no_handle_of_the_confined_server_can_list_the_root() {
+    let studio = TempStudio::new();
+    let client = Client::launch(command(&[], studio.root()));
+    let Ok(descriptors) = fs::read_dir(format!("/proc/{}/fd", client.pid())) else {
+        return eprintln!("SKIPPED: only root can see another process's descriptors");
+    };
+    let on_root = descriptors
+        .flatten()
+        .filter(|fd| fs::read_link(fd.path()).is_ok_and(|to| to == studio.root()));
+    let flags = on_root.map(|fd| {
+        let info = format!("/proc/{}/fdinfo/{}", client.pid(), fd.file_name().display());
+        let info = fs::read_to_string(info).unwrap();
+        let flags = info.lines().find_map(|line| line.strip_prefix("flags:")).unwrap();
+        i32::from_str_radix(flags.trim(), 8).unwrap() & libc::O_PATH
+    });
+    assert_eq!(Vec::from_iter(flags), [libc::O_PATH]);
+}
+
+#[test]
+fn a_fault_ends_the_server_by_its_own_signal() {
+    for signal in [Signal::SEGV, Signal::BUS, Signal::ABORT] {
+        let studio = TempStudio::new();
+        let mut client = Client::launch(command(&[], studio.root()));
+        kill_process(Pid::from_raw(client.pid() as i32).unwrap(), signal).unwrap();
+        assert!(client.try_receive().is_none());
+        assert_eq!(client.finish().status.signal(), Some(signal.as_raw()));
+    }
+}
+
+/// A failed allocation makes the standard library call `abort`.
+#[test]
+fn an_abort_is_not_taken_for_a_forbidden_call() {
+    let studio = TempStudio::new();
+    let is_full = Arc::new(AtomicBool::new(false));
+    let supervisors = Arc::clone(&is_full);
+    let answer = move |call: &libc::seccomp_data| match supervisors.load(SeqCst) {
+        false => Answer::Pass,
+        true if i64::from(call.nr) == libc::SYS_brk => Answer::Return(0),
+        true => Answer::Fail(libc::ENOMEM),
+    };
+    let calls = [libc::SYS_brk, libc::SYS_mmap];
+    let mut client = supervise(&calls, answer, || Client::launch(command(&[], studio.root())));
+    studio.write("guidance/taste.md", "a".repeat(4 << 20));
+    is_full.store(true, SeqCst);
+    client.send_call("get_guidance", serde_json::json!({"module": "taste"}));
+    let exit = client.finish();
+    assert!(exit.stderr.contains("memory allocation"), "{exit:?}");
+    assert!(exit.status.signal().is_some_and(|signal| signal != libc::SIGSYS), "{exit:?}");
 }

@@ -72,3 +72,32 @@ fn a_relative_root_with_a_tilde_is_taken_as_it_is() {
     server.current_dir(studio.path(".."));
     assert!(whole_cycle(&mut Client::launch(server), "p").starts_with(studio.root()));
 }
+
+#[test]
+fn a_root_whose_store_is_a_hermes_home_is_refused_before_anything_is_made() {
+    for mark in [".env", "auth.json", "config.yaml", "profiles/work/.env"] {
+        let studio = TempStudio::new();
+        studio.write(Path::new(".hermes").join(mark), "KEY=1");
+        let before = studio.snapshot();
+        for args in [&[][..], &["init"], &["status"]] {
+            assert!(refusal(command(args, studio.root())).contains("Hermes home"));
+        }
+        assert_eq!(studio.snapshot(), before);
+    }
+}
+
+#[test]
+fn an_area_that_is_or_holds_the_named_hermes_home_is_refused() {
+    let studio = TempStudio::new();
+    let with_home = |home: &str| {
+        let mut server = command(&[], studio.root());
+        server.env("HERMES_HOME", studio.path(home));
+        server
+    };
+    assert!(refusal(with_home(".hermes")).contains("is a Hermes home"));
+    assert!(refusal(with_home("knowledge/bot")).contains("holds a Hermes home"));
+    // A studio may lie in a Hermes home, or hold one beside its areas.
+    for home in ["..", "bot"] {
+        assert!(with_home(home).status().unwrap().success());
+    }
+}

@@ -51,10 +51,28 @@ fn the_seal_takes_the_thread_calls_from_the_owners_commands() {
     }
 }
 
+/// Dynamically linked musl makes this call as it starts a thread, and ignores an error.
+#[test]
+fn membarrier_is_refused_and_does_not_kill() {
+    let studio = TempStudio::new();
+    let installed = installed::by_server(command(&[], studio.root()));
+    assert_eq!(outcome(&installed.filters[..2], libc::SYS_membarrier, 0), Outcome::Refused);
+}
+
+#[derive(Debug, PartialEq)]
+enum Outcome {
+    ReachedKernel,
+    /// With `ENOSYS`.
+    Refused,
+    Killed,
+}
+
 #[track_caller]
 fn assert_sealed(installed: &Installed, what: &str) {
     let allowed = |filters| -> Vec<_> {
-        let calls = STARTING_CALLS.iter().filter(|call| reaches_kernel(filters, call.1, call.2));
+        let calls = STARTING_CALLS
+            .iter()
+            .filter(|call| outcome(filters, call.1, call.2) == Outcome::ReachedKernel);
         calls.map(|call| call.0).collect()
     };
     // The first two filters are those of the start. They show that an allowed call is recognised.
@@ -62,8 +80,8 @@ fn assert_sealed(installed: &Installed, what: &str) {
     assert_eq!(allowed(&installed.filters), [""; 0], "{what} can still make these calls");
 }
 
-/// Whether a process with these filters can make the call, or is killed or told `ENOSYS`.
-fn reaches_kernel(filters: &[Vec<sock_filter>], number: c_long, argument: c_long) -> bool {
+/// What happens when a process with these filters makes the call.
+fn outcome(filters: &[Vec<sock_filter>], number: c_long, argument: c_long) -> Outcome {
     const REFUSED: i32 = 1;
     const NOT_INSTALLED: i32 = 2;
     let mut status = 0;
@@ -90,8 +108,8 @@ fn reaches_kernel(filters: &[Vec<sock_filter>], number: c_long, argument: c_long
     }
     if libc::WIFSIGNALED(status) {
         assert_eq!(libc::WTERMSIG(status), libc::SIGSYS);
-        return false;
+        return Outcome::Killed;
     }
     assert_ne!(libc::WEXITSTATUS(status), NOT_INSTALLED);
-    libc::WEXITSTATUS(status) != REFUSED
+    if libc::WEXITSTATUS(status) == REFUSED { Outcome::Refused } else { Outcome::ReachedKernel }
 }

@@ -10,6 +10,7 @@ mod arguments;
 mod catalog;
 mod commands;
 mod load;
+mod revisions;
 mod session;
 mod wire;
 

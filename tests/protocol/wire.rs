@@ -72,7 +72,7 @@ fn blank_lines_notifications_and_responses_get_no_answer() {
 }
 
 #[test]
-fn every_request_of_a_batch_is_refused_and_none_is_run() {
+fn without_batches_in_the_revision_each_request_of_one_is_refused_and_none_is_run() {
     let (studio, mut client) = with_project();
     let before = studio.snapshot();
     let params =

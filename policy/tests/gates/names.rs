@@ -47,12 +47,23 @@ fn a_name_must_unpack_safely_everywhere() {
         "nul .png",
         "com1.png",
         "LPT9.png",
+        "COM¹.png",
+        "lpt³ .png",
+        "CONIN$.png",
+        "conout$/a.png",
     ];
     for name in forbidden.chain(others.map(String::from)).chain(["a".repeat(252) + ".png"]) {
         assert_eq!(blockers(&[&name]), ["unsafe_name"], "{name:?}");
     }
-    for name in ["console.png", "com.png", "com10.png", "日落 🎬.png", &("a".repeat(251) + ".png")]
-    {
+    for name in [
+        "console.png",
+        "com.png",
+        "com10.png",
+        "com⁴.png",
+        "conin.png",
+        "日落 🎬.png",
+        &("a".repeat(251) + ".png"),
+    ] {
         assert!(blockers(&[name]).is_empty(), "{name}");
     }
     assert_eq!(blockers(&[".env.txt", ".git/a.txt"]), ["hidden_file"; 2]);

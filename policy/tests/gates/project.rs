@@ -24,6 +24,8 @@ pub(crate) struct Project {
     pub(crate) unreadable: Option<(Section, Code)>,
     /// The logs of the studio's other projects, or why they cannot be listed.
     pub(crate) others: Result<Vec<OtherLog>>,
+    /// Whether a section is also found under a name in another letter case.
+    pub(crate) ignores_case: bool,
     files: BTreeMap<PathBuf, Vec<u8>>,
     /// The size and the flaw that a file is reported with, in place of its own.
     reported: BTreeMap<PathBuf, (u64, Option<Flaw>)>,
@@ -39,6 +41,7 @@ impl Project {
             slug: crate::slug(),
             settings: Settings { language: Language::En, budget, owner_approval: false },
             unreadable: None,
+            ignores_case: false,
             others: Ok(Vec::new()),
             files: BTreeMap::new(),
             reported: BTreeMap::new(),
@@ -166,7 +169,11 @@ impl Facts for Project {
         if let Some((_, code)) = self.unreadable.filter(|(which, _)| *which == section) {
             return Err(Refusal::new(code, format!("`{section}` cannot be read."), "Mend it."));
         }
-        let bytes = self.files.get(Path::new(section.path()));
+        let is_alias = |path: &Path| {
+            self.ignores_case && path.as_os_str().eq_ignore_ascii_case(section.path())
+        };
+        let alias = self.files.iter().find(|(path, _)| is_alias(path)).map(|(_, bytes)| bytes);
+        let bytes = self.files.get(Path::new(section.path())).or(alias);
         Ok(bytes.map(|bytes| String::from_utf8_lossy(bytes).trim_start_matches('\u{feff}').into()))
     }
 

@@ -136,3 +136,16 @@ fn overspending_and_an_unanswered_objection_warn_but_do_not_block() {
     project.put(POST, "Иначе");
     assert_eq!(warnings(&project), ["over_cap"]);
 }
+
+#[test]
+fn a_name_that_differs_from_a_sections_only_in_case_keeps_its_rules() {
+    let mut project = Project::with(&["deliverables/Video-Prompts.md"]);
+    assert_eq!(blockers(&project), ["video_notice_missing"; 2]);
+    assert_eq!(blockers(&Project::with(&["deliverables/readme.MD"])), ["no_deliverables"]);
+
+    project = Project::with(&["deliverables/Post.md", "deliverables/script.md"]);
+    assert!(blockers(&project).is_empty());
+    project.ignores_case = true;
+    assert_eq!(blockers(&project), ["name_collision"]);
+    assert!(findings(&project)[0].message.contains(POST));
+}

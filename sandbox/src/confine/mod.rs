@@ -29,4 +29,6 @@ pub use rules::{Argument, Landlock, Right, Seccomp};
 
 #[allow(deprecated)]
 pub use crate::compat::close_inherited;
+#[doc(hidden)]
+pub use crate::sys::remove_fault_handlers;
 pub use crate::sys::take_inherited;

@@ -5,7 +5,7 @@ use std::os::fd::OwnedFd;
 use rustix::fs::{Mode, OFlags};
 
 use super::{Base, Beneath};
-use crate::{Error, Hazard, Kind, Meta, error::call, platform};
+use crate::{Error, Hazard, Kind, Meta, platform};
 
 pub(super) fn open(dir: &Base, rel: Beneath, flags: OFlags, mode: Mode) -> Result<OwnedFd, Error> {
     let (parent, name) = open_parent(dir, rel)?;
@@ -37,7 +37,7 @@ fn open_component(
     mode: Mode,
     dev: u64,
 ) -> Result<OwnedFd, Error> {
-    match call(|| rustix::fs::openat(from, name, flags | OFlags::NOFOLLOW, mode)) {
+    match platform::look_up(|| rustix::fs::openat(from, name, flags | OFlags::NOFOLLOW, mode)) {
         Ok(fd) if is_mount(&Meta::of(&fd)?, dev) => Err(Error::Unsafe(Hazard::Mount)),
         // With `O_DIRECTORY`, a link is reported as "not a directory".
         Err(Error::Unsafe(Hazard::NotAFolder))

@@ -87,7 +87,9 @@ pub(super) fn sandbox_option(terminal: Terminal) -> Result<Option<[&'static str;
 
 #[allow(clippy::disallowed_methods, reason = "`init` is not confined")]
 fn binary() -> io::Result<PathBuf> {
-    std::env::current_exe()?.canonicalize()
+    // Linux gives the physical path, even of a program in a folder that this user cannot enter.
+    let program = std::env::current_exe()?;
+    if cfg!(target_os = "linux") { Ok(program) } else { program.canonicalize() }
 }
 
 /// Where Hermes looks for the skill, as a shell word.

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use hermes_studio_core::Studio;
+use hermes_studio_policy::areas::command_needs_strict;
 use hermes_studio_policy::{Access, Slug};
 
 use super::failure::Failure;
@@ -23,9 +24,10 @@ pub(super) struct Global {
     /// Refuse every write, in the kernel too
     #[arg(long, global = true)]
     pub(super) read_only: bool,
-    /// What to do on a Linux kernel that lacks a layer of the sandbox
-    #[arg(long, global = true, value_enum, default_value_t, value_name = "MODE")]
-    pub(super) sandbox: Mode,
+    /// What to do on a Linux kernel that lacks a layer of the sandbox [default: strict; for
+    /// `demo` and the commands that only read, best-effort]
+    #[arg(long, global = true, value_enum, value_name = "MODE")]
+    pub(super) sandbox: Option<Mode>,
 }
 
 impl Global {
@@ -51,6 +53,12 @@ impl Global {
         Ok(studio)
     }
 
+    /// `--sandbox`, or the default for a command that needs this access.
+    pub(super) fn mode(&self, access: Access) -> Mode {
+        let default = if command_needs_strict(access) { Mode::Strict } else { Mode::BestEffort };
+        self.sandbox.unwrap_or(default)
+    }
+
     /// Refuses `--read-only` for a command that is of no use without writing.
     pub(super) fn require_writes(&self, why: &str) -> Result<(), Failure> {
         if self.read_only {
@@ -65,8 +73,9 @@ impl Global {
         root: PathBuf,
         access: Access,
     ) -> Result<(Studio, Seal), StartError> {
+        let mode = self.mode(access);
         let access = if self.read_only { Access::ReadOnly } else { access };
-        startup::start(&root, &self.inboxes, access, self.sandbox)
+        startup::start(&root, &self.inboxes, access, mode)
     }
 }
 

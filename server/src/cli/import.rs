@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use hermes_studio_core::owner::import::{Item, Report, Status, Target, import};
-use hermes_studio_policy::{Slug, roots};
+use hermes_studio_policy::{Access, Area, Keyword, Slug, roots};
 use hermes_studio_sandbox::{Dir, Resolver};
 
 use super::failure::{Failure, print};
 use super::global::Global;
 use super::terminal::{Cell, Style, Terminal, count, print_json};
-use crate::startup;
+use crate::startup::{self, locate};
 
 #[derive(clap::Args)]
 pub(super) struct Import {
@@ -29,7 +29,7 @@ impl Import {
         let (old, old_path) = pin(&self.old).map_err(|error| {
             Failure::CannotStart(format!("Cannot open the folder {}: {error}.", self.old.display()))
         })?;
-        if roots::import_overlaps(&old_path, &root) {
+        if overlaps(&old_path, &root) {
             return Err(Failure::CannotStart(format!(
                 "{} and the studio {} overlap, so the source would change. Make the new studio \
                  beside the old one, with `hermes-studio init DIR`, and pass it as `--root`.",
@@ -37,7 +37,7 @@ impl Import {
                 root.display()
             )));
         }
-        let (studio, seal) = startup::start_import(&root, global.sandbox, &old)?;
+        let (studio, seal) = startup::start_import(&root, global.mode(Access::ReadWrite), &old)?;
         seal.seal()?;
 
         let report = terminal
@@ -55,6 +55,15 @@ impl Import {
         } else {
             Ok(())
         }
+    }
+}
+
+/// Folders are compared by identity, since one can have several paths.
+fn overlaps(source: &Path, root: &Path) -> bool {
+    let areas = Area::ALL.iter().filter_map(|area| locate(&root.join(area.name())).ok());
+    match (locate(source), locate(root)) {
+        (Ok(source), Ok(root)) => roots::import_overlaps(&source, &root, &Vec::from_iter(areas)),
+        _ => true,
     }
 }
 

@@ -6,7 +6,7 @@
 )]
 
 use std::fs::DirBuilder;
-use std::io::Write;
+use std::io::{ErrorKind, Write};
 use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 
@@ -30,13 +30,13 @@ const TEMPLATES: [(&str, &str); 4] = [
     ("studio-decisions.md", "rules for every project"),
 ];
 
-const FOLDERS: [&str; 6] = [
-    "guidance/skills",
-    "guidance/sop",
-    "knowledge/tools",
-    "knowledge/economy",
-    "knowledge/posts",
-    "knowledge/guides",
+const FOLDERS: [(Area, &str); 6] = [
+    (Area::Guidance, "skills"),
+    (Area::Guidance, "sop"),
+    (Area::Knowledge, "tools"),
+    (Area::Knowledge, "economy"),
+    (Area::Knowledge, "posts"),
+    (Area::Knowledge, "guides"),
 ];
 
 #[derive(clap::Args)]
@@ -59,38 +59,47 @@ impl Init {
     pub(super) fn run(self, global: &Global) -> Result<(), Failure> {
         let terminal = Terminal::detect();
         global.require_writes("`init` writes files")?;
-        let named = self.dir.as_ref().or(global.root.as_ref());
-        let (root, path) = startup::pin_root(&make_root(named.unwrap_or(&PathBuf::new()))?)?;
+        let named = self.dir.clone().or(global.root.clone()).unwrap_or_default();
+        startup::become_owner(&named)?;
+        let (root, path) = startup::pin_root(&make_root(&named)?)?;
+        startup::check_locks(&root, &path, Access::ReadWrite)?;
         let failed = |rel: &str, error: Error| {
             Failure::Refused(format!("Cannot make {}: {error}.", path.join(rel).display()))
         };
         let mut rows = Vec::new();
-        let mut add = |rel: &str, text: &str, purpose: &str| {
-            let made = add_file(&root, rel.as_ref(), text).map_err(|error| failed(rel, error))?;
-            let (word, style) = match made {
-                true => ("made", Style::Good),
-                false => ("kept", Style::Dim),
+        let mut add = |folder: &Dir, rel: &str, text: &str, purpose: &str| {
+            let made = add_file(folder, rel.as_ref(), text);
+            let (word, style) = match &made {
+                Ok(true) => ("made", Style::Good),
+                Ok(false) => ("kept", Style::Dim),
+                Err(error) if is_read_only(error) && rel.contains('/') => ("read-only", Style::Dim),
+                Err(_) => return made.map_err(|error| failed(rel, error)),
             };
             rows.push([Cell::new(word).styled(style), Cell::new(rel), Cell::new(purpose)]);
-            Ok::<_, Failure>(made)
+            Ok::<_, Failure>(made.unwrap_or(false))
         };
 
-        let is_new = add("studio.toml", &self.settings(), "language, budget and approval")?;
+        let is_new = add(&root, "studio.toml", &self.settings(), "language, budget and approval")?;
         let again = root.reopen().map_err(|error| failed("", error))?;
         let studio = Studio::open(again, &path, Access::ReadWrite)?;
-        for folder in FOLDERS {
-            root.create_dir_all(folder).map_err(|error| failed(folder, error))?;
-        }
-        for area in [Area::Guidance, Area::Knowledge].map(|area| area.name()) {
-            root.open_dir(area).and_then(|dir| dir.sync()).map_err(|error| failed(area, error))?;
+        // Either area may be a mount, and then a read-only one.
+        let area = |area| studio.folder(area).ok_or_else(|| failed(area.name(), Error::NotFound));
+        for (parent, name) in FOLDERS {
+            let dir = area(parent)?;
+            match dir.create_dir_all(name).and_then(|()| dir.sync()) {
+                Err(error) if !is_read_only(&error) => {
+                    return Err(failed(&format!("{parent}/{name}"), error));
+                }
+                _ => {}
+            }
         }
         for (name, text) in built_in_files(studio.settings().language) {
             if let Some((_, purpose)) = TEMPLATES.iter().find(|(template, _)| *template == name) {
-                add(&format!("{}/{name}", Area::Guidance), text, purpose)?;
+                add(area(Area::Guidance)?, &format!("{}/{name}", Area::Guidance), text, purpose)?;
             }
         }
         let purpose = "the generators that you have";
-        add("knowledge/tools/registry.json", "[]\n", purpose)?;
+        add(area(Area::Knowledge)?, "knowledge/tools/registry.json", "[]\n", purpose)?;
 
         terminal.say(Style::Bold, &format!("The studio is in {}", path.display()))?;
         terminal.table([""; 3], rows)?;
@@ -140,13 +149,19 @@ fn make_root(dir: &Path) -> Result<PathBuf, Failure> {
     })
 }
 
-/// Writes a file unless its name is taken, and tells whether it did.
-fn add_file(root: &Dir, rel: &Path, text: &str) -> Result<bool, Error> {
+fn is_read_only(error: &Error) -> bool {
+    matches!(error, Error::Io(error) if error.kind() == ErrorKind::ReadOnlyFilesystem)
+}
+
+/// Writes a file unless its name is taken, and tells whether it did. `rel` is its path from the
+/// root, and `top` is the area that it lies in, or else the root.
+fn add_file(top: &Dir, rel: &Path, text: &str) -> Result<bool, Error> {
     let name = rel.file_name().unwrap_or_default();
-    let folder = match rel.parent().filter(|parent| *parent != Path::new("")) {
-        Some(parent) => root.open_dir(parent)?,
-        None => root.reopen()?,
-    };
+    let mut folder = top.reopen()?;
+    for inner in rel.parent().into_iter().flatten().skip(1) {
+        folder.create_dir_all(inner)?;
+        folder = folder.open_dir(inner)?;
+    }
     // Guidance is found in any letter case, so a second spelling would make it ambiguous.
     let is_same_name = |entry: &hermes_studio_sandbox::Entry| entry.name.eq_ignore_ascii_case(name);
     if rel.starts_with("guidance") && folder.list()?.iter().any(is_same_name) {

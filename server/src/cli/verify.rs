@@ -10,7 +10,7 @@ use hermes_studio_policy::authority::Authority;
 use hermes_studio_policy::notice::VideoNotice;
 use hermes_studio_policy::package::About;
 use hermes_studio_policy::verdicts::Provenance;
-use hermes_studio_policy::{Finding, Keyword};
+use hermes_studio_policy::{Access, Finding, Keyword};
 use serde::Deserialize;
 
 use super::failure::{Failure, print};
@@ -34,7 +34,7 @@ impl Verify {
         let file = open(&self.file).map_err(|error| {
             Failure::CannotStart(format!("Cannot open {}: {error}.", self.file.display()))
         })?;
-        startup::start_bare(global.sandbox)?.seal()?;
+        startup::start_bare(global.mode(Access::ReadOnly))?.seal()?;
 
         let name = self.file.file_name().unwrap_or_default().to_string_lossy();
         let progress = |entry: &str| terminal.progress(&format!("Checking {entry}"));

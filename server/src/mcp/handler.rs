@@ -8,7 +8,7 @@ use hermes_studio_core::reply;
 use hermes_studio_policy::Code;
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, CompleteRequestParams, CompleteResult,
-    ContentBlock, GetPromptRequestParams, GetPromptResponse, Implementation, ListPromptsResult,
+    ContentBlock, GetPromptRequestParams, GetPromptResponse, ListPromptsResult,
     ListResourceTemplatesResult, ListResourcesResult, ListToolsResult, PaginatedRequestParams,
     ReadResourceRequestParams, ReadResourceResponse, ServerCapabilities, ServerConfig,
     ToolAnnotations,
@@ -18,7 +18,7 @@ use rmcp::{ErrorData, ServerHandler};
 use super::asking::{Asker, Reply};
 use super::runner::{Context, Runner};
 use super::tools::{self, Effect, TOOLS, Tool};
-use super::{completion, prompt, resources};
+use super::{completion, prompt, resources, wire};
 
 const INSTRUCTIONS: &str = "A private studio for posts, scripts, image and video prompts. You \
     write; the server supplies context, stores the work and checks the delivery. Begin with \
@@ -47,7 +47,7 @@ impl ServerHandler for Handler {
             .enable_resources()
             .enable_tools();
         ServerConfig::new(capabilities.build())
-            .with_server_info(Implementation::new("hermes-studio", env!("CARGO_PKG_VERSION")))
+            .with_server_info(wire::identity())
             .with_instructions(INSTRUCTIONS)
     }
 

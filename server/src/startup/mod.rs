@@ -2,6 +2,8 @@
 //!
 //! It must run on the only thread, and before anything untrusted but `studio.toml` is read.
 
+mod account;
+mod file_system;
 mod inboxes;
 mod kernel;
 pub(crate) mod layers;
@@ -17,10 +19,12 @@ use std::sync::{Mutex, PoisonError};
 
 use hermes_studio_core::{Studio, inbox::Inbox};
 use hermes_studio_policy::areas::{Level, Purpose};
-use hermes_studio_policy::{Access, Area, Keyword, syscalls::Situation};
+use hermes_studio_policy::{Access, syscalls::Situation};
 use hermes_studio_sandbox::Dir;
 use hermes_studio_sandbox::confine::{self, Right};
 
+pub(crate) use account::{become_owner, home, own_program};
+pub(crate) use file_system::check_locks;
 pub(crate) use inboxes::check_inboxes;
 pub(crate) use kernel::Kernel;
 pub(crate) use location::{locate, physical};
@@ -32,10 +36,9 @@ pub(crate) use root::{looks_public, pin_root};
 static INHERITED: Mutex<Vec<OwnedFd>> = Mutex::new(Vec::new());
 
 /// What to do on a Linux kernel that lacks a layer.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Mode {
     /// Do not start without seccomp, openat2 and Landlock ABI 3
-    #[default]
     Strict,
     /// Apply every layer that the kernel has, and report the others
     BestEffort,
@@ -99,18 +102,13 @@ fn start_with(
 ) -> Result<(Studio, Seal), StartError> {
     let mut kernel = prepare(mode)?;
     let (root, path) = pin_root(root)?;
+    check_locks(&root, &path, access)?;
+    let user = nix::unistd::geteuid().as_raw();
     let inboxes = inboxes::open(&path, inboxes, access)?;
     let mut studio =
         Studio::open(root, &path, access).map_err(|refusal| StartError(refusal.to_string()))?;
     let seal = confine_process(&mut kernel, Some(&studio), &inboxes, import, access)?;
-    for (area, folder) in Area::ALL.iter().filter_map(|&area| Some((area, studio.folder(area)?))) {
-        folder.reopen().map_err(|error| {
-            StartError(format!(
-                "Cannot read {} without privileges: {error}. Run as the user who owns the studio.",
-                path.join(area.name()).display()
-            ))
-        })?;
-    }
+    file_system::check_grants(&studio, &path, user)?;
     studio.set_sandbox(kernel.report(access, &inboxes));
     inboxes.into_iter().for_each(|inbox| studio.add_inbox(inbox));
     Ok((studio, seal))
@@ -154,6 +152,7 @@ fn confine_process(
 ) -> Result<Seal, StartError> {
     // The default hook reads files to print a backtrace, which would turn a panic into a kill.
     std::panic::set_hook(Box::new(|panic| log(format_args!("internal error: {panic}"))));
+    confine::remove_fault_handlers().map_err(failed("reset the signal handlers"))?;
     confine::harden().map_err(failed("drop privileges"))?;
     layers::LIMITS.enforce().map_err(failed("set the resource limits"))?;
 

@@ -1,4 +1,4 @@
-//! Finds the folders that the policy keeps out of an inbox.
+//! Finds the folders that the policy keeps out of an inbox and out of the studio's areas.
 #![allow(clippy::disallowed_methods, reason = "runs before confinement")]
 
 use std::collections::{BTreeSet, VecDeque};
@@ -6,10 +6,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use hermes_studio_policy::hermes::{self, CACHE, DEFAULT_HOME, PROFILES};
-use hermes_studio_policy::inboxes::{Location, Protected};
+use hermes_studio_policy::location::{Location, Protected};
 
+use super::account::homes;
 use super::location::{locate, physical};
-use super::root::homes;
 
 /// How many folders of an inbox are searched for a Hermes home, nearest first.
 const SEARCHED_FOLDERS: usize = 1000;

@@ -5,15 +5,18 @@ use std::fs;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
-use hermes_studio_policy::roots;
-use hermes_studio_sandbox::{Dir, Error, Hazard, Resolver};
+use hermes_studio_policy::{Area, Keyword, hermes, roots};
+use hermes_studio_sandbox::{Dir, Error, Hazard, Kind, Resolver};
 
-use super::StartError;
+use super::account::{self, homes};
+use super::{StartError, locate, protected};
 
-/// Pins the folder at `root`, and gives its physical path.
+/// Pins the folder at `root`, and gives its physical path. Root becomes the studio's owner first.
 ///
-/// Refuses a missing folder, a link on the way, `/` and the home folder.
+/// Refuses a missing folder, a link on the way, `/`, the home folder, and a folder whose areas
+/// would bring Hermes' keys within reach.
 pub(crate) fn pin_root(root: &Path) -> Result<(Dir, PathBuf), StartError> {
+    account::become_owner(root)?;
     let (dir, path) = Dir::pin_physical(root, Resolver::best()).map_err(|e| explain(root, e))?;
     let meta = dir.meta().map_err(|e| explain(root, e))?;
     let identity = |other: &Path| fs::metadata(other).ok().map(|meta| (meta.dev(), meta.ino()));
@@ -24,7 +27,44 @@ pub(crate) fn pin_root(root: &Path) -> Result<(Dir, PathBuf), StartError> {
             path.display()
         ))
     })?;
+    check_areas(&dir, &path)?;
     Ok((dir, path))
+}
+
+fn check_areas(root: &Dir, path: &Path) -> Result<(), StartError> {
+    let refuse = |area: Area, cause: &str| {
+        StartError(format!(
+            "{} cannot be part of a studio: it {cause}, and the server could read all of it. Give \
+             the studio a folder of its own with `hermes-studio init DIR`, and mount only notes in it.",
+            path.join(area.name()).display()
+        ))
+    };
+    let store = Path::new(Area::Store.name());
+    if let Some(mark) = hermes::mark_in_store(|name| root.stat(store.join(name)).is_ok()) {
+        return Err(refuse(
+            Area::Store,
+            &format!("has {mark}, as a Hermes home with its keys does"),
+        ));
+    }
+    // Only a mount or `HERMES_HOME` can put a protected folder in an area without those signs.
+    let is_mount = |area: &Area| root.stat(area.name()).is_ok_and(|meta| meta.kind == Kind::Mount);
+    let mounts = Vec::from_iter(Area::ALL.iter().filter(|area| is_mount(area)));
+    if mounts.is_empty() && protected::hermes_home_variable().is_none() {
+        return Ok(());
+    }
+    let protected = protected::folders(path, &[]);
+    for area in Area::ALL {
+        let folder = path.join(area.name());
+        if mounts.contains(&area) && *area != Area::Store && hermes::is_home(&folder, Path::exists)
+        {
+            return Err(refuse(*area, "is a Hermes home, with its keys"));
+        }
+        // An area that is a link, or no folder, is refused when it is pinned.
+        if let (false, Ok(location)) = (folder.is_symlink(), locate(&folder)) {
+            roots::check_area(&location, &protected).map_err(|cause| refuse(*area, &cause))?;
+        }
+    }
+    Ok(())
 }
 
 /// A warning, if a web server is likely to publish the folder at this physical path.
@@ -69,33 +109,4 @@ fn explain(root: &Path, error: Error) -> StartError {
         }
         other => format!("Cannot open the folder {root}: {other}."),
     })
-}
-
-/// The home folder by the account database, since clients pass almost no environment; and by `HOME`.
-pub(super) fn homes() -> Vec<PathBuf> {
-    let by_variable = std::env::var_os("HOME").map(PathBuf::from);
-    let homes = account_home().into_iter().chain(by_variable);
-    homes.filter(|home| home.is_absolute()).collect()
-}
-
-/// Reads the file itself: `getpwuid` loads modules that may leave a socket open in this process.
-#[cfg(target_os = "linux")]
-fn account_home() -> Option<PathBuf> {
-    use std::{ffi::OsStr, os::unix::ffi::OsStrExt};
-
-    let uid = nix::unistd::geteuid().to_string();
-    let accounts = fs::read("/etc/passwd").ok()?;
-    accounts.split(|&byte| byte == b'\n').find_map(|line| {
-        match line.split(|&byte| byte == b':').collect::<Vec<_>>()[..] {
-            [_, _, id, _, _, home, ..] if id == uid.as_bytes() => {
-                Some(OsStr::from_bytes(home).into())
-            }
-            _ => None,
-        }
-    })
-}
-
-#[cfg(not(target_os = "linux"))]
-fn account_home() -> Option<PathBuf> {
-    Some(nix::unistd::User::from_uid(nix::unistd::geteuid()).ok()??.dir)
 }

@@ -21,6 +21,7 @@ pub mod ops;
 #[doc(hidden)]
 pub mod owner;
 mod package;
+mod pinned;
 #[doc(hidden)]
 pub mod reply;
 mod search;

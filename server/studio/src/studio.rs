@@ -5,19 +5,21 @@ use std::sync::{Mutex, PoisonError};
 
 use hermes_studio_policy::areas::REWRITTEN;
 use hermes_studio_policy::facts::Settings;
-use hermes_studio_policy::{Access, Area, Code, Keyword, Refusal, Result, Slug, Writable};
-use hermes_studio_sandbox::{Dir, Error, Kind, Meta};
+use hermes_studio_policy::{Access, Area, Keyword, Result, Slug, Writable};
+use hermes_studio_sandbox::{Dir, Meta};
 use serde_json::Value;
 
-use crate::disk::{self, At, found};
+use crate::disk::{self, At};
 use crate::guidance::Guidance;
 use crate::inbox::Inbox;
 use crate::knowledge::{Catalog, Knowledge};
+use crate::pinned::{Pinned, folder_of};
 use crate::store::{CachedHashes, Call, Project, SharedWork, Store, StudioFolder, Transaction};
 use crate::{clock, settings};
 
 /// A studio folder. Any number of threads and processes may work on one at once.
 pub struct Studio {
+    /// It cannot list the root: a handle keeps the rights that it had before confinement.
     root: Dir,
     /// This is only shown to callers. Nothing is opened by it.
     path: PathBuf,
@@ -37,32 +39,21 @@ pub struct Studio {
     pub(crate) past_work: Mutex<Catalog>,
 }
 
-/// A folder as it was at start. A top folder can be missing only under [`Access::ReadOnly`].
-struct Pinned {
-    /// Its path from the root.
-    path: &'static str,
-    folder: Option<(Dir, Meta)>,
-}
-
 impl Studio {
     /// Reads the settings and pins the four top folders, making those that are missing unless
     /// `access` is read-only. `path` is the physical path of `root`.
     pub fn open(root: Dir, path: &Path, access: Access) -> Result<Self> {
         let (settings, unknown_settings) = settings::read(&root)?;
         let writable = Writable::under(access).ok();
-        let pin = |area: &Area| {
-            Pinned::new(&root, area.name(), writable).at(path.join(area.name()).display())
-        };
+        let pin = |area: &Area| Pinned::area(&root, path, *area, writable);
         let folders = Area::ALL.iter().map(pin).collect::<Result<Vec<_>, _>>()?;
         // Whoever made the folders may have died before syncing them. A journal shows that a
         // start got past this point.
         if writable.is_some() && root.stat(".hermes/journal").is_err() {
             root.sync().at(path.display())?;
         }
-        // One that cannot be made or opened stops only the calls that need it, which name the cause.
-        let pin =
-            |path| Pinned::new(&root, path, writable).unwrap_or(Pinned { path, folder: None });
-        let rewritten = writable.map(|_| REWRITTEN.map(pin).into()).unwrap_or_default();
+        let pin = |writable| REWRITTEN.map(|path| Pinned::rewritten(&root, path, writable));
+        let rewritten = writable.map(pin).map(Vec::from).unwrap_or_default();
         let handle =
             |area: Area| folder_of(&folders, area.name()).map(Dir::reopen).transpose().at(area);
         let boxed = |dir: Dir| Box::new(dir) as disk::Dir;
@@ -74,7 +65,7 @@ impl Studio {
         );
         let knowledge = Knowledge::new(handle(Area::Knowledge)?, handle(Area::Store)?);
         Ok(Self {
-            root,
+            root: root.for_lookup().at(path.display())?,
             path: path.into(),
             access,
             folders,
@@ -204,37 +195,4 @@ impl Studio {
         let project = self.path.join(Area::Projects.name()).join(slug.as_str());
         project.join(rel).to_string_lossy().into_owned()
     }
-}
-
-impl Pinned {
-    fn new(root: &Dir, path: &'static str, writable: Option<Writable>) -> Result<Self, Error> {
-        let mut dir = found(root.open_dir(path))?;
-        if dir.is_none() && writable.is_some() {
-            root.create_dir_all(path)?;
-            dir = Some(root.open_dir(path)?);
-        }
-        let folder = dir.map(|dir| dir.meta().map(|meta| (dir, meta))).transpose()?;
-        Ok(Self { path, folder })
-    }
-
-    /// The kernel's rules follow the pinned folder, not its name, so a replacement is out of reach.
-    fn check(&self, root: &Dir) -> Result<()> {
-        let identity = |meta: &Meta| (meta.dev, meta.ino);
-        let now = found(root.stat(self.path)).at(self.path)?.filter(|meta| meta.kind == Kind::Dir);
-        if now.as_ref().map(identity) == self.folder.as_ref().map(|(_, meta)| identity(meta)) {
-            return Ok(());
-        }
-        Err(Refusal::new(
-            Code::Io,
-            format!(
-                "The folder {}/ was made, replaced or removed after the server started, so a restart is needed.",
-                self.path
-            ),
-            "Ask the owner to restart the server: in Hermes, /reload-mcp.",
-        ))
-    }
-}
-
-fn folder_of<'a>(folders: &'a [Pinned], path: &str) -> Option<&'a Dir> {
-    folders.iter().find(|pinned| pinned.path == path)?.folder.as_ref().map(|(dir, _)| dir)
 }

@@ -15,6 +15,7 @@ use std::path::{Path, PathBuf};
 use self::session::Session;
 use super::failure::Failure;
 use super::global::Global;
+use crate::startup::{self, Mode};
 
 #[derive(clap::Args)]
 pub(super) struct Demo {
@@ -26,13 +27,17 @@ impl Demo {
     pub(super) fn run(self, global: &Global) -> Result<(), Failure> {
         global.require_writes("The demo writes a project")?;
         let root = match self.dir.as_ref().or(global.root.as_ref()) {
-            Some(folder) => empty_folder(folder),
+            Some(folder) => {
+                startup::become_owner(folder)?;
+                empty_folder(folder)
+            }
             None => temporary_folder(),
         };
         let root = root.map_err(|error| {
             Failure::CannotStart(format!("Cannot make the demo's studio: {error}."))
         })?;
-        let mut session = Session::start(&root, global.sandbox)
+        // The demo's client is this program, and its studio holds nothing of the owner's.
+        let mut session = Session::start(&root, global.sandbox.unwrap_or(Mode::BestEffort))
             .map_err(|error| Failure::CannotStart(format!("The server did not start: {error}.")))?;
         story::tell(&mut session, &root)
             .and_then(|()| session.finish())

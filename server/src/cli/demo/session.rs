@@ -9,7 +9,7 @@ use clap::ValueEnum;
 use serde_json::{Value, json};
 
 use crate::cli::terminal::{Style, Terminal};
-use crate::startup::Mode;
+use crate::startup::{self, Mode};
 
 pub(super) type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
@@ -26,7 +26,7 @@ impl Session {
     /// Spawns this binary as a server, just as Hermes would, and shakes hands with it.
     pub(super) fn start(root: &Path, mode: Mode) -> Result<Self> {
         let mode = mode.to_possible_value().ok_or("no such sandbox mode")?;
-        let mut server = Command::new(std::env::current_exe()?)
+        let mut server = Command::new(startup::own_program()?)
             .args(["--sandbox", mode.get_name(), "--root"])
             .arg(root)
             .stdin(Stdio::piped())

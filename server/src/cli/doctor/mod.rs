@@ -54,7 +54,10 @@ struct ProbeResult {
 
 impl Doctor {
     pub(super) fn run(self, global: &Global) -> Result<(), Failure> {
-        let (_, root) = startup::pin_root(&global.owner_root()?)?;
+        let (pinned, root) = startup::pin_root(&global.owner_root()?)?;
+        let access = if global.read_only { Access::ReadOnly } else { Access::ReadWrite };
+        let locks = startup::check_locks(&pinned, &root, access);
+        drop(pinned);
         let kernel = Kernel::probe();
         let mut sandbox = kernel.report(Access::ReadOnly, &[]);
         let probes: Vec<_> = PROBES.iter().map(|probe| run_probe(probe, &sandbox)).collect();
@@ -65,6 +68,7 @@ impl Doctor {
                 .push(format!("The server starts here only with `--sandbox best-effort`. {gaps}"));
         }
         let mut problems = if global.read_only { Vec::new() } else { unwritable(&root) };
+        problems.extend(locks.err().map(|error| error.to_string()));
         match self.hermes_home.as_deref().map(hermes::warnings) {
             Some(Ok(found)) => warnings.extend(found),
             Some(Err(problem)) => problems.push(problem),
@@ -90,6 +94,7 @@ impl Doctor {
             }
             Err(error) => problems.push(error.to_string()),
         }
+        problems.dedup();
         // `read_only` would describe this check, not the server.
         sandbox.as_object_mut().map(|fields| fields.shift_remove("read_only"));
 

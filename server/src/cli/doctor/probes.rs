@@ -130,7 +130,7 @@ struct Target {
 
 impl Target {
     fn new(path: &Path, port: u16, confined: bool) -> Result<Self, Box<dyn Error>> {
-        let (top, program) = (Dir::pin(path, Resolver::best())?, std::env::current_exe()?);
+        let (top, program) = (Dir::pin(path, Resolver::best())?, startup::own_program()?);
         let plain_inbox = (!confined).then(|| top.open_dir("inbox")).transpose()?;
         Ok(Self { path: path.into(), top, port, program, confined, studio: None, plain_inbox })
     }

@@ -30,7 +30,7 @@ struct Made(Vec<PathBuf>);
 
 impl Made {
     fn profile(&mut self, out: &Path, config: &str) -> io::Result<()> {
-        self.file(&out.join(BINARY), 0o700, File::open(std::env::current_exe()?)?)?;
+        self.file(&out.join(BINARY), 0o700, File::open(crate::startup::own_program()?)?)?;
         // Hermes installs no folder without the manifest, so that comes last.
         for (name, text) in [
             ("config.yaml", config),

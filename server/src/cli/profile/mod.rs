@@ -117,7 +117,7 @@ fn warnings(root: &Path) -> Vec<String> {
 
 /// The home in which Hermes installs profiles. Run in a profile, it still uses the main one.
 fn main_home(given: Option<&Path>) -> Result<PathBuf, Failure> {
-    let default = || Some(std::env::home_dir()?.join(DEFAULT_HOME));
+    let default = || Some(startup::home()?.join(DEFAULT_HOME));
     let home = given.map(Path::to_owned).or_else(startup::hermes_home_variable).or_else(default);
     let home = absolute(&home.ok_or_else(|| {
         Failure::cannot_start("Cannot tell where Hermes' home is. Pass `--hermes-home DIR`.")

@@ -66,9 +66,9 @@ impl Report {
         root: &Path,
         destination: &Destination,
     ) -> std::io::Result<std::process::ExitStatus> {
-        let mut command = Command::new(std::env::current_exe()?);
+        let mut command = Command::new(startup::own_program()?);
         command.args(["report", "--out", "-", "--previews", &self.previews.to_string()]);
-        if let Some(mode) = global.sandbox.to_possible_value() {
+        if let Some(mode) = global.mode(Access::ReadOnly).to_possible_value() {
             command.args(["--sandbox", mode.get_name()]);
         }
         command.arg("--root").arg(root).stdin(Stdio::null()).stdout(destination.draft()?).status()

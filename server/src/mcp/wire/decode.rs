@@ -14,6 +14,9 @@ use super::scan::{Extent, count_values, is_id};
 /// arguments bypass it, and the rest of an ordinary request is far smaller than this.
 const ENVELOPE_VALUES: usize = 5_000;
 
+const LISTS: [&str; 4] =
+    ["tools/list", "resources/list", "resources/templates/list", "prompts/list"];
+
 #[derive(Debug)]
 pub(crate) enum Message {
     Request(Value, Box<ClientRequest>),
@@ -34,7 +37,7 @@ pub(crate) fn decode(message: Value, extent: &Extent) -> Message {
     let mut message = match message {
         Value::Object(message) => message,
         Value::Array(_) => {
-            return reject(None, "batches are not supported: send one request a line");
+            return reject(None, "only revision 2025-03-26 has batches: send one request a line");
         }
         _ => return reject(None, "a request must be a JSON object"),
     };
@@ -91,6 +94,14 @@ fn request(
         return Err(invalid(format!(
             "the request has over {ENVELOPE_VALUES} JSON values outside a tool's arguments"
         )));
+    }
+    // No list has pages, so no cursor was ever given out. An empty one asks for the start.
+    let cursor = &message["params"]["cursor"];
+    if LISTS.contains(&method) && !cursor.is_null() && cursor != "" {
+        return Err(ErrorData::invalid_params(
+            "invalid `cursor`: the list has only one page",
+            None,
+        ));
     }
     Ok(match method {
         "tools/call" => {

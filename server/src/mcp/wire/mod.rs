@@ -6,29 +6,39 @@
 //! Replies are written from the protocol thread: while the client does not
 //! read, no new work starts, and so no replies pile up.
 
+mod batch;
 mod budget;
 mod decode;
 mod frame;
+mod reader;
+mod response;
 mod scan;
 mod stdio;
 
 use std::collections::BTreeMap;
-use std::io::{self, BufReader};
+use std::io;
 use std::sync::Arc;
 
 use rmcp::model::{
     CancelledNotification, CancelledNotificationParam, ClientJsonRpcMessage, ClientResult,
-    GetExtensions, JsonRpcMessage, RequestId, ServerJsonRpcMessage,
+    GetExtensions, GetMeta, Implementation, JsonRpcMessage, ProtocolVersion, RequestId,
+    ServerJsonRpcMessage, ServerResult,
 };
 use rmcp::{ErrorData, RoleServer};
 use serde_json::{Value, json};
-use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
+use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
 
-use self::budget::Budget;
+use self::batch::Destination;
 pub(super) use self::budget::{CAPACITY, Ticket};
-use self::decode::{Message, decode};
-use self::frame::Frame;
+use self::decode::Message;
+use self::reader::{Incoming, Reader};
+use self::response::Response;
 pub(crate) use self::scan::{Extent, count_values};
+
+/// The server's name and version.
+pub(super) fn identity() -> Implementation {
+    Implementation::new("hermes-studio", env!("CARGO_PKG_VERSION"))
+}
 
 /// Makes the transport, and the reader that feeds it from a thread of its own.
 pub(super) fn connect() -> (Transport, Reader) {
@@ -36,53 +46,13 @@ pub(super) fn connect() -> (Transport, Reader) {
     let (sender, inbox) = unbounded_channel();
     let (pending, last_id, question, input_ended, hung_up) = Default::default();
     let transport = Transport { inbox, pending, last_id, question, input_ended, hung_up };
-    (transport, Reader { sender })
-}
-
-pub(super) struct Reader {
-    sender: UnboundedSender<(Message, Ticket)>,
-}
-
-impl Reader {
-    /// Returns, and so ends the session, once the input has ended and
-    /// everything received is answered.
-    pub(super) fn run(self) {
-        let budget = Arc::new(Budget::default());
-        if let Err(error) = self.read(&budget) {
-            crate::startup::log(format_args!("the client is gone: {error}"));
-        }
-        // No answer to a question can come now, so the call that waits for one must stop.
-        drop(self.sender.send((Message::End, budget.admit(0))));
-        budget.drain();
-    }
-
-    fn read(&self, budget: &Arc<Budget>) -> io::Result<()> {
-        let mut input = BufReader::with_capacity(64 << 10, stdio::Input);
-        while let Some(frame) = Frame::read(&mut input)? {
-            let ticket = budget.admit(frame.weight());
-            let message = match frame.parse() {
-                Ok(value) => decode(value, &frame.extent),
-                Err(error) => Message::Rejected(None, Box::new(error)),
-            };
-            match message {
-                Message::Rejected(Some(id), error) => stdio::send_error(Some(&id), &error)?,
-                Message::Rejected(None, error) => {
-                    let mut ids = frame.ids.iter();
-                    stdio::send_error(ids.next().as_ref(), &error)?;
-                    ids.try_for_each(|id| stdio::send_error(Some(&id), &error))?;
-                }
-                Message::Ignored => {}
-                message => self.sender.send((message, ticket)).map_err(io::Error::other)?,
-            }
-        }
-        Ok(())
-    }
+    (transport, Reader::new(sender))
 }
 
 pub(super) struct Transport {
-    inbox: UnboundedReceiver<(Message, Ticket)>,
-    /// The client's id and the ticket of each unanswered request, by our own id.
-    pending: BTreeMap<i64, (Value, Arc<Ticket>)>,
+    inbox: UnboundedReceiver<Incoming>,
+    /// The unanswered requests, by our own ids.
+    pending: BTreeMap<i64, Pending>,
     last_id: i64,
     /// The id of the question to the owner that is open. Only the first answer with it counts.
     question: Option<RequestId>,
@@ -90,19 +60,45 @@ pub(super) struct Transport {
     hung_up: bool,
 }
 
+struct Pending {
+    /// The client's id.
+    id: Value,
+    destination: Destination,
+    /// Whether the request is of a revision in which every result names the server.
+    wants_identity: bool,
+    _ticket: Arc<Ticket>,
+}
+
+impl Pending {
+    fn answer(self, outcome: Result<&ServerResult, &ErrorData>) -> io::Result<()> {
+        match outcome {
+            Ok(result) if self.wants_identity => {
+                let mut result = serde_json::to_value(result)?;
+                result["_meta"]["io.modelcontextprotocol/serverInfo"] = json!(identity());
+                self.destination.send(&Response::result(&self.id, result))
+            }
+            Ok(result) => self.destination.send(&Response::result(&self.id, result)),
+            Err(error) => self.destination.send(&Response::error(Some(&self.id), error)),
+        }
+    }
+}
+
 impl Transport {
-    fn admit(&mut self, message: Message, ticket: Ticket) -> Option<ClientJsonRpcMessage> {
+    fn admit(&mut self, (message, destination, ticket): Incoming) -> Option<ClientJsonRpcMessage> {
         match message {
             Message::Request(id, mut request) => {
                 // The handler shares the ticket: a cancelled call counts until it returns.
                 let ticket = Arc::new(ticket);
                 request.extensions_mut().insert(Arc::clone(&ticket));
                 self.last_id += 1;
-                self.pending.insert(self.last_id, (id, ticket));
+                let revision = request.get_meta().protocol_version();
+                let wants_identity = revision.is_some_and(|it| it >= ProtocolVersion::V_2026_07_28);
+                let pending = Pending { id, destination, wants_identity, _ticket: ticket };
+                self.pending.insert(self.last_id, pending);
                 Some(JsonRpcMessage::request(*request, RequestId::Number(self.last_id)))
             }
             Message::Cancel(id) => {
-                let (&own_id, _) = self.pending.iter().find(|(_, entry)| entry.0 == id)?;
+                let (&own_id, _) = self.pending.iter().find(|(_, entry)| entry.id == id)?;
                 self.pending.remove(&own_id);
                 let params = CancelledNotificationParam::new(Some(RequestId::Number(own_id)), None);
                 Some(JsonRpcMessage::notification(CancelledNotification::new(params).into()))
@@ -137,11 +133,7 @@ impl Transport {
         let Some(RequestId::Number(own_id)) = id else {
             return Ok(());
         };
-        match (self.pending.remove(own_id), outcome) {
-            (Some((id, _ticket)), Ok(result)) => stdio::send_result(&id, result),
-            (Some((id, _ticket)), Err(error)) => stdio::send_error(Some(&id), error),
-            (None, _) => Ok(()),
-        }
+        self.pending.remove(own_id).map_or(Ok(()), |pending| pending.answer(outcome))
     }
 }
 
@@ -162,8 +154,8 @@ impl rmcp::transport::Transport<RoleServer> for Transport {
 
     async fn receive(&mut self) -> Option<ClientJsonRpcMessage> {
         while !self.hung_up {
-            let (message, ticket) = self.inbox.recv().await?;
-            if let Some(message) = self.admit(message, ticket) {
+            let incoming = self.inbox.recv().await?;
+            if let Some(message) = self.admit(incoming) {
                 return Some(message);
             }
         }

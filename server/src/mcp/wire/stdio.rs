@@ -3,30 +3,7 @@
 use std::io::{self, ErrorKind, Read, Write};
 use std::time::Duration;
 
-use rmcp::ErrorData;
-use rmcp::model::ServerResult;
 use serde::Serialize;
-use serde_json::Value;
-
-/// The longest message of a JSON-RPC error, which may quote the request.
-const MESSAGE_CHARS: usize = 600;
-
-/// Hermes takes an error that holds one of these for a lost connection: it
-/// restarts the server and sends the call again. None is in a text of ours, but
-/// an error can quote a name that the client chose.
-const RESTART_PHRASES: [&str; 11] = [
-    "broken pipe",
-    "closed resource",
-    "closedresourceerror",
-    "connection closed",
-    "end of file",
-    "expired session",
-    "session expired",
-    "session not found",
-    "session terminated",
-    "transport is closed",
-    "unknown session",
-];
 
 /// Standard input, read as if it blocked even where the parent made it non-blocking.
 pub(super) struct Input;
@@ -35,38 +12,6 @@ impl Read for Input {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         retry_until_ready(|| io::stdin().read(buffer))
     }
-}
-
-pub(super) fn send_result(id: &Value, result: &ServerResult) -> io::Result<()> {
-    send(&Response { jsonrpc: "2.0", id: Some(id), outcome: Outcome::Result(result) })
-}
-
-pub(super) fn send_error(id: Option<&Value>, error: &ErrorData) -> io::Result<()> {
-    let data = error.data.as_ref().map(Value::to_string);
-    let data_fits = data.is_some_and(|data| sanitize(&data) == data);
-    let data = error.data.as_ref().filter(|_| data_fits).cloned();
-    send(&Response {
-        jsonrpc: "2.0",
-        id,
-        outcome: Outcome::Error(ErrorData::new(error.code, sanitize(&error.message), data)),
-    })
-}
-
-#[derive(Serialize)]
-struct Response<'a> {
-    jsonrpc: &'static str,
-    /// MCP leaves out an id that could not be read, where JSON-RPC has `null`.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    id: Option<&'a Value>,
-    #[serde(flatten)]
-    outcome: Outcome<'a>,
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "lowercase")]
-enum Outcome<'a> {
-    Result(&'a ServerResult),
-    Error(ErrorData),
 }
 
 /// Writes one whole line, and blocks for as long as the client does not read.
@@ -96,15 +41,4 @@ fn retry_until_ready<T>(mut call: impl FnMut() -> io::Result<T>) -> io::Result<T
             outcome => return outcome,
         }
     }
-}
-
-/// Cuts a message to size, and breaks each restart phrase with a middle dot.
-fn sanitize(message: &str) -> String {
-    let mut message = hermes_studio_core::reply::shorten(message, MESSAGE_CHARS).into_owned();
-    for phrase in RESTART_PHRASES {
-        while let Some(at) = message.to_ascii_lowercase().find(phrase) {
-            message.insert(at + phrase.find(' ').unwrap_or(1), '·');
-        }
-    }
-    message
 }

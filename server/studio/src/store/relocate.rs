@@ -5,7 +5,7 @@ use std::io::ErrorKind;
 use std::path::Path;
 
 use hermes_studio_policy::{Code, Refusal, Result, Slug};
-use hermes_studio_sandbox::{Error, Kind};
+use hermes_studio_sandbox::{Error, Hazard, Kind};
 
 use super::content::display_path;
 use super::cross_folder;
@@ -31,6 +31,18 @@ pub(super) fn start(project: &dyn Folder, slug: &Slug, from: &Path, to: &Path) -
                 Code::Conflict,
                 format!("{} appeared during this call. Nothing was moved.", display_path(slug, to)),
                 "Read the project again with read_project, then decide.",
+            );
+        }
+        // Only a file is copied where a rename fails with `EXDEV`.
+        if matches!(error, Error::Unsafe(Hazard::NotAFile)) {
+            return Refusal::new(
+                Code::UnsafePath,
+                format!(
+                    "The folder {} cannot be moved as a whole here. That happens in a lower layer \
+                     of overlayfs, such as a container's image, and on Linux before 5.19.",
+                    display_path(slug, from)
+                ),
+                "Repeat the call for each file in it.",
             );
         }
         let is_plain = || {

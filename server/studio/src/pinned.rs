@@ -1,0 +1,82 @@
+//! A top folder of the studio, as it was found at start.
+
+use std::path::Path;
+
+use hermes_studio_policy::{Area, Code, Keyword, Refusal, Result, Writable, roots};
+use hermes_studio_sandbox::{Dir, Error, Hazard, Kind, Meta};
+
+use crate::disk::{At, found};
+
+/// A top folder can be missing only when nothing may be written.
+pub(crate) struct Pinned {
+    /// Its path from the root.
+    path: &'static str,
+    /// The handle, and what the root showed under that name.
+    folder: Option<(Dir, Meta)>,
+}
+
+impl Pinned {
+    /// Pins an area of the studio whose root is at the physical path `root_path`.
+    pub(crate) fn area(
+        root: &Dir,
+        root_path: &Path,
+        area: Area,
+        writable: Option<Writable>,
+    ) -> Result<Self> {
+        let (name, path) = (area.name(), root_path.join(area.name()));
+        match Self::new(root, name, writable) {
+            Err(Error::Unsafe(Hazard::Mount)) if roots::may_be_mount(area) => {
+                let folder = root.pin_mount(name).and_then(|dir| Ok((dir, root.stat(name)?)));
+                Ok(Self { path: name, folder: Some(folder.at(path.display())?) })
+            }
+            Err(Error::Unsafe(Hazard::Mount)) => Err(Refusal::new(
+                Code::UnsafePath,
+                format!("{} is a mount point.", path.display()),
+                "A save moves files between projects/ and .hermes/, so both must be on the \
+                 studio's own mount. Mount the whole studio folder instead. Only knowledge/ and \
+                 guidance/ can be mounts of their own.",
+            )),
+            pinned => pinned.at(path.display()),
+        }
+    }
+
+    /// Pins a folder of `.hermes/`. One that cannot be made or opened stops only the calls that
+    /// need it, which name the cause.
+    pub(crate) fn rewritten(root: &Dir, path: &'static str, writable: Writable) -> Self {
+        Self::new(root, path, Some(writable)).unwrap_or(Self { path, folder: None })
+    }
+
+    fn new(root: &Dir, path: &'static str, writable: Option<Writable>) -> Result<Self, Error> {
+        let mut dir = found(root.open_dir(path))?;
+        if dir.is_none() && writable.is_some() {
+            root.create_dir_all(path)?;
+            dir = Some(root.open_dir(path)?);
+        }
+        let folder = dir.map(|dir| dir.meta().map(|meta| (dir, meta))).transpose()?;
+        Ok(Self { path, folder })
+    }
+
+    /// The kernel's rules follow the pinned folder, not its name, so a replacement is out of reach.
+    pub(crate) fn check(&self, root: &Dir) -> Result<()> {
+        let identity = |meta: &Meta| (meta.dev, meta.ino);
+        let now = found(root.stat(self.path)).at(self.path)?;
+        let is_mount = self.folder.as_ref().is_some_and(|(_, meta)| meta.kind == Kind::Mount);
+        let now = now.filter(|meta| meta.kind == if is_mount { Kind::Mount } else { Kind::Dir });
+        if now.as_ref().map(identity) == self.folder.as_ref().map(|(_, meta)| identity(meta)) {
+            return Ok(());
+        }
+        Err(Refusal::new(
+            Code::Io,
+            format!(
+                "The folder {}/ was made, replaced or removed after the server started, so a restart is needed.",
+                self.path
+            ),
+            "Ask the owner to restart the server: in Hermes, /reload-mcp.",
+        ))
+    }
+}
+
+/// The handle of the folder with this path from the root.
+pub(crate) fn folder_of<'a>(folders: &'a [Pinned], path: &str) -> Option<&'a Dir> {
+    folders.iter().find(|pinned| pinned.path == path)?.folder.as_ref().map(|(dir, _)| dir)
+}
