@@ -9,4 +9,4 @@ pub(crate) mod cycle;
 mod studio;
 
 pub(crate) use client::{Client, Exit, REPLY_CHARS, assert_replays, envelope};
-pub(crate) use studio::{BINARY, TempStudio};
+pub(crate) use studio::{BINARY, TempStudio, binary};

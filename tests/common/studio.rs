@@ -9,6 +9,11 @@ use super::Client;
 
 pub(crate) const BINARY: &str = env!("CARGO_BIN_EXE_hermes-studio");
 
+/// The binary under test. `HERMES_STUDIO_TEST_BINARY` names another, such as one on another libc.
+pub(crate) fn binary() -> std::ffi::OsString {
+    std::env::var_os("HERMES_STUDIO_TEST_BINARY").unwrap_or_else(|| BINARY.into())
+}
+
 /// An empty root inside a temporary folder, whose other contents are outside the studio.
 pub(crate) struct TempStudio {
     root: PathBuf,
@@ -64,7 +69,7 @@ impl TempStudio {
 
     /// `hermes-studio ARGS --root ROOT`.
     pub(crate) fn command(&self, args: &[&str]) -> Command {
-        let mut command = Command::new(BINARY);
+        let mut command = Command::new(binary());
         command.args(args).arg("--root").arg(&self.root);
         command
     }

@@ -1,6 +1,4 @@
 //! The real binary's confinement, seen from outside.
-//!
-//! `HERMES_STUDIO_TEST_BINARY` names another build to test, such as one on another libc.
 #![allow(clippy::unwrap_used, clippy::disallowed_methods, reason = "a test sets its scene by path")]
 
 #[path = "../common/mod.rs"]
@@ -40,12 +38,11 @@ mod supervisor;
 mod syscalls;
 
 use std::{
-    ffi::OsString,
     path::Path,
     process::{Command, Stdio},
 };
 
-use common::{Client, TempStudio, cycle::whole_cycle};
+use common::{Client, TempStudio, binary, cycle::whole_cycle};
 use serde_json::{Value, json};
 
 /// Also run with `TMPDIR` on a FUSE mount.
@@ -75,10 +72,6 @@ fn a_planted_link_or_fifo_can_be_withdrawn() {
         client.ok("project_delivery", withdraw);
         assert!(studio.path("projects/p/withheld").join(target).symlink_metadata().is_ok());
     }
-}
-
-fn binary() -> OsString {
-    std::env::var_os("HERMES_STUDIO_TEST_BINARY").unwrap_or_else(|| common::BINARY.into())
 }
 
 /// `hermes-studio ARGS --root ROOT`, with no input unless a client takes it over.

@@ -25,10 +25,11 @@ struct Findings {
     skips: Vec<String>,
 }
 
-pub(crate) fn run() -> ExitCode {
+pub(crate) fn run(none_and_all: bool) -> ExitCode {
     let mut findings = Findings::default();
     let mut columns = Vec::new();
-    for column in Column::EVERY {
+    let is_wanted = |column: &Column| !none_and_all || matches!(column, Column::None | Column::All);
+    for column in Column::EVERY.into_iter().filter(is_wanted) {
         match column.unavailable() {
             Some(why) => findings.skips.push(format!("column {column:?}: {why}")),
             None => columns.push(column),
