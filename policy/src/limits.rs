@@ -91,6 +91,10 @@ pub const CHECKED_TEXT_BYTES: u64 = 1 << 20;
 #[doc(hidden)]
 pub const METADATA_BYTES: u64 = 1 << 20;
 
+/// Bytes in a picture that the report decodes, which is about 130 megapixels of a photo.
+#[doc(hidden)]
+pub const DECODED_PICTURE_BYTES: u64 = 400_000_000;
+
 /// Bytes in any file that the process writes. The largest is a package, a little over
 /// [`DELIVERY_BYTES`]. The kernel enforces this limit and the next two.
 #[doc(hidden)]
@@ -141,6 +145,7 @@ pub const LISTED: &[(&str, u64)] = &[
     ("chat_file_bytes", CHAT_FILE_BYTES),
     ("checked_text_bytes", CHECKED_TEXT_BYTES),
     ("metadata_bytes", METADATA_BYTES),
+    ("decoded_picture_bytes", DECODED_PICTURE_BYTES),
     ("process_file_bytes", PROCESS_FILE_BYTES),
     ("process_descriptors", PROCESS_DESCRIPTORS),
     ("process_memory_bytes", PROCESS_MEMORY_BYTES),

@@ -134,6 +134,35 @@ def delivery(bench: Bench) -> None:
         bench.tables.target("Peak memory while packaging", studio.peak_mib(), "the limit", 32, 1.0, "MiB")
 
 
+def uploads(bench: Bench) -> None:
+    """Each file is new, and has been in the inbox long enough to count as whole."""
+    root, inbox, numbers = bench.folder(), bench.folder(), itertools.count()
+    with Studio(bench.binary, root, "--inbox", inbox) as studio:
+        samples.project(studio, bench.prose, "p", "Text")
+        for mib in [3, 32]:
+            source = inbox / f"{mib}.mp4"
+            source.write_bytes(bench.prose.random.randbytes(mib * MIB))
+            settle()
+            time.sleep(1)
+
+            def add(source: Path = source) -> float:
+                name = f"{next(numbers)}.mp4"
+                assert studio.ok("project_files", slug="p", action="add", source=str(source), name=name)["changed"]
+                (root / "projects/p/deliverables" / name).unlink()
+                return studio.took
+
+            def copy(source: Path = source) -> float:
+                target = bench.scratch / "copy.mp4"
+                took = command("dd", f"if={source}", f"of={target}", "bs=1M", "conv=fsync", "status=none") + command("sha256sum", target)
+                target.unlink()
+                return took
+
+            peer = "a synced copy and `sha256sum`"
+            ms = bench.tables.race(f"Add {mib} MiB", 15, {OURS: add, peer: copy}, warm=1)
+            bench.tables.target(f"Adding a file of {mib} MiB", ms[OURS], peer, ms[peer], None)
+        bench.tables.target("Peak memory while adding", studio.peak_mib(), "the limit", 32, 1.0, "MiB")
+
+
 def search(bench: Bench) -> None:
     # The larger size is ten times the entries at five times the bytes: the limit is 256 MiB.
     usual = search_in(bench, 5000, 50_000_000)
@@ -194,7 +223,7 @@ def projects(bench: Bench) -> None:
     usual = across(bench, 1000)
     if bench.tenfold:
         large = across(bench, 10_000)
-        for work, unit in [("`studio_status`", "ms"), ("`prompt_context`", "ms"), ("Their peak memory", "MiB")]:
+        for work, unit in [("`studio_status`", "ms"), ("`prompt_context`", "ms"), ("The digest", "ms"), ("Their peak memory", "MiB")]:
             bench.tables.grows(work, "1,000 projects; 10,000", usual[work], large[work], unit)
 
 
@@ -208,12 +237,14 @@ def across(bench: Bench, count: int) -> dict[str, float]:
         trials: dict[str, Trial] = {
             "`studio_status`": partial(studio.timed, "studio_status"),
             "`prompt_context`": partial(studio.timed, "prompt_context", slug="p0", target_kind="text"),
+            "The digest": partial(studio.timed, "studio_status", view="digest"),
             "`find`": partial(command, "find", root / "projects", "-type", "f", "-printf", "%s\n"),
         }
         figures = bench.tables.race(f"{count:,} projects", 30, trials)
         figures["Their peak memory"] = studio.peak_mib()
     for work in ["`studio_status`", "`prompt_context`"]:
         bench.tables.target(f"{work}, {count:,} projects", figures[work], "`find`", figures["`find`"], 1.5)
+    bench.tables.target(f"The digest, {count:,} projects", figures["The digest"], "`find`", figures["`find`"], None)
     shutil.rmtree(root)
     return figures
 
@@ -300,4 +331,4 @@ def with_commits(bench: Bench, count: int) -> dict[str, float]:
     return figures
 
 
-JOBS: dict[str, Callable[[Bench], None]] = {job.__name__: job for job in [start, documents, delivery, search, projects, records, history]}
+JOBS: dict[str, Callable[[Bench], None]] = {job.__name__: job for job in [start, documents, delivery, uploads, search, projects, records, history]}

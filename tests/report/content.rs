@@ -119,21 +119,65 @@ fn of_2000_tasks_the_next_open_ones_are_drawn_and_all_are_listed() {
 }
 
 #[test]
-fn damaged_and_locked_projects_hold_up_nothing() {
+fn an_open_task_is_next_or_says_what_it_waits_for() {
     let studio = TempStudio::new();
-    ["damaged", "locked", "sound"].iter().for_each(|slug| bare_project(&studio, slug));
-    studio.write("projects/damaged/tasks.json", "{");
-    studio.write("projects/sound/meaning.md", b"\xcf\xf0\xe8\xe2\xe5\xf2");
-    studio.write("projects/sound/brief.md", "Still here");
-    let _lock = studio.lock("locked");
+    bare_project(&studio, "p");
+    let task = |id, title, status, after: &[&str]| json!({"id": id, "title": title, "status": status, "depends_on": after});
+    let tasks = [
+        task("T1", "Brief", "done", &[]),
+        task("T2", "Edit", "todo", &["T1", "T3"]),
+        task("T3", "Shoot", "todo", &["T1"]),
+    ];
+    studio.write("projects/p/tasks.json", json!({"format": 1, "tasks": tasks}).to_string());
+    let next = r#"Next <small>1</small></h4><ul class="rows"><li><span><code>T3</code>"#;
+    shows(&report(&studio, &[]), &[next, "Edit<small>Waits for: T3 Shoot</small>"]);
+}
+
+#[test]
+fn what_waits_and_what_is_due_come_before_the_board() {
+    let studio = TempStudio::new();
+    let mut client = studio.serve();
+    cycle::whole_cycle(&mut client, "done");
+    let revision = cycle::create(&mut client, "late")["revision"].take();
+    client.ok(
+        "update_project",
+        json!({"slug": "late", "due": "2020-03-01", "expected_revision": revision}),
+    );
+    cycle::save_new(&mut client, "late", "post", "A post");
+    let note = json!({"topic": "taste", "text": "No emoji"});
+    client.ok(
+        "studio_memory",
+        json!({"action": "add", "items": [note], "provenance": "user", "source_ref": "the chat"}),
+    );
+    let page = report(&studio, &[]);
+    let (top, rest) = page.split_once(r#"<nav class="board""#).unwrap();
+    let late = ["You have not answered: Post", "1 Mar 2020", "days late"];
+    shows(
+        top,
+        &[&late[..], &["Package 1", "No emoji", "text saved (Post)", "package made"]].concat(),
+    );
+    shows(rest, &["due 1 Mar 2020", "<b>Package 1</b>"]);
+}
+
+#[test]
+fn every_delivered_text_can_be_read_and_formatting_swallows_nothing() {
+    let studio = TempStudio::new();
+    bare_project(&studio, "p");
+    let prompt =
+        "[Камера]: наезд\n\n- [Свет]: тёплый\n\n1080*1920, upscale 2*2 <lora:film:0.8> **fog**";
+    studio.write("projects/p/deliverables/image-prompts.md", prompt);
+    studio.write("projects/p/deliverables/notes/A.MD", "# Fog");
+    studio.write("projects/p/deliverables/b.txt", b"\xff\xfea\0*\0");
+    studio.write("projects/p/deliverables/c.srt", "1\r\n00:01 --> 00:02");
     shows(
         &report(&studio, &[]),
         &[
-            "Could not be read: 2 projects",
-            "projects/damaged/tasks.json",
-            "<code>locked</code> Locked",
-            "projects/sound/meaning.md",
-            "<p>Still here</p>",
+            &format!("\n{}</pre>", prompt.replace('<', "&#60;").replace('>', "&#62;")),
+            "<p>[Камера]: наезд</p><ul><li>[Свет]: тёплый</li>",
+            "<p>1080*1920, upscale 2*2 &lt;lora:film:0.8&#62; <strong>fog</strong></p>",
+            "<h4>Fog</h4>",
+            "\na*</pre>",
+            "\n1&#13;\n00:01 --&#62; 00:02</pre>",
         ],
     );
 }

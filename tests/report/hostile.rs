@@ -100,6 +100,18 @@ fn no_field_or_file_name_becomes_markup() {
     write("metrics.csv", &format!("{};b\n{};2\n", bad("column"), bad("cell")));
     write(&format!("deliverables/{}.svg", bad("picture")), "<svg onload='1'><script/></svg>");
     write(&format!("deliverables/{}/a.txt", bad("folder")), "a");
+    write(&format!("references/{}", bad("reference")), "a");
+    write("deliverables/b.srt", &bad("subtitle"));
+    let note = json!({
+        "id": bad("note id"), "topic": "tools", "text": bad("remembered"), "name": bad("generator"),
+        "provenance": "user", "source_ref": "chat", "authority": "relayed", "recorded": bad("noted"),
+    });
+    studio.write(".hermes/memory/memory.json", json!({"format": 1, "notes": [note]}).to_string());
+    let changes = json!({"added": [bad("added")], "changed": [], "removed": []});
+    record(
+        "packages/2.json",
+        json!({"number": 2, "recorded": bad("packed"), "entries": [], "changes": changes}),
+    );
     write(&format!("withheld/{}", bad("withheld")), "a");
     write(&format!("exports/{}.zip", bad("export")), "a");
     studio.write(format!("projects/{}/project.json", bad("slug")), "");

@@ -9,6 +9,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod content;
+mod damage;
 mod hostile;
 mod output;
 mod pictures;

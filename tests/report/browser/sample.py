@@ -2,6 +2,7 @@
 
 import json
 import subprocess
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any
 
@@ -113,6 +114,8 @@ def build(binary: Path, root: Path) -> None:
     tea.change("project_delivery", action="package")
 
     clip = project("mayak", "Маяк на рассвете", f"Ролик на 20 секунд: промпты и кадры. {NOTICE}", "review")
+    clip.change("update_project", due=f"{datetime.now(UTC) + timedelta(days=2):%F}")
+    clip.call("studio_memory", slug=None, action="add", topic="taste", text="Никаких эмодзи.", **SAID)
     clip.save("video_prompts", PROMPTS)
     clip.save("delivery_readme", f"Промпты и четыре опорных кадра. {NOTICE}")
     source = {"id": "S1", "title": "Справочник огней (пример)", "url": "https://example.org/lights", "accessed": "2026-03-01"}

@@ -45,7 +45,35 @@ pub struct About<T> {
 
 #[derive(Serialize)]
 pub struct Waiting {
+    /// The reasons, in English sentences.
     pub why: String,
+    #[serde(skip)]
+    pub reasons: Vec<WaitReason>,
+}
+
+pub enum WaitReason {
+    InReview,
+    NeedsApproval,
+    /// The owner has said nothing of these files, which are named as verdicts name them.
+    Unanswered {
+        targets: Vec<String>,
+        has_more: bool,
+    },
+}
+
+impl Waiting {
+    fn because(reasons: Vec<WaitReason>) -> Option<Self> {
+        let sentence = |reason: &WaitReason| match reason {
+            WaitReason::InReview => "It is in review.".into(),
+            WaitReason::NeedsApproval => "It needs the owner's approval.".into(),
+            WaitReason::Unanswered { targets, has_more } => {
+                let more = if *has_more { " and more" } else { "" };
+                format!("The owner has not answered: {}{more}.", targets.join(", "))
+            }
+        };
+        let why = Vec::from_iter(reasons.iter().map(sentence)).join(" ");
+        (!reasons.is_empty()).then_some(Self { why, reasons })
+    }
 }
 
 #[derive(Serialize)]
@@ -156,7 +184,7 @@ fn summary(
     Ok(Summary {
         name: About { slug: state.slug.to_string(), title: state.manifest.title, it: () },
         updated_ns: state.updated_ns,
-        waiting: waiting.map(|why| Waiting { why }),
+        waiting,
         due: due.map(|day| Due { due: day.to_string(), days_left: (day - today).get_days() }),
         unfinished,
         packaged: packaged
@@ -176,13 +204,13 @@ fn why_waiting(
     project: &Project<'_>,
     state: &ProjectState,
     studio: &StudioVerdicts,
-) -> Result<Option<String>> {
+) -> Result<Option<Waiting>> {
     let mut reasons = Vec::new();
     if state.manifest.stage == Stage::Review {
-        reasons.push("It is in review.".to_owned());
+        reasons.push(WaitReason::InReview);
     }
     if matches!(Vec::from_iter(state.blockers())[..], [Blocker::ApprovalMissing]) {
-        reasons.push("It needs the owner's approval.".into());
+        reasons.push(WaitReason::NeedsApproval);
     }
     let judged = project.inventory()?.judged();
     let is_reviewed =
@@ -196,12 +224,9 @@ fn why_waiting(
         work.retain(|file| {
             standing.get(&file.digest).is_none_or(|said| !said.authority().is_owners())
         });
-        let names: Vec<_> = work.iter().take(NAMED_FILES).map(|file| file.target()).collect();
-        let more = if work.len() > NAMED_FILES { " and more" } else { "" };
-        reasons.extend(
-            (!work.is_empty())
-                .then(|| format!("The owner has not answered: {}{more}.", names.join(", "))),
-        );
+        let targets = work.iter().take(NAMED_FILES).map(|file| file.target().into()).collect();
+        let has_more = work.len() > NAMED_FILES;
+        reasons.extend((!work.is_empty()).then_some(WaitReason::Unanswered { targets, has_more }));
     }
-    Ok((!reasons.is_empty()).then(|| reasons.join(" ")))
+    Ok(Waiting::because(reasons))
 }

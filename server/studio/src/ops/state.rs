@@ -50,7 +50,7 @@ pub struct Document {
     pub bytes: u64,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct Export {
     #[serde(skip)]
     pub name: String,

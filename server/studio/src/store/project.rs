@@ -90,6 +90,16 @@ impl<'a> Project<'a> {
         Ok(self.inventory.get_or_init(|| inventory))
     }
 
+    /// Makes every later read see a section as missing, and a manifest as that of a new project.
+    /// It is for showing the rest of a damaged project, and never for deciding anything.
+    #[cfg(feature = "owner")]
+    pub(crate) fn set_aside(&self, section: Section) {
+        self.loaded.borrow_mut().insert(section, None);
+        if section == Section::Project {
+            self.manifest.get_or_init(|| Manifest::new(&self.slug, self.slug.as_str(), ""));
+        }
+    }
+
     /// Makes every later read see an unfinished commit as done.
     pub(super) fn show(&mut self, mut preview: Preview) -> Result<()> {
         let mut sections = std::mem::take(&mut preview.sections);

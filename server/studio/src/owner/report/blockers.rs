@@ -3,10 +3,12 @@
 use hermes_studio_policy::contents::Content;
 use hermes_studio_policy::files::FileFault;
 use hermes_studio_policy::findings::{Blocker, Warning};
-use hermes_studio_policy::limits;
 use hermes_studio_policy::objections::{Objection, Subject};
+use hermes_studio_policy::qa::Check;
 use hermes_studio_policy::stage::Stage;
+use hermes_studio_policy::{Keyword, limits};
 
+use super::damage::Damage;
 use super::html::Page;
 use super::words::{Words, file_name};
 use crate::ops::ProjectState;
@@ -14,18 +16,31 @@ use crate::ops::ProjectState;
 /// The upper limit on the blockers that are listed, and on the warnings.
 const MAX_LISTED: usize = 50;
 
-pub(super) fn blockers(page: &mut Page<'_>, state: &ProjectState) {
-    let (words, is_blocked) = (page.words, state.blockers().next().is_some());
+pub(super) fn blockers(page: &mut Page<'_>, state: &ProjectState, damage: &Damage) {
+    let words = page.words;
+    if damage.is_any() {
+        put!(
+            page,
+            r#"<section class="callout bad"><h3>{}</h3><ul>"#,
+            words.get("delivery.damaged")
+        );
+        damage.items(page, &state.slug);
+        put!(page, "</ul></section>");
+    }
+    let blockers = Vec::from_iter(state.blockers().filter(|blocker| !damage.explains(blocker)));
+    let is_objected = !state.check.objections.is_empty();
+    let clear = if state.check.structure.warnings.is_empty() { "good" } else { "warn" };
     let (tone, title) = match state.manifest.stage {
         Stage::Archived => return,
-        Stage::Ready if is_blocked => ("bad", "delivery.ready_but_blocked"),
-        _ if is_blocked => ("warn", "delivery.blocked"),
-        Stage::Ready if state.is_packaged() => ("good", "delivery.packaged"),
-        Stage::Ready => ("good", "delivery.ready"),
+        Stage::Ready if !blockers.is_empty() => ("bad", "delivery.ready_but_blocked"),
+        _ if !blockers.is_empty() => (if is_objected { "bad" } else { "warn" }, "delivery.blocked"),
+        _ if damage.is_any() => return,
+        Stage::Ready if state.is_packaged() => (clear, "delivery.packaged"),
+        Stage::Ready => (clear, "delivery.ready"),
         _ => ("info", "delivery.only_stage_left"),
     };
     put!(page, r#"<section class="callout {}"><h3>{}</h3>"#, tone, words.get(title));
-    list(page, state.blockers().map(|blocker| blocker_text(words, blocker)).collect());
+    list(page, blockers.into_iter().map(|blocker| blocker_text(words, blocker)).collect());
 
     let warnings = state.check.structure.warnings.iter();
     let warnings: Vec<_> = warnings.map(|warning| warning_text(words, warning)).collect();
@@ -47,7 +62,7 @@ fn list(page: &mut Page<'_>, lines: Vec<String>) {
 
 fn blocker_text(words: Words, blocker: &Blocker) -> String {
     match blocker {
-        Blocker::Unreadable(refusal) => refusal.to_string(),
+        Blocker::Unreadable(_) => words.get("board.reading_failed").into(),
         Blocker::BriefMissing => words.get("blocker.brief_missing").into(),
         Blocker::NoDeliverables => words.get("blocker.no_deliverables").into(),
         Blocker::TooManyFiles { .. } => {
@@ -84,7 +99,14 @@ fn blocker_text(words: Words, blocker: &Blocker) -> String {
                     by = by,
                     reason = reason
                 ),
-                Subject::Qa => fill!(words, "blocker.objection_to_qa", by = by, reason = reason),
+                Subject::Qa => {
+                    // The stored reason is the evidence of each failed check, after its keyword.
+                    let reason = Check::ALL.iter().fold(reason, |reason, &check| {
+                        let name = words.keyword("check", check);
+                        reason.replace(&format!("{check}: "), &format!("{name}: "))
+                    });
+                    fill!(words, "blocker.objection_to_qa", by = by, reason = reason)
+                }
             }
         }
         Blocker::ApprovalMissing => words.get("blocker.approval_missing").into(),

@@ -1,15 +1,19 @@
 //! The top of the page: the totals, the problems, and the projects by stage.
 
-use hermes_studio_policy::inventory::FileInfo;
 use hermes_studio_policy::stage::Stage;
-use hermes_studio_policy::verdicts::Provenance;
-use hermes_studio_policy::{Keyword, Slug, qa};
+use hermes_studio_policy::verdicts::{Decision, Provenance};
+use hermes_studio_policy::{Keyword, Section, Slug, approval, qa};
 
+use super::damage::Damage;
+use super::files::File;
 use super::html::Page;
-use super::pictures::{self, Pictures};
+use super::pictures::{Pictures, Source};
 use crate::clock;
 use crate::ops::ProjectState;
 use crate::store::SkippedProject;
+
+/// How many of a project's pictures are tried for its cover.
+const COVERS: usize = 3;
 
 /// A project's summary on the board. It is all that stays in memory while the page is written.
 pub(super) struct Card {
@@ -17,9 +21,13 @@ pub(super) struct Card {
     pub(super) title: String,
     pub(super) stage: Stage,
     pub(super) updated_ns: i128,
-    cover: Option<FileInfo>,
+    /// The pictures that could be its cover, the best first.
+    covers: Vec<Source>,
+    pub(super) damage: Damage,
     qa: qa::Status,
     is_self_reviewed: bool,
+    is_approved: bool,
+    is_objected: bool,
     is_over_cap: bool,
     is_packaged: bool,
     tasks: usize,
@@ -28,31 +36,44 @@ pub(super) struct Card {
 }
 
 impl Card {
-    pub(super) fn new(state: &ProjectState) -> Self {
-        let mut files = state.check.deliverables.iter();
+    pub(super) fn new(state: &ProjectState, deliverables: &[File], damage: Damage) -> Self {
+        let decision = |file: &File| file.verdict.as_ref().map(|mark| mark.decision);
+        let pictures = |wanted| {
+            deliverables.iter().filter(move |it| it.is_picture() && decision(it) == wanted)
+        };
+        // While the verdicts cannot be read, any picture may be a rejected one.
+        let covers = if damage.is_in(&[Section::FeedbackLog]) { 0 } else { COVERS };
+        let covers = pictures(Some(Decision::Keep)).chain(pictures(None)).take(covers);
         let reviewer = state.review.as_ref().map(|review| review.reviewer.provenance);
+        let is_deliverable = state.is_deliverable() && !damage.is_any();
         Self {
             slug: state.slug.clone(),
             title: state.manifest.title.clone(),
             stage: state.manifest.stage,
             updated_ns: state.updated_ns,
-            cover: files.find(|file| pictures::has_picture_name(file)).cloned(),
-            qa: state.check.qa,
+            covers: covers.map(|file| file.source.clone()).collect(),
+            qa: if damage.hides_qa() { qa::Status::None } else { state.check.qa },
             is_self_reviewed: reviewer.is_some_and(|by| by != Provenance::User),
-            is_over_cap: state.totals.over_cap,
-            is_packaged: state.is_packaged(),
+            is_approved: state.check.approval == approval::Status::Current,
+            is_objected: !state.check.objections.is_empty(),
+            is_over_cap: state.totals.over_cap && !damage.is_in(&[Section::Budget]),
+            is_packaged: state.is_packaged() && state.check.objections.is_empty(),
             tasks: state.tasks.len(),
             open_tasks: state.open_tasks().count(),
-            is_deliverable: state.is_deliverable(),
+            is_deliverable,
+            damage,
         }
     }
 
     /// Writes the project's status. A QA that is a self-review always says so.
     pub(super) fn chips(&self, page: &mut Page<'_>) {
+        page.chip_if(self.damage.is_any(), "bad", "project.damaged");
+        page.chip_if(self.is_objected, "bad", "project.objected");
         if self.qa != qa::Status::None {
             page.keyword_chip("qa_status", self.qa);
         }
         page.chip_if(self.is_self_reviewed, "warn", "authority.agent");
+        page.chip_if(self.is_approved && !self.is_objected, "good", "project.approved");
         page.chip_if(self.stage == Stage::Ready && !self.is_deliverable, "bad", "project.blocked");
         page.chip_if(self.is_over_cap, "bad", "project.over_cap");
         page.chip_if(self.is_packaged, "good", "project.packaged");
@@ -60,9 +81,9 @@ impl Card {
 }
 
 pub(super) fn header(page: &mut Page<'_>, cards: &[Card], problems: usize) {
-    let (words, now) = (page.words, clock::now());
+    let words = page.words;
     put!(page, r#"<header id="top"><div><h1>{}</h1>"#, words.get("page.title"));
-    page.note(format_args!("{}, {} UTC", words.date(&now), now.get(11..16).unwrap_or_default()));
+    page.note(words.time(&clock::now()));
     put!(page, r#"</div><ul class="figures">"#);
     let active = cards.iter().filter(|card| card.stage != Stage::Archived);
     let totals = [
@@ -76,13 +97,16 @@ pub(super) fn header(page: &mut Page<'_>, cards: &[Card], problems: usize) {
     put!(page, "</ul></header>");
 }
 
-pub(super) fn problems(page: &mut Page<'_>, problems: &[SkippedProject]) {
-    if problems.is_empty() {
+/// Lists the damaged files, and the projects of which nothing can be shown.
+pub(super) fn problems(page: &mut Page<'_>, cards: &[Card], problems: &[SkippedProject]) {
+    let count = cards.iter().filter(|card| card.damage.is_any()).count() + problems.len();
+    if count == 0 {
         return;
     }
-    let count = page.words.count("count.projects", problems.len());
+    let count = page.words.count("count.projects", count);
     let title = fill!(page.words, "board.unreadable", projects = count);
     put!(page, r#"<section class="callout bad" id="problems"><h3>{}</h3><ul>"#, title);
+    cards.iter().for_each(|card| card.damage.items(page, &card.slug));
     for problem in problems {
         put!(page, "<li><code>{}</code> ", problem.slug);
         page.refusal(&problem.cause);
@@ -107,8 +131,8 @@ pub(super) fn board(page: &mut Page<'_>, cards: &[Card], pictures: &mut Pictures
 
 fn card(page: &mut Page<'_>, card: &Card, pictures: &mut Pictures<'_>) {
     put!(page, r##"<a class="card" href="#p-{}">"##, card.slug);
-    let cover = card.cover.as_ref().filter(|_| card.stage != Stage::Archived);
-    if let Some(cover) = cover.and_then(|file| pictures.cover(&card.slug, file)) {
+    let mut covers = card.covers.iter().filter(|_| card.stage != Stage::Archived);
+    if let Some(cover) = covers.find_map(|file| pictures.cover(&card.slug, file)) {
         cover.show(page, "");
     }
     put!(page, "<div><b>{}</b><p>", card.title);

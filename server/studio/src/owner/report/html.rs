@@ -4,7 +4,7 @@ use std::fmt::{self, Display, Write as _};
 use std::io::{self, Write};
 
 use hermes_studio_policy::stage::Stage;
-use hermes_studio_policy::{Keyword, Refusal};
+use hermes_studio_policy::{Code, Keyword, Refusal};
 
 use super::words::Words;
 
@@ -80,11 +80,54 @@ impl<'a> Page<'a> {
         put!(self, "<summary>{} <small>{}</small></summary>", title, remark);
     }
 
-    /// Writes what the owner can do about a refusal, and then its message.
+    /// Writes a list. `row` writes each `<li>`, and all but the first `unfolded` are folded.
+    pub(super) fn rows<T>(&mut self, items: &[T], unfolded: usize, row: impl Fn(&mut Self, &T)) {
+        let (first, rest) = items.split_at(items.len().min(unfolded));
+        put!(self, r#"<ul class="rows">"#);
+        first.iter().for_each(|item| row(self, item));
+        put!(self, "</ul>");
+        if !rest.is_empty() {
+            let more = fill!(self.words, "delivery.more", count = rest.len());
+            put!(self, r#"<details class="more"><summary>{}</summary><ul class="rows">"#, more);
+            rest.iter().for_each(|item| row(self, item));
+            put!(self, "</ul></details>");
+        }
+    }
+
+    /// Writes a text so that copying it gives the same characters.
+    pub(super) fn exact(&mut self, text: &str) {
+        // A browser drops a line end that follows the tag, and every carriage return in the source.
+        put!(self, "<pre class=\"exact\">\n");
+        for piece in text.split_inclusive('\r') {
+            match piece.strip_suffix('\r') {
+                Some(line) => put!(self, "{}&#13;", line),
+                None => put!(self, "{}", piece),
+            }
+        }
+        put!(self, "</pre>");
+        if text.contains(is_invisible) {
+            self.note(self.words.get("documents.invisible"));
+        }
+    }
+
+    /// Writes what the owner can do about a refusal.
     pub(super) fn refusal(&mut self, refusal: &Refusal) {
         let advice = self.words.find("advice", refusal.code);
-        let advice = advice.unwrap_or(self.words.get("board.reading_failed"));
-        put!(self, r#"{} <small lang="en">{}</small>"#, advice, refusal.message);
+        self.explain(advice.unwrap_or(self.words.get("board.reading_failed")), refusal);
+    }
+
+    /// The same for a file of plain text, which can be damaged only in its encoding.
+    pub(super) fn text_refusal(&mut self, refusal: &Refusal) {
+        match refusal.code {
+            Code::Corrupt => self.explain(self.words.get("documents.not_text"), refusal),
+            _ => self.refusal(refusal),
+        }
+    }
+
+    /// A refusal's own message exists only in English.
+    fn explain(&mut self, advice: &str, refusal: &Refusal) {
+        let details = self.words.0.say(&*refusal.message, self.words.get("board.details"));
+        put!(self, "{} <small>{}</small>", advice, details);
     }
 
     pub(super) fn flush(&mut self) -> io::Result<()> {

@@ -1,19 +1,25 @@
 //! Markdown to HTML. The parser's own writer is not compiled in: every tag is a literal here.
 //!
 //! Raw HTML shows as text, an image is never loaded, and a link cannot hide where it leads.
+//! Markup that would swallow a part of a prompt is shown as it was typed.
 
-use pulldown_cmark::{Alignment, Event, Options, Parser, Tag, TagEnd};
+use pulldown_cmark::{Alignment, Event, LinkType, Options, Parser, Tag, TagEnd};
 
 use super::html::Page;
 
 /// Deeper nesting is flattened, since browsers slow down or give up on it.
 const MAX_DEPTH: usize = 32;
 
+/// Goes between `]` and `:` while the text is parsed, so that a line such as `[Camera]: dolly` is
+/// not taken for the definition of a link, which would vanish. Unicode assigns it to no character.
+const SPACER: char = '\u{fdd0}';
+
 /// What to write when an element ends.
 enum End {
     Tag(&'static str),
     Table,
     Address(String),
+    Text(&'static str),
     Nothing,
 }
 
@@ -21,27 +27,32 @@ pub(super) fn render(page: &mut Page<'_>, text: &str) {
     let options =
         Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TASKLISTS;
     let (mut open, mut table) = (Vec::new(), Table::default());
-    // One reference can be used any number of times, so addresses have a budget of their own.
-    let mut address_budget = 2 * text.len();
-    for event in Parser::new_ext(text, options) {
+    let text = text.replace("]:", &format!("]{SPACER}:"));
+    let typed = |text: &str| text.replace(SPACER, "");
+    for (event, span) in Parser::new_ext(&text, options).into_offset_iter() {
+        let is_in_word = || text[..span.start].ends_with(char::is_alphanumeric);
         match event {
             Event::Start(_) if open.len() >= MAX_DEPTH => open.push(End::Nothing),
+            // As in `1080*1920, upscale 2*2`.
+            Event::Start(tag @ (Tag::Emphasis | Tag::Strong)) if is_in_word() => {
+                let stars = if tag == Tag::Strong { "**" } else { "*" };
+                put!(page, "{}", stars);
+                open.push(End::Text(stars));
+            }
             Event::Start(tag) => open.push(start(page, tag, &mut table)),
             Event::End(tag) => {
                 table.in_head &= tag != TagEnd::TableHead;
                 match open.pop() {
                     Some(End::Tag(name)) => put!(page, "</{}>", name),
                     Some(End::Table) => put!(page, "</table></div>"),
-                    Some(End::Address(url)) if url.len() <= address_budget => {
-                        address_budget -= url.len();
-                        address(page, &url);
-                    }
+                    Some(End::Address(url)) => address(page, &typed(&url)),
+                    Some(End::Text(text)) => put!(page, "{}", text),
                     _ => {}
                 }
             }
-            Event::Code(code) => page.element("code", code),
+            Event::Code(code) => page.element("code", typed(&code)),
             Event::Text(text) | Event::Html(text) | Event::InlineHtml(text) => {
-                put!(page, "{}", text)
+                put!(page, "{}", typed(&text))
             }
             // In posts and scripts, every line break is intended.
             Event::SoftBreak | Event::HardBreak => put!(page, "<br>"),
@@ -115,6 +126,13 @@ fn start(page: &mut Page<'_>, tag: Tag<'_>, table: &mut Table) -> End {
             }
             table.column += 1;
             return End::Tag(name);
+        }
+        // As in `<lora:film:0.8>`.
+        Tag::Link { link_type: LinkType::Autolink | LinkType::Email, dest_url, .. }
+            if host(&dest_url).is_none() =>
+        {
+            put!(page, "&lt;");
+            return End::Text(">");
         }
         Tag::Link { dest_url, .. } => return End::Address(dest_url.into_string()),
         Tag::Image { dest_url, .. } => {

@@ -5,20 +5,26 @@
 //! One project and one picture are in memory at a time, and no lock is held while writing.
 
 #[macro_use]
-mod html;
-#[macro_use]
 mod words;
+#[macro_use]
+mod html;
 
+mod activity;
 mod blockers;
 mod board;
+mod damage;
+mod digest;
 mod documents;
 mod files;
 mod graph;
 mod markdown;
+mod memory;
+mod packages;
 mod pictures;
 mod project;
 mod review;
 mod spending;
+mod task_graph;
 mod tasks;
 mod thumbnail;
 
@@ -29,12 +35,15 @@ use hermes_studio_policy::Refusal;
 use hermes_studio_policy::stage::Stage;
 use sha2::{Digest, Sha256};
 
+use self::activity::Activity;
 use self::board::Card;
+use self::damage::Damage;
 use self::html::Page;
 use self::pictures::Pictures;
+use self::project::Context;
 use self::review::Verdicts;
 use self::words::Words;
-use crate::ops::ProjectState;
+use crate::ops::{self, ProjectState};
 use crate::studio::Studio;
 
 const STYLE: &str = include_str!("style.css");
@@ -44,7 +53,7 @@ impl Studio {
     /// most `picture_bytes` of it. `progress` is given the number of the current project and the
     /// total. The total is `None` during the first pass, which reads the projects for the board.
     ///
-    /// A damaged or locked project is shown as a problem. It is an error only if the projects
+    /// A damaged file or a locked project is shown as a problem. It is an error only if the projects
     /// cannot be listed, or `out` cannot be written.
     pub fn report(
         &self,
@@ -59,7 +68,9 @@ impl Studio {
         let first_pass = self.store.each(|project| {
             seen += 1;
             progress(seen, None);
-            Ok(Card::new(&ProjectState::of(self, project, &verdicts.studio)?))
+            let damage = Damage::set_aside(project);
+            let state = ProjectState::of(self, project, &verdicts.studio)?;
+            Ok(Card::new(&state, &files::read_deliverables(&state, &verdicts.studio), damage))
         });
         let (mut cards, problems) = first_pass.map_err(failed)?;
         // Recent work comes first, so it is also the first to use the budget for pictures.
@@ -67,22 +78,34 @@ impl Studio {
             let newest = std::cmp::Reverse(card.updated_ns);
             (card.stage == Stage::Archived, newest, card.slug.clone())
         });
+        let digest = ops::digest(self, None).map_err(failed)?;
+        let context = Context { studio: self, verdicts, activity: Activity::read(self) };
         let mut pictures = Pictures::new(self, picture_bytes);
 
         let page = &mut Page::new(out, words);
         head(page);
         board::header(page, &cards, problems.len());
         put!(page, "<main>");
-        board::problems(page, &problems);
+        if !cards.is_empty() {
+            digest::urgent(page, &digest);
+        }
+        board::problems(page, &cards, &problems);
+        put!(page, r#"<div class="drawers">"#);
+        digest::month(page, &digest);
+        context.activity.of_studio(page, |slug| {
+            cards.iter().find(|card| card.slug == *slug).map(|card| card.title.as_str())
+        });
+        memory::memory(page, self);
+        context.verdicts.standing(page);
+        put!(page, "</div>");
         if !cards.is_empty() {
             board::board(page, &cards, &mut pictures);
         } else if problems.is_empty() {
             board::welcome(page);
         }
-        verdicts.standing(page);
         for (done, card) in cards.iter().enumerate() {
             progress(done + 1, Some(cards.len()));
-            project::project(page, self, card, &verdicts, &mut pictures);
+            project::project(page, &context, card, &mut pictures);
             page.flush()?;
         }
         let (version, footer) = (env!("CARGO_PKG_VERSION"), words.get("page.footer"));

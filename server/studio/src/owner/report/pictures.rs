@@ -1,27 +1,40 @@
-//! Previews of image deliverables, as `data:` addresses within a budget.
+//! Previews of pictures, as `data:` addresses within a budget.
 //!
 //! The name only makes a file a candidate: its type is taken from its bytes. An SVG is only ever
 //! the source of an `<img>`, where browsers run no script and load nothing.
 
-use std::io::{BufReader, Read, Seek};
-use std::path::Path;
+use std::io::Read;
+use std::path::{Path, PathBuf};
 
 use base64::{display::Base64Display, engine::general_purpose::STANDARD};
-use hermes_studio_policy::inventory::FileInfo;
-use hermes_studio_policy::{Area, Slug};
+use hermes_studio_policy::contents::Content;
+use hermes_studio_policy::{Area, Slug, limits};
 
 use super::html::Page;
 use super::thumbnail::{self, Omission};
+use crate::media;
 use crate::studio::Studio;
 
-/// The longer side of a scaled picture, in pixels.
-const PREVIEW_SIDE: u32 = 720;
-const COVER_SIDE: u32 = 400;
-/// A PNG up to this size goes in unchanged, and keeps its transparency.
-const SMALL_PNG_BYTES: u64 = 48 << 10;
-/// The largest file that goes in unchanged because it cannot be scaled here.
-const UNSCALED_BYTES: u64 = 4 << 20;
-const UNSCALED_COVER_BYTES: u64 = 400 << 10;
+/// The largest SVG or AVIF. Only the browser can decode those, so they go in unchanged.
+const UNSCALED_BYTES: usize = 1 << 20;
+/// With less of the budget than this left, a larger file is not even decoded.
+const USUAL_PREVIEW_BYTES: u64 = 32 << 10;
+
+/// The longer side of a preview, in pixels.
+#[derive(Clone, Copy)]
+pub(super) enum Size {
+    Preview = 720,
+    Small = 400,
+}
+
+/// A file as it was when its project was read.
+#[derive(Clone)]
+pub(super) struct Source {
+    /// From the project's folder.
+    pub(super) path: PathBuf,
+    pub(super) bytes: u64,
+    pub(super) modified_ns: i128,
+}
 
 pub(super) struct Pictures<'a> {
     studio: &'a Studio,
@@ -33,14 +46,16 @@ pub(super) struct Pictures<'a> {
 pub(super) struct Picture {
     media_type: &'static str,
     bytes: Vec<u8>,
-    /// The file's own width and height, where they were read.
+    /// The upright picture's own width and height, where they were read.
     pub(super) original: Option<(u32, u32)>,
 }
 
-pub(super) fn has_picture_name(file: &FileInfo) -> bool {
-    let extension = file.path.rsplit_once('.').map_or("", |(_, extension)| extension);
-    let mut formats = "png jpg jpeg webp gif avif svg heic tif tiff psd".split(' ');
-    file.flaw.is_none() && formats.any(|format| format.eq_ignore_ascii_case(extension))
+impl Source {
+    pub(super) fn has_picture_name(&self) -> bool {
+        let extension = self.path.extension().unwrap_or_default();
+        let mut formats = "png jpg jpeg webp gif avif svg heic tif tiff psd".split(' ');
+        formats.any(|format| extension.eq_ignore_ascii_case(format))
+    }
 }
 
 impl<'a> Pictures<'a> {
@@ -48,102 +63,78 @@ impl<'a> Pictures<'a> {
         Self { studio, left: budget, left_for_covers: budget / 8 }
     }
 
-    pub(super) fn preview(&mut self, slug: &Slug, file: &FileInfo) -> Result<Picture, Omission> {
-        let picture = self.load(slug, file, (PREVIEW_SIDE, UNSCALED_BYTES), self.left)?;
-        self.left -= base64_size(picture.bytes.len() as u64);
+    pub(super) fn preview(
+        &mut self,
+        slug: &Slug,
+        file: &Source,
+        size: Size,
+    ) -> Result<Picture, Omission> {
+        let picture = self.load(slug, file, size, self.left)?;
+        self.left -= picture.size_in_page();
         Ok(picture)
     }
 
     /// A small picture for the board. Covers have a share of the budget, so previews get the rest.
-    pub(super) fn cover(&mut self, slug: &Slug, file: &FileInfo) -> Option<Picture> {
+    pub(super) fn cover(&mut self, slug: &Slug, file: &Source) -> Option<Picture> {
         let room = self.left_for_covers.min(self.left);
-        let picture = self.load(slug, file, (COVER_SIDE, UNSCALED_COVER_BYTES), room).ok()?;
-        let size = base64_size(picture.bytes.len() as u64);
-        self.left -= size;
-        self.left_for_covers -= size;
+        let picture = self.load(slug, file, Size::Small, room).ok()?;
+        self.left -= picture.size_in_page();
+        self.left_for_covers -= picture.size_in_page();
         Some(picture)
     }
 
-    fn load(
-        &self,
-        slug: &Slug,
-        info: &FileInfo,
-        (side, max_unscaled): (u32, u64),
-        room: u64,
-    ) -> Result<Picture, Omission> {
-        // When the budget is nearly spent, the remaining pictures are not even decoded.
-        if room < base64_size(info.bytes.min(4 * SMALL_PNG_BYTES)) {
+    fn load(&self, slug: &Slug, file: &Source, size: Size, room: u64) -> Result<Picture, Omission> {
+        if room <= file.bytes.min(USUAL_PREVIEW_BYTES) {
             return Err(Omission::Budget);
         }
-        // The project is no longer locked, so the file has to be the one that was listed.
-        let path = Path::new(slug.as_str()).join(&info.on_disk);
-        let projects = self.studio.folder(Area::Projects);
-        let mut file = (projects.and_then(|projects| projects.open(path).ok()))
-            .filter(|file| {
-                (file.meta().size, file.meta().mtime_ns) == (info.bytes, info.modified_ns)
-            })
+        let bytes = self.read(slug, file)?;
+        let picture = match media::content(&bytes[..bytes.len().min(8 << 10)]) {
+            Content::Svg => Picture::unscaled("image/svg+xml", bytes)?,
+            // Its metadata cannot be taken out here.
+            Content::Format("avif") if !has_metadata(&bytes) => {
+                Picture::unscaled("image/avif", bytes)?
+            }
+            _ => {
+                let (bytes, original) = thumbnail::jpeg(&bytes, size as u32)?;
+                Picture { media_type: "image/jpeg", bytes, original: Some(original) }
+            }
+        };
+        if picture.size_in_page() > room { Err(Omission::Budget) } else { Ok(picture) }
+    }
+
+    /// The project is no longer locked, so the file has to be the one that was listed.
+    fn read(&self, slug: &Slug, listed: &Source) -> Result<Vec<u8>, Omission> {
+        if listed.bytes > limits::DELIVERABLE_BYTES {
+            return Err(Omission::TooLarge);
+        }
+        let path = Path::new(slug.as_str()).join(&listed.path);
+        let file = self.studio.folder(Area::Projects).and_then(|projects| projects.open(path).ok());
+        let file = file
+            .filter(|it| (it.meta().size, it.meta().mtime_ns) == (listed.bytes, listed.modified_ns))
             .ok_or(Omission::Changed)?;
-        let mut read_start = |length: u64| {
-            let mut bytes = Vec::new();
-            let read = (&mut file).take(length).read_to_end(&mut bytes);
-            read.and_then(|_| file.rewind()).map(|()| bytes).map_err(|_| Omission::Changed)
-        };
-        let media_type = detect_media_type(&read_start(1024)?).ok_or(Omission::Format)?;
-        let is_png = media_type == "image/png";
-        let unchanged = (info.bytes <= if is_png { SMALL_PNG_BYTES } else { max_unscaled })
-            .then(|| read_start(info.bytes))
-            .transpose()?;
-        let scaled = is_png.then(|| thumbnail::of_png(BufReader::new(file), side)).transpose()?;
-        let original = scaled.as_ref().map(|scaled| scaled.original);
-        let (media_type, bytes) = match (unchanged, scaled) {
-            (Some(bytes), _) => (media_type, bytes),
-            (None, Some(scaled)) => ("image/jpeg", scaled.jpeg),
-            (None, None) => return Err(Omission::TooLarge),
-        };
-        if base64_size(bytes.len() as u64) > room {
-            return Err(Omission::Budget);
-        }
-        Ok(Picture { media_type, bytes, original })
+        let mut bytes = Vec::with_capacity(listed.bytes as usize);
+        file.take(listed.bytes).read_to_end(&mut bytes).map_err(|_| Omission::Changed)?;
+        Ok(bytes)
     }
 }
 
 impl Picture {
+    fn unscaled(media_type: &'static str, bytes: Vec<u8>) -> Result<Self, Omission> {
+        let fits = bytes.len() <= UNSCALED_BYTES;
+        fits.then_some(Self { media_type, bytes, original: None }).ok_or(Omission::TooLarge)
+    }
+
     pub(super) fn show(&self, page: &mut Page<'_>, name: &str) {
         let data = Base64Display::new(&self.bytes, &STANDARD);
         put!(page, r#"<img alt="{}" src="data:{};base64,{}">"#, name, self.media_type, data);
     }
-}
 
-impl Omission {
-    /// The catalogue's key for the explanation.
-    pub(super) fn key(self) -> &'static str {
-        match self {
-            Self::Budget => "no_preview.budget",
-            Self::TooLarge => "no_preview.too_large",
-            Self::Format => "no_preview.format",
-            Self::Damaged => "no_preview.damaged",
-            Self::Changed => "no_preview.changed",
-        }
+    fn size_in_page(&self) -> u64 {
+        (self.bytes.len() as u64).div_ceil(3) * 4
     }
 }
 
-fn base64_size(bytes: u64) -> u64 {
-    bytes.div_ceil(3) * 4
-}
-
-fn detect_media_type(start: &[u8]) -> Option<&'static str> {
-    let has = |at: usize, mark: &[u8]| start.get(at..).is_some_and(|rest| rest.starts_with(mark));
-    let text = String::from_utf8_lossy(start);
-    let text = text.trim_start_matches('\u{feff}').trim_start();
-    let is_xml =
-        ["<svg", "<?xml", "<!--", "<!DOCTYPE svg"].iter().any(|mark| text.starts_with(mark));
-    let types = [
-        (has(0, b"\x89PNG\r\n\x1a\n"), "image/png"),
-        (has(0, b"\xff\xd8\xff"), "image/jpeg"),
-        (has(0, b"GIF87a") || has(0, b"GIF89a"), "image/gif"),
-        (has(0, b"RIFF") && has(8, b"WEBP"), "image/webp"),
-        (has(4, b"ftypavif") || has(4, b"ftypavis"), "image/avif"),
-        (is_xml && text.contains("<svg"), "image/svg+xml"),
-    ];
-    types.into_iter().find_map(|(fits, name)| fits.then_some(name))
+/// Whether an AVIF names an item of EXIF or XMP.
+fn has_metadata(avif: &[u8]) -> bool {
+    ["Exif", "rdf+xml"].iter().any(|name| memchr::memmem::find(avif, name.as_bytes()).is_some())
 }

@@ -39,7 +39,7 @@ impl Verdicts {
         if self.standing.is_empty() {
             return;
         }
-        put!(page, r#"<details class="standing">"#);
+        put!(page, r#"<details class="drawer">"#);
         page.summary(page.words.get("verdicts.all_standing"), self.standing.len());
         put!(page, r#"<ul class="verdicts">"#);
         self.standing.iter().for_each(|one| verdict(page, one, false, |_| {}));

@@ -1,107 +1,76 @@
-//! A project's tasks, as a graph and as a list.
+//! A project's tasks: what is being done, what can start, and what each of the others waits for.
 
-use hermes_studio_policy::Keyword;
+use std::collections::BTreeMap;
+
 use hermes_studio_policy::tasks::{Status, Task};
 
-use super::graph::{self, BOX_HEIGHT, BOX_WIDTH, STEP};
-use super::html::{Page, tone};
+use super::html::Page;
+use super::task_graph::task_graph;
 
-/// How many narrow characters fit on a line of a box. The box clips what does not.
-const LINE_WIDTH: usize = 21;
+/// How many tasks of a group show before the rest is folded.
+const UNFOLDED: usize = 5;
+/// How many of the tasks that one waits for are given with their titles.
+const TITLED: usize = 3;
 
 pub(super) fn tasks(page: &mut Page<'_>, tasks: &[Task]) {
     if tasks.is_empty() {
         return;
     }
     let words = page.words;
-    page.panel("", "tasks.title");
-    let drawn = draw(page, tasks);
-    if drawn < tasks.len() {
-        page.note(fill!(
-            words,
-            "tasks.partly_drawn",
-            drawn = drawn,
-            total = words.number(tasks.len())
-        ));
-    }
-    put!(page, "<details><summary>{} ", words.count("count.tasks", tasks.len()));
-    for &status in Status::ALL {
-        let count = tasks.iter().filter(|task| task.status == status).count();
-        let name = words.keyword("task_status", status);
-        if count > 0 {
-            page.chip(tone(status), format_args!("{name}: {}", words.number(count)));
-        }
-    }
-    put!(page, r#"</summary><ul class="rows">"#);
-    for task in tasks {
-        put!(page, "<li><span><code>{}</code> {}", task.id, task.title);
-        if !task.depends_on.is_empty() {
-            page.element("small", fill!(words, "tasks.after", ids = task.depends_on.join(", ")));
-        }
-        if !task.note.is_empty() {
-            page.element("small", &task.note);
-        }
-        put!(page, "</span>");
-        page.keyword_chip("task_status", task.status);
-        put!(page, "</li>");
-    }
-    put!(page, "</ul></details></section>");
-}
-
-/// Draws the graph, and returns the number of tasks in it.
-fn draw(page: &mut Page<'_>, tasks: &[Task]) -> usize {
-    let layout = graph::layout(tasks);
-    let (width, height) = (layout.width + 4, layout.height + 4);
-    put!(page, r#"<div class="scroll" tabindex="0"><svg class="graph" "#);
-    put!(page, r#"width="{0}" height="{1}" viewBox="-2 -2 {0} {1}" "#, width, height);
-    put!(page, r#"role="img" aria-label="{}">"#, page.words.get("tasks.graph"));
-    for (start, heights) in &layout.arrows {
-        put!(page, r#"<path d="M{} {}"#, start, heights[0]);
-        let gap = STEP - BOX_WIDTH;
-        for (step, pair) in heights.windows(2).enumerate() {
-            let (x, rise) = (start + step as i32 * STEP, pair[1] - pair[0]);
-            put!(page, "H{0}c{1} 0 {2} {3} {4} {3}h6", x, gap / 2, gap / 2 - 6, rise, gap - 8);
-        }
-        put!(page, r#"m-5 -4l5 4l-5 4"/>"#);
-    }
-    for &(task, x, y) in &layout.boxes {
-        let task = &tasks[task];
-        let status = page.words.keyword("task_status", task.status);
-        let (first, rest) = wrap_first_line(&task.title, LINE_WIDTH);
-        put!(page, r#"<g class="{}" transform="translate({} {})">"#, tone(task.status), x, y);
-        put!(page, "<title>{}: {}</title>", task.id, task.title);
-        put!(page, r#"<rect width="{}" height="{}" rx="10"/>"#, BOX_WIDTH, BOX_HEIGHT);
-        put!(page, r#"<svg x="11" width="{}" height="{}">"#, BOX_WIDTH - 16, BOX_HEIGHT);
-        put!(page, r#"<text class="tag" y="18">{} · {}</text>"#, shorten(&task.id, 8), status);
-        put!(page, r#"<text y="37">{}</text>"#, first);
-        put!(page, r#"<text y="54">{}</text></svg></g>"#, shorten(rest, LINE_WIDTH));
-    }
-    put!(page, "</svg></div>");
-    layout.boxes.len()
-}
-
-/// Splits text into a first line, which ends at a space if possible, and the rest.
-fn wrap_first_line(text: &str, width: usize) -> (&str, &str) {
-    let Some(end) = overflow(text, width) else {
-        return (text, "");
+    let by_id = BTreeMap::from_iter(tasks.iter().map(|task| (&task.id, task)));
+    let is_free =
+        |task: &Task| task.depends_on.iter().all(|id| by_id.get(id).is_none_or(|it| !it.is_open()));
+    let group_of = |task: &Task| match task.status {
+        Status::Doing => "tasks.doing",
+        Status::Todo if is_free(task) => "tasks.next",
+        Status::Blocked => "tasks.blocked",
+        _ if task.is_open() => "tasks.waiting",
+        _ => "tasks.finished",
     };
-    let space = text[end..].starts_with(' ').then_some(end);
-    let (first, rest) = text.split_at(space.or(text[..end].rfind(' ')).unwrap_or(end));
-    (first, rest.trim_start())
-}
-
-fn shorten(text: &str, width: usize) -> String {
-    match overflow(text, width).and(overflow(text, width - 1)) {
-        Some(end) => format!("{}…", text[..end].trim_end()),
-        None => text.into(),
+    page.panel("tasks", "tasks.title");
+    for group in ["tasks.doing", "tasks.next", "tasks.blocked", "tasks.waiting", "tasks.finished"] {
+        let members = Vec::from_iter(tasks.iter().filter(|task| group_of(task) == group));
+        let Some(first) = members.first() else { continue };
+        if first.is_open() {
+            put!(
+                page,
+                "<h4>{} <small>{}</small></h4>",
+                words.get(group),
+                words.number(members.len())
+            );
+            page.rows(&members, UNFOLDED, |page, task| row(page, task, &by_id));
+        } else {
+            put!(page, "<details>");
+            page.summary(words.get(group), words.number(members.len()));
+            page.rows(&members, usize::MAX, |page, task| row(page, task, &by_id));
+            put!(page, "</details>");
+        }
     }
+    if tasks.iter().any(|task| !task.depends_on.is_empty()) {
+        task_graph(page, tasks);
+    }
+    put!(page, "</section>");
 }
 
-/// Where the first character that does not fit begins. CJK and emoji count twice.
-fn overflow(text: &str, width: usize) -> Option<usize> {
-    let mut used = 0;
-    text.find(|c: char| {
-        used += if c >= '\u{2e80}' { 2 } else { 1 };
-        used > width
-    })
+fn row(page: &mut Page<'_>, task: &Task, by_id: &BTreeMap<&String, &Task>) {
+    put!(page, "<li><span><code>{}</code> {}", task.id, task.title);
+    let awaited = |id: &&String| task.is_open() && by_id.get(id).is_some_and(|it| it.is_open());
+    let (open, others): (Vec<_>, Vec<_>) = task.depends_on.iter().partition(awaited);
+    if !open.is_empty() {
+        let titled = open.iter().take(TITLED).map(|id| format!("{id} {}", by_id[id].title));
+        let names = Vec::from_iter(titled.chain(open.iter().skip(TITLED).map(|id| id.to_string())));
+        page.element("small", fill!(page.words, "tasks.waits_for", tasks = names.join("; ")));
+    }
+    if !others.is_empty() {
+        let ids = Vec::from_iter(others.iter().map(|id| id.as_str())).join(", ");
+        page.element("small", fill!(page.words, "tasks.after", ids = ids));
+    }
+    if !task.note.is_empty() {
+        page.element("small", &task.note);
+    }
+    put!(page, "</span>");
+    if !task.is_open() {
+        page.keyword_chip("task_status", task.status);
+    }
+    put!(page, "</li>");
 }

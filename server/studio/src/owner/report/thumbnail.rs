@@ -1,8 +1,15 @@
-//! Scales a PNG down to a JPEG, a row at a time: memory follows the result, not the source.
+//! Makes a small, upright JPEG of a picture. None of the file's metadata is carried over.
 
-use std::io::{BufRead, Seek};
+use std::io::Cursor;
 
-use png::{Decoder, Transformations};
+use hermes_studio_policy::limits;
+use image::codecs::jpeg::JpegEncoder;
+use image::metadata::Orientation;
+use image::{DynamicImage, ImageDecoder, ImageError, ImageReader, Limits, Rgba, RgbaImage};
+
+/// The grey that shows through transparent pixels, on which both black and white can be seen.
+const BACKDROP: Rgba<u8> = Rgba([208, 208, 208, 255]);
+const QUALITY: u8 = 80;
 
 /// Why a file has no preview.
 #[derive(Clone, Copy)]
@@ -14,114 +21,57 @@ pub(super) enum Omission {
     Changed,
 }
 
-/// A small file can claim any size, so the work is bounded by pixels.
-const PIXELS: u64 = 64 << 20;
-/// The grey that shows through transparent pixels, on which both black and white can be seen.
-const BACKDROP: u64 = 208;
-/// The first column and the step between columns, then the same for rows, of each pass.
-const PLAIN: [[usize; 4]; 1] = [[0, 1, 0, 1]];
-const ADAM7: [[usize; 4]; 7] = [
-    [0, 8, 0, 8],
-    [4, 8, 0, 8],
-    [0, 4, 4, 8],
-    [2, 4, 0, 4],
-    [0, 2, 2, 4],
-    [1, 2, 0, 2],
-    [0, 1, 1, 2],
-];
-
-pub(super) struct Thumbnail {
-    pub(super) jpeg: Vec<u8>,
-    pub(super) original: (u32, u32),
-}
-
-/// The longer side of the result is at most `side`. The file's metadata is left behind.
-pub(super) fn of_png(png: impl BufRead + Seek, side: u32) -> Result<Thumbnail, Omission> {
-    let (pixels, (width, height), original) = scale(png, side)?;
-    let mut jpeg = Vec::new();
-    jpeg_encoder::Encoder::new(&mut jpeg, 84)
-        .encode(&pixels, width as u16, height as u16, jpeg_encoder::ColorType::Rgb)
-        .map_err(|_| Omission::Damaged)?;
-    Ok(Thumbnail { jpeg, original })
-}
-
-/// RGB pixels, their width and height, and those of the source.
-type Scaled = (Vec<u8>, (usize, usize), (u32, u32));
-
-/// Each pixel of the result is the mean of those that fall in it.
-fn scale(png: impl BufRead + Seek, side: u32) -> Result<Scaled, Omission> {
-    let mut decoder = Decoder::new(png);
-    decoder.set_transformations(Transformations::normalize_to_color8());
-    decoder.set_ignore_text_chunk(true);
-    decoder.set_ignore_iccp_chunk(true);
-    let original = decoder.read_header_info().map_err(|_| Omission::Damaged)?.size();
-    let longer = original.0.max(original.1);
-    if u64::from(original.0) * u64::from(original.1) > PIXELS || longer > u16::MAX.into() {
-        return Err(Omission::TooLarge);
-    }
-    let mut reader = decoder.read_info().map_err(|_| Omission::Damaged)?;
-    let (width, height) = (original.0 as usize, original.1 as usize);
-    let fit = |length: usize| (length * side.min(longer) as usize / longer as usize).max(1);
-    let (columns, rows) = (fit(width), fit(height));
-    let column_of: Vec<_> = (0..width).map(|x| x * columns / width).collect();
-    let samples = reader.output_color_type().0.samples();
-    let passes: &[_] = if reader.info().interlaced { &ADAM7 } else { &PLAIN };
-
-    // Red, green, blue, and how many pixels were added.
-    let mut sums = vec![[0_u32; 4]; columns * rows];
-    for &[left, across, top, down] in passes.iter().filter(|pass| pass[0] < width) {
-        for y in (top..height).step_by(down) {
-            let row = reader.next_row().ok().flatten().ok_or(Omission::Damaged)?;
-            let line = &mut sums[y * rows / height * columns..][..columns];
-            let places = column_of[left..].iter().step_by(across);
-            for (pixel, &column) in row.data().chunks_exact(samples).zip(places) {
-                let ([red, green, blue], sum) = (opaque(pixel), &mut line[column]);
-                *sum = [sum[0] + red, sum[1] + green, sum[2] + blue, sum[3] + 1];
-            }
+impl Omission {
+    /// The catalogue's key for the explanation.
+    pub(super) fn key(self) -> &'static str {
+        match self {
+            Self::Budget => "no_preview.budget",
+            Self::TooLarge => "no_preview.too_large",
+            Self::Format => "no_preview.format",
+            Self::Damaged => "no_preview.damaged",
+            Self::Changed => "no_preview.changed",
         }
     }
-    let mean = |[red, green, blue, count]: [u32; 4]| {
-        [red, green, blue].map(|sum| (sum / count.max(1)) as u8)
-    };
-    Ok((sums.into_iter().flat_map(mean).collect(), (columns, rows), original))
 }
 
-fn opaque(pixel: &[u8]) -> [u32; 3] {
-    let (colour, alpha) = match *pixel {
-        [red, green, blue] => return [red.into(), green.into(), blue.into()],
-        [red, green, blue, alpha] => ([red, green, blue], u64::from(alpha)),
-        [grey, alpha] => ([grey; 3], alpha.into()),
-        _ => ([pixel[0]; 3], 255),
-    };
-    colour.map(|value| ((u64::from(value) * alpha + BACKDROP * (255 - alpha)) / 255) as u32)
+impl From<ImageError> for Omission {
+    fn from(error: ImageError) -> Self {
+        match error {
+            ImageError::Limits(_) => Self::TooLarge,
+            ImageError::Unsupported(_) => Self::Format,
+            _ => Self::Damaged,
+        }
+    }
 }
 
-#[cfg(test)]
-mod tests {
-    use std::io::Cursor;
+/// Gives a JPEG whose longer side is at most `side`, and the upright picture's own size.
+pub(super) fn jpeg(file: &[u8], side: u32) -> Result<(Vec<u8>, (u32, u32)), Omission> {
+    // A decoder's bug costs one preview, and not the page.
+    std::panic::catch_unwind(|| scale(file, side)).unwrap_or(Err(Omission::Damaged))
+}
 
-    use png::ColorType;
+fn scale(file: &[u8], side: u32) -> Result<(Vec<u8>, (u32, u32)), Omission> {
+    let mut limits = Limits::default();
+    limits.max_alloc = Some(limits::DECODED_PICTURE_BYTES);
+    let mut reader = ImageReader::with_format(Cursor::new(file), image::guess_format(file)?);
+    reader.limits(limits.clone());
+    let mut decoder = reader.into_decoder()?;
+    // A small file can claim any size.
+    limits.reserve(decoder.total_bytes())?;
+    let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
+    let (width, height) = decoder.dimensions();
 
-    use super::*;
-
-    fn png(colour: ColorType, (width, height): (u32, u32), pixels: &[u8]) -> Cursor<Vec<u8>> {
-        let mut bytes = Vec::new();
-        let mut encoder = png::Encoder::new(&mut bytes, width, height);
-        encoder.set_color(colour);
-        encoder.write_header().unwrap().write_image_data(pixels).unwrap();
-        Cursor::new(bytes)
+    let mut picture = DynamicImage::from_decoder(decoder)?;
+    if width.max(height) > side {
+        picture = picture.thumbnail(side, side);
     }
+    let before = picture.width();
+    picture.apply_orientation(orientation);
+    let original = if picture.width() == before { (width, height) } else { (height, width) };
 
-    #[test]
-    fn a_pixel_is_the_mean_of_its_sources() {
-        let source = png(ColorType::Grayscale, (4, 2), &[0, 40, 255, 255, 80, 120, 255, 255]);
-        let expected = (vec![60, 60, 60, 255, 255, 255], (2, 1), (4, 2));
-        assert_eq!(scale(source, 2).ok(), Some(expected));
-    }
-
-    #[test]
-    fn transparency_shows_the_backdrop_and_nothing_is_enlarged() {
-        let source = png(ColorType::Rgba, (2, 1), &[9, 9, 9, 0, 1, 2, 3, 255]);
-        assert_eq!(scale(source, 720).ok().unwrap().0, [208, 208, 208, 1, 2, 3]);
-    }
+    let mut opaque = RgbaImage::from_pixel(picture.width(), picture.height(), BACKDROP);
+    image::imageops::overlay(&mut opaque, &picture.into_rgba8(), 0, 0);
+    let mut jpeg = Vec::new();
+    JpegEncoder::new_with_quality(&mut jpeg, QUALITY).encode_image(&opaque)?;
+    Ok((jpeg, original))
 }

@@ -112,14 +112,19 @@ impl Words {
         format!("{}\u{a0}{}", self.number(number), self.get(unit))
     }
 
-    /// The day of a stored time, in UTC. Text that is not a time is returned unchanged.
+    /// The day of a stored date or time, in UTC. Any other text is returned unchanged.
     pub(super) fn date(self, stored: &str) -> String {
-        let Ok(time) = stored.parse::<jiff::Timestamp>() else {
+        let day = stored.parse().map(|time| jiff::tz::Offset::UTC.to_datetime(time).date());
+        let Ok(day) = day.or_else(|_| stored.parse()) else {
             return stored.into();
         };
-        let day = jiff::tz::Offset::UTC.to_datetime(time);
         let month = self.nth("format.months", day.month() as usize - 1);
         format!("{}\u{a0}{month}\u{a0}{}", day.day(), day.year())
+    }
+
+    /// The day and the minute of a time that this program stored.
+    pub(super) fn time(self, stored: &str) -> String {
+        format!("{}, {} UTC", self.date(stored), stored.get(11..16).unwrap_or_default())
     }
 
     /// A verdict's target: a document by its title, a file by its name.

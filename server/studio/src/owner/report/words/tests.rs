@@ -6,6 +6,7 @@ use hermes_studio_policy::authority::Authority;
 use hermes_studio_policy::contents::Embedded;
 use hermes_studio_policy::files::Flaw;
 use hermes_studio_policy::findings::Damage;
+use hermes_studio_policy::memory::Topic;
 use hermes_studio_policy::stage::Stage;
 use hermes_studio_policy::verdicts::Decision;
 use hermes_studio_policy::{Code, package, qa, tasks};
@@ -100,6 +101,8 @@ fn the_code_and_the_catalogues_have_the_same_keys_and_placeholders() {
         ("check", names::<qa::Check>()),
         ("outcome", names::<qa::Outcome>()),
         ("decision", names::<Decision>()),
+        ("mark", names::<Decision>()),
+        ("topic", names::<Topic>()),
         ("authority", names::<Authority>()),
         ("flaw", names::<Flaw>()),
         ("damage", names::<Damage>()),
@@ -151,16 +154,16 @@ fn what_is_missing_is_shown_by_its_name() {
 #[test]
 fn plurals_follow_each_language() {
     for (counts, form) in [
-        ([1, 21, 101, 1001], "задача"),
-        ([2, 4, 23, 104], "задачи"),
-        ([0, 5, 20, 100], "задач"),
-        ([11, 12, 14, 111], "задач"),
+        ([1, 21, 101, 1001], "день"),
+        ([2, 4, 23, 104], "дня"),
+        ([0, 5, 20, 100], "дней"),
+        ([11, 12, 14, 111], "дней"),
     ] {
-        assert_eq!(counts.map(|count| RUSSIAN.plural("count.tasks", count)), [form; 4]);
+        assert_eq!(counts.map(|count| RUSSIAN.plural("count.days", count)), [form; 4]);
     }
     assert_eq!(
-        [0, 1, 21].map(|count| ENGLISH.plural("count.tasks", count)),
-        ["tasks", "task", "tasks"]
+        [0, 1, 21].map(|count| ENGLISH.plural("count.days", count)),
+        ["days", "day", "days"]
     );
 }
 
