@@ -55,11 +55,9 @@ fn a_russian_page_has_no_english_about_damage_or_blockers() {
     }
     cycle::save_new(&mut client, "1", "video_prompts", "[вставить ссылку]");
     let mut checks = cycle::passing_checks();
-    checks
-        .as_object_mut()
-        .unwrap()
-        .values_mut()
-        .for_each(|it| *it = json!({"status": "fail", "evidence": "Темно, башни не видно"}));
+    for (number, answer) in checks.as_object_mut().unwrap().values_mut().enumerate() {
+        *answer = json!({"status": "fail", "evidence": format!("Темно в кадре {number}")});
+    }
     let qa = json!({
         "slug": "1", "action": "qa", "checks": checks, "provenance": "user", "source_ref": "чат",
         "expected_revision": client.revision("1"),
