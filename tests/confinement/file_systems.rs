@@ -2,9 +2,11 @@
 
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 
+use serde_json::json;
+
 use crate::{
     command,
-    common::TempStudio,
+    common::{Client, TempStudio, cycle},
     refusal,
     supervisor::{Answer, Lack, on_kernel, supervise},
 };
@@ -54,4 +56,19 @@ fn landlock_that_refuses_a_granted_folder_is_named() {
     let calls = [libc::SYS_landlock_restrict_self, libc::SYS_openat2];
     let said = supervise(&calls, answer, || refusal(command(&[], studio.root())));
     assert!(said.contains("Landlock refuses") && said.contains("named volume"), "{said}");
+}
+
+/// A lower layer of overlayfs refuses the rename with `EXDEV`, just as Landlock ABI 1 does.
+#[test]
+fn a_folder_that_cannot_be_renamed_is_withdrawn_file_by_file() {
+    let studio = TempStudio::new();
+    let server = command(&["--sandbox", "best-effort"], studio.root());
+    let mut client = on_kernel(&[Lack::LandlockPast(1)], || Client::launch(server));
+    cycle::create(&mut client, "p");
+    studio.write("projects/p/deliverables/shots/a.txt", "a");
+    let revision = client.revision("p");
+    let withdraw = |target| json!({"slug": "p", "action": "withdraw", "target": target, "expected_revision": revision});
+    let refused = client.refused("project_delivery", withdraw("shots"), "unsafe_path").to_string();
+    assert!(refused.contains("overlayfs") && refused.contains("each file"), "{refused}");
+    client.ok("project_delivery", withdraw("shots/a.txt"));
 }
