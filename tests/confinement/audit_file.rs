@@ -1,24 +1,24 @@
-//! The generated tables of `policy/AUDIT.md`, each between `<!-- NAME -->` and `<!-- /NAME -->`.
+//! The escape matrix of `policy/AUDIT.md`, between `<!-- matrix -->` and `<!-- /matrix -->`.
 
 const TEXT: &str = include_str!("../../policy/AUDIT.md");
 
-pub(crate) fn section(name: &str) -> &'static str {
-    &TEXT[span(TEXT, name)]
+pub(crate) fn matrix() -> &'static str {
+    &TEXT[span()]
 }
 
-/// Whether this run is to rewrite the tables.
+/// Whether this run is to rewrite what is generated, rather than compare with it.
 pub(crate) fn blessing() -> bool {
     std::env::var_os("HERMES_STUDIO_BLESS").is_some()
 }
 
-pub(crate) fn bless(name: &str, table: &str) {
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/policy/AUDIT.md");
-    let mut text = std::fs::read_to_string(path).unwrap();
-    text.replace_range(span(&text, name), table);
-    std::fs::write(path, text).unwrap();
+#[allow(dead_code, reason = "only the escape tests make the matrix")]
+pub(crate) fn bless(table: &str) {
+    let mut text = TEXT.to_owned();
+    text.replace_range(span(), table);
+    std::fs::write(concat!(env!("CARGO_MANIFEST_DIR"), "/policy/AUDIT.md"), text).unwrap();
 }
 
-fn span(text: &str, name: &str) -> std::ops::Range<usize> {
-    let (open, close) = (format!("<!-- {name} -->\n\n"), format!("\n<!-- /{name} -->"));
-    text.find(&open).unwrap() + open.len()..text.find(&close).unwrap()
+fn span() -> std::ops::Range<usize> {
+    let open = "<!-- matrix -->\n\n";
+    TEXT.find(open).unwrap() + open.len()..TEXT.find("\n<!-- /matrix -->").unwrap()
 }

@@ -1,6 +1,6 @@
 //! What the reviewers' documents say is what the code does.
 //!
-//! `HERMES_STUDIO_BLESS=1` rewrites the generated tables.
+//! `HERMES_STUDIO_BLESS=1` rewrites the saved policy.
 
 use std::{fs, path::Path, process::Command};
 
@@ -16,12 +16,12 @@ const UNSAFE_FILES: [&str; 3] =
     ["sandbox/src/sys.rs", "sandbox/src/compat.rs", "server/src/main.rs"];
 
 #[test]
-fn the_audit_holds_the_tables_that_the_binary_prints() {
-    let printed = policy(&[]);
+fn the_saved_policy_is_what_the_binary_prints() {
+    let (file, printed) = ("tests/confinement/policy.txt", policy(&[]));
     if audit_file::blessing() {
-        return audit_file::bless("policy", &printed);
+        return fs::write(Path::new(REPOSITORY).join(file), printed).unwrap();
     }
-    assert_eq!(audit_file::section("policy"), printed);
+    assert_eq!(read(file), printed);
 }
 
 #[test]
@@ -42,7 +42,7 @@ fn the_binary_prints_every_row_that_it_enforces() {
 fn the_audits_figures_are_true() {
     let serving =
         ALLOWED.iter().filter(|row| !matches!(row.when, When::Starting | When::NoOpenat2));
-    let rows = audit_file::section("matrix").lines().skip(2);
+    let rows = audit_file::matrix().lines().skip(2);
     let figures = [
         ("System calls allowed while serving", serving.count()),
         ("Escape attempts", rows.filter(|row| !row.starts_with("| Residual")).count()),

@@ -42,7 +42,7 @@ pub(crate) fn run(none_and_all: bool) -> ExitCode {
     println!("{table}\n{} attempts, and {residual} residual risks", attempts.len() - residual);
 
     if audit_file::blessing() {
-        audit_file::bless("matrix", &table);
+        audit_file::bless(&table);
     }
     compare_with_audit(&rows, &mut findings);
     for skip in &findings.skips {
@@ -108,7 +108,7 @@ fn judge(attempt: &Attempt, column: Column, outcome: &Outcome, findings: &mut Fi
 /// The audit's table is the expectation for each layer alone. It was made as
 /// root under the newest ABI; elsewhere, the columns that depend on either are left out.
 fn compare_with_audit(rows: &[String], findings: &mut Findings) {
-    let audited = audit_file::section("matrix");
+    let audited = audit_file::matrix();
     let abi = Landlock::abi().unwrap_or(0);
     let root = cfg!(target_os = "linux") && nix::unistd::geteuid().is_root();
     let comparable = |column| match column {

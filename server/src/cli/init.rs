@@ -44,7 +44,7 @@ pub(super) struct Init {
     /// The studio's folder; it is made if it is missing
     #[arg(required_unless_present = "root", value_hint = clap::ValueHint::DirPath)]
     dir: Option<PathBuf>,
-    /// The language of the files to fill in, and of each package's qa.md [default: en]
+    /// The language of the templates, your questions, the report and each qa.md [default: en]
     #[arg(long, value_parser = ["en", "ru"], ignore_case = true)]
     language: Option<String>,
     /// The currency of new projects' budgets [default: USD]

@@ -72,7 +72,7 @@ enum Command {
     Confirm(decide::Confirm),
     /// End a verdict, a standing rule or a note
     Retract(decide::Retract),
-    /// Show what a project would deliver, and approve it
+    /// Approve what a project would deliver now, and list those files
     Approve(decide::Approve),
     /// Write the studio as one offline HTML page
     #[cfg(feature = "owner")]
