@@ -1,48 +1,64 @@
 //! What other programs leave in a folder, told by its name. None of it ships or blocks a package.
 
-// Every table is in lower case, with `|` between its items.
-const FILE_MANAGERS: &str = ".ds_store|icon\r|thumbs.db|desktop.ini";
-const FOLDERS: &str = ".git|.hg|.svn|.bzr|.jj|.idea|.vscode|.vs|.obsidian|.history|\
-    .ipynb_checkpoints|.trash|.trashes|.temporaryitems|.spotlight-v100|.fseventsd|\
-    .documentrevisions-v100|.appledouble|.appledb|.appledesktop|__macosx|$recycle.bin|\
-    system volume information|lost+found|network trash folder|.thumbnails|.dtrash|.comments|\
-    .stfolder|.stversions|.dropbox.cache|.sync|.debris|.tmp.drivedownload|.tmp.driveupload|\
-    .synologyworkingdirectory|@eadir|@recycle|@recently-snapshot|#recycle|#snapshot|.recycle|\
-    .snapshot|.snapshots|.streams|.rsync-partial|.~tmp~";
-const FOLDER_STARTS: &str = ".trash-|.@__|.stfolder.|.unison.";
-const FILES: &str = ".gitkeep|.keep|.gitignore|.gitattributes|.gitmodules|.hgignore|.hgkeep|\
-    .editorconfig|.directory|.localized|.hidden|.nomedia|.apdisk|.lsoverride|.volumeicon.icns|\
-    .metadata_never_index|.picasa.ini|picasa.ini|.bridgesort|.bridgecache|.bridgecachet|\
-    .bridgelabelsandratings|ehthumbs.db|ehthumbs_vista.db|.stignore|.dropbox|.dropbox.attr|\
-    .dropboxignore|.megaignore|.owncloudsync.log|.nextcloudsync.log|.sync-exclude.lst|\
-    .849c9593-d756-4e56-8d6e-42412f2a707b|.netrwhist|4913";
-const FILE_STARTS: &str = "~$|.~|.#|.goutputstream-|.syncthing.|~syncthing~|.sync_|.csync_|\
-    .nfs|.fuse_hidden|.smbdelete|.afpdeleted|.__afs|.com.apple.|.com.google.chrome.|\
-    .org.chromium.|.trashed-|.pending-|.pureftpd-upload.";
-const FILE_ENDS: &str = "~|~head|.swp|.swo|.swn|.swx|.kate-swp|.save|.autosave|.bak|.wbk|.xlk|\
-    .asd|.tmp|.temp|.orig|.rej|___jb_tmp___|___jb_old___|.crswap|.crdownload|.opdownload|\
-    .download|.part|.partial|.filepart|.!sync|.rsls|.icloud|zone.identifier|@synoresource|\
-    @synoeastream";
+// Every table is in lower case.
+const FILE_MANAGERS: &[&str] = &[".ds_store", "icon\r", "thumbs.db", "desktop.ini"];
+#[rustfmt::skip]
+const FOLDERS: &[&str] = &[
+    ".git", ".hg", ".svn", ".bzr", ".jj", ".idea", ".vscode", ".vs", ".obsidian", ".history",
+    ".ipynb_checkpoints", ".trash", ".trashes", ".temporaryitems", ".spotlight-v100", ".fseventsd",
+    ".documentrevisions-v100", ".appledouble", ".appledb", ".appledesktop", "__macosx",
+    "$recycle.bin", "system volume information", "lost+found", "network trash folder",
+    ".thumbnails", ".dtrash", ".comments", ".stfolder", ".stversions", ".dropbox.cache", ".sync",
+    ".debris", ".tmp.drivedownload", ".tmp.driveupload", ".synologyworkingdirectory", "@eadir",
+    "@recycle", "@recently-snapshot", "#recycle", "#snapshot", ".recycle", ".snapshot",
+    ".snapshots", ".streams", ".rsync-partial", ".~tmp~",
+];
+const FOLDER_STARTS: &[&str] = &[".trash-", ".@__", ".stfolder.", ".unison."];
+#[rustfmt::skip]
+const FILES: &[&str] = &[
+    ".gitkeep", ".keep", ".gitignore", ".gitattributes", ".gitmodules", ".hgignore", ".hgkeep",
+    ".editorconfig", ".directory", ".localized", ".hidden", ".nomedia", ".apdisk", ".lsoverride",
+    ".volumeicon.icns", ".metadata_never_index", ".picasa.ini", "picasa.ini", ".bridgesort",
+    ".bridgecache", ".bridgecachet", ".bridgelabelsandratings", "ehthumbs.db", "ehthumbs_vista.db",
+    ".stignore", ".dropbox", ".dropbox.attr", ".dropboxignore", ".megaignore", ".owncloudsync.log",
+    ".nextcloudsync.log", ".sync-exclude.lst", ".849c9593-d756-4e56-8d6e-42412f2a707b",
+    ".netrwhist", "4913",
+];
+#[rustfmt::skip]
+const FILE_STARTS: &[&str] = &[
+    "~$", ".~", ".#", ".goutputstream-", ".syncthing.", "~syncthing~", ".sync_", ".csync_", ".nfs",
+    ".fuse_hidden", ".smbdelete", ".afpdeleted", ".__afs", ".com.apple.", ".com.google.chrome.",
+    ".org.chromium.", ".trashed-", ".pending-", ".pureftpd-upload.",
+];
+#[rustfmt::skip]
+const FILE_ENDS: &[&str] = &[
+    "~", "~head", ".swp", ".swo", ".swn", ".swx", ".kate-swp", ".save", ".autosave", ".bak", ".wbk",
+    ".xlk", ".asd", ".tmp", ".temp", ".orig", ".rej", "___jb_tmp___", "___jb_old___", ".crswap",
+    ".crdownload", ".opdownload", ".download", ".part", ".partial", ".filepart", ".!sync", ".rsls",
+    ".icloud", "zone.identifier", "@synoresource", "@synoeastream",
+];
 /// Windows' alternate streams, as other systems show them.
-const FILE_PARTS: &str = ":com.dropbox.|\u{f03a}com.dropbox.|:com.apple.|\u{f03a}com.apple.|\
-    :afp_|:$data|:encryptable|:sec.endpointdlp|:mshield|:smartscreen";
-const CONFLICT_PARTS: &str = ".sync-conflict-|conflicted copy|(conflicted|[conflicted|[conflict]|\
-    (case conflict|(selective sync conflict|(unicode encoding conflict|(whitespace conflict|\
-    (sfconflict |_conflict-20|.conflict.|конфликтующая копия|конфликтная копия|\
-    (копия с компьютера |(конфликт регистр";
-
-fn any(table: &str, test: impl FnMut(&str) -> bool) -> bool {
-    table.split('|').any(test)
-}
+#[rustfmt::skip]
+const FILE_PARTS: &[&str] = &[
+    ":com.dropbox.", "\u{f03a}com.dropbox.", ":com.apple.", "\u{f03a}com.apple.", ":afp_", ":$data",
+    ":encryptable", ":sec.endpointdlp", ":mshield", ":smartscreen",
+];
+#[rustfmt::skip]
+const CONFLICT_PARTS: &[&str] = &[
+    ".sync-conflict-", "conflicted copy", "(conflicted", "[conflicted", "[conflict]",
+    "(case conflict", "(selective sync conflict", "(unicode encoding conflict",
+    "(whitespace conflict", "(sfconflict ", "_conflict-20", ".conflict.", "конфликтующая копия",
+    "конфликтная копия", "(копия с компьютера ", "(конфликт регистр",
+];
 
 pub(crate) fn is_litter(name: &str) -> bool {
     let name = name.to_lowercase();
     is_file_managers(&name)
         || is_litter_folder(&name)
-        || any(FILES, |file| name == file)
-        || any(FILE_STARTS, |start| name.starts_with(start))
-        || any(FILE_ENDS, |end| name.ends_with(end))
-        || any(FILE_PARTS, |part| name.contains(part))
+        || FILES.contains(&name.as_str())
+        || FILE_STARTS.iter().any(|start| name.starts_with(start))
+        || FILE_ENDS.iter().any(|end| name.ends_with(end))
+        || FILE_PARTS.iter().any(|part| name.contains(part))
         || name.starts_with('#') && name.ends_with('#')
         || name.rsplit_once('.').is_some_and(|(_, extension)| extension.starts_with("sb-"))
 }
@@ -51,9 +67,9 @@ pub(crate) fn is_litter(name: &str) -> bool {
 pub fn is_conflict_copy(name: &str) -> bool {
     let (lower, stem) = (name.to_lowercase(), name.rsplit_once('.').map_or(name, |it| it.0));
     // Whether `text` ends in a number, with one of `ends` before it.
-    let ends_in = |text: &str, ends: &str| {
+    let ends_in = |text: &str, ends: &[&str]| {
         let rest = text.trim_end_matches(char::is_numeric);
-        rest != text && any(ends, |end| rest.ends_with(end))
+        rest != text && ends.iter().any(|end| rest.ends_with(end))
     };
     // OneDrive adds the computer's name, which Windows makes from these words and a random code.
     let is_computer = |(kind, length): (&str, usize)| {
@@ -61,17 +77,17 @@ pub fn is_conflict_copy(name: &str) -> bool {
             code.len() == length && code.bytes().all(|it| matches!(it, b'A'..=b'Z' | b'0'..=b'9'))
         })
     };
-    any(CONFLICT_PARTS, |part| lower.contains(part))
-        || ends_in(stem, "_BACKUP_|_BASE_|_LOCAL_|_REMOTE_|.conflict")
-        || ends_in(name, ".conflict|..path")
-        || stem.strip_suffix("_Conflict").is_some_and(|rest| ends_in(rest, "-"))
+    CONFLICT_PARTS.iter().any(|part| lower.contains(part))
+        || ends_in(stem, &["_BACKUP_", "_BASE_", "_LOCAL_", "_REMOTE_", ".conflict"])
+        || ends_in(name, &[".conflict", "..path"])
+        || stem.strip_suffix("_Conflict").is_some_and(|rest| ends_in(rest, &["-"]))
         || [("-DESKTOP-", 7), ("-LAPTOP-", 8)].into_iter().any(is_computer)
 }
 
 pub(crate) fn is_file_managers(lower: &str) -> bool {
-    lower.starts_with("._") || any(FILE_MANAGERS, |file| lower == file)
+    lower.starts_with("._") || FILE_MANAGERS.contains(&lower)
 }
 
 pub(crate) fn is_litter_folder(lower: &str) -> bool {
-    any(FOLDERS, |folder| lower == folder) || any(FOLDER_STARTS, |start| lower.starts_with(start))
+    FOLDERS.contains(&lower) || FOLDER_STARTS.iter().any(|start| lower.starts_with(start))
 }

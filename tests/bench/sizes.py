@@ -1,4 +1,4 @@
-"""Inputs near the limits, each at a tenth of its size too: the time and the memory that they take."""
+"""The time and the memory that inputs near the limits take, each at a tenth of its size too."""
 
 import hashlib
 import json
@@ -91,7 +91,11 @@ def verdicts(bench: Bench, studio: Studio, _: Path, scale: int) -> float:
 
 CASES: list[tuple[str, str, Case]] = [
     ("A diff", "0.8 MiB; 8 MiB", diff_of(lambda dice: f"{dice.randrange(999):>70}\n")),
-    ("A diff of one-letter lines", "0.8 MiB; 8 MiB", diff_of(lambda dice: dice.choice("ab") + "\n")),
+    (
+        "A diff of one-letter lines",
+        "0.8 MiB; 8 MiB",
+        diff_of(lambda dice: dice.choice("ab") + "\n"),
+    ),
     ("`history --diff`", "300 versions; 3,000", history_diff),
     ("Edits in a CRLF document", "100; 1,000", edits),
     ("Task changes in one call", "500; 5,000", task_changes),
