@@ -42,6 +42,21 @@ fn none_is_absent_where_it_could_be_no_value() {
     let save = json!({"kind": "post", "text": "None", "expected_sha256": "None", "mode": "null", "from_slug": "None"});
     project.ok("save_document", save);
     assert_eq!(project.text("deliverables/post.md"), "None");
+
+    let task =
+        project.ok("project_tasks", json!({"action": "add", "title": "Снять", "id": "None"}));
+    assert_eq!(column(&task["tasks"], "id"), ["T1"]);
+    for (tool, arguments) in [
+        ("project_tasks", json!({"id": "None", "title": "None", "note": "null"})),
+        ("project_delivery", json!({"action": "check", "target": "None"})),
+        ("project_files", json!({"name": "None"})),
+        ("read_project", json!({"heading": "None"})),
+    ] {
+        project.ok(tool, arguments);
+    }
+    let items = json!([{"target": "post", "decision": "keep", "reason": "Хорошо"}]);
+    let unsourced = json!({"action": "feedback", "items": items, "provenance": "user", "source_ref": "None", "expected_revision": task["revision"]});
+    project.refused("review_project", unsourced, "invalid_argument", "source_ref");
 }
 
 #[test]

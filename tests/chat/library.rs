@@ -42,6 +42,8 @@ fn a_file_is_searched_at_once_and_is_kept_on_disk_when_it_is_forgotten() {
     let newer = project.upload("Цены.csv", "Услуга;Цена\nОбжиг;1000\n");
     project.refused(FILES, knowledge(&newer), "already_exists", "цены.csv");
 
+    let of_project = json!({"action": "forget", "role": "reference", "name": "Цены.csv"});
+    project.refused(FILES, of_project, "invalid_argument", "library");
     for changed in [true, false] {
         assert_eq!(
             project.client.ok(FILES, json!({"action": "forget", "name": "цены.csv"}))["changed"],

@@ -9,7 +9,7 @@ use jiff::civil::Date;
 use serde_json::Value;
 
 use super::normalize::{Object, quote};
-use super::schema::{Field, Schema};
+use super::schema::{Field, Schema, says_no_value};
 
 /// One object of normalised arguments: a call's own, or one nested in it.
 pub(crate) struct Args<'a> {
@@ -90,9 +90,14 @@ impl<'a> Args<'a> {
         self.values.get(name).is_some_and(is_filled_in)
     }
 
+    /// The same where a word such as `"None"` cannot be meant as a value.
+    pub(crate) fn has_real(&self, name: &str) -> bool {
+        self.values.get(name).is_some_and(would_be_lost)
+    }
+
     /// Refuses a call that has `chosen` and also any of `others`, which would be ignored.
     pub(crate) fn exclude(&self, chosen: &str, others: &[&str], hint: &str) -> Result<()> {
-        match others.iter().find(|other| self.has(chosen) && self.has(other)) {
+        match others.iter().find(|other| self.has(chosen) && self.has_real(other)) {
             Some(other) => {
                 Err(Refusal::invalid(format!("`{other}` cannot come with `{chosen}`."), hint))
             }
@@ -146,6 +151,11 @@ pub(crate) fn is_filled_in(value: &Value) -> bool {
         Value::Array(items) => !items.is_empty(),
         other => *other != 0 && *other != false,
     }
+}
+
+/// Whether ignoring this value would lose something that the caller meant.
+pub(crate) fn would_be_lost(value: &Value) -> bool {
+    is_filled_in(value) && !says_no_value(value)
 }
 
 impl<'a> Argument<'a> for &'a Value {

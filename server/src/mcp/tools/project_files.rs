@@ -18,7 +18,7 @@ pub(crate) const TOOL: Tool = Tool {
             .never_none()
             .about("Absolute path of what the owner sent")
             .used_by(&["add"]),
-        Field::optional("name", Name).used_by(&["add", "view", "forget"]),
+        Field::optional("name", Name).never_none().used_by(&["add", "view", "forget"]),
         Field::optional("role", Choice(|| vec!["deliverable", "reference", "knowledge"])),
         OFFSET,
     ],
@@ -37,6 +37,10 @@ fn call(studio: &Studio, args: &Args<'_>) -> Result<Output> {
             let viewed = ops::view_file(studio, &args.need("slug")?, role, args.need("name")?)?;
             return reply::viewed(viewed, args.offset()?);
         }
+        ("forget", Some(FileRole::Deliverable | FileRole::Reference)) => Err(Refusal::invalid(
+            "`forget` is only for a file of the library, whose `role` is \"knowledge\".",
+            "Withdraw a deliverable with project_delivery. A reference stays, and is never delivered.",
+        )),
         ("forget", _) => reply::whole(ops::forget(studio, args.need("name")?)?),
         ("add", Some(FileRole::Knowledge)) => {
             reply::whole(ops::add_knowledge(studio, args.need("source")?, args.get("name")?)?)

@@ -55,7 +55,8 @@ fn edits(args: &Args<'_>, key: &str) -> Result<Vec<tasks::Edit>> {
             return Err(task.missing(key));
         }
         let mut edit = tasks::Edit::default();
-        edit.id = task.get("id")?;
+        // A stored task may have any id, but nobody means to call a new one "None".
+        edit.id = task.get("id")?.filter(|_| key == "id" || task.has_real("id"));
         edit.title = task.get("title")?;
         edit.status = task.keyword("status")?;
         edit.depends_on = task.get("depends_on")?;

@@ -32,14 +32,16 @@ pub(crate) const TOOL: Tool = Tool {
 
 fn call(studio: &Studio, args: &Args<'_>) -> Outcome {
     let slug = args.need("slug")?;
+    let name = args.get("section")?.unwrap_or("overview");
+    let section = Section::parse(name);
+    let heading = args.get("heading")?.filter(|_| section.is_some() || args.has_real("heading"));
     let view = match args.need("view")? {
         "outline" => View::Outline { version: args.get("version")? },
         "history" => View::History,
         "diff" => View::Diff { version: args.need("version")? },
-        _ => View::Content { version: args.get("version")?, heading: args.get("heading")? },
+        _ => View::Content { version: args.get("version")?, heading },
     };
-    let name = args.get("section")?.unwrap_or("overview");
-    match (Section::parse(name), view) {
+    match (section, view) {
         (Some(section), view) => {
             reply::read(ops::read(studio, &slug, section, &view)?, args.offset()?)
         }

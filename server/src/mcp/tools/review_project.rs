@@ -24,7 +24,7 @@ pub(crate) const TOOL: Tool = Tool {
             .about("What you could not check")
             .used_by(&["qa"]),
         Field::optional("provenance", Choice(keywords::<Provenance>)),
-        Field::optional("source_ref", Name).about("A link, or a date and a quote"),
+        Field::optional("source_ref", Name).never_none().about("A link, or a date and a quote"),
         Field::optional("confirm", Flag).about(
             "The server asks the owner. Only for their standing rule or rejection, or to lift one",
         ),

@@ -49,6 +49,13 @@ pub(crate) struct Field {
 const NO_VALUE: [&str; 8] =
     ["none", "null", "nil", "undefined", "n/a", "<none>", "<nil>", "(none)"];
 
+/// Whether `value` is one of those words.
+pub(super) fn says_no_value(value: &Value) -> bool {
+    value
+        .as_str()
+        .is_some_and(|word| NO_VALUE.iter().any(|it| it.eq_ignore_ascii_case(word.trim())))
+}
+
 pub(super) const SLUG: Field = Field::required("slug", Schema::Name);
 pub(super) const OFFSET: Field = Field::optional("offset", Schema::Count);
 pub(super) const TARGET_KIND: Schema = Schema::Choice(keywords::<TargetKind>);
@@ -92,7 +99,6 @@ impl Field {
 
     /// Whether `value` only says that this optional field has no value.
     pub(crate) fn is_absent(&self, value: &Value) -> bool {
-        let is_no_value = |word: &&str| NO_VALUE.iter().any(|it| it.eq_ignore_ascii_case(word));
         let could_be = |word: &str| match (self.could_be, self.schema) {
             (Some(could_be), _) => could_be(word),
             (_, Schema::Choice(words)) => words().iter().any(|it| it.eq_ignore_ascii_case(word)),
@@ -100,7 +106,8 @@ impl Field {
             (_, schema) => matches!(schema, Schema::Text | Schema::Document | Schema::Name),
         };
         !self.required
-            && value.as_str().map(str::trim).filter(is_no_value).is_some_and(|word| !could_be(word))
+            && says_no_value(value)
+            && !value.as_str().map(str::trim).is_some_and(could_be)
     }
 }
 

@@ -23,7 +23,7 @@ pub(crate) const TOOL: Tool = Tool {
         NOTE[4].used_by(&["add"]),
         NOTE[5].used_by(&["add"]),
         Field::optional("provenance", Choice(keywords::<Provenance>)),
-        Field::optional("source_ref", Name),
+        Field::optional("source_ref", Name).never_none(),
         Field::optional("confirm", Flag).used_by(&["add", "retract"]),
         OFFSET,
     ],

@@ -82,7 +82,7 @@ impl Tool {
         let action = action.as_str().unwrap_or_default().to_owned();
         let dropped: Vec<_> = (self.fields.iter())
             .filter(|field| !field.used_by.is_empty() && !field.used_by.contains(&action.as_str()))
-            .filter(|field| arguments.get(field.name).is_some_and(args::is_filled_in))
+            .filter(|field| arguments.get(field.name).is_some_and(args::would_be_lost))
             .map(|field| format!("`{}` is for \"{}\"", field.name, field.used_by.join("\" or \"")))
             .collect();
         if dropped.is_empty() {
