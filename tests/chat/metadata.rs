@@ -48,7 +48,16 @@ fn mp4(user_data: &[u8]) -> Vec<u8> {
 fn an_upload_is_warned_of_by_its_kind_of_metadata_and_stays_as_it_is() {
     let mut project = TestProject::with_inbox();
     let xmp = b"http://ns.adobe.com/xap/1.0/\0<rdf:RDF>Steps: 20, Sampler: Euler</rdf:RDF>";
+    let settings = &b"Steps: 20, Sampler: Euler"[..];
+    let comment = [b"\xff\xfe\0\x1b", settings].concat();
+    let webm = b"\x1a\x45\xdf\xa3\x87\x42\x82\x84webm";
+    let frames = &vec![0x80; 2 << 20][..];
     for (name, bytes, kind) in [
+        ("d.jpg", [&JPEG[..2], &comment, &JPEG[2..], frames].concat(), Some("workflow")),
+        ("a.webm", [webm, frames, settings].concat(), Some("workflow")),
+        ("b.webm", [webm, frames].concat(), None),
+        ("a.svg", [b"<svg><metadata>", settings, b"</metadata></svg>"].concat(), Some("workflow")),
+        ("b.webp", webp(&[b"Exif\0\0".into(), exif(55)].concat()), Some("GPS position")),
         ("a.jpg", jpeg(&[b"Exif\0\0".into(), exif(55)].concat()), Some("GPS position")),
         ("b.jpg", jpeg(&[b"Exif\0\0".into(), exif(0)].concat()), None),
         ("c.jpg", jpeg(xmp), Some("workflow")),

@@ -13,6 +13,9 @@ use super::mp4;
 const MOST: usize = limits::METADATA_BYTES as usize;
 /// How many of a PNG's compressed texts are unpacked. The others are judged by their keywords.
 const UNPACKED_TEXTS: usize = 16;
+/// How many bytes at each end of a file are searched for a comment.
+const COMMENT_BYTES: usize = 32 << 10;
+const EXIF_START: &[u8] = b"Exif\0\0";
 /// The fields of EXIF that generators write in. The last two are XMP and Windows' comment.
 const TEXT_TAGS: [Tag; 7] = [
     Tag::UserComment,
@@ -33,10 +36,7 @@ pub(crate) fn embedded_in(file: impl Read + Seek, format: &str) -> Found {
         return found;
     }
     match format {
-        "png" => {
-            in_png(&mut file, &mut found);
-            return found;
-        }
+        "png" => drop(in_png(&mut file, &mut found)),
         "jpg" | "webp" | "heif" | "avif" | "tif" => {
             found.extend(in_exif(exif_reader().read_from_container(&mut file)));
         }
@@ -45,10 +45,10 @@ pub(crate) fn embedded_in(file: impl Read + Seek, format: &str) -> Found {
             found.extend(has_place.then_some(Embedded::Location));
             found.extend(in_bytes(&boxes));
         }
-        "psd" | "gif" => {}
+        "psd" | "gif" | "webm" | "mkv" | "svg" => {}
         _ => return found,
     }
-    in_xmp(&mut file, &mut found);
+    near_ends(&mut file, &mut found);
     found
 }
 
@@ -88,7 +88,7 @@ fn in_png_text(keyword: &str, text: &str) -> Found {
     }
     // ImageMagick and GIMP keep EXIF and XMP in hex, after a name and a length.
     let raw = hex::decode(String::from_iter(text.split_whitespace().skip(2))).unwrap_or_default();
-    let exif = exif_reader().read_raw(raw.strip_prefix(b"Exif\0\0").unwrap_or(&raw).to_vec());
+    let exif = exif_reader().read_raw(raw.strip_prefix(EXIF_START).unwrap_or(&raw).to_vec());
     &in_exif(exif) | &in_bytes(&raw)
 }
 
@@ -118,8 +118,9 @@ fn in_exif(read: Result<Exif, exif::Error>) -> Found {
     texts.chain(has_place.then_some(Embedded::Location)).collect()
 }
 
-/// XMP is made to be found by its tags in any format. Writers put it near one end of the file.
-fn in_xmp(file: &mut (impl Read + Seek), found: &mut Found) -> Option<()> {
+/// Writers put metadata near one end of the file. XMP and EXIF are found there by how they start, in
+/// any format, and comments and chunks of other kinds by what they say.
+fn near_ends(file: &mut (impl Read + Seek), found: &mut Found) -> Option<()> {
     let size = file.seek(SeekFrom::End(0)).ok()?;
     for start in BTreeSet::from([0, size.saturating_sub(limits::METADATA_BYTES)]) {
         let mut bytes = Vec::with_capacity(MOST.min(size as usize));
@@ -128,6 +129,15 @@ fn in_xmp(file: &mut (impl Read + Seek), found: &mut Found) -> Option<()> {
         if let Some(packets) = memmem::find(&bytes, b"<rdf:").map(|at| &bytes[at..]) {
             let end = memmem::rfind(packets, b"</rdf:RDF>").unwrap_or(packets.len());
             found.extend(in_bytes(&packets[..end]));
+        }
+        if let Some(at) = memmem::find(&bytes, EXIF_START) {
+            found.extend(in_exif(exif_reader().read_raw(bytes[at + EXIF_START.len()..].to_vec())));
+        }
+        if start == 0 {
+            found.extend(in_bytes(&bytes[..bytes.len().min(COMMENT_BYTES)]));
+        }
+        if start + limits::METADATA_BYTES >= size {
+            found.extend(in_bytes(&bytes[bytes.len().saturating_sub(COMMENT_BYTES)..]));
         }
     }
     Some(())

@@ -45,7 +45,12 @@ pub(super) fn one(path: &str, mut file: impl Read + Seek) -> io::Result<Vec<Warn
     if !content.fits(path) {
         warnings.push(Warning::FormatMismatch { path: path.into(), content });
     }
-    if let Content::Format(format) = content {
+    let format = match content {
+        Content::Format(format) => Some(format),
+        Content::Svg if !contents::has_text(path) => Some("svg"),
+        _ => None,
+    };
+    if let Some(format) = format {
         let kinds = media::embedded_in(file, format).into_iter();
         warnings.extend(kinds.map(|kind| Warning::EmbeddedMetadata { path: path.into(), kind }));
     } else if contents::has_text(path)
