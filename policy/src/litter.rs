@@ -11,7 +11,7 @@ const FOLDERS: &[&str] = &[
     ".thumbnails", ".dtrash", ".comments", ".stfolder", ".stversions", ".dropbox.cache", ".sync",
     ".debris", ".tmp.drivedownload", ".tmp.driveupload", ".synologyworkingdirectory", "@eadir",
     "@recycle", "@recently-snapshot", "#recycle", "#snapshot", ".recycle", ".snapshot",
-    ".snapshots", ".streams", ".rsync-partial", ".~tmp~",
+    ".snapshots", ".streams", ".rsync-partial", ".~tmp~", ".zed", ".cursor", ".dav", "dfsrprivate",
 ];
 const FOLDER_STARTS: &[&str] = &[".trash-", ".@__", ".stfolder.", ".unison."];
 #[rustfmt::skip]
@@ -22,7 +22,7 @@ const FILES: &[&str] = &[
     ".bridgecache", ".bridgecachet", ".bridgelabelsandratings", "ehthumbs.db", "ehthumbs_vista.db",
     ".stignore", ".dropbox", ".dropbox.attr", ".dropboxignore", ".megaignore", ".owncloudsync.log",
     ".nextcloudsync.log", ".sync-exclude.lst", ".849c9593-d756-4e56-8d6e-42412f2a707b",
-    ".netrwhist", "4913",
+    ".netrwhist", "4913", "seafile-ignore.txt",
 ];
 #[rustfmt::skip]
 const FILE_STARTS: &[&str] = &[
@@ -35,7 +35,8 @@ const FILE_ENDS: &[&str] = &[
     "~", "~head", ".swp", ".swo", ".swn", ".swx", ".kate-swp", ".save", ".autosave", ".bak", ".wbk",
     ".xlk", ".asd", ".tmp", ".temp", ".orig", ".rej", "___jb_tmp___", "___jb_old___", ".crswap",
     ".crdownload", ".opdownload", ".download", ".part", ".partial", ".filepart", ".!sync", ".rsls",
-    ".icloud", "zone.identifier", "@synoresource", "@synoeastream",
+    ".icloud", "zone.identifier", "@synoresource", "@synoeastream", ".bkp", ".ffs_db", ".ffs_lock",
+    ".ffs_tmp",
 ];
 /// Windows' alternate streams, as other systems show them.
 #[rustfmt::skip]
@@ -48,12 +49,13 @@ const CONFLICT_PARTS: &[&str] = &[
     ".sync-conflict-", "conflicted copy", "(conflicted", "[conflicted", "[conflict]",
     "(case conflict", "(selective sync conflict", "(unicode encoding conflict",
     "(whitespace conflict", "(sfconflict ", "_conflict-20", ".conflict.", "конфликтующая копия",
-    "конфликтная копия", "(копия с компьютера ", "(конфликт регистр",
+    "конфликтная копия", "(копия с компьютера ", "(конфликт регистр", "(conflict 20",
 ];
 
 pub(crate) fn is_litter(name: &str) -> bool {
     let name = name.to_lowercase();
     is_file_managers(&name)
+        || is_working_copy(&name)
         || is_litter_folder(&name)
         || FILES.contains(&name.as_str())
         || FILE_STARTS.iter().any(|start| name.starts_with(start))
@@ -63,13 +65,24 @@ pub(crate) fn is_litter(name: &str) -> bool {
         || name.rsplit_once('.').is_some_and(|(_, extension)| extension.starts_with("sb-"))
 }
 
+/// The numbered backups of editors, Vim's later swap files, and a file that rsync is still writing.
+fn is_working_copy(lower: &str) -> bool {
+    let unnumbered = lower.trim_end_matches(char::is_numeric);
+    let hidden = lower.strip_prefix('.').and_then(|rest| rest.rsplit_once('.'));
+    [".save.", ".bak"].iter().any(|end| unnumbered.ends_with(end))
+        || hidden.is_some_and(|(original, end)| {
+            original.contains('.') && (end.len() == 6 || end.len() == 3 && end.starts_with("sw"))
+        })
+}
+
 /// Whether a sync tool or git gave this name to one side of a conflict.
 pub fn is_conflict_copy(name: &str) -> bool {
     let (lower, stem) = (name.to_lowercase(), name.rsplit_once('.').map_or(name, |it| it.0));
-    // Whether `text` ends in a number, with one of `ends` before it.
-    let ends_in = |text: &str, ends: &[&str]| {
+    // Whether `text` ends in a number of at least so many digits, with one of `ends` before it.
+    let ends_in = |text: &str, digits: usize, ends: &[&str]| {
         let rest = text.trim_end_matches(char::is_numeric);
-        rest != text && ends.iter().any(|end| rest.ends_with(end))
+        text[rest.len()..].trim_start_matches('0').len() >= digits
+            && ends.iter().any(|end| rest.ends_with(end))
     };
     // OneDrive adds the computer's name, which Windows makes from these words and a random code.
     let is_computer = |(kind, length): (&str, usize)| {
@@ -78,9 +91,11 @@ pub fn is_conflict_copy(name: &str) -> bool {
         })
     };
     CONFLICT_PARTS.iter().any(|part| lower.contains(part))
-        || ends_in(stem, &["_BACKUP_", "_BASE_", "_LOCAL_", "_REMOTE_", ".conflict"])
-        || ends_in(name, &[".conflict", "..path"])
-        || stem.strip_suffix("_Conflict").is_some_and(|rest| ends_in(rest, &["-"]))
+        // Git adds a process id. A shorter number is more likely that of a scene.
+        || ends_in(stem, 3, &["_BACKUP_", "_BASE_", "_LOCAL_", "_REMOTE_"])
+        || ends_in(stem, 1, &[".BACKUP.", ".BASE.", ".LOCAL.", ".REMOTE.", ".conflict"])
+        || ends_in(name, 1, &[".conflict", "..path"])
+        || stem.strip_suffix("_Conflict").is_some_and(|rest| ends_in(rest, 4, &["-"]))
         || [("-DESKTOP-", 7), ("-LAPTOP-", 8)].into_iter().any(is_computer)
 }
 

@@ -17,7 +17,7 @@ const NOTES: &str = "INST|/INST|TOOL_CALLS|TOOL_RESULTS|/TOOL_RESULTS|THINK|/THI
     OUTPUT TRUNCATED|Truncated: tool|...truncated|CONTEXT COMPACTION|CONTEXT SUMMARY|\
     Old tool output|Duplicate tool output|SKILL_PRUNED";
 /// No sentence has a use for these: citations, a call's other arguments, and broken characters.
-const ANYWHERE: [&str; 16] = [
+const ANYWHERE: [&str; 17] = [
     "[oaicite:",
     "oai_citation",
     "citeturn",
@@ -32,6 +32,7 @@ const ANYWHERE: [&str; 16] = [
     "\"expected_sha256\":",
     "\"expected_revision\":",
     "<<<<<<< ",
+    "<![CDATA[",
     "\u{fffd}",
     "\0",
 ];
@@ -45,8 +46,11 @@ const BEFORE_WORK: &str = "ваш|ваша|ваши|твой|твоя|твои|�
 const WORK: &str = "пост|сценарий|текст|бриф|промпт|промпты|черновик|вариант|версия|post|script|\
     text|brief|prompt|prompts|draft|version";
 const OFFERS: &str = "would you like me to|do you want me to|let me know if you d like me to|\
+    let me know if you want any changes|let me know if you need any changes|\
     as an ai|как языковая модель|если хочешь могу|если хотите могу|если нужно могу|\
     если хочешь я могу|если хотите я могу|хочешь чтобы я|хотите чтобы я";
+/// Beside one of these, an offer is the author's own, made to their readers.
+const CALLS_TO_READERS: &str = "комментарии|комментариях|комменты|директ|личку|comment|comments|dm";
 
 /// The first tag, token or citation in a line of prose.
 pub(super) fn marker(line: &str) -> Option<&str> {
@@ -119,9 +123,18 @@ pub(super) fn wrapping(text: &str, is_whole: bool) -> Option<(usize, &str)> {
         || is_preamble(first.1)
         || is_in("None|null|undefined", text);
     let ending = words(&format!("{:.60}", last.1)).join(" ") + " ";
-    let is_offer = OFFERS.split('|').any(|offer| ending.starts_with(&format!("{offer} ")));
-    let closes_call = text.ends_with("\"}") && !text.contains('{');
-    is_wrapped.then_some(first).or((is_offer || closes_call).then_some(last))
+    let is_offer = OFFERS.split('|').any(|offer| ending.starts_with(&format!("{offer} ")))
+        && !words(last.1).iter().any(|word| is_in(CALLS_TO_READERS, word));
+    is_wrapped.then_some(first).or((is_offer || closes_call(text)).then_some(last))
+}
+
+/// Whether the text ends by closing a JSON string or an argument's tag that it never opened.
+fn closes_call(text: &str) -> bool {
+    let is_json = text.strip_suffix('}').is_some_and(|it| it.trim_end_matches('}').ends_with('"'));
+    let tag = text.strip_suffix('>').and_then(|it| it.rsplit_once("</")).map(|(_, name)| name);
+    let is_unopened = |name: &str| !text.contains(&format!("<{name}"));
+    is_json && !text.contains('{')
+        || tag.is_some_and(|name| (name == "s" || is_in(ENVELOPE_KEYS, name)) && is_unopened(name))
 }
 
 fn is_quoted(text: &str) -> bool {

@@ -5,8 +5,17 @@ use std::collections::BTreeSet;
 
 use super::{Bracketed, bracketed, is_in, words};
 
-const MARKS: [&str; 7] =
-    ["TODO", "TBD", "FIXME", "PLACEHOLDER", "XXX-XX", "Lorem ipsum", "lorem ipsum"];
+const MARKS: [&str; 9] = [
+    "TODO",
+    "todo:",
+    "Todo:",
+    "TBD",
+    "FIXME",
+    "PLACEHOLDER",
+    "XXX-XX",
+    "Lorem ipsum",
+    "lorem ipsum",
+];
 /// Words that ask for something to be filled in, whatever follows them.
 const FILL_IN: &str = "вставить|вставьте|вставь|вписать|впишите|впиши|указать|укажите|укажи|\
     подставить|подставьте|заполнить|заполните|дописать|уточнить|уточняется|заглушка|плейсхолдер|\
@@ -18,6 +27,8 @@ const POINTERS: &str = "добавить|добавьте|ваш|ваша|ваш
 const FACTS: &str = "ссылка|ссылку|имя|фамилия|фио|название|дата|дату|цена|цену|сумма|сумму|адрес|\
     телефон|почта|контакт|контакты|промокод|бренд|сайт|link|url|name|date|price|amount|address|\
     email|brand|company|product|client|website|cta";
+/// Facts that are left for later only when they stand alone.
+const WHOLE_FACTS: &str = "номер телефона|дата и время|phone number|date and time";
 /// In a script, these are as likely to be a prop or a picture.
 const ALSO_SHOWN: &str = "телефон|почта|контакт|сайт|product|client|website|cta";
 
@@ -75,6 +86,7 @@ fn names_gap(inside: &str) -> bool {
     let is_fact = |word: &String| is_in(FACTS, word);
     let is_only_fact = |word: &String| is_fact(word) && !is_in(ALSO_SHOWN, word);
     let is_bare_fact = match &words[..] {
+        all if is_in(WHOLE_FACTS, &all.join(" ")) => true,
         [only] => is_only_fact(only),
         [first, second] => is_only_fact(first) || second.is_ascii() && is_only_fact(second),
         [first, on, ..] => is_in("ссылка на|link to", &format!("{first} {on}")),

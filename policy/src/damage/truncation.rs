@@ -9,6 +9,9 @@ const ABOUT_TEXT: &str = "output|text|content|response|message|result|file|docum
     chars|characters|bytes|tokens|lines|more|out|of|total|the|for|brevity|due|to|length|limit|at|\
     here|rest|remaining|middle|is|was|текст|вывод|ответ|файл|сценарий|пост|символов|строк|еще|\
     для|краткости|из|за|длины|лимита|далее|дальше|остальное|остальной|был";
+/// Notes that say it with none of the words in [`CUT`], once their numbers are left out.
+const WHOLE_NOTES: &str = "more lines|more characters|more chars|more tokens|content continues|\
+    text continues|еще строк|еще символов";
 const REST: &str = "rest|remaining|remainder|existing|previous|остальное|остальной|остальные|\
     остальная|далее|дальше|продолжение";
 const SAME: &str = "unchanged|same|omitted|here|continues|изменений|прежнему|прежним|прежний|раньше|\
@@ -34,7 +37,10 @@ fn is_note(Bracketed { before, inside, after, .. }: &Bracketed<'_>) -> bool {
     let words = words(inside.split(':').next().unwrap_or_default());
     let is_known = |word: &String| is_in(CUT, word) || is_in(ABOUT_TEXT, word);
     let is_hermes = inside.starts_with("...truncated");
-    (is_hermes || words.iter().any(|word| is_in(CUT, word)) && words.iter().all(is_known))
+    let is_whole_note = is_in(WHOLE_NOTES, &words.join(" "));
+    (is_hermes
+        || is_whole_note
+        || words.iter().any(|word| is_in(CUT, word)) && words.iter().all(is_known))
         && !after.starts_with('(')
         && !is_mentioned(
             before.strip_suffix("...").filter(|it| it.ends_with(['"', '«', ' '])).unwrap_or(before),

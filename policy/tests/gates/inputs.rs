@@ -14,19 +14,19 @@ fn litter_and_conflict_copies_are_skipped_and_honest_names_are_not() {
     let skips =
         |name, is_folder| inventory::is_skipped(&Path::new("deliverables").join(name), is_folder);
     for name in
-        "~$бриф.docx .a.md.swp a.md~ .gitkeep a.png:Zone.Identifier #a.md# a.md.sb-1 a:com.apple.x .DS_Store ._a .git"
+        "~$бриф.docx .a.md.swp a.md~ .gitkeep a.png:Zone.Identifier #a.md# a.md.sb-1 a:com.apple.x .DS_Store ._a .git .a.md.swm .a.md.Ab12Cd a.md.save.1 a.md.bak1"
             .split(' ')
     {
         assert!(skips(name, false) && !litter::is_conflict_copy(name), "{name}");
     }
     for name in
-        "a.sync-conflict-1.md a_LOCAL_12.md a.md.conflict1 a-2026_Conflict.md a-DESKTOP-AB12CD3.md a.conflict2.md"
+        "a.sync-conflict-1.md a_LOCAL_123.md a.BASE.1.md a.md.conflict1 a-2026_Conflict.md a-DESKTOP-AB12CD3.md a.conflict2.md"
             .split(' ')
     {
         assert!(skips(name, false) && litter::is_conflict_copy(name), "{name}");
     }
     for name in
-        ".env #1.png conflict.md a_LOCAL_.md a_Conflict.md a-DESKTOP-1.png a-DESKTOP-preview.png"
+        ".env #1.png conflict.md a_LOCAL_.md a_Conflict.md a-DESKTOP-1.png a-DESKTOP-preview.png a_BASE_001.png a_LOCAL_12.png Act-1_Conflict.png .a.secret .a.b.png .a.b.swift"
             .split(' ')
     {
         assert!(!skips(name, false), "{name}");

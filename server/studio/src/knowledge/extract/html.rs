@@ -25,7 +25,8 @@ pub(super) struct Tag {
 }
 
 /// The attributes that are kept. Others, such as `src`, can hold a whole picture.
-const ATTRIBUTES: [&str; 7] = ["class", "id", "href", "title", "hidden", "charset", "content"];
+const ATTRIBUTES: [&str; 8] =
+    ["class", "id", "href", "title", "hidden", "style", "charset", "content"];
 
 impl Tag {
     pub(super) fn get(&self, name: &str) -> Option<&str> {

@@ -90,7 +90,9 @@ impl Page {
 /// Code, drawings, menus, what a browser shows only in place of something else, and what is hidden.
 fn is_left_out(tag: &Tag) -> bool {
     let name = tag.name.as_str();
-    let is_hidden = tag.get("hidden").is_some_and(|value| value != "until-found")
+    let hides = |style: &str| style.replace(' ', "").contains("display:none");
+    let is_hidden = (tag.get("hidden").is_some_and(|value| value != "until-found")
+        || tag.get("style").is_some_and(hides))
         && (html::is_container(name) || matches!(name, "span" | "p"));
     !tag.is_self_closing
         && (is_hidden

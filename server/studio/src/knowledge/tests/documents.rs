@@ -33,6 +33,7 @@ fn a_page_reads_as_its_visible_text() {
         <script>if (a<b) write('<p>шум</p>')</script><nav><ul><li>шум</ul></nav><!-- шум -->\n\
         <H1>Мягкий\n свет</H1><p>Кон<b>тро</b>&shy;вой &laquo;луч&raquo;<br>и тень\
         <svg><title>шум</title></svg><div hidden><div>шум</div>шум</div><div><nav>шум</div>\
+        <div style='display: none'>шум</div>\
         <table><tr><td><p>Kling<td>900<tr><td>Veo<td>15</table><img src='data:,шум'>";
     assert_text(
         "a.html",
