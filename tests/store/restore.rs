@@ -52,6 +52,29 @@ fn a_project_goes_back_to_any_commit_and_that_can_be_undone() {
 }
 
 #[test]
+fn a_restore_names_the_verdicts_that_it_ends_and_the_media_that_stays_withdrawn() {
+    let mut work = Work::new();
+    work.studio.write("projects/p/deliverables/кадр.txt", "Кадр");
+    work.save("post", "Пост");
+    let before = last_sequence(&work);
+    for (provenance, target) in [("user", "кадр.txt"), ("agent_self_review", "post")] {
+        let items = json!([{"target": target, "decision": "reject", "reason": "Темно"}]);
+        let feedback = json!({"action": "feedback", "items": items, "provenance": provenance, "source_ref": "чат"});
+        work.change("review_project", feedback);
+    }
+    work.change("project_delivery", json!({"action": "withdraw", "target": "кадр.txt"}));
+    assert_eq!(work.run(&["restore", "p"])["warnings"], json!([]));
+
+    let restored = work.run(&["restore", "p", "--at", &before]);
+    let [verdict, file] = &restored["warnings"].as_array().unwrap()[..] else {
+        panic!("{restored}")
+    };
+    assert!(verdict.as_str().unwrap().contains("p:V1 (reject deliverables/кадр.txt)"), "{verdict}");
+    assert!(file.as_str().unwrap().contains("stays in withheld/"), "{file}");
+    assert_eq!(restored["missing"], json!([]));
+}
+
+#[test]
 fn a_time_names_the_last_commit_up_to_it() {
     let mut work = Work::new();
     work.save("post", "Раз");

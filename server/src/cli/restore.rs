@@ -72,6 +72,7 @@ fn show(terminal: Terminal, restored: Restored) -> Result<(), Failure> {
         missing,
     )?;
     terminal.list("What history lacks", Style::Warning, restored.lacks.iter().cloned())?;
+    terminal.list("Take note", Style::Warning, restored.warnings.iter().cloned())?;
     let undo = restored.undo.map(|at| format!("hermes-studio restore {argument} --at {at}"));
     terminal.list("What was replaced is in history. To undo this", Style::Plain, undo)
 }

@@ -7,7 +7,7 @@ use std::io::Read;
 use std::path::Path;
 
 use hermes_studio_policy::gates::{self, Permitted};
-use hermes_studio_policy::inventory::{EXPORTS, PACKAGES, WITHHELD};
+use hermes_studio_policy::inventory::{DELIVERABLES, EXPORTS, PACKAGES, WITHHELD};
 use hermes_studio_policy::records::{self, Manifest};
 
 pub use self::plan::{MissingFile, Restored};
@@ -134,6 +134,7 @@ fn plan_project(
         plan.set(manifest, Some(Content::new(bytes, manifest.path().into())));
         plan.summary.lacks.push("project.json is made anew, with the slug as its title.".into());
     }
+    plan.warn_of_lost_verdicts();
     let files = plan_files(&log, project, &mut plan)?;
     Ok((plan, files))
 }
@@ -162,6 +163,12 @@ fn plan_files(log: &Log<'_>, project: Option<&Project<'_>>, plan: &mut Plan) -> 
             Some(part) if path.starts_with(WITHHELD) && is_free => {
                 plan.read(&log.history(*part)?, &file, sha256)?
             }
+            _ if is_withdrawn(project, path, sha256)? => {
+                plan.summary.warnings.push(format!(
+                    "{file} was withdrawn later, and stays in {WITHHELD}/. Ask the agent to reinstate it."
+                ));
+                continue;
+            }
             _ => {
                 plan.summary.missing.push(MissingFile { file, sha256 });
                 continue;
@@ -173,6 +180,14 @@ fn plan_files(log: &Log<'_>, project: Option<&Project<'_>>, plan: &mut Plan) -> 
         }
     }
     Ok(files)
+}
+
+/// Whether the deliverable that was at `path` now lies in `withheld/`, under the same name.
+fn is_withdrawn(project: Option<&Project<'_>>, path: &Path, sha256: Digest) -> Result<bool> {
+    let (Some(project), Ok(name)) = (project, path.strip_prefix(DELIVERABLES)) else {
+        return Ok(false);
+    };
+    Ok(project.hash_of_file(&Path::new(WITHHELD).join(name))? == Some(sha256))
 }
 
 /// Gives the permit with the bytes to write, and the sections to remove.

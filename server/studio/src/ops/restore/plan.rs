@@ -1,8 +1,9 @@
 //! Works out what a restore changes, from the log and the files as they are.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
+use hermes_studio_policy::records::{self, FeedbackLog};
 use hermes_studio_policy::{Code, Digest, Refusal, Result, Section, Slug, dates};
 use jiff::Timestamp;
 use serde::Serialize;
@@ -30,6 +31,8 @@ pub struct Restored {
     pub damaged: Vec<String>,
     /// What else history could not give, in sentences.
     pub lacks: Vec<String>,
+    /// What the owner might not expect afterwards, in sentences.
+    pub warnings: Vec<String>,
     /// The commit to restore in order to undo this one.
     pub undo: Option<u64>,
 }
@@ -61,7 +64,7 @@ impl Plan {
         let position = choose(&log.entries, at)?;
         let LogEntry { sequence, time, .. } = &log.entries[position];
         let (slug, sequence, time) = (subject.slug().cloned(), *sequence, time.clone());
-        let (dry_run, changed, changes, missing, damaged, undo) = Default::default();
+        let (dry_run, changed, changes, missing, damaged, warnings, undo) = Default::default();
         let lacks = log.damaged.iter().map(|path| format!("{path} cannot be read.")).collect();
         let summary = Restored {
             slug,
@@ -73,6 +76,7 @@ impl Plan {
             missing,
             damaged,
             lacks,
+            warnings,
             undo,
         };
         let mut plan = Self { position, present, new: BTreeMap::new(), summary };
@@ -101,6 +105,29 @@ impl Plan {
     /// What a part will be afterwards.
     pub(super) fn outcome(&self, part: Part) -> Option<&Content> {
         self.new.get(&part).map_or(self.present.get(&part).map(Rc::as_ref), Option::as_ref)
+    }
+
+    /// Names each verdict of the owner's that the restore takes out of the log.
+    pub(super) fn warn_of_lost_verdicts(&mut self) {
+        let part = Part::Section(Section::FeedbackLog);
+        let verdicts = |content: Option<&Content>| {
+            let text = content.and_then(|content| content.text().ok());
+            let log = text.and_then(|text| records::parse::<FeedbackLog>(&text).ok());
+            log.unwrap_or_default().verdicts
+        };
+        let kept = BTreeSet::from_iter(verdicts(self.outcome(part)).into_iter().map(|it| it.id));
+        let present = verdicts(self.present.get(&part).map(Rc::as_ref));
+        for lost in present.iter().filter(|it| it.authority().is_owners() && !kept.contains(&it.id))
+        {
+            let Some((decision, target)) = lost.item.decision.zip(lost.item.target.as_ref()) else {
+                continue;
+            };
+            self.summary.warnings.push(format!(
+                "Your verdict {} ({decision} {target}) came later, and no longer holds. Media that \
+                 came later stays in the project.",
+                lost.id
+            ));
+        }
     }
 
     /// Gives a part these bytes, or with `None` removes it.
