@@ -35,6 +35,7 @@ pub fn feedback(
         let earlier = consent.explain(earlier.transpose())?;
         if let Some(earlier) = earlier {
             verdicts::check_retraction_by(earlier, authority)?;
+            refuse_empty_retraction(earlier, authority)?;
             item.retracts = Some(earlier.id.clone());
         }
         resolved.push((item, hash));
@@ -70,6 +71,18 @@ pub fn feedback(
     }
     log.verdicts.extend(new);
     Permitted::record(project, Some(&log))
+}
+
+/// Retracting a retraction brings nothing back, so the owner must not be led to confirm it. With
+/// less authority it is recorded, as in the first release.
+fn refuse_empty_retraction(earlier: &Verdict, authority: Authority) -> Result<()> {
+    if earlier.item.decision.is_some() || authority < Authority::Confirmed {
+        return Ok(());
+    }
+    Err(Refusal::invalid(
+        format!("{} is itself a retraction, and retracting it brings nothing back.", earlier.id),
+        "Record the earlier verdict again.",
+    ))
 }
 
 /// Permits raising a relayed verdict to `confirmed`. It is the owner's command, and no MCP tool

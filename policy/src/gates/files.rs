@@ -113,7 +113,6 @@ fn taken(name: &str, other: &str) -> Refusal {
             format!("{name:?} cannot be kept beside {other:?}, which has nearly the same name.")
         }
     };
-    let hint =
-        "Nothing is ever overwritten. Pass another `name`, or withdraw the old deliverable first.";
+    let hint = "Nothing is ever overwritten. Pass another `name`. If it is a deliverable, you can also withdraw the old one first.";
     Refusal::new(Code::AlreadyExists, message, hint)
 }

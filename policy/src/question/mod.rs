@@ -122,9 +122,12 @@ pub(crate) fn about_qa(
     }
     record.limitations.iter().for_each(|limitation| draft.quote(limitation));
     draft.source(&record.reviewer);
-    let otherwise = "record their review with `provenance: \"user\"` and no `confirm`. On the \
-                     command line they can run: hermes-studio approve SLUG";
-    draft.finish("Shorten the evidence and the limitations.", otherwise.into())
+    let otherwise = format!(
+        "record their review with `provenance: \"user\"` and no `confirm`. No command confirms a \
+         QA, but to approve the files they can run: hermes-studio approve {}",
+        project.slug()
+    );
+    draft.finish("Shorten the evidence and the limitations.", otherwise)
 }
 
 pub(crate) fn about_approval(project: &impl Facts, objections: &[Objection]) -> Result<Question> {

@@ -11,7 +11,7 @@ use hermes_studio_policy::verdicts::check_retraction;
 use hermes_studio_policy::{Code, Keyword, Section, gates};
 use serde_json::json;
 
-use crate::owner::{PICTURE, another_question, pairs};
+use crate::owner::{PICTURE, another_question, feedback, pairs};
 use crate::project::Project;
 use crate::refused;
 use crate::samples::{POST, agent, says, user, verdict};
@@ -102,6 +102,16 @@ fn a_lower_retraction_is_refused_with_a_hint_to_confirm() {
             assert!(refusal.hint.contains("`confirm: true`"), "{refusal}");
         }
     }
+}
+
+#[test]
+fn the_owner_is_not_asked_to_retract_a_retraction() {
+    let mut project = Project::with(&[POST]);
+    project.say(Relayed, says("reject", "post")).unwrap();
+    project.say(Relayed, json!({"retracts": "V1"})).unwrap();
+    let outcome = feedback(&project, &[json!({"retracts": "V2"})], Consent::Wanted);
+    refused(outcome, Code::InvalidArgument, "mayak:V2 is itself a retraction");
+    project.say(Relayed, json!({"retracts": "V2"})).unwrap();
 }
 
 #[test]

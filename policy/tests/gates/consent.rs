@@ -158,7 +158,7 @@ fn the_hint_gives_the_command_that_does_the_same() {
             feedback(&project, &[json!({"retracts": "v1"})], Wanted),
             "retract mayak:V1 --reason TEXT",
         ),
-        (qa(&project, Outcome::Pass, Wanted), "approve SLUG"),
+        (qa(&project, Outcome::Pass, Wanted), "approve mayak"),
         (approve(&project, Wanted), "approve mayak"),
     ] {
         let hint = outcome.unwrap_err().hint;

@@ -119,7 +119,11 @@ impl<'a> Page<'a> {
     /// The same for a file of plain text, which can be damaged only in its encoding.
     pub(super) fn text_refusal(&mut self, refusal: &Refusal) {
         match refusal.code {
-            Code::Corrupt => self.explain(self.words.get("documents.not_text"), refusal),
+            // `doctor` does not look at a deliverable's encoding, so the page does not point to it.
+            Code::Corrupt => {
+                let details = self.words.0.say(&*refusal.message, "");
+                put!(self, "{} <small>{}</small>", self.words.get("documents.not_text"), details);
+            }
             _ => self.refusal(refusal),
         }
     }
