@@ -3,6 +3,7 @@
 import base64
 import json
 import os
+import re
 import shutil
 import struct
 import subprocess
@@ -136,10 +137,11 @@ class NewOwner(unittest.TestCase):
         self.assertIn("Закат над заливом", self.shell("cd './~Моя студия' && hermes-studio status"))
         self.shell("cd './~Моя студия' && hermes-studio report --out ../report.html")
         page = (self.home / "report.html").read_text("utf-8")
-        # The large picture is scaled to a JPEG, and the small one is shown as it is.
-        small = base64.b64encode(images["кадры/сцена 1.png"]).decode()
-        for part in ["Закат над заливом", Path(package["path"]).name, *images, "data:image/jpeg;base64,", small]:
-            self.assertTrue(part in page, f"the report lacks {part[:60]}")
+        for part in ["Закат над заливом", Path(package["path"]).name, *images]:
+            self.assertTrue(part in page, f"the report lacks {part}")
+        # Each picture gets a preview of its own. No original is shown, since it may carry metadata.
+        self.assertGreaterEqual(len(set(re.findall(r"data:image/jpeg;base64,[\w+/]+", page))), len(images))
+        self.assertFalse(any(base64.b64encode(image).decode() in page for image in images.values()))
 
         # Another archiver's copy is read, and what was changed in it is named.
         self.shell('python3 -m zipfile -e "$PACKAGE" copy && cd copy && python3 -m zipfile -c ../same.zip *')
