@@ -233,10 +233,10 @@ def across(bench: Bench, count: int) -> dict[str, float]:
     settle()
     with bench.serve(root) as studio:
         assert studio.ok("studio_status")["project_count"] == count
-        assert studio.ok("prompt_context", slug="p0", target_kind="text")["studio_feedback"]
+        assert studio.ok("prompt_context", slug="p0", target_kind="text", focus="свет")["studio_feedback"]
         trials: dict[str, Trial] = {
             "`studio_status`": partial(studio.timed, "studio_status"),
-            "`prompt_context`": partial(studio.timed, "prompt_context", slug="p0", target_kind="text"),
+            "`prompt_context`": partial(studio.timed, "prompt_context", slug="p0", target_kind="text", focus="свет"),
             "The digest": partial(studio.timed, "studio_status", view="digest"),
             "`find`": partial(command, "find", root / "projects", "-type", "f", "-printf", "%s\n"),
         }
@@ -291,7 +291,8 @@ def history(bench: Bench) -> None:
     root = bench.folder()
     with bench.serve(root) as studio:
         samples.project(studio, bench.prose, "p", "Text")
-        items = [{"title": f"{number} {bench.prose.text(60)}"} for number in range(2000)]
+        # The project has one task already.
+        items = [{"title": f"{number} {bench.prose.text(60)}"} for number in range(1999)]
         revision = studio.ok("project_tasks", slug="p", action="add", items=items)["revision"]
         for number in range(1, 2001):
             change = {"id": f"T{number}", "status": "done", "expected_revision": revision}

@@ -49,7 +49,8 @@ def edits(_: Bench, studio: Studio, root: Path, scale: int) -> float:
 
 def task_changes(_: Bench, studio: Studio, __: Path, scale: int) -> float:
     count = 200 * scale
-    chain = [{"title": str(n), "depends_on": [f"T{n}"] if n else []} for n in range(count)]
+    # The project has T1 already.
+    chain = [{"title": str(n), "depends_on": [f"T{n}"]} for n in range(1, count)]
     revision = studio.ok("project_tasks", slug="p", action="add", items=chain)["revision"]
     numbers = (count - n % (count - 1) for n in range(500 * scale))
     items = [{"id": f"T{n}", "depends_on": [f"T{n - 1}"], "note": "Changed"} for n in numbers]
