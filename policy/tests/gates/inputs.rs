@@ -55,6 +55,7 @@ fn content_is_judged_against_the_name_and_metadata_by_its_value() {
 fn only_tasks_near_a_cycle_need_a_walk() {
     let edges = [(0, 1), (1, 2), (2, 3), (3, 2), (3, 4), (4, 5)];
     assert_eq!(graph::near_cycles(6, &edges), [false, false, true, true, false, false]);
+    assert_eq!(graph::near_cycles(5, &[(0, 1), (1, 2), (2, 3), (3, 4)]), [false; 5]);
 }
 
 #[test]

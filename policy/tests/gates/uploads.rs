@@ -137,3 +137,17 @@ fn a_file_has_1_byte_to_32_mib_or_to_128_mib_in_the_library() {
         refused(check_size(role, limit + 1), Code::TooLarge, &format!("the limit is {limit}."));
     }
 }
+
+#[test]
+fn a_name_is_refused_as_litter_only_where_it_would_be_ignored() {
+    for (role, name, is_taken) in [
+        (Deliverable, "~$бриф.docx", false),
+        (Deliverable, "@eaDir/a.png", false),
+        (Deliverable, "v1.bak/a.png", true),
+        (Reference, "~$бриф.docx", true),
+        (Knowledge, "~$бриф.docx", false),
+    ] {
+        let stored = uploads::stored_name(role, Some(name), Path::new("/inbox/a"));
+        assert_eq!(stored.is_ok(), is_taken, "{name}: {stored:?}");
+    }
+}
