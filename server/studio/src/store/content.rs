@@ -30,7 +30,7 @@ impl Content {
         })
     }
 
-    pub(super) fn record<R: Record>(&self) -> Result<R> {
+    pub(crate) fn record<R: Record>(&self) -> Result<R> {
         self.parse(records::parse)
     }
 

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use hermes_studio_policy::records::{self, FeedbackLog};
+use hermes_studio_policy::records::FeedbackLog;
 use hermes_studio_policy::{Code, Digest, Refusal, Result, Section, Slug, dates};
 use jiff::Timestamp;
 use serde::Serialize;
@@ -110,12 +110,12 @@ impl Plan {
     /// Names each verdict of the owner's that the restore takes out of the log.
     pub(super) fn warn_of_lost_verdicts(&mut self) {
         let part = Part::Section(Section::FeedbackLog);
+        let Some(new) = self.new.get(&part) else { return };
         let verdicts = |content: Option<&Content>| {
-            let text = content.and_then(|content| content.text().ok());
-            let log = text.and_then(|text| records::parse::<FeedbackLog>(&text).ok());
+            let log = content.and_then(|content| content.record::<FeedbackLog>().ok());
             log.unwrap_or_default().verdicts
         };
-        let kept = BTreeSet::from_iter(verdicts(self.outcome(part)).into_iter().map(|it| it.id));
+        let kept = BTreeSet::from_iter(verdicts(new.as_ref()).into_iter().map(|it| it.id));
         let present = verdicts(self.present.get(&part).map(Rc::as_ref));
         for lost in present.iter().filter(|it| it.authority().is_owners() && !kept.contains(&it.id))
         {

@@ -113,24 +113,22 @@ impl<'a> Page<'a> {
     /// Writes what the owner can do about a refusal.
     pub(super) fn refusal(&mut self, refusal: &Refusal) {
         let advice = self.words.find("advice", refusal.code);
-        self.explain(advice.unwrap_or(self.words.get("board.reading_failed")), refusal);
+        let advice = advice.unwrap_or(self.words.get("board.reading_failed"));
+        self.explain(advice, refusal, self.words.get("board.details"));
     }
 
     /// The same for a file of plain text, which can be damaged only in its encoding.
     pub(super) fn text_refusal(&mut self, refusal: &Refusal) {
         match refusal.code {
             // `doctor` does not look at a deliverable's encoding, so the page does not point to it.
-            Code::Corrupt => {
-                let details = self.words.0.say(&*refusal.message, "");
-                put!(self, "{} <small>{}</small>", self.words.get("documents.not_text"), details);
-            }
+            Code::Corrupt => self.explain(self.words.get("documents.not_text"), refusal, ""),
             _ => self.refusal(refusal),
         }
     }
 
-    /// A refusal's own message exists only in English.
-    fn explain(&mut self, advice: &str, refusal: &Refusal) {
-        let details = self.words.0.say(&*refusal.message, self.words.get("board.details"));
+    /// A refusal's own message exists only in English, so a Russian page has `in_russian` instead.
+    fn explain(&mut self, advice: &str, refusal: &Refusal, in_russian: &str) {
+        let details = self.words.0.say(&*refusal.message, in_russian);
         put!(self, "{} <small>{}</small>", advice, details);
     }
 
