@@ -30,5 +30,5 @@ done
 for build in "$builds"/*; do
   echo "-- $(basename "$build")"
   HERMES_STUDIO_TEST_BINARY=$build cargo test --quiet --test confinement -- \
-    the_list_is_enough a_panic_costs read_only_serves every_thread_is_sealed no_openat2 a_sound_studio
+    the_list_is_enough a_panic_costs an_abort read_only_serves every_thread_is_sealed no_openat2 a_sound_studio
 done

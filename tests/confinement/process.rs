@@ -18,7 +18,7 @@ use rustix::process::{Pid, Signal, kill_process};
 
 use crate::{
     binary, command,
-    common::{Client, TempStudio, cycle::whole_cycle},
+    common::{Client, Exit, TempStudio, cycle::whole_cycle},
     supervisor::{Answer, supervise},
 };
 
@@ -146,9 +146,18 @@ fn a_fault_ends_the_server_by_its_own_signal() {
     }
 }
 
-/// A failed allocation makes the standard library call `abort`.
 #[test]
 fn an_abort_is_not_taken_for_a_forbidden_call() {
+    for backtrace in ["0", "1", "full"] {
+        let exit = run_out_of_memory(backtrace);
+        assert!(exit.stderr.contains("memory allocation"), "{backtrace}: {exit:?}");
+        let signal = exit.status.signal();
+        assert!(signal.is_some_and(|signal| signal != libc::SIGSYS), "{backtrace}: {exit:?}");
+    }
+}
+
+/// A failed allocation makes the standard library call `abort`.
+fn run_out_of_memory(backtrace: &str) -> Exit {
     let studio = TempStudio::new();
     let is_full = Arc::new(AtomicBool::new(false));
     let supervisors = Arc::clone(&is_full);
@@ -158,11 +167,11 @@ fn an_abort_is_not_taken_for_a_forbidden_call() {
         true => Answer::Fail(libc::ENOMEM),
     };
     let calls = [libc::SYS_brk, libc::SYS_mmap];
-    let mut client = supervise(&calls, answer, || Client::launch(command(&[], studio.root())));
+    let mut server = command(&[], studio.root());
+    server.env("RUST_BACKTRACE", backtrace);
+    let mut client = supervise(&calls, answer, || Client::launch(server));
     studio.write("guidance/taste.md", "a".repeat(4 << 20));
     is_full.store(true, SeqCst);
     client.send_call("get_guidance", serde_json::json!({"module": "taste"}));
-    let exit = client.finish();
-    assert!(exit.stderr.contains("memory allocation"), "{exit:?}");
-    assert!(exit.status.signal().is_some_and(|signal| signal != libc::SIGSYS), "{exit:?}");
+    client.finish()
 }
