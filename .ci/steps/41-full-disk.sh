@@ -16,7 +16,6 @@ fi
 
 work=$2
 binary=$(realpath "${CARGO_TARGET_DIR:-target}/debug/hermes-studio")
-mount -t tmpfs -o size=4m,nr_inodes=100 tmpfs "$work"
 journal=$work/studio/projects/film/journal.md
 sha256=$(printf 'one\n' | sha256sum | cut -d' ' -f1)
 
@@ -28,6 +27,14 @@ fail() {
   echo "With $free free $room: $1" >&2
   exit 1
 }
+require_appended_once() {
+  [ "$(cat "$journal")" = $'one\ntwo' ] || fail "the text is wrong"
+  grep -qx one "$work/studio/.hermes/versions/film/journal/"*"$sha256.md" || fail "history lacks the old text"
+}
+
+# Mounts an empty disk over the last one. Emptying that one would not do: a folder that Landlock
+# granted keeps its inode for a moment after the process ends, so room would appear later.
+new_disk() { mount -t tmpfs -o size=4m,nr_inodes=100 tmpfs "$work"; }
 
 # leave_blocks N, leave_inodes N: fills the disk but for N of them.
 leave_blocks() {
@@ -41,7 +48,7 @@ leave_inodes() {
 
 for room in blocks inodes; do
   for ((free = 0; ; free++)); do
-    rm -rf "${work:?}"/*
+    new_disk
     mkdir "$work/studio"
     call create_project '{"slug":"film","title":"Film","brief":"Brief"}' >/dev/null
     # Written by hand, so that the append has a folder to make and a text to save to history.
@@ -49,14 +56,14 @@ for room in blocks inodes; do
     "leave_$room" $free
     if reply=$(append); then
       [ $free -gt 0 ] || fail "the disk was not full"
+      require_appended_once
       break
     fi
     grep -Eq '"code": ?"io".*No space left' <<<"${reply//$'\n'/}" || fail "$reply"
     call read_project '{"slug":"film","section":"journal"}' >/dev/null || fail "reading stopped"
     rm "$work"/filler*
     append >/dev/null || fail "the repeat was refused"
-    [ "$(cat "$journal")" = $'one\ntwo' ] || fail "the text is wrong"
-    grep -qx one "$work/studio/.hermes/versions/film/journal/"*"$sha256.md" || fail "history lacks the old text"
+    require_appended_once
   done
   echo "Out of $room at $free points: each gave an io error, and its repeat took effect once."
 done
