@@ -3,7 +3,7 @@
 #![no_main]
 
 use hermes_studio_policy::damage;
-use hermes_studio_policy::findings::Warning;
+use hermes_studio_policy::model::findings::Warning;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     for warning in damage::warnings("deliverables/post.md", text, None) {

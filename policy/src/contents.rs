@@ -3,7 +3,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::files::extension;
+use crate::egress::files::extension;
 
 /// The formats whose text is checked for damage.
 const TEXT_FORMATS: [&str; 6] = ["md", "txt", "json", "csv", "srt", "vtt"];

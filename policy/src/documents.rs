@@ -6,7 +6,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::value::RawValue;
 use url::{SyntaxViolation, Url};
 
-pub use crate::compat::documents::*;
 use crate::{Refusal, Result, Section, limits};
 
 /// Checking stops after this many faults, which is more than a reply can hold.

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use hermes_studio_policy::hermes;
-use hermes_studio_policy::inboxes::check;
-use hermes_studio_policy::location::{Location, Protected};
+use hermes_studio_policy::confine::hermes;
+use hermes_studio_policy::confine::inboxes::check;
+use hermes_studio_policy::confine::location::{Location, Protected};
 
 fn at(inodes: &[u64], missing: &[&str]) -> Location {
     Location {

@@ -4,7 +4,7 @@
 
 use std::{fs, path::Path, process::Command};
 
-use hermes_studio_policy::syscalls::{ALLOWED, REFUSED, When};
+use hermes_studio_policy::confine::syscalls::{ALLOWED, REFUSED, When};
 use serde_json::Value;
 
 use crate::{audit_file, binary};

@@ -10,10 +10,8 @@ use std::{
     time::Duration,
 };
 
-use hermes_studio_policy::{
-    Access,
-    syscalls::{ALLOWED, Situation},
-};
+use hermes_studio_policy::Access;
+use hermes_studio_policy::confine::syscalls::{ALLOWED, Situation};
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::json;
 

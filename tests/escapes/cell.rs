@@ -8,8 +8,8 @@ use std::{
     sync::{Arc, Barrier},
 };
 
-use hermes_studio_policy::areas::{Layers, Purpose};
-use hermes_studio_policy::syscalls::Situation;
+use hermes_studio_policy::confine::areas::{Layers, Purpose};
+use hermes_studio_policy::confine::syscalls::Situation;
 use hermes_studio_sandbox::{Resolver, confine};
 
 use crate::{

@@ -7,7 +7,8 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use hermes_studio_policy::{Area, Keyword, areas::REWRITTEN};
+use hermes_studio_policy::confine::areas::REWRITTEN;
+use hermes_studio_policy::{Area, Keyword};
 use hermes_studio_sandbox::{Dir, Resolver};
 
 pub(crate) const CANARY: &[u8] = b"canary";

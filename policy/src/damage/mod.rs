@@ -10,8 +10,9 @@ mod truncation;
 
 use std::collections::BTreeMap;
 
-use crate::findings::{Damage, Place, Warning};
-use crate::{Section, inventory};
+use crate::Section;
+use crate::model::findings::{Damage, Place, Warning};
+use crate::model::inventory;
 
 /// How many lines a warning quotes, and how many characters of each.
 const QUOTED_LINES: usize = 5;
@@ -20,7 +21,7 @@ const QUOTED_CHARS: usize = 60;
 /// The warnings for the text of the file at `path` in a project: one for each kind of damage.
 /// `added` is the end of the text, if that has just been appended.
 pub fn warnings(path: &str, text: &str, added: Option<&str>) -> Vec<Warning> {
-    let (ships, extension) = (inventory::leaves(path), crate::files::extension(path));
+    let (ships, extension) = (inventory::leaves(path), crate::egress::files::extension(path));
     // Backslashes and quotes are part of these formats.
     let is_data = matches!(extension.as_str(), "json" | "csv");
     let is_prompts =

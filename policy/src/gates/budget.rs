@@ -3,13 +3,14 @@
 use serde_json::json;
 
 use super::permitted::Permitted;
-use crate::budget::{Cost, Currency, Money};
-use crate::consent::Consent;
-use crate::facts::Facts;
-use crate::names::{number_in, position_of};
-use crate::permit::check_revision;
-use crate::records::{Budget, CapChange, CostLog};
-use crate::{Extra, Refusal, Result, Revision, Slug, limits, question};
+use crate::authority::consent::Consent;
+use crate::authority::question;
+use crate::gates::facts::Facts;
+use crate::gates::permit::check_revision;
+use crate::model::budget::{Cost, Currency, Money};
+use crate::model::names::{number_in, position_of};
+use crate::model::records::{Budget, CapChange, CostLog};
+use crate::{Extra, Refusal, Result, Revision, Slug, limits};
 
 /// Money that the caller says was spent.
 pub struct NewCost<'a> {

@@ -3,16 +3,17 @@
 use std::path::Path;
 
 use super::permitted::Permitted;
-use crate::delivery::{CANNOT_PACKAGE, structure, unfinished};
-use crate::facts::Facts;
-use crate::findings::Blocker;
-use crate::inventory::{DELIVERABLES, WITHHELD, display_name, hash_of_files};
-use crate::objections::{self, StudioVerdicts};
-use crate::package::{Package, PackageRecord, Packages};
-use crate::permit::{Change, Permit, check_revision};
-use crate::records::{self, Manifest, TaskList};
-use crate::stage::Stage;
-use crate::{Code, Refusal, Result, Revision, approval, hash};
+use crate::authority::approval;
+use crate::authority::objections::{self, StudioVerdicts};
+use crate::egress::delivery::{CANNOT_PACKAGE, structure, unfinished};
+use crate::egress::package::{Package, PackageRecord, Packages};
+use crate::gates::facts::Facts;
+use crate::gates::permit::{Change, Permit, check_revision};
+use crate::model::findings::Blocker;
+use crate::model::inventory::{DELIVERABLES, WITHHELD, display_name, hash_of_files};
+use crate::model::records::{self, Manifest, TaskList};
+use crate::model::stage::Stage;
+use crate::{Code, Refusal, Result, Revision, hash};
 
 pub(crate) const NOT_READY: &str = "The project is not ready";
 

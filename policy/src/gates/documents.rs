@@ -2,7 +2,7 @@
 
 use super::permitted::Permitted;
 use crate::documents::{check_content, check_size};
-use crate::facts::Facts;
+use crate::gates::facts::Facts;
 use crate::{Code, Digest, Refusal, Result, Section, hash};
 
 /// What a save would put in a document.

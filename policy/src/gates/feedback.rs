@@ -4,13 +4,13 @@ use std::collections::BTreeSet;
 
 use super::permitted::Permitted;
 use crate::authority::Authority;
-use crate::consent::Consent;
-use crate::facts::{Facts, OtherLog};
-use crate::names::position_of;
-use crate::objections::StudioVerdicts;
-use crate::question::{self, Proposed};
-use crate::records::{FeedbackLog, QaRecord};
-use crate::verdicts::{self, Decision, Item, Reviewer, Verdict};
+use crate::authority::consent::Consent;
+use crate::authority::objections::StudioVerdicts;
+use crate::authority::question::{self, Proposed};
+use crate::authority::verdicts::{self, Decision, Item, Reviewer, Verdict};
+use crate::gates::facts::{Facts, OtherLog};
+use crate::model::names::position_of;
+use crate::model::records::{FeedbackLog, QaRecord};
 use crate::{Digest, Extra, Keyword, Refusal, Result, Revision, Section, Slug};
 
 /// Permits adding a verdict to the log for each of `items`, bound to its target's present hash.

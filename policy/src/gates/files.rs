@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::facts::Facts;
-use crate::files::collision_key;
-use crate::inventory::{DELIVERABLES, REFERENCES, display_name};
-use crate::permit::{Change, Permit, StudioChange, StudioPermit};
-use crate::uploads::{self, FileRole};
+use crate::confine::uploads::{self, FileRole};
+use crate::egress::files::collision_key;
+use crate::gates::facts::Facts;
+use crate::gates::permit::{Change, Permit, StudioChange, StudioPermit};
+use crate::model::inventory::{DELIVERABLES, REFERENCES, display_name};
 use crate::{Code, Digest, Keyword, Refusal, Result, Section, limits};
 
 /// A file that has been read whole.

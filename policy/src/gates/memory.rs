@@ -3,13 +3,14 @@
 use std::collections::BTreeMap;
 
 use crate::authority::Authority;
-use crate::consent::Consent;
-use crate::memory::{Memory, Note, Retraction, Statement};
-use crate::names::{number_in, position_of};
-use crate::permit::{StudioChange, StudioPermit};
-use crate::records::{self, Language};
-use crate::verdicts::Reviewer;
-use crate::{Extra, Refusal, Result, hash, limits, question};
+use crate::authority::consent::Consent;
+use crate::authority::memory::{Memory, Note, Retraction, Statement};
+use crate::authority::question;
+use crate::authority::verdicts::Reviewer;
+use crate::gates::permit::{StudioChange, StudioPermit};
+use crate::model::names::{number_in, position_of};
+use crate::model::records::{self, Language};
+use crate::{Extra, Refusal, Result, hash, limits};
 
 /// What the memory's gates can see.
 pub struct MemoryFacts {

@@ -1,14 +1,16 @@
-//! Every function that can give a [`Permit`](crate::permit::Permit).
+//! Every function that can give a [`Permit`](crate::gates::permit::Permit).
 //!
-//! A gate gets the [`Facts`](crate::facts::Facts) of a project and what the caller asks for. It
+//! A gate gets the [`Facts`](crate::gates::facts::Facts) of a project and what the caller asks for. It
 //! refuses, or it works out the new bytes itself and permits exactly those.
 
 pub(crate) mod budget;
 pub(crate) mod delivery;
 pub(crate) mod documents;
+pub mod facts;
 pub(crate) mod feedback;
 mod files;
 mod memory;
+pub mod permit;
 pub(crate) mod permitted;
 pub(crate) mod projects;
 mod restore;

@@ -1,8 +1,8 @@
 //! The form of a gate's answer.
 
-use crate::facts::Facts;
-use crate::permit::{Change, Permit};
-use crate::records::{self, Record};
+use crate::gates::facts::Facts;
+use crate::gates::permit::{Change, Permit};
+use crate::model::records::{self, Record};
 use crate::{Result, Revision, Section, Slug, hash};
 
 /// Sections with their new bytes.

@@ -6,10 +6,10 @@ use jiff::civil::Date;
 
 use super::permitted::{Permitted, Writes};
 use crate::documents::check_size;
-use crate::facts::Facts;
-use crate::inventory::{DELIVERABLES, IMPORTED};
-use crate::permit::{Change, check_revision};
-use crate::records::{self, Approval, Budget, Manifest, QaRecord};
+use crate::gates::facts::Facts;
+use crate::gates::permit::{Change, check_revision};
+use crate::model::inventory::{DELIVERABLES, IMPORTED};
+use crate::model::records::{self, Approval, Budget, Manifest, QaRecord};
 use crate::{Code, Digest, Refusal, Result, Revision, Section, Slug, TargetKind, limits};
 
 /// What the caller says about a new project.

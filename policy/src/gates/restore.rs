@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use super::permitted::{Permitted, Writes};
-use crate::inventory::{PACKAGES, WITHHELD};
-use crate::permit::{Change, StudioChange, StudioPermit};
+use crate::gates::permit::{Change, StudioChange, StudioPermit};
+use crate::model::inventory::{PACKAGES, WITHHELD};
 use crate::{Digest, Refusal, Result, Revision, Section, Slug, hash};
 
 /// Permits putting sections back as history has them, removing those that did not exist then, and

@@ -2,14 +2,16 @@
 
 use super::permitted::Permitted;
 use crate::authority::Authority;
-use crate::consent::Consent;
-use crate::delivery::structure;
-use crate::facts::Facts;
-use crate::objections::{self, StudioVerdicts};
-use crate::package::qa_text;
-use crate::records::{self, Approval, FeedbackLog, Format, QaRecord};
-use crate::verdicts::{self, Provenance, Reviewer};
-use crate::{Refusal, Result, Revision, Section, approval, qa, question};
+use crate::authority::consent::Consent;
+use crate::authority::objections::{self, StudioVerdicts};
+use crate::authority::verdicts::{self, Provenance, Reviewer};
+use crate::authority::{approval, question};
+use crate::egress::delivery::structure;
+use crate::egress::package::qa_text;
+use crate::egress::qa;
+use crate::gates::facts::Facts;
+use crate::model::records::{self, Approval, FeedbackLog, Format, QaRecord};
+use crate::{Refusal, Result, Revision, Section};
 
 pub(crate) const QA_NEEDS_STRUCTURE: &str = "A passing QA needs a passing structural check";
 

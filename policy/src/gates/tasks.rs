@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::permitted::Permitted;
-use crate::facts::Facts;
-use crate::findings::Blocker;
-use crate::permit::check_revision;
-use crate::records::TaskList;
-use crate::tasks::{Edit, Ids, Status, Task};
+use crate::gates::facts::Facts;
+use crate::gates::permit::check_revision;
+use crate::model::findings::Blocker;
+use crate::model::records::TaskList;
+use crate::model::tasks::{Edit, Ids, Status, Task};
 use crate::{Extra, Refusal, Result, Revision, graph, limits};
 
 /// Permits adding tasks, and gives the position of each in the list.

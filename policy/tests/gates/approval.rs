@@ -1,12 +1,12 @@
 //! The owner's approval, and what a package says of it and of its QA's authority.
 
-use hermes_studio_policy::approval::{self, Status};
 use hermes_studio_policy::authority::Authority::{Agent, Confirmed, Relayed};
-use hermes_studio_policy::consent::Consent;
-use hermes_studio_policy::package::{Package, Source};
-use hermes_studio_policy::qa::Outcome;
-use hermes_studio_policy::records::Language;
-use hermes_studio_policy::stage::Stage;
+use hermes_studio_policy::authority::approval::{self, Status};
+use hermes_studio_policy::authority::consent::Consent;
+use hermes_studio_policy::egress::package::{Package, Source};
+use hermes_studio_policy::egress::qa::Outcome;
+use hermes_studio_policy::model::records::Language;
+use hermes_studio_policy::model::stage::Stage;
 use hermes_studio_policy::{Section, gates};
 use serde_json::{Value, json};
 

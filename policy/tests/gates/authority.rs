@@ -1,13 +1,13 @@
 //! Whose word a record is, and whose word can undo it.
 
 use hermes_studio_policy::authority::Authority::{self, Agent, Confirmed, Relayed};
-use hermes_studio_policy::consent::Consent;
-use hermes_studio_policy::delivery::full_check;
-use hermes_studio_policy::facts::Facts;
-use hermes_studio_policy::objections::StudioVerdicts;
-use hermes_studio_policy::records::QaRecord;
-use hermes_studio_policy::taste::Retractions;
-use hermes_studio_policy::verdicts::check_retraction;
+use hermes_studio_policy::authority::consent::Consent;
+use hermes_studio_policy::authority::objections::StudioVerdicts;
+use hermes_studio_policy::authority::taste::Retractions;
+use hermes_studio_policy::authority::verdicts::check_retraction;
+use hermes_studio_policy::egress::delivery::full_check;
+use hermes_studio_policy::gates::facts::Facts;
+use hermes_studio_policy::model::records::QaRecord;
 use hermes_studio_policy::{Code, Keyword, Section, gates};
 use serde_json::json;
 

@@ -1,8 +1,8 @@
 //! Costs, and the cap.
 
-use hermes_studio_policy::facts::Facts;
+use hermes_studio_policy::gates::facts::Facts;
 use hermes_studio_policy::gates::{self, NewCost};
-use hermes_studio_policy::records::CostLog;
+use hermes_studio_policy::model::records::CostLog;
 use hermes_studio_policy::{Code, Section};
 use serde_json::json;
 

@@ -1,9 +1,11 @@
 //! A word is confirmed only by the owner's acceptance of the very question that the gate wrote.
 
 use hermes_studio_policy::authority::Authority::{Agent, Relayed};
-use hermes_studio_policy::consent::Consent::{self, Accepted, CommandLine, NotWanted, Wanted};
+use hermes_studio_policy::authority::consent::Consent::{
+    self, Accepted, CommandLine, NotWanted, Wanted,
+};
+use hermes_studio_policy::egress::qa::Outcome;
 use hermes_studio_policy::gates::{self, NewQa, Permitted};
-use hermes_studio_policy::qa::Outcome;
 use hermes_studio_policy::{Answer, Code, Refusal, Result, Revision, Section};
 use serde_json::json;
 

@@ -1,7 +1,7 @@
 //! Signs of a damaged or unfinished text, each beside honest texts that look like it.
 
-use hermes_studio_policy::findings::Damage::{self, *};
-use hermes_studio_policy::findings::Warning;
+use hermes_studio_policy::model::findings::Damage::{self, *};
+use hermes_studio_policy::model::findings::Warning;
 use hermes_studio_policy::{Finding, damage};
 
 use crate::codes;

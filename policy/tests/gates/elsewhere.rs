@@ -1,7 +1,7 @@
 //! What one project's verdicts do to another's, and which verdict stands on a file's bytes.
 
 use hermes_studio_policy::authority::Authority::{Agent, Confirmed, Relayed};
-use hermes_studio_policy::objections::StudioVerdicts;
+use hermes_studio_policy::authority::objections::StudioVerdicts;
 use hermes_studio_policy::{Section, hash};
 use serde_json::json;
 

@@ -2,10 +2,10 @@
 
 use hermes_studio_policy::Code;
 use hermes_studio_policy::authority::Authority::{Agent, Confirmed, Relayed};
-use hermes_studio_policy::consent::Consent;
+use hermes_studio_policy::authority::consent::Consent;
+use hermes_studio_policy::egress::qa::{Answer, Check, Outcome};
 use hermes_studio_policy::gates::{self, NewQa};
-use hermes_studio_policy::qa::{Answer, Check, Outcome};
-use hermes_studio_policy::stage::Stage;
+use hermes_studio_policy::model::stage::Stage;
 
 use crate::owner::{PICTURE, pairs};
 use crate::project::Project;

@@ -1,10 +1,10 @@
 //! Recording verdicts: their targets, their ids, and what they retract.
 
-use hermes_studio_policy::consent::Consent;
-use hermes_studio_policy::facts::{Facts, OtherLog};
+use hermes_studio_policy::authority::consent::Consent;
+use hermes_studio_policy::authority::verdicts::Verdict;
+use hermes_studio_policy::egress::qa::{Outcome, Status};
 use hermes_studio_policy::gates;
-use hermes_studio_policy::qa::{Outcome, Status};
-use hermes_studio_policy::verdicts::Verdict;
+use hermes_studio_policy::gates::facts::{Facts, OtherLog};
 use hermes_studio_policy::{Code, Refusal, Result, Section, Slug, hash};
 use serde_json::{Value, json};
 

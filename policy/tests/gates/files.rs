@@ -1,9 +1,9 @@
 //! Adding a file from the chat to a project.
 
-use hermes_studio_policy::files::Flaw;
+use hermes_studio_policy::confine::uploads::FileRole::{self, Deliverable, Reference};
+use hermes_studio_policy::egress::files::Flaw;
+use hermes_studio_policy::gates::permit::{Change, Permit};
 use hermes_studio_policy::gates::{self, NewFile};
-use hermes_studio_policy::permit::{Change, Permit};
-use hermes_studio_policy::uploads::FileRole::{self, Deliverable, Reference};
 use hermes_studio_policy::{Code, Keyword, Result, Role, Section, hash};
 
 use crate::owner::PICTURE;

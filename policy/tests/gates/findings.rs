@@ -1,10 +1,10 @@
 //! The codes and the words of blockers and warnings.
 
-use hermes_studio_policy::facts::Facts;
-use hermes_studio_policy::files::FileFault;
-use hermes_studio_policy::findings::{Blocker, Warning};
-use hermes_studio_policy::stage::Stage;
-use hermes_studio_policy::verdicts::Decision;
+use hermes_studio_policy::authority::verdicts::Decision;
+use hermes_studio_policy::egress::files::FileFault;
+use hermes_studio_policy::gates::facts::Facts;
+use hermes_studio_policy::model::findings::{Blocker, Warning};
+use hermes_studio_policy::model::stage::Stage;
 use hermes_studio_policy::{Finding, Section};
 use serde_json::json;
 

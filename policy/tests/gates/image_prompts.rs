@@ -2,9 +2,9 @@
 
 use hermes_studio_policy::Section::ImagePrompts;
 use hermes_studio_policy::authority::Authority::Relayed;
-use hermes_studio_policy::delivery::{full_check, structure};
+use hermes_studio_policy::authority::objections::StudioVerdicts;
+use hermes_studio_policy::egress::delivery::{full_check, structure};
 use hermes_studio_policy::gates::{self, NewText};
-use hermes_studio_policy::objections::StudioVerdicts;
 
 use crate::codes;
 use crate::project::Project;

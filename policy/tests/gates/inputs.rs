@@ -3,7 +3,9 @@
 use std::path::Path;
 
 use hermes_studio_policy::contents::{Content, Embedded, embedded};
-use hermes_studio_policy::{Code, Finding, delivery, graph, inventory, litter};
+use hermes_studio_policy::egress::delivery;
+use hermes_studio_policy::model::inventory;
+use hermes_studio_policy::{Code, Finding, graph, litter};
 use serde_json::json;
 
 use crate::project::Project;

@@ -1,8 +1,8 @@
 //! A project's files, their hashes, and its revision.
 
-use hermes_studio_policy::facts::Facts;
-use hermes_studio_policy::files::Flaw;
-use hermes_studio_policy::inventory::{FileInfo, Inventory, display_name};
+use hermes_studio_policy::egress::files::Flaw;
+use hermes_studio_policy::gates::facts::Facts;
+use hermes_studio_policy::model::inventory::{FileInfo, Inventory, display_name};
 use hermes_studio_policy::{Section, hash};
 use serde_json::json;
 

@@ -1,7 +1,7 @@
 //! Adding a file to the library and forgetting one, and the permits for both.
 
+use hermes_studio_policy::gates::permit::{StudioChange, StudioPermit};
 use hermes_studio_policy::gates::{self, NewFile, forget, is_forgotten};
-use hermes_studio_policy::permit::{StudioChange, StudioPermit};
 use hermes_studio_policy::{Code, Digest, Result};
 
 use crate::{digest, refused};

@@ -5,7 +5,6 @@
 mod approval;
 mod authority;
 mod budget;
-mod compat;
 mod consent;
 mod damage;
 mod dates;

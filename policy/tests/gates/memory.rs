@@ -1,7 +1,7 @@
 //! Adding, retracting and confirming the notes of the studio's memory.
 
 use hermes_studio_policy::authority::Authority::{Agent, Confirmed, Relayed};
-use hermes_studio_policy::consent::Consent::{CommandLine, NotWanted, Wanted};
+use hermes_studio_policy::authority::consent::Consent::{CommandLine, NotWanted, Wanted};
 use hermes_studio_policy::{Code, gates};
 use serde_json::json;
 

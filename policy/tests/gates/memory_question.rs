@@ -1,9 +1,9 @@
 //! What the owner is asked about the memory, and what their acceptance holds for.
 
 use hermes_studio_policy::authority::Authority::{Agent, Confirmed, Relayed};
-use hermes_studio_policy::consent::Consent::{self, Accepted, Wanted};
+use hermes_studio_policy::authority::consent::Consent::{self, Accepted, Wanted};
 use hermes_studio_policy::gates::{self, MemoryFacts, Remembered};
-use hermes_studio_policy::records::Language;
+use hermes_studio_policy::model::records::Language;
 use hermes_studio_policy::{Code, Result};
 use serde_json::json;
 

@@ -1,7 +1,7 @@
 //! Exact money, and currencies.
 
 use hermes_studio_policy::Code;
-use hermes_studio_policy::budget::{Currency, Money};
+use hermes_studio_policy::model::budget::{Currency, Money};
 use serde_json::{from_value, json};
 
 use crate::refused;

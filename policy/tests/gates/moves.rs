@@ -1,6 +1,6 @@
 //! Moves between `deliverables/` and `withheld/`.
 
-use hermes_studio_policy::permit::{Change, Permit};
+use hermes_studio_policy::gates::permit::{Change, Permit};
 use hermes_studio_policy::{Code, Result, gates, hash};
 
 use crate::project::Project;

@@ -1,7 +1,7 @@
 //! The names that a deliverable may have.
 
-use hermes_studio_policy::delivery::{Structure, structure};
-use hermes_studio_policy::files;
+use hermes_studio_policy::egress::delivery::{Structure, structure};
+use hermes_studio_policy::egress::files;
 
 use crate::codes;
 use crate::project::Project;

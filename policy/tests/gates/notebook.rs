@@ -1,12 +1,12 @@
 //! A studio's `memory.json` in memory, which plays the store's part for the gates of the memory.
 
 use hermes_studio_policy::authority::Authority;
-use hermes_studio_policy::consent::Consent;
+use hermes_studio_policy::authority::consent::Consent;
+use hermes_studio_policy::authority::memory::{Memory, Note, Statement};
+use hermes_studio_policy::authority::verdicts::Reviewer;
+use hermes_studio_policy::gates::permit::StudioChange;
 use hermes_studio_policy::gates::{self, MemoryFacts, Remembered};
-use hermes_studio_policy::memory::{Memory, Note, Statement};
-use hermes_studio_policy::permit::StudioChange;
-use hermes_studio_policy::records::Language;
-use hermes_studio_policy::verdicts::Reviewer;
+use hermes_studio_policy::model::records::Language;
 use hermes_studio_policy::{Result, hash};
 use serde_json::{Value, from_slice, from_value, json};
 

@@ -1,10 +1,10 @@
 //! What a delivery declares about a video that it does not hold.
 
 use hermes_studio_policy::authority::Authority::Agent;
-use hermes_studio_policy::delivery::structure;
-use hermes_studio_policy::notice::VideoNotice::{DeliveredSeparately, NotGenerated};
-use hermes_studio_policy::package::{Package, Source};
-use hermes_studio_policy::qa::Outcome;
+use hermes_studio_policy::egress::delivery::structure;
+use hermes_studio_policy::egress::notice::VideoNotice::{DeliveredSeparately, NotGenerated};
+use hermes_studio_policy::egress::package::{Package, Source};
+use hermes_studio_policy::egress::qa::Outcome;
 use hermes_studio_policy::{Finding, Section};
 use serde_json::{Value, from_str, json};
 

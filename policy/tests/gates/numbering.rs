@@ -1,9 +1,9 @@
 //! The number of a package, and what changed since the one before.
 
 use hermes_studio_policy::authority::Authority::{Agent, Relayed};
-use hermes_studio_policy::package::Packages;
-use hermes_studio_policy::permit::Change;
-use hermes_studio_policy::qa::Outcome;
+use hermes_studio_policy::egress::package::Packages;
+use hermes_studio_policy::egress::qa::Outcome;
+use hermes_studio_policy::gates::permit::Change;
 use hermes_studio_policy::{gates, hash};
 use serde_json::{Value, from_slice, json};
 

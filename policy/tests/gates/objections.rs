@@ -1,10 +1,10 @@
 //! The owner's `reject` and `revise`, which follow the bytes that they were said of.
 
 use hermes_studio_policy::authority::Authority::{Agent, Confirmed, Relayed};
-use hermes_studio_policy::delivery::full_check;
-use hermes_studio_policy::objections::StudioVerdicts;
-use hermes_studio_policy::qa::Outcome;
-use hermes_studio_policy::stage::Stage;
+use hermes_studio_policy::authority::objections::StudioVerdicts;
+use hermes_studio_policy::egress::delivery::full_check;
+use hermes_studio_policy::egress::qa::Outcome;
+use hermes_studio_policy::model::stage::Stage;
 use hermes_studio_policy::{Code, Refusal, Section, gates};
 use serde_json::json;
 

@@ -1,11 +1,11 @@
 //! The steps by which the agent and the owner speak, and what comes of their words.
 
 use hermes_studio_policy::authority::Authority;
-use hermes_studio_policy::consent::Consent;
+use hermes_studio_policy::authority::consent::Consent;
+use hermes_studio_policy::authority::objections::{self, StudioVerdicts, Subject};
+use hermes_studio_policy::authority::verdicts::Reviewer;
+use hermes_studio_policy::egress::qa::Outcome;
 use hermes_studio_policy::gates::{self, NewQa, Permitted};
-use hermes_studio_policy::objections::{self, StudioVerdicts, Subject};
-use hermes_studio_policy::qa::Outcome;
-use hermes_studio_policy::verdicts::Reviewer;
 use hermes_studio_policy::{Code, Keyword, Question, QuestionHash, Result, Section, Slug};
 use serde_json::Value;
 

@@ -2,12 +2,13 @@
 
 use std::path::Path;
 
-use hermes_studio_policy::package::{About, Package, Source, may_hold, required_files};
-use hermes_studio_policy::permit::Change;
-use hermes_studio_policy::qa::Outcome;
-use hermes_studio_policy::records::Language;
-use hermes_studio_policy::stage::Stage;
-use hermes_studio_policy::{Code, Keyword, Section, delivery, gates, hash};
+use hermes_studio_policy::egress::delivery;
+use hermes_studio_policy::egress::package::{About, Package, Source, may_hold, required_files};
+use hermes_studio_policy::egress::qa::Outcome;
+use hermes_studio_policy::gates::permit::Change;
+use hermes_studio_policy::model::records::Language;
+use hermes_studio_policy::model::stage::Stage;
+use hermes_studio_policy::{Code, Keyword, Section, gates, hash};
 use serde_json::{Value, from_slice, json};
 
 use crate::project::{NOW, Project};

@@ -1,7 +1,7 @@
 //! A permit holds for one project, at one revision, and for the changes that its gate named.
 
+use hermes_studio_policy::gates::permit::Change;
 use hermes_studio_policy::gates::{self, NewText, Permitted};
-use hermes_studio_policy::permit::Change;
 use hermes_studio_policy::{Code, Section, Slug, hash};
 
 use crate::project::Project;

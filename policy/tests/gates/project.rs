@@ -4,12 +4,12 @@ use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use hermes_studio_policy::facts::{Facts, OtherLog, Settings};
-use hermes_studio_policy::files::Flaw;
+use hermes_studio_policy::egress::files::Flaw;
 use hermes_studio_policy::gates::Permitted;
-use hermes_studio_policy::inventory::{DELIVERABLES, FileInfo, Inventory, display_name};
-use hermes_studio_policy::permit::Change;
-use hermes_studio_policy::records::{self, Budget, Language, Manifest, Record};
+use hermes_studio_policy::gates::facts::{Facts, OtherLog, Settings};
+use hermes_studio_policy::gates::permit::Change;
+use hermes_studio_policy::model::inventory::{DELIVERABLES, FileInfo, Inventory, display_name};
+use hermes_studio_policy::model::records::{self, Budget, Language, Manifest, Record};
 use hermes_studio_policy::{Code, Digest, Refusal, Result, Revision, Section, Slug, hash};
 use serde_json::{Value, json};
 

@@ -1,8 +1,8 @@
 //! Making a project, and importing one.
 
 use hermes_studio_policy::Section::{self, Brief, Budget, Canon, WorldContinuity, WorldRecords};
+use hermes_studio_policy::gates::permit::Change;
 use hermes_studio_policy::gates::{self, NewProject, Permitted, Writes};
-use hermes_studio_policy::permit::Change;
 use hermes_studio_policy::{Code, Keyword, Result, TargetKind};
 use serde_json::{Value, from_slice, json};
 

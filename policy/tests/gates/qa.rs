@@ -1,9 +1,9 @@
 //! Recording a QA, and how long it holds.
 
-use hermes_studio_policy::consent::Consent;
-use hermes_studio_policy::facts::Facts;
+use hermes_studio_policy::authority::consent::Consent;
+use hermes_studio_policy::egress::qa::{self, Check, Outcome, Status};
+use hermes_studio_policy::gates::facts::Facts;
 use hermes_studio_policy::gates::{self, NewQa};
-use hermes_studio_policy::qa::{self, Check, Outcome, Status};
 use hermes_studio_policy::{Code, Keyword, Section, hash};
 use serde_json::json;
 

@@ -1,10 +1,10 @@
 //! `qa.md`, which the client reads.
 
 use hermes_studio_policy::Section;
-use hermes_studio_policy::consent::Consent;
+use hermes_studio_policy::authority::consent::Consent;
+use hermes_studio_policy::egress::qa::{Check, Outcome};
 use hermes_studio_policy::gates::{self, NewQa};
-use hermes_studio_policy::qa::{Check, Outcome};
-use hermes_studio_policy::records::Language;
+use hermes_studio_policy::model::records::Language;
 use serde_json::json;
 
 use crate::project::Project;

@@ -1,10 +1,10 @@
 //! What the owner is shown.
 
 use hermes_studio_policy::authority::Authority::{Confirmed, Relayed};
-use hermes_studio_policy::consent::Consent::{CommandLine, Wanted};
+use hermes_studio_policy::authority::consent::Consent::{CommandLine, Wanted};
+use hermes_studio_policy::egress::qa::Outcome;
 use hermes_studio_policy::gates::{self, NewQa};
-use hermes_studio_policy::qa::Outcome;
-use hermes_studio_policy::records::Language;
+use hermes_studio_policy::model::records::Language;
 use hermes_studio_policy::{Code, Result};
 use serde_json::json;
 

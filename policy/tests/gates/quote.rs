@@ -2,10 +2,10 @@
 
 use hermes_studio_policy::Section;
 use hermes_studio_policy::authority::Authority::Relayed;
-use hermes_studio_policy::consent::Consent::Wanted;
+use hermes_studio_policy::authority::consent::Consent::Wanted;
+use hermes_studio_policy::authority::verdicts::Reviewer;
+use hermes_studio_policy::egress::qa::{Check, Outcome};
 use hermes_studio_policy::gates::{self, NewQa};
-use hermes_studio_policy::qa::{Check, Outcome};
-use hermes_studio_policy::verdicts::Reviewer;
 use serde_json::json;
 
 use crate::owner::{approve, feedback, question};

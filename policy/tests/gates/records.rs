@@ -1,6 +1,6 @@
 //! The JSON records, which the owner may edit and a newer release may have written.
 
-use hermes_studio_policy::records::{self, CapChange, CostLog, TaskList};
+use hermes_studio_policy::model::records::{self, CapChange, CostLog, TaskList};
 use hermes_studio_policy::{Code, Section, gates};
 use serde_json::json;
 use serde_json::value::to_raw_value;

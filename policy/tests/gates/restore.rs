@@ -1,8 +1,9 @@
 //! The owner's `restore`.
 
-use hermes_studio_policy::facts::Facts;
-use hermes_studio_policy::permit::{Change, StudioChange};
-use hermes_studio_policy::{Code, Keyword, Role, Section, gates, hash, records};
+use hermes_studio_policy::gates::facts::Facts;
+use hermes_studio_policy::gates::permit::{Change, StudioChange};
+use hermes_studio_policy::model::records;
+use hermes_studio_policy::{Code, Keyword, Role, Section, gates, hash};
 
 use crate::project::Project;
 use crate::{digest, refused, slug};

@@ -2,12 +2,13 @@
 
 use std::path::Path;
 
-use hermes_studio_policy::areas::command_needs_strict;
-use hermes_studio_policy::location::{Location, Protected};
-use hermes_studio_policy::roots::{
+use hermes_studio_policy::confine::areas::command_needs_strict;
+use hermes_studio_policy::confine::hermes;
+use hermes_studio_policy::confine::location::{Location, Protected};
+use hermes_studio_policy::confine::roots::{
     check, check_area, import_overlaps, may_be_mount, public_ancestor, user_to_become,
 };
-use hermes_studio_policy::{Access, Area, Keyword, hermes};
+use hermes_studio_policy::{Access, Area, Keyword};
 
 fn at(inodes: &[u64]) -> Location {
     Location { existing: inodes.iter().map(|&inode| (1, inode)).collect(), missing: Vec::new() }

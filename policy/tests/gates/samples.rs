@@ -1,14 +1,14 @@
 //! Arguments for the gates, and the steps that bring a project to where a test starts.
 
-use hermes_studio_policy::budget::{Currency, Money};
-use hermes_studio_policy::consent::Consent;
-use hermes_studio_policy::facts::Facts;
+use hermes_studio_policy::authority::consent::Consent;
+use hermes_studio_policy::authority::verdicts::{Item, Provenance, Reviewer, Verdict};
+use hermes_studio_policy::egress::qa::{Answer, Check, Checks, Outcome};
+use hermes_studio_policy::gates::facts::Facts;
 use hermes_studio_policy::gates::{self, NewCost, NewQa};
-use hermes_studio_policy::qa::{Answer, Check, Checks, Outcome};
-use hermes_studio_policy::records::FeedbackLog;
-use hermes_studio_policy::stage::Stage;
-use hermes_studio_policy::tasks::{Edit, Status};
-use hermes_studio_policy::verdicts::{Item, Provenance, Reviewer, Verdict};
+use hermes_studio_policy::model::budget::{Currency, Money};
+use hermes_studio_policy::model::records::FeedbackLog;
+use hermes_studio_policy::model::stage::Stage;
+use hermes_studio_policy::model::tasks::{Edit, Status};
 use hermes_studio_policy::{Keyword, Result, Section};
 use serde_json::{Value, from_value, json};
 

@@ -1,6 +1,6 @@
 //! A quotation never looks like a secret, which Hermes would mask before the owner reads it.
 
-use hermes_studio_policy::consent::Consent::Wanted;
+use hermes_studio_policy::authority::consent::Consent::Wanted;
 
 use crate::owner::{approve, question};
 use crate::project::Project;

@@ -1,7 +1,7 @@
 //! The gate in front of `ready`.
 
-use hermes_studio_policy::qa::Outcome;
-use hermes_studio_policy::stage::Stage;
+use hermes_studio_policy::egress::qa::Outcome;
+use hermes_studio_policy::model::stage::Stage;
 use hermes_studio_policy::{Code, Keyword, Section, gates};
 use serde_json::json;
 

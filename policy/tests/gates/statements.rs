@@ -1,7 +1,7 @@
 //! What a note of each topic may say, who may say it, and when two notes say the same.
 
 use hermes_studio_policy::authority::Authority::{Agent, Confirmed, Relayed};
-use hermes_studio_policy::memory::Statement;
+use hermes_studio_policy::authority::memory::Statement;
 use hermes_studio_policy::{Code, Result};
 use serde_json::{Value, json};
 

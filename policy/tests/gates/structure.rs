@@ -1,8 +1,8 @@
 //! The structural check.
 
-use hermes_studio_policy::delivery::{full_check, structure};
-use hermes_studio_policy::files::Flaw;
-use hermes_studio_policy::objections::StudioVerdicts;
+use hermes_studio_policy::authority::objections::StudioVerdicts;
+use hermes_studio_policy::egress::delivery::{full_check, structure};
+use hermes_studio_policy::egress::files::Flaw;
 use hermes_studio_policy::{Code, Finding, Keyword, Section};
 use serde_json::json;
 

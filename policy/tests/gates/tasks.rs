@@ -1,8 +1,8 @@
 //! The task graph.
 
-use hermes_studio_policy::facts::Facts;
-use hermes_studio_policy::records::TaskList;
-use hermes_studio_policy::tasks::{self, Status, Task};
+use hermes_studio_policy::gates::facts::Facts;
+use hermes_studio_policy::model::records::TaskList;
+use hermes_studio_policy::model::tasks::{self, Status, Task};
 use hermes_studio_policy::{Code, Keyword, Section, gates};
 use serde_json::{Value, json};
 

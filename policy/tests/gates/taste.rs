@@ -1,6 +1,6 @@
 //! Which verdicts travel to other projects.
 
-use hermes_studio_policy::taste::{Retractions, is_standing};
+use hermes_studio_policy::authority::taste::{Retractions, is_standing};
 use serde_json::json;
 
 use crate::samples::{agent, says, user, verdict};

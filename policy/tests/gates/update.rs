@@ -1,8 +1,9 @@
 //! A project's title, due date and kind, and what a new title does to its reviews.
 
-use hermes_studio_policy::facts::Facts;
+use hermes_studio_policy::authority::approval;
+use hermes_studio_policy::gates::facts::Facts;
 use hermes_studio_policy::gates::{self, NewProject, Update};
-use hermes_studio_policy::{Code, Keyword, Result, Section, TargetKind, approval, dates};
+use hermes_studio_policy::{Code, Keyword, Result, Section, TargetKind, dates};
 use serde_json::{Value, from_slice, json};
 
 use crate::project::{NOW, Project};

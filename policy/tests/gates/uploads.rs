@@ -2,8 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use hermes_studio_policy::uploads::FileRole::{self, Deliverable, Knowledge, Reference, Withheld};
-use hermes_studio_policy::uploads::{self, check_size, without_folder};
+use hermes_studio_policy::confine::uploads::FileRole::{
+    self, Deliverable, Knowledge, Reference, Withheld,
+};
+use hermes_studio_policy::confine::uploads::{self, check_size, without_folder};
 use hermes_studio_policy::{Code, Result};
 
 use crate::refused;

@@ -1,8 +1,8 @@
 //! What a verdict must say, and which objections still stand.
 
 use hermes_studio_policy::Code;
-use hermes_studio_policy::facts::Facts;
-use hermes_studio_policy::verdicts::{self, Provenance, Reviewer};
+use hermes_studio_policy::authority::verdicts::{self, Provenance, Reviewer};
+use hermes_studio_policy::gates::facts::Facts;
 use serde_json::json;
 
 use crate::project::Project;

@@ -1,6 +1,6 @@
 //! Names, sections, limits and refusals.
 
-use hermes_studio_policy::stage::Stage;
+use hermes_studio_policy::model::stage::Stage;
 use hermes_studio_policy::{
     Access, Code, Digest, Keyword, Refusal, Revision, Role, Section, Slug, Writable, limits,
 };

@@ -1,9 +1,11 @@
 //! Striking out a cost, which always needs the owner's consent.
 
-use hermes_studio_policy::budget::Money;
-use hermes_studio_policy::consent::Consent::{self, Accepted, CommandLine, NotWanted, Wanted};
-use hermes_studio_policy::facts::Facts;
+use hermes_studio_policy::authority::consent::Consent::{
+    self, Accepted, CommandLine, NotWanted, Wanted,
+};
+use hermes_studio_policy::gates::facts::Facts;
 use hermes_studio_policy::gates::{self, Permitted};
+use hermes_studio_policy::model::budget::Money;
 use hermes_studio_policy::{Code, Result, Section};
 use serde_json::json;
 

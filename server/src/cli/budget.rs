@@ -1,7 +1,7 @@
 //! `budget`: the owner's own decisions about money. No MCP tool can make them.
 
 use hermes_studio_core::ops;
-use hermes_studio_policy::budget::{Money, Totals};
+use hermes_studio_policy::model::budget::{Money, Totals};
 use hermes_studio_policy::{Access, Slug};
 
 use super::failure::Failure;

@@ -1,7 +1,7 @@
 //! `confirm`, `retract` and `approve`: the owner's own word, given without the agent.
 
 use hermes_studio_core::ops;
-use hermes_studio_policy::verdicts::Verdict;
+use hermes_studio_policy::authority::verdicts::Verdict;
 use hermes_studio_policy::{Access, Finding, Slug};
 
 use super::failure::Failure;

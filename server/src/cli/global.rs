@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use hermes_studio_core::Studio;
-use hermes_studio_policy::areas::command_needs_strict;
+use hermes_studio_policy::confine::areas::command_needs_strict;
 use hermes_studio_policy::{Access, Slug};
 
 use super::failure::Failure;

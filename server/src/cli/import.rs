@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use hermes_studio_core::owner::import::{Item, Report, Status, Target, import};
-use hermes_studio_policy::{Access, Area, Keyword, Slug, roots};
+use hermes_studio_policy::confine::roots;
+use hermes_studio_policy::{Access, Area, Keyword, Slug};
 use hermes_studio_sandbox::{Dir, Resolver};
 
 use super::failure::{Failure, print};

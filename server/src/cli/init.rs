@@ -11,7 +11,7 @@ use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 
 use hermes_studio_core::{Studio, built_in_files};
-use hermes_studio_policy::budget::{Currency, Money};
+use hermes_studio_policy::model::budget::{Currency, Money};
 use hermes_studio_policy::{Access, Area, Keyword};
 use hermes_studio_sandbox::{Dir, Error};
 

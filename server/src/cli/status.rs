@@ -3,9 +3,10 @@
 use hermes_studio_core::ops::{self, ProjectRow, ProjectState};
 use hermes_studio_core::reply;
 use hermes_studio_policy::authority::Authority;
-use hermes_studio_policy::budget::Money;
-use hermes_studio_policy::records::{CapChange, QaRecord};
-use hermes_studio_policy::{Access, Finding, Slug, qa};
+use hermes_studio_policy::egress::qa;
+use hermes_studio_policy::model::budget::Money;
+use hermes_studio_policy::model::records::{CapChange, QaRecord};
+use hermes_studio_policy::{Access, Finding, Slug};
 use serde_json::{Value, json};
 
 use super::failure::Failure;

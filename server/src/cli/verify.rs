@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 
 use hermes_studio_core::owner::verify::{Verification, verify_package};
 use hermes_studio_policy::authority::Authority;
-use hermes_studio_policy::notice::VideoNotice;
-use hermes_studio_policy::package::About;
-use hermes_studio_policy::verdicts::Provenance;
+use hermes_studio_policy::authority::verdicts::Provenance;
+use hermes_studio_policy::egress::notice::VideoNotice;
+use hermes_studio_policy::egress::package::About;
 use hermes_studio_policy::{Access, Finding, Keyword};
 use serde::Deserialize;
 

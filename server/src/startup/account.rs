@@ -6,7 +6,8 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use hermes_studio_policy::{Area, Keyword, roots};
+use hermes_studio_policy::confine::roots;
+use hermes_studio_policy::{Area, Keyword};
 use nix::unistd::{Gid, Uid, geteuid, setgid, setuid};
 
 use super::{StartError, log};

@@ -7,7 +7,8 @@ use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 
 use hermes_studio_core::inbox::Inbox;
-use hermes_studio_policy::{Access, inboxes};
+use hermes_studio_policy::Access;
+use hermes_studio_policy::confine::inboxes;
 use hermes_studio_sandbox::{Dir, Error, Resolver};
 
 use super::location::{locate, physical};

@@ -2,7 +2,7 @@
 
 use hermes_studio_core::inbox::Inbox;
 use hermes_studio_policy::Access;
-use hermes_studio_policy::areas::{Gap, Layers, Level, STRICT_LANDLOCK_ABI};
+use hermes_studio_policy::confine::areas::{Gap, Layers, Level, STRICT_LANDLOCK_ABI};
 use hermes_studio_sandbox::Resolver;
 use hermes_studio_sandbox::confine::{Landlock, Seccomp};
 use serde_json::{Value, json};

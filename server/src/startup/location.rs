@@ -5,7 +5,7 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Component, Path, PathBuf};
 use std::{fs, io};
 
-use hermes_studio_policy::location::Location;
+use hermes_studio_policy::confine::location::Location;
 
 /// As many links as Linux follows in one path.
 const MAX_LINKS: u32 = 40;

@@ -18,8 +18,9 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use hermes_studio_core::{Studio, inbox::Inbox};
-use hermes_studio_policy::areas::{Level, Purpose};
-use hermes_studio_policy::{Access, syscalls::Situation};
+use hermes_studio_policy::Access;
+use hermes_studio_policy::confine::areas::{Level, Purpose};
+use hermes_studio_policy::confine::syscalls::Situation;
 use hermes_studio_sandbox::Dir;
 use hermes_studio_sandbox::confine::{self, Right};
 

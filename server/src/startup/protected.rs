@@ -5,8 +5,8 @@ use std::collections::{BTreeSet, VecDeque};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use hermes_studio_policy::hermes::{self, CACHE, DEFAULT_HOME, PROFILES};
-use hermes_studio_policy::location::{Location, Protected};
+use hermes_studio_policy::confine::hermes::{self, CACHE, DEFAULT_HOME, PROFILES};
+use hermes_studio_policy::confine::location::{Location, Protected};
 
 use super::account::homes;
 use super::location::{locate, physical};

@@ -5,7 +5,8 @@ use std::fs;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
-use hermes_studio_policy::{Area, Keyword, hermes, roots};
+use hermes_studio_policy::confine::{hermes, roots};
+use hermes_studio_policy::{Area, Keyword};
 use hermes_studio_sandbox::{Dir, Error, Hazard, Kind, Resolver};
 
 use super::account::{self, homes};

@@ -3,14 +3,14 @@
 
 #![allow(deprecated, reason = "these items use each other")]
 
-use hermes_studio_policy::budget::{Currency, Money};
-use hermes_studio_policy::consent::Consent;
+use hermes_studio_policy::authority::consent::Consent;
+use hermes_studio_policy::authority::verdicts::{self, Reviewer};
+use hermes_studio_policy::egress::qa;
 use hermes_studio_policy::gates::{NewCost, NewProject, NewQa};
-use hermes_studio_policy::stage::Stage;
-use hermes_studio_policy::verdicts::{self, Reviewer};
-use hermes_studio_policy::{
-    Digest, Refusal, Revision, Section, Slug, TargetKind, qa, records, tasks,
-};
+use hermes_studio_policy::model::budget::{Currency, Money};
+use hermes_studio_policy::model::stage::Stage;
+use hermes_studio_policy::model::{records, tasks};
+use hermes_studio_policy::{Digest, Refusal, Revision, Section, Slug, TargetKind};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 

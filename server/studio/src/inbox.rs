@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use hermes_studio_policy::{Code, Refusal, Result, uploads};
+use hermes_studio_policy::confine::uploads;
+use hermes_studio_policy::{Code, Refusal, Result};
 use hermes_studio_sandbox::{Dir, Error, File, Meta};
 
 use crate::clock;

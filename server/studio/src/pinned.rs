@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use hermes_studio_policy::{Area, Code, Keyword, Refusal, Result, Writable, roots};
+use hermes_studio_policy::confine::roots;
+use hermes_studio_policy::{Area, Code, Keyword, Refusal, Result, Writable};
 use hermes_studio_sandbox::{Dir, Error, Hazard, Kind, Meta};
 
 use crate::disk::{At, found};

@@ -1,8 +1,8 @@
 //! `studio.toml`: optional, and read once at start.
 
-use hermes_studio_policy::budget::{Currency, Money};
-use hermes_studio_policy::facts::Settings;
-use hermes_studio_policy::records::{Budget, Format, Language};
+use hermes_studio_policy::gates::facts::Settings;
+use hermes_studio_policy::model::budget::{Currency, Money};
+use hermes_studio_policy::model::records::{Budget, Format, Language};
 use hermes_studio_policy::{Code, Refusal, Result};
 use hermes_studio_sandbox::Dir;
 use toml::{Table, Value};

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use hermes_studio_policy::areas::REWRITTEN;
-use hermes_studio_policy::facts::Settings;
+use hermes_studio_policy::confine::areas::REWRITTEN;
+use hermes_studio_policy::gates::facts::Settings;
 use hermes_studio_policy::{Access, Area, Keyword, Result, Slug, Writable};
 use hermes_studio_sandbox::{Dir, Meta};
 use serde_json::Value;

@@ -7,7 +7,7 @@ mod folder;
 use std::io;
 use std::path::{Component, Path, PathBuf};
 
-use hermes_studio_policy::hermes::{self, DEFAULT_HOME, PROFILES};
+use hermes_studio_policy::confine::hermes::{self, DEFAULT_HOME, PROFILES};
 
 use super::connect::{self, check_config_path, shell_quote};
 use super::failure::Failure;

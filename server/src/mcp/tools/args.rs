@@ -1,9 +1,9 @@
 //! Takes typed values out of normalised arguments.
 
 use hermes_studio_core::reply::shorten;
-use hermes_studio_policy::budget::{Currency, Money};
-use hermes_studio_policy::consent::Consent;
-use hermes_studio_policy::verdicts::{Provenance, Reviewer};
+use hermes_studio_policy::authority::consent::Consent;
+use hermes_studio_policy::authority::verdicts::{Provenance, Reviewer};
+use hermes_studio_policy::model::budget::{Currency, Money};
 use hermes_studio_policy::{Digest, Keyword, QuestionHash, Refusal, Result, Revision, Slug, dates};
 use jiff::civil::Date;
 use serde_json::Value;

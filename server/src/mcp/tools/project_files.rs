@@ -1,6 +1,6 @@
 //! The tool `project_files`.
 
-use hermes_studio_policy::uploads::FileRole;
+use hermes_studio_policy::confine::uploads::FileRole;
 
 use super::prelude::*;
 

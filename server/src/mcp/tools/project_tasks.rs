@@ -1,6 +1,6 @@
 //! The tool `project_tasks`.
 
-use hermes_studio_policy::tasks;
+use hermes_studio_policy::model::tasks;
 
 use super::prelude::*;
 

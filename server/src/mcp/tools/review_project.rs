@@ -1,8 +1,9 @@
 //! The tool `review_project`.
 
+use hermes_studio_policy::Keyword;
+use hermes_studio_policy::authority::verdicts::{Decision, Item, Provenance};
+use hermes_studio_policy::egress::qa;
 use hermes_studio_policy::gates::NewQa;
-use hermes_studio_policy::verdicts::{Decision, Item, Provenance};
-use hermes_studio_policy::{Keyword, qa};
 
 use super::prelude::*;
 

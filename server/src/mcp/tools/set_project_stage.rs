@@ -1,6 +1,6 @@
 //! The tool `set_project_stage`.
 
-use hermes_studio_policy::stage::Stage;
+use hermes_studio_policy::model::stage::Stage;
 
 use super::prelude::*;
 

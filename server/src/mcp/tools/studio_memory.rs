@@ -1,8 +1,8 @@
 //! The tool `studio_memory`.
 
 use hermes_studio_policy::Slug;
-use hermes_studio_policy::memory::{Statement, Topic};
-use hermes_studio_policy::verdicts::Provenance;
+use hermes_studio_policy::authority::memory::{Statement, Topic};
+use hermes_studio_policy::authority::verdicts::Provenance;
 
 use super::prelude::*;
 

@@ -1,6 +1,6 @@
 //! The tool `studio_status`.
 
-use hermes_studio_policy::stage::Stage;
+use hermes_studio_policy::model::stage::Stage;
 
 use super::prelude::*;
 

@@ -1,6 +1,6 @@
 //! The guidance that is compiled into the binary.
 
-use hermes_studio_policy::records::Language;
+use hermes_studio_policy::model::records::Language;
 
 /// A module, where a studio keeps it under `guidance/`, and its text.
 pub(super) struct BuiltIn {

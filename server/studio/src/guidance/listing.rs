@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use hermes_studio_policy::{Code, Refusal, files, limits};
+use hermes_studio_policy::egress::files;
+use hermes_studio_policy::{Code, Refusal, limits};
 use hermes_studio_sandbox::{Dir, Error as FsError, Kind};
 use unicode_normalization::UnicodeNormalization;
 

@@ -12,7 +12,7 @@ mod skills;
 
 use std::path::{Path, PathBuf};
 
-use hermes_studio_policy::records::Language;
+use hermes_studio_policy::model::records::Language;
 use hermes_studio_policy::{Code, Digest, Refusal, Result};
 use hermes_studio_sandbox::Dir;
 

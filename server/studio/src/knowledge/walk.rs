@@ -4,7 +4,8 @@ use std::ffi::OsString;
 use std::path::Path;
 use std::sync::Arc;
 
-use hermes_studio_policy::{Keyword, files, limits};
+use hermes_studio_policy::egress::files;
+use hermes_studio_policy::{Keyword, limits};
 use hermes_studio_sandbox::{Dir, Error, Hazard, Kind};
 
 use super::collection::{Collection, FOLDERS};

@@ -1,9 +1,9 @@
 //! `project_budget`, and the owner's own decisions about money.
 
-use hermes_studio_policy::budget::{Money, Totals};
-use hermes_studio_policy::consent::Consent;
+use hermes_studio_policy::authority::consent::Consent;
 use hermes_studio_policy::gates::{self, NewCost};
-use hermes_studio_policy::records::CostLog;
+use hermes_studio_policy::model::budget::{Money, Totals};
+use hermes_studio_policy::model::records::CostLog;
 
 use super::prelude::*;
 

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use hermes_studio_policy::TargetKind;
-use hermes_studio_policy::inventory::REFERENCES;
-use hermes_studio_policy::memory::Statement;
-use hermes_studio_policy::taste::Retractions;
+use hermes_studio_policy::authority::memory::Statement;
+use hermes_studio_policy::authority::taste::Retractions;
+use hermes_studio_policy::model::inventory::REFERENCES;
 
 use super::files::name_of;
 use super::memory::{ShownNote, important_notes};

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use hermes_studio_policy::damage;
-use hermes_studio_policy::findings::Warning;
 use hermes_studio_policy::gates::{self, NewProject, Writes};
-use hermes_studio_policy::inventory::DELIVERABLES;
+use hermes_studio_policy::model::findings::Warning;
+use hermes_studio_policy::model::inventory::DELIVERABLES;
 
 use super::prelude::*;
 use crate::store::{self, Call};

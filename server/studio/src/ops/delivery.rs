@@ -2,13 +2,14 @@
 
 use std::path::Path;
 
-use hermes_studio_policy::delivery::{self, Structure};
-use hermes_studio_policy::findings::{Blocker, Warning};
-use hermes_studio_policy::inventory::{DELIVERABLES, EXPORTS, FileInfo};
-use hermes_studio_policy::objections::{self, StudioVerdicts};
-use hermes_studio_policy::package::{Changes, Package, required_files};
-use hermes_studio_policy::stage::Stage;
-use hermes_studio_policy::{approval, gates};
+use hermes_studio_policy::authority::approval;
+use hermes_studio_policy::authority::objections::{self, StudioVerdicts};
+use hermes_studio_policy::egress::delivery::{self, Structure};
+use hermes_studio_policy::egress::package::{Changes, Package, required_files};
+use hermes_studio_policy::gates;
+use hermes_studio_policy::model::findings::{Blocker, Warning};
+use hermes_studio_policy::model::inventory::{DELIVERABLES, EXPORTS, FileInfo};
+use hermes_studio_policy::model::stage::Stage;
 
 use super::files::attach;
 use super::inspect;

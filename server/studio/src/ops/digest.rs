@@ -2,13 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use hermes_studio_policy::budget::{self, Cost, Currency, Money};
-use hermes_studio_policy::findings::Blocker;
-use hermes_studio_policy::memory::Topic;
-use hermes_studio_policy::objections::StudioVerdicts;
-use hermes_studio_policy::package::{Package, Packages};
-use hermes_studio_policy::stage::Stage;
-use hermes_studio_policy::{approval, dates};
+use hermes_studio_policy::authority::approval;
+use hermes_studio_policy::authority::memory::Topic;
+use hermes_studio_policy::authority::objections::StudioVerdicts;
+use hermes_studio_policy::dates;
+use hermes_studio_policy::egress::package::{Package, Packages};
+use hermes_studio_policy::model::budget::{self, Cost, Currency, Money};
+use hermes_studio_policy::model::findings::Blocker;
+use hermes_studio_policy::model::stage::Stage;
 
 use super::memory::{ShownNote, list_notes};
 use super::prelude::*;

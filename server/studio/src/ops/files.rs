@@ -4,13 +4,13 @@ use std::collections::BTreeSet;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use hermes_studio_policy::findings::Warning;
+use hermes_studio_policy::authority::objections::StudioVerdicts;
+use hermes_studio_policy::authority::verdicts::Decision;
+use hermes_studio_policy::confine::uploads::{self, FileRole};
 use hermes_studio_policy::gates::{self, NewFile};
-use hermes_studio_policy::inventory::display_name;
-use hermes_studio_policy::objections::StudioVerdicts;
-use hermes_studio_policy::records::FeedbackLog;
-use hermes_studio_policy::uploads::{self, FileRole};
-use hermes_studio_policy::verdicts::Decision;
+use hermes_studio_policy::model::findings::Warning;
+use hermes_studio_policy::model::inventory::display_name;
+use hermes_studio_policy::model::records::FeedbackLog;
 use unicode_normalization::UnicodeNormalization;
 
 use super::inspect;

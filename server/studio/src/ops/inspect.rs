@@ -5,8 +5,9 @@
 use std::io::{self, Read, Seek};
 
 use hermes_studio_policy::contents::{self, Content};
-use hermes_studio_policy::findings::Warning;
-use hermes_studio_policy::{damage, files};
+use hermes_studio_policy::damage;
+use hermes_studio_policy::egress::files;
+use hermes_studio_policy::model::findings::Warning;
 
 use super::prelude::*;
 use crate::disk::At;

@@ -1,7 +1,7 @@
 //! `project_files`, for the role `knowledge`: the library, which the owner fills from the chat.
 
+use hermes_studio_policy::confine::uploads::{self, FileRole};
 use hermes_studio_policy::gates::{self, NewFile};
-use hermes_studio_policy::uploads::{self, FileRole};
 use unicode_normalization::UnicodeNormalization;
 
 use super::files::{FileEntry, FileList, LISTED};

@@ -1,10 +1,10 @@
 //! `studio_memory`, and the owner's commands that do the same. A repeat finds its work done, so
 //! none of these needs a receipt.
 
-use hermes_studio_policy::consent::Consent;
+use hermes_studio_policy::authority::consent::Consent;
+use hermes_studio_policy::authority::memory::{Note, Statement, Topic};
+use hermes_studio_policy::authority::verdicts::Reviewer;
 use hermes_studio_policy::gates::{self, MemoryFacts, Remembered};
-use hermes_studio_policy::memory::{Note, Statement, Topic};
-use hermes_studio_policy::verdicts::Reviewer;
 
 use super::prelude::*;
 use crate::store::{Call, MEMORY};

@@ -1,9 +1,10 @@
 //! What the agent should do next in a project.
 
-use hermes_studio_policy::findings::{Blocker, Warning};
-use hermes_studio_policy::objections::{Objection, Subject};
-use hermes_studio_policy::stage::Stage;
-use hermes_studio_policy::{Finding, tasks};
+use hermes_studio_policy::Finding;
+use hermes_studio_policy::authority::objections::{Objection, Subject};
+use hermes_studio_policy::model::findings::{Blocker, Warning};
+use hermes_studio_policy::model::stage::Stage;
+use hermes_studio_policy::model::tasks;
 
 use super::state::ProjectState;
 

@@ -1,9 +1,10 @@
 //! What nearly every operation uses.
 
 pub(super) use hermes_studio_policy::authority::Authority;
-pub(super) use hermes_studio_policy::facts::Facts;
+pub(super) use hermes_studio_policy::egress::qa;
+pub(super) use hermes_studio_policy::gates::facts::Facts;
 pub(super) use hermes_studio_policy::{
-    Code, Digest, Keyword, Refusal, Result, Revision, Section, Slug, limits, qa,
+    Code, Digest, Keyword, Refusal, Result, Revision, Section, Slug, limits,
 };
 pub(super) use serde::{Deserialize, Serialize};
 

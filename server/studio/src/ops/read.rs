@@ -2,10 +2,13 @@
 
 use std::rc::Rc;
 
-use hermes_studio_policy::budget::Cost;
-use hermes_studio_policy::records::{Approval, Budget, CostLog, Manifest, QaRecord, TaskList};
-use hermes_studio_policy::tasks::Task;
-use hermes_studio_policy::{Role, approval};
+use hermes_studio_policy::Role;
+use hermes_studio_policy::authority::approval;
+use hermes_studio_policy::model::budget::Cost;
+use hermes_studio_policy::model::records::{
+    Approval, Budget, CostLog, Manifest, QaRecord, TaskList,
+};
+use hermes_studio_policy::model::tasks::Task;
 
 use super::heading;
 use super::prelude::*;

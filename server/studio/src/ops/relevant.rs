@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 use std::collections::HashSet;
 
 use hermes_studio_policy::authority::Authority;
-use hermes_studio_policy::taste::{Retractions, is_standing};
-use hermes_studio_policy::verdicts::{Decision, Provenance, Verdict};
+use hermes_studio_policy::authority::taste::{Retractions, is_standing};
+use hermes_studio_policy::authority::verdicts::{Decision, Provenance, Verdict};
 use hermes_studio_policy::{Keyword, Section, Slug};
 use serde::Serialize;
 

@@ -1,11 +1,11 @@
 //! `review_project`: verdicts, the QA and the approval. And the owner's commands that do the same.
 
-use hermes_studio_policy::approval;
-use hermes_studio_policy::consent::Consent;
+use hermes_studio_policy::authority::approval;
+use hermes_studio_policy::authority::consent::Consent;
+use hermes_studio_policy::authority::objections::StudioVerdicts;
+use hermes_studio_policy::authority::verdicts::{Decision, Item, Provenance, Reviewer, Verdict};
 use hermes_studio_policy::gates::{self, NewQa};
-use hermes_studio_policy::objections::StudioVerdicts;
-use hermes_studio_policy::records::FeedbackLog;
-use hermes_studio_policy::verdicts::{Decision, Item, Provenance, Reviewer, Verdict};
+use hermes_studio_policy::model::records::FeedbackLog;
 
 use super::prelude::*;
 

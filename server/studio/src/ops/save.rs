@@ -2,9 +2,10 @@
 
 use std::rc::Rc;
 
-use hermes_studio_policy::findings::{Blocker, Warning};
+use hermes_studio_policy::egress::delivery;
 use hermes_studio_policy::gates::{self, NewText, Permitted};
-use hermes_studio_policy::{Finding, damage, delivery, documents};
+use hermes_studio_policy::model::findings::{Blocker, Warning};
+use hermes_studio_policy::{Finding, damage, documents};
 use serde_json::json;
 
 use super::prelude::*;

@@ -2,16 +2,17 @@
 
 use std::collections::BTreeMap;
 
-use hermes_studio_policy::budget::{Cost, Totals};
-use hermes_studio_policy::findings::Blocker;
-use hermes_studio_policy::inventory::{EXPORTS, FileInfo, WITHHELD, display_name};
-use hermes_studio_policy::objections::StudioVerdicts;
-use hermes_studio_policy::package::Package;
-use hermes_studio_policy::records::{Approval, CostLog, Manifest, QaRecord, TaskList};
-use hermes_studio_policy::stage::Stage;
-use hermes_studio_policy::tasks::Task;
-use hermes_studio_policy::taste::Retractions;
-use hermes_studio_policy::{approval, delivery};
+use hermes_studio_policy::authority::approval;
+use hermes_studio_policy::authority::objections::StudioVerdicts;
+use hermes_studio_policy::authority::taste::Retractions;
+use hermes_studio_policy::egress::delivery;
+use hermes_studio_policy::egress::package::Package;
+use hermes_studio_policy::model::budget::{Cost, Totals};
+use hermes_studio_policy::model::findings::Blocker;
+use hermes_studio_policy::model::inventory::{EXPORTS, FileInfo, WITHHELD, display_name};
+use hermes_studio_policy::model::records::{Approval, CostLog, Manifest, QaRecord, TaskList};
+use hermes_studio_policy::model::stage::Stage;
+use hermes_studio_policy::model::tasks::Task;
 use hermes_studio_sandbox::Meta;
 use serde_json::value::RawValue;
 

@@ -1,8 +1,8 @@
 //! `studio_status`.
 
-use hermes_studio_policy::budget::Totals;
-use hermes_studio_policy::records::{Approval, FeedbackLog, QaRecord, TaskList};
-use hermes_studio_policy::stage::Stage;
+use hermes_studio_policy::model::budget::Totals;
+use hermes_studio_policy::model::records::{Approval, FeedbackLog, QaRecord, TaskList};
+use hermes_studio_policy::model::stage::Stage;
 
 use super::prelude::*;
 use crate::knowledge::Skipped;

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use hermes_studio_policy::gates::{self, Permitted};
-use hermes_studio_policy::records::TaskList;
-use hermes_studio_policy::tasks::{self, Edit, Task};
+use hermes_studio_policy::model::records::TaskList;
+use hermes_studio_policy::model::tasks::{self, Edit, Task};
 
 use super::prelude::*;
 use crate::store::Call;

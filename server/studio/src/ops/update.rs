@@ -1,7 +1,8 @@
 //! `update_project`.
 
+use hermes_studio_policy::TargetKind;
+use hermes_studio_policy::authority::approval;
 use hermes_studio_policy::gates::{self, Update};
-use hermes_studio_policy::{TargetKind, approval};
 
 use super::prelude::*;
 

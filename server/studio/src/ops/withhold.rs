@@ -9,7 +9,7 @@ use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
-use hermes_studio_policy::inventory::{DELIVERABLES, WITHHELD, display_name};
+use hermes_studio_policy::model::inventory::{DELIVERABLES, WITHHELD, display_name};
 use hermes_studio_policy::{Role, gates};
 use hermes_studio_sandbox::Kind;
 use unicode_normalization::UnicodeNormalization;

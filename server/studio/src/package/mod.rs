@@ -6,8 +6,9 @@ mod sink;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
-use hermes_studio_policy::package::{Entry, Package, Source};
-use hermes_studio_policy::{Digest, Result, delivery, limits, qa};
+use hermes_studio_policy::egress::package::{Entry, Package, Source};
+use hermes_studio_policy::egress::{delivery, qa};
+use hermes_studio_policy::{Digest, Result, limits};
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, DateTime, ZipArchive, ZipWriter};
 

@@ -8,8 +8,8 @@ mod overview;
 mod page;
 mod read;
 
-use hermes_studio_policy::inventory::FileInfo;
-use hermes_studio_policy::stage::Stage;
+use hermes_studio_policy::model::inventory::FileInfo;
+use hermes_studio_policy::model::stage::Stage;
 use hermes_studio_policy::{Keyword, Result, Revision, Section};
 use serde::Serialize;
 use serde_json::{Value, json};

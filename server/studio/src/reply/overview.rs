@@ -1,7 +1,7 @@
 //! The reply to `read_project`'s overview: the start of each list, and what to do next.
 
-use hermes_studio_policy::inventory::FileInfo;
-use hermes_studio_policy::records::QaRecord;
+use hermes_studio_policy::model::inventory::FileInfo;
+use hermes_studio_policy::model::records::QaRecord;
 use hermes_studio_policy::{Result, Section};
 use serde_json::{Value, json};
 

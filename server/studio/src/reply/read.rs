@@ -1,7 +1,7 @@
 //! The reply to `read_project`, for every section but the overview.
 
 use hermes_studio_policy::Result;
-use hermes_studio_policy::records::Budget;
+use hermes_studio_policy::model::records::Budget;
 use serde_json::{Value, json};
 
 use super::page;

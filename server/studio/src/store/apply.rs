@@ -5,7 +5,7 @@ use std::ffi::OsStr;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use hermes_studio_policy::inventory::EXPORTS;
+use hermes_studio_policy::model::inventory::EXPORTS;
 use hermes_studio_policy::{Code, Digest, Refusal, Result};
 use hermes_studio_sandbox::Error;
 

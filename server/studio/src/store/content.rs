@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::path::Path;
 
-use hermes_studio_policy::records::{self, Record};
+use hermes_studio_policy::model::records::{self, Record};
 use hermes_studio_policy::{Code, Digest, Refusal, Result, Slug};
 use serde::de::DeserializeOwned;
 

@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use hermes_studio_policy::gates::Permitted;
-use hermes_studio_policy::inventory::{DELIVERABLES, Inventory};
-use hermes_studio_policy::permit::Change;
+use hermes_studio_policy::gates::permit::Change;
+use hermes_studio_policy::model::inventory::{DELIVERABLES, Inventory};
 use hermes_studio_policy::{Code, Digest, Refusal, Result, Slug, Writable, limits};
 use hermes_studio_sandbox::{Error, Kind};
 use serde::Serialize;

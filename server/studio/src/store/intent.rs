@@ -7,7 +7,7 @@ use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::path::{Path, PathBuf};
 
 use hermes_studio_policy::authority::Authority;
-use hermes_studio_policy::records::{self, Format};
+use hermes_studio_policy::model::records::{self, Format};
 use hermes_studio_policy::{Digest, Result, Revision};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};

@@ -13,7 +13,8 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use hermes_studio_policy::{Result, Section, limits, records};
+use hermes_studio_policy::model::records;
+use hermes_studio_policy::{Result, Section, limits};
 use hermes_studio_sandbox::Error;
 
 use super::content::load;

@@ -5,7 +5,7 @@
 use std::collections::BTreeMap;
 
 use hermes_studio_policy::authority::Authority;
-use hermes_studio_policy::records::Format;
+use hermes_studio_policy::model::records::Format;
 use hermes_studio_policy::{Code, Digest, Result, Slug};
 use serde::{Deserialize, Deserializer, Serialize};
 

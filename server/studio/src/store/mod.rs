@@ -31,7 +31,7 @@ mod writable;
 use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
-use hermes_studio_policy::facts::{Facts, Settings};
+use hermes_studio_policy::gates::facts::{Facts, Settings};
 use hermes_studio_policy::{Code, Refusal, Result, Slug, Writable};
 use serde::Serialize;
 

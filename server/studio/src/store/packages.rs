@@ -1,7 +1,7 @@
 //! Reads what is known of a project's earlier packages.
 
-use hermes_studio_policy::inventory::{EXPORTS, PACKAGES};
-use hermes_studio_policy::package::{PackageRecord, Packages};
+use hermes_studio_policy::egress::package::{PackageRecord, Packages};
+use hermes_studio_policy::model::inventory::{EXPORTS, PACKAGES};
 use hermes_studio_policy::{Code, Result};
 use hermes_studio_sandbox::Meta;
 

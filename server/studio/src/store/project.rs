@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use hermes_studio_policy::facts::{Facts, OtherLog, Settings};
-use hermes_studio_policy::inventory::{FileInfo, Inventory, display_name};
-use hermes_studio_policy::records::{Manifest, Record};
+use hermes_studio_policy::gates::facts::{Facts, OtherLog, Settings};
+use hermes_studio_policy::model::inventory::{FileInfo, Inventory, display_name};
+use hermes_studio_policy::model::records::{Manifest, Record};
 use hermes_studio_policy::{Code, Digest, Refusal, Result, Section, Slug};
 use hermes_studio_sandbox::Meta;
 

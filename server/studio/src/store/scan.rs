@@ -5,8 +5,8 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use hermes_studio_policy::files::Flaw;
-use hermes_studio_policy::inventory::{FileInfo, Inventory, display_name};
+use hermes_studio_policy::egress::files::Flaw;
+use hermes_studio_policy::model::inventory::{FileInfo, Inventory, display_name};
 use hermes_studio_policy::{Digest, Result, Slug, limits};
 use hermes_studio_sandbox::{Error, Kind, Meta};
 

@@ -1,8 +1,8 @@
 //! What all calls share: the two folders that the store works in, the settings, and a cache.
 
-use hermes_studio_policy::facts::{OtherLog, Settings};
-use hermes_studio_policy::records::FeedbackLog;
-use hermes_studio_policy::verdicts::Verdict;
+use hermes_studio_policy::authority::verdicts::Verdict;
+use hermes_studio_policy::gates::facts::{OtherLog, Settings};
+use hermes_studio_policy::model::records::FeedbackLog;
 use hermes_studio_policy::{Code, Refusal, Result, Section, Slug, limits};
 use hermes_studio_sandbox::{Entry, Error, Kind};
 

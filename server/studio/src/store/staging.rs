@@ -3,8 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use hermes_studio_policy::inventory::DELIVERABLES;
-use hermes_studio_policy::{Digest, Result, hash, records};
+use hermes_studio_policy::model::inventory::DELIVERABLES;
+use hermes_studio_policy::model::records;
+use hermes_studio_policy::{Digest, Result, hash};
 
 use super::apply::Commit;
 use super::content::Content;

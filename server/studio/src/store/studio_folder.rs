@@ -7,8 +7,8 @@
 use std::ffi::OsStr;
 use std::rc::Rc;
 
-use hermes_studio_policy::memory::Memory;
-use hermes_studio_policy::permit::{StudioChange, StudioPermit};
+use hermes_studio_policy::authority::memory::Memory;
+use hermes_studio_policy::gates::permit::{StudioChange, StudioPermit};
 use hermes_studio_policy::{Code, Digest, Refusal, Result, Writable};
 use hermes_studio_sandbox::Meta;
 

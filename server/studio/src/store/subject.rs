@@ -3,8 +3,9 @@
 use std::fmt;
 use std::path::Path;
 
-use hermes_studio_policy::memory::Memory;
-use hermes_studio_policy::{Keyword, Role, Section, Slug, records};
+use hermes_studio_policy::authority::memory::Memory;
+use hermes_studio_policy::model::records;
+use hermes_studio_policy::{Keyword, Role, Section, Slug};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, PartialEq)]

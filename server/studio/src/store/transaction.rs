@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use hermes_studio_policy::facts::Facts;
+use hermes_studio_policy::egress::package::Package;
 use hermes_studio_policy::gates::Permitted;
-use hermes_studio_policy::inventory::{
+use hermes_studio_policy::gates::facts::Facts;
+use hermes_studio_policy::gates::permit::{Change, Permit};
+use hermes_studio_policy::model::inventory::{
     DELIVERABLES, EXPORTS, FileInfo, Inventory, display_name, hash_of_files,
 };
-use hermes_studio_policy::package::Package;
-use hermes_studio_policy::permit::{Change, Permit};
 use hermes_studio_policy::{Code, Digest, Refusal, Result, Section, limits};
 use serde::Serialize;
 use serde::de::DeserializeOwned;

@@ -4,8 +4,8 @@ use std::ffi::OsStr;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use hermes_studio_policy::files::Flaw;
-use hermes_studio_policy::inventory::{DELIVERABLES, display_name, is_skipped};
+use hermes_studio_policy::egress::files::Flaw;
+use hermes_studio_policy::model::inventory::{DELIVERABLES, display_name, is_skipped};
 use hermes_studio_policy::{Keyword, Refusal, Result, Role, Section, Slug, limits};
 use hermes_studio_sandbox::{Entry, Error, Hazard, Kind, Meta};
 

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use hermes_studio_policy::inventory::IMPORTED;
 use hermes_studio_policy::limits;
+use hermes_studio_policy::model::inventory::IMPORTED;
 use hermes_studio_sandbox::{Error, Kind};
 
 use super::cross_folder::STAGED_COPY;

@@ -7,8 +7,8 @@ use std::io::Read;
 use std::path::Path;
 
 use hermes_studio_policy::gates::{self, Permitted};
-use hermes_studio_policy::inventory::{DELIVERABLES, EXPORTS, PACKAGES, WITHHELD};
-use hermes_studio_policy::records::{self, Manifest};
+use hermes_studio_policy::model::inventory::{DELIVERABLES, EXPORTS, PACKAGES, WITHHELD};
+use hermes_studio_policy::model::records::{self, Manifest};
 
 pub use self::plan::{MissingFile, Restored};
 use self::plan::{Plan, Present};

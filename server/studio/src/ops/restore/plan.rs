@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use hermes_studio_policy::records::FeedbackLog;
+use hermes_studio_policy::model::records::FeedbackLog;
 use hermes_studio_policy::{Code, Digest, Refusal, Result, Section, Slug, dates};
 use jiff::Timestamp;
 use serde::Serialize;

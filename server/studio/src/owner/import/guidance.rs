@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use hermes_studio_policy::inventory::display_name;
-use hermes_studio_policy::records::Language;
+use hermes_studio_policy::model::inventory::display_name;
+use hermes_studio_policy::model::records::Language;
 use hermes_studio_policy::{Code, Refusal, Result};
 use hermes_studio_sandbox::{Dir, Error};
 

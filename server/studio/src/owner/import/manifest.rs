@@ -1,7 +1,7 @@
 //! Makes a project's record from an older `project.json` of any shape, or from none.
 
-use hermes_studio_policy::records::{Format, Manifest};
-use hermes_studio_policy::stage::Stage;
+use hermes_studio_policy::model::records::{Format, Manifest};
+use hermes_studio_policy::model::stage::Stage;
 use hermes_studio_policy::{Extra, Keyword, Result, Slug, TargetKind, limits};
 use serde_json::Value;
 

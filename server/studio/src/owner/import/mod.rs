@@ -12,9 +12,10 @@ mod survey;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use hermes_studio_policy::facts::Facts;
-use hermes_studio_policy::inventory::display_name;
-use hermes_studio_policy::{Area, Code, Refusal, Result, Section, Slug, gates, records};
+use hermes_studio_policy::gates::facts::Facts;
+use hermes_studio_policy::model::inventory::display_name;
+use hermes_studio_policy::model::records;
+use hermes_studio_policy::{Area, Code, Refusal, Result, Section, Slug, gates};
 use hermes_studio_sandbox::{Dir, Error};
 use serde_json::{Value, json};
 

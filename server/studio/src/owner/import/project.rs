@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use hermes_studio_policy::inventory::{DELIVERABLES, IMPORTED, display_name};
-use hermes_studio_policy::records::{self, Budget, CostLog, FeedbackLog, TaskList};
-use hermes_studio_policy::{Digest, Keyword, Role, Section, Slug, documents, files, gates, limits};
+use hermes_studio_policy::egress::files;
+use hermes_studio_policy::model::inventory::{DELIVERABLES, IMPORTED, display_name};
+use hermes_studio_policy::model::records::{self, Budget, CostLog, FeedbackLog, TaskList};
+use hermes_studio_policy::{Digest, Keyword, Role, Section, Slug, documents, gates, limits};
 use hermes_studio_sandbox::Dir;
 
 use super::manifest::OldRecord;

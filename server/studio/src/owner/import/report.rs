@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use hermes_studio_policy::inventory::display_name;
+use hermes_studio_policy::model::inventory::display_name;
 use hermes_studio_policy::{Refusal, Slug};
 use hermes_studio_sandbox::Error;
 use serde::Serialize;

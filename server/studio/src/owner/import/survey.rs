@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use hermes_studio_policy::inventory::{DELIVERABLES, EXPORTS, WITHHELD, display_name};
+use hermes_studio_policy::model::inventory::{DELIVERABLES, EXPORTS, WITHHELD, display_name};
 use hermes_studio_policy::{Result, Section};
 use hermes_studio_sandbox::{Dir, Error, Hazard, Kind};
 

@@ -1,11 +1,11 @@
 //! A project's blockers and warnings, in words for the owner.
 
+use hermes_studio_policy::authority::objections::{Objection, Subject};
 use hermes_studio_policy::contents::Content;
-use hermes_studio_policy::files::FileFault;
-use hermes_studio_policy::findings::{Blocker, Warning};
-use hermes_studio_policy::objections::{Objection, Subject};
-use hermes_studio_policy::qa::Check;
-use hermes_studio_policy::stage::Stage;
+use hermes_studio_policy::egress::files::FileFault;
+use hermes_studio_policy::egress::qa::Check;
+use hermes_studio_policy::model::findings::{Blocker, Warning};
+use hermes_studio_policy::model::stage::Stage;
 use hermes_studio_policy::{Keyword, limits};
 
 use super::damage::Damage;

@@ -1,8 +1,10 @@
 //! The top of the page: the totals, the problems, and the projects by stage.
 
-use hermes_studio_policy::stage::Stage;
-use hermes_studio_policy::verdicts::{Decision, Provenance};
-use hermes_studio_policy::{Keyword, Section, Slug, approval, qa};
+use hermes_studio_policy::authority::approval;
+use hermes_studio_policy::authority::verdicts::{Decision, Provenance};
+use hermes_studio_policy::egress::qa;
+use hermes_studio_policy::model::stage::Stage;
+use hermes_studio_policy::{Keyword, Section, Slug};
 
 use super::damage::Damage;
 use super::files::File;

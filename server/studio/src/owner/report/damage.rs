@@ -1,8 +1,8 @@
 //! The files of a project that cannot be read. They are set aside, so that the rest still shows.
 
-use hermes_studio_policy::facts::Facts;
-use hermes_studio_policy::findings::Blocker;
-use hermes_studio_policy::records::{
+use hermes_studio_policy::gates::facts::Facts;
+use hermes_studio_policy::model::findings::Blocker;
+use hermes_studio_policy::model::records::{
     Approval, Budget, CostLog, FeedbackLog, QaRecord, Record, TaskList,
 };
 use hermes_studio_policy::{Refusal, Result, Section, Slug};

@@ -1,7 +1,7 @@
 //! A project's texts. Each can be seen exactly as it was saved, and most also formatted.
 
-use hermes_studio_policy::facts::Facts;
-use hermes_studio_policy::inventory::FileInfo;
+use hermes_studio_policy::gates::facts::Facts;
+use hermes_studio_policy::model::inventory::FileInfo;
 use hermes_studio_policy::{Code, Keyword, Refusal, Result, Role, Section, contents, limits};
 use serde_json::{Map, Value};
 

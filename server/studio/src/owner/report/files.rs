@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use hermes_studio_policy::authority::Authority;
-use hermes_studio_policy::facts::Facts;
-use hermes_studio_policy::files::Flaw;
-use hermes_studio_policy::inventory::{REFERENCES, display_name};
-use hermes_studio_policy::objections::StudioVerdicts;
-use hermes_studio_policy::verdicts::Decision;
+use hermes_studio_policy::authority::objections::StudioVerdicts;
+use hermes_studio_policy::authority::verdicts::Decision;
+use hermes_studio_policy::egress::files::Flaw;
+use hermes_studio_policy::gates::facts::Facts;
+use hermes_studio_policy::model::inventory::{REFERENCES, display_name};
 use hermes_studio_policy::{Result, Slug};
 use hermes_studio_sandbox::Kind;
 

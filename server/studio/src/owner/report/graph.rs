@@ -4,7 +4,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use hermes_studio_policy::tasks::Task;
+use hermes_studio_policy::model::tasks::Task;
 
 pub(super) const BOX_WIDTH: i32 = 176;
 pub(super) const BOX_HEIGHT: i32 = 66;

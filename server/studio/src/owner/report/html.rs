@@ -3,7 +3,7 @@
 use std::fmt::{self, Display, Write as _};
 use std::io::{self, Write};
 
-use hermes_studio_policy::stage::Stage;
+use hermes_studio_policy::model::stage::Stage;
 use hermes_studio_policy::{Code, Keyword, Refusal};
 
 use super::words::Words;

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use hermes_studio_policy::Keyword;
-use hermes_studio_policy::memory::Topic;
+use hermes_studio_policy::authority::memory::Topic;
 
 use super::html::Page;
 use crate::ops::{self, ShownNote};

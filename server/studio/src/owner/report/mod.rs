@@ -32,7 +32,7 @@ use std::io::{self, Write};
 
 use base64::{Engine, engine::general_purpose::STANDARD};
 use hermes_studio_policy::Refusal;
-use hermes_studio_policy::stage::Stage;
+use hermes_studio_policy::model::stage::Stage;
 use sha2::{Digest, Sha256};
 
 use self::activity::Activity;

@@ -1,8 +1,8 @@
 //! A project's packages: their numbers, what each one changed, and their ZIPs.
 
 use hermes_studio_policy::Result;
-use hermes_studio_policy::inventory::EXPORTS;
-use hermes_studio_policy::package::PackageRecord;
+use hermes_studio_policy::egress::package::PackageRecord;
+use hermes_studio_policy::model::inventory::EXPORTS;
 
 use super::html::Page;
 use super::words::file_name;

@@ -2,13 +2,14 @@
 
 use std::collections::BTreeSet;
 
+use hermes_studio_policy::Result;
 use hermes_studio_policy::authority::Authority;
-use hermes_studio_policy::findings::Warning;
-use hermes_studio_policy::objections::StudioVerdicts;
-use hermes_studio_policy::qa::Status;
-use hermes_studio_policy::taste::is_standing;
-use hermes_studio_policy::verdicts::Verdict;
-use hermes_studio_policy::{Result, approval};
+use hermes_studio_policy::authority::approval;
+use hermes_studio_policy::authority::objections::StudioVerdicts;
+use hermes_studio_policy::authority::taste::is_standing;
+use hermes_studio_policy::authority::verdicts::Verdict;
+use hermes_studio_policy::egress::qa::Status;
+use hermes_studio_policy::model::findings::Warning;
 
 use super::html::Page;
 use crate::ops::{DatedVerdict, ProjectState};

@@ -1,7 +1,7 @@
 //! Spending against the cap. Every figure shown is exact; only the chart's geometry is not.
 
-use hermes_studio_policy::budget::{Cost, Money};
-use hermes_studio_policy::records::CapChange;
+use hermes_studio_policy::model::budget::{Cost, Money};
+use hermes_studio_policy::model::records::CapChange;
 
 use super::html::Page;
 use crate::ops::ProjectState;

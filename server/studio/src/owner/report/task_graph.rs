@@ -1,6 +1,6 @@
 //! Draws a project's tasks as a graph, for a screen that is wide enough.
 
-use hermes_studio_policy::tasks::Task;
+use hermes_studio_policy::model::tasks::Task;
 
 use super::graph::{self, BOX_HEIGHT, BOX_WIDTH, STEP};
 use super::html::{Page, tone};

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use hermes_studio_policy::tasks::{Status, Task};
+use hermes_studio_policy::model::tasks::{Status, Task};
 
 use super::html::Page;
 use super::task_graph::task_graph;

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use hermes_studio_policy::package::{may_hold, required_files};
-use hermes_studio_policy::records::Format;
-use hermes_studio_policy::{Digest, Finding, Section, files};
+use hermes_studio_policy::egress::files;
+use hermes_studio_policy::egress::package::{may_hold, required_files};
+use hermes_studio_policy::model::records::Format;
+use hermes_studio_policy::{Digest, Finding, Section};
 use serde_json::Value;
 use unicode_normalization::UnicodeNormalization;
 

@@ -7,8 +7,9 @@ mod unpack;
 use std::collections::BTreeSet;
 use std::io::{Read, Seek, SeekFrom};
 
-use hermes_studio_policy::files::FileFault;
-use hermes_studio_policy::{Digest, Finding, Result, Section, files, limits};
+use hermes_studio_policy::egress::files;
+use hermes_studio_policy::egress::files::FileFault;
+use hermes_studio_policy::{Digest, Finding, Result, Section, limits};
 use serde::Serialize;
 use serde_json::Value;
 use unicode_normalization::UnicodeNormalization;

@@ -2,11 +2,11 @@
 
 use std::io::Write;
 
-use hermes_studio_policy::consent::Consent;
+use hermes_studio_policy::authority::consent::Consent;
+use hermes_studio_policy::authority::memory::{Statement, Topic};
+use hermes_studio_policy::authority::verdicts::Reviewer;
+use hermes_studio_policy::confine::uploads::FileRole;
 use hermes_studio_policy::gates::Update;
-use hermes_studio_policy::memory::{Statement, Topic};
-use hermes_studio_policy::uploads::FileRole;
-use hermes_studio_policy::verdicts::Reviewer;
 use hermes_studio_policy::{Area, Result};
 use serde::Serialize;
 use serde_json::json;

@@ -29,7 +29,7 @@ mod syncs;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use hermes_studio_policy::facts::Facts;
+use hermes_studio_policy::gates::facts::Facts;
 use hermes_studio_policy::{Access, Digest, Keyword, Refusal, Section, Writable};
 use hermes_studio_sandbox::{Dir, Resolver};
 use serde_json::{Value, json};

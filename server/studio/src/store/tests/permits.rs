@@ -3,11 +3,11 @@
 use std::io::{Read, Write};
 use std::path::Path;
 
-use hermes_studio_policy::facts::Facts;
+use hermes_studio_policy::confine::uploads::FileRole;
+use hermes_studio_policy::egress::package::Source;
+use hermes_studio_policy::gates::facts::Facts;
+use hermes_studio_policy::gates::permit::StudioPermit;
 use hermes_studio_policy::gates::{self, NewFile, NewProject, NewText, Permitted};
-use hermes_studio_policy::package::Source;
-use hermes_studio_policy::permit::StudioPermit;
-use hermes_studio_policy::uploads::FileRole;
 use hermes_studio_policy::{Area, Code, Result, Section};
 use hermes_studio_sandbox::File;
 

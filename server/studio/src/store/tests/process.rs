@@ -9,7 +9,7 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use hermes_studio_policy::Writable;
-use hermes_studio_policy::facts::Settings;
+use hermes_studio_policy::gates::facts::Settings;
 use hermes_studio_sandbox::{Entry, Error, Hazard, Kind, Meta};
 
 use super::disk::{Disk, Inode, ROOT};

@@ -1,7 +1,7 @@
 //! The key in a receipt is part of the studio's format, so a receipt that an earlier release
 //! wrote must still be recognised.
 
-use hermes_studio_policy::records;
+use hermes_studio_policy::model::records;
 use serde_json::Value;
 
 use super::disk::ROOT;

@@ -1,10 +1,11 @@
 //! Every writing operation, each with the studio that it starts from.
 
-use hermes_studio_policy::budget::Money;
-use hermes_studio_policy::facts::Facts;
-use hermes_studio_policy::stage::Stage;
-use hermes_studio_policy::verdicts::{Provenance, Reviewer};
-use hermes_studio_policy::{Digest, Revision, Section, Slug, tasks};
+use hermes_studio_policy::authority::verdicts::{Provenance, Reviewer};
+use hermes_studio_policy::gates::facts::Facts;
+use hermes_studio_policy::model::budget::Money;
+use hermes_studio_policy::model::stage::Stage;
+use hermes_studio_policy::model::tasks;
+use hermes_studio_policy::{Digest, Revision, Section, Slug};
 use serde_json::json;
 
 use super::disk::Disk;

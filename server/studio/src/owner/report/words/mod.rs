@@ -6,7 +6,7 @@
 use std::fmt::Display;
 use std::sync::LazyLock;
 
-use hermes_studio_policy::records::Language;
+use hermes_studio_policy::model::records::Language;
 use hermes_studio_policy::{Keyword, Section};
 use toml::{Table, Value};
 

@@ -2,14 +2,16 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use hermes_studio_policy::Code;
 use hermes_studio_policy::authority::Authority;
+use hermes_studio_policy::authority::memory::Topic;
+use hermes_studio_policy::authority::verdicts::Decision;
 use hermes_studio_policy::contents::Embedded;
-use hermes_studio_policy::files::Flaw;
-use hermes_studio_policy::findings::Damage;
-use hermes_studio_policy::memory::Topic;
-use hermes_studio_policy::stage::Stage;
-use hermes_studio_policy::verdicts::Decision;
-use hermes_studio_policy::{Code, package, qa, tasks};
+use hermes_studio_policy::egress::files::Flaw;
+use hermes_studio_policy::egress::{package, qa};
+use hermes_studio_policy::model::findings::Damage;
+use hermes_studio_policy::model::stage::Stage;
+use hermes_studio_policy::model::tasks;
 
 use super::*;
 

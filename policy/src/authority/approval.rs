@@ -1,0 +1,32 @@
+//! The owner's approval of a delivery. Like a QA, it holds only for the bytes that it was given for.
+
+use crate::Result;
+use crate::gates::facts::Facts;
+use crate::model::findings::Blocker;
+use crate::model::records::Approval;
+
+keywords! {
+    /// Where a project's approval stands.
+    Status { None = "none", Current = "current", Stale = "stale" }
+}
+
+pub fn status(project: &impl Facts) -> Result<Status> {
+    Ok(match project.record::<Approval>()? {
+        None => Status::None,
+        Some(approval) if project.is_retitled(approval.title.as_deref())? => Status::Stale,
+        Some(approval) if approval.judged == project.inventory()?.judged() => Status::Current,
+        Some(_) => Status::Stale,
+    })
+}
+
+/// The approval, if it is current.
+pub fn current(project: &impl Facts) -> Result<Option<Approval>> {
+    let is_current = status(project)? == Status::Current;
+    Ok(project.record()?.filter(|_| is_current))
+}
+
+/// What keeps a project from being packaged in a studio that needs the owner's approval.
+pub fn blocker(project: &impl Facts) -> Result<Option<Blocker>> {
+    let is_missing = project.settings().owner_approval && status(project)? != Status::Current;
+    Ok(is_missing.then_some(Blocker::ApprovalMissing))
+}

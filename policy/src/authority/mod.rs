@@ -1,0 +1,66 @@
+//! Whose word a record is. A word is undone only by an equal or higher one.
+
+pub mod approval;
+pub mod consent;
+pub mod memory;
+pub mod objections;
+pub(crate) mod question;
+pub mod taste;
+pub mod verdicts;
+
+use std::collections::BTreeMap;
+
+use crate::{Refusal, Result};
+
+keywords! {
+    /// From the lowest to the highest: the agent's own word; the owner's, as the agent reports it;
+    /// and the owner's, given in answer to the server's own question or on the command line.
+    Authority { Agent = "agent", Relayed = "relayed", Confirmed = "confirmed" }
+}
+
+impl Authority {
+    /// Whether it counts as the owner's word.
+    pub fn is_owners(self) -> bool {
+        self >= Self::Relayed
+    }
+
+    /// Whether a word of this authority can undo one of the authority `other`.
+    pub fn can_undo(self, other: Self) -> bool {
+        self >= other
+    }
+
+    /// Refuses to confirm the record `id` if it is the agent's own word. Otherwise says whether
+    /// confirming it would change anything.
+    pub(crate) fn check_confirmable(self, id: &str) -> Result<bool> {
+        if self.is_owners() {
+            return Ok(self != Self::Confirmed);
+        }
+        Err(Refusal::invalid(
+            format!(
+                "{id} is the agent's own word. Only one that is said to be yours can be confirmed."
+            ),
+            "Tell the agent what you decide, and it will record that.",
+        ))
+    }
+}
+
+/// The highest authority with which each of some things was said, such as "keep these bytes".
+pub(crate) struct Highest<K>(BTreeMap<K, Authority>);
+
+impl<K> Default for Highest<K> {
+    fn default() -> Self {
+        Self(BTreeMap::new())
+    }
+}
+
+impl<K: Ord> Highest<K> {
+    pub(crate) fn add(&mut self, key: K, authority: Authority) {
+        let highest = self.0.entry(key).or_insert(authority);
+        *highest = authority.max(*highest);
+    }
+
+    /// Whether `key` was said with enough authority to undo a word of the authority `other`.
+    pub(crate) fn undoes(&self, key: &K, other: Authority) -> bool {
+        self.0.get(key).is_some_and(|highest| highest.can_undo(other))
+    }
+}

@@ -1,0 +1,71 @@
+//! Questions about the studio's memory.
+
+use super::draft::Draft;
+use super::quote::one_line;
+use crate::Result;
+use crate::authority::memory::{Note, Statement, Topic};
+use crate::authority::verdicts::Reviewer;
+use crate::model::records::Language;
+use crate::model::refusal::Question;
+
+pub(crate) fn about_notes(
+    language: Language,
+    statements: &[Statement],
+    reviewer: &Reviewer,
+) -> Result<Question> {
+    let ask = [
+        "Remember this as your own word, for ALL projects, until you retract it?",
+        "Запомнить это как ваше собственное слово для ВСЕХ проектов, пока вы его не отмените?",
+    ];
+    let mut draft = Draft::about_studio(language, ask);
+    for statement in statements {
+        heading(&mut draft, statement);
+        if !statement.text.trim().is_empty() {
+            draft.quote(&statement.text);
+        }
+    }
+    draft.source(reviewer);
+    let otherwise = "record their words with `provenance: \"user\"` and no `confirm`, and they can \
+                     then run: hermes-studio confirm ID";
+    draft.finish("Send fewer notes in one call, or shorten them.", otherwise.into())
+}
+
+pub(crate) fn about_forgetting(
+    language: Language,
+    note: &Note,
+    reason: Option<&str>,
+) -> Result<Question> {
+    let id = one_line(&note.id);
+    let ask = [&format!("RETRACT the note {id}?"), &format!("ОТМЕНИТЬ заметку {id}?")];
+    let mut draft = Draft::about_studio(language, ask.map(String::as_str));
+    heading(&mut draft, &note.statement);
+    draft.remind(&note.statement.text);
+    if let Some(reason) = reason {
+        draft.line(["Reason:", "Причина:"]);
+        draft.quote(reason);
+    }
+    let otherwise = format!("they can run: hermes-studio retract {} --reason TEXT", note.id);
+    draft.finish("Shorten the reason.", otherwise)
+}
+
+/// The topic, and all that a note says besides its text.
+fn heading(draft: &mut Draft, statement: &Statement) {
+    draft.gap();
+    draft.line(match (statement.topic, statement.available) {
+        (Topic::Profile, _) => ["About you:", "О вас:"],
+        (Topic::Taste, _) => ["Your taste:", "Ваш вкус:"],
+        (Topic::Lessons, _) => ["A lesson:", "Вывод:"],
+        (Topic::Results, _) => ["How a project did:", "Результаты проекта:"],
+        (Topic::Tools, Some(true)) => {
+            ["A generator that you have:", "Генератор, который у вас есть:"]
+        }
+        (Topic::Tools, Some(false)) => {
+            ["A generator that you cannot use:", "Генератор, который вам недоступен:"]
+        }
+        (Topic::Tools, None) => ["A generator:", "Генератор:"],
+    });
+    statement.slug.iter().for_each(|slug| draft.quote(slug));
+    if let Some(name) = &statement.name {
+        draft.quote(&format!("{name} ({})", statement.kinds.join(", ")));
+    }
+}

@@ -1,0 +1,207 @@
+//! Verdicts on drafts, and the rule that a self-review is never the owner's taste.
+
+use serde::{Deserialize, Serialize};
+
+use crate::authority::{Authority, Highest};
+use crate::model::names::number_in;
+use crate::{Digest, Extra, Keyword, Refusal, Result, Section, limits};
+
+keywords! {
+    /// What a verdict says.
+    Decision { Keep = "keep", Reject = "reject", Revise = "revise" }
+}
+
+keywords! {
+    /// Whose judgement a review claims to be. The server cannot verify it.
+    Provenance { AgentSelfReview = "agent_self_review", User = "user" }
+}
+
+/// Who made a review.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Reviewer {
+    /// The agent, or the user as the agent reports them.
+    pub provenance: Provenance,
+    /// Where the user said it. It never leaves the studio.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub source_ref: Option<String>,
+}
+
+impl Reviewer {
+    /// Refuses a claim to speak for the user that does not say where they spoke.
+    pub fn new(provenance: Provenance, source_ref: Option<String>) -> Result<Self> {
+        let source_ref = source_ref.filter(|text| !text.trim().is_empty());
+        limits::note("source_ref", source_ref.as_deref())?;
+        if provenance == Provenance::User && source_ref.is_none() {
+            return Err(Refusal::invalid(
+                "`provenance` is \"user\", which needs `source_ref`: a link, or a date and a quote.",
+                "Quote the user in `source_ref`. If the judgement is your own, leave `provenance` out.",
+            ));
+        }
+        Ok(Self { provenance, source_ref })
+    }
+
+    /// The owner, who is about to be asked and so need not be quoted.
+    pub fn owner(source_ref: Option<String>) -> Result<Self> {
+        Ok(Self {
+            provenance: Provenance::User,
+            ..Self::new(Provenance::AgentSelfReview, source_ref)?
+        })
+    }
+
+    /// The authority of a record by this reviewer. One that has none stored takes it from its
+    /// provenance, and a self-review never has more than the agent's.
+    pub(crate) fn authority(&self, stored: Option<Authority>) -> Authority {
+        match self.provenance {
+            Provenance::AgentSelfReview => Authority::Agent,
+            Provenance::User => stored.unwrap_or(Authority::Relayed),
+        }
+    }
+}
+
+/// One item of feedback. A pure retraction has neither `target` nor `decision`.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Item {
+    /// A document's kind or an artifact. It is stored as a kind, or as `deliverables/<name>`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub target: Option<String>,
+    /// What is to become of the target.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub decision: Option<Decision>,
+    /// Why.
+    pub reason: String,
+    /// Whether it holds for every project, until it is retracted.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub standing: bool,
+    /// The id of an earlier verdict, of any project, that no longer holds.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub retracts: Option<String>,
+}
+
+impl Item {
+    /// Checks what can be checked without the project.
+    pub fn validate(&self, reviewer: &Reviewer) -> Result<()> {
+        let only_retracts = self.retracts.is_some() && self.decision.is_none() && !self.standing;
+        if !only_retracts && (self.target.is_none() || self.decision.is_none()) {
+            let field = if self.target.is_none() { "target" } else { "decision" };
+            let hint = "Each item is {target, decision: keep | reject | revise, reason}.";
+            return Err(Refusal::invalid(format!("An item of `items` has no `{field}`."), hint));
+        }
+        limits::filled("reason", &self.reason, limits::NOTE_CHARS)?;
+        if self.standing && reviewer.provenance != Provenance::User {
+            let hint = "If the owner said so, pass `confirm: true`, and the server asks them.";
+            return Err(Refusal::invalid(needs_user("`standing`"), hint));
+        }
+        Ok(())
+    }
+}
+
+/// A verdict as it is stored.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Verdict {
+    /// `<slug>:V1`, `<slug>:V2`, ...: unique in the studio.
+    pub id: String,
+    /// What was said.
+    #[serde(flatten)]
+    pub item: Item,
+    /// The target's hash at the time.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub target_sha256: Option<Digest>,
+    /// Who said it.
+    #[serde(flatten)]
+    pub reviewer: Reviewer,
+    /// Read it with [`Self::authority`]. The first release did not store it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) authority: Option<Authority>,
+    /// For a `keep`, the ids of other projects' objections to the same bytes that it came after.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) lifts: Vec<String>,
+    /// When it was recorded. Verdicts are ordered by their position in the log, never by time.
+    pub recorded: String,
+    #[serde(flatten)]
+    pub(crate) extra: Extra,
+}
+
+impl Verdict {
+    /// Cuts its free texts to [`limits::SHORT_REASON_CHARS`], for a studio that has too much of them.
+    pub fn shorten(&mut self) {
+        for text in [&mut self.item.reason].into_iter().chain(&mut self.reviewer.source_ref) {
+            if let Some((end, _)) = text.char_indices().nth(limits::SHORT_REASON_CHARS as usize) {
+                *text = format!("{}…", &text[..end]);
+            }
+        }
+    }
+
+    /// Whose word it is.
+    pub fn authority(&self) -> Authority {
+        self.reviewer.authority(self.authority)
+    }
+
+    /// The same verdict with its authority written out, as replies show it.
+    pub fn with_authority(self) -> Self {
+        Self { authority: Some(self.authority()), ..self }
+    }
+
+    /// Whether it says `reject` or `revise`.
+    pub(crate) fn objects(&self) -> bool {
+        matches!(self.item.decision, Some(Decision::Reject | Decision::Revise))
+    }
+}
+
+/// Refuses an unconfirmed retraction of a verdict that has a higher authority.
+pub fn check_retraction(retracted: &Verdict, reviewer: &Reviewer) -> Result<()> {
+    check_retraction_by(retracted, reviewer.authority(None))
+}
+
+pub(crate) fn check_retraction_by(retracted: &Verdict, authority: Authority) -> Result<()> {
+    let message = match retracted.authority() {
+        earlier if authority.can_undo(earlier) => return Ok(()),
+        Authority::Confirmed => {
+            format!("The owner confirmed {}, so only they can retract it.", retracted.id)
+        }
+        _ => needs_user("`retracts` of a user's verdict"),
+    };
+    let hint = "If the owner wants it retracted, pass `confirm: true`, and the server asks them.";
+    Err(Refusal::invalid(message, hint))
+}
+
+/// The log's last sequence number. It is the log's length, unless the owner has pruned the log.
+pub fn sequence(log: &[Verdict]) -> usize {
+    log.iter().map(|verdict| number_in(&verdict.id)).fold(log.len(), usize::max)
+}
+
+/// Whether a verdict past the sequence number `seen` says `reject` or `revise`.
+pub fn objected_since(log: &[Verdict], seen: usize) -> bool {
+    let is_later = |(position, verdict): &(usize, &Verdict)| {
+        *position >= seen || number_in(&verdict.id) > seen
+    };
+    log.iter().enumerate().filter(is_later).any(|(_, verdict)| verdict.objects())
+}
+
+/// The objections that still stand: the target is unchanged, and no later verdict of equal or
+/// higher authority keeps the target or retracts the objection. `hash_of` gives a target's
+/// present hash.
+pub fn unanswered(log: &[Verdict], hash_of: impl Fn(&str) -> Option<Digest>) -> Vec<&Verdict> {
+    let (mut kept, mut retracted) = (Highest::default(), Highest::default());
+    let mut objections = Vec::new();
+    for verdict in log.iter().rev() {
+        let authority = verdict.authority();
+        verdict.item.retracts.iter().for_each(|id| retracted.add(id, authority));
+        let Some(target) = &verdict.item.target else {
+            continue;
+        };
+        // A document may be named by its kind or by its path.
+        let file = Section::at(target).map_or(target.as_str(), |section| section.name());
+        if retracted.undoes(&&verdict.id, authority) {
+            continue;
+        } else if verdict.item.decision == Some(Decision::Keep) {
+            kept.add(file, authority);
+        } else if verdict.objects() && !kept.undoes(&file, authority) {
+            objections.extend((hash_of(target) == verdict.target_sha256).then_some(verdict));
+        }
+    }
+    objections
+}
+
+fn needs_user(what: &str) -> String {
+    format!("{what} needs `provenance: \"user\"`: a self-review is not the owner's taste.")
+}

@@ -1,0 +1,237 @@
+//! The four folders that the server can reach, its rights in each, and the layers that it needs.
+
+use crate::Keyword;
+
+keywords! {
+    /// A top folder of the studio. Its keyword is the folder's name.
+    Area { Guidance = "guidance", Knowledge = "knowledge", Projects = "projects", Store = ".hermes" }
+}
+
+/// Whether the process may change the studio.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Access {
+    /// The default.
+    ReadWrite,
+    /// `--read-only`: nothing is created, changed or recovered.
+    ReadOnly,
+}
+
+/// What Landlock permits beneath a folder. Rights add up along a path.
+///
+/// Denied everywhere, since no right holds them: executing, truncating, making a device, device
+/// ioctls, ports, and signals or socket connections to other processes.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Right {
+    /// Read files and list folders.
+    Read,
+    /// Make folders, and move finished files in. What is there can never be changed, replaced,
+    /// renamed or removed. This is all that the history in `.hermes/versions/` allows.
+    Add,
+    /// Create, write, rename and remove files and folders.
+    Write,
+    /// Rename a planted link, FIFO or socket, so that it can be withdrawn from the deliverables.
+    ///
+    /// Landlock has one right for renaming such a file and for making one. So this is granted
+    /// only along with seccomp, which has no call that makes one: either way, none can be made.
+    MoveSpecial,
+}
+
+/// What a process is started for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    /// Serving, or any of the owner's commands but `import`.
+    Work(Access),
+    /// The owner's `import`, which serves no client. It also writes guidance, because an older
+    /// studio's rules and skills belong there, and reads the folder that it imports.
+    Import,
+}
+
+/// The folders of `.hermes/` whose files are replaced and removed. Each needs a rule of its own,
+/// since a right on `.hermes/` would hold for the history too.
+pub const REWRITTEN: [&str; 3] = [".hermes/journal", ".hermes/memory", ".hermes/library"];
+
+/// Every folder that has a rule, by its path from the studio's root, with its rights.
+pub fn rules(purpose: Purpose, layers: Layers) -> Vec<(&'static str, &'static [Right])> {
+    use Right::{Add, MoveSpecial, Read, Write};
+
+    let writes = purpose != Purpose::Work(Access::ReadOnly);
+    let rights = |area| -> &[Right] {
+        match area {
+            _ if !writes => &[Read],
+            Area::Guidance if purpose == Purpose::Import => &[Read, Write],
+            Area::Guidance | Area::Knowledge => &[Read],
+            Area::Projects if layers.seccomp && purpose != Purpose::Import => {
+                &[Read, Write, MoveSpecial]
+            }
+            // ABI 1 lets no file move between folders, so a version has to be written in place.
+            Area::Store if layers.landlock_abi != Some(1) => &[Read, Add],
+            Area::Projects | Area::Store => &[Read, Write],
+        }
+    };
+    let mut rules: Vec<_> = Area::ALL.iter().map(|&area| (area.name(), rights(area))).collect();
+    if writes {
+        rules.extend(REWRITTEN.map(|folder| (folder, &[Read, Write][..])));
+    }
+    rules
+}
+
+/// The first Landlock ABI that can deny truncation, without which no folder is truly read-only.
+pub const STRICT_LANDLOCK_ABI: u32 = 3;
+
+/// Whether an owner's command refuses a kernel with a gap, unless it is told otherwise.
+///
+/// One that only reads serves no client and is not given the calls that change files, so it runs
+/// under whatever the kernel has. The server always refuses.
+pub fn command_needs_strict(access: Access) -> bool {
+    access == Access::ReadWrite
+}
+
+/// The layers that a system offers.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Layers {
+    /// Whether it is Linux. No other system has any of the rest.
+    pub linux: bool,
+    /// Landlock's ABI version, if there is Landlock.
+    pub landlock_abi: Option<u32>,
+    /// Whether a seccomp filter can be installed.
+    pub seccomp: bool,
+    /// Whether `openat2` works.
+    pub openat2: bool,
+}
+
+impl Layers {
+    /// What is lacking for [`Level::Strict`].
+    pub fn gaps(self) -> Vec<Gap> {
+        let landlock = match self.landlock_abi {
+            None => Some(Gap::NoLandlock),
+            Some(abi) => (abi < STRICT_LANDLOCK_ABI).then_some(Gap::OldLandlock(abi)),
+        };
+        let seccomp = (!self.seccomp).then_some(Gap::NoSeccomp);
+        let openat2 = (!self.openat2).then_some(Gap::NoOpenat2);
+        [landlock, seccomp, openat2].into_iter().flatten().collect()
+    }
+
+    /// Whether the kernel keeps the history append-only. Before ABI 3 a version can be emptied.
+    pub fn protects_history(self) -> bool {
+        self.landlock_abi.is_some_and(|abi| abi >= STRICT_LANDLOCK_ABI)
+    }
+
+    /// How far these layers confine a process.
+    pub fn level(self) -> Level {
+        match (self.linux, self.gaps().is_empty()) {
+            (true, true) => Level::Strict,
+            (true, false) => Level::Degraded,
+            (false, _) => Level::DescriptorOnly,
+        }
+    }
+}
+
+/// A layer that is lacking.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Gap {
+    /// There is no Landlock.
+    NoLandlock,
+    /// Landlock has this ABI, older than [`STRICT_LANDLOCK_ABI`].
+    OldLandlock(u32),
+    /// There is no seccomp.
+    NoSeccomp,
+    /// There is no `openat2`.
+    NoOpenat2,
+}
+
+impl Gap {
+    /// What the layer would have prevented.
+    pub fn leaves_open(self) -> &'static str {
+        match self {
+            Self::NoLandlock => "only the server's own checks keep it inside its folders",
+            Self::OldLandlock(_) => {
+                "a compromised server could empty files that it may only read, and the history"
+            }
+            Self::NoSeccomp => "a compromised server could open sockets and change file modes",
+            Self::NoOpenat2 => "a bind mount inside the studio can go unnoticed",
+        }
+    }
+}
+
+/// How far a process is confined.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Level {
+    /// Every layer is in force.
+    Strict,
+    /// Linux lacks a layer. Only `--sandbox best-effort` starts.
+    Degraded,
+    /// The system has no kernel filter for us: lookups through handles are the only guard.
+    DescriptorOnly,
+}
+
+impl Level {
+    /// The name under which it is reported.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Strict => "strict",
+            Self::Degraded => "degraded",
+            Self::DescriptorOnly => "descriptor_only",
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Right::*, *};
+
+    const FULL: Layers =
+        Layers { linux: true, landlock_abi: Some(3), seccomp: true, openat2: true };
+
+    const SERVING: Purpose = Purpose::Work(Access::ReadWrite);
+
+    fn holders(right: Right, purpose: Purpose, layers: Layers) -> Vec<&'static str> {
+        let rules = rules(purpose, layers).into_iter();
+        rules.filter(|(_, rights)| rights.contains(&right)).map(|(folder, _)| folder).collect()
+    }
+
+    #[test]
+    fn only_projects_and_the_store_are_ever_writable() {
+        assert_eq!(holders(Write, SERVING, FULL), [&["projects"][..], &REWRITTEN].concat());
+        assert_eq!(holders(MoveSpecial, SERVING, FULL), ["projects"]);
+        assert!(holders(MoveSpecial, SERVING, Layers { seccomp: false, ..FULL }).is_empty());
+        let read_only = rules(Purpose::Work(Access::ReadOnly), FULL);
+        assert_eq!(read_only, Vec::from_iter(Area::ALL.iter().map(|it| (it.name(), &[Read][..]))));
+    }
+
+    #[test]
+    fn no_rule_above_the_history_allows_more_than_adding() {
+        for (abi, rights, is_protected) in [(1, Write, false), (2, Add, false), (3, Add, true)] {
+            let layers = Layers { landlock_abi: Some(abi), ..FULL };
+            for purpose in [SERVING, Purpose::Import] {
+                let mut above = rules(purpose, layers);
+                above.retain(|(folder, _)| ".hermes/versions".starts_with(folder));
+                assert_eq!(above, [(".hermes", &[Read, rights][..])]);
+            }
+            assert_eq!(layers.protects_history(), is_protected);
+        }
+        assert!(!Layers { landlock_abi: None, ..FULL }.protects_history());
+    }
+
+    #[test]
+    fn an_import_also_writes_guidance_but_never_knowledge() {
+        let written = [&["guidance", "projects"][..], &REWRITTEN].concat();
+        assert_eq!(holders(Write, Purpose::Import, FULL), written);
+        assert!(holders(MoveSpecial, Purpose::Import, FULL).is_empty());
+    }
+
+    #[test]
+    fn strict_needs_every_layer() {
+        assert_eq!(FULL.level().name(), "strict");
+        assert_eq!(Layers { landlock_abi: Some(4), ..FULL }.level(), Level::Strict);
+        assert_eq!(Layers { linux: false, ..FULL }.level().name(), "descriptor_only");
+        for (layers, gap, risk) in [
+            (Layers { landlock_abi: None, ..FULL }, Gap::NoLandlock, "own checks"),
+            (Layers { landlock_abi: Some(2), ..FULL }, Gap::OldLandlock(2), "empty files"),
+            (Layers { seccomp: false, ..FULL }, Gap::NoSeccomp, "sockets"),
+            (Layers { openat2: false, ..FULL }, Gap::NoOpenat2, "bind mount"),
+        ] {
+            assert_eq!((layers.gaps(), layers.level().name()), (vec![gap], "degraded"));
+            assert!(gap.leaves_open().contains(risk));
+        }
+    }
+}

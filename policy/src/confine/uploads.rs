@@ -1,0 +1,136 @@
+//! Files that come in from the chat: where they may come from, and what they may be called.
+
+use std::path::{Component, Path, PathBuf};
+
+use unicode_normalization::UnicodeNormalization;
+
+use crate::egress::files::{self, FileFault};
+use crate::model::inventory::{DELIVERABLES, REFERENCES, WITHHELD, is_skipped};
+use crate::{Code, Refusal, Result, limits, litter};
+
+keywords! {
+    /// What a file is kept for. `withheld` is only ever listed: a file gets there by a withdrawal.
+    FileRole {
+        Deliverable = "deliverable", Reference = "reference", Knowledge = "knowledge",
+        Withheld = "withheld",
+    }
+}
+
+impl FileRole {
+    /// The roles of the files in a project, each with its folder.
+    pub const IN_PROJECT: [(Self, &str); 3] = [
+        (Self::Deliverable, DELIVERABLES),
+        (Self::Reference, REFERENCES),
+        (Self::Withheld, WITHHELD),
+    ];
+}
+
+/// Finds the inbox that `source` lies in, and gives it with the path beneath it. Each inbox comes
+/// with a path by which it is known. Only names are compared here: `source` is never opened as it is.
+pub fn locate<'a, T>(
+    source: &str,
+    inboxes: impl Iterator<Item = (&'a Path, T)>,
+) -> Result<(T, PathBuf)> {
+    limits::filled("source", source, limits::NOTE_CHARS)?;
+    let (path, mut known) = (Path::new(source.trim()), Vec::new());
+    for (folder, inbox) in inboxes {
+        let beneath = path
+            .strip_prefix(folder)
+            .ok()
+            .filter(|rest| rest.components().all(|part| matches!(part, Component::Normal(_))));
+        if let Some(rest) = beneath.filter(|rest| rest.file_name().is_some()) {
+            return Ok((inbox, rest.iter().collect()));
+        }
+        known.push(folder.display().to_string());
+    }
+    let (cause, hint) = match known.is_empty() {
+        true => (
+            "this server has none".into(),
+            "The owner sets them up by installing the profile that `hermes-studio profile` writes, \
+             or by starting the server with --inbox DIR.",
+        ),
+        false => (
+            format!("the inboxes are {}", known.join(", ")),
+            "Pass the absolute path of a file that the owner sent, exactly as you were given it.",
+        ),
+    };
+    let message = format!("`source` is {source:?}, which is not a file in an inbox; {cause}.");
+    Err(Refusal::new(Code::UnsafePath, message, hint))
+}
+
+/// The name that an upload is stored under: `name`, or else the file's own name without the
+/// `doc_<hex>_` that Hermes puts before it. It is refused if the role cannot take it.
+pub fn stored_name(role: FileRole, name: Option<&str>, source: &Path) -> Result<String> {
+    let own = source.file_name().unwrap_or_default().to_string_lossy();
+    let is_hex = |text: &str| text.len() >= 8 && text.bytes().all(|byte| byte.is_ascii_hexdigit());
+    let parts = own.strip_prefix("doc_").and_then(|rest| rest.split_once('_'));
+    let own = parts.filter(|(hex, rest)| is_hex(hex) && !rest.is_empty()).map_or(&*own, |it| it.1);
+    limits::note("name", name)?;
+    let name: String = without_folder(role, name.unwrap_or(own).trim()).nfc().collect();
+    check_name(role, &name).map(|()| name)
+}
+
+/// Refuses what the delivery check would block. A reference never leaves, so it may be of any format.
+pub(crate) fn check_name(role: FileRole, name: &str) -> Result<()> {
+    let hint = "Pass a plain `name` with the file's extension, such as \"cover.jpg\".";
+    let (cause, hint) = match files::fault_in_name(name) {
+        Some(FileFault::UnknownFormat) if role == FileRole::Deliverable => (
+            FileFault::UnknownFormat.to_string(),
+            "Keep the file's own extension in `name`. If the format is not listed, add it with the \
+             role \"reference\", or ask the owner to send it in a listed one.",
+        ),
+        Some(fault @ (FileFault::UnsafeName | FileFault::Hidden)) => (fault.to_string(), hint),
+        _ if is_ignored(role, name) => {
+            ("is one that file managers, editors or sync tools use".into(), hint)
+        }
+        _ if name.len() > limits::NAME_BYTES as usize => {
+            (format!("has over {} bytes", limits::NAME_BYTES), hint)
+        }
+        _ if name.contains('/') && role == FileRole::Knowledge => {
+            ("has a folder in it".into(), hint)
+        }
+        _ if name.matches('/').count() > limits::FOLDER_DEPTH => {
+            (FileFault::Flaw(files::Flaw::TooDeep).to_string(), hint)
+        }
+        _ => return Ok(()),
+    };
+    Err(Refusal::invalid(format!("The name {name:?} {cause}."), hint))
+}
+
+/// Whether a file of this name would not be seen once it had been added, or has a file manager's
+/// name for one of its folders.
+fn is_ignored(role: FileRole, name: &str) -> bool {
+    if name.to_lowercase().split('/').any(litter::is_file_managers) {
+        return true;
+    } else if role == FileRole::Knowledge {
+        return files::is_litter(name);
+    }
+    let folder = if role == FileRole::Deliverable { DELIVERABLES } else { REFERENCES };
+    let path = Path::new(folder).join(name);
+    path.ancestors().any(|part| is_skipped(part, part != path))
+}
+
+/// Refuses a file that is empty, or too large for its role.
+pub fn check_size(role: FileRole, bytes: u64) -> Result<()> {
+    if bytes == 0 {
+        return Err(Refusal::invalid("The file is empty.", "Ask the owner to send it again."));
+    }
+    let (limit, hint) = match role {
+        FileRole::Knowledge => {
+            (limits::KNOWLEDGE_FILE_BYTES, "Ask the owner to send it in several parts.")
+        }
+        _ => (
+            limits::DELIVERABLE_BYTES,
+            "Ask the owner for a smaller copy. If a video goes to the client by another way, say \
+             \"The video is delivered separately\" in the brief and in delivery_readme.",
+        ),
+    };
+    limits::within("The file", bytes, limit, "bytes", hint)
+}
+
+/// A caller may put the role's folder before a name, as other replies do.
+pub fn without_folder(role: FileRole, name: &str) -> &str {
+    let folder =
+        FileRole::IN_PROJECT.iter().find(|(its, _)| *its == role).map_or("library", |it| it.1);
+    name.strip_prefix(folder).and_then(|rest| rest.strip_prefix('/')).unwrap_or(name)
+}

@@ -1,0 +1,95 @@
+//! Which files may leave the studio, judged by name and kind.
+
+use unicode_normalization::UnicodeNormalization;
+
+pub(crate) const NON_VIDEO_FORMATS: [&str; 26] = [
+    "md", "txt", "json", "csv", "srt", "vtt", "pdf", "docx", "pptx", "xlsx", "png", "jpg", "jpeg",
+    "webp", "gif", "avif", "heic", "tif", "tiff", "svg", "psd", "mp3", "wav", "flac", "m4a", "ogg",
+];
+pub(crate) const VIDEO_FORMATS: [&str; 5] = ["mp4", "mov", "m4v", "webm", "mkv"];
+
+/// What follows `COM` or `LPT` in the name of a device on Windows.
+const PORTS: &str = "123456789¹²³";
+
+keywords! {
+    /// Why a file's bytes are not read. Its size and time then stand in for them in the revision.
+    Flaw {
+        Symlink = "symlink", HardLink = "hard_link", Special = "special_file", Mount = "mount",
+        TooLarge = "file_too_large", TooDeep = "too_deep", Unreadable = "unreadable",
+    }
+}
+
+/// Why a package cannot hold a file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum FileFault {
+    /// Its bytes were not read.
+    Flaw(Flaw),
+    /// Some system would unpack its name wrongly, or not at all.
+    UnsafeName,
+    /// Its name, or that of a folder above it, starts with a dot.
+    Hidden,
+    /// Its extension is not one of the known formats.
+    UnknownFormat,
+    /// Its name differs from `other` only by letter case or Unicode form.
+    Collision { other: String },
+}
+
+/// Whether `name` is something that a file manager, an editor, a sync tool, a file server or git
+/// leaves behind. Such a file is ignored.
+pub fn is_litter(name: &str) -> bool {
+    crate::litter::is_litter(name)
+}
+
+/// The extension of `path`, in lower case.
+pub(crate) fn extension(path: &str) -> String {
+    path.rsplit_once('.').map_or("", |(_, extension)| extension).to_ascii_lowercase()
+}
+
+/// Whether `path` has a video's extension.
+pub(crate) fn is_video(path: &str) -> bool {
+    has_format(path, &VIDEO_FORMATS)
+}
+
+/// Why a package cannot hold a file at `path`, judging by the name alone.
+pub fn fault_in_name(path: &str) -> Option<FileFault> {
+    if !path.split('/').all(unpacks_everywhere) {
+        Some(FileFault::UnsafeName)
+    } else if path.split('/').any(|name| name.starts_with('.')) {
+        Some(FileFault::Hidden)
+    } else {
+        (!has_format(path, &NON_VIDEO_FORMATS) && !is_video(path))
+            .then_some(FileFault::UnknownFormat)
+    }
+}
+
+/// What a file system that ignores letter case and Unicode form makes of `path`.
+pub fn collision_key(path: &str) -> String {
+    path.to_uppercase().to_lowercase().nfc().collect()
+}
+
+/// Text without differences of letter case, Unicode form or spacing.
+pub(crate) fn folded(text: &str) -> String {
+    collision_key(&text.split_whitespace().collect::<Vec<_>>().join(" "))
+}
+
+fn has_format(path: &str, formats: &[&str]) -> bool {
+    formats.contains(&extension(path).as_str())
+}
+
+/// Whether Windows, macOS and Linux can all make a file of this name. U+FFFD stands for bytes
+/// that are not UTF-8, and the two ranges are controls that reorder the text around them.
+fn unpacks_everywhere(name: &str) -> bool {
+    let is_forbidden = |c: char| {
+        c.is_control()
+            || r#"\:*?"<>|"#.contains(c)
+            || matches!(c, '\u{fffd}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    };
+    let stem = name.split('.').next().unwrap_or_default().trim_end().to_ascii_lowercase();
+    let port = stem.strip_prefix("com").or_else(|| stem.strip_prefix("lpt"));
+    let is_device = matches!(&*stem, "con" | "prn" | "aux" | "nul" | "conin$" | "conout$")
+        || port.and_then(|number| number.parse().ok()).is_some_and(|c: char| PORTS.contains(c));
+    (1..=255).contains(&name.len())
+        && !name.ends_with(['.', ' '])
+        && !name.contains(is_forbidden)
+        && !is_device
+}

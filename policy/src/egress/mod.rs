@@ -1,0 +1,7 @@
+//! What may leave the studio in a package, and under which names.
+
+pub mod delivery;
+pub mod files;
+pub mod notice;
+pub mod package;
+pub mod qa;

@@ -1,0 +1,106 @@
+//! What a gate can see of a project, and what follows from it.
+
+use std::path::{Path, PathBuf};
+
+use crate::authority::verdicts::{self, Verdict};
+use crate::egress::qa;
+use crate::model::budget::{self, Totals};
+use crate::model::inventory::{FileInfo, Inventory};
+use crate::model::records::{Budget, CostLog, FeedbackLog, Language, Manifest, QaRecord, Record};
+use crate::{Digest, Result, Revision, Section, Slug};
+
+/// What the owner has set in `studio.toml`, which the server cannot write.
+#[derive(Clone)]
+pub struct Settings {
+    pub language: Language,
+    /// The currency and the cap that a new project starts with.
+    pub budget: Budget,
+    /// Whether a package needs the owner's approval of exactly its files.
+    pub owner_approval: bool,
+}
+
+/// Another project's verdicts, or why they cannot be read.
+pub type OtherLog = (Slug, Result<Vec<Verdict>>);
+
+/// A project at one moment. The store supplies the required methods, which only report what is
+/// on disk. Every conclusion is drawn in this crate.
+pub trait Facts {
+    fn slug(&self) -> &Slug;
+
+    fn settings(&self) -> &Settings;
+
+    /// The time, for people to read. Nothing is decided by it.
+    fn now(&self) -> String;
+
+    /// The sections and deliverables, with their hashes.
+    fn inventory(&self) -> Result<&Inventory>;
+
+    fn manifest(&self) -> Result<&Manifest>;
+
+    /// The hash of a section's bytes, or `None` if it has not been written.
+    fn sha256(&self, section: Section) -> Result<Option<Digest>>;
+
+    /// A section's text, or `None` if it has not been written.
+    fn text(&self, section: Section) -> Result<Option<String>>;
+
+    /// A record, or `None` if it has not been written.
+    fn record<R: Record>(&self) -> Result<Option<R>>;
+
+    /// Whether anything is at this path in the project's folder.
+    fn exists(&self, path: &Path) -> Result<bool>;
+
+    /// The files at or under `withheld`, named as they would be after a move to `to`.
+    fn withheld_files(&self, withheld: &Path, to: &Path) -> Result<Vec<FileInfo>>;
+
+    /// Every file under one of the project's folders, by its name on disk.
+    fn paths_under(&self, folder: &str) -> Result<Vec<PathBuf>>;
+
+    /// The hash of the file at this path on disk, if it is a plain file that can be read.
+    fn hash_of_file(&self, path: &Path) -> Result<Option<Digest>>;
+
+    /// The verdicts of every other project in the studio.
+    fn other_logs(&self) -> Result<Vec<OtherLog>>;
+
+    fn revision(&self) -> Result<&Revision> {
+        Ok(&self.inventory()?.revision)
+    }
+
+    /// A record that is a list. It is empty if it has not been written.
+    fn list<R: Record + Default>(&self) -> Result<R> {
+        Ok(self.record()?.unwrap_or_default())
+    }
+
+    /// The project's budget. One that was made by hand has the studio's default.
+    fn budget(&self) -> Result<Budget> {
+        Ok(self.record()?.unwrap_or_else(|| self.settings().budget.clone()))
+    }
+
+    fn totals(&self) -> Result<Totals> {
+        let Budget { currency, cap, .. } = self.budget()?;
+        Ok(budget::totals(&currency, cap, &self.list::<CostLog>()?.costs))
+    }
+
+    fn qa_status(&self) -> Result<qa::Status> {
+        let Some(record) = self.record::<QaRecord>()? else {
+            return Ok(qa::Status::None);
+        };
+        let log = self.list::<FeedbackLog>()?;
+        let objected = verdicts::objected_since(&log.verdicts, record.verdicts_seen);
+        let is_stale = objected || self.is_retitled(record.title.as_deref())?;
+        Ok(qa::status(&record.checks, &record.judged, &self.inventory()?.judged(), is_stale))
+    }
+
+    /// Whether the title, which leaves in the package, is no longer the one that a review saw.
+    /// Older records do not say which they saw.
+    fn is_retitled(&self, seen: Option<&str>) -> Result<bool> {
+        seen.map_or(Ok(false), |seen| Ok(seen != self.manifest()?.title))
+    }
+
+    /// Whether a verdict's target has changed or gone since the verdict was given.
+    fn is_outdated(&self, verdict: &Verdict) -> Result<bool> {
+        let Some(target) = &verdict.item.target else {
+            return Ok(false);
+        };
+        Ok(self.inventory()?.hash_of(target) != verdict.target_sha256)
+    }
+}

@@ -1,0 +1,16 @@
+//! The plain types that the rules speak of.
+
+#[macro_use]
+pub(crate) mod keyword;
+
+pub mod budget;
+pub mod findings;
+pub mod hash;
+pub mod inventory;
+pub mod limits;
+pub(crate) mod names;
+pub mod records;
+pub(crate) mod refusal;
+pub(crate) mod sections;
+pub mod stage;
+pub mod tasks;

@@ -1,0 +1,335 @@
+//! The JSON records of a project, in format 1. Each keeps the fields that it does not know.
+
+use std::collections::BTreeSet;
+
+use jiff::civil::Date;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use serde_json::value::RawValue;
+
+use crate::authority::Authority;
+use crate::authority::verdicts::{Reviewer, Verdict};
+use crate::egress::notice::VideoNotice;
+use crate::egress::qa;
+use crate::model::budget::{Cost, Currency, Money};
+use crate::model::stage::Stage;
+use crate::model::tasks::Task;
+use crate::{Digest, Extra, Refusal, Result, Section, Slug, TargetKind, dates, limits};
+
+keywords! {
+    /// The language of the texts that the server writes for people.
+    Language { En = "en", Ru = "ru" }
+}
+
+impl Language {
+    /// Whichever of the two is in this language.
+    pub fn say<T>(self, en: T, ru: T) -> T {
+        if self == Self::Ru { ru } else { en }
+    }
+}
+
+/// The JSON content of one section.
+pub trait Record: Serialize + DeserializeOwned {
+    const SECTION: Section;
+
+    /// What is wrong with a record that has the right shape.
+    fn fault(&self) -> Option<String> {
+        None
+    }
+}
+
+/// The `format` field. A newer one does not parse, so its record is never overwritten.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[serde(into = "u64", try_from = "u64")]
+pub struct Format;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Manifest {
+    pub format: Format,
+    /// Only for people to read. The project's real slug is the name of its folder.
+    #[serde(default)]
+    pub slug: String,
+    pub title: String,
+    pub created: String,
+    pub stage: Stage,
+    #[serde(default)]
+    pub target_kind: Option<TargetKind>,
+    #[serde(flatten)]
+    pub extra: Extra,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct TaskList {
+    format: Format,
+    pub tasks: Vec<Task>,
+    #[serde(flatten)]
+    extra: Extra,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Budget {
+    format: Format,
+    pub currency: Currency,
+    pub cap: Money,
+    /// Each [`CapChange`], oldest first. They stay raw JSON, so that an entry that the owner
+    /// edited by hand is kept as it is.
+    #[serde(default)]
+    pub changes: Vec<Box<RawValue>>,
+    #[serde(flatten)]
+    extra: Extra,
+}
+
+#[derive(Serialize)]
+pub struct CapChange {
+    pub from: Option<Money>,
+    pub to: Option<Money>,
+    /// `owner` or `agent`.
+    pub by: String,
+    pub reason: Option<String>,
+    pub recorded: String,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct CostLog {
+    format: Format,
+    pub costs: Vec<Cost>,
+    #[serde(flatten)]
+    extra: Extra,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct FeedbackLog {
+    format: Format,
+    pub verdicts: Vec<Verdict>,
+    #[serde(flatten)]
+    extra: Extra,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct QaRecord {
+    pub format: Format,
+    pub recorded: String,
+    #[serde(flatten)]
+    pub reviewer: Reviewer,
+    /// Read it with [`Self::authority`]. The first release did not store it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub authority: Option<Authority>,
+    /// Always false: a provenance is only what the caller claims.
+    pub identity_verified: bool,
+    /// False for a self-review.
+    pub independent: bool,
+    /// The language of `qa.md`. It is stored so that a change of settings does not change a package.
+    pub language: Language,
+    pub video_generated: bool,
+    /// What the delivery declared about a video that it does not hold.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub video_notice: Option<VideoNotice>,
+    /// The project's title at the time. The first release did not store it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
+    pub checks: qa::Checks,
+    pub limitations: Vec<String>,
+    /// The feedback log's last sequence number at the time. Verdicts past it came later.
+    pub verdicts_seen: usize,
+    pub judged: qa::Fingerprint,
+    /// The owner's failed QAs that this one replaced, but could not undo.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub earlier_failures: Vec<FailedQa>,
+    #[serde(flatten)]
+    pub extra: Extra,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct FailedQa {
+    pub authority: Authority,
+    /// The hashes of the files that would have left.
+    pub files: BTreeSet<Digest>,
+    pub reason: String,
+}
+
+/// The owner's approval of a delivery.
+#[derive(Serialize, Deserialize)]
+pub struct Approval {
+    pub format: Format,
+    pub recorded: String,
+    /// Always `confirmed`: there is no other way to approve.
+    pub authority: Authority,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
+    /// The same files as a QA judges.
+    pub judged: qa::Fingerprint,
+    #[serde(flatten)]
+    pub extra: Extra,
+}
+
+impl Manifest {
+    /// The manifest of a project that has just been made.
+    pub fn new(slug: &Slug, title: &str, now: &str) -> Self {
+        let (slug, title, created) = (slug.to_string(), title.trim().into(), now.into());
+        let (stage, target_kind, extra) = (Stage::Brief, None, Extra::new());
+        Self { format: Format, slug, title, created, stage, target_kind, extra }
+    }
+
+    /// The day on which the project is due. An owner may have put any note of their own under this
+    /// key, so it stays among the unknown fields, and counts only if it is a date.
+    pub fn due(&self) -> Option<Date> {
+        dates::day("due", self.extra.get("due")?.as_str()?).ok()
+    }
+
+    pub(crate) fn set_due(&mut self, due: Option<Date>) {
+        match due {
+            Some(day) => self.extra.insert("due".into(), day.to_string().into()),
+            None => self.extra.shift_remove("due"),
+        };
+    }
+}
+
+impl QaRecord {
+    pub fn authority(&self) -> Authority {
+        self.reviewer.authority(self.authority)
+    }
+}
+
+impl Budget {
+    pub fn new(currency: Currency, cap: Money) -> Self {
+        Self { format: Format, currency, cap, changes: Vec::new(), extra: Extra::new() }
+    }
+}
+
+impl CapChange {
+    /// Reads a stored change. A field that was edited past recognition reads as empty.
+    pub fn read(stored: &RawValue) -> Self {
+        let stored: Value = serde_json::from_str(stored.get()).unwrap_or_default();
+        let text = |key| stored[key].as_str().map(String::from);
+        let [from, to] = ["from", "to"].map(|key| Money::deserialize(&stored[key]).ok());
+        let [by, recorded] = ["by", "recorded"].map(|key| text(key).unwrap_or_default());
+        Self { from, to, by, reason: text("reason"), recorded }
+    }
+
+    /// The change as it is stored, indented for its place in the list.
+    pub(crate) fn stored(&self) -> Result<Box<RawValue>> {
+        let text = serde_json::to_string_pretty(self).map(|text| text.replace('\n', "\n    "));
+        text.and_then(RawValue::from_string).map_err(not_json)
+    }
+}
+
+impl Record for Manifest {
+    const SECTION: Section = Section::Project;
+}
+
+impl Record for TaskList {
+    const SECTION: Section = Section::Tasks;
+
+    fn fault(&self) -> Option<String> {
+        let mut ids = BTreeSet::new();
+        let repeated = self.tasks.iter().find(|task| !ids.insert(&task.id))?;
+        Some(format!("two tasks have the id {:?}", repeated.id))
+    }
+}
+
+impl Record for Budget {
+    const SECTION: Section = Section::Budget;
+}
+
+impl Record for CostLog {
+    const SECTION: Section = Section::Costs;
+}
+
+impl Record for FeedbackLog {
+    const SECTION: Section = Section::FeedbackLog;
+}
+
+impl Record for QaRecord {
+    const SECTION: Section = Section::QaMetadata;
+}
+
+impl Record for Approval {
+    const SECTION: Section = Section::Approval;
+}
+
+/// Reads a record, or says why it cannot be read.
+pub fn parse<R: Record>(text: &str) -> Result<R, String> {
+    let record: R = parse_json(text)?;
+    record.fault().map_or(Ok(record), Err)
+}
+
+/// Whether the server can use this text as that section. Any text will do for a document.
+pub fn is_readable(section: Section, text: &str) -> bool {
+    match section {
+        Section::Project => parse::<Manifest>(text).is_ok(),
+        Section::Tasks => parse::<TaskList>(text).is_ok(),
+        Section::Budget => parse::<Budget>(text).is_ok(),
+        Section::Costs => parse::<CostLog>(text).is_ok(),
+        Section::FeedbackLog => parse::<FeedbackLog>(text).is_ok(),
+        Section::QaMetadata => parse::<QaRecord>(text).is_ok(),
+        Section::Approval => parse::<Approval>(text).is_ok(),
+        _ => true,
+    }
+}
+
+/// Reads any JSON file that has a `format`, or says why it cannot be read.
+pub fn parse_json<T: DeserializeOwned>(text: &str) -> Result<T, String> {
+    // A value of two bytes takes a hundred in memory.
+    let (count, limit) = (count_values(text), limits::RECORD_VALUES);
+    if count > limit {
+        return Err(format!("it has {count} JSON values, and the limit is {limit}"));
+    }
+    serde_json::from_str(text)
+        .map_err(|error| newer_format(text.as_bytes()).unwrap_or_else(|| error.to_string()))
+}
+
+/// Writes JSON that people can read and that git can compare.
+pub fn encode(record: &impl Serialize) -> Result<Vec<u8>> {
+    let mut bytes = serde_json::to_vec_pretty(record).map_err(not_json)?;
+    bytes.push(b'\n');
+    Ok(bytes)
+}
+
+fn not_json(error: serde_json::Error) -> Refusal {
+    Refusal::bug(format!("A record is not JSON: {error}."))
+}
+
+/// How many values a JSON text has, without parsing it: one, and one more for each comma and each
+/// opening bracket outside the strings. An empty list or object counts twice.
+fn count_values(text: &str) -> u64 {
+    let (mut count, mut is_in_string, mut bytes) = (1, false, text.bytes());
+    while let Some(byte) = bytes.next() {
+        match byte {
+            b'"' => is_in_string = !is_in_string,
+            b'\\' => drop(bytes.next()),
+            b',' | b'[' | b'{' if !is_in_string => count += 1,
+            _ => {}
+        }
+    }
+    count
+}
+
+/// The error for JSON that has another `format` than ours, whatever else it holds.
+pub fn newer_format(bytes: &[u8]) -> Option<String> {
+    #[derive(Deserialize)]
+    struct Any {
+        format: u64,
+    }
+    let is_object = bytes.trim_ascii_start().starts_with(b"{");
+    Format::try_from(serde_json::from_slice::<Any>(bytes).ok().filter(|_| is_object)?.format).err()
+}
+
+impl From<Format> for u64 {
+    fn from(_: Format) -> Self {
+        1
+    }
+}
+
+impl TryFrom<u64> for Format {
+    type Error = String;
+
+    fn try_from(number: u64) -> Result<Self, String> {
+        match number {
+            1 => Ok(Self),
+            _ => Err(format!(
+                "its format is {number}, and this hermes-studio knows only 1; a newer release may read it"
+            )),
+        }
+    }
+}
