@@ -3,13 +3,12 @@
 
 #![no_main]
 
-mod mcp;
-
 use std::sync::LazyLock;
 
 use hermes_studio_core::{Studio, reply};
 use hermes_studio_policy::{Access, Code, limits};
 use hermes_studio_sandbox::{Dir, Resolver};
+use hermes_studio_server::tools;
 use libfuzzer_sys::arbitrary::{Result, Unstructured};
 use serde_json::{Map, Value, json};
 
@@ -25,7 +24,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
 });
 
 fn check(input: &mut Unstructured) -> Result<()> {
-    let tool = input.choose(&mcp::tools::TOOLS)?;
+    let tool = input.choose(&tools::TOOLS)?;
     let schema = Value::from(tool.schema());
     let arguments = members(&schema, input)?;
     let outcome = match tool.arguments(arguments.clone()) {

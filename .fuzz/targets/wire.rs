@@ -2,13 +2,13 @@
 
 #![no_main]
 
-mod mcp;
+mod transport;
 
 use std::io::BufReader;
 
-use mcp::wire::decode::{Message, decode};
-use mcp::wire::frame::Frame;
-use mcp::wire::scan::{count_values, is_id};
+use transport::decode::{Message, decode};
+use transport::frame::Frame;
+use transport::scan::{count_values, is_id};
 use serde_json::Value;
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {

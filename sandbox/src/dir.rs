@@ -23,8 +23,6 @@ const MAX_OPEN_ATTEMPTS: usize = 64;
 #[derive(Debug)]
 pub struct Dir {
     pub(crate) base: Base,
-    /// Whether [`Dir::watch`] works here. It is found when the root is pinned, before any filter.
-    pub(crate) can_watch: bool,
     /// Whether the descriptor's position may have moved. It is locked during a listing.
     needs_rewind: Mutex<bool>,
 }
@@ -42,11 +40,10 @@ impl Dir {
 
     /// Opens this folder again, with a handle that can only look up names. It cannot list, sync or
     /// lock the folder, even for code that takes its descriptor.
-    #[doc(hidden)]
     pub fn for_lookup(&self) -> Result<Self, Error> {
         let flags = platform::PASS_THROUGH | OFlags::DIRECTORY;
         let fd = self.base.open(Beneath::itself(), flags, Mode::empty())?;
-        Ok(Self::new(Base { fd, ..self.base }, self.can_watch))
+        Ok(Self::new(Base { fd, ..self.base }))
     }
 
     /// Describes what `rel` names. A link, special file or mount is
@@ -61,7 +58,6 @@ impl Dir {
     }
 
     /// The id of the user who owns this folder, and its permission bits.
-    #[doc(hidden)]
     #[allow(clippy::useless_conversion, reason = "the mode's type differs by platform")]
     pub fn owner_and_mode(&self) -> Result<(u32, u32), Error> {
         call(|| rustix::fs::fstat(&self.base.fd)).map(|stat| (stat.st_uid, stat.st_mode.into()))
@@ -200,13 +196,13 @@ impl Dir {
         })
     }
 
-    pub(crate) fn new(base: Base, can_watch: bool) -> Self {
-        Self { base, can_watch, needs_rewind: Mutex::new(false) }
+    pub(crate) fn new(base: Base) -> Self {
+        Self { base, needs_rewind: Mutex::new(false) }
     }
 
     fn folder(&self, rel: Beneath) -> Result<Self, Error> {
         let fd = self.base.open(rel, OFlags::RDONLY | OFlags::DIRECTORY, Mode::empty())?;
-        Ok(Self::new(Base { fd, ..self.base }, self.can_watch))
+        Ok(Self::new(Base { fd, ..self.base }))
     }
 
     fn needs_rewind(&self) -> MutexGuard<'_, bool> {

@@ -53,7 +53,6 @@
 //! | [`Dir::sync`], [`File::sync`], [`Dir::try_lock`] | `fsync`, `flock` |
 //! | [`File`]'s `Read`, `Write`, `Seek` | `read`, `write`, `lseek` |
 
-mod compat;
 pub mod confine;
 mod dir;
 mod error;
@@ -65,8 +64,6 @@ mod root;
 #[allow(unsafe_code, reason = "the one place for calls that no dependency wraps")]
 mod sys;
 
-#[allow(deprecated)]
-pub use compat::Watch;
 pub use dir::Dir;
 pub use error::{Error, Hazard};
 pub use file::File;

@@ -8,7 +8,7 @@ use std::path::{Component, Path, PathBuf};
 use rustix::fs::{CWD, Mode, OFlags};
 
 use crate::resolve::{Base, Beneath};
-use crate::{Dir, Error, Kind, Meta, Resolver, compat, error::call, platform};
+use crate::{Dir, Error, Kind, Meta, Resolver, error::call, platform};
 
 impl Dir {
     /// Opens the folder at `path`, one component at a time.
@@ -25,14 +25,12 @@ impl Dir {
     }
 
     /// Like [`pin`](Self::pin), but gives the handle that [`for_lookup`](Self::for_lookup) does.
-    #[doc(hidden)]
     pub fn pin_for_lookup(path: &Path, resolver: Resolver) -> Result<Self, Error> {
         Self::pin_as(path, resolver, platform::PASS_THROUGH).map(|(dir, _)| dir)
     }
 
     /// Pins the folder `name` in this one as a root of its own, even if it is a mount. It follows
     /// no link. Like all pinning it uses `openat`, so it belongs before confinement.
-    #[doc(hidden)]
     pub fn pin_mount(&self, name: impl AsRef<OsStr>) -> Result<Self, Error> {
         let name = Beneath::name(name.as_ref())?.bytes();
         let flags = OFlags::RDONLY | OFlags::DIRECTORY | OFlags::NOFOLLOW | OFlags::CLOEXEC;
@@ -41,8 +39,8 @@ impl Dir {
     }
 
     fn root(fd: OwnedFd, resolver: Resolver) -> Result<Self, Error> {
-        let (dev, can_watch) = (Meta::of(&fd)?.dev, compat::can_watch(&fd));
-        Ok(Self::new(Base { fd, resolver, dev }, can_watch))
+        let dev = Meta::of(&fd)?.dev;
+        Ok(Self::new(Base { fd, resolver, dev }))
     }
 
     fn pin_as(path: &Path, resolver: Resolver, access: OFlags) -> Result<(Self, PathBuf), Error> {

@@ -45,7 +45,6 @@ fn listed_descriptors() -> io::Result<Vec<RawFd>> {
 ///
 /// The standard library's handler makes system calls that a filter need not allow, and the fault
 /// would then be reported as `SIGSYS`. The price is its message about a stack overflow.
-#[doc(hidden)]
 pub fn remove_fault_handlers() -> io::Result<()> {
     use nix::sys::signal::{SigHandler, Signal, signal};
 

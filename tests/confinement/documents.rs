@@ -11,9 +11,8 @@ use crate::{audit_file, binary};
 
 const REPOSITORY: &str = env!("CARGO_MANIFEST_DIR");
 
-/// The raw calls, and the two callers of `take_inherited`.
-const UNSAFE_FILES: [&str; 3] =
-    ["sandbox/src/sys.rs", "sandbox/src/compat.rs", "server/src/main.rs"];
+/// The raw calls, and the caller of `take_inherited`.
+const UNSAFE_FILES: [&str; 2] = ["sandbox/src/sys.rs", "server/src/entry.rs"];
 
 #[test]
 fn the_saved_policy_is_what_the_binary_prints() {
@@ -69,7 +68,7 @@ fn only_the_audited_modules_may_be_unsafe() {
         }
     }
     allowing.sort();
-    let expected = ["sandbox/src/compat.rs", "sandbox/src/lib.rs", "server/src/main.rs"];
+    let expected = ["sandbox/src/lib.rs", "server/src/entry.rs"];
     assert_eq!(allowing, expected.map(|file| Path::new(REPOSITORY).join(file)));
 }
 

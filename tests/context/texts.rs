@@ -2,7 +2,7 @@
 
 use super::*;
 
-const SKILL: &str = include_str!("../../server/src/cli/SKILL.md");
+const SKILL: &str = include_str!("../../server/owner/src/cli/SKILL.md");
 
 /// What is wrong with a call written as `tool(argument, argument: "value")`.
 fn problem_in_call(call: &str, tools: &Value, modules: &Value) -> Option<String> {

@@ -11,9 +11,10 @@ use std::{
 use hermes_studio_policy::confine::areas::{Layers, Purpose};
 use hermes_studio_policy::confine::syscalls::Situation;
 use hermes_studio_sandbox::{Resolver, confine};
+use hermes_studio_server::startup::layers;
 
 use crate::{
-    Action, attempts, layers,
+    Action, attempts,
     scene::{Scene, snapshot},
 };
 

@@ -11,8 +11,6 @@
 
 #[path = "../confinement/audit_file.rs"]
 mod audit_file;
-#[path = "../../server/src/startup/layers.rs"]
-mod layers;
 
 #[cfg(target_os = "linux")]
 #[macro_use]

@@ -87,7 +87,7 @@ fn the_printed_commands_and_config_work_as_pasted() {
         let start = ["mcp", "add", "studio", "--command", &command, "--args"].map(String::from);
         assert_eq!(words.lines().collect::<Vec<_>>(), [&start[..], &expected].concat());
         let skill = fs::read_to_string(home.join("skills/hermes-studio/SKILL.md")).unwrap();
-        assert_eq!(skill, include_str!("../../server/src/cli/SKILL.md"));
+        assert_eq!(skill, include_str!("../../server/owner/src/cli/SKILL.md"));
     }
 }
 

@@ -4,7 +4,7 @@ use std::fs;
 use std::io::Cursor;
 use std::path::PathBuf;
 
-use hermes_studio_core::owner::verify::verify_package;
+use hermes_studio_owner::verify::verify_package;
 use serde_json::{Value, json};
 
 use crate::archive::{self, Entry};

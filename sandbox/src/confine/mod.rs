@@ -22,13 +22,9 @@ mod seccomp;
 #[cfg(not(target_os = "linux"))]
 mod unsupported;
 
-#[doc(hidden)]
 pub use limits::{Limits, survive_file_size_limit};
 pub use process::harden;
 pub use rules::{Argument, Landlock, Right, Seccomp};
 
-#[allow(deprecated)]
-pub use crate::compat::close_inherited;
-#[doc(hidden)]
 pub use crate::sys::remove_fault_handlers;
 pub use crate::sys::take_inherited;

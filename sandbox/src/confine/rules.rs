@@ -20,11 +20,9 @@ pub enum Right {
     NameSpecial,
     /// Read files, but list no folder. A handle that was opened earlier could still list one,
     /// unless it came from `Dir::pin_for_lookup`.
-    #[doc(hidden)]
     ReadFile,
     /// Make folders, and move files in from a folder that has [`Right::Write`]. What is there cannot
     /// be written, replaced, renamed or removed. It needs ABI 2, and ABI 3 to deny truncation.
-    #[doc(hidden)]
     Add,
 }
 

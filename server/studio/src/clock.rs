@@ -29,7 +29,7 @@ pub(crate) fn is_settled(ctime_ns: i128, now_ns: i128) -> bool {
 }
 
 /// The present, as `2026-03-01T09:30:00Z`.
-pub(crate) fn now() -> String {
+pub fn now() -> String {
     #[cfg(test)]
     if STOPPED.get() {
         return show(0);
@@ -38,7 +38,7 @@ pub(crate) fn now() -> String {
 }
 
 /// A file's time in UTC, to the second.
-pub(crate) fn show(ns: i128) -> String {
+pub fn show(ns: i128) -> String {
     timestamp(ns).to_string()
 }
 

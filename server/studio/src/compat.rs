@@ -156,35 +156,11 @@ pub fn built_in_guidance(language: Language) -> Vec<(&'static str, &'static str)
     })
 }
 
-/// Checks the package `file`, which is called `name`. The result is that of `verify --json`.
-#[cfg(feature = "owner")]
-#[deprecated = "run `hermes-studio verify --json`"]
-pub fn verify_package(
-    file: impl std::io::Read + std::io::Seek,
-    name: &str,
-    progress: impl FnMut(&str),
-) -> Result<Value, Refusal> {
-    crate::owner::verify::verify_package(file, name, progress).map(|it| serde_json::json!(it))
-}
-
 impl Studio {
     /// The language that `studio.toml` sets.
     #[deprecated = "a studio's language is internal"]
     pub fn language(&self) -> Language {
         self.settings().language.say(Language::En, Language::Ru)
-    }
-
-    /// Copies in the projects and guidance found under `old`, whose physical path is `old_path`.
-    /// The result is that of `import --json`. `progress` hears what is being worked on.
-    #[cfg(feature = "owner")]
-    #[deprecated = "run `hermes-studio import --json`"]
-    pub fn import(
-        &self,
-        old: &hermes_studio_sandbox::Dir,
-        old_path: &std::path::Path,
-        progress: impl FnMut(&str),
-    ) -> Result<Value, Refusal> {
-        crate::owner::import::import(self, old, old_path, progress).map(|it| serde_json::json!(it))
     }
 
     /// Like [`Self::execute`], but waits for the project's lock, for up to ten seconds.

@@ -80,11 +80,16 @@ impl dyn Folder {
 }
 
 /// Turns the error for a missing name into `None`.
-pub(crate) fn found<T>(result: Result<T, Error>) -> Result<Option<T>, Error> {
+pub fn found<T>(result: Result<T, Error>) -> Result<Option<T>, Error> {
     match result {
         Err(Error::NotFound) => Ok(None),
         other => other.map(Some),
     }
+}
+
+/// Reads all of an open file, if it is within [`limits::FILE_BYTES`]. `path` is for messages.
+pub fn read_file(file: &mut sandbox::File, path: impl Display) -> Result<Vec<u8>> {
+    read_whole(file, path)
 }
 
 /// Reads a whole file, if it is within [`limits::FILE_BYTES`].
@@ -105,7 +110,7 @@ pub(crate) fn read_up_to(file: &mut dyn Stream, path: impl Display, limit: u64) 
 }
 
 /// Turns a failed file system call into a refusal that names the file.
-pub(crate) trait At<T> {
+pub trait At<T> {
     /// `path` is from the studio's root.
     fn at(self, path: impl Display) -> Result<T>;
 }

@@ -6,39 +6,35 @@
 //! Items that are hidden from these docs are internal. They serve the `hermes-studio` binary,
 //! and may change in any release. The deprecated items keep working, and do not grow.
 
-mod clock;
+pub mod clock;
 mod compat;
-mod disk;
+pub mod disk;
 mod guidance;
-mod hash;
+pub mod hash;
 #[doc(hidden)]
 pub mod inbox;
 mod knowledge;
-mod media;
+pub mod media;
 #[doc(hidden)]
 pub mod ops;
-#[cfg(feature = "owner")]
-#[doc(hidden)]
-pub mod owner;
-mod package;
+pub mod package;
 mod pinned;
+mod reading;
 #[doc(hidden)]
 pub mod reply;
 mod search;
 mod settings;
 mod store;
 mod studio;
-mod text;
+pub mod text;
 
-#[cfg(feature = "owner")]
-#[allow(deprecated, reason = "the first release's paths")]
-pub use compat::verify_package;
 #[allow(deprecated, reason = "the first release's paths")]
 pub use compat::{Language, Request, built_in_guidance};
 #[doc(hidden)]
 pub use guidance::built_in_files;
 pub use knowledge::Collection;
 pub use ops::{SaveMode, View};
+pub use store::Project;
 #[doc(hidden)]
 pub use store::SharedWork;
 pub use studio::Studio;

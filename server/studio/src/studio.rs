@@ -185,7 +185,7 @@ impl Studio {
     }
 
     /// Refuses a write under `--read-only`, and once a folder that writes need has been replaced.
-    pub(crate) fn writable(&self) -> Result<Writable> {
+    pub fn writable(&self) -> Result<Writable> {
         self.rewritten.iter().try_for_each(|pinned| pinned.check(&self.root))?;
         Writable::under(self.access)
     }

@@ -2,7 +2,8 @@
 
 use hermes_studio_policy::contents::Content;
 
-pub(crate) fn content(start: &[u8]) -> Content {
+/// What a file holds, going by its first bytes.
+pub fn content(start: &[u8]) -> Content {
     let (text, encoding, _) = encoding_rs::UTF_8.decode(start);
     let is_text = encoding != encoding_rs::UTF_8
         || !text.contains(|c: char| c.is_ascii_control() && !c.is_ascii_whitespace());

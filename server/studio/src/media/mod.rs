@@ -9,14 +9,16 @@ use std::io::{BufReader, Read, Seek};
 use imagesize::ImageType;
 use serde::Serialize;
 
-pub(crate) use self::content::content;
+pub use self::content::content;
 pub(crate) use self::metadata::embedded_in;
 
+/// What a file's header says of its picture or video.
 #[derive(Default, Serialize)]
 pub struct Header {
     /// A picture's size in pixels, as it is stored.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub width: Option<usize>,
+    /// The height that goes with `width`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub height: Option<usize>,
     /// The length of an MP4 or MOV file.

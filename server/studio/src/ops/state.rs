@@ -86,7 +86,7 @@ pub fn state(studio: &Studio, slug: &Slug) -> Result<ProjectState> {
 
 impl ProjectState {
     /// The state, with the warnings for which the deliverables have to be read.
-    pub(crate) fn inspected(
+    pub fn inspected(
         studio: &Studio,
         project: &Project<'_>,
         verdicts: &StudioVerdicts,
@@ -96,11 +96,7 @@ impl ProjectState {
         Ok(state)
     }
 
-    pub(crate) fn of(
-        studio: &Studio,
-        project: &Project<'_>,
-        verdicts: &StudioVerdicts,
-    ) -> Result<Self> {
+    pub fn of(studio: &Studio, project: &Project<'_>, verdicts: &StudioVerdicts) -> Result<Self> {
         let (manifest, inventory) = (project.manifest()?.clone(), project.inventory()?);
         let (check, tasks) =
             (Check::of(studio, project, verdicts)?, project.list::<TaskList>()?.tasks);

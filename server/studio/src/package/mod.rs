@@ -16,7 +16,7 @@ use crate::disk::{At, File};
 use crate::hash;
 
 /// The last entry, which lists the hash of every other.
-pub(crate) const SUMS: &str = "SHA256SUMS";
+pub const SUMS: &str = "SHA256SUMS";
 
 /// A ZIP that was written.
 pub(crate) struct Archive {
@@ -85,7 +85,7 @@ pub(crate) fn entries(archive: File) -> Option<qa::Fingerprint> {
 }
 
 /// An archive's comment, which is its last bytes: the hash of its list of hashes.
-pub(crate) fn comment(sums: Digest) -> String {
+pub fn comment(sums: Digest) -> String {
     format!("{SUMS} {sums}")
 }
 

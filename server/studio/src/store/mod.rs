@@ -45,7 +45,7 @@ use self::journal::{Journal, Preview};
 pub use self::log::LogEntry;
 pub(crate) use self::log::{BASELINE, Log, files_after, hash_after};
 pub use self::overlap::SharedWork;
-pub(crate) use self::project::Project;
+pub use self::project::Project;
 pub(crate) use self::scan::CachedHashes;
 use self::shared::{Shared, busy};
 pub(crate) use self::studio_folder::{LIBRARY, MEMORY, MEMORY_FILE, StudioFolder};

@@ -22,7 +22,7 @@ impl Project<'_> {
     }
 
     /// The project's packages. A record that is damaged keeps its number, and is otherwise ignored.
-    pub(crate) fn packages(&self) -> Result<Packages> {
+    pub fn packages(&self) -> Result<Packages> {
         let mut packages = Packages::default();
         for (name, _) in self.files_in(PACKAGES)? {
             let Some(Ok(number)) = name.strip_suffix(".json").map(str::parse::<u32>) else {

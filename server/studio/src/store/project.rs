@@ -24,7 +24,7 @@ use crate::disk::{At, Dir, File, found};
 
 /// A project whose lock is held until this is dropped. Each section is read at most once, so an
 /// operation decides on the very bytes that it later replaces.
-pub(crate) struct Project<'a> {
+pub struct Project<'a> {
     pub(super) shared: &'a Shared,
     pub(crate) slug: Slug,
     pub(super) dir: Dir,
@@ -72,12 +72,12 @@ impl<'a> Project<'a> {
     }
 
     /// What `rel` is, if it exists.
-    pub(crate) fn stat(&self, rel: &Path) -> Result<Option<Meta>> {
+    pub fn stat(&self, rel: &Path) -> Result<Option<Meta>> {
         found(self.dir.stat(rel)).at(self.display(rel))
     }
 
     /// The path of `rel` from the studio's root, for messages.
-    pub(crate) fn display(&self, rel: impl AsRef<Path>) -> String {
+    pub fn display(&self, rel: impl AsRef<Path>) -> String {
         display_path(&self.slug, rel)
     }
 
@@ -92,8 +92,7 @@ impl<'a> Project<'a> {
 
     /// Makes every later read see a section as missing, and a manifest as that of a new project.
     /// It is for showing the rest of a damaged project, and never for deciding anything.
-    #[cfg(feature = "owner")]
-    pub(crate) fn set_aside(&self, section: Section) {
+    pub fn set_aside(&self, section: Section) {
         self.loaded.borrow_mut().insert(section, None);
         if section == Section::Project {
             self.manifest.get_or_init(|| Manifest::new(&self.slug, self.slug.as_str(), ""));

@@ -6,16 +6,21 @@ use encoding_rs::{Encoding, UTF_8};
 
 /// Why bytes are not text. It reads as the end of a sentence that names the file.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
-pub(crate) enum DecodeError {
+pub enum DecodeError {
+    /// It has no BOM of UTF-16, and is not UTF-8.
     #[error("is not UTF-8 (line {line}); it may be in a legacy encoding such as Windows-1251")]
-    NotUtf8 { line: usize },
+    NotUtf8 {
+        /// The first line with a fault.
+        line: usize,
+    },
+    /// It has a BOM of UTF-16, and is not UTF-16.
     #[error("starts like UTF-16, but is cut short or damaged")]
     BrokenUtf16,
 }
 
 /// Reads UTF-8, or UTF-16 with a BOM. The BOM is dropped, and line ends stay as they are.
 /// Malformed bytes are an error, and are never replaced.
-pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, DecodeError> {
+pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, DecodeError> {
     match UTF_8.decode(bytes) {
         (text, _, false) => Ok(text),
         (_, encoding, _) if encoding == UTF_8 => {

@@ -7,12 +7,12 @@ pub(crate) mod front_matter;
 pub(crate) mod lines;
 mod nearest;
 pub(crate) mod outline;
-pub(crate) mod slug;
+pub mod slug;
 pub(crate) mod splice;
 
 use unicode_normalization::UnicodeNormalization;
 
-pub(crate) use decode::decode;
+pub use decode::{DecodeError, decode};
 
 /// Converts the text to Unicode's composed form, NFC.
 pub(crate) fn to_nfc(text: &str) -> String {

@@ -17,7 +17,7 @@ const RUSSIAN: [&str; 32] = [
 
 /// Transliterates Russian and drops accents. If anything that carries meaning is lost, such as
 /// another script or the end of a long title, a hash of the title keeps the slug distinct.
-pub(crate) fn derive(title: &str) -> Result<Slug> {
+pub fn derive(title: &str) -> Result<Slug> {
     let title: String = title.trim().to_lowercase().nfc().collect();
     let (mut latin, mut lossy) = (String::new(), false);
     for c in title.chars().map(|c| if c == 'ё' { 'е' } else { c }) {

@@ -1,0 +1,45 @@
+//! From the flags to a sealed process that answers on stdio.
+
+use std::error::Error;
+
+use hermes_studio_core::Studio;
+use hermes_studio_policy::Access;
+use rmcp::service::ServerInitializeError;
+
+use crate::flags::Flags;
+use crate::handler::Handler;
+use crate::runner::Runner;
+use crate::startup::Seal;
+use crate::threads::Pool;
+use crate::wire;
+
+/// Confines the process to the studio, and serves on stdio until the input ends.
+/// It must be called on the only thread.
+pub fn serve(flags: &Flags) -> Result<(), Box<dyn Error>> {
+    let (studio, seal) = flags.start(&flags.server_root()?, Access::ReadWrite)?;
+    answer(studio, seal)
+}
+
+/// No byte is read before the process is sealed.
+fn answer(studio: Studio, seal: Seal) -> Result<(), Box<dyn Error>> {
+    // No I/O driver and no blocking pool: tokio needs only futexes and the clock.
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
+    let (pool, spare_thread) = Pool::start()?;
+    seal.seal()?;
+
+    let (transport, reader) = wire::connect();
+    (spare_thread.send(Box::new(|| reader.run())))
+        .map_err(|_| "the reader thread did not start")?;
+    let handler = Handler::new(Runner::new(studio, pool));
+    runtime.block_on(async {
+        match rmcp::serve_server(handler, transport).await {
+            Ok(session) => session.waiting().await.map(drop).map_err(Into::into),
+            // The client left before the handshake was over.
+            Err(
+                ServerInitializeError::ConnectionClosed(_)
+                | ServerInitializeError::TransportError { .. },
+            ) => Ok(()),
+            Err(error) => Err(error.into()),
+        }
+    })
+}

@@ -1,0 +1,102 @@
+//! What a tool is, and how a call's arguments are checked against it.
+
+use hermes_studio_core::Studio;
+use hermes_studio_core::ops::Picture;
+use hermes_studio_core::reply::Outcome;
+use hermes_studio_policy::{QuestionHash, Refusal, Result};
+use serde_json::{Map, Value};
+
+use super::args::{self, Args};
+use super::normalize::{Object, normalize};
+use super::schema::{Field, Schema, signature};
+
+/// One MCP tool.
+pub struct Tool {
+    /// The name that clients call it by.
+    pub name: &'static str,
+    /// Some clients show only its first 60 characters until the tool is chosen.
+    pub(crate) description: &'static str,
+    pub(crate) effect: Effect,
+    pub(super) fields: &'static [Field],
+    /// The field that chooses among the tool's actions. Its first keyword is the default.
+    pub(super) selector: Option<&'static str>,
+    pub(super) call: Call,
+}
+
+/// A result, and the picture that follows it in the reply.
+pub type Output = (Value, Option<Picture>);
+
+/// What reads a tool's arguments, runs the operation, and makes its reply.
+pub(super) enum Call {
+    Text(fn(&Studio, &Args<'_>) -> Outcome),
+    WithPicture(fn(&Studio, &Args<'_>) -> Result<Output>),
+}
+
+/// The most that a tool can do to a studio.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Effect {
+    Reads,
+    Adds,
+    Changes,
+}
+
+impl Tool {
+    /// The JSON Schema of its arguments.
+    pub fn schema(&self) -> Map<String, Value> {
+        Schema::Object(self.fields).as_json()
+    }
+
+    /// Brings the arguments to their normal form, or refuses them. It does not touch the studio.
+    pub fn arguments(&self, arguments: Object) -> Result<Object> {
+        let mut arguments = normalize(self.fields, arguments).map_err(|problems| {
+            let hint = format!(
+                "Correct the call and send it again: {}({}).",
+                self.name,
+                signature(self.fields)
+            );
+            Refusal::invalid(problems, hint)
+        })?;
+        self.select(&mut arguments)?;
+        Ok(arguments)
+    }
+
+    /// Runs the tool on what [`Self::arguments`] gave. `accepted` is the question that the owner
+    /// has accepted for this call.
+    pub fn run(
+        &self,
+        studio: &Studio,
+        arguments: &Object,
+        accepted: Option<QuestionHash>,
+    ) -> Result<Output> {
+        let args = Args::new(self.fields, arguments, accepted);
+        match self.call {
+            Call::Text(call) => Ok((call(studio, &args)?, None)),
+            Call::WithPicture(call) => call(studio, &args),
+        }
+    }
+
+    /// Fills in the default action, and refuses what that action would drop.
+    fn select(&self, arguments: &mut Object) -> Result<()> {
+        let selector = self.fields.iter().find(|field| Some(field.name) == self.selector);
+        let Some(Field { name, schema: Schema::Choice(words), .. }) = selector else {
+            return Ok(());
+        };
+        let action = (arguments.entry(*name)).or_insert_with(|| words().first().copied().into());
+        let action = action.as_str().unwrap_or_default().to_owned();
+        let dropped: Vec<_> = (self.fields.iter())
+            .filter(|field| !field.used_by.is_empty() && !field.used_by.contains(&action.as_str()))
+            .filter(|field| arguments.get(field.name).is_some_and(args::would_be_lost))
+            .map(|field| format!("`{}` is for \"{}\"", field.name, field.used_by.join("\" or \"")))
+            .collect();
+        if dropped.is_empty() {
+            return Ok(());
+        }
+        Err(Refusal::invalid(
+            format!(
+                "`{name}` is {action:?}, which would ignore what came with it: {}.",
+                dropped.join("; ")
+            ),
+            format!("Pass the `{name}` that you mean, with only its own fields."),
+        ))
+    }
+}

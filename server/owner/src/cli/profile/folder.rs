@@ -1,0 +1,72 @@
+//! Writes a profile's files into a new or empty folder.
+
+use std::fs::{self, DirBuilder, File};
+use std::io::{self, Read};
+use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
+use std::path::{Path, PathBuf};
+
+use super::{BINARY, config};
+use crate::cli::connect::SKILL;
+use crate::cli::failure::Failure;
+
+/// Writes the whole profile, or takes back what it wrote.
+pub(super) fn write(out: &Path, config: &str) -> Result<(), Failure> {
+    if fs::read_dir(out).is_ok_and(|mut entries| entries.next().is_some()) {
+        return Err(Failure::Refused(format!(
+            "{} is not empty, and nothing is overwritten. Delete it, or name a new folder.",
+            out.display()
+        )));
+    }
+    let mut made = Made::default();
+    made.profile(out, config).map_err(|error| {
+        made.undo();
+        Failure::Refused(format!("Cannot write the profile in {}: {error}.", out.display()))
+    })
+}
+
+/// The files and folders that were made, in order.
+#[derive(Default)]
+struct Made(Vec<PathBuf>);
+
+impl Made {
+    fn profile(&mut self, out: &Path, config: &str) -> io::Result<()> {
+        self.file(
+            &out.join(BINARY),
+            0o700,
+            File::open(hermes_studio_server::startup::own_program()?)?,
+        )?;
+        // Hermes installs no folder without the manifest, so that comes last.
+        for (name, text) in [
+            ("config.yaml", config),
+            ("SOUL.md", without_front_matter(SKILL)),
+            ("skills/hermes-studio/SKILL.md", SKILL),
+            ("distribution.yaml", &config::manifest()),
+        ] {
+            self.file(&out.join(name), 0o600, text.as_bytes())?;
+        }
+        Ok(())
+    }
+
+    fn file(&mut self, path: &Path, mode: u32, mut content: impl Read) -> io::Result<()> {
+        let missing: Vec<_> = path.ancestors().skip(1).take_while(|up| !up.exists()).collect();
+        for folder in missing.into_iter().rev() {
+            DirBuilder::new().mode(0o700).create(folder)?;
+            self.0.push(folder.into());
+        }
+        let mut file = File::options().write(true).create_new(true).mode(mode).open(path)?;
+        self.0.push(path.into());
+        io::copy(&mut content, &mut file)?;
+        file.sync_all()
+    }
+
+    fn undo(&self) {
+        for path in self.0.iter().rev() {
+            let _ = fs::remove_file(path).or_else(|_| fs::remove_dir(path));
+        }
+    }
+}
+
+fn without_front_matter(skill: &str) -> &str {
+    let parts = skill.strip_prefix("---\n").and_then(|rest| rest.split_once("\n---\n"));
+    parts.map_or(skill, |(_, body)| body.trim_start())
+}

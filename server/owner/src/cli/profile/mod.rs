@@ -1,0 +1,156 @@
+//! `profile`: writes a Hermes profile in which the agent has the studio's tools and no shell.
+#![allow(clippy::disallowed_methods, reason = "it is not confined, and reads nothing of a studio")]
+
+mod config;
+mod folder;
+
+use std::io;
+use std::path::{Component, Path, PathBuf};
+
+use hermes_studio_policy::confine::hermes::{self, DEFAULT_HOME, PROFILES};
+use hermes_studio_server::startup::{self, locate, physical};
+use hermes_studio_server::tools;
+
+use super::connect::{self, check_config_path, shell_quote};
+use super::failure::Failure;
+use super::global::Global;
+use super::terminal::{Style, Terminal};
+
+/// The name of the profile, and of the server in it. The skill relies on the second.
+const NAME: &str = "studio";
+/// Where the profile keeps this program. Hermes would not install a folder named `bin`.
+const BINARY: &str = "server/hermes-studio";
+
+#[derive(clap::Args)]
+pub(super) struct Profile {
+    /// A new or empty folder to write the profile in
+    #[arg(value_hint = clap::ValueHint::DirPath)]
+    out: PathBuf,
+    /// The home of the Hermes that will install it [default: $HERMES_HOME, or ~/.hermes]
+    #[arg(long, value_name = "DIR")]
+    hermes_home: Option<PathBuf>,
+}
+
+impl Profile {
+    pub(super) fn run(self, global: &Global) -> Result<(), Failure> {
+        let terminal = Terminal::detect();
+        global.require_writes("`profile` writes files")?;
+        let (_, root) = startup::pin_root(&global.owner_root()?)?;
+        let home = main_home(self.hermes_home.as_deref())?;
+        let installed = home.join(PROFILES).join(NAME);
+        let out = absolute(&self.out)?;
+        check_out(&out, &root, &installed)?;
+
+        // A chat that the main gateway routes to the profile leaves its uploads in the main home.
+        let homes = [&installed, &home].into_iter();
+        let mut inboxes: Vec<_> =
+            homes.flat_map(|home| hermes::inboxes(home, Path::is_dir)).collect();
+        for inbox in &global.inboxes {
+            inboxes.push(absolute(inbox)?);
+        }
+        startup::check_inboxes(&root, &inboxes)?;
+
+        let (command, root_text) = (installed.join(BINARY), text(&root)?);
+        let mut arguments = vec![["--root", root_text]];
+        for inbox in &inboxes {
+            arguments.push(["--inbox", text(inbox)?]);
+        }
+        arguments.extend(connect::sandbox_option(terminal)?);
+        let config = config::config(text(&command)?, &arguments, root_text);
+        let out_text = text(&out)?;
+        folder::write(&out, &config)?;
+
+        terminal.say(Style::Bold, &format!("The profile is in {out_text}"))?;
+        for warning in warnings(&root) {
+            startup::log(format_args!("warning: {warning}"));
+        }
+        let is_default = main_home(None).is_ok_and(|default| default == home);
+        let hermes = match is_default {
+            true => "hermes".into(),
+            false => format!("HERMES_HOME={} hermes", shell_quote(text(&home)?)),
+        };
+        let check = format!(
+            "{} doctor --root {} --hermes-home {}",
+            shell_quote(text(&command)?),
+            shell_quote(root_text),
+            shell_quote(text(&installed)?)
+        );
+        next_steps(terminal, &hermes, out_text, check)
+    }
+}
+
+fn next_steps(terminal: Terminal, hermes: &str, out: &str, check: String) -> Result<(), Failure> {
+    let in_profile = |command: &str| format!("{hermes} -p {NAME} {command}");
+    let step = |heading: &str, lines: Vec<String>| terminal.list(heading, Style::Plain, lines);
+    step(
+        "1. Install it. After that, the folder can be deleted",
+        vec![format!("{hermes} profile install {} --yes", shell_quote(out))],
+    )?;
+    step(
+        "2. Choose a model, and connect a Telegram bot of its own",
+        vec![in_profile("model"), in_profile("gateway setup")],
+    )?;
+    step(
+        &format!("3. Check that Hermes finds the {} tools, and has no others", tools::TOOLS.len()),
+        vec![in_profile(&format!("mcp test {NAME}")), check],
+    )?;
+    step("4. Start the gateway, and write to the bot", vec![in_profile("gateway run")])
+}
+
+fn warnings(root: &Path) -> Vec<String> {
+    let shown = root.display();
+    let mut warnings = Vec::from_iter(startup::looks_public(root));
+    warnings.extend(hermes::unsent_ancestor(root).map(|folder| {
+        format!(
+            "Hermes sends no file from {folder} unless its gateway's config allows it, so a \
+             package in {shown} may not reach the chat. Move the studio elsewhere."
+        )
+    }));
+    if !config::can_be_allowed(&root.to_string_lossy()) {
+        warnings.push(format!(
+            "{shown} has a comma or a colon, which Hermes' list of allowed folders cannot carry. \
+             So the agent can also have files from outside the studio sent to the chat."
+        ));
+    }
+    warnings
+}
+
+/// The home in which Hermes installs profiles. Run in a profile, it still uses the main one.
+fn main_home(given: Option<&Path>) -> Result<PathBuf, Failure> {
+    let default = || Some(startup::home()?.join(DEFAULT_HOME));
+    let home = given.map(Path::to_owned).or_else(startup::hermes_home_variable).or_else(default);
+    let home = absolute(&home.ok_or_else(|| {
+        Failure::cannot_start("Cannot tell where Hermes' home is. Pass `--hermes-home DIR`.")
+    })?)?;
+    locate(&home).map_err(cannot_use(&home))?;
+    Ok(hermes::main_home_of(&home).unwrap_or(&home).into())
+}
+
+fn check_out(out: &Path, root: &Path, installed: &Path) -> Result<(), Failure> {
+    let location = locate(out).map_err(cannot_use(out))?;
+    for (folder, what) in [
+        (root, "the studio, where the server might change it"),
+        (installed, "the folder that Hermes will install it to"),
+    ] {
+        if locate(folder).is_ok_and(|folder| folder.holds(&location)) {
+            let out = out.display();
+            return Err(Failure::CannotStart(format!("{out} is in {what}. Name another folder.")));
+        }
+    }
+    Ok(())
+}
+
+/// Links are kept where possible, because Hermes keeps them in the paths that it gives the model.
+fn absolute(path: &Path) -> Result<PathBuf, Failure> {
+    let climbs = path.components().any(|part| part == Component::ParentDir);
+    let absolute = if climbs { physical(path) } else { std::path::absolute(path) };
+    Ok(absolute.map_err(cannot_use(path))?.components().collect())
+}
+
+fn text(path: &Path) -> Result<&str, Failure> {
+    check_config_path(path).map_err(cannot_use(path))
+}
+
+fn cannot_use(path: &Path) -> impl Fn(io::Error) -> Failure {
+    move |error| Failure::CannotStart(format!("Cannot use {path:?}: {error}."))
+}

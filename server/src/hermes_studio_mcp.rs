@@ -1,0 +1,6 @@
+//! `hermes-studio-mcp`: the MCP server alone.
+
+mod entry;
+
+use entry::main;
+use hermes_studio_server::run;

@@ -1,0 +1,49 @@
+//! What the report and the import read of the store. Nothing here can write to it.
+
+use std::path::Path;
+
+use hermes_studio_policy::egress::qa::Fingerprint;
+use hermes_studio_policy::gates::facts::OtherLog;
+use hermes_studio_policy::model::inventory::EXPORTS;
+use hermes_studio_policy::{Result, Slug};
+
+use crate::store::{Project, SkippedProject};
+use crate::studio::Studio;
+use crate::{disk, package};
+
+impl Studio {
+    /// Reads each project in turn under its lock, and lists those that cannot be read.
+    pub fn each_project<T>(
+        &self,
+        read: impl FnMut(&Project<'_>) -> Result<T>,
+    ) -> Result<(Vec<T>, Vec<SkippedProject>)> {
+        self.store.each(read)
+    }
+
+    /// Locks a project for reading, even if its `project.json` is damaged.
+    pub fn read_unchecked(&self, slug: &Slug) -> Result<Project<'_>> {
+        self.store.read_unchecked(slug)
+    }
+
+    /// Every project's log of verdicts.
+    pub fn verdict_logs(&self) -> Result<Vec<OtherLog>> {
+        self.store.shared.logs(None)
+    }
+
+    /// Whether a new project cannot have this name.
+    pub fn is_taken(&self, slug: &Slug) -> Result<bool> {
+        self.store.shared.is_taken(slug)
+    }
+}
+
+impl Project<'_> {
+    /// The bytes of a file, by its name on disk from the project's folder.
+    pub fn read_file(&self, rel: &Path) -> Result<Vec<u8>> {
+        disk::read_whole(&mut *self.open(rel)?, self.display(rel))
+    }
+
+    /// What the ZIP of this name in `exports/` says that it holds, if it can be read.
+    pub fn package_entries(&self, name: &str) -> Option<Fingerprint> {
+        package::entries(self.open(format!("{EXPORTS}/{name}").as_ref()).ok()?)
+    }
+}
