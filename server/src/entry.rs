@@ -1,5 +1,6 @@
 //! The `main` of both programs. Each gives it a `run`.
 
+#[cfg_attr(test, allow(dead_code, reason = "the test harness has its own `main`"))]
 pub(crate) fn main() -> std::process::ExitCode {
     // SAFETY: this is the first statement of the program, and no library that it links opens a
     // descriptor or starts a thread before `main`. So no other thread reads the environment, and

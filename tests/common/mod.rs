@@ -9,4 +9,4 @@ pub(crate) mod cycle;
 mod studio;
 
 pub(crate) use client::{Client, Exit, REPLY_CHARS, assert_replays, envelope};
-pub(crate) use studio::{BINARY, TempStudio, binary};
+pub(crate) use studio::{BINARY, SERVER, TempStudio, binary, program_for};

@@ -8,10 +8,20 @@ use std::process::Command;
 use super::Client;
 
 pub(crate) const BINARY: &str = env!("CARGO_BIN_EXE_hermes-studio");
+pub(crate) const SERVER: &str = env!("CARGO_BIN_EXE_hermes-studio-mcp");
 
 /// The binary under test. `HERMES_STUDIO_TEST_BINARY` names another, such as one on another libc.
 pub(crate) fn binary() -> std::ffi::OsString {
     std::env::var_os("HERMES_STUDIO_TEST_BINARY").unwrap_or_else(|| BINARY.into())
+}
+
+/// The server alone if `args` name no command, and otherwise [`binary`].
+/// The program that `HERMES_STUDIO_TEST_BINARY` names does both jobs.
+pub(crate) fn program_for(args: &[&str]) -> std::ffi::OsString {
+    // Each of the server's flags but `--read-only` takes a value.
+    let words = Vec::from_iter(args.iter().filter(|word| **word != "--read-only"));
+    let only_serves = words.chunks(2).all(|flag| flag[0].starts_with("--"));
+    if only_serves && binary() == BINARY { SERVER.into() } else { binary() }
 }
 
 /// An empty root inside a temporary folder, whose other contents are outside the studio.
@@ -67,9 +77,9 @@ impl TempStudio {
         fs::read_to_string(self.path(relative)).unwrap()
     }
 
-    /// `hermes-studio ARGS --root ROOT`.
+    /// `PROGRAM ARGS --root ROOT`, with the program that [`program_for`] gives.
     pub(crate) fn command(&self, args: &[&str]) -> Command {
-        let mut command = Command::new(binary());
+        let mut command = Command::new(program_for(args));
         command.args(args).arg("--root").arg(&self.root);
         command
     }

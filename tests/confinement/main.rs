@@ -74,9 +74,9 @@ fn a_planted_link_or_fifo_can_be_withdrawn() {
     }
 }
 
-/// `hermes-studio ARGS --root ROOT`, with no input unless a client takes it over.
+/// `PROGRAM ARGS --root ROOT`, with no input unless a client takes it over.
 fn command(args: &[&str], root: &Path) -> Command {
-    let mut command = Command::new(binary());
+    let mut command = Command::new(common::program_for(args));
     command.args(args).arg("--root").arg(root).stdin(Stdio::null());
     command
 }

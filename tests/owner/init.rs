@@ -72,6 +72,7 @@ fn the_printed_commands_and_config_work_as_pasted() {
         let command: String = serde_json::from_str(line("command: ")).unwrap();
         let args: Vec<String> = serde_json::from_str(line("args: ")).unwrap();
         assert_eq!(args, expected);
+        assert!(command.ends_with("/hermes-studio-mcp"), "{command}");
         let mut server = Command::new(&command);
         server.args(args).env_clear();
         assert_eq!(Client::launch(server).ok("studio_status", json!({}))["projects"], json!([]));

@@ -72,9 +72,28 @@ fn the_installed_profile_needs_nothing_else_and_leaves_no_way_around() {
 }
 
 #[test]
+fn with_no_server_beside_it_the_program_serves_in_its_place() {
+    let home = home();
+    let alone = home.path("hermes-studio");
+    // A copy written by this process could be held open by another test's child, and be "busy".
+    run(Command::new("cp").arg(crate::BINARY).arg(&alone)).ok();
+    let run_alone = |args: &[&str]| {
+        let mut command = Command::new(&alone);
+        command.args(args).current_dir(home.root());
+        run(command.env("HOME", home.root()).env_remove("HERMES_HOME")).ok()
+    };
+    assert!(run_alone(&["init", "new"]).contains(&format!("command: {}\n", json!(alone))));
+    run_alone(&["demo", "demo"]);
+    run_alone(&["profile", "out", "--root", ROOT]);
+    let expected = json!(home.path(".hermes/profiles/studio/server/hermes-studio"));
+    assert_eq!(config(&home, "out")["mcp_servers"]["studio"]["command"], expected);
+    assert!(home.path("out/server/hermes-studio").is_file());
+}
+
+#[test]
 fn it_is_made_for_the_main_home_of_the_hermes_that_is_named() {
     let home = home();
-    let expected = json!(home.path("data/profiles/studio/server/hermes-studio"));
+    let expected = json!(home.path("data/profiles/studio/server/hermes-studio-mcp"));
     let printed = profile(&home, &["a", "--hermes-home", "x/../data/"]).ok();
     assert!(printed.contains(&format!("HERMES_HOME={} hermes", home.path("data").display())));
     let mut by_variable = command(&home, &["b", "--root", ROOT]);

@@ -5,7 +5,7 @@ use std::process::{Command, Stdio};
 
 use serde_json::{Value, json};
 
-use crate::common::{BINARY, TempStudio, cycle};
+use crate::common::{BINARY, Client, SERVER, TempStudio, cycle};
 
 const CREATE: &str = r#"{"slug": "p", "title": "Маяк", "brief": "Пост."}"#;
 
@@ -66,13 +66,42 @@ fn only_the_owner_s_commands_take_the_current_folder_and_only_a_studio() {
 }
 
 #[test]
+fn both_programs_serve_the_same_tools_from_brief_to_package() {
+    let listed = [BINARY, SERVER].map(|program| {
+        let (studio, mut command) = (TempStudio::new(), Command::new(program));
+        command.arg("--root").arg(studio.root());
+        let mut client = Client::launch(command);
+        cycle::whole_cycle(&mut client, "p");
+        client.result("tools/list", serde_json::json!({}))
+    });
+    assert_eq!(listed[0], listed[1]);
+}
+
+#[test]
+fn the_server_alone_has_no_commands_and_fails_to_start_as_the_other_does() {
+    let alone = |args: &[&str]| run(Command::new(SERVER).args(args), "");
+    let version = format!("hermes-studio-mcp {}\n", env!("CARGO_PKG_VERSION"));
+    assert_eq!(alone(&["--version"]), (0, version, String::new()));
+    let (code, help, _) = alone(&["--help"]);
+    assert!(code == 0 && help.contains("--inbox") && !help.contains("demo"), "{help}");
+    assert_eq!(alone(&["status"]).0, 2);
+    let studio = TempStudio::new();
+    let missing = studio.path("missing\x1b[2J");
+    for args in [&[][..], &["--root", missing.to_str().unwrap()]] {
+        let refused = alone(args);
+        assert!(refused.0 == 2 && !refused.2.contains('\x1b'), "{refused:?}");
+        assert_eq!(refused, run(Command::new(BINARY).args(args), ""));
+    }
+}
+
+#[test]
 fn a_binary_placed_in_a_studio_serves_that_studio() {
     let studio = TempStudio::new();
     let placed = studio.path("integrations/hermes-mcp/hermes-studio");
     std::fs::create_dir_all(placed.parent().unwrap()).unwrap();
     // A copy written by this process could be held open by another test's child, and be "busy".
     assert!(Command::new("cp").arg(BINARY).arg(&placed).status().unwrap().success());
-    cycle::create(&mut crate::common::Client::launch(Command::new(placed)), "p");
+    cycle::create(&mut Client::launch(Command::new(placed)), "p");
     assert_eq!(studio.read("projects/p/brief.md"), cycle::BRIEF);
 }
 

@@ -1,13 +1,14 @@
 //! How to connect Hermes: commands and a config that work as pasted, and the skill.
 
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use hermes_studio_server::startup::{self, Kernel};
 use hermes_studio_server::tools;
 use serde_json::Value;
 
 use super::failure::{Failure, print};
+use super::programs;
 use super::terminal::{Style, Terminal, harmless, harmless_json};
 
 pub(super) const SKILL: &str = include_str!("SKILL.md");
@@ -34,7 +35,9 @@ pub(super) fn check_config_path(path: &Path) -> io::Result<&str> {
 pub(super) fn explain(terminal: Terminal, root: &Path) -> Result<(), Failure> {
     let no_path =
         |error| Failure::Refused(format!("Cannot tell Hermes where this program is: {error}."));
-    let binary = binary().map_err(no_path)?;
+    let binary = programs::commands().map_err(no_path)?;
+    let server = programs::server().unwrap_or_else(|| binary.clone());
+    let server = check_config_path(&server).map_err(no_path)?;
     let binary = check_config_path(&binary).map_err(no_path)?;
     let root = root.to_string_lossy();
     let mut arguments = vec!["--root", &root];
@@ -58,14 +61,14 @@ pub(super) fn explain(terminal: Terminal, root: &Path) -> Result<(), Failure> {
     let words: Vec<_> = arguments.iter().map(|word| shell_quote(word)).collect();
     command(format!(
         "hermes mcp add studio --command {} --args {}",
-        shell_quote(binary),
+        shell_quote(server),
         words.join(" ")
     ))?;
     let words: Vec<_> = arguments.iter().map(|word| yaml_quote(word)).collect();
     print(format_args!(
         "\nOr put this in Hermes' config.yaml:\n\n\
          mcp_servers:\n  studio:\n    command: {}\n    args: [{}]",
-        yaml_quote(binary),
+        yaml_quote(server),
         words.join(", ")
     ))?;
 
@@ -83,13 +86,6 @@ pub(super) fn sandbox_option(terminal: Terminal) -> Result<Option<[&'static str;
     let heading = "This kernel lacks part of the sandbox, so the config has --sandbox best-effort";
     terminal.list(heading, Style::Warning, Kernel::probe().gaps)?;
     Ok(Some(["--sandbox", "best-effort"]))
-}
-
-#[allow(clippy::disallowed_methods, reason = "`init` is not confined")]
-fn binary() -> io::Result<PathBuf> {
-    // Linux gives the physical path, even of a program in a folder that this user cannot enter.
-    let program = std::env::current_exe()?;
-    if cfg!(target_os = "linux") { Ok(program) } else { program.canonicalize() }
 }
 
 /// Where Hermes looks for the skill, as a shell word.

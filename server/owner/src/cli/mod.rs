@@ -15,6 +15,7 @@ mod init;
 mod log;
 mod policy;
 mod profile;
+mod programs;
 mod report;
 mod restore;
 mod status;

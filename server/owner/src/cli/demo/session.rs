@@ -9,6 +9,7 @@ use clap::ValueEnum;
 use hermes_studio_server::startup::{self, Mode};
 use serde_json::{Value, json};
 
+use crate::cli::programs;
 use crate::cli::terminal::{Style, Terminal};
 
 pub(super) type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
@@ -23,10 +24,11 @@ pub(super) struct Session {
 }
 
 impl Session {
-    /// Spawns this binary as a server, just as Hermes would, and shakes hands with it.
+    /// Spawns the server, just as Hermes would, and shakes hands with it.
     pub(super) fn start(root: &Path, mode: Mode) -> Result<Self> {
         let mode = mode.to_possible_value().ok_or("no such sandbox mode")?;
-        let mut server = Command::new(startup::own_program()?)
+        let program = programs::server().map_or_else(startup::own_program, Ok)?;
+        let mut server = Command::new(program)
             .args(["--sandbox", mode.get_name(), "--root"])
             .arg(root)
             .stdin(Stdio::piped())

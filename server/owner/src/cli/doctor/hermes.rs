@@ -10,6 +10,8 @@ use hermes_studio_policy::toolsets::{self, Bypass, Config, RISKY};
 use serde_json::Value;
 use serde_saphyr::{DuplicateKeyPolicy, NonFiniteFloatPolicy};
 
+use crate::cli::programs::{COMMANDS, SERVER};
+
 /// The largest config that is read.
 const MAX_BYTES: u64 = 1 << 20;
 /// The most values that a config may have once its aliases are expanded.
@@ -72,8 +74,8 @@ fn config(yaml: &Value) -> Config {
     let servers =
         entries("mcp_servers").filter(|(_, it)| it.is_object() && !is_off(&it["enabled"]));
     let is_ours = |server: &Value| {
-        server["url"].is_null()
-            && server["command"].as_str().is_some_and(|it| Path::new(it).ends_with("hermes-studio"))
+        let command = Path::new(server["command"].as_str().unwrap_or_default());
+        server["url"].is_null() && (command.ends_with(SERVER) || command.ends_with(COMMANDS))
     };
     Config {
         platforms: platforms.map(|(name, list)| (name.clone(), names(list))).collect(),

@@ -5,12 +5,15 @@ use std::io::{self, Read};
 use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
 
-use super::{BINARY, config};
+use hermes_studio_server::startup;
+
+use super::{PROGRAMS, config};
 use crate::cli::connect::SKILL;
 use crate::cli::failure::Failure;
+use crate::cli::programs::{COMMANDS, SERVER};
 
 /// Writes the whole profile, or takes back what it wrote.
-pub(super) fn write(out: &Path, config: &str) -> Result<(), Failure> {
+pub(super) fn write(out: &Path, config: &str, server: Option<&Path>) -> Result<(), Failure> {
     if fs::read_dir(out).is_ok_and(|mut entries| entries.next().is_some()) {
         return Err(Failure::Refused(format!(
             "{} is not empty, and nothing is overwritten. Delete it, or name a new folder.",
@@ -18,7 +21,7 @@ pub(super) fn write(out: &Path, config: &str) -> Result<(), Failure> {
         )));
     }
     let mut made = Made::default();
-    made.profile(out, config).map_err(|error| {
+    made.profile(out, config, server).map_err(|error| {
         made.undo();
         Failure::Refused(format!("Cannot write the profile in {}: {error}.", out.display()))
     })
@@ -29,12 +32,14 @@ pub(super) fn write(out: &Path, config: &str) -> Result<(), Failure> {
 struct Made(Vec<PathBuf>);
 
 impl Made {
-    fn profile(&mut self, out: &Path, config: &str) -> io::Result<()> {
-        self.file(
-            &out.join(BINARY),
-            0o700,
-            File::open(hermes_studio_server::startup::own_program()?)?,
-        )?;
+    fn profile(&mut self, out: &Path, config: &str, server: Option<&Path>) -> io::Result<()> {
+        // This program comes even beside the server: `doctor` needs it, and so does a config that
+        // names it, which Hermes keeps when it updates a profile.
+        let programs = out.join(PROGRAMS);
+        self.file(&programs.join(COMMANDS), 0o700, File::open(startup::own_program()?)?)?;
+        if let Some(server) = server {
+            self.file(&programs.join(SERVER), 0o700, File::open(server)?)?;
+        }
         // Hermes installs no folder without the manifest, so that comes last.
         for (name, text) in [
             ("config.yaml", config),

@@ -14,12 +14,13 @@ use hermes_studio_server::tools;
 use super::connect::{self, check_config_path, shell_quote};
 use super::failure::Failure;
 use super::global::Global;
+use super::programs::{self, COMMANDS, SERVER};
 use super::terminal::{Style, Terminal};
 
 /// The name of the profile, and of the server in it. The skill relies on the second.
 const NAME: &str = "studio";
-/// Where the profile keeps this program. Hermes would not install a folder named `bin`.
-const BINARY: &str = "server/hermes-studio";
+/// Where the profile keeps the programs. Hermes would not install a folder named `bin`.
+const PROGRAMS: &str = "server";
 
 #[derive(clap::Args)]
 pub(super) struct Profile {
@@ -50,7 +51,10 @@ impl Profile {
         }
         startup::check_inboxes(&root, &inboxes)?;
 
-        let (command, root_text) = (installed.join(BINARY), text(&root)?);
+        let server = programs::server();
+        let command =
+            installed.join(PROGRAMS).join(if server.is_some() { SERVER } else { COMMANDS });
+        let root_text = text(&root)?;
         let mut arguments = vec![["--root", root_text]];
         for inbox in &inboxes {
             arguments.push(["--inbox", text(inbox)?]);
@@ -58,7 +62,7 @@ impl Profile {
         arguments.extend(connect::sandbox_option(terminal)?);
         let config = config::config(text(&command)?, &arguments, root_text);
         let out_text = text(&out)?;
-        folder::write(&out, &config)?;
+        folder::write(&out, &config, server.as_deref())?;
 
         terminal.say(Style::Bold, &format!("The profile is in {out_text}"))?;
         for warning in warnings(&root) {
@@ -71,7 +75,7 @@ impl Profile {
         };
         let check = format!(
             "{} doctor --root {} --hermes-home {}",
-            shell_quote(text(&command)?),
+            shell_quote(text(&command.with_file_name(COMMANDS))?),
             shell_quote(root_text),
             shell_quote(text(&installed)?)
         );
