@@ -31,6 +31,7 @@ pub mod toolsets;
 
 pub use confine::areas::{Access, Area};
 pub use gates::permit::Writable;
+pub use hermes_studio_owner_key::Owner;
 pub use model::keyword::Keyword;
 pub use model::names::{Digest, Revision, Slug, TargetKind};
 pub use model::refusal::{Answer, Code, Finding, Question, QuestionHash, Refusal, Result};

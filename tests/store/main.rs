@@ -13,6 +13,7 @@ mod format_1_log;
 mod kills;
 mod log;
 mod refused_writes;
+mod replay_keys;
 mod restore;
 mod sharing;
 mod work;

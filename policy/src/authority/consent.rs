@@ -1,15 +1,15 @@
 //! How a word becomes `confirmed`: the owner accepts the very question that a gate wrote.
 //!
-//! A gate never waits. It refuses with its [`Question`], the front end asks it, and the call runs
+//! A gate never waits. It returns its [`Question`], the front end asks it, and the call runs
 //! again with the answer. The gate then writes the question anew from the project as it is by
 //! then, and goes on only if that is the one that was accepted.
 
 use crate::authority::Authority;
 use crate::authority::verdicts::Reviewer;
 use crate::gates::facts::Facts;
-use crate::gates::permit::check_revision;
-use crate::model::refusal::{Answer, Question, QuestionHash};
-use crate::{Code, Refusal, Result, Revision};
+use crate::gates::permit::{Ruling, check_revision};
+use crate::model::refusal::{Question, QuestionHash};
+use crate::{Code, Owner, Refusal, Result, Revision};
 
 /// What the owner has to do with a call. No argument of a tool can make the last two.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,7 +21,7 @@ pub enum Consent {
     /// The owner accepted the question that has this [`Question::digest`].
     Accepted(QuestionHash),
     /// The owner runs the command themselves.
-    CommandLine,
+    CommandLine(Owner),
 }
 
 impl Consent {
@@ -47,17 +47,19 @@ impl Consent {
         }
     }
 
-    /// Refuses unless the owner has accepted `question`, or need not be asked. A gate calls this
+    /// Gives `permit` if the owner has accepted `question`, or need not be asked. A gate calls this
     /// last, so that the owner is never asked about a call that would be refused anyway.
-    pub(crate) fn require(self, question: impl FnOnce() -> Result<Question>) -> Result<()> {
+    pub(crate) fn require<T>(
+        self,
+        question: impl FnOnce() -> Result<Question>,
+        permit: T,
+    ) -> Result<Ruling<T>> {
         match self {
-            Self::NotWanted | Self::CommandLine => Ok(()),
-            Self::Wanted => {
-                let question = question()?;
-                let refusal = question.refusal(Answer::Unsupported);
-                Err(Refusal { question: Some(Box::new(question)), ..refusal })
+            Self::NotWanted | Self::CommandLine(_) => Ok(Ruling::Permit(permit)),
+            Self::Wanted => question().map(Ruling::Ask),
+            Self::Accepted(accepted) if self.explain(question())?.digest == accepted => {
+                Ok(Ruling::Permit(permit))
             }
-            Self::Accepted(accepted) if question()?.digest == accepted => Ok(()),
             Self::Accepted(_) => Err(changed()),
         }
     }

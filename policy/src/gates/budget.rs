@@ -1,16 +1,15 @@
 //! Costs and the cap. No tool raises a cap: only the gates named `owner_` can.
 
+use super::permit::{Permit, Ruling, check_revision};
 use serde_json::json;
 
-use super::permitted::Permitted;
 use crate::authority::consent::Consent;
 use crate::authority::question;
 use crate::gates::facts::Facts;
-use crate::gates::permit::check_revision;
 use crate::model::budget::{Cost, Currency, Money};
 use crate::model::names::{number_in, position_of};
 use crate::model::records::{Budget, CapChange, CostLog};
-use crate::{Extra, Refusal, Result, Revision, Slug, limits};
+use crate::{Extra, Owner, Refusal, Result, Revision, Slug, limits};
 
 /// Money that the caller says was spent.
 pub struct NewCost<'a> {
@@ -50,29 +49,29 @@ pub fn record_cost(
     project: &impl Facts,
     cost: &NewCost<'_>,
     expected: &Revision,
-) -> Result<Permitted> {
+) -> Result<Permit> {
     let (budget, mut log) = (project.budget()?, project.list::<CostLog>()?);
     check_revision(expected, project.revision()?)?;
     cost.add_to(&mut log.costs, &budget.currency, &project.now());
-    Permitted::record(project, Some(&log))
+    Permit::record(project, Some(&log))
 }
 
 /// Permits a cap that is no higher than the present one.
-pub fn lower_cap(project: &impl Facts, cap: Money, expected: &Revision) -> Result<Permitted> {
+pub fn lower_cap(project: &impl Facts, cap: Money, expected: &Revision) -> Result<Permit> {
     let budget = project.budget()?;
     check_revision(expected, project.revision()?)?;
     check_not_raised(project.slug(), budget.cap, cap)?;
     change_cap(project, budget, cap, "agent", None)
 }
 
-/// Permits any cap. It is the owner's command, and no MCP tool leads here.
-pub fn owner_set_cap(project: &impl Facts, cap: Money, reason: Option<&str>) -> Result<Permitted> {
+/// Permits any cap.
+pub fn owner_set_cap(
+    _: Owner,
+    project: &impl Facts,
+    cap: Money,
+    reason: Option<&str>,
+) -> Result<Permit> {
     change_cap(project, project.budget()?, cap, "owner", reason)
-}
-
-/// Permits voiding a cost. It is the owner's command, and no MCP tool leads here.
-pub fn owner_void_cost(project: &impl Facts, id: &str, reason: Option<&str>) -> Result<Permitted> {
-    void_cost(project, id, reason, Consent::CommandLine, None)
 }
 
 /// Permits voiding a cost, which always needs the owner's consent. The cost stays in the log.
@@ -82,12 +81,12 @@ pub fn void_cost(
     reason: Option<&str>,
     consent: Consent,
     expected: Option<&Revision>,
-) -> Result<Permitted> {
+) -> Result<Ruling> {
     let (consent, mut log) = (consent.always(), project.list::<CostLog>()?);
     let position = position_of(log.costs.iter().map(|cost| &cost.id), id);
     let Some(cost) = position.map(|at| &mut log.costs[at]) else {
         let hint = match consent {
-            Consent::CommandLine => {
+            Consent::CommandLine(_) => {
                 format!("`hermes-studio status {}` lists the costs.", project.slug())
             }
             _ => "read_project with the section \"costs\" lists them.".into(),
@@ -97,11 +96,14 @@ pub fn void_cost(
     };
     expected.map_or(Ok(()), |expected| consent.check_revision(project, expected))?;
     if cost.voided.is_some() {
-        return Permitted::record::<CostLog>(project, None);
+        return Permit::of(project, []).map(Ruling::Permit);
     }
-    consent.require(|| consent.explain(question::about_cost(project, cost, reason)))?;
+    let shown = cost.clone();
     cost.voided = Some(json!({"by": "owner", "reason": reason, "recorded": project.now()}));
-    Permitted::record(project, Some(&log))
+    consent.require(
+        || question::about_cost(project, &shown, reason),
+        Permit::record(project, Some(&log))?,
+    )
 }
 
 pub(crate) fn check_not_raised(slug: &Slug, cap: Money, new: Money) -> Result<()> {
@@ -120,10 +122,10 @@ fn change_cap(
     cap: Money,
     by: &str,
     reason: Option<&str>,
-) -> Result<Permitted> {
+) -> Result<Permit> {
     let from = std::mem::replace(&mut budget.cap, cap);
     let (by, reason) = (by.into(), reason.map(Into::into));
     let change = CapChange { from: Some(from), to: Some(cap), by, reason, recorded: project.now() };
     budget.changes.push(change.stored()?);
-    Permitted::record(project, (from != cap).then_some(&budget))
+    Permit::record(project, (from != cap).then_some(&budget))
 }

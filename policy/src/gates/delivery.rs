@@ -1,14 +1,13 @@
 //! The stage `ready`, the package, and moves in and out of the deliverables.
 
+use super::permit::{Change, Permit, check_revision};
 use std::path::Path;
 
-use super::permitted::Permitted;
 use crate::authority::approval;
 use crate::authority::objections::{self, StudioVerdicts};
 use crate::egress::delivery::{CANNOT_PACKAGE, structure, unfinished};
 use crate::egress::package::{Package, PackageRecord, Packages};
 use crate::gates::facts::Facts;
-use crate::gates::permit::{Change, Permit, check_revision};
 use crate::model::findings::Blocker;
 use crate::model::inventory::{DELIVERABLES, WITHHELD, display_name, hash_of_files};
 use crate::model::records::{self, Manifest, TaskList};
@@ -19,14 +18,14 @@ pub(crate) const NOT_READY: &str = "The project is not ready";
 
 /// Permits a move to any stage, but to `ready` only with a current QA, no open task, and no
 /// objection of the owner's.
-pub fn set_stage(project: &impl Facts, stage: Stage, expected: &Revision) -> Result<Permitted> {
+pub fn set_stage(project: &impl Facts, stage: Stage, expected: &Revision) -> Result<Permit> {
     check_revision(expected, project.revision()?)?;
     if stage == Stage::Ready {
         Refusal::if_blocked(NOT_READY, ready_blockers(project)?)?;
     }
     let before = project.manifest()?;
     let manifest = Manifest { stage, ..before.clone() };
-    Permitted::record(project, (stage != before.stage).then_some(&manifest))
+    Permit::record(project, (stage != before.stage).then_some(&manifest))
 }
 
 /// Permits a package, and says what it holds. The stage `ready` shows only that its conditions
@@ -39,7 +38,7 @@ pub fn package(project: &impl Facts, expected: &Revision) -> Result<(Permit, Pac
     Refusal::if_blocked(CANNOT_PACKAGE, blockers.chain(approval::blocker(project)?))?;
     let package = Package::of(project)?;
     let files = hash::of_list(package.entries.iter().map(|entry| (&*entry.name, entry.sha256)));
-    Ok((permit(project, Change::Export { files })?, package))
+    Ok((Permit::of(project, [Change::Export { files }])?, package))
 }
 
 /// Gives a permitted package its number. If none of the `earlier` ones had its content, the permit
@@ -56,7 +55,7 @@ pub fn number_package(
     }
     let record = earlier.next(entries, project.now());
     let bytes = records::encode(&record)?;
-    permit.changes.insert(Change::Copy { path: record.path(), sha256: hash::of(&bytes) });
+    permit.changes.push(Change::Copy { path: record.path(), sha256: hash::of(&bytes) });
     Ok((record, Some(bytes)))
 }
 
@@ -79,7 +78,10 @@ pub fn relocate(
     } else {
         return Err(Refusal::bug("A file moves only between deliverables/ and withheld/."));
     };
-    permit(project, Change::Move { from: from.into(), to: to.into(), files: hash_of_files(&files) })
+    Permit::of(
+        project,
+        [Change::Move { from: from.into(), to: to.into(), files: hash_of_files(&files) }],
+    )
 }
 
 pub(crate) fn stage_blocker(stage: Stage) -> Option<Blocker> {
@@ -99,8 +101,4 @@ fn ready_blockers(project: &impl Facts) -> Result<Vec<Blocker>> {
     let objections = objections::standing(project, &StudioVerdicts::beside(project)?)?;
     let unfinished = unfinished(project.qa_status()?, &project.list::<TaskList>()?.tasks);
     Ok(objections.into_iter().map(Blocker::OwnerObjection).chain(unfinished).collect())
-}
-
-fn permit(project: &impl Facts, change: Change) -> Result<Permit> {
-    Ok(Permit { changes: [change].into(), ..Permit::empty(project)? })
 }

@@ -1,9 +1,10 @@
 //! Saving a document.
 
-use super::permitted::Permitted;
+use super::permit::{Change, Permit};
 use crate::documents::{check_content, check_size};
 use crate::gates::facts::Facts;
-use crate::{Code, Digest, Refusal, Result, Section, hash};
+use crate::hash::Hashed;
+use crate::{Code, Digest, Refusal, Result, Section};
 
 /// What a save would put in a document.
 #[derive(Clone, Copy)]
@@ -25,22 +26,23 @@ pub fn save(
     kind: Section,
     new: NewText<'_>,
     expected: Option<Digest>,
-) -> Result<Permitted> {
+) -> Result<Permit> {
     kind.require_document()?;
-    let current = project.sha256(kind)?;
+    let (text, bytes) = match new {
+        NewText::Sent(text) => (Some(text), text.as_bytes()),
+        NewText::Derived { text, bytes } => (Some(text), bytes),
+        NewText::Restored(bytes) => (None, bytes),
+    };
+    let (current, content) = (project.sha256(kind)?, Hashed::new(bytes.into()));
     if let NewText::Sent(text) = new
-        && (current == Some(hash::of(text))
+        && (current == Some(content.digest())
             || project.text(kind).is_ok_and(|old| old.as_deref() == Some(text)))
     {
-        return Permitted::sections(project, Vec::new());
+        return Permit::of(project, []);
     }
     check_hash(kind, expected, current)?;
-    let bytes = match new {
-        NewText::Sent(text) => check_text(kind, text).map(|()| text.as_bytes())?,
-        NewText::Derived { text, bytes } => check_text(kind, text).map(|()| bytes)?,
-        NewText::Restored(bytes) => bytes,
-    };
-    Permitted::sections(project, vec![(kind, bytes.into())])
+    text.map_or(Ok(()), |text| check_text(kind, text))?;
+    Permit::of(project, [Change::Write { section: kind, content }])
 }
 
 /// Refuses a text that is too large, or that `kind` cannot hold.

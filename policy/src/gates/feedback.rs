@@ -1,8 +1,8 @@
 //! Recording verdicts.
 
+use super::permit::{Permit, Ruling};
 use std::collections::BTreeSet;
 
-use super::permitted::Permitted;
 use crate::authority::Authority;
 use crate::authority::consent::Consent;
 use crate::authority::objections::StudioVerdicts;
@@ -11,7 +11,7 @@ use crate::authority::verdicts::{self, Decision, Item, Reviewer, Verdict};
 use crate::gates::facts::{Facts, OtherLog};
 use crate::model::names::position_of;
 use crate::model::records::{FeedbackLog, QaRecord};
-use crate::{Digest, Extra, Keyword, Refusal, Result, Revision, Section, Slug};
+use crate::{Digest, Extra, Keyword, Owner, Refusal, Result, Revision, Section, Slug};
 
 /// Permits adding a verdict to the log for each of `items`, bound to its target's present hash.
 pub fn feedback(
@@ -20,9 +20,9 @@ pub fn feedback(
     reviewer: &Reviewer,
     consent: Consent,
     expected: &Revision,
-) -> Result<Permitted> {
+) -> Result<Ruling> {
     items.iter().try_for_each(|item| item.validate(reviewer))?;
-    let (slug, mut log) = (project.slug(), project.list::<FeedbackLog>()?);
+    let (slug, log) = (project.slug(), project.list::<FeedbackLog>()?);
     let (authority, is_first) = (consent.authority(reviewer), log.verdicts.is_empty());
     let retracts = items.iter().any(|item| item.retracts.is_some());
     let others = if is_first || retracts { project.other_logs()? } else { Vec::new() };
@@ -56,21 +56,22 @@ pub fn feedback(
         let lifted = objections.iter().filter(|(bytes, _)| Some(*bytes) == kept_by_owner(keep));
         lifted.map(|(_, objection)| *objection).collect()
     };
-    consent.require(|| {
-        let proposed = new.iter().zip(retracted).map(|(verdict, retracted)| Proposed {
-            verdict,
-            retracted,
-            lifted: lifted_by(verdict),
-        });
-        consent.explain(question::about_verdicts(project, &Vec::from_iter(proposed), reviewer))
-    })?;
     let own_ids: BTreeSet<_> = log.verdicts.iter().map(|verdict| &verdict.id).collect();
     for keep in &mut new {
         let ids = lifted_by(keep).into_iter().map(|objection| &objection.id);
         keep.lifts = ids.filter(|id| !own_ids.contains(id)).cloned().collect();
     }
-    log.verdicts.extend(new);
-    Permitted::record(project, Some(&log))
+    let mut after = log.clone();
+    after.verdicts.extend(new.iter().cloned());
+    let question = || {
+        let proposed = new.iter().zip(retracted).map(|(verdict, retracted)| Proposed {
+            verdict,
+            retracted,
+            lifted: lifted_by(verdict),
+        });
+        question::about_verdicts(project, &Vec::from_iter(proposed), reviewer)
+    };
+    consent.require(question, Permit::record(project, Some(&after))?)
 }
 
 /// Retracting a retraction brings nothing back, so the owner must not be led to confirm it. With
@@ -85,16 +86,15 @@ fn refuse_empty_retraction(earlier: &Verdict, authority: Authority) -> Result<()
     ))
 }
 
-/// Permits raising a relayed verdict to `confirmed`. It is the owner's command, and no MCP tool
-/// leads here.
-pub fn owner_confirm(project: &impl Facts, id: &str) -> Result<Permitted> {
+/// Permits raising a relayed verdict to `confirmed`.
+pub fn owner_confirm(_: Owner, project: &impl Facts, id: &str) -> Result<Permit> {
     let mut log = project.list::<FeedbackLog>()?;
     let found = find_verdict(project.slug(), &log.verdicts, &[], id)?;
     let (id, is_raised) = (found.id.clone(), found.authority().check_confirmable(&found.id)?);
     for verdict in log.verdicts.iter_mut().filter(|verdict| verdict.id == id) {
         verdict.authority = Some(Authority::Confirmed);
     }
-    Permitted::record(project, is_raised.then_some(&log))
+    Permit::record(project, is_raised.then_some(&log))
 }
 
 /// Makes the verdicts that would follow `log`, numbered past its own last and past `last`.

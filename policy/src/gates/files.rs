@@ -1,11 +1,11 @@
 //! Adding a file from the chat to a project or to the library. Nothing is ever overwritten.
 
+use super::permit::{Change, Permit, Scope};
 use std::path::{Path, PathBuf};
 
 use crate::confine::uploads::{self, FileRole};
 use crate::egress::files::collision_key;
 use crate::gates::facts::Facts;
-use crate::gates::permit::{Change, Permit, StudioChange, StudioPermit};
 use crate::model::inventory::{DELIVERABLES, REFERENCES, display_name};
 use crate::{Code, Digest, Keyword, Refusal, Result, Section, limits};
 
@@ -21,9 +21,9 @@ pub fn path_for(role: FileRole, name: &str) -> PathBuf {
     Path::new(if role == FileRole::Deliverable { DELIVERABLES } else { REFERENCES }).join(name)
 }
 
-/// Permits adding a deliverable or a reference, and says whether there is anything to add. It
-/// refuses whatever the delivery check would block.
-pub fn add_file(project: &impl Facts, role: FileRole, new: &NewFile<'_>) -> Result<(Permit, bool)> {
+/// Permits adding a deliverable or a reference, unless it is already there. It refuses whatever
+/// the delivery check would block.
+pub fn add_file(project: &impl Facts, role: FileRole, new: &NewFile<'_>) -> Result<Permit> {
     uploads::check_name(role, new.name)?;
     uploads::check_size(role, new.bytes)?;
     let (path, is_deliverable) = (path_for(role, new.name), role == FileRole::Deliverable);
@@ -31,10 +31,10 @@ pub fn add_file(project: &impl Facts, role: FileRole, new: &NewFile<'_>) -> Resu
     let mut others = project.paths_under(if is_deliverable { DELIVERABLES } else { REFERENCES })?;
     // A link in the place of the folder itself is refused below, as what it is.
     others.retain(|other| other.iter().count() > 1);
-    let mut permit = Permit::empty(project)?;
+
     if let Some(same) = others.iter().find(|other| display_name(other) == name) {
         let is_same = project.hash_of_file(same)? == Some(new.sha256);
-        return if is_same { Ok((permit, false)) } else { Err(taken(&name, &name)) };
+        return if is_same { Permit::of(project, []) } else { Err(taken(&name, &name)) };
     }
     if let Some(other) =
         others.iter().map(|other| display_name(other)).find(|other| collides(&name, other))
@@ -62,34 +62,37 @@ pub fn add_file(project: &impl Facts, role: FileRole, new: &NewFile<'_>) -> Resu
         let (what, hint) = ("With this file, the project", "Go on in a new project.");
         limits::within(what, count, limits::REFERENCES, "references", hint)?;
     }
-    permit.changes.insert(Change::Copy { path, sha256: new.sha256 });
-    Ok((permit, true))
+    Permit::of(project, [Change::Copy { path, sha256: new.sha256 }])
 }
 
 /// Permits adding a file to the library, which has the files `names`. `present` is the hash of the
-/// one that has the new file's name. Gives no permit if the file is already there.
+/// one that has the new file's name.
 pub fn add_to_library(
     names: &[String],
     present: Option<Digest>,
     new: &NewFile<'_>,
-) -> Result<Option<StudioPermit>> {
+) -> Result<Permit> {
     uploads::check_name(FileRole::Knowledge, new.name)?;
     uploads::check_size(FileRole::Knowledge, new.bytes)?;
     if present == Some(new.sha256) {
-        return Ok(None);
+        return Ok(Permit::new(Scope::Library, Vec::new()));
     }
     if let Some(other) = names.iter().find(|other| collides(new.name, other)) {
         let hint = "Pass another `name`, or forget the old file first.";
         return Err(Refusal { hint: hint.into(), ..taken(new.name, other) });
     }
-    Ok(Some(StudioPermit(StudioChange::AddToLibrary { name: new.name.into(), sha256: new.sha256 })))
+    let copy = Change::Copy { path: new.name.into(), sha256: new.sha256 };
+    Ok(Permit { scope: Scope::Library, changes: vec![copy] })
 }
 
-/// Permits taking a file out of the library, and gives the hidden name under which it is kept.
+/// Permits taking a file out of the library. It is kept under a hidden name.
 /// That name has the file's hash in it, so it can replace nothing but the same bytes.
-pub fn forget(name: &str, sha256: Digest) -> (StudioPermit, String) {
+pub fn forget(name: &str, sha256: Digest) -> Permit {
     let kept_as = format!(".forgotten-{sha256:.32}-{name}");
-    (StudioPermit(StudioChange::Forget { name: name.into(), kept_as: kept_as.clone() }), kept_as)
+    Permit {
+        scope: Scope::Library,
+        changes: vec![Change::Forget { name: name.into(), sha256, kept_as }],
+    }
 }
 
 /// Whether `hidden` is the name under which some forgotten file called `name` is kept.

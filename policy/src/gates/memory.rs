@@ -1,5 +1,7 @@
 //! Adding notes to the studio's memory, and retracting them.
 
+use super::permit::{Change, Permit, Ruling, Scope};
+use crate::hash::Hashed;
 use std::collections::BTreeMap;
 
 use crate::authority::Authority;
@@ -7,10 +9,9 @@ use crate::authority::consent::Consent;
 use crate::authority::memory::{Memory, Note, Retraction, Statement};
 use crate::authority::question;
 use crate::authority::verdicts::Reviewer;
-use crate::gates::permit::{StudioChange, StudioPermit};
 use crate::model::names::{number_in, position_of};
 use crate::model::records::{self, Language};
-use crate::{Extra, Refusal, Result, hash, limits};
+use crate::{Extra, Owner, Refusal, Result, limits};
 
 /// What the memory's gates can see.
 pub struct MemoryFacts {
@@ -19,11 +20,10 @@ pub struct MemoryFacts {
     pub now: String,
 }
 
-/// A gate's answer: the notes that the call is about, and the new `memory.json` with its permit
-/// if anything changes.
+/// A gate's answer: the notes that the call is about, and the permit for what changes.
 pub struct Remembered {
     pub notes: Vec<Note>,
-    pub write: Option<(StudioPermit, Vec<u8>)>,
+    pub permit: Permit,
 }
 
 /// Permits adding notes. One that equals a standing note is not added again, but it raises that
@@ -33,7 +33,7 @@ pub fn add_notes(
     statements: &[Statement],
     reviewer: &Reviewer,
     consent: Consent,
-) -> Result<Remembered> {
+) -> Result<Ruling<Remembered>> {
     let (MemoryFacts { mut memory, language, now }, authority) =
         (facts, consent.authority(reviewer));
     statements.iter().try_for_each(|statement| statement.validate(authority))?;
@@ -68,11 +68,10 @@ pub fn add_notes(
     }
     let notes = places.into_iter().map(|at| memory.notes[at].clone()).collect();
     if changed.is_empty() {
-        return Ok(Remembered { notes, write: None });
+        return Ok(Ruling::Permit(unchanged(notes)));
     }
-    let write = permit(&memory, authority)?;
-    consent.require(|| question::about_notes(language, &changed, reviewer))?;
-    Ok(Remembered { notes, write: Some(write) })
+    let remembered = Remembered { notes, permit: permit(&memory, authority)? };
+    consent.require(|| question::about_notes(language, &changed, reviewer), remembered)
 }
 
 /// Permits retracting a note, with at least its own authority. The note stays on disk.
@@ -82,13 +81,13 @@ pub fn retract_note(
     reason: Option<&str>,
     reviewer: &Reviewer,
     consent: Consent,
-) -> Result<Remembered> {
+) -> Result<Ruling<Remembered>> {
     let (MemoryFacts { mut memory, language, now }, authority) =
         (facts, consent.authority(reviewer));
     limits::note("reason", reason)?;
     let note = find(&mut memory, id)?;
     if !note.stands() {
-        return Ok(Remembered { notes: vec![note.clone()], write: None });
+        return Ok(Ruling::Permit(unchanged(vec![note.clone()])));
     }
     if !authority.can_undo(note.authority) {
         return Err(Refusal::invalid(
@@ -101,20 +100,24 @@ pub fn retract_note(
     }
     note.retracted = Some(Retraction { authority, reason: reason.map(Into::into), recorded: now });
     let note = note.clone();
-    let write = permit(&memory, authority)?;
-    consent.require(|| question::about_forgetting(language, &note, reason))?;
-    Ok(Remembered { notes: vec![note], write: Some(write) })
+    let remembered = Remembered { notes: vec![note.clone()], permit: permit(&memory, authority)? };
+    consent.require(|| question::about_forgetting(language, &note, reason), remembered)
 }
 
-/// Permits raising a relayed note to `confirmed`. It is the owner's command, and no MCP tool
-/// leads here.
-pub fn owner_confirm_note(mut memory: Memory, id: &str) -> Result<Remembered> {
+/// Permits raising a relayed note to `confirmed`.
+pub fn owner_confirm_note(_: Owner, mut memory: Memory, id: &str) -> Result<Remembered> {
     let note = find(&mut memory, id)?;
     let is_raised = note.authority.check_confirmable(&note.id)?;
     note.authority = Authority::Confirmed;
     let notes = vec![note.clone()];
-    let write = is_raised.then(|| permit(&memory, Authority::Confirmed)).transpose()?;
-    Ok(Remembered { notes, write })
+    if !is_raised {
+        return Ok(unchanged(notes));
+    }
+    Ok(Remembered { notes, permit: permit(&memory, Authority::Confirmed)? })
+}
+
+fn unchanged(notes: Vec<Note>) -> Remembered {
+    Remembered { notes, permit: Permit::new(Scope::Memory, Vec::new()) }
 }
 
 fn find<'a>(memory: &'a mut Memory, id: &str) -> Result<&'a mut Note> {
@@ -128,7 +131,7 @@ fn find<'a>(memory: &'a mut Memory, id: &str) -> Result<&'a mut Note> {
 }
 
 /// Lower words leave some of the file free, so that they cannot keep the owner from speaking.
-fn permit(memory: &Memory, authority: Authority) -> Result<(StudioPermit, Vec<u8>)> {
+fn permit(memory: &Memory, authority: Authority) -> Result<Permit> {
     let bytes = records::encode(memory)?;
     let limit = match authority {
         Authority::Confirmed => limits::FILE_BYTES,
@@ -136,5 +139,5 @@ fn permit(memory: &Memory, authority: Authority) -> Result<(StudioPermit, Vec<u8
     };
     let hint = "The memory is full. Tell the owner, who can prune .hermes/memory/memory.json.";
     limits::within("The memory", bytes.len() as u64, limit, "bytes", hint)?;
-    Ok((StudioPermit(StudioChange::Memory { sha256: hash::of(&bytes) }), bytes))
+    Ok(Permit { scope: Scope::Memory, changes: vec![Change::Remember(Hashed::new(bytes))] })
 }

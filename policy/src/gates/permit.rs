@@ -1,14 +1,66 @@
 //! Permission as a value. Only this crate can make a [`Writable`] or a [`Permit`].
 
-use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use crate::gates::facts::Facts;
-use crate::{Access, Code, Digest, Refusal, Result, Revision, Section, Slug};
+use crate::hash::Hashed;
+use crate::model::records::{self, Record};
+use crate::{Access, Code, Digest, Question, Refusal, Result, Revision, Section, Slug};
 
 /// Proof that this process may write. The store asks for it before it locks for a change.
 #[derive(Clone, Copy, Debug)]
 pub struct Writable(());
+
+/// What a gate that can need the owner's word gives, unless it refuses.
+#[derive(Debug)]
+#[must_use]
+pub enum Ruling<T = Permit> {
+    Permit(T),
+    /// Put this to the owner. If they accept, ask the gate again with their answer.
+    Ask(Question),
+}
+
+/// A gate's permission for exactly these changes. The store makes them, and no others.
+#[derive(Debug)]
+#[must_use]
+pub struct Permit {
+    pub(super) scope: Scope,
+    pub(super) changes: Vec<Change>,
+}
+
+/// What a permit is for.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Scope {
+    /// A project at the revision that the gate saw.
+    Project(Slug, Revision),
+    /// A project that has no folder yet.
+    NewProject(Slug),
+    Memory,
+    Library,
+}
+
+/// One thing that a commit does.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Change {
+    /// Gives a section these bytes.
+    Write { section: Section, content: Hashed },
+    /// Removes a section.
+    Remove { section: Section },
+    /// Adds a file that is not a section. It may be large, so the store is given it as a stream,
+    /// and checks its hash.
+    Copy { path: PathBuf, sha256: Digest },
+    /// Adds a package to `exports/`. `files` is the hash of its entries' names and hashes.
+    Export { files: Digest },
+    /// Moves a file or a folder. `files` is the hash of the names and hashes of what moves.
+    Move { from: PathBuf, to: PathBuf, files: Digest },
+    /// Gives the memory these bytes.
+    Remember(Hashed),
+    /// Gives a file of the library a hidden name.
+    Forget { name: String, sha256: Digest, kept_as: String },
+}
+
+/// Sections with their new bytes.
+pub type Writes = Vec<(Section, Vec<u8>)>;
 
 impl Writable {
     /// Refuses every write under `--read-only`.
@@ -24,89 +76,41 @@ impl Writable {
     }
 }
 
-/// One thing that a commit does, with the hash of the bytes that it does it to.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Change {
-    /// Gives a section these bytes.
-    Write { section: Section, sha256: Digest },
-    /// Removes a section. Only the owner's `restore` does.
-    Remove { section: Section },
-    /// Adds a file that is not a section: an upload, a file of an import, or a package's record.
-    Copy { path: PathBuf, sha256: Digest },
-    /// Adds a package to `exports/`. `files` is the hash of its entries' names and hashes.
-    Export { files: Digest },
-    /// Moves a file or a folder. `files` is the hash of the names and hashes of what moves.
-    Move { from: PathBuf, to: PathBuf, files: Digest },
-}
-
-/// A gate's permission to make these changes to this project, as the gate saw it.
-/// A commit consumes it.
-#[derive(Debug)]
-#[must_use]
-pub struct Permit {
-    pub(crate) slug: Slug,
-    /// The revision that the gate looked at, or `None` for a project that is yet to be made.
-    pub(crate) revision: Option<Revision>,
-    pub(crate) changes: BTreeSet<Change>,
-}
-
-/// A change to what belongs to the whole studio, and to no project.
-#[derive(Debug, PartialEq, Eq)]
-pub enum StudioChange {
-    /// Gives the memory these bytes.
-    Memory {
-        sha256: Digest,
-    },
-    AddToLibrary {
-        name: String,
-        sha256: Digest,
-    },
-    /// Gives a file of the library a hidden name.
-    Forget {
-        name: String,
-        kept_as: String,
-    },
-}
-
-/// A gate's permission to make one [`StudioChange`]. The change consumes it.
-#[derive(Debug)]
-#[must_use]
-pub struct StudioPermit(pub(crate) StudioChange);
-
-impl StudioPermit {
-    /// Refuses any change but the one that the gate named.
-    pub fn check(self, change: &StudioChange) -> Result<()> {
-        if self.0 == *change { Ok(()) } else { Err(not_permitted(&format!("{change:?}"))) }
-    }
-}
-
 impl Permit {
-    /// A permit for this project as it is now, which names no change yet.
-    pub(crate) fn empty(project: &impl Facts) -> Result<Self> {
-        let (slug, revision) = (project.slug().clone(), Some(project.revision()?.clone()));
-        Ok(Self { slug, revision, changes: BTreeSet::new() })
+    /// Uses the permit up, and gives its changes. It holds only in its own scope.
+    pub fn redeem(self, scope: &Scope) -> Result<Vec<Change>> {
+        if self.scope == *scope { Ok(self.changes) } else { Err(not_permitted(scope)) }
     }
 
-    /// Refuses another project, another revision of it, and any change that the gate did not name.
-    pub fn check(
-        &self,
-        slug: &Slug,
-        revision: Option<&Revision>,
-        changes: &[Change],
-    ) -> Result<()> {
-        let what = if (slug, revision) != (&self.slug, self.revision.as_ref()) {
-            format!("a change to `{slug}` as it is now")
-        } else if let Some(change) = changes.iter().find(|change| !self.changes.contains(change)) {
-            format!("{change:?}")
-        } else {
-            return Ok(());
-        };
-        Err(not_permitted(&what))
+    pub(super) fn new(scope: Scope, writes: Writes) -> Self {
+        let write = |(section, bytes)| Change::Write { section, content: Hashed::new(bytes) };
+        Self { scope, changes: writes.into_iter().map(write).collect() }
+    }
+
+    /// Permits writing to `project` as it is now.
+    pub(super) fn sections(project: &impl Facts, writes: Writes) -> Result<Self> {
+        Ok(Self::new(Scope::Project(project.slug().clone(), project.revision()?.clone()), writes))
+    }
+
+    /// Permits writing a record. With `None` there is nothing to change, and the file keeps
+    /// whatever formatting it has.
+    pub(super) fn record<R: Record>(project: &impl Facts, record: Option<&R>) -> Result<Self> {
+        let bytes = record.map(records::encode).transpose()?;
+        Self::sections(project, bytes.map(|bytes| (R::SECTION, bytes)).into_iter().collect())
+    }
+
+    /// Permits changing `project` as it is now.
+    pub(super) fn of(
+        project: &impl Facts,
+        changes: impl IntoIterator<Item = Change>,
+    ) -> Result<Self> {
+        Ok(Self { changes: Vec::from_iter(changes), ..Self::sections(project, Vec::new())? })
     }
 }
 
-fn not_permitted(what: &str) -> Refusal {
-    Refusal::bug(format!("The policy did not permit {what}. Nothing was changed."))
+/// The store's refusal of something that its permit does not name.
+pub fn not_permitted(what: impl std::fmt::Debug) -> Refusal {
+    Refusal::bug(format!("The policy did not permit {what:?}. Nothing was changed."))
 }
 
 /// Refuses a caller who has not seen the project as it now is. The refusal withholds the

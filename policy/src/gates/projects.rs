@@ -1,16 +1,15 @@
 //! Making a project, importing one, and changing what is said about it.
 
+use super::permit::{Change, Permit, Scope, Writes, check_revision};
 use std::path::PathBuf;
 
 use jiff::civil::Date;
 
-use super::permitted::{Permitted, Writes};
 use crate::documents::check_size;
 use crate::gates::facts::Facts;
-use crate::gates::permit::{Change, check_revision};
 use crate::model::inventory::{DELIVERABLES, IMPORTED};
 use crate::model::records::{self, Approval, Budget, Manifest, QaRecord};
-use crate::{Code, Digest, Refusal, Result, Revision, Section, Slug, TargetKind, limits};
+use crate::{Code, Digest, Owner, Refusal, Result, Revision, Section, Slug, TargetKind, limits};
 
 /// What the caller says about a new project.
 pub struct NewProject<'a> {
@@ -57,7 +56,7 @@ pub fn create(
     budget: &Budget,
     copied: Writes,
     now: &str,
-) -> Result<Permitted> {
+) -> Result<Permit> {
     check_free(slug, is_taken)?;
     let mut manifest =
         Manifest { target_kind: new.target_kind, ..Manifest::new(slug, new.title, now) };
@@ -68,12 +67,12 @@ pub fn create(
         (Section::Brief, new.brief.into()),
     ];
     writes.extend(copied.into_iter().filter(|(section, _)| Section::WORLD.contains(section)));
-    Ok(Permitted::new(slug, None, writes))
+    Ok(Permit::new(Scope::NewProject(slug.clone()), writes))
 }
 
 /// Permits a new title, due date or kind. The title leaves in the package, so a new one makes the
 /// QA and the approval stale.
-pub fn update(project: &impl Facts, new: &Update<'_>, expected: &Revision) -> Result<Permitted> {
+pub fn update(project: &impl Facts, new: &Update<'_>, expected: &Revision) -> Result<Permit> {
     new.validate()?;
     check_revision(expected, project.revision()?)?;
     let before = project.manifest()?;
@@ -98,30 +97,31 @@ pub fn update(project: &impl Facts, new: &Update<'_>, expected: &Revision) -> Re
             writes.push((Section::Approval, records::encode(&Approval { title, ..approval })?));
         }
     }
-    Permitted::sections(project, writes)
+    Permit::sections(project, writes)
 }
 
-/// Permits a project that the owner brings from an older studio. No MCP tool leads here.
+/// Permits a project that the owner brings from an older studio.
 /// `files` are those that are not sections, with their paths in the new project.
 pub fn owner_import(
+    _: Owner,
     slug: &Slug,
     is_taken: bool,
     sections: Writes,
     files: impl IntoIterator<Item = (PathBuf, Digest)>,
-) -> Result<Permitted> {
+) -> Result<Permit> {
     check_free(slug, is_taken)?;
     if let Some((section, _)) = sections.iter().find(|(section, _)| !is_importable(*section)) {
         return Err(Refusal::bug(format!("An import cannot bring `{section}`.")));
     }
-    let mut permitted = Permitted::new(slug, None, sections);
+    let mut permit = Permit::new(Scope::NewProject(slug.clone()), sections);
     for (path, sha256) in files {
         let is_section = path.to_str().and_then(Section::at).is_some();
         if is_section || !(path.starts_with(DELIVERABLES) || path.starts_with(IMPORTED)) {
             return Err(Refusal::bug(format!("An import cannot copy a file to {path:?}.")));
         }
-        permitted.permit.changes.insert(Change::Copy { path, sha256 });
+        permit.changes.push(Change::Copy { path, sha256 });
     }
-    Ok(permitted)
+    Ok(permit)
 }
 
 /// An import may bring anything but a QA or an approval, which would vouch for work that was

@@ -1,6 +1,6 @@
 //! Recording the QA, and the owner's approval.
 
-use super::permitted::Permitted;
+use super::permit::{Permit, Ruling};
 use crate::authority::Authority;
 use crate::authority::consent::Consent;
 use crate::authority::objections::{self, StudioVerdicts};
@@ -35,7 +35,7 @@ pub fn qa(
     new: &NewQa<'_>,
     consent: Consent,
     expected: &Revision,
-) -> Result<Permitted> {
+) -> Result<Ruling> {
     qa::validate(new.checks, new.limitations)?;
     let (earlier, structure) = (project.record::<QaRecord>()?, structure(project)?);
     consent.check_revision(project, expected)?;
@@ -76,21 +76,24 @@ pub fn qa(
         extra,
     };
     let undone = undone.first().map(|failed| failed.reason.as_str());
-    consent.require(|| consent.explain(question::about_qa(project, &record, undone)))?;
+
     let text = qa_text(&project.manifest()?.title, &record, None);
     let writes = vec![(Section::QaMetadata, records::encode(&record)?), (Section::Qa, text.into())];
-    Permitted::sections(project, writes)
+    consent.require(
+        || question::about_qa(project, &record, undone),
+        Permit::sections(project, writes)?,
+    )
 }
 
 /// Permits the owner's approval of the files as they are now. It always needs their consent.
-pub fn approve(project: &impl Facts, consent: Consent, expected: &Revision) -> Result<Permitted> {
+pub fn approve(project: &impl Facts, consent: Consent, expected: &Revision) -> Result<Ruling> {
     let consent = consent.always();
     let earlier = project.record::<Approval>()?;
     consent.check_revision(project, expected)?;
-    consent.require(|| {
+    let question = || {
         let objections = objections::standing(project, &StudioVerdicts::beside(project)?)?;
-        consent.explain(question::about_approval(project, &objections))
-    })?;
+        question::about_approval(project, &objections)
+    };
     let approval = Approval {
         format: Format,
         recorded: project.now(),
@@ -101,5 +104,5 @@ pub fn approve(project: &impl Facts, consent: Consent, expected: &Revision) -> R
     };
     // Approving the same files again keeps the first date, and so the same package.
     let is_new = approval::status(project)? != approval::Status::Current;
-    Permitted::record(project, is_new.then_some(&approval))
+    consent.require(question, Permit::record(project, is_new.then_some(&approval))?)
 }

@@ -1,35 +1,36 @@
 //! The task graph: it has no cycle, and nothing starts before its dependencies finish.
 
+use super::permit::{Permit, check_revision};
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::permitted::Permitted;
 use crate::gates::facts::Facts;
-use crate::gates::permit::check_revision;
 use crate::model::findings::Blocker;
 use crate::model::records::TaskList;
 use crate::model::tasks::{Edit, Ids, Status, Task};
 use crate::{Extra, Refusal, Result, Revision, graph, limits};
 
-/// Permits adding tasks, and gives the position of each in the list.
-pub fn add_tasks(project: &impl Facts, edits: &[Edit]) -> Result<(Permitted, Vec<usize>)> {
+/// Permits adding tasks, and gives the id of each.
+pub fn add_tasks(project: &impl Facts, edits: &[Edit]) -> Result<(Permit, Vec<String>)> {
     let before = project.list::<TaskList>()?;
     let mut list = before.clone();
     let positions = add(&mut list.tasks, edits)?;
-    Ok((Permitted::record(project, (list.tasks != before.tasks).then_some(&list))?, positions))
+    let ids = positions.into_iter().map(|at| list.tasks[at].id.clone()).collect();
+    Ok((Permit::record(project, (list.tasks != before.tasks).then_some(&list))?, ids))
 }
 
-/// Permits changing tasks, and gives the position of each in the list.
+/// Permits changing tasks, and gives the id of each.
 pub fn set_tasks(
     project: &impl Facts,
     edits: &[Edit],
     expected: &Revision,
-) -> Result<(Permitted, Vec<usize>)> {
+) -> Result<(Permit, Vec<String>)> {
     let before = project.list::<TaskList>()?;
     let mut list = before.clone();
     let (positions, blockers) = set(&mut list.tasks, edits)?;
     check_revision(expected, project.revision()?)?;
     Refusal::if_blocked(CANNOT_START, blockers)?;
-    Ok((Permitted::record(project, (list.tasks != before.tasks).then_some(&list))?, positions))
+    let ids = positions.into_iter().map(|at| list.tasks[at].id.clone()).collect();
+    Ok((Permit::record(project, (list.tasks != before.tasks).then_some(&list))?, ids))
 }
 
 pub(crate) const CANNOT_START: &str = "The task cannot start";

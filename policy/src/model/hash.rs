@@ -19,3 +19,22 @@ pub fn of_list<'a>(files: impl IntoIterator<Item = (&'a str, Digest)>) -> Digest
     }
     Digest(hasher.finalize().into())
 }
+
+/// Bytes that travel with their hash, so that it is right and is computed once.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Hashed(Vec<u8>, Digest);
+
+impl Hashed {
+    pub fn new(bytes: Vec<u8>) -> Self {
+        let digest = of(&bytes);
+        Self(bytes, digest)
+    }
+
+    pub fn digest(&self) -> Digest {
+        self.1
+    }
+
+    pub fn into_bytes(self) -> Vec<u8> {
+        self.0
+    }
+}

@@ -98,7 +98,7 @@ pub struct CostLog {
     extra: Extra,
 }
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct FeedbackLog {
     format: Format,
     pub verdicts: Vec<Verdict>,

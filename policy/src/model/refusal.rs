@@ -72,10 +72,6 @@ pub struct Refusal {
     /// For [`Code::NotConfirmed`], what came of the question.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub answer: Option<Answer>,
-    /// The question that the call needs an answer to. A front end that can ask it runs the call
-    /// again with the answer. Any other passes this refusal on as it is.
-    #[serde(skip)]
-    pub question: Option<Box<Question>>,
 }
 
 /// One blocker or warning, in the words that the agent gets.
@@ -91,7 +87,7 @@ impl Refusal {
     /// A refusal with no blockers.
     pub fn new(code: Code, message: impl Into<String>, hint: impl Into<String>) -> Self {
         let (message, hint) = (message.into(), hint.into());
-        Self { code, message, hint, blockers: Vec::new(), answer: None, question: None }
+        Self { code, message, hint, blockers: Vec::new(), answer: None }
     }
 
     /// An [`InvalidArgument`](Code::InvalidArgument) refusal.

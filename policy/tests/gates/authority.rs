@@ -28,7 +28,7 @@ fn there_are_three_authorities_and_each_undoes_only_its_equals_and_those_below()
 #[test]
 fn only_consent_confirms_a_word_and_never_a_self_review() {
     assert_eq!(Consent::NotWanted.authority(&user()), Relayed);
-    for consent in [Consent::Accepted(another_question()), Consent::CommandLine] {
+    for consent in [Consent::Accepted(another_question()), crate::COMMAND_LINE] {
         assert_eq!([user(), agent()].map(|by| consent.authority(&by)), [Confirmed, Agent]);
     }
 }
@@ -131,7 +131,7 @@ fn the_owner_confirms_one_relayed_verdict_and_never_the_agents_own() {
     for by in [Agent, Relayed, Relayed] {
         project.say(by, says("reject", "post")).unwrap();
     }
-    let mut confirm = |id| project.apply(gates::owner_confirm(&project, id));
+    let mut confirm = |id| project.apply(gates::owner_confirm(crate::OWNER, &project, id));
     refused(confirm("V1"), Code::InvalidArgument, "mayak:V1 is the agent's own");
     refused(confirm("V4"), Code::NotFound, "`mayak:V4`");
     assert_eq!(confirm("v2"), Ok(vec![Section::FeedbackLog]));
@@ -150,7 +150,7 @@ fn confirming_an_objection_brings_it_back_from_a_relayed_keep_or_retraction() {
             full_check(project, &StudioVerdicts::default()).unwrap().warnings.len()
         };
         assert_eq!((project.objections().len(), warnings(&project)), (0, 0));
-        project.apply(gates::owner_confirm(&project, "V1")).unwrap();
+        project.apply(gates::owner_confirm(crate::OWNER, &project, "V1")).unwrap();
         assert_eq!((project.objections().len(), warnings(&project)), (1, 1));
     }
 }

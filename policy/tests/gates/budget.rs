@@ -32,7 +32,7 @@ fn totals_are_exact_and_keep_currencies_and_void_costs_apart() {
     }
     let totals = project.totals().unwrap();
     assert_eq!((totals.remaining.to_string().as_str(), totals.over_cap), ("-0.000001", true));
-    project.apply(gates::owner_void_cost(&project, "C4", None)).unwrap();
+    project.apply(gates::void_cost(&project, "C4", None, crate::COMMAND_LINE, None)).unwrap();
     assert_eq!(
         json!(project.totals().unwrap()),
         json!({"currency": "USD", "cap": "5", "spent": "5", "remaining": "0", "over_cap": false, "other_currencies": {"RUB": "500"}})
@@ -65,7 +65,9 @@ fn only_the_owner_raises_a_cap() {
     assert_eq!(lower(&mut project, "5"), Ok(vec![]));
     assert_eq!(lower(&mut project, "4.999999"), Ok(vec![Section::Budget]));
     refused(lower(&mut project, "5"), Code::InvalidArgument, "above the present 4.999999");
-    project.apply(gates::owner_set_cap(&project, money("50"), Some("Аванс"))).unwrap();
+    project
+        .apply(gates::owner_set_cap(crate::OWNER, &project, money("50"), Some("Аванс")))
+        .unwrap();
     assert_eq!(project.totals().unwrap().cap, money("50"));
     assert_eq!(
         project.json(Section::Budget)["changes"],
@@ -80,7 +82,9 @@ fn only_the_owner_raises_a_cap() {
 fn the_owner_voids_a_cost_once_and_it_stays_in_the_log() {
     let mut project = Project::new();
     (0..2).for_each(|_| project.spend("1", None));
-    let mut void = |id, reason| project.apply(gates::owner_void_cost(&project, id, Some(reason)));
+    let mut void = |id, reason| {
+        project.apply(gates::void_cost(&project, id, Some(reason), crate::COMMAND_LINE, None))
+    };
     assert_eq!(void(" c2 ", "Возврат"), Ok(vec![Section::Costs]));
     assert_eq!(void("C2", "Ещё раз"), Ok(vec![]));
     refused(void("C3", "Нет"), Code::NotFound, "C1, C2");

@@ -1,11 +1,9 @@
 //! A word is confirmed only by the owner's acceptance of the very question that the gate wrote.
 
 use hermes_studio_policy::authority::Authority::{Agent, Relayed};
-use hermes_studio_policy::authority::consent::Consent::{
-    self, Accepted, CommandLine, NotWanted, Wanted,
-};
+use hermes_studio_policy::authority::consent::Consent::{self, Accepted, NotWanted, Wanted};
 use hermes_studio_policy::egress::qa::Outcome;
-use hermes_studio_policy::gates::{self, NewQa, Permitted};
+use hermes_studio_policy::gates::{self, NewQa, Ruling};
 use hermes_studio_policy::{Answer, Code, Refusal, Result, Revision, Section};
 use serde_json::json;
 
@@ -14,7 +12,7 @@ use crate::project::Project;
 use crate::samples::{POST, craft, item, says};
 use crate::{blocked_by, conflicts, refused, stale};
 
-type Gate = fn(&Project, Consent, &Revision) -> Result<Permitted>;
+type Gate = fn(&Project, Consent, &Revision) -> Result<Ruling>;
 
 const KEEP: Gate = |project, consent, seen| {
     gates::feedback(project, &[item(says("keep", "post"))], &owner(), consent, seen)
@@ -26,9 +24,8 @@ const PASS: Gate = |project, consent, seen| {
 const APPROVE: Gate = |project, consent, seen| gates::approve(project, consent, seen);
 
 #[track_caller]
-fn changed(outcome: Result<Permitted>) {
-    let refusal = refused(outcome, Code::Conflict, "changed while the question was open");
-    assert_eq!(refusal.question, None);
+fn changed(outcome: Result<Ruling>) {
+    refused(outcome, Code::Conflict, "changed while the question was open");
 }
 
 #[test]
@@ -40,7 +37,7 @@ fn a_gate_asks_first_and_records_a_confirmed_word_once_it_is_accepted_or_command
     ] {
         let asked = Project::with(&[POST]);
         let asked = question(gate(&asked, Wanted, &asked.seen()));
-        for consent in [Accepted(asked.digest), CommandLine] {
+        for consent in [Accepted(asked.digest), crate::COMMAND_LINE] {
             let mut project = Project::with(&[POST]);
             project.apply(gate(&project, consent, &project.seen())).unwrap();
             assert_eq!(project.json(section).pointer(at).unwrap(), "confirmed");
@@ -76,7 +73,7 @@ fn only_an_acceptance_outlives_a_change_to_what_was_not_shown() {
         let asked = question(gate(&project, Wanted, &seen));
         project.spend("1", None);
         project.say(Agent, says("keep", "brief")).unwrap();
-        for consent in [NotWanted, Wanted, CommandLine] {
+        for consent in [NotWanted, Wanted, crate::COMMAND_LINE] {
             conflicts(&project, gate(&project, consent, &seen));
         }
         project.apply(gate(&project, Accepted(asked.digest), &seen)).unwrap();
@@ -120,7 +117,7 @@ fn what_is_refused_before_the_question_is_a_conflict_after_it() {
         (long, Code::TooLarge),
     ] {
         let items = [fields];
-        assert_eq!(refused(feedback(&project, &items, Wanted), code, "").question, None);
+        refused(feedback(&project, &items, Wanted), code, "");
         changed(feedback(&project, &items, accepted));
     }
     assert_eq!(blocked_by(qa(&project, Outcome::Pass, Wanted)), ["no_deliverables"]);
@@ -134,9 +131,7 @@ fn what_is_refused_before_the_question_is_a_conflict_after_it() {
 #[test]
 fn a_question_that_is_not_accepted_says_why_and_keeps_its_text_from_the_agent() {
     let project = Project::with(&[POST]);
-    let refusal = approve(&project, Wanted).unwrap_err();
-    let asked = refusal.question.clone().unwrap();
-    assert_eq!(json!(refusal), json!(asked.refusal(Answer::Unsupported)));
+    let asked = question(approve(&project, Wanted));
     for (answer, word, cause) in [
         (Answer::Declined, "declined", "The owner declined"),
         (Answer::Cancelled, "cancelled", "did not answer"),
@@ -163,7 +158,7 @@ fn the_hint_gives_the_command_that_does_the_same() {
         (qa(&project, Outcome::Pass, Wanted), "approve mayak"),
         (approve(&project, Wanted), "approve mayak"),
     ] {
-        let hint = outcome.unwrap_err().hint;
+        let hint = question(outcome).refusal(Answer::Unsupported).hint;
         assert!(hint.ends_with(&format!("hermes-studio {command}")), "{hint}");
     }
 }

@@ -5,7 +5,7 @@ use hermes_studio_policy::gates::NewText::{Derived, Restored, Sent};
 use hermes_studio_policy::gates::save;
 use hermes_studio_policy::{Code, Keyword, hash};
 
-use crate::project::Project;
+use crate::project::{Project, writes};
 use crate::samples::POST;
 use crate::{digest, refused};
 
@@ -27,7 +27,10 @@ fn the_agent_saves_documents_and_no_other_section() {
 fn a_save_needs_the_present_hash_and_is_not_told_it() {
     let (project, old, now) = (Project::with(&[POST]), Some(digest(1)), hash::of(POST));
     for new in [Sent("a"), Derived { text: "a", bytes: b"a" }, Restored(b"a")] {
-        assert_eq!(save(&project, Post, new, Some(now)).unwrap().writes, [(Post, b"a".into())]);
+        assert_eq!(
+            writes(save(&project, Post, new, Some(now)).unwrap(), &project.scope()),
+            [(Post, b"a".into())]
+        );
         for (expected, cause) in [(old, "has changed"), (None, "already exists")] {
             let refusal = refused(save(&project, Post, new, expected), Code::Conflict, cause);
             assert!(!refusal.to_string().contains(&now.to_string()));
@@ -71,7 +74,10 @@ fn a_document_has_at_most_256_kib() {
 
 #[test]
 fn a_new_text_is_checked_but_a_restored_one_comes_back_as_it_was() {
-    let save = |new| save(&Project::new(), Sources, new, None).map(|permitted| permitted.writes);
+    let save = |new| {
+        save(&Project::new(), Sources, new, None)
+            .map(|permit| writes(permit, &Project::new().scope()))
+    };
     for new in [Sent("["), Derived { text: "[", bytes: b"[]" }] {
         refused(save(new), Code::InvalidArgument, "not JSON");
     }

@@ -2,37 +2,28 @@
 
 use hermes_studio_policy::confine::uploads::FileRole::{self, Deliverable, Reference};
 use hermes_studio_policy::egress::files::Flaw;
-use hermes_studio_policy::gates::permit::{Change, Permit};
+use hermes_studio_policy::gates::permit::Change;
 use hermes_studio_policy::gates::{self, NewFile};
 use hermes_studio_policy::{Code, Keyword, Result, Role, Section, hash};
 
 use crate::owner::PICTURE;
 use crate::project::Project;
-use crate::{refused, slug};
+use crate::refused;
 
 const FOLDERS: [(FileRole, &str); 2] = [(Deliverable, "deliverables"), (Reference, "references")];
 
-fn add(project: &Project, role: FileRole, name: &str, text: &str) -> Result<(Permit, bool)> {
+fn add(project: &Project, role: FileRole, name: &str, text: &str) -> Result<Vec<Change>> {
     let new = NewFile { name, bytes: text.len() as u64, sha256: hash::of(text) };
-    gates::add_file(project, role, &new)
-}
-
-fn covers(permit: &Permit, project: &Project, path: &str, text: &str) -> bool {
-    let copy = Change::Copy { path: path.into(), sha256: hash::of(text) };
-    permit.check(&slug(), Some(&project.seen()), &[copy]).is_ok()
+    Ok(project.changes(gates::add_file(project, role, &new)?))
 }
 
 #[test]
 fn a_file_is_permitted_only_with_its_own_bytes_and_in_its_roles_folder() {
     let project = Project::new();
     for (role, own) in FOLDERS {
-        let (permit, is_new) = add(&project, role, "x/a.png", "Кадр").unwrap();
-        assert!(is_new);
-        for folder in ["deliverables", "references", "withheld"] {
-            let path = format!("{folder}/x/a.png");
-            assert_eq!(covers(&permit, &project, &path, "Кадр"), folder == own, "{path}");
-            assert!(!covers(&permit, &project, &path, "Иначе"));
-        }
+        let copy =
+            Change::Copy { path: format!("{own}/x/a.png").into(), sha256: hash::of("Кадр") };
+        assert_eq!(add(&project, role, "x/a.png", "Кадр").unwrap(), [copy]);
         for name in ["../brief.md", "/brief.md", "x/../../qa.json"] {
             refused(add(&project, role, name, "Кадр"), Code::InvalidArgument, "unpacked safely");
         }
@@ -43,10 +34,9 @@ fn a_file_is_permitted_only_with_its_own_bytes_and_in_its_roles_folder() {
 #[test]
 fn the_same_bytes_again_change_nothing_and_other_bytes_never_overwrite() {
     for (role, folder) in FOLDERS {
-        let (mut project, path) = (Project::new(), format!("{folder}/й.png"));
+        let mut project = Project::new();
         project.put(&format!("{folder}/и\u{306}.png"), "Кадр");
-        let (permit, is_new) = add(&project, role, "й.png", "Кадр").unwrap();
-        assert!(!is_new && !covers(&permit, &project, &path, "Кадр"));
+        assert_eq!(add(&project, role, "й.png", "Кадр").unwrap(), []);
         refused(add(&project, role, "й.png", "Иначе"), Code::AlreadyExists, "with other content");
     }
 }
@@ -76,7 +66,7 @@ fn a_name_that_one_package_could_not_hold_beside_another_is_taken() {
             refused(add(&project, role, name, "Кадр"), Code::AlreadyExists, &words);
         }
         for name in ["x.md/b.png", "y/A.png", "a.png"] {
-            assert!(add(&project, role, name, "Кадр").unwrap().1, "{name}");
+            assert!(add(&project, role, name, "Кадр").unwrap().len() == 1, "{name}");
         }
     }
 }
@@ -84,8 +74,8 @@ fn a_name_that_one_package_could_not_hold_beside_another_is_taken() {
 #[test]
 fn a_name_in_another_folder_is_not_taken() {
     let project = Project::with(&[PICTURE, "references/b.png", "withheld/b.png"]);
-    assert!(add(&project, Reference, "a.png", "Кадр").unwrap().1);
-    assert!(add(&project, Deliverable, "b.png", "Кадр").unwrap().1);
+    assert!(add(&project, Reference, "a.png", "Кадр").unwrap().len() == 1);
+    assert!(add(&project, Deliverable, "b.png", "Кадр").unwrap().len() == 1);
 }
 
 #[test]
@@ -107,10 +97,10 @@ fn a_project_takes_300_deliverables_and_1000_references() {
     for ((role, folder), limit) in FOLDERS.into_iter().zip([300, 1000]) {
         let mut project = Project::new();
         (1..limit).for_each(|number| project.put(&format!("{folder}/{number}.png"), "Кадр"));
-        assert!(add(&project, role, "a.png", "Кадр").unwrap().1);
+        assert!(add(&project, role, "a.png", "Кадр").unwrap().len() == 1);
         project.put(&format!("{folder}/a.png"), "Кадр");
         refused(add(&project, role, "b.png", "Кадр"), Code::TooLarge, &format!("is {limit}."));
-        assert!(!add(&project, role, "a.png", "Кадр").unwrap().1);
+        assert!(!add(&project, role, "a.png", "Кадр").unwrap().len() == 1);
     }
 }
 

@@ -53,9 +53,13 @@ mod verdicts;
 mod vocabulary;
 mod void;
 
-use hermes_studio_policy::{Code, Digest, Finding, Refusal, Revision, Slug};
+use hermes_studio_policy::authority::consent::Consent;
+use hermes_studio_policy::{Code, Digest, Finding, Owner, Refusal, Revision, Slug};
 
 use crate::project::Project;
+
+const OWNER: Owner = hermes_studio_owner_key::at_command_line();
+const COMMAND_LINE: Consent = Consent::CommandLine(OWNER);
 
 /// A revision that no project has.
 fn stale() -> Revision {

@@ -1,12 +1,13 @@
 //! Adding, retracting and confirming the notes of the studio's memory.
 
 use hermes_studio_policy::authority::Authority::{Agent, Confirmed, Relayed};
-use hermes_studio_policy::authority::consent::Consent::{CommandLine, NotWanted, Wanted};
+use hermes_studio_policy::authority::consent::Consent::{NotWanted, Wanted};
 use hermes_studio_policy::{Code, gates};
 use serde_json::json;
 
-use crate::notebook::{Notebook, found, ids, lesson, statement, wrote};
+use crate::notebook::{Notebook, found, ids, lesson, remembered, statement, wrote};
 use crate::owner::pairs;
+use crate::project::Given;
 use crate::project::NOW;
 use crate::refused;
 use crate::samples::{agent, user};
@@ -81,7 +82,7 @@ fn a_retraction_needs_a_known_id_and_a_reason_of_at_most_4000_characters() {
 #[test]
 fn the_owners_command_confirms_a_relayed_note_and_never_the_agents() {
     let confirm = |notebook: &mut Notebook| {
-        notebook.apply(gates::owner_confirm_note(notebook.memory(), "M1"))
+        notebook.apply(gates::owner_confirm_note(crate::OWNER, notebook.memory(), "M1"))
     };
     refused(confirm(&mut Notebook::with(Agent)), Code::InvalidArgument, "the agent's own word");
     let mut notebook = Notebook::with(Relayed);
@@ -94,7 +95,7 @@ fn confirming_a_note_brings_it_back_from_a_relayed_retraction_but_not_from_a_con
     for (by, standing) in [(Relayed, "M1"), (Confirmed, "")] {
         let mut notebook = Notebook::with(Relayed);
         notebook.retract(by, "M1").unwrap();
-        notebook.apply(gates::owner_confirm_note(notebook.memory(), "M1")).unwrap();
+        notebook.apply(gates::owner_confirm_note(crate::OWNER, notebook.memory(), "M1")).unwrap();
         assert_eq!(notebook.standing(), standing);
     }
 }
@@ -113,13 +114,13 @@ fn notes_get_room_by_authority_then_by_topic_then_the_newest_first() {
 fn the_last_eighth_of_the_memorys_8_mib_is_kept_for_confirmed_words() {
     // What does not fit is refused before the owner is asked.
     for (fitting, overflowing, limit) in
-        [(NotWanted, NotWanted, 7 << 20), (CommandLine, Wanted, 8 << 20)]
+        [(NotWanted, NotWanted, 7 << 20), (crate::COMMAND_LINE, Wanted, 8 << 20)]
     {
         let add = |padding: usize, consent| {
             let mut facts = Notebook::with(Agent).facts();
             facts.memory.notes[0].recorded = "a".repeat(padding);
             let added = gates::add_notes(facts, &[lesson("a")], &user(), consent);
-            added.map(|added| added.write.unwrap().1.len())
+            added?.given().map(|added| remembered(added.permit).unwrap().len())
         };
         let room = limit - add(0, fitting).unwrap();
         assert_eq!(add(room, fitting), Ok(limit));

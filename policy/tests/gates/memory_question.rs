@@ -2,7 +2,7 @@
 
 use hermes_studio_policy::authority::Authority::{Agent, Confirmed, Relayed};
 use hermes_studio_policy::authority::consent::Consent::{self, Accepted, Wanted};
-use hermes_studio_policy::gates::{self, MemoryFacts, Remembered};
+use hermes_studio_policy::gates::{self, MemoryFacts, Remembered, Ruling};
 use hermes_studio_policy::model::records::Language;
 use hermes_studio_policy::{Code, Result};
 use serde_json::json;
@@ -12,12 +12,16 @@ use crate::owner::{accepting, another_question, owner, question};
 use crate::refused;
 use crate::samples::user;
 
-fn add(notebook: &Notebook, texts: &[&str], consent: Consent) -> Result<Remembered> {
+fn add(notebook: &Notebook, texts: &[&str], consent: Consent) -> Result<Ruling<Remembered>> {
     let lessons = Vec::from_iter(texts.iter().map(|text| lesson(text)));
     gates::add_notes(notebook.facts(), &lessons, &owner(), consent)
 }
 
-fn retract(notebook: &Notebook, reason: Option<&str>, consent: Consent) -> Result<Remembered> {
+fn retract(
+    notebook: &Notebook,
+    reason: Option<&str>,
+    consent: Consent,
+) -> Result<Ruling<Remembered>> {
     gates::retract_note(notebook.facts(), "M1", reason, &owner(), consent)
 }
 

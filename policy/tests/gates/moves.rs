@@ -4,7 +4,7 @@ use hermes_studio_policy::gates::permit::{Change, Permit};
 use hermes_studio_policy::{Code, Result, gates, hash};
 
 use crate::project::Project;
-use crate::{conflicts, refused, slug, stale};
+use crate::{conflicts, refused, stale};
 
 const SHOWN: &str = "deliverables/x/a.png";
 const HELD: &str = "withheld/y/b.png";
@@ -47,20 +47,10 @@ fn the_permit_names_both_ends_and_the_bytes_that_move() {
         ("deliverables/x", "withheld/x", SHOWN, SHOWN),
         ("withheld/y", "deliverables/y", "deliverables/y/b.png", HELD),
     ] {
-        let permit = relocate(&project, from, to).unwrap();
-        let check = |from: &str, to: &str, text| {
-            let files = hash::of_list([(name, hash::of(text))]);
-            permit.check(
-                &slug(),
-                Some(&project.seen()),
-                &[Change::Move { from: from.into(), to: to.into(), files }],
-            )
-        };
-        assert_eq!(check(from, to, text), Ok(()));
-        for other in
-            [check(from, to, "Иначе"), check(from, "qa.json", text), check("brief.md", to, text)]
-        {
-            refused(other, Code::Internal, "Move");
-        }
+        let files = hash::of_list([(name, hash::of(text))]);
+        assert_eq!(
+            project.changes(relocate(&project, from, to).unwrap()),
+            [Change::Move { from: from.into(), to: to.into(), files }]
+        );
     }
 }

@@ -1,13 +1,14 @@
 //! A studio's `memory.json` in memory, which plays the store's part for the gates of the memory.
 
+use crate::project::Given;
+use hermes_studio_policy::Result;
 use hermes_studio_policy::authority::Authority;
 use hermes_studio_policy::authority::consent::Consent;
 use hermes_studio_policy::authority::memory::{Memory, Note, Statement};
 use hermes_studio_policy::authority::verdicts::Reviewer;
-use hermes_studio_policy::gates::permit::StudioChange;
+use hermes_studio_policy::gates::permit::{Change, Permit, Scope};
 use hermes_studio_policy::gates::{self, MemoryFacts, Remembered};
 use hermes_studio_policy::model::records::Language;
-use hermes_studio_policy::{Result, hash};
 use serde_json::{Value, from_slice, from_value, json};
 
 use crate::owner::owner;
@@ -73,22 +74,33 @@ impl Notebook {
         self.apply(gates::retract_note(self.facts(), id, Some("Устарело"), &reviewer, consent))
     }
 
-    /// Makes a gate's write, once its permit is seen to cover it.
-    pub(crate) fn apply(&mut self, answer: Result<Remembered>) -> Answered {
-        let Remembered { notes, write } = answer?;
-        let is_written = write.is_some();
-        if let Some((permit, bytes)) = write {
-            permit.check(&StudioChange::Memory { sha256: hash::of(&bytes) }).unwrap();
-            self.0 = from_slice(&bytes).unwrap();
-        }
-        Ok((ids(&notes), is_written))
+    /// Makes a gate's write.
+    pub(crate) fn apply(&mut self, answer: Result<impl Given<Remembered>>) -> Answered {
+        let Remembered { notes, permit } = answer?.given()?;
+        let bytes = remembered(permit);
+        bytes.iter().for_each(|bytes| self.0 = from_slice(bytes).unwrap());
+        Ok((ids(&notes), bytes.is_some()))
     }
+}
+
+impl Given<Remembered> for Remembered {
+    fn given(self) -> Result<Remembered> {
+        Ok(self)
+    }
+}
+
+/// The bytes that a permit gives the memory, if it changes it.
+pub(crate) fn remembered(permit: Permit) -> Option<Vec<u8>> {
+    permit.redeem(&Scope::Memory).unwrap().pop().map(|change| match change {
+        Change::Remember(content) => content.into_bytes(),
+        other => panic!("{other:?}"),
+    })
 }
 
 fn speaking(authority: Authority) -> (Reviewer, Consent) {
     match authority {
         Authority::Agent => (agent(), Consent::NotWanted),
         Authority::Relayed => (user(), Consent::NotWanted),
-        _ => (owner(), Consent::CommandLine),
+        _ => (owner(), crate::COMMAND_LINE),
     }
 }

@@ -10,19 +10,14 @@ use serde_json::{Value, from_slice, json};
 use crate::owner::PICTURE;
 use crate::project::Project;
 use crate::samples::POST;
-use crate::slug;
 
 /// Packs the project, and stores a new record once the permit is seen to cover it.
 fn pack(project: &Project, packages: &mut Packages) -> (u32, Value) {
     let (mut permit, package) = gates::package(project, &project.seen()).unwrap();
     let (record, bytes) = gates::number_package(project, &mut permit, &package, packages).unwrap();
     if let Some(bytes) = bytes {
-        let covers = |bytes: &[u8]| {
-            let path = format!("packages/{}.json", record.number).into();
-            let copy = Change::Copy { path, sha256: hash::of(bytes) };
-            permit.check(&slug(), Some(&project.seen()), &[copy]).is_ok()
-        };
-        assert!(covers(&bytes) && !covers(b"{}"));
+        let path = format!("packages/{}.json", record.number).into();
+        assert_eq!(project.changes(permit)[1..], [Change::Copy { path, sha256: hash::of(&bytes) }]);
         packages.records.push(from_slice(&bytes).unwrap());
         packages.last = record.number;
     }

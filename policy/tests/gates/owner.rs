@@ -5,12 +5,12 @@ use hermes_studio_policy::authority::consent::Consent;
 use hermes_studio_policy::authority::objections::{self, StudioVerdicts, Subject};
 use hermes_studio_policy::authority::verdicts::Reviewer;
 use hermes_studio_policy::egress::qa::Outcome;
-use hermes_studio_policy::gates::{self, NewQa, Permitted};
-use hermes_studio_policy::{Code, Keyword, Question, QuestionHash, Result, Section, Slug};
+use hermes_studio_policy::gates::{self, NewQa, Ruling};
+use hermes_studio_policy::{Keyword, Question, QuestionHash, Result, Section, Slug};
 use serde_json::Value;
 
 use crate::project::Project;
-use crate::refused;
+
 use crate::samples::{agent, craft, item, user};
 
 pub(crate) const PICTURE: &str = "deliverables/a.png";
@@ -25,10 +25,11 @@ pub(crate) fn owner() -> Reviewer {
     Reviewer::owner(None).unwrap()
 }
 
-/// The question that a gate refused with.
+/// The question that a gate returned.
 #[track_caller]
-pub(crate) fn question<T>(outcome: Result<T>) -> Question {
-    *refused(outcome, Code::NotConfirmed, "nothing was recorded").question.unwrap()
+pub(crate) fn question<T>(outcome: Result<Ruling<T>>) -> Question {
+    let Ruling::Ask(question) = outcome.unwrap() else { panic!("Nothing was asked.") };
+    question
 }
 
 /// The hash of a question that no other test asks.
@@ -37,23 +38,23 @@ pub(crate) fn another_question() -> QuestionHash {
 }
 
 /// Runs a gate as a front end does whose user accepts every question.
-pub(crate) fn accepting<T>(gate: impl Fn(Consent) -> Result<T>) -> Result<T> {
+pub(crate) fn accepting<T>(gate: impl Fn(Consent) -> Result<Ruling<T>>) -> Result<Ruling<T>> {
     gate(Consent::Accepted(question(gate(Consent::Wanted)).digest))
 }
 
 /// What the gate says to these verdicts in the owner's name.
-pub(crate) fn feedback(project: &Project, items: &[Value], consent: Consent) -> Result<Permitted> {
+pub(crate) fn feedback(project: &Project, items: &[Value], consent: Consent) -> Result<Ruling> {
     let items: Vec<_> = items.iter().cloned().map(item).collect();
     gates::feedback(project, &items, &owner(), consent, &project.seen())
 }
 
 /// What the gate says to a QA in the owner's name, in which only the craft may fail.
-pub(crate) fn qa(project: &Project, outcome: Outcome, consent: Consent) -> Result<Permitted> {
+pub(crate) fn qa(project: &Project, outcome: Outcome, consent: Consent) -> Result<Ruling> {
     let new = NewQa { checks: &craft(outcome), limitations: &[], reviewer: &owner() };
     gates::qa(project, &new, consent, &project.seen())
 }
 
-pub(crate) fn approve(project: &Project, consent: Consent) -> Result<Permitted> {
+pub(crate) fn approve(project: &Project, consent: Consent) -> Result<Ruling> {
     gates::approve(project, consent, &project.seen())
 }
 

@@ -13,7 +13,7 @@ use serde_json::{Value, from_slice, json};
 
 use crate::project::{NOW, Project};
 use crate::samples::{POST, agent, says, user};
-use crate::{blocked_by, conflicts, digest, refused, slug, stale};
+use crate::{blocked_by, conflicts, refused, stale};
 
 fn package(project: &Project) -> Package {
     gates::package(project, &project.seen()).unwrap().1
@@ -106,16 +106,8 @@ fn a_file_is_read_by_its_name_on_disk_and_packed_under_its_composed_name() {
 fn the_permit_is_for_exactly_the_listed_entries() {
     let project = Project::ready(&[]);
     let (permit, package) = gates::package(&project, &project.seen()).unwrap();
-    let export = |entries: &[_]| {
-        let files = hash::of_list(entries.iter().copied());
-        permit.check(&slug(), Some(&project.seen()), &[Change::Export { files }])
-    };
-    let mut entries =
-        Vec::from_iter(package.entries.iter().map(|entry| (&*entry.name, entry.sha256)));
-    assert_eq!(export(&entries), Ok(()));
-    refused(export(&entries[1..]), Code::Internal, "Export");
-    entries[0].1 = digest(1);
-    refused(export(&entries), Code::Internal, "Export");
+    let files = hash::of_list(package.entries.iter().map(|entry| (&*entry.name, entry.sha256)));
+    assert_eq!(project.changes(permit), [Change::Export { files }]);
 }
 
 #[test]

@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use hermes_studio_policy::egress::files::Flaw;
-use hermes_studio_policy::gates::Permitted;
 use hermes_studio_policy::gates::facts::{Facts, OtherLog, Settings};
-use hermes_studio_policy::gates::permit::Change;
+use hermes_studio_policy::gates::permit::{Change, Scope};
+use hermes_studio_policy::gates::{Permit, Ruling, Writes};
 use hermes_studio_policy::model::inventory::{DELIVERABLES, FileInfo, Inventory, display_name};
 use hermes_studio_policy::model::records::{self, Budget, Language, Manifest, Record};
-use hermes_studio_policy::{Code, Digest, Refusal, Result, Revision, Section, Slug, hash};
+use hermes_studio_policy::{Answer, Code, Digest, Refusal, Result, Revision, Section, Slug, hash};
 use serde_json::{Value, json};
 
 use crate::samples::{currency, money};
@@ -86,14 +86,20 @@ impl Project {
         self.put(section.path(), record.to_string());
     }
 
-    /// Makes a gate's writes, once its permit is seen to cover them. Gives the sections written.
-    pub(crate) fn apply(&mut self, answer: Result<Permitted>) -> Result<Vec<Section>> {
-        let permitted = answer?;
-        permitted.permit.check(&self.slug, Some(&self.seen()), &changes(&permitted)).unwrap();
-        for (section, bytes) in &permitted.writes {
-            self.put(section.path(), bytes);
-        }
-        Ok(sections(&permitted))
+    /// Makes a gate's writes, and gives the sections written.
+    pub(crate) fn apply(&mut self, answer: Result<impl Given<Permit>>) -> Result<Vec<Section>> {
+        let writes = writes(answer?.given()?, &self.scope());
+        writes.iter().for_each(|(section, bytes)| self.put(section.path(), bytes));
+        Ok(writes.into_iter().map(|(section, _)| section).collect())
+    }
+
+    pub(crate) fn scope(&self) -> Scope {
+        Scope::Project(self.slug.clone(), self.seen())
+    }
+
+    /// The changes of a permit, which must be for this project as it is.
+    pub(crate) fn changes(&self, permit: Permit) -> Vec<Change> {
+        permit.redeem(&self.scope()).unwrap()
     }
 
     /// The revision that a caller has who has just read the project.
@@ -121,16 +127,33 @@ impl Project {
     }
 }
 
-/// What a commit of the gate's writes would ask its permit for.
-pub(crate) fn changes(permitted: &Permitted) -> Vec<Change> {
-    let writes = permitted.writes.iter();
-    writes
-        .map(|(section, bytes)| Change::Write { section: *section, sha256: hash::of(bytes) })
-        .collect()
+/// What a permit writes. It must do nothing else.
+pub(crate) fn writes(permit: Permit, scope: &Scope) -> Writes {
+    let write = |change| match change {
+        Change::Write { section, content } => (section, content.into_bytes()),
+        other => panic!("{other:?}"),
+    };
+    permit.redeem(scope).unwrap().into_iter().map(write).collect()
 }
 
-pub(crate) fn sections(permitted: &Permitted) -> Vec<Section> {
-    permitted.writes.iter().map(|(section, _)| *section).collect()
+/// What a gate gives to a caller who cannot ask the owner.
+pub(crate) trait Given<T> {
+    fn given(self) -> Result<T>;
+}
+
+impl Given<Permit> for Permit {
+    fn given(self) -> Result<Permit> {
+        Ok(self)
+    }
+}
+
+impl<T> Given<T> for Ruling<T> {
+    fn given(self) -> Result<T> {
+        match self {
+            Self::Permit(permit) => Ok(permit),
+            Self::Ask(question) => Err(question.refusal(Answer::Unsupported)),
+        }
+    }
 }
 
 impl Facts for Project {

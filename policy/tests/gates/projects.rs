@@ -1,16 +1,16 @@
 //! Making a project, and importing one.
 
 use hermes_studio_policy::Section::{self, Brief, Budget, Canon, WorldContinuity, WorldRecords};
-use hermes_studio_policy::gates::permit::Change;
-use hermes_studio_policy::gates::{self, NewProject, Permitted, Writes};
+use hermes_studio_policy::gates::permit::{Change, Scope};
+use hermes_studio_policy::gates::{self, NewProject, Permit, Writes};
 use hermes_studio_policy::{Code, Keyword, Result, TargetKind};
 use serde_json::{Value, from_slice, json};
 
-use crate::project::{NOW, Project, changes, sections};
+use crate::project::{NOW, Project, writes};
 use crate::samples::POST;
 use crate::{digest, refused, slug};
 
-fn create(is_taken: bool, copied: Writes) -> Result<Permitted> {
+fn create(is_taken: bool, copied: Writes) -> Result<Permit> {
     let new = NewProject {
         title: " Маяк ",
         brief: "Бриф",
@@ -35,9 +35,7 @@ fn a_project_needs_a_title_and_a_brief() {
 #[test]
 fn a_project_is_made_only_where_nothing_is() {
     let made = create(false, vec![]).unwrap();
-    assert_eq!(made.permit.check(&slug(), None, &changes(&made)), Ok(()));
-    let over_another = made.permit.check(&slug(), Some(&Project::new().seen()), &changes(&made));
-    refused(over_another, Code::Internal, "`mayak`");
+    refused(made.redeem(&Project::new().scope()), Code::Internal, "mayak");
     refused(create(true, vec![]), Code::AlreadyExists, "`mayak`");
 }
 
@@ -46,45 +44,49 @@ fn a_new_project_has_the_default_budget_and_takes_only_the_world_from_another() 
     let made =
         create(false, Section::ALL.iter().map(|section| (*section, b"old".into())).collect())
             .unwrap();
+    let made = writes(made, &Scope::NewProject(slug()));
     assert_eq!(
-        sections(&made),
+        Vec::from_iter(made.iter().map(|write| write.0)),
         [Section::Project, Budget, Brief, Canon, WorldRecords, WorldContinuity]
     );
-    let json = |position: usize| from_slice::<Value>(&made.writes[position].1).unwrap();
+    let json = |position: usize| from_slice::<Value>(&made[position].1).unwrap();
     assert_eq!(
         json(0),
         json!({"format": 1, "slug": "mayak", "title": "Маяк", "created": NOW, "stage": "brief", "target_kind": "video"})
     );
     assert_eq!(json(1), json!({"format": 1, "currency": "USD", "cap": "5", "changes": []}));
-    assert_eq!(made.writes[2..4], [(Brief, "Бриф".into()), (Canon, "old".into())]);
+    assert_eq!(made[2..4], [(Brief, "Бриф".into()), (Canon, "old".into())]);
 }
 
 #[test]
 fn an_import_may_bring_anything_but_a_qa_or_an_approval() {
     for &section in Section::ALL {
-        let imported = gates::owner_import(&slug(), false, vec![(section, b"old".into())], []);
+        let imported =
+            gates::owner_import(crate::OWNER, &slug(), false, vec![(section, b"old".into())], []);
         if matches!(section, Section::Qa | Section::QaMetadata | Section::Approval) {
             refused(imported, Code::Internal, section.name());
         } else {
-            let imported = imported.unwrap();
-            assert_eq!(sections(&imported), [section]);
-            assert_eq!(imported.permit.check(&slug(), None, &changes(&imported)), Ok(()));
+            assert_eq!(
+                writes(imported.unwrap(), &Scope::NewProject(slug())),
+                [(section, b"old".into())]
+            );
         }
     }
-    refused(gates::owner_import(&slug(), true, vec![], []), Code::AlreadyExists, "`mayak`");
+    refused(
+        gates::owner_import(crate::OWNER, &slug(), true, vec![], []),
+        Code::AlreadyExists,
+        "`mayak`",
+    );
 }
 
 #[test]
 fn an_import_copies_only_into_deliverables_and_imported_and_never_to_a_section() {
-    let import =
-        |path: &str| gates::owner_import(&slug(), false, vec![], [(path.into(), digest(1))]);
+    let import = |path: &str| {
+        gates::owner_import(crate::OWNER, &slug(), false, vec![], [(path.into(), digest(1))])
+    };
     for path in ["deliverables/a.png", "imported/qa.json"] {
-        let permit = import(path).unwrap().permit;
-        let copy = |byte| {
-            permit.check(&slug(), None, &[Change::Copy { path: path.into(), sha256: digest(byte) }])
-        };
-        assert_eq!(copy(1), Ok(()));
-        refused(copy(2), Code::Internal, path);
+        let changes = import(path).unwrap().redeem(&Scope::NewProject(slug())).unwrap();
+        assert_eq!(changes, [Change::Copy { path: path.into(), sha256: digest(1) }]);
     }
     for path in [POST, "qa.json", "a.png", "exports/a.zip", "imported-2/a.png"] {
         refused(import(path), Code::Internal, path);

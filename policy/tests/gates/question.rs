@@ -1,7 +1,7 @@
 //! What the owner is shown.
 
 use hermes_studio_policy::authority::Authority::{Confirmed, Relayed};
-use hermes_studio_policy::authority::consent::Consent::{CommandLine, Wanted};
+use hermes_studio_policy::authority::consent::Consent::Wanted;
 use hermes_studio_policy::egress::qa::Outcome;
 use hermes_studio_policy::gates::{self, NewQa};
 use hermes_studio_policy::model::records::Language;
@@ -14,7 +14,7 @@ use crate::refused;
 use crate::samples::{POST, craft, item, says, user};
 
 #[track_caller]
-fn shows<T>(outcome: Result<T>, words: &str) -> String {
+fn shows<T>(outcome: Result<hermes_studio_policy::gates::Ruling<T>>, words: &str) -> String {
     let text = question(outcome).text;
     assert!(text.contains(words), "{words:?} is not in {text}");
     text
@@ -140,5 +140,5 @@ fn too_many_files_to_show_can_be_approved_only_on_the_command_line() {
     let project = with_pictures(200);
     let refusal = refused(approve(&project, Wanted), Code::TooLarge, "The question to the owner");
     assert!(refusal.hint.ends_with("hermes-studio approve mayak"), "{refusal}");
-    assert!(approve(&project, CommandLine).is_ok());
+    assert!(approve(&project, crate::COMMAND_LINE).is_ok());
 }

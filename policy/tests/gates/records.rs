@@ -46,7 +46,7 @@ fn a_gate_keeps_the_fields_that_it_does_not_know() {
         project.add_tasks(json!([{"title": text}])).unwrap();
         project.spend(text, None);
         project.judge(&[says("keep", "brief")], &agent()).unwrap();
-        project.apply(gates::owner_set_cap(project, money(text), None)).unwrap();
+        project.apply(gates::owner_set_cap(crate::OWNER, project, money(text), None)).unwrap();
     };
     let lists = [
         (Section::Tasks, "tasks"),

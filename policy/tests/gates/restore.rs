@@ -1,9 +1,10 @@
 //! The owner's `restore`.
 
 use hermes_studio_policy::gates::facts::Facts;
-use hermes_studio_policy::gates::permit::{Change, StudioChange};
+use hermes_studio_policy::gates::permit::{Change, Scope};
+use hermes_studio_policy::hash::Hashed;
 use hermes_studio_policy::model::records;
-use hermes_studio_policy::{Code, Keyword, Role, Section, gates, hash};
+use hermes_studio_policy::{Code, Keyword, Role, Section, gates};
 
 use crate::project::Project;
 use crate::{digest, refused, slug};
@@ -12,27 +13,34 @@ use crate::{digest, refused, slug};
 fn a_restore_permits_its_writes_its_removals_and_the_records_of_packages() {
     let (writes, record) =
         (vec![(Section::Tasks, "{}".into())], ("packages/1.json".into(), digest(1)));
-    let permit =
-        gates::owner_restore(&slug(), None, writes, &[Section::Post], [record]).unwrap().permit;
+    let permit = gates::owner_restore(
+        crate::OWNER,
+        Scope::NewProject(slug()),
+        writes,
+        &[Section::Post],
+        [record],
+    )
+    .unwrap();
     let changes = [
-        Change::Write { section: Section::Tasks, sha256: hash::of("{}") },
+        Change::Write { section: Section::Tasks, content: Hashed::new("{}".into()) },
         Change::Remove { section: Section::Post },
         Change::Copy { path: "packages/1.json".into(), sha256: digest(1) },
     ];
-    assert_eq!(permit.check(&slug(), None, &changes), Ok(()));
-    refused(
-        permit.check(&slug(), None, &[Change::Remove { section: Section::Brief }]),
-        Code::Internal,
-        "Brief",
-    );
-    let memory = StudioChange::Memory { sha256: hash::of("{}") };
-    assert_eq!(gates::owner_restore_memory(b"{}").check(&memory), Ok(()));
+    assert_eq!(permit.redeem(&Scope::NewProject(slug())).unwrap(), changes);
+    let memory = gates::owner_restore_memory(crate::OWNER, "{}".into()).redeem(&Scope::Memory);
+    assert_eq!(memory.unwrap(), [Change::Remember(Hashed::new("{}".into()))]);
 }
 
 #[test]
 fn a_restore_keeps_the_manifest_and_adds_no_other_file() {
     let restore = |removed, path: &str| {
-        gates::owner_restore(&slug(), None, Vec::new(), &[removed], [(path.into(), digest(1))])
+        gates::owner_restore(
+            crate::OWNER,
+            Scope::NewProject(slug()),
+            Vec::new(),
+            &[removed],
+            [(path.into(), digest(1))],
+        )
     };
     assert!(restore(Section::Post, "withheld/post.md").is_ok());
     refused(restore(Section::Project, "packages/1.json"), Code::Internal, "project.json");

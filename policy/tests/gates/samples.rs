@@ -7,6 +7,7 @@ use hermes_studio_policy::gates::facts::Facts;
 use hermes_studio_policy::gates::{self, NewCost, NewQa};
 use hermes_studio_policy::model::budget::{Currency, Money};
 use hermes_studio_policy::model::records::FeedbackLog;
+use hermes_studio_policy::model::records::TaskList;
 use hermes_studio_policy::model::stage::Stage;
 use hermes_studio_policy::model::tasks::{Edit, Status};
 use hermes_studio_policy::{Keyword, Result, Section};
@@ -103,13 +104,18 @@ impl Project {
     }
 
     pub(crate) fn add_tasks(&mut self, items: Value) -> Result<Vec<usize>> {
-        let (permitted, positions) = gates::add_tasks(self, &edits(items))?;
-        self.apply(Ok(permitted)).map(|_| positions)
+        let (permit, ids) = gates::add_tasks(self, &edits(items))?;
+        self.apply(Ok(permit)).map(|_| self.positions(&ids))
     }
 
     pub(crate) fn set_tasks(&mut self, items: Value) -> Result<Vec<usize>> {
-        let (permitted, positions) = gates::set_tasks(self, &edits(items), &self.seen())?;
-        self.apply(Ok(permitted)).map(|_| positions)
+        let (permit, ids) = gates::set_tasks(self, &edits(items), &self.seen())?;
+        self.apply(Ok(permit)).map(|_| self.positions(&ids))
+    }
+
+    fn positions(&self, ids: &[String]) -> Vec<usize> {
+        let tasks = self.list::<TaskList>().unwrap().tasks;
+        ids.iter().map(|id| tasks.iter().position(|task| task.id == *id).unwrap()).collect()
     }
 
     pub(crate) fn spend(&mut self, amount: &str, code: Option<&str>) {

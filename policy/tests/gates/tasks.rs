@@ -6,7 +6,7 @@ use hermes_studio_policy::model::tasks::{self, Status, Task};
 use hermes_studio_policy::{Code, Keyword, Section, gates};
 use serde_json::{Value, json};
 
-use crate::project::{Project, sections};
+use crate::project::Project;
 use crate::samples::{edit, edits};
 use crate::{blocked_by, conflicts, refused, stale};
 
@@ -156,11 +156,11 @@ fn a_set_changes_only_what_it_names() {
 #[test]
 fn the_list_is_written_only_if_it_changes() {
     let project = chain();
-    for (title, written) in [("a", vec![]), ("x", vec![Section::Tasks])] {
+    for (title, written) in [("a", 0), ("x", 1)] {
         let (added, _) = gates::add_tasks(&project, &edits(json!([{"title": title}]))).unwrap();
         let items = edits(json!([{"id": "T1", "title": title}]));
         let (set, _) = gates::set_tasks(&project, &items, &project.seen()).unwrap();
-        assert_eq!([sections(&added), sections(&set)], [written.clone(), written]);
+        assert_eq!([added, set].map(|permit| project.changes(permit).len()), [written; 2]);
     }
 }
 

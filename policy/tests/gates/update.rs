@@ -2,6 +2,7 @@
 
 use hermes_studio_policy::authority::approval;
 use hermes_studio_policy::gates::facts::Facts;
+use hermes_studio_policy::gates::permit::Scope;
 use hermes_studio_policy::gates::{self, NewProject, Update};
 use hermes_studio_policy::{Code, Keyword, Result, Section, TargetKind, dates};
 use serde_json::{Value, from_slice, json};
@@ -72,7 +73,11 @@ fn a_due_date_is_set_at_creation_or_later_and_can_be_cleared() {
     let (mut project, day) = (Project::new(), dates::day("due", "2026-06-01").ok());
     let new = NewProject { title: "Маяк", brief: "Бриф", target_kind: None, due: day };
     let made = gates::create(&slug(), false, &new, &project.settings.budget, vec![], NOW).unwrap();
-    assert_eq!(from_slice::<Value>(&made.writes[0].1).unwrap()["due"], "2026-06-01");
+    assert_eq!(
+        from_slice::<Value>(&crate::project::writes(made, &Scope::NewProject(crate::slug()))[0].1)
+            .unwrap()["due"],
+        "2026-06-01"
+    );
     update(&mut project, due(Some("2026-06-01"))).unwrap();
     assert_eq!(project.manifest().unwrap().due(), day);
     update(&mut project, due(None)).unwrap();

@@ -1,12 +1,10 @@
 //! Striking out a cost, which always needs the owner's consent.
 
-use hermes_studio_policy::authority::consent::Consent::{
-    self, Accepted, CommandLine, NotWanted, Wanted,
-};
+use hermes_studio_policy::authority::consent::Consent::{self, Accepted, NotWanted, Wanted};
 use hermes_studio_policy::gates::facts::Facts;
-use hermes_studio_policy::gates::{self, Permitted};
+use hermes_studio_policy::gates::{self, Ruling};
 use hermes_studio_policy::model::budget::Money;
-use hermes_studio_policy::{Code, Result, Section};
+use hermes_studio_policy::{Answer, Code, Result, Section};
 use serde_json::json;
 
 use crate::owner::question;
@@ -20,7 +18,7 @@ fn spent() -> Project {
     project
 }
 
-fn void(project: &Project, id: &str, consent: Consent) -> Result<Permitted> {
+fn void(project: &Project, id: &str, consent: Consent) -> Result<Ruling> {
     gates::void_cost(project, id, Some("Возврат"), consent, Some(&project.seen()))
 }
 
@@ -41,9 +39,10 @@ fn a_cost_is_voided_only_when_the_owner_accepts_the_question_about_it() {
 
 #[test]
 fn the_question_shows_the_cost_and_the_reason_and_the_hint_gives_the_command() {
-    let refusal = refused(void(&spent(), " c1", Wanted), Code::NotConfirmed, "cannot ask");
+    let asked = question(void(&spent(), " c1", Wanted));
+    let refusal = asked.refusal(Answer::Unsupported);
     assert!(refusal.hint.ends_with("hermes-studio budget void mayak C1"), "{refusal}");
-    let text = refusal.question.unwrap().text;
+    let text = asked.text;
     assert!(text.starts_with("Strike out this cost?\n"), "{text}");
     assert!(text.ends_with("«Маяк»\n\nC1: 1.5 USD\n> «кадр»\nReason:\n> «Возврат»"), "{text}");
 }
@@ -51,7 +50,7 @@ fn the_question_shows_the_cost_and_the_reason_and_the_hint_gives_the_command() {
 #[test]
 fn an_unknown_cost_or_a_stale_revision_is_refused_before_the_question() {
     let project = spent();
-    for (consent, way) in [(NotWanted, "read_project"), (CommandLine, "status mayak")] {
+    for (consent, way) in [(NotWanted, "read_project"), (crate::COMMAND_LINE, "status mayak")] {
         assert!(
             refused(void(&project, "C3", consent), Code::NotFound, "C1, C2").hint.contains(way)
         );

@@ -4,6 +4,7 @@
 //! protocol 2025-11-25 the server sends `elicitation/create` and waits. From 2026-07-28 it answers
 //! `input_required`, and the client repeats the call with the answer.
 
+use hermes_studio_core::ops::Attempt;
 use std::collections::BTreeMap;
 use std::hash::{BuildHasher, RandomState};
 use std::sync::{Arc, Mutex};
@@ -72,11 +73,11 @@ impl Asker {
             let state = call.request_state.as_deref();
             if let Some(question) = state.and_then(|state| self.take(state, call_hash())) {
                 accepted(&question, read_input(call.input_responses.as_ref()))?;
-                return Ok(Reply::Done(run(Some(question.digest)).await));
+                return Ok(Reply::Done(run(Some(question.digest)).await?.unasked()));
             }
-            let question = match run(None).await {
-                Err(Refusal { question: Some(question), .. }) if can_ask(context) => *question,
-                outcome => return Ok(Reply::Done(outcome)),
+            let question = match run(None).await? {
+                Attempt::Ask(question) if can_ask(context) => question,
+                attempt => return Ok(Reply::Done(attempt.unasked())),
             };
             if state.is_some() {
                 // The answer is late, used before, or meant for another call.
@@ -86,7 +87,7 @@ impl Asker {
                 return Ok(Reply::InputRequired(self.hand_out(question, call_hash())));
             }
             self.ask(&question, context).await?;
-            Ok(Reply::Done(run(Some(question.digest)).await))
+            Ok(Reply::Done(run(Some(question.digest)).await?.unasked()))
         };
         attempt.await.unwrap_or_else(|refusal| Reply::Done(Err(refusal)))
     }

@@ -10,6 +10,37 @@
 //! | `runner` | The call waits in its project's queue, then goes to a worker thread |
 //! | `tools` | The tool reads its arguments, runs an operation and makes the reply |
 //! | `asking` | If a gate needs the owner's answer, it is asked for, and the call runs again |
+//!
+//! # No way to the owner's powers
+//!
+//! Raising a cap, confirming without a question, restoring and importing each take an
+//! [`Owner`](hermes_studio_policy::Owner). Given one, this compiles:
+//!
+//! ```
+//! use hermes_studio_core::{Studio, ops};
+//! use hermes_studio_policy::{Owner, authority::consent::Consent};
+//! fn misuse(owner: Owner, studio: &Studio, cap: &ops::SetCap) {
+//!     let _ = (ops::owner_set_cap(owner, studio, cap), Consent::CommandLine(owner));
+//! }
+//! ```
+//!
+//! But this crate cannot make one. It does not depend on the crate that can:
+//!
+//! ```compile_fail
+//! let _ = hermes_studio_owner_key::at_command_line();
+//! ```
+//!
+//! The policy does not pass that function on, and the type has no constructor or default:
+//!
+//! ```compile_fail
+//! let _ = hermes_studio_policy::at_command_line();
+//! ```
+//! ```compile_fail
+//! let _ = hermes_studio_policy::Owner(());
+//! ```
+//! ```compile_fail
+//! let _: hermes_studio_policy::Owner = Default::default();
+//! ```
 
 mod asking;
 mod completion;

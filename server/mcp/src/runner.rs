@@ -1,5 +1,6 @@
 //! Runs the studio's synchronous operations for the asynchronous protocol.
 
+use hermes_studio_core::ops::Attempt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::Duration;
@@ -47,7 +48,8 @@ impl Runner {
         context: &Context,
     ) -> Outcome {
         self.run(tool, Self::arguments(tool, arguments)?, None, context)
-            .await
+            .await?
+            .unasked()
             .map(|(result, _)| result)
     }
 
@@ -67,7 +69,7 @@ impl Runner {
         arguments: Arc<JsonObject>,
         accepted: Option<QuestionHash>,
         context: &Context,
-    ) -> Result<Output> {
+    ) -> Result<Attempt<Output>> {
         let lane = arguments.get("slug").and_then(Value::as_str).unwrap_or(tool.name);
         let ticket = context.extensions.get::<Arc<Ticket>>();
         let weight = ticket.map_or(0, |ticket| ticket.weight);

@@ -14,7 +14,9 @@ use crate::guidance::Guidance;
 use crate::inbox::Inbox;
 use crate::knowledge::{Catalog, Knowledge};
 use crate::pinned::{Pinned, folder_of};
-use crate::store::{CachedHashes, Call, Project, SharedWork, Store, StudioFolder, Transaction};
+use crate::store::{
+    CachedHashes, Call, Project, SharedWork, Store, StudioFolder, Subject, Transaction,
+};
 use crate::{clock, settings};
 
 /// A studio folder. Any number of threads and processes may work on one at once.
@@ -86,13 +88,11 @@ impl Studio {
     }
 
     /// Any pinned folder, by its path from the root.
-    #[doc(hidden)]
     pub fn pinned(&self, path: &str) -> Option<&Dir> {
         folder_of(&self.folders, path).or_else(|| folder_of(&self.rewritten, path))
     }
 
     /// Lets a commit overlap its syncs. `share` runs the work on whatever threads are idle.
-    #[doc(hidden)]
     pub fn set_helpers(&mut self, share: impl Fn(&SharedWork) + Send + Sync + 'static) {
         self.store.shared.helpers.0 = Some(Box::new(share));
     }
@@ -108,12 +108,10 @@ impl Studio {
     }
 
     /// Lets `project_files` take files from this folder.
-    #[doc(hidden)]
     pub fn add_inbox(&mut self, inbox: Inbox) {
         self.inboxes.push(inbox);
     }
 
-    #[doc(hidden)]
     pub fn inboxes(&self) -> &[Inbox] {
         &self.inboxes
     }
@@ -124,7 +122,6 @@ impl Studio {
     }
 
     /// Those names, then the names of up to `most` of the skills' other files.
-    #[doc(hidden)]
     pub fn guidance_modules_and_files(&self, most: usize) -> Vec<String> {
         let guidance = self.guidance();
         let modules = guidance.modules();
@@ -138,7 +135,6 @@ impl Studio {
     }
 
     /// What `studio.toml` sets.
-    #[doc(hidden)]
     pub fn settings(&self) -> &Settings {
         &self.store.shared.settings
     }
@@ -165,9 +161,9 @@ impl Studio {
     }
 
     /// Locks the memory or the library for a change.
-    pub(crate) fn lock_folder(&self, name: &str) -> Result<StudioFolder<'_>> {
+    pub(crate) fn lock_folder(&self, subject: Subject) -> Result<StudioFolder<'_>> {
         self.check_folders()?;
-        self.store.shared.lock_folder(self.writable()?, name)
+        self.store.shared.lock_folder(self.writable()?, subject)
     }
 
     /// Refuses to work once a top folder has been replaced.

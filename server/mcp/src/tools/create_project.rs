@@ -1,7 +1,5 @@
 //! The tool `create_project`.
 
-use hermes_studio_policy::gates::NewProject;
-
 use super::prelude::*;
 
 pub(crate) const TOOL: Tool = Tool {
@@ -24,12 +22,13 @@ pub(crate) const TOOL: Tool = Tool {
 };
 
 fn call(studio: &Studio, args: &Args<'_>) -> Outcome {
-    let new = NewProject {
+    let new = ops::Create {
         title: args.need("title")?,
         brief: args.need("brief")?,
         target_kind: args.keyword("target_kind")?,
         due: args.due()?.flatten(),
+        slug: args.get("slug")?,
+        world_from: args.get("world_from")?,
     };
-    let (slug, world_from) = (args.get("slug")?, args.get("world_from")?);
-    reply::whole(ops::create(studio, &new, slug.as_ref(), world_from.as_ref())?)
+    reply::whole(ops::create(studio, &new)?)
 }

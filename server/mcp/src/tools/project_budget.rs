@@ -1,7 +1,5 @@
 //! The tool `project_budget`.
 
-use hermes_studio_policy::gates::NewCost;
-
 use super::prelude::*;
 
 pub(crate) const TOOL: Tool = Tool {
@@ -25,37 +23,36 @@ pub(crate) const TOOL: Tool = Tool {
         Field::optional("reason", Name).used_by(&["void"]),
     ],
     selector: Some("action"),
-    call: Call::Text(call),
+    call: Call::Asking(call),
 };
 
-fn call(studio: &Studio, args: &Args<'_>) -> Outcome {
+fn call(studio: &Studio, args: &Args<'_>) -> Result<Attempt<Value>> {
     let slug = args.need("slug")?;
     match args.need("action")? {
         "record_fact" => {
-            let (amount, currency) = (args.need("amount")?, args.get("currency")?);
-            let cost = NewCost {
-                amount,
-                currency: currency.as_ref(),
+            let cost = ops::RecordCost {
+                slug,
+                amount: args.need("amount")?,
+                currency: args.get("currency")?,
                 description: args.need("description")?,
+                expected_revision: args.need("expected_revision")?,
             };
-            reply::whole(ops::record_cost(studio, &slug, &cost, &args.need("expected_revision")?)?)
+            reply::whole(ops::record_cost(studio, &cost)?).map(Attempt::Done)
         }
         "lower_cap" => {
-            let (cap, expected) = (args.need("cap")?, args.need("expected_revision")?);
-            reply::whole(ops::lower_cap(studio, &slug, cap, &expected)?)
+            let (cap, expected_revision) = (args.need("cap")?, args.need("expected_revision")?);
+            reply::whole(ops::lower_cap(studio, &ops::LowerCap { slug, cap, expected_revision })?)
+                .map(Attempt::Done)
         }
         "void" => {
-            let (id, reason, expected) =
-                (args.need("id")?, args.need("reason")?, args.get("expected_revision")?);
-            reply::whole(ops::void_cost(
-                studio,
-                &slug,
-                id,
-                reason,
-                args.consent(),
-                expected.as_ref(),
-            )?)
+            let void = ops::VoidCost {
+                slug,
+                id: args.need("id")?,
+                reason: Some(args.need("reason")?),
+                expected_revision: args.get("expected_revision")?,
+            };
+            reply::or_question(ops::void_cost(studio, &void, args.consent())?)
         }
-        _ => reply::whole(ops::budget(studio, &slug)?),
+        _ => reply::whole(ops::budget(studio, &slug)?).map(Attempt::Done),
     }
 }

@@ -26,12 +26,14 @@ fn call(studio: &Studio, args: &Args<'_>) -> Outcome {
     if action == "check" {
         return reply::check(ops::check(studio, &slug)?, args.offset()?);
     }
-    let expected = args.need("expected_revision")?;
-    match action {
-        "withdraw" => reply::whole(ops::withdraw(studio, &slug, args.need("target")?, &expected)?),
-        "reinstate" => {
-            reply::whole(ops::reinstate(studio, &slug, args.need("target")?, &expected)?)
-        }
-        _ => reply::whole(ops::package(studio, &slug, &expected)?),
+    let expected_revision = args.need("expected_revision")?;
+    if action == "package" {
+        return reply::whole(ops::package(studio, &slug, &expected_revision)?);
     }
+    let moved = ops::Move { slug, target: args.need("target")?, expected_revision };
+    reply::whole(if action == "withdraw" {
+        ops::withdraw(studio, &moved)
+    } else {
+        ops::reinstate(studio, &moved)
+    }?)
 }

@@ -39,10 +39,16 @@ const TASK: [Field; 5] = [
 fn call(studio: &Studio, args: &Args<'_>) -> Outcome {
     let slug = args.need("slug")?;
     match args.need("action")? {
-        "add" => reply::task_change(ops::add_tasks(studio, &slug, &edits(args, "title")?)?),
+        "add" => reply::task_change(ops::add_tasks(
+            studio,
+            &ops::AddTasks { slug, items: edits(args, "title")? },
+        )?),
         "set" => {
-            let expected = args.need("expected_revision")?;
-            reply::task_change(ops::set_tasks(studio, &slug, &edits(args, "id")?, &expected)?)
+            let expected_revision = args.need("expected_revision")?;
+            reply::task_change(ops::set_tasks(
+                studio,
+                &ops::SetTasks { slug, items: edits(args, "id")?, expected_revision },
+            )?)
         }
         _ => reply::task_list(ops::list_tasks(studio, &slug)?, args.offset()?),
     }
@@ -54,14 +60,14 @@ fn edits(args: &Args<'_>, key: &str) -> Result<Vec<tasks::Edit>> {
         if !task.has(key) {
             return Err(task.missing(key));
         }
-        let mut edit = tasks::Edit::default();
-        // A stored task may have any id, but nobody means to call a new one "None".
-        edit.id = task.get("id")?.filter(|_| key == "id" || task.has_real("id"));
-        edit.title = task.get("title")?;
-        edit.status = task.keyword("status")?;
-        edit.depends_on = task.get("depends_on")?;
-        edit.note = task.get("note")?;
-        Ok(edit)
+        Ok(tasks::Edit {
+            // A stored task may have any id, but nobody means to call a new one "None".
+            id: task.get("id")?.filter(|_| key == "id" || task.has_real("id")),
+            title: task.get("title")?,
+            status: task.keyword("status")?,
+            depends_on: task.get("depends_on")?,
+            note: task.get("note")?,
+        })
     };
     if !args.has("items") {
         return Ok(vec![read(args)?]);

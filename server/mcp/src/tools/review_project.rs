@@ -3,7 +3,6 @@
 use hermes_studio_policy::Keyword;
 use hermes_studio_policy::authority::verdicts::{Decision, Item, Provenance};
 use hermes_studio_policy::egress::qa;
-use hermes_studio_policy::gates::NewQa;
 
 use super::prelude::*;
 
@@ -31,7 +30,7 @@ pub(crate) const TOOL: Tool = Tool {
         ),
     ],
     selector: Some("action"),
-    call: Call::Text(call),
+    call: Call::Asking(call),
 };
 
 const VERDICT: [Field; 5] = [
@@ -55,31 +54,39 @@ const CHECKS: [Field; 5] = [
     Field::required("delivery", ANSWER),
 ];
 
-fn call(studio: &Studio, args: &Args<'_>) -> Outcome {
-    let (slug, expected) = (args.need("slug")?, args.need("expected_revision")?);
+fn call(studio: &Studio, args: &Args<'_>) -> Result<Attempt<Value>> {
+    let (slug, expected_revision) = (args.need("slug")?, args.need("expected_revision")?);
     let action: &str = args.need("action")?;
     if action == "approve" {
-        return reply::whole(ops::approve(studio, &slug, args.consent(), &expected)?);
+        return reply::or_question(ops::approve(
+            studio,
+            &ops::Approve { slug, expected_revision },
+            args.consent(),
+        )?);
     }
     let (reviewer, consent) = args.reviewer()?;
     if action == "feedback" {
         let items = args.each("items", verdict)?;
-        return reply::whole(ops::feedback(studio, &slug, &items, &reviewer, consent, &expected)?);
+        return reply::or_question(ops::feedback(
+            studio,
+            &ops::Feedback { slug, items, reviewer, expected_revision },
+            consent,
+        )?);
     }
     let checks = checks(&args.object("checks")?)?;
     let limitations: Vec<String> = args.get("limitations")?.unwrap_or_default();
-    let new = NewQa { checks: &checks, limitations: &limitations, reviewer: &reviewer };
-    reply::whole(ops::qa(studio, &slug, &new, consent, &expected)?)
+    let new = ops::Qa { slug, checks, limitations, reviewer, expected_revision };
+    reply::or_question(ops::qa(studio, &new, consent)?)
 }
 
 fn verdict(args: &Args<'_>) -> Result<Item> {
-    let mut item = Item::default();
-    item.target = args.get("target")?;
-    item.decision = args.keyword("decision")?;
-    item.reason = args.need("reason")?;
-    item.standing = args.has("standing");
-    item.retracts = args.get("retracts")?;
-    Ok(item)
+    Ok(Item {
+        target: args.get("target")?,
+        decision: args.keyword("decision")?,
+        reason: args.need("reason")?,
+        standing: args.has("standing"),
+        retracts: args.get("retracts")?,
+    })
 }
 
 fn checks(args: &Args<'_>) -> Result<qa::Checks> {

@@ -2,7 +2,6 @@
 
 use hermes_studio_core::SaveMode;
 use hermes_studio_policy::Section;
-use serde_json::Value;
 
 use super::prelude::*;
 
@@ -55,5 +54,8 @@ fn call(studio: &Studio, args: &Args<'_>) -> Outcome {
         }),
         _ => SaveMode::Replace(args.need("text")?),
     };
-    reply::whole(ops::save(studio, &slug, kind, &mode, args.get("expected_sha256")?)?)
+    reply::whole(ops::save(
+        studio,
+        &ops::Save { slug, kind, mode, expected_sha256: args.get("expected_sha256")? },
+    )?)
 }

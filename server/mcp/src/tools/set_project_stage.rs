@@ -20,5 +20,8 @@ pub(crate) const TOOL: Tool = Tool {
 
 fn call(studio: &Studio, args: &Args<'_>) -> Outcome {
     let (slug, stage) = (args.need("slug")?, args.need_keyword("stage")?);
-    reply::whole(ops::set_stage(studio, &slug, stage, &args.need("expected_revision")?)?)
+    reply::whole(ops::set_stage(
+        studio,
+        &ops::SetStage { slug, stage, expected_revision: args.need("expected_revision")? },
+    )?)
 }

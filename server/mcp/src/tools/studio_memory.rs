@@ -28,7 +28,7 @@ pub(crate) const TOOL: Tool = Tool {
         OFFSET,
     ],
     selector: Some("action"),
-    call: Call::Text(call),
+    call: Call::Asking(call),
 };
 
 const NOTE: [Field; 6] = [
@@ -40,16 +40,16 @@ const NOTE: [Field; 6] = [
     Field::optional("available", Flag),
 ];
 
-fn call(studio: &Studio, args: &Args<'_>) -> Outcome {
+fn call(studio: &Studio, args: &Args<'_>) -> Result<Attempt<Value>> {
     let action: &str = args.need("action")?;
     if action == "list" {
         let notes = ops::list_notes(studio, args.keyword("topic")?, args.get("slug")?.as_ref())?;
-        return reply::notes(&notes, args.offset()?);
+        return reply::notes(&notes, args.offset()?).map(Attempt::Done);
     }
     let (reviewer, consent) = args.reviewer()?;
     if action == "retract" {
         let (id, reason) = (args.need("id")?, args.get("text")?);
-        return reply::whole(ops::retract_note(studio, id, reason, &reviewer, consent)?);
+        return reply::or_question(ops::retract_note(studio, id, reason, &reviewer, consent)?);
     }
     let statements = if args.has("items") {
         let own_fields = ["text", "slug", "name", "kinds", "available"];
@@ -59,7 +59,7 @@ fn call(studio: &Studio, args: &Args<'_>) -> Outcome {
     } else {
         vec![statement(args, None)?]
     };
-    reply::whole(ops::add_notes(studio, statements, &reviewer, consent)?)
+    reply::or_question(ops::add_notes(studio, statements, &reviewer, consent)?)
 }
 
 /// `topic` is that of the whole call, for an item that has none.

@@ -1,7 +1,7 @@
 //! What a tool is, and how a call's arguments are checked against it.
 
 use hermes_studio_core::Studio;
-use hermes_studio_core::ops::Picture;
+use hermes_studio_core::ops::{Attempt, Picture};
 use hermes_studio_core::reply::Outcome;
 use hermes_studio_policy::{QuestionHash, Refusal, Result};
 use serde_json::{Map, Value};
@@ -30,6 +30,7 @@ pub type Output = (Value, Option<Picture>);
 pub(super) enum Call {
     Text(fn(&Studio, &Args<'_>) -> Outcome),
     WithPicture(fn(&Studio, &Args<'_>) -> Result<Output>),
+    Asking(fn(&Studio, &Args<'_>) -> Result<Attempt<Value>>),
 }
 
 /// The most that a tool can do to a studio.
@@ -67,11 +68,12 @@ impl Tool {
         studio: &Studio,
         arguments: &Object,
         accepted: Option<QuestionHash>,
-    ) -> Result<Output> {
+    ) -> Result<Attempt<Output>> {
         let args = Args::new(self.fields, arguments, accepted);
         match self.call {
-            Call::Text(call) => Ok((call(studio, &args)?, None)),
-            Call::WithPicture(call) => call(studio, &args),
+            Call::Text(call) => Ok(Attempt::Done((call(studio, &args)?, None))),
+            Call::WithPicture(call) => call(studio, &args).map(Attempt::Done),
+            Call::Asking(call) => Ok(call(studio, &args)?.map(|result| (result, None))),
         }
     }
 

@@ -1,7 +1,5 @@
 //! The tool `update_project`.
 
-use hermes_studio_policy::gates::Update;
-
 use super::prelude::*;
 
 pub(crate) const TOOL: Tool = Tool {
@@ -21,6 +19,12 @@ pub(crate) const TOOL: Tool = Tool {
 
 fn call(studio: &Studio, args: &Args<'_>) -> Outcome {
     let (title, target_kind) = (args.get("title")?, args.keyword("target_kind")?);
-    let new = Update { title, target_kind, due: args.due()? };
-    reply::whole(ops::update(studio, &args.need("slug")?, &new, &args.need("expected_revision")?)?)
+    let new = ops::UpdateProject {
+        title,
+        target_kind,
+        due: args.due()?,
+        slug: args.need("slug")?,
+        expected_revision: args.need("expected_revision")?,
+    };
+    reply::whole(ops::update(studio, &new)?)
 }

@@ -1,12 +1,14 @@
 //! `budget`: the owner's own decisions about money. No MCP tool can make them.
 
 use hermes_studio_core::ops;
+use hermes_studio_policy::authority::consent::Consent;
 use hermes_studio_policy::model::budget::{Money, Totals};
 use hermes_studio_policy::{Access, Slug};
 
 use super::failure::Failure;
 use super::global::{Global, slug};
 use super::terminal::{Style, Terminal, print_json};
+use crate::OWNER;
 
 #[derive(clap::Args)]
 pub(super) struct Budget {
@@ -43,19 +45,25 @@ enum Decision {
 
 impl Budget {
     pub(super) fn run(self, global: &Global) -> Result<(), Failure> {
-        let (terminal, reason) = (Terminal::detect(), self.reason.as_deref());
+        let (terminal, reason) = (Terminal::detect(), self.reason);
         let studio = global.open(Access::ReadWrite)?;
-        let (subject, state, committed) = match &self.decision {
-            Decision::SetCap { slug, cap } => (
-                format!("The cap of {slug}"),
-                cap.to_string(),
-                ops::wait_for_lock(|| ops::owner_set_cap(&studio, slug, *cap, reason))?,
-            ),
-            Decision::Void { slug, id } => (
-                format!("The cost {id} of {slug}"),
-                "void".into(),
-                ops::wait_for_lock(|| ops::owner_void_cost(&studio, slug, id, reason))?,
-            ),
+        let (subject, state, committed) = match self.decision {
+            Decision::SetCap { slug, cap } => {
+                let (subject, args) =
+                    (format!("The cap of {slug}"), ops::SetCap { slug, cap, reason });
+                (
+                    subject,
+                    cap.to_string(),
+                    ops::wait_for_lock(|| ops::owner_set_cap(OWNER, &studio, &args))?,
+                )
+            }
+            Decision::Void { slug, id } => {
+                let subject = format!("The cost {id} of {slug}");
+                let args = ops::VoidCost { slug, id, reason, expected_revision: None };
+                let void =
+                    || ops::void_cost(&studio, &args, Consent::CommandLine(OWNER))?.unasked();
+                (subject, "void".into(), ops::wait_for_lock(void)?)
+            }
         };
         if self.json {
             return print_json(committed);

@@ -29,7 +29,7 @@ impl Call {
             .map_err(|why| Failure::CannotStart(format!("The arguments {why}.")))?;
         let outcome = tool
             .arguments(arguments)
-            .and_then(|given| ops::wait_for_lock(|| tool.run(&studio, &given, None)))
+            .and_then(|given| ops::wait_for_lock(|| tool.run(&studio, &given, None)?.unasked()))
             .map(|(result, _)| result);
         let refused = outcome.is_err();
         print(super::terminal::harmless_json(&reply::render(outcome)))?;

@@ -7,6 +7,7 @@ use hermes_studio_policy::{Access, Finding, Slug};
 use super::failure::Failure;
 use super::global::{Global, slug};
 use super::terminal::{Cell, Style, Terminal, print_json, size};
+use crate::OWNER;
 
 #[derive(clap::Args)]
 pub(super) struct Confirm {
@@ -43,14 +44,14 @@ impl Confirm {
     pub(super) fn run(self, global: &Global) -> Result<(), Failure> {
         let (terminal, studio) = (Terminal::detect(), global.open(Access::ReadWrite)?);
         if is_note(&self.id) {
-            let notes = ops::wait_for_lock(|| ops::owner_confirm_note(&studio, &self.id))?;
+            let notes = ops::wait_for_lock(|| ops::owner_confirm_note(OWNER, &studio, &self.id))?;
             return if self.json {
                 print_json(notes)
             } else {
                 show_note(terminal, &notes, "confirmed")
             };
         }
-        let committed = ops::wait_for_lock(|| ops::owner_confirm(&studio, &self.id))?;
+        let committed = ops::wait_for_lock(|| ops::owner_confirm(OWNER, &studio, &self.id))?;
         if self.json {
             return print_json(committed);
         }
@@ -70,8 +71,9 @@ impl Retract {
     pub(super) fn run(self, global: &Global) -> Result<(), Failure> {
         let (terminal, studio) = (Terminal::detect(), global.open(Access::ReadWrite)?);
         if is_note(&self.id) {
-            let notes =
-                ops::wait_for_lock(|| ops::owner_retract_note(&studio, &self.id, &self.reason))?;
+            let notes = ops::wait_for_lock(|| {
+                ops::owner_retract_note(OWNER, &studio, &self.id, &self.reason)
+            })?;
             return if self.json {
                 print_json(notes)
             } else {
@@ -79,7 +81,7 @@ impl Retract {
             };
         }
         let (retracted, committed) =
-            ops::wait_for_lock(|| ops::owner_retract(&studio, &self.id, &self.reason))?;
+            ops::wait_for_lock(|| ops::owner_retract(OWNER, &studio, &self.id, &self.reason))?;
         if self.json {
             return print_json(committed);
         }
@@ -91,7 +93,7 @@ impl Retract {
 impl Approve {
     pub(super) fn run(self, global: &Global) -> Result<(), Failure> {
         let (terminal, studio) = (Terminal::detect(), global.open(Access::ReadWrite)?);
-        let committed = ops::wait_for_lock(|| ops::owner_approve(&studio, &self.slug))?;
+        let committed = ops::wait_for_lock(|| ops::owner_approve(OWNER, &studio, &self.slug))?;
         if self.json {
             return print_json(committed);
         }

@@ -7,6 +7,7 @@ use super::failure::Failure;
 use super::global::{Global, slug};
 use super::log;
 use super::terminal::{Style, Terminal, print_json};
+use crate::OWNER;
 
 #[derive(clap::Args)]
 pub(super) struct Restore {
@@ -32,7 +33,8 @@ impl Restore {
         let access = if self.dry_run { Access::ReadOnly } else { Access::ReadWrite };
         let (terminal, studio) = (Terminal::detect(), global.open(access)?);
         let subject = self.slug.map_or(Subject::Memory, Subject::Project);
-        let restore = || ops::owner_restore(&studio, &subject, self.at.as_deref(), self.dry_run);
+        let restore =
+            || ops::owner_restore(OWNER, &studio, &subject, self.at.as_deref(), self.dry_run);
         let restored = ops::wait_for_lock(restore)?;
         let is_mended = restored.damaged.is_empty();
         match self.json {

@@ -117,7 +117,14 @@ impl Import<'_> {
             let source = self.old.open(&copy.from).at(display_name(&copy.from))?;
             Ok((copy.to.as_path(), Box::new(source) as Box<dyn std::io::Read>))
         });
-        ops::import_project(studio, &slug, sections.into_iter().collect(), files, copies)?;
+        ops::owner_import(
+            crate::OWNER,
+            studio,
+            &slug,
+            sections.into_iter().collect(),
+            files,
+            copies,
+        )?;
         Ok(slug)
     }
 

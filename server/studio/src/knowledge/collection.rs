@@ -5,7 +5,6 @@ use serde::Serialize;
 
 /// Where a search looks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
 pub enum Collection {
     /// `knowledge/tools/`.
     Tools,

@@ -2,10 +2,46 @@
 
 use hermes_studio_policy::authority::consent::Consent;
 use hermes_studio_policy::gates::{self, NewCost};
-use hermes_studio_policy::model::budget::{Money, Totals};
+use hermes_studio_policy::model::budget::{Currency, Money, Totals};
 use hermes_studio_policy::model::records::CostLog;
+use serde_json::json;
 
 use super::prelude::*;
+
+/// The arguments of `record_fact`.
+#[derive(Serialize)]
+pub struct RecordCost {
+    pub slug: Slug,
+    pub amount: Money,
+    pub currency: Option<Currency>,
+    pub description: String,
+    pub expected_revision: Revision,
+}
+
+/// The arguments of `lower_cap`.
+#[derive(Serialize)]
+pub struct LowerCap {
+    pub slug: Slug,
+    pub cap: Money,
+    pub expected_revision: Revision,
+}
+
+/// The arguments of `void`, and of the owner's `budget void`.
+#[derive(Serialize)]
+pub struct VoidCost {
+    pub slug: Slug,
+    pub id: String,
+    pub reason: Option<String>,
+    pub expected_revision: Option<Revision>,
+}
+
+/// The arguments of the owner's `budget set-cap`.
+#[derive(Serialize)]
+pub struct SetCap {
+    pub slug: Slug,
+    pub cap: Money,
+    pub reason: Option<String>,
+}
 
 #[derive(Serialize)]
 pub struct Spending {
@@ -28,16 +64,13 @@ pub fn budget(studio: &Studio, slug: &Slug) -> Result<Spending> {
     Ok(Spending { totals: project.totals()?, revision: project.revision()?.clone() })
 }
 
-pub fn record_cost(
-    studio: &Studio,
-    slug: &Slug,
-    cost: &NewCost<'_>,
-    expected: &Revision,
-) -> Result<Committed<RecordedCost>> {
+pub fn record_cost(studio: &Studio, args: &RecordCost) -> Result<Committed<RecordedCost>> {
+    let RecordCost { slug, amount, currency, description, expected_revision } = args;
+    let cost = NewCost { amount: *amount, currency: currency.as_ref(), description };
     cost.validate()?;
-    let call = replay_key!("RecordCost", {"slug": slug, "amount": cost.amount, "currency": cost.currency, "description": cost.description, "expected_revision": expected}).of("project_budget record_fact");
+    let call = Call::new("project_budget record_fact").keyed("RecordCost", args);
     let tx = studio.begin(slug, call, CachedHashes::All)?;
-    let result = |project: &Project<'_>| {
+    let result = |project: &Transaction<'_>| {
         let totals = project.totals()?;
         let mut note =
             String::from("This is only a record: it pays for nothing and permits nothing.");
@@ -51,7 +84,8 @@ pub fn record_cost(
         let id = project.list::<CostLog>()?.costs.pop().map(|cost| cost.id).unwrap_or_default();
         Ok(RecordedCost { totals, id, note })
     };
-    let recorded = tx.run(|project| gates::record_cost(project, cost, expected), result)?;
+    let recorded =
+        tx.run(|tx| gates::record_cost(tx.project(), &cost, expected_revision), result)?;
     let mut recorded = recorded.for_another(WITH_NEW_REVISION);
     // A reply has one `note`.
     if let Some(repeat) = recorded.note.take() {
@@ -60,62 +94,39 @@ pub fn record_cost(
     Ok(recorded)
 }
 
-pub fn lower_cap(
-    studio: &Studio,
-    slug: &Slug,
-    cap: Money,
-    expected: &Revision,
-) -> Result<Committed<Totals>> {
-    let call = replay_key!("LowerCap", {"slug": slug, "cap": cap, "expected_revision": expected})
-        .of("project_budget lower_cap");
-    let tx = studio.begin(slug, call, CachedHashes::All)?;
-    tx.run(|project| gates::lower_cap(project, cap, expected), |project| project.totals())
+pub fn lower_cap(studio: &Studio, args: &LowerCap) -> Result<Committed<Totals>> {
+    let call = Call::new("project_budget lower_cap").keyed("LowerCap", args);
+    let tx = studio.begin(&args.slug, call, CachedHashes::All)?;
+    tx.run(|tx| gates::lower_cap(tx.project(), args.cap, &args.expected_revision), |tx| tx.totals())
 }
 
 /// Voids a cost once the owner has agreed.
 pub fn void_cost(
     studio: &Studio,
-    slug: &Slug,
-    id: &str,
-    reason: &str,
+    args: &VoidCost,
     consent: Consent,
-    expected: Option<&Revision>,
-) -> Result<Committed<Totals>> {
-    limits::filled("reason", reason, limits::NOTE_CHARS)?;
-    let call = replay_key!("VoidCost", {"slug": slug, "id": id, "reason": reason, "expected_revision": expected}).of("project_budget void").by(Authority::Confirmed);
-    let tx = studio.begin(slug, call, CachedHashes::All)?;
-    tx.run(
-        |project| gates::void_cost(project, id, Some(reason), consent, expected),
-        |project| project.totals(),
+) -> Result<Attempt<Committed<Totals>>> {
+    let VoidCost { slug, id, reason, expected_revision } = args;
+    let (reason, expected) = (reason.as_deref(), expected_revision.as_ref());
+    let call = if let Consent::CommandLine(_) = consent {
+        limits::note("reason", reason)?;
+        Call::new("budget void")
+            .keyed("OwnerVoidCost", &json!({"slug": slug, "id": id, "reason": reason}))
+    } else {
+        limits::filled("reason", reason.unwrap_or_default(), limits::NOTE_CHARS)?;
+        Call::new("project_budget void").keyed("VoidCost", args)
+    };
+    let tx = studio.begin(slug, call.by(Authority::Confirmed), CachedHashes::All)?;
+    tx.run_or_ask(
+        |tx| gates::void_cost(tx.project(), id, reason, consent, expected),
+        |tx| tx.totals(),
     )
 }
 
-/// The owner's `budget set-cap`. No MCP tool may call it.
-pub fn owner_set_cap(
-    studio: &Studio,
-    slug: &Slug,
-    cap: Money,
-    reason: Option<&str>,
-) -> Result<Committed<Totals>> {
+pub fn owner_set_cap(owner: Owner, studio: &Studio, args: &SetCap) -> Result<Committed<Totals>> {
+    let reason = args.reason.as_deref();
     limits::note("reason", reason)?;
-    let call = replay_key!("OwnerSetCap", {"slug": slug, "cap": cap, "reason": reason})
-        .of("budget set-cap")
-        .by(Authority::Confirmed);
-    let tx = studio.begin(slug, call, CachedHashes::All)?;
-    tx.run(|project| gates::owner_set_cap(project, cap, reason), |project| project.totals())
-}
-
-/// The owner's `budget void`. No MCP tool may call it.
-pub fn owner_void_cost(
-    studio: &Studio,
-    slug: &Slug,
-    id: &str,
-    reason: Option<&str>,
-) -> Result<Committed<Totals>> {
-    limits::note("reason", reason)?;
-    let call = replay_key!("OwnerVoidCost", {"slug": slug, "id": id, "reason": reason})
-        .of("budget void")
-        .by(Authority::Confirmed);
-    let tx = studio.begin(slug, call, CachedHashes::All)?;
-    tx.run(|project| gates::owner_void_cost(project, id, reason), |project| project.totals())
+    let call = Call::new("budget set-cap").keyed("OwnerSetCap", args).by(Authority::Confirmed);
+    let tx = studio.begin(&args.slug, call, CachedHashes::All)?;
+    tx.run(|tx| gates::owner_set_cap(owner, tx.project(), args.cap, reason), |tx| tx.totals())
 }

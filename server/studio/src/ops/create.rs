@@ -1,5 +1,7 @@
 //! `create_project`.
 
+use hermes_studio_policy::TargetKind;
+use jiff::civil::Date;
 use std::collections::BTreeMap;
 
 use hermes_studio_policy::damage;
@@ -8,87 +10,80 @@ use hermes_studio_policy::model::findings::Warning;
 use hermes_studio_policy::model::inventory::DELIVERABLES;
 
 use super::prelude::*;
-use crate::store::{self, Call};
-use crate::{clock, hash, text};
+use crate::{clock, text};
+
+/// The arguments of `create_project`.
+#[derive(Serialize)]
+pub struct Create {
+    pub title: String,
+    pub brief: String,
+    /// Without one, it is made from the title.
+    pub slug: Option<Slug>,
+    pub target_kind: Option<TargetKind>,
+    pub world_from: Option<Slug>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub due: Option<Date>,
+}
 
 #[derive(Serialize)]
 pub struct Created {
     pub slug: Slug,
     #[serde(flatten)]
     pub committed: Committed<CreatedHashes>,
-    /// This is not kept in the receipt, because the studio may have moved before a repeat.
+
     pub deliverables_path: String,
     /// What seems wrong with the brief.
     pub warnings: Vec<Warning>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize)]
 pub struct CreatedHashes {
     /// The hash of the brief.
-    pub sha256: Digest,
+    pub sha256: Option<Digest>,
     /// With `world_from`, the documents that were copied.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub copied: Option<BTreeMap<Section, Digest>>,
 }
 
-/// Without a `slug`, one is made from the title.
-pub fn create(
-    studio: &Studio,
-    new: &NewProject<'_>,
-    slug: Option<&Slug>,
-    world_from: Option<&Slug>,
-) -> Result<Created> {
+pub fn create(studio: &Studio, args: &Create) -> Result<Created> {
+    let Create { title, brief, slug, target_kind, world_from, due } = args;
+    let new = NewProject { title, brief, target_kind: *target_kind, due: *due };
     new.validate()?;
     studio.check_folders()?;
-    let key = match new.due.map(|day| day.to_string()) {
-        None => {
-            replay_key!("Create", {"title": new.title, "brief": new.brief, "slug": slug, "target_kind": new.target_kind, "world_from": world_from})
-        }
-        due => {
-            replay_key!("Create", {"title": new.title, "brief": new.brief, "slug": slug, "target_kind": new.target_kind, "world_from": world_from, "due": due})
+    let slug = slug.clone().map_or_else(|| text::slug::derive(title), Ok)?;
+    let call = Call::new("create_project").keyed("Create", args);
+    let (writable, is_taken) = (studio.writable()?, studio.store.shared.is_taken(&slug)?);
+    // The other project is read before this one is locked: no call holds two locks.
+    let source = world_from.as_ref().filter(|_| !is_taken);
+    let world = source.map_or(Ok(Vec::new()), |source| world(studio, source))?;
+    let tx = match is_taken {
+        false => studio.store.begin_new(writable, &slug, call)?,
+        // The call may be a repeat of the one that made it.
+        true => {
+            studio.begin(&slug, call, CachedHashes::All).map_err(|refusal| match refusal.code {
+                Code::Busy | Code::Io => refusal,
+                _ => gates::check_free(&slug, is_taken).err().unwrap_or(refusal),
+            })?
         }
     };
-    let slug = slug.cloned().map_or_else(|| text::slug::derive(new.title), Ok)?;
-    let committed = create_or_replay(studio, &slug, key.of("create_project"), new, world_from)?;
-    let warnings = damage::warnings(Section::Brief.path(), new.brief, None);
+    let hashes = |tx: &Transaction<'_>| {
+        let mut copied = BTreeMap::new();
+        for section in Section::WORLD {
+            copied.extend(tx.sha256(section)?.map(|sha256| (section, sha256)));
+        }
+        let copied = world_from.as_ref().map(|_| copied);
+        Ok(CreatedHashes { sha256: tx.sha256(Section::Brief)?, copied })
+    };
+    let budget = &studio.settings().budget;
+    let committed =
+        tx.run(|_| gates::create(&slug, is_taken, &new, budget, world, &clock::now()), hashes)?;
+    let warnings = damage::warnings(Section::Brief.path(), brief, None);
     Ok(Created {
         deliverables_path: studio.absolute(&slug, DELIVERABLES),
         slug,
         committed,
         warnings,
     })
-}
-
-fn create_or_replay(
-    studio: &Studio,
-    slug: &Slug,
-    call: Call,
-    new: &NewProject<'_>,
-    world_from: Option<&Slug>,
-) -> Result<Committed<CreatedHashes>> {
-    let (writable, is_taken) = (studio.writable()?, studio.store.shared.is_taken(slug)?);
-    if is_taken {
-        match studio.begin(slug, call, CachedHashes::All).map(|existing| existing.replay()) {
-            Ok(Some(committed)) => return Ok(committed),
-            Err(refusal) if matches!(refusal.code, Code::Busy | Code::Io) => return Err(refusal),
-            _ => {}
-        }
-    }
-    let world = world_from.filter(|_| !is_taken).map(|source| world(studio, source)).transpose()?;
-    let hashes =
-        |world: &Writes| world.iter().map(|(kind, bytes)| (*kind, hash::of(bytes))).collect();
-    let result = CreatedHashes { sha256: hash::of(new.brief), copied: world.as_ref().map(hashes) };
-    let (budget, world) = (&studio.settings().budget, world.unwrap_or_default());
-    let permitted = gates::create(slug, is_taken, new, budget, world, &clock::now())?;
-    store::create(
-        &studio.store.shared,
-        writable,
-        slug,
-        call,
-        permitted,
-        &mut std::iter::empty(),
-        result,
-    )
 }
 
 fn world(studio: &Studio, slug: &Slug) -> Result<Writes> {

@@ -5,7 +5,7 @@ use std::path::Path;
 use hermes_studio_policy::authority::approval;
 use hermes_studio_policy::authority::objections::{self, StudioVerdicts};
 use hermes_studio_policy::egress::delivery::{self, Structure};
-use hermes_studio_policy::egress::package::{Changes, Package, required_files};
+use hermes_studio_policy::egress::package::{Changes, required_files};
 use hermes_studio_policy::gates;
 use hermes_studio_policy::model::findings::{Blocker, Warning};
 use hermes_studio_policy::model::inventory::{DELIVERABLES, EXPORTS, FileInfo};
@@ -17,7 +17,14 @@ use super::prelude::*;
 use crate::disk::At;
 use crate::hash;
 use crate::package::{Archive, SUMS};
-use crate::store::Transaction;
+
+/// The arguments of `set_project_stage`.
+#[derive(Serialize)]
+pub struct SetStage {
+    pub slug: Slug,
+    pub stage: Stage,
+    pub expected_revision: Revision,
+}
 
 #[derive(Serialize)]
 pub struct StageSet {
@@ -53,18 +60,12 @@ pub struct Packaged {
     pub warnings: Vec<Warning>,
 }
 
-pub fn set_stage(
-    studio: &Studio,
-    slug: &Slug,
-    stage: Stage,
-    expected: &Revision,
-) -> Result<Committed<StageSet>> {
-    let call =
-        replay_key!("SetStage", {"slug": slug, "stage": stage, "expected_revision": expected})
-            .of("set_project_stage");
-    let tx = studio.begin(slug, call, CachedHashes::All)?;
-    let result = |project: &Project<'_>| Ok(StageSet { stage, qa: project.qa_status()? });
-    tx.run(|project| gates::set_stage(project, stage, expected), result)
+pub fn set_stage(studio: &Studio, args: &SetStage) -> Result<Committed<StageSet>> {
+    let call = Call::new("set_project_stage").keyed("SetStage", args);
+    studio.begin(&args.slug, call, CachedHashes::All)?.run(
+        |tx| gates::set_stage(tx.project(), args.stage, &args.expected_revision),
+        |tx| Ok(StageSet { stage: args.stage, qa: tx.qa_status()? }),
+    )
 }
 
 pub fn check(studio: &Studio, slug: &Slug) -> Result<Check> {
@@ -76,8 +77,7 @@ pub fn check(studio: &Studio, slug: &Slug) -> Result<Check> {
 
 /// A repeat packs again and finds the same file there, so it never relies on a receipt.
 pub fn package(studio: &Studio, slug: &Slug, expected: &Revision) -> Result<Committed<Packaged>> {
-    let call = replay_key!("Package", {"slug": slug, "expected_revision": expected})
-        .of("project_delivery package");
+    let call = Call::new("project_delivery package");
     let mut tx = studio.begin(slug, call, CachedHashes::OfDeliverables)?;
     let (mut permit, package) = gates::package(&*tx, expected)?;
     // Listing refuses a link in the folder's place while the call can still be refused.
@@ -85,9 +85,9 @@ pub fn package(studio: &Studio, slug: &Slug, expected: &Revision) -> Result<Comm
     let (record, new_record) = gates::number_package(&*tx, &mut permit, &package, &tx.packages()?)?;
     let mut warnings = Vec::from_iter(delivery::conflict_copies(&tx.inventory()?.skipped));
     warnings.extend(inspect::leaving(&tx)?);
-    let (name, Archive { sha256, bytes, .. }) = export(&mut tx, &package)?;
+    let (name, Archive { sha256, bytes, .. }) = tx.stage_package(&package, export_name)?;
     if let Some(bytes) = new_record {
-        tx.add_package_record(record.path(), &bytes)?;
+        tx.stage_package_record(&record.path(), &bytes)?;
     }
     let too_large = (bytes > limits::CHAT_FILE_BYTES).then_some(Warning::TooLargeForChat { bytes });
     let path = studio.absolute(slug, &format!("{EXPORTS}/{name}"));
@@ -101,26 +101,21 @@ pub fn package(studio: &Studio, slug: &Slug, expected: &Revision) -> Result<Comm
         changes: record.changes,
         warnings: too_large.into_iter().chain(warnings).collect(),
     };
-    tx.commit(permit, packaged)
+    tx.run(|_| Ok(permit), |_| Ok(packaged))
 }
 
-/// Packs the ZIP, adds it to `exports/` unless it is already there, and gives its name.
-fn export(tx: &mut Transaction<'_>, package: &Package) -> Result<(String, Archive)> {
-    let (archive, file) = tx.pack(package)?;
-    let (slug, sha256) = (tx.slug.clone(), archive.sha256);
+/// The name in `exports/` of the ZIP with this hash, and whether it is new there.
+fn export_name(project: &Project<'_>, sha256: Digest) -> Result<(String, bool)> {
+    let slug = &project.slug;
     // An export that was altered is not ours to overwrite: the package takes a longer name.
     for name in [format!("{slug}-{sha256:.12}.zip"), format!("{slug}-{sha256}.zip")] {
         let rel = Path::new(EXPORTS).join(&name);
-        if !tx.exists(&rel)? {
-            tx.export(&archive, &file, name.clone())?;
-        } else if hash::of_stream(tx.open(&rel)?).at(tx.display(&rel))? == sha256 {
-            tx.discard_staged();
-        } else {
-            continue;
+        let is_new = !project.exists(&rel)?;
+        if is_new || hash::of_stream(project.open(&rel)?).at(project.display(&rel))? == sha256 {
+            return Ok((name, is_new));
         }
-        return Ok((name, archive));
     }
-    let message = format!("{} holds altered copies of this package.", tx.display(EXPORTS));
+    let message = format!("{} holds altered copies of this package.", project.display(EXPORTS));
     Err(Refusal::new(Code::Corrupt, message, "Ask the owner to move them away, then call again."))
 }
 

@@ -108,8 +108,7 @@ pub fn add_file(
 ) -> Result<Committed<AddedFile>> {
     let upload = Upload::find(studio.inboxes(), source)?;
     let name = uploads::stored_name(role, name, &upload.rel)?;
-    let call = replay_key!("AddFile", {"slug": slug, "role": role, "source": source, "name": name})
-        .of("project_files add");
+    let call = Call::new("project_files add");
     let (mut tx, path) =
         (studio.begin(slug, call, CachedHashes::All)?, gates::path_for(role, &name));
     let mut file = upload.open()?;
@@ -131,17 +130,14 @@ pub fn add_file(
     };
     let (sha256, bytes) = match is_taken {
         true => hash::copy(whole, io::sink()).at(source)?,
-        false => tx.stage_file(whole)?,
+        false => tx.stage_file(&path, whole)?,
     };
     upload.check_unchanged(meta, bytes)?;
-    let (permit, is_new) = gates::add_file(&*tx, role, &NewFile { name: &name, bytes, sha256 })?;
-    if is_new {
-        tx.add_staged_file(path)?;
-    }
+    let permit = gates::add_file(tx.project(), role, &NewFile { name: &name, bytes, sha256 })?;
     let mut files = [FileEntry { name, role, bytes, sha256: Some(sha256), header, verdict: None }];
     add_verdicts(&tx, &mut files)?;
-    let ([file], qa) = (files, tx.qa_status()?);
-    tx.commit(permit, AddedFile { file, qa, warnings })
+    let [file] = files;
+    tx.run(|_| Ok(permit), |tx| Ok(AddedFile { file, qa: tx.qa_status()?, warnings }))
 }
 
 /// Without a `role`, a deliverable comes before a reference of the same name, and that before a

@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use super::prelude::*;
-use crate::store::Subject;
 
 pub struct StoreHealth {
     /// The folders that the server cannot write, by their paths from the studio's root.

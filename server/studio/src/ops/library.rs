@@ -10,7 +10,6 @@ use crate::disk::read_up_to;
 use crate::hash;
 use crate::inbox::Upload;
 use crate::knowledge::{FileText, Format, Unreadable};
-use crate::store::LIBRARY;
 
 #[derive(Serialize)]
 pub struct AddedKnowledge {
@@ -46,7 +45,7 @@ pub fn add_knowledge(studio: &Studio, source: &str, name: Option<&str>) -> Resul
     let upload = Upload::find(studio.inboxes(), source)?;
     let name = uploads::stored_name(FileRole::Knowledge, name, &upload.rel)?;
     let format = Format::of_name(&name).map_err(|cause| unreadable(&name, cause.into()))?;
-    let library = studio.lock_folder(LIBRARY)?;
+    let library = studio.lock_folder(Subject::Library)?;
     let mut file = upload.open()?;
     let meta = file.meta();
     uploads::check_size(FileRole::Knowledge, meta.size)?;
@@ -59,8 +58,7 @@ pub fn add_knowledge(studio: &Studio, source: &str, name: Option<&str>) -> Resul
     let names: Vec<_> = shared.library()?.into_iter().map(|(name, _)| name).collect();
     let new = NewFile { name: &name, bytes: meta.size, sha256 };
     let permit = gates::add_to_library(&names, shared.library_hash(&name)?, &new)?;
-    let changed = permit.map(|permit| library.add(permit, &name, &bytes)).transpose()?.is_some();
-    library.commit()?;
+    let changed = library.commit(permit, Call::new("project_files add"), &bytes)?;
     studio.knowledge.rescan();
     let problem = problem.map(|cause| format!("{name} {cause}."));
     Ok(AddedKnowledge { file: entry(name, meta.size, Some(sha256)), entries, problem, changed })
@@ -70,20 +68,19 @@ pub fn add_knowledge(studio: &Studio, source: &str, name: Option<&str>) -> Resul
 pub fn forget(studio: &Studio, name: &str) -> Result<Forgotten> {
     limits::filled("name", name, limits::NOTE_CHARS)?;
     let name: String = uploads::without_folder(FileRole::Knowledge, name.trim()).nfc().collect();
-    let (library, shared) = (studio.lock_folder(LIBRARY)?, &studio.store.shared);
+    let (library, shared) = (studio.lock_folder(Subject::Library)?, &studio.store.shared);
     let names = shared.library()?.into_iter().map(|(name, _)| name);
     let (hidden, visible): (Vec<_>, Vec<_>) = names.partition(|name| name.starts_with('.'));
     let present =
         visible.contains(&name).then(|| shared.library_hash(&name)).transpose()?.flatten();
     if let Some(sha256) = present {
-        let (permit, kept_as) = gates::forget(&name, sha256);
-        library.forget(permit, &name, &kept_as)?;
+        library.commit(gates::forget(&name, sha256), Call::new("project_files forget"), &[])?;
     } else if !hidden.iter().any(|hidden| gates::is_forgotten(hidden, &name)) {
         let hint = "project_files with the role \"knowledge\" lists the library. To take a file out \
                     of a delivery, withdraw it with project_delivery.";
         return Err(Refusal::not_found("file in the library called", &name, visible, hint));
     }
-    library.commit()?;
+
     studio.knowledge.rescan();
     Ok(Forgotten { name, role: FileRole::Knowledge, changed: present.is_some() })
 }

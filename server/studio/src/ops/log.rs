@@ -4,7 +4,7 @@ use hermes_studio_policy::dates;
 use jiff::Timestamp;
 
 use super::prelude::*;
-use crate::store::{LogEntry, Subject};
+use crate::store::LogEntry;
 
 #[derive(Default, Serialize)]
 pub struct LogEntries {
@@ -25,7 +25,7 @@ pub fn log(studio: &Studio, slug: Option<&Slug>, since: Option<&str>) -> Result<
         None => studio.store.subjects()?,
     };
     let (mut dated, mut damaged) = (Vec::new(), Vec::new());
-    for subject in &subjects {
+    for subject in subjects.iter().filter(|subject| **subject != Subject::Library) {
         let (mut log, mut latest) = (studio.store.log(subject)?, Timestamp::MIN);
         damaged.append(&mut log.damaged);
         for entry in log.entries {

@@ -4,10 +4,10 @@
 use hermes_studio_policy::authority::consent::Consent;
 use hermes_studio_policy::authority::memory::{Note, Statement, Topic};
 use hermes_studio_policy::authority::verdicts::Reviewer;
-use hermes_studio_policy::gates::{self, MemoryFacts, Remembered};
+use hermes_studio_policy::gates::{self, MemoryFacts, Remembered, Ruling};
 
 use super::prelude::*;
-use crate::store::{Call, MEMORY};
+
 use crate::{clock, knowledge};
 
 /// A note as replies show it, without its `source_ref`.
@@ -54,7 +54,7 @@ pub fn add_notes(
     mut statements: Vec<Statement>,
     reviewer: &Reviewer,
     consent: Consent,
-) -> Result<ChangedNotes> {
+) -> Result<Attempt<ChangedNotes>> {
     limits::not_empty("items", &statements)?;
     for statement in &mut statements {
         statement.kinds = knowledge::known_kinds(&statement.kinds)?;
@@ -74,23 +74,33 @@ pub fn retract_note(
     reason: Option<&str>,
     reviewer: &Reviewer,
     consent: Consent,
-) -> Result<ChangedNotes> {
-    let operation =
-        if consent == Consent::CommandLine { "retract" } else { "studio_memory retract" };
+) -> Result<Attempt<ChangedNotes>> {
+    let operation = if matches!(consent, Consent::CommandLine(_)) {
+        "retract"
+    } else {
+        "studio_memory retract"
+    };
     let call = Call::new(operation).by(consent.authority(reviewer));
     change(studio, call, |facts| gates::retract_note(facts, id, reason, reviewer, consent))
 }
 
-/// The owner's `confirm`. No MCP tool may call it.
-pub fn owner_confirm_note(studio: &Studio, id: &str) -> Result<ChangedNotes> {
+pub fn owner_confirm_note(owner: Owner, studio: &Studio, id: &str) -> Result<ChangedNotes> {
     let call = Call::new("confirm").by(Authority::Confirmed);
-    change(studio, call, |facts| gates::owner_confirm_note(facts.memory, id))
+    change(studio, call, |facts| {
+        gates::owner_confirm_note(owner, facts.memory, id).map(Ruling::Permit)
+    })?
+    .unasked()
 }
 
-/// The owner's `retract`. No MCP tool may call it.
-pub fn owner_retract_note(studio: &Studio, id: &str, reason: &str) -> Result<ChangedNotes> {
+pub fn owner_retract_note(
+    owner: Owner,
+    studio: &Studio,
+    id: &str,
+    reason: &str,
+) -> Result<ChangedNotes> {
     limits::filled("reason", reason, limits::NOTE_CHARS)?;
-    retract_note(studio, id, Some(reason), &Reviewer::owner(None)?, Consent::CommandLine)
+    retract_note(studio, id, Some(reason), &Reviewer::owner(None)?, Consent::CommandLine(owner))?
+        .unasked()
 }
 
 /// The notes that stand, the most important first.
@@ -101,12 +111,15 @@ pub(super) fn important_notes(studio: &Studio) -> Result<Vec<ShownNote>> {
 fn change(
     studio: &Studio,
     call: Call,
-    gate: impl FnOnce(MemoryFacts) -> Result<Remembered>,
-) -> Result<ChangedNotes> {
-    let (folder, memory) = (studio.lock_folder(MEMORY)?, studio.store.shared.memory()?);
+    gate: impl FnOnce(MemoryFacts) -> Result<Ruling<Remembered>>,
+) -> Result<Attempt<ChangedNotes>> {
+    let (folder, memory) = (studio.lock_folder(Subject::Memory)?, studio.store.shared.memory()?);
     let facts = MemoryFacts { memory, language: studio.settings().language, now: clock::now() };
-    let Remembered { notes, write } = gate(facts)?;
-    let written =
-        write.map(|(permit, bytes)| folder.write_memory(permit, bytes, call)).transpose()?;
-    Ok(ChangedNotes { notes: notes.iter().map(Into::into).collect(), changed: written.is_some() })
+    Ok(match gate(facts)? {
+        Ruling::Permit(Remembered { notes, permit }) => Attempt::Done(ChangedNotes {
+            notes: notes.iter().map(Into::into).collect(),
+            changed: folder.commit(permit, call, &[])?,
+        }),
+        Ruling::Ask(question) => Attempt::Ask(question),
+    })
 }

@@ -2,9 +2,9 @@
 //!
 //! Each reads from top to bottom: check the arguments, lock the project, ask the policy's gate,
 //! commit. None waits for a lock: it gives [`Code::Busy`] at once, and can simply be run again.
-
-#[macro_use]
-mod replay_key;
+//!
+//! The arguments of a write that is known again by its receipt are a struct, whose JSON gives the
+//! replay key. Those named `owner_` take an [`Owner`](hermes_studio_policy::Owner).
 
 mod budget;
 mod context;
@@ -61,7 +61,7 @@ pub use self::update::*;
 pub use self::withhold::*;
 pub use crate::guidance::Module;
 pub use crate::knowledge::{Skipped, Tool};
-pub use crate::store::{Committed, LogEntry, LoggedChange, Part, SkippedProject, Subject};
+pub use crate::store::{Attempt, Committed, LogEntry, LoggedChange, Part, SkippedProject, Subject};
 
 /// Runs an operation again while its project is locked, for up to [`limits::LOCK_SECONDS`].
 pub fn wait_for_lock<T>(operation: impl Fn() -> Result<T>) -> Result<T> {

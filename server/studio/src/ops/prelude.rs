@@ -4,11 +4,13 @@ pub(super) use hermes_studio_policy::authority::Authority;
 pub(super) use hermes_studio_policy::egress::qa;
 pub(super) use hermes_studio_policy::gates::facts::Facts;
 pub(super) use hermes_studio_policy::{
-    Code, Digest, Keyword, Refusal, Result, Revision, Section, Slug, limits,
+    Code, Digest, Keyword, Owner, Refusal, Result, Revision, Section, Slug, limits,
 };
 pub(super) use serde::{Deserialize, Serialize};
 
-pub(super) use crate::store::{CachedHashes, Committed, Project};
+pub(super) use crate::store::{
+    Attempt, CachedHashes, Call, Committed, Project, Subject, Transaction,
+};
 pub(super) use crate::studio::Studio;
 
 /// How a caller makes an equal call count again.

@@ -6,8 +6,35 @@ use hermes_studio_policy::authority::objections::StudioVerdicts;
 use hermes_studio_policy::authority::verdicts::{Decision, Item, Provenance, Reviewer, Verdict};
 use hermes_studio_policy::gates::{self, NewQa};
 use hermes_studio_policy::model::records::FeedbackLog;
+use serde_json::json;
 
 use super::prelude::*;
+
+/// The arguments of `feedback`.
+#[derive(Serialize)]
+pub struct Feedback {
+    pub slug: Slug,
+    pub items: Vec<Item>,
+    pub reviewer: Reviewer,
+    pub expected_revision: Revision,
+}
+
+/// The arguments of `qa`.
+#[derive(Serialize)]
+pub struct Qa {
+    pub slug: Slug,
+    pub checks: qa::Checks,
+    pub limitations: Vec<String>,
+    pub reviewer: Reviewer,
+    pub expected_revision: Revision,
+}
+
+/// The arguments of `approve`.
+#[derive(Serialize)]
+pub struct Approve {
+    pub slug: Slug,
+    pub expected_revision: Revision,
+}
 
 #[derive(Serialize)]
 pub struct RecordedFeedback {
@@ -68,66 +95,61 @@ pub struct DatedVerdict {
 
 pub fn feedback(
     studio: &Studio,
-    slug: &Slug,
-    items: &[Item],
-    reviewer: &Reviewer,
+    args: &Feedback,
     consent: Consent,
-    expected: &Revision,
-) -> Result<Committed<RecordedFeedback>> {
+) -> Result<Attempt<Committed<RecordedFeedback>>> {
+    let Feedback { slug, items, reviewer, expected_revision } = args;
     limits::not_empty("items", items)?;
     items.iter().try_for_each(|item| item.validate(reviewer))?;
     let name = if consent == Consent::NotWanted { "Feedback" } else { "ConfirmedFeedback" };
-    let call = replay_key!(name, {"slug": slug, "items": items, "reviewer": reviewer, "expected_revision": expected}).of("review_project feedback").by(consent.authority(reviewer));
-    let tx = studio.begin(slug, call, CachedHashes::All)?;
-    let result = |project: &Project<'_>| latest_verdicts(project, items.len());
-    let gate = |project: &Project<'_>| gates::feedback(project, items, reviewer, consent, expected);
-    Ok(tx.run(gate, result)?.for_another(WITH_NEW_REVISION))
+    let call =
+        Call::new("review_project feedback").keyed(name, args).by(consent.authority(reviewer));
+    let outcome = studio.begin(slug, call, CachedHashes::All)?.run_or_ask(
+        |tx| gates::feedback(tx.project(), items, reviewer, consent, expected_revision),
+        |tx| latest_verdicts(tx, items.len()),
+    );
+    Ok(outcome?.map(|recorded| recorded.for_another(WITH_NEW_REVISION)))
 }
 
-pub fn qa(
-    studio: &Studio,
-    slug: &Slug,
-    new: &NewQa<'_>,
-    consent: Consent,
-    expected: &Revision,
-) -> Result<Committed<RecordedQa>> {
-    qa::validate(new.checks, new.limitations)?;
+pub fn qa(studio: &Studio, args: &Qa, consent: Consent) -> Result<Attempt<Committed<RecordedQa>>> {
+    let Qa { slug, checks, limitations, reviewer, expected_revision } = args;
+    qa::validate(checks, limitations)?;
+    let (provenance, authority) = (reviewer.provenance, consent.authority(reviewer));
     let name = if consent == Consent::NotWanted { "Qa" } else { "ConfirmedQa" };
-    let call = replay_key!(name, {"slug": slug, "checks": new.checks, "limitations": new.limitations, "reviewer": new.reviewer, "expected_revision": expected}).of("review_project qa").by(consent.authority(new.reviewer));
-    let tx = studio.begin(slug, call, CachedHashes::None)?;
-    let (provenance, authority) = (new.reviewer.provenance, consent.authority(new.reviewer));
-    let result =
-        |project: &Project<'_>| Ok(RecordedQa { qa: project.qa_status()?, provenance, authority });
-    tx.run(|project| gates::qa(project, new, consent, expected), result)
+    let call = Call::new("review_project qa").keyed(name, args).by(authority);
+    let new = NewQa { checks, limitations, reviewer };
+    studio.begin(slug, call, CachedHashes::None)?.run_or_ask(
+        |tx| gates::qa(tx.project(), &new, consent, expected_revision),
+        |tx| Ok(RecordedQa { qa: tx.qa_status()?, provenance, authority }),
+    )
 }
 
 pub fn approve(
     studio: &Studio,
-    slug: &Slug,
+    args: &Approve,
     consent: Consent,
-    expected: &Revision,
-) -> Result<Committed<Approved>> {
-    let call = replay_key!("Approve", {"slug": slug, "expected_revision": expected})
-        .of("review_project approve")
-        .by(Authority::Confirmed);
-    let tx = studio.begin(slug, call, CachedHashes::None)?;
-    tx.run(|project| gates::approve(project, consent, expected), approved)
+) -> Result<Attempt<Committed<Approved>>> {
+    let call = Call::new("review_project approve").keyed("Approve", args).by(Authority::Confirmed);
+    let tx = studio.begin(&args.slug, call, CachedHashes::None)?;
+    tx.run_or_ask(
+        |tx| gates::approve(tx.project(), consent, &args.expected_revision),
+        |tx| approved(tx),
+    )
 }
 
-/// The owner's `approve`. No MCP tool may call it.
-pub fn owner_approve(studio: &Studio, slug: &Slug) -> Result<Committed<Approved>> {
-    let tx = studio.begin(
-        slug,
-        replay_key!("OwnerApprove", {"slug": slug}).of("approve").by(Authority::Confirmed),
-        CachedHashes::None,
-    )?;
-    tx.run(|project| gates::approve(project, Consent::CommandLine, project.revision()?), approved)
+pub fn owner_approve(owner: Owner, studio: &Studio, slug: &Slug) -> Result<Committed<Approved>> {
+    let call = Call::new("approve").keyed("OwnerApprove", &json!({"slug": slug}));
+    let tx = studio.begin(slug, call.by(Authority::Confirmed), CachedHashes::None)?;
+    let consent = Consent::CommandLine(owner);
+    tx.run_or_ask(|tx| gates::approve(tx.project(), consent, tx.revision()?), |tx| approved(tx))?
+        .unasked()
 }
 
-/// The owner's `confirm`. No MCP tool may call it.
-pub fn owner_confirm(studio: &Studio, id: &str) -> Result<Committed<Confirmed>> {
+pub fn owner_confirm(owner: Owner, studio: &Studio, id: &str) -> Result<Committed<Confirmed>> {
     let (slug, found) = find_verdict(studio, id)?;
-    let call = replay_key!("OwnerConfirm", {"id": found.id}).of("confirm").by(Authority::Confirmed);
+    let call = Call::new("confirm")
+        .keyed("OwnerConfirm", &json!({"id": found.id}))
+        .by(Authority::Confirmed);
     let tx = studio.begin(&slug, call, CachedHashes::All)?;
     let objections = |project: &Project<'_>| -> Result<Vec<Verdict>> {
         let (studio, log) =
@@ -136,7 +158,7 @@ pub fn owner_confirm(studio: &Studio, id: &str) -> Result<Committed<Confirmed>> 
         Ok(against.into_iter().map(|(_, verdict)| verdict.clone()).collect())
     };
     let before = objections(&tx)?;
-    let result = |project: &Project<'_>| {
+    let result = |project: &Transaction<'_>| {
         let mut log = project.list::<FeedbackLog>()?.verdicts.into_iter();
         let verdict = log.find(|verdict| verdict.id == found.id).unwrap_or_else(|| found.clone());
         let still = objections(project)?;
@@ -144,27 +166,28 @@ pub fn owner_confirm(studio: &Studio, id: &str) -> Result<Committed<Confirmed>> 
             before.into_iter().filter(|old| still.iter().all(|it| it.id != old.id)).collect();
         Ok(Confirmed { verdict, lifted })
     };
-    tx.run(|project| gates::owner_confirm(project, &found.id), result)
+    tx.run(|tx| gates::owner_confirm(owner, tx.project(), &found.id), result)
 }
 
-/// The owner's `retract`. No MCP tool may call it. It gives the retracted verdict too.
+/// It gives the retracted verdict too.
 pub fn owner_retract(
+    owner: Owner,
     studio: &Studio,
     id: &str,
     reason: &str,
 ) -> Result<(Verdict, Committed<RecordedFeedback>)> {
     let ((slug, found), reviewer) = (find_verdict(studio, id)?, Reviewer::owner(None)?);
-    let mut item = Item::default();
-    (item.retracts, item.reason) = (Some(found.id.clone()), reason.into());
+    let item = Item { retracts: Some(found.id.clone()), reason: reason.into(), ..Item::default() };
     item.validate(&reviewer)?;
-    let call = replay_key!("OwnerRetract", {"id": found.id, "reason": reason})
-        .of("retract")
-        .by(Authority::Confirmed);
-    let gate = |project: &Project<'_>| {
-        gates::feedback(project, &[item], &reviewer, Consent::CommandLine, project.revision()?)
-    };
-    let tx = studio.begin(&slug, call, CachedHashes::All)?;
-    Ok((found, tx.run(gate, |project| latest_verdicts(project, 1))?))
+    let call =
+        Call::new("retract").keyed("OwnerRetract", &json!({"id": found.id, "reason": reason}));
+    let consent = Consent::CommandLine(owner);
+    let outcome =
+        studio.begin(&slug, call.by(Authority::Confirmed), CachedHashes::All)?.run_or_ask(
+            |tx| gates::feedback(tx.project(), &[item], &reviewer, consent, tx.revision()?),
+            |tx| latest_verdicts(tx, 1),
+        );
+    Ok((found, outcome?.unasked()?))
 }
 
 /// The project's feedback log, oldest first.

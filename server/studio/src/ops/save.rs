@@ -3,10 +3,9 @@
 use std::rc::Rc;
 
 use hermes_studio_policy::egress::delivery;
-use hermes_studio_policy::gates::{self, NewText, Permitted};
+use hermes_studio_policy::gates::{self, NewText, Permit};
 use hermes_studio_policy::model::findings::{Blocker, Warning};
 use hermes_studio_policy::{Finding, damage, documents};
-use serde_json::json;
 
 use super::prelude::*;
 use super::read::version_of;
@@ -16,9 +15,17 @@ use crate::text::splice;
 /// A document of at least this many bytes gets a warning when a save halves it.
 const LONG: usize = 1_000;
 
+/// The arguments of `save_document`.
+#[derive(Serialize)]
+pub struct Save {
+    pub slug: Slug,
+    pub kind: Section,
+    pub mode: SaveMode,
+    pub expected_sha256: Option<Digest>,
+}
+
 /// Where a save's new text comes from.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub enum SaveMode {
     /// This text.
     Replace(String),
@@ -32,69 +39,60 @@ pub enum SaveMode {
     Copy(Slug),
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize)]
 pub struct Saved {
     pub sha256: Option<Digest>,
-    /// The length of the document. The first release's receipts lack it.
-    #[serde(default)]
+    /// The length of the document.
     pub chars: Option<usize>,
     pub qa: qa::Status,
-    pub warnings: Vec<SavedWarning>,
+    pub warnings: Vec<Finding>,
 }
 
-/// A finding as a receipt keeps it. It is already in words, so that a repeat gets the same ones.
-#[derive(Serialize, Deserialize)]
-pub struct SavedWarning {
-    pub code: String,
-    pub message: String,
+/// What a repeat of a save cannot see any more.
+#[derive(Default, Serialize, Deserialize)]
+struct Replaced {
+    /// The hash and the size of the text before.
+    before: Option<(Digest, usize)>,
+    /// The positions of the edits that matched loosely.
+    loose: Vec<usize>,
 }
 
-pub fn save(
-    studio: &Studio,
-    slug: &Slug,
-    kind: Section,
-    mode: &SaveMode,
-    expected: Option<Digest>,
-) -> Result<Committed<Saved>> {
+pub fn save(studio: &Studio, args: &Save) -> Result<Committed<Saved>> {
+    let (kind, mode) = (args.kind, &args.mode);
     validate(kind, mode)?;
     kind.require_document()?;
     studio.writable()?;
-    let (mode_key, copied) = match mode {
-        SaveMode::Replace(text) => (json!({"Replace": text}), None),
-        SaveMode::Append(text) => (json!({"Append": text}), None),
-        SaveMode::Edit(edits) => (json!({"Edit": edits}), None),
-        SaveMode::Restore(version) => (json!({"Restore": version}), None),
-        // The other project is read before this one is locked: no call holds two locks.
-        SaveMode::Copy(from) => (json!({"Copy": from}), Some(existing(&studio.read(from)?, kind)?)),
+    // The other project is read before this one is locked: no call holds two locks.
+    let copied = match mode {
+        SaveMode::Copy(from) => Some(existing(&studio.read(from)?, kind)?),
+        _ => None,
     };
-    let call = replay_key!("Save", {"slug": slug, "kind": kind, "mode": mode_key, "expected_sha256": expected}).of("save_document");
-    let mut tx = studio.begin(slug, call, CachedHashes::All)?;
-    let chars =
-        |project: &Project<'_>| project.text(kind).ok().flatten().map(|text| text.chars().count());
-    if let Some(earlier) = tx.replay() {
-        return Ok(earlier
-            .map(|saved: Saved| Saved { chars: saved.chars.or_else(|| chars(&tx)), ..saved }));
-    }
-    let before = tx.content(kind)?;
-    let (permitted, loose) = ask_gate(&tx, kind, mode, copied, expected)?;
-    let permit = tx.write(permitted)?;
+    let decide = |tx: &mut Transaction<'_>| {
+        let before = tx.content(kind)?.map(|content| (content.digest, content.bytes.len()));
+        let (permit, loose) = ask_gate(tx, kind, mode, copied, args.expected_sha256)?;
+        tx.keep(Replaced { before, loose });
+        Ok(permit)
+    };
+    let call = Call::new("save_document").keyed("Save", args);
+    studio.begin(&args.slug, call, CachedHashes::All)?.run(decide, |tx| saved(tx, kind, mode))
+}
+
+fn saved(tx: &Transaction<'_>, kind: Section, mode: &SaveMode) -> Result<Saved> {
+    let Replaced { before, loose } = tx.kept();
     let shrank =
-        before.zip(tx.content(kind)?).and_then(|(before, after)| shrank(kind, &before, &after));
+        before.zip(tx.content(kind)?).and_then(|(before, after)| shrank(kind, before, &after));
     let loose = (!loose.is_empty()).then_some(Warning::EditMatchedLoosely { edits: loose });
     let added = if let SaveMode::Append(text) = mode { Some(text.as_str()) } else { None };
     // A version that is restored need not be readable.
-    let text = tx.text(kind).ok().flatten().unwrap_or_default();
-    let found = shrank.into_iter().chain(loose).chain(damage::warnings(kind.path(), &text, added));
-    let findings = found.map(Finding::from).chain(video_notices(&tx, kind)?);
-    let warnings =
-        findings.map(|Finding { code, message, .. }| SavedWarning { code: code.into(), message });
-    let result = Saved {
+    let text = tx.text(kind).ok().flatten();
+    let damaged = damage::warnings(kind.path(), text.as_deref().unwrap_or_default(), added);
+    let found = shrank.into_iter().chain(loose).chain(damaged).map(Finding::from);
+    Ok(Saved {
         sha256: tx.sha256(kind)?,
-        chars: chars(&tx),
+        chars: text.map(|text| text.chars().count()),
         qa: tx.qa_status()?,
-        warnings: warnings.collect(),
-    };
-    tx.commit(permit, result)
+        warnings: found.chain(video_notices(tx, kind)?).collect(),
+    })
 }
 
 /// Refuses what is wrong with the arguments alone.
@@ -128,7 +126,7 @@ fn ask_gate(
     mode: &SaveMode,
     copied: Option<Rc<Content>>,
     expected: Option<Digest>,
-) -> Result<(Permitted, Vec<usize>)> {
+) -> Result<(Permit, Vec<usize>)> {
     let gate = |new: NewText<'_>| Ok((gates::save(project, kind, new, expected)?, Vec::new()));
     let source = match mode {
         SaveMode::Replace(text) => return gate(NewText::Sent(text)),
@@ -153,7 +151,7 @@ fn ask_gate(
         }
     };
     gate(NewText::Derived { text: &text, bytes: text.as_bytes() })
-        .map(|(permitted, _)| (permitted, loose))
+        .map(|(permit, _)| (permit, loose))
 }
 
 fn existing(project: &Project<'_>, kind: Section) -> Result<Rc<Content>> {
@@ -166,8 +164,8 @@ fn existing(project: &Project<'_>, kind: Section) -> Result<Rc<Content>> {
     Err(Refusal::not_found(&what, kind.name(), written, hint))
 }
 
-fn shrank(kind: Section, before: &Content, after: &Content) -> Option<Warning> {
-    let (version, before, after) = (before.digest, before.bytes.len(), after.bytes.len());
+fn shrank(kind: Section, (version, before): (Digest, usize), after: &Content) -> Option<Warning> {
+    let after = after.bytes.len();
     (before >= LONG && after * 2 < before).then_some(Warning::DocumentShrank {
         kind,
         before,

@@ -2,12 +2,26 @@
 
 use std::collections::HashMap;
 
-use hermes_studio_policy::gates::{self, Permitted};
+use hermes_studio_policy::gates::{self, Permit};
 use hermes_studio_policy::model::records::TaskList;
 use hermes_studio_policy::model::tasks::{self, Edit, Task};
 
 use super::prelude::*;
-use crate::store::Call;
+
+/// The arguments of `add`.
+#[derive(Serialize)]
+pub struct AddTasks {
+    pub slug: Slug,
+    pub items: Vec<Edit>,
+}
+
+/// The arguments of `set`.
+#[derive(Serialize)]
+pub struct SetTasks {
+    pub slug: Slug,
+    pub items: Vec<Edit>,
+    pub expected_revision: Revision,
+}
 
 #[derive(Serialize)]
 pub struct Tasks {
@@ -15,17 +29,12 @@ pub struct Tasks {
     pub next: Vec<String>,
     /// Every task for a list, and for a change the tasks that it named.
     pub tasks: Vec<Task>,
-    /// What a receipt of the first release left out of both lists. It kept only a cut reply.
-    #[serde(skip)]
-    pub lost: usize,
 }
 
 /// What the receipt of a change keeps. The tasks themselves could be as large as their record.
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 struct Named {
     tasks: Vec<TaskId>,
-    #[serde(default, skip_serializing)]
-    omitted: usize,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -36,28 +45,23 @@ struct TaskId {
 pub fn list_tasks(studio: &Studio, slug: &Slug) -> Result<(Tasks, Revision)> {
     let project = studio.read(slug)?;
     let tasks = project.list::<TaskList>()?.tasks;
-    Ok((Tasks { next: startable(&tasks), tasks, lost: 0 }, project.revision()?.clone()))
+    Ok((Tasks { next: startable(&tasks), tasks }, project.revision()?.clone()))
 }
 
-pub fn add_tasks(studio: &Studio, slug: &Slug, edits: &[Edit]) -> Result<Committed<Tasks>> {
+pub fn add_tasks(studio: &Studio, args: &AddTasks) -> Result<Committed<Tasks>> {
+    let AddTasks { slug, items: edits } = args;
     limits::not_empty("items", edits)?;
     edits.iter().try_for_each(|edit| edit.validate(true))?;
-    let call = replay_key!("AddTasks", {"slug": slug, "items": edits}).of("project_tasks add");
+    let call = Call::new("project_tasks add").keyed("AddTasks", args);
     let added = change(studio, slug, call, |project| gates::add_tasks(project, edits))?;
     Ok(added.for_another("give it an `id` or a `title` of its own"))
 }
 
-pub fn set_tasks(
-    studio: &Studio,
-    slug: &Slug,
-    edits: &[Edit],
-    expected: &Revision,
-) -> Result<Committed<Tasks>> {
+pub fn set_tasks(studio: &Studio, args: &SetTasks) -> Result<Committed<Tasks>> {
+    let SetTasks { slug, items: edits, expected_revision: expected } = args;
     limits::not_empty("items", edits)?;
     edits.iter().try_for_each(|edit| edit.validate(false))?;
-    let call =
-        replay_key!("SetTasks", {"slug": slug, "items": edits, "expected_revision": expected})
-            .of("project_tasks set");
+    let call = Call::new("project_tasks set").keyed("SetTasks", args);
     change(studio, slug, call, |project| gates::set_tasks(project, edits, expected))
 }
 
@@ -65,22 +69,19 @@ fn change(
     studio: &Studio,
     slug: &Slug,
     call: Call,
-    gate: impl FnOnce(&Project<'_>) -> Result<(Permitted, Vec<usize>)>,
+    gate: impl FnOnce(&Project<'_>) -> Result<(Permit, Vec<String>)>,
 ) -> Result<Committed<Tasks>> {
-    let mut tx = studio.begin(slug, call, CachedHashes::All)?;
-    let (committed, all) = if let Some(earlier) = tx.replay() {
-        (earlier, tx.list::<TaskList>()?.tasks)
-    } else {
-        let (permitted, positions) = gate(&tx)?;
-        let (permit, all) = (tx.write(permitted)?, tx.list::<TaskList>()?.tasks);
-        let tasks = positions.iter().map(|&at| TaskId { id: all[at].id.clone() }).collect();
-        (tx.commit(permit, Named { tasks, omitted: 0 })?, all)
+    let decide = |tx: &mut Transaction<'_>| {
+        let (permit, ids) = gate(tx)?;
+        tx.keep(Named { tasks: ids.into_iter().map(|id| TaskId { id }).collect() });
+        Ok(permit)
     };
-    let by_id: HashMap<_, _> = all.iter().map(|task| (&task.id, task)).collect();
-    Ok(committed.map(|named| {
-        let tasks = named.tasks.iter().filter_map(|task| by_id.get(&task.id).copied().cloned());
-        Tasks { next: startable(&all), tasks: tasks.collect(), lost: named.omitted }
-    }))
+    studio.begin(slug, call, CachedHashes::All)?.run(decide, |tx| {
+        let (named, all) = (tx.kept::<Named>().tasks, tx.list::<TaskList>()?.tasks);
+        let by_id: HashMap<_, _> = all.iter().map(|task| (&task.id, task)).collect();
+        let tasks = named.iter().filter_map(|task| by_id.get(&task.id).copied().cloned());
+        Ok(Tasks { next: startable(&all), tasks: tasks.collect() })
+    })
 }
 
 fn startable(tasks: &[Task]) -> Vec<String> {

@@ -3,8 +3,22 @@
 use hermes_studio_policy::TargetKind;
 use hermes_studio_policy::authority::approval;
 use hermes_studio_policy::gates::{self, Update};
+use jiff::civil::Date;
+use serde::Serializer;
 
 use super::prelude::*;
+
+/// The arguments of `update_project`. What is `None` stays as it is.
+#[derive(Serialize)]
+pub struct UpdateProject {
+    pub slug: Slug,
+    pub title: Option<String>,
+    /// `Some(None)` clears the date.
+    #[serde(serialize_with = "day_or_none")]
+    pub due: Option<Option<Date>>,
+    pub target_kind: Option<TargetKind>,
+    pub expected_revision: Revision,
+}
 
 #[derive(Serialize)]
 pub struct Updated {
@@ -15,26 +29,25 @@ pub struct Updated {
     pub approval: approval::Status,
 }
 
-pub fn update(
-    studio: &Studio,
-    slug: &Slug,
-    new: &Update<'_>,
-    expected: &Revision,
-) -> Result<Committed<Updated>> {
+pub fn update(studio: &Studio, args: &UpdateProject) -> Result<Committed<Updated>> {
+    let new = Update { title: args.title.as_deref(), target_kind: args.target_kind, due: args.due };
     new.validate()?;
-    let due = new.due.map(|due| due.map_or("none".into(), |day| day.to_string()));
-    let call = replay_key!("Update", {"slug": slug, "title": new.title, "due": due, "target_kind": new.target_kind, "expected_revision": expected}).of("update_project");
-    let result = |project: &Project<'_>| {
+    let call = Call::new("update_project").keyed("Update", args);
+    let result = |project: &Transaction<'_>| {
         let manifest = project.manifest()?;
         Ok(Updated {
             title: manifest.title.clone(),
             due: manifest.due().map(|day| day.to_string()),
             target_kind: manifest.target_kind,
             qa: project.qa_status()?,
-            approval: approval::status(project)?,
+            approval: approval::status(project.project())?,
         })
     };
     studio
-        .begin(slug, call, CachedHashes::All)?
-        .run(|project| gates::update(project, new, expected), result)
+        .begin(&args.slug, call, CachedHashes::All)?
+        .run(|tx| gates::update(tx.project(), &new, &args.expected_revision), result)
+}
+
+fn day_or_none<S: Serializer>(due: &Option<Option<Date>>, out: S) -> Result<S::Ok, S::Error> {
+    due.map(|due| due.map_or("none".into(), |day| day.to_string())).serialize(out)
 }

@@ -15,27 +15,34 @@ use hermes_studio_sandbox::Kind;
 use unicode_normalization::UnicodeNormalization;
 
 use super::prelude::*;
-use crate::store::Transaction;
 
 /// The longest name that a file system takes.
 const NAME_MAX: usize = 255;
 
-#[derive(Serialize, Deserialize)]
+/// The arguments of `withdraw` and of `reinstate`.
+#[derive(Serialize)]
+pub struct Move {
+    pub slug: Slug,
+    pub target: String,
+    pub expected_revision: Revision,
+}
+
+#[derive(Serialize)]
 pub struct Moved {
-    pub from: String,
-    pub to: String,
+    #[serde(flatten)]
+    pub ends: MovedEnds,
     pub qa: qa::Status,
 }
 
-pub fn withdraw(
-    studio: &Studio,
-    slug: &Slug,
-    target: &str,
-    expected: &Revision,
-) -> Result<Committed<Moved>> {
-    let call =
-        replay_key!("Withdraw", {"slug": slug, "target": target, "expected_revision": expected})
-            .of("project_delivery withdraw");
+#[derive(Default, Serialize, Deserialize)]
+pub struct MovedEnds {
+    pub from: String,
+    pub to: String,
+}
+
+pub fn withdraw(studio: &Studio, args: &Move) -> Result<Committed<Moved>> {
+    let Move { slug, target, expected_revision: expected } = args;
+    let call = Call::new("project_delivery withdraw").keyed("Withdraw", args);
     let names = names(target)?;
     relocate(studio.begin(slug, call, CachedHashes::All)?, expected, |project| {
         let entries = Entries::under(project, DELIVERABLES)?;
@@ -46,15 +53,9 @@ pub fn withdraw(
 }
 
 /// `name` takes the latest withdrawal of that name, and `name~1`, `name~2`, ... a certain one.
-pub fn reinstate(
-    studio: &Studio,
-    slug: &Slug,
-    target: &str,
-    expected: &Revision,
-) -> Result<Committed<Moved>> {
-    let call =
-        replay_key!("Reinstate", {"slug": slug, "target": target, "expected_revision": expected})
-            .of("project_delivery reinstate");
+pub fn reinstate(studio: &Studio, args: &Move) -> Result<Committed<Moved>> {
+    let Move { slug, target, expected_revision: expected } = args;
+    let call = Call::new("project_delivery reinstate").keyed("Reinstate", args);
     let names = names(target)?;
     relocate(studio.begin(slug, call, CachedHashes::All)?, expected, |project| {
         let entries = Entries::under(project, WITHHELD)?;
@@ -101,18 +102,16 @@ fn free_name(project: &Project<'_>, from: &Path) -> Result<PathBuf> {
 
 /// Moves the entry that `choose` names to the path that it gives, unless the call is a repeat.
 fn relocate(
-    mut tx: Transaction<'_>,
+    tx: Transaction<'_>,
     expected: &Revision,
     choose: impl FnOnce(&Project<'_>) -> Result<(PathBuf, PathBuf)>,
 ) -> Result<Committed<Moved>> {
-    if let Some(earlier) = tx.replay() {
-        return Ok(earlier);
-    }
-    let (from, to) = choose(&tx)?;
-    let permit = gates::relocate(&*tx, &from, &to, expected)?;
-    tx.relocate(&from, &to)?;
-    let moved = Moved { from: display_name(&from), to: display_name(&to), qa: tx.qa_status()? };
-    tx.commit(permit, moved)
+    let decide = |tx: &mut Transaction<'_>| {
+        let (from, to) = choose(tx)?;
+        tx.keep(MovedEnds { from: display_name(&from), to: display_name(&to) });
+        gates::relocate(tx.project(), &from, &to, expected)
+    };
+    tx.run(decide, |tx| Ok(Moved { ends: tx.kept(), qa: tx.qa_status()? }))
 }
 
 /// The files and folders under `deliverables/` or `withheld/`, as they are named on disk.

@@ -1,5 +1,5 @@
 //! Turns the typed results of `ops` into the JSON of a reply, in pages that fit the reply limit.
-//! Only this layer knows of that limit. The MCP tools and the first release's `execute` share it.
+//! Only this layer knows of that limit.
 
 mod context;
 mod envelope;
@@ -19,7 +19,9 @@ pub use self::envelope::{render, shorten};
 pub use self::files::{file_list, viewed};
 pub use self::overview::overview;
 pub use self::read::read;
-use crate::ops::{Check, Committed, Entry, LogEntries, Module, Search, ShownNote, Status, Tasks};
+use crate::ops::{
+    Attempt, Check, Committed, Entry, LogEntries, Module, Search, ShownNote, Status, Tasks,
+};
 
 /// The `result` of a reply, or its `error`.
 pub type Outcome = Result<Value>;
@@ -38,6 +40,11 @@ const SKIPPED_FILES: usize = 20;
 /// A result that has no pages. If it is too long, its lists and texts are cut.
 pub fn whole(result: impl Serialize) -> Outcome {
     Ok(page::fitted(json!(result), page::BUDGET))
+}
+
+/// The same for a call that may need the owner's answer.
+pub fn or_question(attempt: Attempt<impl Serialize>) -> Result<Attempt<Value>> {
+    Ok(attempt.map(|result| page::fitted(json!(result), page::BUDGET)))
 }
 
 pub fn status(status: Status, sandbox: &Value, offset: usize) -> Outcome {
@@ -113,7 +120,7 @@ pub fn task_list((mut list, revision): (Tasks, Revision), offset: usize) -> Outc
 }
 
 pub fn task_change(mut change: Committed<Tasks>) -> Outcome {
-    let omitted = cut_next(&mut change.result).max(change.result.lost);
+    let omitted = cut_next(&mut change.result);
     whole(page::with_omitted(json!(change), omitted))
 }
 

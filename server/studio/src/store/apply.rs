@@ -174,6 +174,11 @@ impl<'a> Commit<'a> {
             Step::File { .. } => self.move_into_place(staged, (dir, name), path, || {
                 require_free(dir, name.as_ref(), file.clone())
             }),
+            Step::Rename { from, .. } => {
+                found(dir.rename(from.as_ref(), dir, name))
+                    .map_err(|error| self.failure(error, path))?;
+                self.mark_as_done(staged, dir, path)
+            }
             Step::Export { .. } => self.move_into_place(staged, (dir, name), path, || Ok(())),
             Step::Version { .. } | Step::Log { .. } => self.append(staged, (dir, name), path),
         }
@@ -272,6 +277,7 @@ impl<'a> Commit<'a> {
         let rel = match step {
             Step::Section { section, .. } => section.path().into(),
             Step::File { path } => path.clone(),
+            Step::Rename { to, .. } => to.into(),
             Step::Export { name } => Path::new(EXPORTS).join(name),
             Step::Version { section, name } => {
                 Path::new(&history::folder(&self.journal.subject, *section)).join(name)

@@ -1,9 +1,34 @@
 //! What a write returns.
 
-use hermes_studio_policy::Revision;
+use hermes_studio_policy::{Answer, Question, Result, Revision};
 use serde::Serialize;
 
-/// The result of a write. Its JSON is kept in the commit's receipt.
+/// What comes of a call that may need the owner's word.
+#[must_use]
+pub enum Attempt<T> {
+    Done(T),
+    /// Nothing was done. If the owner accepts this, run the call again with their answer.
+    Ask(Question),
+}
+
+impl<T> Attempt<T> {
+    /// The result, for a caller who cannot ask the owner.
+    pub fn unasked(self) -> Result<T> {
+        match self {
+            Self::Done(result) => Ok(result),
+            Self::Ask(question) => Err(question.refusal(Answer::Unsupported)),
+        }
+    }
+
+    pub fn map<U>(self, convert: impl FnOnce(T) -> U) -> Attempt<U> {
+        match self {
+            Self::Done(result) => Attempt::Done(convert(result)),
+            Self::Ask(question) => Attempt::Ask(question),
+        }
+    }
+}
+
+/// The result of a write to a project.
 #[derive(Debug, Serialize)]
 pub struct Committed<T> {
     /// What is particular to the operation.
@@ -35,10 +60,5 @@ impl<T> Committed<T> {
     pub(crate) fn for_another(mut self, how: &str) -> Self {
         self.note = self.note.map(|note| format!("{note} To record another like it, {how}."));
         self
-    }
-
-    pub(crate) fn map<U>(self, convert: impl FnOnce(T) -> U) -> Committed<U> {
-        let Self { result, revision, changed, replayed, note } = self;
-        Committed { result: convert(result), revision, changed, replayed, note }
     }
 }

@@ -1,5 +1,6 @@
 //! A file's bytes as they were read, and their meaning as text or as a record.
 
+use hermes_studio_policy::hash::Hashed;
 use std::borrow::Cow;
 use std::path::Path;
 
@@ -20,6 +21,10 @@ pub(crate) struct Content {
 impl Content {
     pub(crate) fn new(bytes: Vec<u8>, path: String) -> Self {
         Self { digest: hash::of(&bytes), bytes, path }
+    }
+
+    pub(super) fn hashed(content: Hashed, path: String) -> Self {
+        Self { digest: content.digest(), bytes: content.into_bytes(), path }
     }
 
     /// The text, without a BOM.

@@ -19,7 +19,7 @@ use crate::hash;
 
 /// Tells a repeat of a request from any other request. The store only compares it.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct ReplayKey(pub(crate) Digest);
+pub(super) struct ReplayKey(Digest);
 
 /// What the store is told about the call that makes a commit.
 #[derive(Clone, Copy)]
@@ -51,7 +51,7 @@ pub(super) struct Intent {
     pub(super) key: Option<ReplayKey>,
     /// The revision that the commit makes.
     pub(super) revision: Option<Revision>,
-    /// What the operation returned, for a repeat to return again.
+    /// What a repeat could not work out from the project.
     pub(super) result: Value,
     /// The version file of each part that exists after the commit.
     pub(super) newest: BTreeMap<Part, String>,
@@ -64,7 +64,6 @@ pub(super) struct Intent {
 
 /// What a commit did to a section or to another file. A hash is absent where the file is.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[doc(hidden)]
 pub struct LoggedChange {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub section: Option<Part>,
@@ -97,6 +96,8 @@ pub(super) enum Step {
     Export { name: String },
     /// Adds a file that is not a section to the project, unless its name has been taken meanwhile.
     File { path: PathBuf },
+    /// Renames a file of the library. The staged file is empty.
+    Rename { from: String, to: String },
 }
 
 /// A path inside the project, which need not be UTF-8.
@@ -107,16 +108,18 @@ pub(super) enum RawPath {
     Bytes(Vec<u8>),
 }
 
-impl ReplayKey {
-    /// The call that has this key, and that the log calls `operation`.
-    pub(crate) fn of(self, operation: &'static str) -> Call {
-        Call { key: Some(self), ..Call::new(operation) }
-    }
-}
-
 impl Call {
     pub(crate) fn new(operation: &'static str) -> Self {
         Self { operation, authority: None, key: None }
+    }
+
+    /// The same call, known again by the SHA-256 of `{"<name>": <arguments>}`.
+    ///
+    /// Receipts store that key, so neither `name` nor the fields of `arguments` may be renamed or
+    /// reordered. A new field goes last, and is skipped when the caller does not pass it.
+    pub(crate) fn keyed(self, name: &str, arguments: &impl Serialize) -> Self {
+        let request = records::encode(&BTreeMap::from([(name, arguments)]));
+        Self { key: request.ok().map(|request| ReplayKey(hash::of(request))), ..self }
     }
 
     /// The same call, as somebody's word.

@@ -226,7 +226,10 @@ impl<'a> Journal<'a> {
                     preview.entries.extend(Intent::read(&*self.dir, &staged, &self.path)?);
                 }
                 // Until such a file is in place, the reader sees the state before.
-                Step::Section { .. } | Step::Export { .. } | Step::File { .. } => {}
+                Step::Section { .. }
+                | Step::Export { .. }
+                | Step::File { .. }
+                | Step::Rename { .. } => {}
             }
         }
         preview.entries.extend(Some(intent).filter(Intent::is_logged));

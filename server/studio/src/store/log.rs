@@ -29,7 +29,6 @@ type State = Vec<(Part, (Digest, u64))>;
 
 /// One commit.
 #[derive(Serialize, Deserialize)]
-#[doc(hidden)]
 pub struct LogEntry {
     /// `None` for a change to the memory.
     #[serde(skip_deserializing)]

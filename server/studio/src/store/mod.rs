@@ -35,12 +35,12 @@ use hermes_studio_policy::gates::facts::{Facts, Settings};
 use hermes_studio_policy::{Code, Refusal, Result, Slug, Writable};
 use serde::Serialize;
 
-pub use self::committed::Committed;
+pub use self::committed::{Attempt, Committed};
 pub(crate) use self::content::Content;
-pub(crate) use self::create::create;
+use self::create::NewFolder;
 pub(crate) use self::history::History;
+pub(crate) use self::intent::Call;
 pub use self::intent::LoggedChange;
-pub(crate) use self::intent::{Call, ReplayKey};
 use self::journal::{Journal, Preview};
 pub use self::log::LogEntry;
 pub(crate) use self::log::{BASELINE, Log, files_after, hash_after};
@@ -48,7 +48,7 @@ pub use self::overlap::SharedWork;
 pub use self::project::Project;
 pub(crate) use self::scan::CachedHashes;
 use self::shared::{Shared, busy};
-pub(crate) use self::studio_folder::{LIBRARY, MEMORY, MEMORY_FILE, StudioFolder};
+pub(crate) use self::studio_folder::{MEMORY_FILE, StudioFolder};
 pub use self::subject::{Part, Subject};
 pub(crate) use self::transaction::Transaction;
 use crate::disk::{At, Dir, found};
@@ -100,7 +100,19 @@ impl Store {
     ) -> Result<Transaction<'_>> {
         let project = self.recovered(slug)?;
         project.manifest()?;
-        Transaction::new(project, call, cached)
+        Transaction::new(project, None, call, cached)
+    }
+
+    /// The same for a project that has no folder yet.
+    pub(crate) fn begin_new(
+        &self,
+        _: Writable,
+        slug: &Slug,
+        call: Call,
+    ) -> Result<Transaction<'_>> {
+        let (folder, dir) = NewFolder::make(&self.shared, slug)?;
+        let project = Project::new(&self.shared, slug.clone(), dir);
+        Transaction::new(project, Some(folder), call, CachedHashes::All)
     }
 
     /// The same for a project whose `project.json` may be damaged or gone.
@@ -110,7 +122,7 @@ impl Store {
         slug: &Slug,
         call: Call,
     ) -> Result<Transaction<'_>> {
-        Transaction::new(self.recovered(slug)?, call, CachedHashes::None)
+        Transaction::new(self.recovered(slug)?, None, call, CachedHashes::None)
     }
 
     /// The log of a project or of the memory, even if its folder is gone.

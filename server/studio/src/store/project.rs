@@ -105,13 +105,15 @@ impl<'a> Project<'a> {
         let moved = preview.removed.as_ref().and_then(|path| Section::at(path.to_str()?));
         sections.extend(moved.map(|section| (section, None)));
         self.preview = preview;
-        sections.into_iter().try_for_each(|(section, bytes)| self.overlay(section, bytes))
+        sections.into_iter().try_for_each(|(section, bytes)| {
+            let path = self.display(section.path());
+            self.overlay(section, bytes.map(|bytes| Content::new(bytes, path)))
+        })
     }
 
-    /// Makes every later read see `bytes` as the section's content, or with `None`, no section.
-    pub(super) fn overlay(&mut self, section: Section, bytes: Option<Vec<u8>>) -> Result<()> {
-        let path = Path::new(section.path());
-        let content = bytes.map(|bytes| Rc::new(Content::new(bytes, self.display(path))));
+    /// Makes every later read see this as the section's content, or with `None`, no section.
+    pub(super) fn overlay(&mut self, section: Section, content: Option<Content>) -> Result<()> {
+        let (path, content) = (Path::new(section.path()), content.map(Rc::new));
         match &content {
             Some(content) => self.overlay_file(path, content.digest, content.bytes.len() as u64)?,
             None => self.inventory = Arc::new(self.inventory()?.replacing(path, Vec::new())).into(),

@@ -4,11 +4,11 @@ use std::ffi::OsStr;
 use std::io::ErrorKind;
 use std::path::Path;
 
-use hermes_studio_policy::{Code, Refusal, Result, Slug};
+use hermes_studio_policy::{Code, Refusal, Result};
 use hermes_studio_sandbox::{Error, Hazard, Kind};
 
-use super::content::display_path;
 use super::cross_folder;
+use super::subject::Subject;
 use crate::disk::{self, At, Folder, found};
 
 /// A path's folder, which may be empty, and its last name.
@@ -18,10 +18,10 @@ pub(super) fn split(rel: &Path) -> (&Path, &OsStr) {
 
 /// Makes `to` exist, which is what makes the commit count. Where a rename cannot cross folders
 /// it is a copy, and [`finish`] removes the original.
-pub(super) fn start(project: &dyn Folder, slug: &Slug, from: &Path, to: &Path) -> Result<()> {
+pub(super) fn start(project: &dyn Folder, subject: &Subject, from: &Path, to: &Path) -> Result<()> {
     let ((from_folder, from_name), (to_folder, to_name)) = (split(from), split(to));
-    let source = project.open_dir(from_folder).at(display_path(slug, from_folder))?;
-    let target = project.make_dirs(to_folder, true).at(display_path(slug, to_folder))?;
+    let source = project.open_dir(from_folder).at(subject.display(from_folder))?;
+    let target = project.make_dirs(to_folder, true).at(subject.display(to_folder))?;
     let is_free = || found(target.stat(to_name.as_ref()))?.map_or(Ok(()), |_| Err(Error::Exists));
     let moved =
         cross_folder::move_file((&*source, from_name), (&*target, to_name), is_free, |error| error);
@@ -29,7 +29,7 @@ pub(super) fn start(project: &dyn Folder, slug: &Slug, from: &Path, to: &Path) -
         if matches!(error, Error::Exists) {
             return Refusal::new(
                 Code::Conflict,
-                format!("{} appeared during this call. Nothing was moved.", display_path(slug, to)),
+                format!("{} appeared during this call. Nothing was moved.", subject.display(to)),
                 "Read the project again with read_project, then decide.",
             );
         }
@@ -40,7 +40,7 @@ pub(super) fn start(project: &dyn Folder, slug: &Slug, from: &Path, to: &Path) -
                 format!(
                     "The folder {} cannot be moved as a whole here. That happens in a lower layer \
                      of overlayfs, such as a container's image, and on Linux before 5.19.",
-                    display_path(slug, from)
+                    subject.display(from)
                 ),
                 "Repeat the call for each file in it.",
             );
@@ -58,13 +58,13 @@ pub(super) fn start(project: &dyn Folder, slug: &Slug, from: &Path, to: &Path) -
             error => matches!(error, Error::Unsafe(_)),
         };
         if !is_refused {
-            return disk::outcome_unknown(disk::refusal(error, display_path(slug, from)));
+            return disk::outcome_unknown(disk::refusal(error, subject.display(from)));
         }
         Refusal::new(
             Code::UnsafePath,
             format!(
                 "{} is not a plain file, and the sandbox in force cannot move it.",
-                display_path(slug, from)
+                subject.display(from)
             ),
             "Ask the owner to move it by hand.",
         )

@@ -1,23 +1,27 @@
 //! Puts the files of a commit into the journal, with their versions and the log's entries.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ffi::OsString;
+use std::io::Read;
+use std::path::Path;
 use std::rc::Rc;
 
 use hermes_studio_policy::model::inventory::DELIVERABLES;
 use hermes_studio_policy::model::records;
-use hermes_studio_policy::{Digest, Result, hash};
+use hermes_studio_policy::{Code, Digest, Result};
 
 use super::apply::Commit;
 use super::content::Content;
 use super::history::{self, Origin};
-use super::intent::{Call, Intent, LoggedChange, Step};
+use super::intent::{Call, Intent, LoggedChange, Rename, Step};
 use super::journal::{Journal, Last, intent_bytes};
 use super::log::{self, BASELINE, Files, HAND_EDIT, Log};
 use super::patch::Patch;
 use super::shared::Shared;
 use super::subject::{Part, Subject};
-use crate::clock;
+use super::{create, relocate};
 use crate::disk::Folder;
+use crate::{clock, hash};
 
 /// A part's bytes, if it exists.
 pub(super) type MaybeContent = Option<Rc<Content>>;
@@ -35,7 +39,7 @@ pub(super) struct Found<'f> {
 pub(super) struct Staging<'a> {
     pub(super) journal: Journal<'a>,
     pub(super) intent: Intent,
-    pub(super) counts: bool,
+    counts: bool,
 }
 
 /// What differs from the last entry of the log.
@@ -157,16 +161,40 @@ impl<'a> Staging<'a> {
         self.intent.media = Some(hash_of(after));
     }
 
-    /// Makes all that is staged durable, if the commit can be finished in the subject's `folder`.
-    pub(super) fn prepare(&mut self, folder: &dyn Folder) -> Result<()> {
-        Commit::new(&self.journal, &self.intent, Some(folder)).check_folders()?;
-        self.journal.prepare(&self.intent)
+    /// Stages a stream to become the file `path`, and gives its hash and its size.
+    pub(super) fn add_file(&mut self, path: &Path, source: impl Read) -> Result<(Digest, u64)> {
+        let copied = self.journal.stage_with(&self.next_name(), |file| hash::copy(source, file))?;
+        self.intent.steps.push(Step::File { path: path.into() });
+        Ok(copied)
     }
 
-    /// Finishes the commit, which counts by now.
-    pub(super) fn complete(&mut self, folder: &dyn Folder) -> Result<()> {
-        self.counts = true;
+    /// Makes all that is staged whole and durable in the subject's `folder`. Every change to a
+    /// studio ends here. `last_check` runs at the last moment at which it can be refused.
+    pub(super) fn commit(
+        mut self,
+        folder: &dyn Folder,
+        last_check: impl FnOnce() -> Result<()>,
+    ) -> Result<()> {
+        Commit::new(&self.journal, &self.intent, Some(folder)).check_folders()?;
+        self.journal.prepare(&self.intent)?;
+        last_check()?;
+        self.journal.declare()?;
+        let renamed = match &self.intent.deciding_rename {
+            None => Ok(()),
+            Some(Rename::Create) => create::publish(&self.journal),
+            Some(Rename::Move { from, to, .. }) => {
+                relocate::start(folder, &self.journal.subject, &from.path(), &to.path())
+            }
+        };
+        // A failed rename may still have happened. Recovery finds out, and finishes or undoes it.
+        self.counts = renamed.as_ref().err().is_none_or(|refusal| refusal.code == Code::Io);
+        renamed?;
         Commit::new(&self.journal, &self.intent, Some(folder)).complete()
+    }
+
+    /// What the file of the next step is called in the journal.
+    pub(super) fn next_name(&self) -> OsString {
+        self.intent.staged_name(self.intent.steps.len())
     }
 
     fn add_hand_edits(&mut self, edits: HandEdits, operation: &str) -> Result<()> {
@@ -211,8 +239,8 @@ impl<'a> Staging<'a> {
         self.add(Step::Version { section, name }, bytes)
     }
 
-    fn add(&mut self, step: Step, bytes: &[u8]) -> Result<()> {
-        self.journal.stage(&self.intent.staged_name(self.intent.steps.len()), bytes)?;
+    pub(super) fn add(&mut self, step: Step, bytes: &[u8]) -> Result<()> {
+        self.journal.stage(&self.next_name(), bytes)?;
         self.intent.steps.push(step);
         Ok(())
     }

@@ -1,38 +1,34 @@
 //! The memory and the library, which belong to the whole studio: `.hermes/memory/` and
 //! `.hermes/library/`.
 //!
-//! A change to either is one rename of a whole file, so a reader needs no lock. The memory's goes
-//! through a journal, because its history and its log must change with it.
+//! A change to either is one rename of a whole file, so a reader needs no lock.
 
-use std::ffi::OsStr;
 use std::rc::Rc;
 
 use hermes_studio_policy::authority::memory::Memory;
-use hermes_studio_policy::gates::permit::{StudioChange, StudioPermit};
+use hermes_studio_policy::gates::permit::{Change, Permit, Scope, not_permitted};
+use hermes_studio_policy::model::inventory::display_name;
 use hermes_studio_policy::{Code, Digest, Refusal, Result, Writable};
 use hermes_studio_sandbox::Meta;
 
 use super::apply;
 use super::content::{Content, load};
-use super::intent::Call;
+use super::intent::{Call, LoggedChange, Step};
 use super::journal::Journal;
 use super::shared::Shared;
 use super::staging::{Found, MaybeContent, Staging};
 use super::subject::{Part, Subject};
-use crate::disk::{At, Dir, found, outcome_unknown};
+use crate::disk::{At, Dir, found};
 use crate::hash;
 
-pub(crate) const MEMORY: &str = "memory";
-pub(crate) const LIBRARY: &str = "library";
+const LIBRARY: &str = "library";
 pub(crate) const MEMORY_FILE: &str = ".hermes/memory/memory.json";
-/// A file has this name until it is whole. One that a crash left is removed by the next change.
-pub(super) const INCOMING: &str = ".incoming";
 
 /// One of the two folders, locked for a change.
 pub(crate) struct StudioFolder<'a> {
     shared: &'a Shared,
     dir: Dir,
-    path: String,
+    subject: Subject,
 }
 
 impl Shared {
@@ -66,68 +62,58 @@ impl Shared {
         file.map(hash::of_stream).transpose().at(&path)
     }
 
-    /// Locks `MEMORY` or `LIBRARY`, making it if need be, or says at once that it is busy.
-    pub(crate) fn lock_folder(&self, _: Writable, name: &str) -> Result<StudioFolder<'_>> {
+    /// Locks the memory or the library, making it if need be, or says at once that it is busy.
+    pub(crate) fn lock_folder(&self, _: Writable, subject: Subject) -> Result<StudioFolder<'_>> {
+        let name = &subject.name()[1..];
         let path = format!(".hermes/{name}");
         let dir = self.folders()?.1.make_dirs(name.as_ref(), true).at(&path)?;
         if !dir.try_lock(true).at(&path)? {
             let message = format!("The {name} is locked by another call or process.");
             return Err(Refusal::new(Code::Busy, message, "Repeat the call in a moment."));
         }
-        if name == MEMORY && Journal::is_pending(self, &Subject::Memory)? {
-            apply::recover(&Journal::open(self, &Subject::Memory)?, Some(&*dir))?;
+        if Journal::is_pending(self, &subject)? {
+            apply::recover(&Journal::open(self, &subject)?, Some(&*dir))?;
         }
-        Ok(StudioFolder { shared: self, dir, path })
+        Ok(StudioFolder { shared: self, dir, subject })
     }
 }
 
 impl StudioFolder<'_> {
-    pub(crate) fn write_memory(
-        &self,
-        permit: StudioPermit,
-        bytes: Vec<u8>,
-        call: Call,
-    ) -> Result<()> {
-        let (after, subject) = (Content::new(bytes, MEMORY_FILE.into()), Subject::Memory);
-        permit.check(&StudioChange::Memory { sha256: after.digest })?;
-        let (before, last) = (self.shared.memory_file()?, Journal::last(self.shared, &subject)?);
+    /// Commits the permit's changes, and says whether there were any. `file` has the bytes of a
+    /// file that it adds.
+    pub(crate) fn commit(self, permit: Permit, call: Call, file: &[u8]) -> Result<bool> {
+        let (scope, before) = match self.subject {
+            Subject::Memory => (Scope::Memory, self.shared.memory_file()?),
+            _ => (Scope::Library, None),
+        };
+        let changes = permit.redeem(&scope)?;
+        if changes.is_empty() {
+            return Ok(false);
+        }
         let parts = before.iter().map(|before| (Part::Memory, Some(before.digest))).collect();
         let found = Found { parts, media: Default::default(), read: &|_| Ok(before.clone()) };
-        let mut staging = Staging::new(self.shared, &subject, call, &last, &found)?;
-        staging.write(Part::Memory, &before, &Some(Rc::new(after)))?;
-        staging.prepare(&*self.dir)?;
-        staging.journal.declare()?;
-        staging.complete(&*self.dir)
-    }
-
-    pub(crate) fn add(&self, permit: StudioPermit, name: &str, bytes: &[u8]) -> Result<()> {
-        permit.check(&StudioChange::AddToLibrary { name: name.into(), sha256: hash::of(bytes) })?;
-        self.put(name, bytes)
-    }
-
-    pub(crate) fn forget(&self, permit: StudioPermit, name: &str, kept_as: &str) -> Result<()> {
-        permit.check(&StudioChange::Forget { name: name.into(), kept_as: kept_as.into() })?;
-        self.rename(name, kept_as)
-    }
-
-    /// Makes the library durable as it is, and unlocks it. A call that changed nothing needs this
-    /// too: it may be the repeat of one that died just after its rename.
-    pub(crate) fn commit(self) -> Result<()> {
-        self.dir.sync().at(&self.path).map_err(outcome_unknown)
-    }
-
-    fn put(&self, name: &str, bytes: &[u8]) -> Result<()> {
-        let incoming = OsStr::new(INCOMING);
-        found(self.dir.remove_file(incoming)).at(&self.path)?;
-        let written = self.dir.write_new(incoming, bytes).at(&self.path);
-        let placed = written.and_then(|_| self.rename(INCOMING, name));
-        placed.inspect_err(|_| drop(self.dir.remove_file(incoming)))
-    }
-
-    fn rename(&self, from: &str, to: &str) -> Result<()> {
-        self.dir
-            .rename(from.as_ref(), &*self.dir, to.as_ref())
-            .at(&self.path)
-            .map_err(outcome_unknown)
+        let last = Journal::last(self.shared, &self.subject)?;
+        let mut staging = Staging::new(self.shared, &self.subject, call, &last, &found)?;
+        for change in changes {
+            match change {
+                Change::Remember(new) => {
+                    let after = Rc::new(Content::hashed(new, MEMORY_FILE.into()));
+                    staging.write(Part::Memory, &before, &Some(after))?;
+                }
+                Change::Copy { path, sha256 } => {
+                    if staging.add_file(&path, file)?.0 != sha256 {
+                        return Err(not_permitted(path));
+                    }
+                    let added = LoggedChange::of_file(display_name(&path), None, Some(sha256));
+                    staging.intent.changes.push(added);
+                }
+                Change::Forget { name, sha256, kept_as } => {
+                    staging.add(Step::Rename { from: name.clone(), to: kept_as }, &[])?;
+                    staging.intent.changes.push(LoggedChange::of_file(name, Some(sha256), None));
+                }
+                other => return Err(not_permitted(other)),
+            }
+        }
+        staging.commit(&*self.dir, || Ok(())).map(|()| true)
     }
 }

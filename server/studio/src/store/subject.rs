@@ -1,4 +1,4 @@
-//! What has a journal, a history and a log: each project, and the studio's memory.
+//! What has a journal, a history and a log: each project, the memory and the library.
 
 use std::fmt;
 use std::path::Path;
@@ -9,16 +9,15 @@ use hermes_studio_policy::{Keyword, Role, Section, Slug};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, PartialEq)]
-#[doc(hidden)]
 pub enum Subject {
     Project(Slug),
     Memory,
+    Library,
 }
 
 /// A file of a subject whose versions are kept.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(into = "&str", try_from = "String")]
-#[doc(hidden)]
 pub enum Part {
     Section(Section),
     Memory,
@@ -29,19 +28,23 @@ pub enum Part {
 impl Subject {
     /// The subject whose folders in `journal/` and `versions/` have this name.
     pub(super) fn named(name: &str) -> Option<Self> {
-        let project = || Slug::parse("slug", name).ok().map(Self::Project);
-        (name == Self::Memory.name()).then_some(Self::Memory).or_else(project)
+        let special = [Self::Memory, Self::Library].into_iter().find(|it| it.name() == name);
+        special.or_else(|| Slug::parse("slug", name).ok().map(Self::Project))
     }
 
     /// No slug starts with an underscore.
     pub(super) fn name(&self) -> &str {
-        self.slug().map_or("_memory", Slug::as_str)
+        match self {
+            Self::Project(slug) => slug.as_str(),
+            Self::Memory => "_memory",
+            Self::Library => "_library",
+        }
     }
 
     pub(crate) fn slug(&self) -> Option<&Slug> {
         match self {
             Self::Project(slug) => Some(slug),
-            Self::Memory => None,
+            Self::Memory | Self::Library => None,
         }
     }
 
@@ -50,6 +53,7 @@ impl Subject {
         match self {
             Self::Project(_) => Section::ALL.iter().copied().map(Part::Section).collect(),
             Self::Memory => vec![Part::Memory],
+            Self::Library => Vec::new(),
         }
     }
 
@@ -57,7 +61,7 @@ impl Subject {
     pub(super) fn display(&self, rel: impl AsRef<Path>) -> String {
         match self {
             Self::Project(slug) => super::content::display_path(slug, rel),
-            Self::Memory => format!(".hermes/memory/{}", rel.as_ref().display()),
+            _ => format!(".hermes/{}/{}", &self.name()[1..], rel.as_ref().display()),
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Changes to a locked project. Committing consumes them, and dropping them changes nothing.
+//! The one path of a change to a project: load, decide, commit. Dropping it changes nothing.
 
 use std::io::Read;
 use std::ops::Deref;
@@ -7,110 +7,216 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use hermes_studio_policy::egress::package::Package;
-use hermes_studio_policy::gates::Permitted;
 use hermes_studio_policy::gates::facts::Facts;
-use hermes_studio_policy::gates::permit::{Change, Permit};
+use hermes_studio_policy::gates::permit::{Change, Permit, Ruling, Scope, not_permitted};
+use hermes_studio_policy::hash::Hashed;
 use hermes_studio_policy::model::inventory::{
     DELIVERABLES, EXPORTS, FileInfo, Inventory, display_name, hash_of_files,
 };
 use hermes_studio_policy::{Code, Digest, Refusal, Result, Section, limits};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde_json::json;
+use serde_json::{Value, json};
 
-use super::committed::Committed;
-use super::content::{load, require_free};
+use super::committed::{Attempt, Committed};
+use super::content::{Content, load, require_free};
+use super::create::NewFolder;
 use super::intent::{Call, Intent, LoggedChange, RawPath, Rename, Step};
 use super::journal::{Journal, Last};
 use super::log::Files;
 use super::project::Project;
-use super::relocate;
 use super::scan::CachedHashes;
 use super::staging::{Found, MaybeContent, Staging};
 use super::subject::Part;
 use crate::disk::{At, File};
-use crate::hash;
 use crate::package::{self, Archive};
 
-/// Reads through a transaction see the changes that it holds.
+/// Reads through a transaction see the project as it is until the gate has spoken, and then as
+/// the commit will leave it.
 pub(crate) struct Transaction<'a> {
     // Declared first, so that what was staged is removed while the project is still locked.
     staging: Option<Staging<'a>>,
     project: Project<'a>,
+    new_folder: Option<NewFolder<'a>>,
     call: Call,
     last: Last,
     /// The files before any change.
-    pub(super) base: Arc<Inventory>,
-    /// Everything that the commit will do, as a permit must name it.
-    pub(super) changes: Vec<Change>,
+    base: Arc<Inventory>,
+    /// The streams that are staged, as the permit must name them, each with its size.
+    streams: Vec<(Change, u64)>,
     /// The sections that are written or removed, each with what it held before.
-    pub(super) writes: Vec<(Section, MaybeContent)>,
+    writes: Vec<(Section, MaybeContent)>,
+    moved: Option<(PathBuf, PathBuf)>,
     /// For the log: the changes to files that no inventory lists.
     other_files: Vec<LoggedChange>,
-    /// The hash and the size of a file that is staged, and has no name yet.
-    unnamed: Option<(Digest, u64)>,
+    /// What the receipt keeps for a repeat.
+    kept: Value,
 }
 
 impl<'a> Transaction<'a> {
-    pub(super) fn new(project: Project<'a>, call: Call, cached: CachedHashes) -> Result<Self> {
-        let base = project.scan(cached)?.clone();
-        let last = Journal::last(project.shared, &project.subject())?;
-        let (staging, changes, writes, other_files, unnamed) = Default::default();
-        Ok(Self { staging, project, call, last, base, changes, writes, other_files, unnamed })
+    pub(super) fn new(
+        project: Project<'a>,
+        new_folder: Option<NewFolder<'a>>,
+        call: Call,
+        cached: CachedHashes,
+    ) -> Result<Self> {
+        Ok(Self {
+            base: project.scan(cached)?.clone(),
+            last: Journal::last(project.shared, &project.subject())?,
+            staging: None,
+            project,
+            new_folder,
+            call,
+            streams: Vec::new(),
+            writes: Vec::new(),
+            moved: None,
+            other_files: Vec::new(),
+            kept: Value::Null,
+        })
     }
 
-    /// If this call made the last commit and nothing has changed since, what that commit returned.
-    pub(crate) fn replay<T: DeserializeOwned>(&self) -> Option<Committed<T>> {
-        let result = T::deserialize(&self.repeated()?.result).ok()?;
-        Some(Committed::replayed(result, self.base.revision.clone()))
-    }
-
-    /// Commits what `gate` permits, unless this call repeats the last commit. Either way, `result`
-    /// looks at the project as that commit leaves it.
-    pub(crate) fn run<T: Serialize>(
+    /// Commits what `decide` permits, unless this call repeats the last commit and nothing has
+    /// changed since. Either way, `result` looks at the project as that commit leaves it.
+    pub(crate) fn run_or_ask<T>(
         mut self,
-        gate: impl FnOnce(&Project<'_>) -> Result<Permitted>,
-        result: impl FnOnce(&Project<'_>) -> Result<T>,
-    ) -> Result<Committed<T>> {
-        if self.repeated().is_some() {
-            return Ok(Committed::replayed(result(&self)?, self.base.revision.clone()));
+        decide: impl FnOnce(&mut Self) -> Result<Ruling>,
+        result: impl FnOnce(&Self) -> Result<T>,
+    ) -> Result<Attempt<Committed<T>>> {
+        if let Some(receipt) = self.repeated() {
+            self.kept = receipt.result.clone();
+            let revision = self.base.revision.clone();
+            return Ok(Attempt::Done(Committed::replayed(result(&self)?, revision)));
         }
-        let permit = self.write(gate(&self)?)?;
-        let result = result(&self)?;
-        self.commit(permit, result)
+        match decide(&mut self)? {
+            Ruling::Permit(permit) => self.accept(permit)?,
+            Ruling::Ask(question) => return Ok(Attempt::Ask(question)),
+        }
+        let changed = !self.writes.is_empty() || !self.streams.is_empty() || self.moved.is_some();
+        let committed = Committed::new(result(&self)?, self.revision()?.clone(), changed);
+        if changed {
+            self.commit()?;
+        }
+        Ok(Attempt::Done(committed))
     }
 
-    /// Takes the bytes that a gate worked out, and hands its permit on for the commit.
-    /// Bytes that a section already has are no change.
-    pub(crate) fn write(&mut self, Permitted { permit, writes }: Permitted) -> Result<Permit> {
-        for (section, bytes) in writes {
-            let hint = "Send less text. If the record itself is full, go on in a new project.";
-            let (path, size) = (self.display(section.path()), bytes.len() as u64);
-            limits::within(&path, size, limits::FILE_BYTES, "bytes", hint)?;
-            let before = self.content(section)?;
-            if before.as_ref().is_none_or(|before| before.bytes != bytes) {
-                self.writes.push((section, before));
-                self.project.overlay(section, Some(bytes))?;
-                let change = self.sha256(section)?.map(|sha256| Change::Write { section, sha256 });
-                self.changes.extend(change);
+    /// The same for a gate that never asks.
+    pub(crate) fn run<T>(
+        self,
+        decide: impl FnOnce(&mut Self) -> Result<Permit>,
+        result: impl FnOnce(&Self) -> Result<T>,
+    ) -> Result<Committed<T>> {
+        self.run_or_ask(|tx| decide(tx).map(Ruling::Permit), result)?.unasked()
+    }
+
+    /// Keeps something in the receipt that a repeat could not work out from the project.
+    pub(crate) fn keep(&mut self, facts: impl Serialize) {
+        self.kept = json!(facts);
+    }
+
+    /// What this call kept, or the commit that it repeats.
+    pub(crate) fn kept<T: DeserializeOwned + Default>(&self) -> T {
+        T::deserialize(&self.kept).unwrap_or_default()
+    }
+
+    /// The project, for a gate to look at.
+    pub(crate) fn project(&self) -> &Project<'a> {
+        &self.project
+    }
+
+    /// What a permit for this transaction must be for.
+    pub(crate) fn scope(&self) -> Scope {
+        match self.new_folder {
+            Some(_) => Scope::NewProject(self.slug.clone()),
+            None => Scope::Project(self.slug.clone(), self.base.revision.clone()),
+        }
+    }
+
+    /// Copies a stream into the journal, to become the file `path`. Gives its hash and its size.
+    pub(crate) fn stage_file(&mut self, path: &Path, source: impl Read) -> Result<(Digest, u64)> {
+        let (sha256, bytes) = self.staging()?.add_file(path, source)?;
+        self.streams.push((Change::Copy { path: path.into(), sha256 }, bytes));
+        self.log_new_file(path, sha256);
+        Ok((sha256, bytes))
+    }
+
+    /// Stages the record of a package, which history keeps too.
+    pub(crate) fn stage_package_record(&mut self, path: &Path, bytes: &[u8]) -> Result<()> {
+        self.stage_file(path, bytes)?;
+        self.staging()?.keep_package_record(bytes)
+    }
+
+    /// Packs a ZIP into the journal, before anything else is staged. `name` says what it is to be
+    /// called in `exports/`, and whether it is new there. One that is not new is discarded.
+    pub(crate) fn stage_package(
+        &mut self,
+        package: &Package,
+        name: impl FnOnce(&Project<'_>, Digest) -> Result<(String, bool)>,
+    ) -> Result<(String, Archive)> {
+        let mut staging = self.start_staging()?;
+        let mut file: File = staging.journal.create(&staging.next_name())?;
+        let archive =
+            package::write(package, |rel| self.open(rel), &mut file, &self.display(EXPORTS))?;
+        let (name, is_new) = name(self, archive.sha256)?;
+        if is_new {
+            file.sync().at(self.display(EXPORTS))?;
+            staging.intent.steps.push(Step::Export { name: name.clone() });
+            self.staging = Some(staging);
+            self.streams.push((Change::Export { files: archive.files }, archive.bytes));
+            self.log_new_file(&Path::new(EXPORTS).join(&name), archive.sha256);
+        }
+        Ok((name, archive))
+    }
+
+    /// Takes on the permit's changes, and refuses any staged stream that it does not name.
+    fn accept(&mut self, permit: Permit) -> Result<()> {
+        let changes = permit.redeem(&self.scope())?;
+        for (stream, bytes) in &self.streams {
+            match stream {
+                _ if !changes.contains(stream) => return Err(not_permitted(stream)),
+                Change::Copy { path, sha256 } if path.starts_with(DELIVERABLES) => {
+                    self.project.overlay_file(path, *sha256, *bytes)?;
+                }
+                _ => {}
             }
         }
-        Ok(permit)
+        changes.into_iter().try_for_each(|change| match change {
+            Change::Write { section, content } => self.write(section, Some(content)),
+            Change::Remove { section } => self.write(section, None),
+            Change::Move { from, to, files } => self.relocate(from, to, files),
+            Change::Copy { ref path, .. } if self.streams.iter().all(|it| it.0 != change) => {
+                let message = format!("{} was removed during this call.", self.display(path));
+                Err(Refusal::new(Code::Conflict, message, "Repeat the call."))
+            }
+            Change::Copy { .. } | Change::Export { .. } => Ok(()),
+            Change::Remember(_) | Change::Forget { .. } => Err(not_permitted(self.scope())),
+        })
     }
 
-    pub(crate) fn remove(&mut self, section: Section) -> Result<()> {
-        self.writes.push((section, self.content(section)?));
-        self.changes.push(Change::Remove { section });
-        self.project.overlay(section, None)
+    /// Bytes that a section already has are no change.
+    fn write(&mut self, section: Section, new: Option<Hashed>) -> Result<()> {
+        let path = self.display(section.path());
+        let new = new.map(|new| Content::hashed(new, path.clone()));
+        let size = new.as_ref().map_or(0, |new| new.bytes.len() as u64);
+        let hint = "Send less text. If the record itself is full, go on in a new project.";
+        limits::within(&path, size, limits::FILE_BYTES, "bytes", hint)?;
+        if self.sha256(section)? != new.as_ref().map(|new| new.digest) {
+            self.writes.push((section, self.content(section)?));
+            self.project.overlay(section, new)?;
+        }
+        Ok(())
     }
 
-    /// Moves a file or folder. Both paths start at the project's folder.
-    pub(crate) fn relocate(&mut self, from: &Path, to: &Path) -> Result<()> {
+    /// Moves a file or folder whose names and bytes have the hash `permitted`.
+    fn relocate(&mut self, from: PathBuf, to: PathBuf, permitted: Digest) -> Result<()> {
         let inventory = self.inventory()?;
         let is_reinstated = to.starts_with(DELIVERABLES);
-        let (withheld, delivered) = if is_reinstated { (from, to) } else { (to, from) };
+        let (withheld, delivered) = if is_reinstated { (&from, &to) } else { (&to, &from) };
         let files =
-            if is_reinstated { self.withheld_files(from, to)? } else { inventory.under(from) };
+            if is_reinstated { self.withheld_files(&from, &to)? } else { inventory.under(&from) };
+        if hash_of_files(&files) != permitted {
+            let message = format!("{} changed during this call.", self.display(&from));
+            return Err(Refusal::new(Code::Conflict, message, "Repeat the call."));
+        }
         let after =
             inventory.replacing(delivered, if is_reinstated { files.clone() } else { Vec::new() });
         self.project.inventory = Arc::new(after).into();
@@ -121,138 +227,41 @@ impl<'a> Transaction<'a> {
                 if is_reinstated { (file.sha256(), None) } else { (None, file.sha256()) };
             self.other_files.push(LoggedChange::of_file(path, before, after));
         }
-        self.changes.push(Change::Move {
-            from: from.into(),
-            to: to.into(),
-            files: hash_of_files(&files),
-        });
+        self.moved = Some((from, to));
         Ok(())
-    }
-
-    /// Packs a ZIP into the journal. It is discarded unless [`Self::export`] gives it a name.
-    pub(crate) fn pack(&mut self, package: &Package) -> Result<(Archive, File)> {
-        let staging = self.start_staging()?;
-        let mut file =
-            staging.journal.create(&staging.intent.staged_name(staging.intent.steps.len()))?;
-        let archive =
-            package::write(package, |rel| self.open(rel), &mut file, &self.display(EXPORTS))?;
-        self.staging = Some(staging);
-        Ok((archive, file))
-    }
-
-    /// Makes the packed ZIP `exports/<name>`.
-    pub(crate) fn export(&mut self, archive: &Archive, file: &File, name: String) -> Result<()> {
-        file.sync().at(self.display(EXPORTS))?;
-        self.changes.push(Change::Export { files: archive.files });
-        self.log_new_file(&Path::new(EXPORTS).join(&name), archive.sha256);
-        self.staging()?.intent.steps.push(Step::Export { name });
-        Ok(())
-    }
-
-    /// Removes what is staged so far.
-    pub(crate) fn discard_staged(&mut self) {
-        self.staging = None;
-    }
-
-    /// Copies a stream into the journal, and gives its hash and its size. It is discarded unless
-    /// [`Self::add_staged_file`] gives it a name.
-    pub(crate) fn stage_file(&mut self, source: impl Read) -> Result<(Digest, u64)> {
-        let Staging { journal, intent, .. } = self.staging()?;
-        let name = intent.staged_name(intent.steps.len());
-        let copied = journal.stage_with(&name, |file| hash::copy(source, file))?;
-        Ok(*self.unnamed.insert(copied))
-    }
-
-    /// Makes the staged stream the file `path` of the project.
-    pub(crate) fn add_staged_file(&mut self, path: PathBuf) -> Result<()> {
-        let Some((sha256, bytes)) = self.unnamed.take() else {
-            let message = format!("{} was removed during this call.", self.display(&path));
-            return Err(Refusal::new(Code::Conflict, message, "Repeat the call."));
-        };
-        if path.starts_with(DELIVERABLES) {
-            self.project.overlay_file(&path, sha256, bytes)?;
-        }
-        self.staging()?.intent.steps.push(Step::File { path: path.clone() });
-        self.log_new_file(&path, sha256);
-        self.changes.push(Change::Copy { path, sha256 });
-        Ok(())
-    }
-
-    /// Adds the record of a package, which history keeps too.
-    pub(crate) fn add_package_record(&mut self, path: PathBuf, bytes: &[u8]) -> Result<()> {
-        self.stage_file(bytes)?;
-        self.add_staged_file(path)?;
-        self.staging()?.keep_package_record(bytes)
     }
 
     /// The deliverables are logged by comparing inventories, and any other file by this.
-    pub(super) fn log_new_file(&mut self, path: &Path, sha256: Digest) {
+    fn log_new_file(&mut self, path: &Path, sha256: Digest) {
         if !path.starts_with(DELIVERABLES) {
             self.other_files.push(LoggedChange::of_file(display_name(path), None, Some(sha256)));
         }
     }
 
-    /// Makes the changes whole and durable, if the permit names every one of them.
-    pub(crate) fn commit<T: Serialize>(
-        mut self,
-        permit: Permit,
-        result: T,
-    ) -> Result<Committed<T>> {
-        permit.check(&self.slug, Some(&self.base.revision), &self.changes)?;
-        let committed = self.committed(result)?;
-        if !committed.changed {
-            return Ok(committed);
-        }
-        let mut staging = self.take_staging(&committed)?;
+    fn commit(mut self) -> Result<()> {
+        let mut staging = self.staging.take().map_or_else(|| self.start_staging(), Ok)?;
+        staging.intent.result = self.kept.take();
+        staging.intent.revision = Some(self.revision()?.clone());
+        staging.record_media(&media(&self.base), &media(self.inventory()?));
+        staging.intent.changes.append(&mut self.other_files);
         for (section, before) in &self.writes {
             staging.write(Part::Section(*section), before, &self.content(*section)?)?;
         }
-        let relocation = self.changes.iter().find_map(|change| match change {
-            Change::Move { from, to, .. } => Some((from, to)),
-            _ => None,
-        });
-        if let Some((from, to)) = relocation {
+        if let Some((from, to)) = &self.moved {
             self.record_moved_section(&mut staging, from, to)?;
             let inode = self.dir.stat(from).at(self.display(from))?.ino;
             let (from, to) = (RawPath::new(from), RawPath::new(to));
             staging.intent.deciding_rename = Some(Rename::Move { from, to, inode });
+        } else if self.new_folder.is_some() {
+            staging.intent.deciding_rename = Some(Rename::Create);
         }
-        staging.prepare(&*self.dir)?;
-        self.check_untouched()?;
-        staging.journal.declare()?;
-        if let Some((from, to)) = relocation {
-            // A failed move may still have happened. Recovery finds out, and finishes or undoes it.
-            let moved = relocate::start(&*self.dir, &self.slug, from, to);
-            staging.counts = moved.as_ref().err().is_none_or(|refusal| refusal.code == Code::Io);
-            moved?;
-        }
-        staging.complete(&*self.dir)?;
-        Ok(committed)
+        staging.commit(&*self.dir, || self.check_untouched())
     }
 
-    pub(super) fn committed<T>(&self, result: T) -> Result<Committed<T>> {
-        Ok(Committed::new(result, self.revision()?.clone(), !self.changes.is_empty()))
-    }
-
-    /// The staged files so far, with the result and the changes to all that is not a section.
-    pub(super) fn take_staging<T: Serialize>(
-        &mut self,
-        committed: &Committed<T>,
-    ) -> Result<Staging<'a>> {
-        let mut staging = self.staging.take().map_or_else(|| self.start_staging(), Ok)?;
-        (staging.intent.result, staging.intent.revision) =
-            (json!(committed), Some(committed.revision.clone()));
-        staging.record_media(&media(&self.base), &media(self.inventory()?));
-        staging.intent.changes.append(&mut self.other_files);
-        Ok(staging)
-    }
-
+    /// The receipt of the last commit, if this call made it and nothing has changed since.
     fn repeated(&self) -> Option<&Intent> {
-        let (key, revision) = (Some(self.call.key?), Some(&self.base.revision));
-        self.last
-            .receipt
-            .as_ref()
-            .filter(|last| (last.key, last.revision.as_ref()) == (key, revision))
+        let this = (Some(self.call.key?), Some(&self.base.revision));
+        self.last.receipt.as_ref().filter(|last| (last.key, last.revision.as_ref()) == this)
     }
 
     fn staging(&mut self) -> Result<&mut Staging<'a>> {
@@ -296,7 +305,7 @@ impl<'a> Transaction<'a> {
     /// Locks do not bind an outside editor, so this looks again at the last moment at which the
     /// commit can be refused. The journal looks once more, just before each rename.
     fn check_untouched(&self) -> Result<()> {
-        for change in &self.changes {
+        for (change, _) in &self.streams {
             if let Change::Copy { path, .. } = change {
                 require_free(&*self.dir, path, self.display(path))?;
             }

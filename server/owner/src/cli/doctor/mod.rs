@@ -179,6 +179,7 @@ fn is_unfinished(subject: &Subject) -> String {
     let name = match subject {
         Subject::Project(slug) => format!("The project `{slug}`"),
         Subject::Memory => "The memory".into(),
+        Subject::Library => "The library".into(),
     };
     format!(
         "{name} has an unfinished commit. The next change finishes it, or names what prevents that."

@@ -3,10 +3,11 @@
 mod plan;
 
 use std::collections::HashMap;
-use std::io::Read;
+
 use std::path::Path;
 
-use hermes_studio_policy::gates::{self, Permitted};
+use hermes_studio_policy::gates::permit::Scope;
+use hermes_studio_policy::gates::{self, Permit};
 use hermes_studio_policy::model::inventory::{DELIVERABLES, EXPORTS, PACKAGES, WITHHELD};
 use hermes_studio_policy::model::records::{self, Manifest};
 
@@ -14,14 +15,15 @@ pub use self::plan::{MissingFile, Restored};
 use self::plan::{Plan, Present};
 use super::prelude::*;
 use crate::clock;
-use crate::store::{self, Call, Content, Log, LoggedChange, MEMORY, Part, Subject};
+use crate::store::{self, Content, Log, LoggedChange, Part};
 
 /// The records of packages and the withdrawn documents that come back, each with its path.
 type OtherFiles = Vec<(String, Content)>;
 
-/// The owner's `restore`. No MCP tool may call it. `at` is a sequence number or a time, and by
+/// The owner's `restore`.  `at` is a sequence number or a time, and by
 /// default the last commit.
 pub fn owner_restore(
+    owner: Owner,
     studio: &Studio,
     subject: &Subject,
     at: Option<&str>,
@@ -30,8 +32,9 @@ pub fn owner_restore(
     studio.check_folders()?;
     let call = (!dry_run).then(|| Call::new("restore").by(Authority::Confirmed));
     let mut restored = match subject {
-        Subject::Project(slug) => restore_project(studio, slug, at, call)?,
-        Subject::Memory => restore_memory(studio, at, call)?,
+        Subject::Project(slug) => restore_project(owner, studio, slug, at, call)?,
+        Subject::Memory => restore_memory(owner, studio, at, call)?,
+        Subject::Library => return Err(Refusal::bug("The library has no restore.")),
     };
     restored.dry_run = dry_run;
     restored.changed = !dry_run && !restored.changes.is_empty();
@@ -47,6 +50,7 @@ pub fn owner_restore(
 
 /// Without a `call`, it only works out what would change.
 fn restore_project(
+    owner: Owner,
     studio: &Studio,
     slug: &Slug,
     at: Option<&str>,
@@ -61,37 +65,28 @@ fn restore_project(
     let writable = studio.writable()?;
     let tx = has_folder.then(|| store.begin_repair(writable, slug, call)).transpose()?;
     let (plan, files) = plan_project(studio, slug, tx.as_deref(), at)?;
-    let (permitted, removed) = ask_gate(slug, tx.as_deref(), &plan, &files)?;
-    if let Some(mut tx) = tx {
-        let permit = tx.write(permitted)?;
-        removed.into_iter().try_for_each(|section| tx.remove(section))?;
-        for (path, content) in &files {
-            tx.stage_file(&content.bytes[..])?;
-            tx.add_staged_file(path.into())?;
-        }
-        tx.commit(permit, ())?;
-    } else {
-        let mut copies = files.iter().map(|(path, content)| {
-            Ok((Path::new(path), Box::new(&content.bytes[..]) as Box<dyn Read>))
-        });
-        store::create(&store.shared, writable, slug, call, permitted, &mut copies, ())?;
+    let mut tx = tx.map_or_else(|| store.begin_new(writable, slug, call), Ok)?;
+    for (path, content) in &files {
+        tx.stage_file(path.as_ref(), &content.bytes[..])?;
     }
+    tx.run(|tx| ask_gate(owner, tx.scope(), &plan, &files), |_| Ok(()))?;
     Ok(plan.summary)
 }
 
-fn restore_memory(studio: &Studio, at: Option<&str>, call: Option<Call>) -> Result<Restored> {
-    let folder = call.map(|_| studio.lock_folder(MEMORY)).transpose()?;
+fn restore_memory(
+    owner: Owner,
+    studio: &Studio,
+    at: Option<&str>,
+    call: Option<Call>,
+) -> Result<Restored> {
+    let folder = call.map(|_| studio.lock_folder(Subject::Memory)).transpose()?;
     let present = studio.store.shared.memory_file()?.map(|content| (Part::Memory, content));
     let log = studio.store.log(&Subject::Memory)?;
     let plan = Plan::new(&log, &Subject::Memory, at, Present::from_iter(present), &[Part::Memory])?;
     if let (Some((folder, call)), Some(Some(memory))) =
         (folder.zip(call), plan.new.get(&Part::Memory))
     {
-        folder.write_memory(
-            gates::owner_restore_memory(&memory.bytes),
-            memory.bytes.clone(),
-            call,
-        )?;
+        folder.commit(gates::owner_restore_memory(owner, memory.bytes.clone()), call, &[])?;
     }
     Ok(plan.summary)
 }
@@ -190,13 +185,7 @@ fn is_withdrawn(project: Option<&Project<'_>>, path: &Path, sha256: Digest) -> R
     Ok(project.hash_of_file(&Path::new(WITHHELD).join(name))? == Some(sha256))
 }
 
-/// Gives the permit with the bytes to write, and the sections to remove.
-fn ask_gate(
-    slug: &Slug,
-    project: Option<&Project<'_>>,
-    plan: &Plan,
-    files: &OtherFiles,
-) -> Result<(Permitted, Vec<Section>)> {
+fn ask_gate(owner: Owner, scope: Scope, plan: &Plan, files: &OtherFiles) -> Result<Permit> {
     let (mut writes, mut removed) = (Vec::new(), Vec::new());
     for (part, content) in &plan.new {
         match (*part, content) {
@@ -207,7 +196,7 @@ fn ask_gate(
             _ => {}
         }
     }
-    let revision = project.map(Facts::revision).transpose()?;
+
     let files = files.iter().map(|(path, content)| (path.into(), content.digest));
-    Ok((gates::owner_restore(slug, revision, writes, &removed, files)?, removed))
+    gates::owner_restore(owner, scope, writes, &removed, files)
 }

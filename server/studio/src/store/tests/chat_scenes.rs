@@ -1,4 +1,4 @@
-//! The writes that the first release's `Request` cannot describe.
+//! The writes that come from a chat: uploads, notes and the owner's answers.
 
 use std::io::Write;
 
@@ -6,24 +6,22 @@ use hermes_studio_policy::authority::consent::Consent;
 use hermes_studio_policy::authority::memory::{Statement, Topic};
 use hermes_studio_policy::authority::verdicts::Reviewer;
 use hermes_studio_policy::confine::uploads::FileRole;
-use hermes_studio_policy::gates::Update;
-use hermes_studio_policy::{Area, Result};
-use serde::Serialize;
-use serde_json::json;
 
-use super::Operation;
+use hermes_studio_policy::Area;
+
 use super::scenes::{PROJECT, Script, Setup, slug};
+use super::{OWNER, Operation};
 use crate::inbox::{Inbox, Upload};
-use crate::{Studio, ops};
+use crate::ops;
 
 const SOURCE: &str = "/inbox/upload.md";
 /// These scenes are about the disk, so the owner's consent is simply given.
-const CONSENT: Consent = Consent::CommandLine;
+const CONSENT: Consent = Consent::CommandLine(OWNER);
 
 pub(super) const CHAT_SCRIPTS: &[Script] = &[
     ("add a deliverable", |it| {
         it.with_upload().created();
-        call(|studio| {
+        Operation::new(|studio| {
             ops::add_file(
                 studio,
                 &slug(PROJECT),
@@ -35,7 +33,9 @@ pub(super) const CHAT_SCRIPTS: &[Script] = &[
     }),
     ("add a reference", |it| {
         it.with_upload().created();
-        call(|studio| ops::add_file(studio, &slug(PROJECT), FileRole::Reference, SOURCE, None))
+        Operation::new(|studio| {
+            ops::add_file(studio, &slug(PROJECT), FileRole::Reference, SOURCE, None)
+        })
     }),
     ("add to the library", |it| {
         it.with_upload();
@@ -43,7 +43,7 @@ pub(super) const CHAT_SCRIPTS: &[Script] = &[
     }),
     ("forget", |it| {
         it.with_upload().run(add_knowledge());
-        call(|studio| ops::forget(studio, "upload.md"))
+        Operation::new(|studio| ops::forget(studio, "upload.md"))
     }),
     ("add the first note", |_| add_note("No emoji")),
     ("add a note", |it| {
@@ -52,38 +52,43 @@ pub(super) const CHAT_SCRIPTS: &[Script] = &[
     }),
     ("retract a note", |it| {
         it.run(add_note("No emoji"));
-        call(|studio| ops::owner_retract_note(studio, "M1", "Changed my mind"))
+        Operation::new(|studio| ops::owner_retract_note(OWNER, studio, "M1", "Changed my mind"))
     }),
     ("update", |it| {
-        let (slug, expected) = it.created().claim();
-        let new = Update { title: Some("Tram"), target_kind: None, due: None };
-        call(move |studio| ops::update(studio, &slug, &new, &expected))
+        let (slug, expected_revision) = it.created().claim();
+        let args = ops::UpdateProject {
+            slug,
+            title: Some("Tram".into()),
+            due: None,
+            target_kind: None,
+            expected_revision,
+        };
+        Operation::new(move |studio| ops::update(studio, &args))
     }),
     ("approve", |it| {
-        let (slug, expected) = it.drafted().claim();
-        call(move |studio| ops::approve(studio, &slug, CONSENT, &expected))
+        let (slug, expected_revision) = it.drafted().claim();
+        let args = ops::Approve { slug, expected_revision };
+        Operation::new(move |studio| ops::approve(studio, &args, CONSENT)?.unasked())
     }),
     ("void from the chat", |it| {
         let cost = it.created().cost();
         it.run(cost);
-        call(|studio| ops::void_cost(studio, &slug(PROJECT), "C1", "Twice", CONSENT, None))
+        let (id, reason) = ("C1".into(), Some("Twice".into()));
+        let args = ops::VoidCost { slug: slug(PROJECT), id, reason, expected_revision: None };
+        Operation::new(move |studio| ops::void_cost(studio, &args, CONSENT)?.unasked())
     }),
 ];
 
-pub(super) fn call<T: Serialize>(operation: impl Fn(&Studio) -> Result<T> + 'static) -> Operation {
-    Operation::Call(Box::new(move |studio| operation(studio).map(|result| json!(result))))
-}
-
 fn add_knowledge() -> Operation {
-    call(|studio| ops::add_knowledge(studio, SOURCE, None))
+    Operation::new(|studio| ops::add_knowledge(studio, SOURCE, None))
 }
 
 fn add_note(text: &'static str) -> Operation {
-    call(move |studio| {
+    Operation::new(move |studio| {
         let (slug, name, kinds, available) = Default::default();
         let note =
             Statement { topic: Topic::Taste, text: text.into(), slug, name, kinds, available };
-        ops::add_notes(studio, vec![note], &Reviewer::owner(None)?, CONSENT)
+        ops::add_notes(studio, vec![note], &Reviewer::owner(None)?, CONSENT)?.unasked()
     })
 }
 

@@ -6,8 +6,8 @@ use super::crashes::Wrecks;
 use super::disk::Disk;
 use super::process::{Call, Event};
 use super::scenes::PROJECT;
-use super::{Operation, Scene, is_thorough, path_of, try_all};
-use crate::{Request, hash};
+use super::{Scene, is_thorough, path_of, try_all};
+use crate::hash;
 
 const EDIT: &str = "Edited by hand";
 
@@ -20,7 +20,7 @@ fn what_is_edited_after_a_crash_is_kept() {
 #[test]
 fn what_is_edited_during_a_save_is_kept() {
     try_all(|scene| {
-        let Operation::Request(Request::Save { kind, .. }) = scene.operation else {
+        let Some(kind) = scene.operation.saves else {
             return Ok(0);
         };
         let edit = |step, text: &str| Event::Edit(step, path_of(kind), text.into());
@@ -120,7 +120,7 @@ fn a_folder_in_the_way_of_recovery_is_named_and_does_not_stop_reading() {
         refusal.code == Code::UnsafePath && refusal.message.contains("world/bible.md"),
         "{refusal}"
     );
-    let read = scene.run(&super::read(Section::Canon, super::content(None)));
+    let read = scene.read(Section::Canon, &super::content(None));
     assert_eq!(read.unwrap()["text"], "A lighthouse");
 }
 
@@ -128,7 +128,7 @@ fn a_folder_in_the_way_of_recovery_is_named_and_does_not_stop_reading() {
 pub(super) fn trial(scene: &mut Scene) -> Result<usize, String> {
     let (makes_the_project, moves_a_document) = (
         !scene.states[0].0.contains_key(&path_of(Section::Project)),
-        matches!(scene.operation, Operation::Request(Request::Withdraw { .. })),
+        scene.operation.is_withdrawal,
     );
     if makes_the_project || moves_a_document || scene.written.is_empty() {
         return Ok(0);

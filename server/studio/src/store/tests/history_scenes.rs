@@ -4,10 +4,10 @@
 use hermes_studio_policy::Section;
 use serde_json::json;
 
-use super::Operation;
-use super::chat_scenes::call;
+use super::{OWNER, Operation};
+
 use super::scenes::{PROJECT, Script, add_task, replace, slug};
-use crate::Request;
+
 use crate::ops::{self, Subject};
 
 pub(super) const HISTORY_SCRIPTS: &[Script] = &[
@@ -16,16 +16,13 @@ pub(super) const HISTORY_SCRIPTS: &[Script] = &[
             |id| json!({"id": id, "title": "Shoot", "status": "todo", "note": "n".repeat(3000)});
         let tasks = json!({"format": 1, "tasks": [task("A"), task("B")]});
         it.created().edit("tasks.json", &format!("{tasks:#}\n"));
-        add_task().into()
+        add_task()
     }),
     ("save in a clone", |it| {
         it.drafted().disk.settle().delete(".hermes", "journal");
-        it.save(Section::Post, replace("Second")).into()
+        it.save(Section::Post, replace("Second"))
     }),
-    ("withdraw a document", |it| {
-        let (slug, expected_revision) = it.drafted().claim();
-        Request::Withdraw { slug, target: "post".into(), expected_revision }.into()
-    }),
+    ("withdraw a document", |it| it.drafted().withdraw("post")),
     ("restore an earlier commit", |it| {
         it.drafted().edit("brief.md", "By hand");
         restore("1")
@@ -38,9 +35,9 @@ pub(super) const HISTORY_SCRIPTS: &[Script] = &[
 
 /// Only a first restore has changes to list, so the scene keeps just the commit that it chose.
 fn restore(at: &'static str) -> Operation {
-    call(move |studio| {
+    Operation::new(move |studio| {
         let restored =
-            ops::owner_restore(studio, &Subject::Project(slug(PROJECT)), Some(at), false)?;
+            ops::owner_restore(OWNER, studio, &Subject::Project(slug(PROJECT)), Some(at), false)?;
         Ok(json!({"sequence": restored.sequence, "changed": restored.changed}))
     })
 }

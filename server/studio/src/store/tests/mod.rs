@@ -3,8 +3,6 @@
 //! A [`Scene`] is one writing operation. `crashes`, `faults` and `editor` each disturb it at
 //! every step, and `syncs` shows that they notice when any one sync is taken away.
 
-#![allow(deprecated, reason = "a `Request` is a handy way to describe any operation")]
-
 /// Ends a trial with this complaint unless the condition holds.
 macro_rules! ensure {
     ($holds:expr, $($complaint:tt)+) => {
@@ -23,28 +21,31 @@ mod faults;
 mod history_scenes;
 mod permits;
 mod process;
-mod replay_keys;
+
 mod scenes;
 mod syncs;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use hermes_studio_policy::gates::facts::Facts;
-use hermes_studio_policy::{Access, Digest, Keyword, Refusal, Section, Writable};
+use hermes_studio_policy::{Access, Digest, Keyword, Owner, Refusal, Section, Writable};
 use hermes_studio_sandbox::{Dir, Resolver};
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use self::chat_scenes::CHAT_SCRIPTS;
 use self::disk::Disk;
 use self::history_scenes::HISTORY_SCRIPTS;
 use self::process::{Call, Kernel, Process, Site};
-use self::scenes::{PROJECT, SCRIPTS, Script, Setup, content, read, slug};
-use super::{MEMORY, Subject};
-use crate::reply::Outcome;
-use crate::{Request, Studio, View, clock, ops};
+use self::scenes::{PROJECT, SCRIPTS, Script, Setup, content, slug};
+use super::Subject;
+use crate::reply::{self, Outcome};
+use crate::{Studio, View, clock, ops};
 
 /// Disturbs a scene. It gives the number of cases that it tried, or the first broken promise.
 type Trial = fn(&mut Scene) -> Result<usize, String>;
+
+const OWNER: Owner = hermes_studio_owner_key::at_command_line();
 
 type Files = BTreeMap<String, Digest>;
 
@@ -55,9 +56,11 @@ struct Rig {
     _root: tempfile::TempDir,
 }
 
-enum Operation {
-    Request(Request),
-    Call(Box<dyn Fn(&Studio) -> Outcome>),
+struct Operation {
+    call: Box<dyn Fn(&Studio) -> Outcome>,
+    /// The document that it saves, if it is a save.
+    saves: Option<Section>,
+    is_withdrawal: bool,
 }
 
 struct Scene {
@@ -76,18 +79,14 @@ struct Scene {
     syncs: BTreeSet<Site>,
 }
 
-impl From<Request> for Operation {
-    fn from(request: Request) -> Self {
-        Self::Request(request)
-    }
-}
-
 impl Operation {
+    fn new<T: Serialize>(call: impl Fn(&Studio) -> Result<T, Refusal> + 'static) -> Self {
+        let call = Box::new(move |studio: &Studio| call(studio).map(|result| json!(result)));
+        Self { call, saves: None, is_withdrawal: false }
+    }
+
     fn run(&self, studio: &Studio) -> Outcome {
-        match self {
-            Self::Request(request) => studio.execute(request),
-            Self::Call(call) => call(studio),
-        }
+        (self.call)(studio)
     }
 }
 
@@ -154,9 +153,9 @@ impl Scene {
         Self::new(script, Kernel { is_old, skips })
     }
 
-    /// Runs a request on the server that was started last.
-    fn run(&self, request: &Request) -> Result<Value, Refusal> {
-        self.rig.studio.execute(request)
+    /// Reads a section on the server that was started last.
+    fn read(&self, section: Section, view: &View) -> Outcome {
+        reply::read(ops::read(&self.rig.studio, &slug(PROJECT), section, view)?, 0)
     }
 
     /// Runs the scene's own operation on the server that was started last.
@@ -176,34 +175,36 @@ impl Scene {
         let (_, problems) =
             self.rig.studio.store.each(|project| project.manifest().map(drop)).unwrap();
         ensure!(problems.is_empty(), "recovery failed: {problems:?}");
-        // The memory is recovered only by the next change to it.
-        if self.rig.studio.store.unfinished().unwrap().contains(&Subject::Memory) {
-            self.rig.studio.lock_folder(MEMORY).map_err(|refusal| refusal.to_string())?;
+        // The memory and the library are recovered only by the next change to them.
+        for subject in self.rig.studio.store.unfinished().unwrap() {
+            if subject.slug().is_none() {
+                self.rig.studio.lock_folder(subject).map_err(|refusal| refusal.to_string())?;
+            }
         }
         Ok(())
     }
 
     /// All that callers can see of what the operation changes.
     fn view(&self) -> Value {
-        let mut seen = vec![json!(self.run(&Request::Overview { slug: slug(PROJECT) }))];
+        let studio = &self.rig.studio;
+        let mut seen = vec![json!(ops::overview(studio, &slug(PROJECT)).and_then(reply::overview))];
         let log = self.rig.studio.store.log(&Subject::Project(slug(PROJECT)));
         let is_logged_early =
             self.result.get("number").is_some() || self.result.get("role").is_some();
         // A new file shows only once it is in place, which is after its commit counts.
         seen.extend((!is_logged_early).then(|| json!(log.map(|log| log.entries))));
-        if let Operation::Call(_) = self.operation {
-            let studio = &self.rig.studio;
+        if self.result.get("role").is_some() || self.result.get("notes").is_some() {
             let files =
                 [ops::list_files(studio, &slug(PROJECT), None, 0), ops::list_library(studio, 0)];
             seen.push(json!(files.map(|list| list.map(|list| list.files))));
             seen.push(json!(ops::list_notes(studio, None, None)));
         }
         for &section in &self.written {
-            seen.push(json!(self.run(&read(section, content(None)))));
-            let history = self.run(&read(section, View::History)).unwrap_or_default();
+            seen.push(json!(self.read(section, &content(None))));
+            let history = self.read(section, &View::History).unwrap_or_default();
             for version in history["versions"].as_array().into_iter().flatten() {
                 let sha256 = serde_json::from_value(version["sha256"].clone()).unwrap();
-                seen.push(json!([version, self.run(&read(section, content(sha256)))]));
+                seen.push(json!([version, self.read(section, &content(sha256))]));
             }
         }
         seen.into()
@@ -300,9 +301,7 @@ fn is_thorough() -> bool {
 /// Every file but those that are staged in `.hermes/`.
 fn kept(disk: &Disk) -> Files {
     let mut files = disk.files();
-    files.retain(|path, _| {
-        !path.starts_with(".hermes/journal/") && !path.ends_with(super::studio_folder::INCOMING)
-    });
+    files.retain(|path, _| !path.starts_with(".hermes/journal/"));
     files
 }
 

@@ -1,19 +1,14 @@
 //! The store does what a permit names, and refuses anything else without touching the disk.
 
-use std::io::{Read, Write};
-use std::path::Path;
-
 use hermes_studio_policy::confine::uploads::FileRole;
 use hermes_studio_policy::egress::package::Source;
 use hermes_studio_policy::gates::facts::Facts;
-use hermes_studio_policy::gates::permit::StudioPermit;
-use hermes_studio_policy::gates::{self, NewFile, NewProject, NewText, Permitted};
-use hermes_studio_policy::{Area, Code, Result, Section};
-use hermes_studio_sandbox::File;
+use hermes_studio_policy::gates::{self, NewFile, NewText, Permit};
+use hermes_studio_policy::{Code, Result, Section};
 
-use super::Scene;
 use super::scenes::{PROJECT, slug};
-use crate::store::{self, CachedHashes, Call, LIBRARY, StudioFolder, Transaction};
+use super::{OWNER, Scene};
+use crate::store::{CachedHashes, Call, Subject, Transaction};
 use crate::{Studio, hash};
 
 /// Runs `attempt` twice on the studio that a scene starts from. It must succeed when it is told
@@ -39,60 +34,19 @@ fn begin<'a>(studio: &'a Studio, name: &str) -> Result<Transaction<'a>> {
     studio.begin(&slug(name), call(), CachedHashes::All)
 }
 
-fn save_script(project: &Transaction<'_>) -> Result<Permitted> {
-    gates::save(&**project, Section::Script, NewText::Sent("Permitted"), None)
+fn save_script(tx: &Transaction<'_>) -> Result<Permit> {
+    gates::save(tx.project(), Section::Script, NewText::Sent("Permitted"), None)
 }
 
-fn commit(mut tx: Transaction<'_>, permitted: Permitted) -> Result<()> {
-    let permit = tx.write(permitted)?;
-    tx.commit(permit, ()).map(drop)
-}
-
-fn create(studio: &Studio, permitted: Permitted, copy: Option<(&Path, File)>) -> Result<()> {
-    let (shared, writable) = (&studio.store.shared, studio.writable()?);
-    let copies =
-        &mut copy.into_iter().map(|(path, file)| Ok((path, Box::new(file) as Box<dyn Read>)));
-    store::create(shared, writable, &slug("new"), call(), permitted, copies, ()).map(drop)
-}
-
-#[test]
-fn the_store_refuses_other_bytes_than_the_permitted_ones() {
-    check("replace", Code::Internal, |studio, keeps_to_it| {
-        let tx = begin(studio, PROJECT)?;
-        let mut permitted = save_script(&tx)?;
-        if !keeps_to_it {
-            permitted.writes[0].1 = "Something else".into();
-        }
-        commit(tx, permitted)
-    });
-}
-
-#[test]
-fn the_store_refuses_a_section_that_the_permit_does_not_name() {
-    check("replace", Code::Internal, |studio, keeps_to_it| {
-        let tx = begin(studio, PROJECT)?;
-        let mut permitted = save_script(&tx)?;
-        permitted.writes.extend((!keeps_to_it).then(|| (Section::Qa, "Permitted".into())));
-        commit(tx, permitted)
-    });
-}
-
-#[test]
-fn the_store_refuses_a_removal_that_the_permit_does_not_name() {
-    check("replace", Code::Internal, |studio, keeps_to_it| {
-        let mut tx = begin(studio, PROJECT)?;
-        let permitted =
-            gates::owner_restore(&tx.slug, Some(tx.revision()?), Vec::new(), &[Section::Post], [])?;
-        tx.remove(if keeps_to_it { Section::Post } else { Section::Brief })?;
-        commit(tx, permitted)
-    });
+fn commit(tx: Transaction<'_>, permit: Permit) -> Result<()> {
+    tx.run(|_| Ok(permit), |_| Ok(())).map(drop)
 }
 
 #[test]
 fn the_store_refuses_the_permit_of_another_project() {
     check("copy", Code::Internal, |studio, keeps_to_it| {
-        let permitted = save_script(&begin(studio, PROJECT)?)?;
-        commit(begin(studio, if keeps_to_it { PROJECT } else { "other" })?, permitted)
+        let permit = save_script(&begin(studio, PROJECT)?)?;
+        commit(begin(studio, if keeps_to_it { PROJECT } else { "other" })?, permit)
     });
 }
 
@@ -100,95 +54,64 @@ fn the_store_refuses_the_permit_of_another_project() {
 fn the_store_refuses_a_permit_for_an_earlier_revision() {
     let mut scene = Scene::named("replace", false, None);
     scene.rig.start(&scene.trail[0].clone());
-    let permitted = save_script(&begin(&scene.rig.studio, PROJECT).unwrap()).unwrap();
+    let permit = save_script(&begin(&scene.rig.studio, PROJECT).unwrap()).unwrap();
     scene.run_operation().unwrap();
-    let refusal = commit(begin(&scene.rig.studio, PROJECT).unwrap(), permitted).unwrap_err();
+    let refusal = commit(begin(&scene.rig.studio, PROJECT).unwrap(), permit).unwrap_err();
     assert_eq!(refusal.code, Code::Internal);
-}
-
-#[test]
-fn the_store_refuses_another_move_than_the_permitted_one() {
-    check("withdraw", Code::Internal, |studio, keeps_to_it| {
-        let mut tx = begin(studio, PROJECT)?;
-        let [from, to] = ["deliverables/shots/1.png", "withheld/1.png"].map(Path::new);
-        let permit = gates::relocate(&*tx, from, to, tx.revision()?)?;
-        tx.relocate(from, if keeps_to_it { to } else { "withheld/2.png".as_ref() })?;
-        tx.commit(permit, ()).map(drop)
-    });
 }
 
 #[test]
 fn the_store_refuses_another_package_than_the_permitted_one() {
     check("package", Code::Internal, |studio, keeps_to_it| {
         let mut tx = begin(studio, PROJECT)?;
-        let (permit, mut package) = gates::package(&*tx, tx.revision()?)?;
+        let (permit, mut package) = gates::package(tx.project(), tx.revision()?)?;
         let qa = package.entries.iter_mut().find(|entry| entry.name == "qa.md").unwrap();
         if !keeps_to_it {
             qa.source = Source::Generated("Private notes".into());
         }
-        let (archive, file) = tx.pack(&package)?;
-        tx.export(&archive, &file, "film.zip".into())?;
-        tx.commit(permit, ()).map(drop)
+        tx.stage_package(&package, |_, _| Ok(("film.zip".into(), true)))?;
+        commit(tx, permit)
     });
 }
 
 #[test]
 fn the_store_refuses_another_upload_than_the_permitted_one() {
-    check("replace", Code::Internal, |studio, keeps_to_it| {
-        let mut tx = begin(studio, PROJECT)?;
-        let new = NewFile { name: "a.png", bytes: 6, sha256: hash::of("Pixels") };
-        let (permit, _) = gates::add_file(&*tx, FileRole::Reference, &new)?;
-        tx.stage_file(&b"Pixels"[..])?;
-        tx.add_staged_file(if keeps_to_it { "references/a.png" } else { "qa.md" }.into())?;
-        tx.commit(permit, ()).map(drop)
-    });
-}
-
-#[test]
-fn the_store_refuses_other_changes_to_the_library_and_the_memory_than_the_permitted_ones() {
-    let permit = || {
-        let new = NewFile { name: "a.md", bytes: 4, sha256: hash::of("Text") };
-        gates::add_to_library(&[], None, &new).unwrap().unwrap()
-    };
-    let attempts: [fn(&StudioFolder, StudioPermit) -> Result<()>; 3] = [
-        |folder, permit| folder.add(permit, "a.md", b"Other"),
-        |folder, permit| folder.forget(permit, "upload.md", ".gone"),
-        |folder, permit| folder.write_memory(permit, b"Text".into(), call()),
-    ];
-    for attempt in attempts {
-        check("forget", Code::Internal, |studio, keeps_to_it| {
-            let folder = studio.lock_folder(LIBRARY)?;
-            if keeps_to_it {
-                folder.add(permit(), "a.md", b"Text")
-            } else {
-                attempt(&folder, permit())
-            }
+    let permitted = ("references/a.png", "Pixels");
+    for other in [("qa.md", "Pixels"), ("references/a.png", "Other")] {
+        check("replace", Code::Internal, |studio, keeps_to_it| {
+            let mut tx = begin(studio, PROJECT)?;
+            let new = NewFile { name: "a.png", bytes: 6, sha256: hash::of("Pixels") };
+            let permit = gates::add_file(tx.project(), FileRole::Reference, &new)?;
+            let (path, text) = if keeps_to_it { permitted } else { other };
+            tx.stage_file(path.as_ref(), text.as_bytes())?;
+            commit(tx, permit)
         });
     }
 }
 
 #[test]
-fn the_store_refuses_a_new_project_with_an_unpermitted_section() {
-    check("replace", Code::Internal, |studio, keeps_to_it| {
-        let new = NewProject { title: "New", brief: "A brief", target_kind: None, due: None };
-        let budget = &studio.settings().budget;
-        let mut permitted = gates::create(&slug("new"), false, &new, budget, Vec::new(), "today")?;
-        permitted.writes.extend((!keeps_to_it).then(|| (Section::Qa, "Passed".into())));
-        create(studio, permitted, None)
-    });
+fn the_store_refuses_other_changes_to_the_library_than_the_permitted_ones() {
+    for (subject, text) in [(Subject::Library, "Other"), (Subject::Memory, "Text")] {
+        check("forget", Code::Internal, |studio, keeps_to_it| {
+            let new = NewFile { name: "a.md", bytes: 4, sha256: hash::of("Text") };
+            let permit = gates::add_to_library(&[], None, &new)?;
+            let (subject, text) =
+                if keeps_to_it { (Subject::Library, "Text") } else { (subject.clone(), text) };
+            studio.lock_folder(subject)?.commit(permit, call(), text.as_bytes()).map(drop)
+        });
+    }
 }
 
 #[test]
-fn the_store_refuses_to_import_a_file_with_other_bytes() {
+fn a_new_project_is_not_made_without_a_file_that_its_permit_names() {
     check("replace", Code::Conflict, |studio, keeps_to_it| {
-        // An import reads from the real disk, not from the simulated one.
-        let (source, name) = (studio.folder(Area::Knowledge).unwrap(), format!("{keeps_to_it}.md"));
-        let text = if keeps_to_it { "Surveyed" } else { "Changed since" };
-        source.create(&name).unwrap().write_all(text.as_bytes()).unwrap();
-        let path = Path::new("imported/a.md");
-        let sections = vec![(Section::Brief, "A brief".into())];
+        let (path, sections) = ("imported/a.md", vec![(Section::Brief, "A brief".into())]);
         let files = [(path.into(), hash::of("Surveyed"))];
-        let permitted = gates::owner_import(&slug("new"), false, sections, files)?;
-        create(studio, permitted, Some((path, source.open(&name).unwrap())))
+        let permit = gates::owner_import(OWNER, &slug("new"), false, sections, files)?;
+        let mut tx = studio.store.begin_new(studio.writable()?, &slug("new"), call())?;
+        if keeps_to_it {
+            tx.stage_file(path.as_ref(), &b"Surveyed"[..])?;
+        }
+        commit(tx, permit)
     });
 }

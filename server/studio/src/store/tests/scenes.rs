@@ -1,5 +1,6 @@
 //! Every writing operation, each with the studio that it starts from.
 
+use hermes_studio_policy::authority::consent::Consent;
 use hermes_studio_policy::authority::verdicts::{Provenance, Reviewer};
 use hermes_studio_policy::gates::facts::Facts;
 use hermes_studio_policy::model::budget::Money;
@@ -9,26 +10,20 @@ use hermes_studio_policy::{Digest, Revision, Section, Slug};
 use serde_json::json;
 
 use super::disk::Disk;
-use super::{Operation, Rig};
-use crate::{Request, SaveMode, View, hash};
+use super::{OWNER, Operation, Rig};
+use crate::{SaveMode, View, hash, ops};
 
-/// A scene's name, and what sets its studio up and gives its request.
+/// A scene's name, and what sets its studio up and gives its operation.
 pub(super) type Script = (&'static str, fn(&mut Setup<'_>) -> Operation);
 
-/// Makes a list of scripts from ones that give a `Request`.
-macro_rules! scripts {
-    ($(($name:literal, $script:expr),)+) => {
-        &[$(($name, |it| ($script as fn(&mut Setup<'_>) -> Request)(it).into())),+]
-    };
-}
-
-pub(super) const SCRIPTS: &[Script] = scripts![
+pub(super) const SCRIPTS: &[Script] = &[
     ("qa", |it| it.drafted().edit("qa.md", "Checked by hand").qa()),
-    ("withdraw", |it| it.with_artifact().withdraw()),
+    ("withdraw", |it| it.with_artifact().withdraw("shots/1.png")),
     ("reinstate", |it| {
-        let withdraw = it.with_artifact().withdraw();
+        let withdraw = it.with_artifact().withdraw("shots/1.png");
         let (slug, expected_revision) = it.run(withdraw).claim();
-        Request::Reinstate { slug, target: "shots/1.png".into(), expected_revision }
+        let args = ops::Move { slug, target: "shots/1.png".into(), expected_revision };
+        Operation::new(move |studio| ops::reinstate(studio, &args))
     }),
     ("create", |_| create(PROJECT, None)),
     ("package", |it| it.package()),
@@ -61,17 +56,20 @@ pub(super) const SCRIPTS: &[Script] = scripts![
         let (slug, expected_revision) = it.created().run(add_task()).claim();
         let mut edit = tasks::Edit::default();
         (edit.id, edit.status) = (Some("T1".into()), Some(tasks::Status::Done));
-        Request::SetTasks { slug, items: vec![edit], expected_revision }
+        let args = ops::SetTasks { slug, items: vec![edit], expected_revision };
+        Operation::new(move |studio| ops::set_tasks(studio, &args))
     }),
     ("feedback", |it| {
         let (slug, expected_revision) = it.created().claim();
         let items = json!([{"target": "brief", "decision": "revise", "reason": "Too vague"}]);
         let items = serde_json::from_value(items).unwrap();
-        Request::Feedback { slug, items, reviewer: reviewer(), expected_revision }
+        let args = ops::Feedback { slug, items, reviewer: reviewer(), expected_revision };
+        Operation::new(move |studio| ops::feedback(studio, &args, Consent::NotWanted)?.unasked())
     }),
     ("stage", |it| {
         let (slug, expected_revision) = it.created().claim();
-        Request::SetStage { slug, stage: Stage::Concept, expected_revision }
+        let args = ops::SetStage { slug, stage: Stage::Concept, expected_revision };
+        Operation::new(move |studio| ops::set_stage(studio, &args))
     }),
     ("cost", |it| it.created().cost()),
     ("set the cap", |it| {
@@ -80,11 +78,20 @@ pub(super) const SCRIPTS: &[Script] = scripts![
     }),
     ("lower the cap", |it| {
         let (slug, expected_revision) = it.created().run(set_cap()).claim();
-        Request::LowerCap { slug, cap: money("1"), expected_revision }
+        let args = ops::LowerCap { slug, cap: money("1"), expected_revision };
+        Operation::new(move |studio| ops::lower_cap(studio, &args))
     }),
     ("void", |it| {
         let cost = it.created().cost();
-        Request::OwnerVoidCost { slug: it.run(cost).claim().0, id: "C1".into(), reason: None }
+        let args = ops::VoidCost {
+            slug: it.run(cost).claim().0,
+            id: "C1".into(),
+            reason: None,
+            expected_revision: None,
+        };
+        Operation::new(move |studio| {
+            ops::void_cost(studio, &args, Consent::CommandLine(OWNER))?.unasked()
+        })
     }),
 ];
 
@@ -100,18 +107,14 @@ pub(super) fn slug(text: &str) -> Slug {
     Slug::parse("slug", text).unwrap()
 }
 
-pub(super) fn read(section: Section, view: View) -> Request {
-    Request::Read { slug: slug(PROJECT), section, view, offset: 0 }
-}
-
 pub(super) fn content(version: Option<Digest>) -> View {
     View::Content { version, heading: None }
 }
 
 impl Setup<'_> {
-    pub(super) fn run(&mut self, operation: impl Into<Operation>) -> &mut Self {
+    pub(super) fn run(&mut self, operation: Operation) -> &mut Self {
         let process = self.rig.start(&self.disk);
-        operation.into().run(&self.rig.studio).unwrap();
+        operation.run(&self.rig.studio).unwrap();
         self.disk = process.state().disk.clone();
         self
     }
@@ -147,13 +150,14 @@ impl Setup<'_> {
         (slug(PROJECT), project.revision().unwrap().clone())
     }
 
-    pub(super) fn save(&self, kind: Section, mode: SaveMode) -> Request {
+    pub(super) fn save(&self, kind: Section, mode: SaveMode) -> Operation {
         let expected_sha256 =
             self.disk.files().remove(&format!("projects/{PROJECT}/{}", kind.path()));
-        Request::Save { slug: slug(PROJECT), kind, mode, expected_sha256 }
+        let args = ops::Save { slug: slug(PROJECT), kind, mode, expected_sha256 };
+        Operation { saves: Some(kind), ..Operation::new(move |studio| ops::save(studio, &args)) }
     }
 
-    fn qa(&mut self) -> Request {
+    fn qa(&mut self) -> Operation {
         let (slug, expected_revision) = self.claim();
         let names =
             ["brief_alignment", "facts_and_sources", "rights_and_privacy", "craft", "delivery"];
@@ -161,63 +165,74 @@ impl Setup<'_> {
             |name: &str| json!({"status": "pass", "evidence": format!("I looked at {name}")});
         let checks = names.iter().map(|name| (*name, pass(name))).collect();
         let checks = serde_json::from_value(checks).unwrap();
-        Request::Qa {
+        let args = ops::Qa {
             slug,
             checks,
             limitations: Vec::new(),
             reviewer: reviewer(),
             expected_revision,
-        }
+        };
+        Operation::new(move |studio| ops::qa(studio, &args, Consent::NotWanted)?.unasked())
     }
 
-    pub(super) fn package(&mut self) -> Request {
+    pub(super) fn package(&mut self) -> Operation {
         let qa = self.drafted().qa();
         let ready = self.run(qa).stage();
         let (slug, expected_revision) = self.run(ready).claim();
-        Request::Package { slug, expected_revision }
+        Operation::new(move |studio| ops::package(studio, &slug, &expected_revision))
     }
 
-    fn stage(&mut self) -> Request {
+    fn stage(&mut self) -> Operation {
         let (slug, expected_revision) = self.claim();
-        Request::SetStage { slug, stage: Stage::Ready, expected_revision }
+        let args = ops::SetStage { slug, stage: Stage::Ready, expected_revision };
+        Operation::new(move |studio| ops::set_stage(studio, &args))
     }
 
-    fn withdraw(&mut self) -> Request {
+    pub(super) fn withdraw(&mut self, target: &str) -> Operation {
         let (slug, expected_revision) = self.claim();
-        Request::Withdraw { slug, target: "shots/1.png".into(), expected_revision }
+        let args = ops::Move { slug, target: target.into(), expected_revision };
+        Operation {
+            is_withdrawal: true,
+            ..Operation::new(move |studio| ops::withdraw(studio, &args))
+        }
     }
 
-    pub(super) fn cost(&mut self) -> Request {
+    pub(super) fn cost(&mut self) -> Operation {
         let (slug, expected_revision) = self.claim();
         let description = "Stock music".into();
-        Request::RecordCost {
+        let args = ops::RecordCost {
             slug,
             amount: money("0.7"),
             currency: None,
             description,
             expected_revision,
-        }
+        };
+        Operation::new(move |studio| ops::record_cost(studio, &args))
     }
 }
 
-fn create(name: &str, world_from: Option<&str>) -> Request {
-    Request::Create {
+fn create(name: &str, world_from: Option<&str>) -> Operation {
+    let args = ops::Create {
         title: "Маяк".into(),
         brief: "A post about a lighthouse".into(),
         slug: Some(slug(name)),
         target_kind: None,
         world_from: world_from.map(slug),
-    }
+        due: None,
+    };
+    Operation::new(move |studio| ops::create(studio, &args))
 }
 
-pub(super) fn add_task() -> Request {
+pub(super) fn add_task() -> Operation {
     let mut edit = tasks::Edit::default();
     edit.title = Some("Write".into());
-    Request::AddTasks { slug: slug(PROJECT), items: vec![edit] }
+    let args = ops::AddTasks { slug: slug(PROJECT), items: vec![edit] };
+    Operation::new(move |studio| ops::add_tasks(studio, &args))
 }
 
-fn set_cap() -> Request {
-    Request::OwnerSetCap { slug: slug(PROJECT), cap: money("5"), reason: None }
+fn set_cap() -> Operation {
+    let args = ops::SetCap { slug: slug(PROJECT), cap: money("5"), reason: None };
+    Operation::new(move |studio| ops::owner_set_cap(OWNER, studio, &args))
 }
 
 pub(super) fn replace(text: &str) -> SaveMode {
