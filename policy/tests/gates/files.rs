@@ -100,7 +100,7 @@ fn a_project_takes_300_deliverables_and_1000_references() {
         assert!(add(&project, role, "a.png", "Кадр").unwrap().len() == 1);
         project.put(&format!("{folder}/a.png"), "Кадр");
         refused(add(&project, role, "b.png", "Кадр"), Code::TooLarge, &format!("is {limit}."));
-        assert!(!add(&project, role, "a.png", "Кадр").unwrap().len() == 1);
+        assert!(add(&project, role, "a.png", "Кадр").unwrap().is_empty());
     }
 }
 

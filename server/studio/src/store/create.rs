@@ -41,7 +41,7 @@ impl<'a> NewFolder<'a> {
         if !dir.try_lock(true).at(&path)? {
             return Err(busy(slug));
         }
-        dir.make_dir(DELIVERABLES.as_ref()).at(&path)?;
+        dir.make_dir(DELIVERABLES.as_ref()).and_then(|()| dir.sync()).at(&path)?;
         Ok((folder, dir))
     }
 }
