@@ -31,6 +31,7 @@ mod roots;
 #[cfg(target_os = "linux")]
 #[allow(unsafe_code, reason = "a forked child tries raw system calls under the recorded filters")]
 mod seal;
+mod skip;
 #[cfg(target_os = "linux")]
 #[allow(unsafe_code, reason = "seccomp's notification interface has no safe wrapper here")]
 mod supervisor;

@@ -8,6 +8,7 @@ use crate::{
     binary,
     common::{Client, TempStudio, cycle},
     refusal,
+    skip::skip,
     supervisor::{NO_OPENAT2, on_kernel},
 };
 
@@ -29,8 +30,7 @@ fn scene() -> Option<TempStudio> {
     if after(script, &["--version"], &studio).output().is_ok_and(|output| output.status.success()) {
         return Some(studio);
     }
-    assert!(std::env::var_os("HERMES_STUDIO_NO_SKIP").is_none(), "no mount namespace");
-    eprintln!("SKIPPED: this machine lets no process have a mount namespace of its own");
+    skip("this machine lets no process have a mount namespace of its own");
     None
 }
 

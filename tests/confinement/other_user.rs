@@ -7,6 +7,7 @@ use crate::{
     command,
     common::{Client, TempStudio, cycle::whole_cycle},
     refusal,
+    skip::skip,
     supervisor::{Lack, on_kernel},
 };
 
@@ -17,7 +18,7 @@ fn owners_folder() -> Option<TempStudio> {
     let folder = TempStudio::new();
     let give = |path: &Path| chown(path, Some(OWNER), Some(OWNER));
     let given = give(folder.root()).and(give(folder.root().parent().unwrap()));
-    given.inspect_err(|_| eprintln!("SKIPPED: only root can give a folder away")).ok()?;
+    given.inspect_err(|_| skip("only root can give a folder away")).ok()?;
     Some(folder)
 }
 

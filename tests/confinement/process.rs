@@ -115,14 +115,18 @@ fn the_server_has_the_policys_resource_limits() {
     }
 }
 
-/// `O_PATH` handles cannot list. Only root may look at the descriptors of a hardened process.
+/// `O_PATH` handles cannot list.
 #[test]
 fn no_handle_of_the_confined_server_can_list_the_root() {
     let studio = TempStudio::new();
-    let client = Client::launch(command(&[], studio.root()));
-    let Ok(descriptors) = fs::read_dir(format!("/proc/{}/fd", client.pid())) else {
-        return eprintln!("SKIPPED: only root can see another process's descriptors");
+    // This keeps the server's descriptors visible to a test that has no privileges.
+    let stay_dumpable = |call: &libc::seccomp_data| match call.args[0] as i32 {
+        libc::PR_SET_DUMPABLE => Answer::Return(0),
+        _ => Answer::Pass,
     };
+    let launch = || Client::launch(command(&[], studio.root()));
+    let client = supervise(&[libc::SYS_prctl], stay_dumpable, launch);
+    let descriptors = fs::read_dir(format!("/proc/{}/fd", client.pid())).unwrap();
     let on_root = descriptors
         .flatten()
         .filter(|fd| fs::read_link(fd.path()).is_ok_and(|to| to == studio.root()));

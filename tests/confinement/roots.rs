@@ -32,7 +32,7 @@ fn the_top_folder_and_the_home_folder_are_refused_without_any_environment() {
         .filter(|home| home.parent().is_some())
     {
         Some(home) => assert!(refused(&home).contains("home folder")),
-        None => eprintln!("SKIPPED: this account has no home folder"),
+        None => crate::skip::skip("this account has no home folder"),
     }
 }
 

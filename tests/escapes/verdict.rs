@@ -117,6 +117,11 @@ fn compare_with_audit(rows: &[String], findings: &mut Findings) {
         Column::All => abi >= 3,
         _ => true,
     };
+    // Their attempts have run, and `judge` has seen them under all the layers: this is no skip.
+    let unlike = Vec::from_iter(Column::EVERY.into_iter().filter(|column| !comparable(*column)));
+    if !unlike.is_empty() {
+        println!("NOT COMPARED with the audit, made as root under ABI {AUDITED_ABI}: {unlike:?}");
+    }
     let cells =
         |row: &str| -> Vec<String> { row.split('|').skip(1).map(|c| c.trim().into()).collect() };
     for row in rows {

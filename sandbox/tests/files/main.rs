@@ -6,7 +6,7 @@ mod like_std;
 mod operations;
 mod races;
 
-use std::path::PathBuf;
+use std::{io::Write, path::PathBuf};
 
 use hermes_studio_sandbox::{Dir, Resolver};
 
@@ -29,9 +29,17 @@ impl Tree {
     }
 }
 
+/// Both resolvers on Linux, where the lack of `openat2` is a skip. Elsewhere there is only one.
 fn resolvers() -> impl Iterator<Item = Resolver> {
-    let both = [Resolver::Openat2, Resolver::Walk];
-    both.into_iter().filter(|resolver| resolver.probe().is_ok())
+    let openat2 = Resolver::Openat2.probe();
+    if let (true, Err(why)) = (cfg!(target_os = "linux"), &openat2) {
+        assert!(std::env::var_os("HERMES_STUDIO_NO_SKIP").is_none(), "may not be skipped: {why}");
+        // The harness would hide `eprintln!`.
+        let thread = std::thread::current();
+        let line = format!("\nSKIPPED {} on openat2: {why}\n", thread.name().unwrap_or("a test"));
+        std::io::stderr().write_all(line.as_bytes()).unwrap();
+    }
+    openat2.map(|()| Resolver::Openat2).into_iter().chain([Resolver::Walk])
 }
 
 fn trees() -> impl Iterator<Item = Tree> {
