@@ -12,13 +12,14 @@ from knowledge_files import knowledge_files
 from measure import Tables
 from samples import Prose
 from sizes import sizes
+from wire import server_of
 
 JOBS.update(sizes=sizes, knowledge_files=knowledge_files)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--binary", type=Path, required=True, help="a release build of hermes-studio")
+    parser.add_argument("--binary", type=Path, required=True, help="a release build of hermes-studio; a hermes-studio-mcp beside it is the server")
     parser.add_argument("--peers", type=Path, required=True, help="where the peers are installed")
     parser.add_argument("--only", nargs="+", choices=JOBS, default=list(JOBS), help="the jobs to run")
     parser.add_argument("--no-tenfold", action="store_true", help="skip the largest studios")
@@ -38,6 +39,8 @@ def main() -> None:
             JOBS[name](bench)
     names = [line.split(":")[1].strip() for line in Path("/proc/cpuinfo").read_text().splitlines() if line.startswith("model name")]
     print(f"{os.cpu_count()} cores of {names[0] if names else platform.machine()}, Linux {platform.release()}")
+    server = server_of(bench.binary)
+    print(f"The server is {server.name}, of {server.stat().st_size / 1e6:.1f} MB")
     tables.print()
 
 

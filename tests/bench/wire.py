@@ -66,11 +66,17 @@ class Server:
         return int(status.split("VmHWM:")[1].split()[0]) / 1024
 
 
+def server_of(binary: Path) -> Path:
+    """The server alone, where it lies beside `hermes-studio`. An older build serves by itself."""
+    alone = binary.with_name("hermes-studio-mcp")
+    return alone if alone.exists() else binary
+
+
 class Studio(Server):
     """hermes-studio under `strict`: it does not start unless every layer is in force."""
 
     def __init__(self, binary: Path, root: Path, *flags: str | Path) -> None:
-        super().__init__([binary, "--root", root, "--sandbox", "strict", *flags])
+        super().__init__([server_of(binary), "--root", root, "--sandbox", "strict", *flags])
 
     def ok(self, tool: str, **arguments: Any) -> Json:
         reply = json.loads(self.call(tool, **arguments))

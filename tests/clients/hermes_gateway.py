@@ -1,6 +1,6 @@
 """Starts the real Hermes gateway between a mock Telegram and a scripted model.
 
-    with gateway(studio_home(folder / "hermes", [binary, "--root", root])) as chat:
+    with gateway(studio_home(folder / "hermes", [SERVER, "--root", root])) as chat:
         chat.say("Hello")  # See `chat.py`.
 
 Hermes runs in a network namespace that holds only loopback. Where namespaces are
@@ -25,6 +25,7 @@ from chat import PATIENCE, Chat
 from hermes_loop import OFFLINE
 from mock_server import Mocks
 from mock_telegram import OWNER, Json
+from studio import COMMANDS, SERVER
 
 WORKER = Path(__file__).with_name("gateway_worker.py")
 LOGS = ["worker.log", "errors.log", "mcp-stderr.log"]
@@ -42,9 +43,9 @@ def studio_home(home: Path, server: list[str]) -> Path:
     return home
 
 
-def installed_profile(folder: Path, server: list[str]) -> Path:
+def installed_profile(folder: Path, root: Path) -> Path:
     """Writes the profile, has Hermes install it, and deletes the source. Returns its home."""
-    out, binary, options = folder / "profile", server[0], server[1:]
+    out, home = folder / "profile", folder / ".hermes/profiles/studio"
     env = {
         "PATH": os.environ["PATH"],
         "LANG": "C.UTF-8",
@@ -53,11 +54,14 @@ def installed_profile(folder: Path, server: list[str]) -> Path:
     }
     isolate = [] if os.environ.get("HERMES_STUDIO_NO_NETNS") else ["unshare", "-rn"]
     hermes = [*isolate, Path(sys.executable).with_name("hermes")]
-    for argv in [[binary, "profile", out, *options], [*hermes, "profile", "install", out, "--yes"]]:
+    write = [COMMANDS, "profile", out, "--root", root]
+    for argv in [write, [*hermes, "profile", "install", out, "--yes"]]:
         done = subprocess.run(argv, env=env, cwd=folder, capture_output=True, timeout=PATIENCE)
         assert done.returncode == 0, done
     shutil.rmtree(out)
-    return folder / ".hermes/profiles/studio"
+    server = yaml.safe_load((home / "config.yaml").read_text("utf-8"))["mcp_servers"]["studio"]
+    assert Path(server["command"]).name == SERVER.name, server
+    return home
 
 
 @contextmanager

@@ -3,7 +3,7 @@
     def script():
         reply = yield "studio_status", {}    # The reply is the server's JSON.
 
-    run = drive([binary, "--root", root], script())
+    run = drive([SERVER, "--root", root], script())
 
 Hermes runs in a worker with a temporary home, in a network namespace that holds
 only loopback. Where namespaces are not to be had, set HERMES_STUDIO_NO_NETNS=1.

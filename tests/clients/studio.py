@@ -12,6 +12,10 @@ from typing import Any
 Json = dict[str, Any]
 Calls = Generator[tuple[str, Json], Json, Json]
 
+# The owner's commands, and beside them the server that every client is given.
+COMMANDS = Path(os.environ["HERMES_STUDIO_BIN"])
+SERVER = COMMANDS.with_name("hermes-studio-mcp")
+
 TOOLS = {
     "studio_status", "search_knowledge", "get_guidance", "create_project",
     "read_project", "save_document", "project_tasks", "prompt_context",
@@ -38,7 +42,7 @@ class StudioTest(unittest.TestCase):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory())).resolve()
         self.root = self.folder / "~Моя студия"
         self.root.mkdir()
-        self.server = [os.environ["HERMES_STUDIO_BIN"], "--root", str(self.root)]
+        self.server = [str(SERVER), "--root", str(self.root)]
 
     def verify(self, package: Json) -> Path:
         """Unpacks and checks a package with the tools that its recipient has."""

@@ -16,7 +16,7 @@ from pathlib import Path
 import yaml
 
 from hermes_loop import drive
-from studio import CHECKS, TOOLS, ok
+from studio import CHECKS, COMMANDS, SERVER, TOOLS, ok
 
 TOOLSETS_BY_PLATFORM = """
 import json
@@ -49,7 +49,8 @@ class NewOwner(unittest.TestCase):
         self.home = Path(self.enterContext(tempfile.TemporaryDirectory())).resolve()
         programs = self.home / ".cargo/bin"
         programs.mkdir(parents=True)
-        shutil.copy(os.environ["HERMES_STUDIO_BIN"], programs / "hermes-studio")
+        shutil.copy(COMMANDS, programs / "hermes-studio")
+        shutil.copy(SERVER, programs)
         path = os.pathsep.join([str(programs), str(Path(sys.executable).parent), os.environ["PATH"]])
         self.env = {"HOME": str(self.home), "PATH": path, "LANG": "C.UTF-8", "COLUMNS": "200", "HERMES_DISABLE_LAZY_INSTALLS": "1"}
 
@@ -74,10 +75,10 @@ class NewOwner(unittest.TestCase):
         steps = self.shell(write)
         self.shell(line(steps, "profile install"))
         shutil.rmtree(self.home / "~Моя студия-profile")
-        self.shell("mv .cargo/bin/hermes-studio elsewhere")
+        self.shell("mv .cargo/bin elsewhere")
         self.assertIn(f"Tools discovered: {len(TOOLS)}", self.shell(line(steps, "mcp test")))
         self.assertNotIn("Warning", doctor(line(steps, " doctor ")))
-        self.assertIn("`terminal`", doctor("./elsewhere doctor --root '~Моя студия' --hermes-home .hermes"))
+        self.assertIn("`terminal`", doctor("elsewhere/hermes-studio doctor --root '~Моя студия' --hermes-home .hermes"))
 
         # Hermes' own reading of the config, for every platform that it knows.
         self.env["CHECK"] = TOOLSETS_BY_PLATFORM
@@ -86,7 +87,7 @@ class NewOwner(unittest.TestCase):
         self.assertEqual(found, dict.fromkeys(found, ["clarify", "studio"]))
 
         self.shell("hermes -p studio config set model.default mine")
-        self.shell(f"mv elsewhere .cargo/bin/hermes-studio && {write} && hermes profile update studio --yes")
+        self.shell(f"mv elsewhere .cargo/bin && {write} && hermes profile update studio --yes")
         self.assertIn("mine", (self.home / ".hermes/profiles/studio/config.yaml").read_text("utf-8"))
         self.assertNotIn("Warning", doctor(line(steps, " doctor ")))
 
@@ -107,6 +108,7 @@ class NewOwner(unittest.TestCase):
         pasted = yaml.safe_load(printed[printed.index("mcp_servers:"):].split("\n\n")[0])["mcp_servers"]["studio"]
         saved = yaml.safe_load((self.home / ".hermes/config.yaml").read_text("utf-8"))["mcp_servers"]["studio"]
         self.assertEqual({**pasted, "enabled": True}, saved)
+        self.assertEqual(Path(saved["command"]), self.home / ".cargo/bin" / SERVER.name)
 
         images = {"обложка.png": png(320, 400, 40), "кадры/сцена 1.png": png(96, 54, 200)}
         package = {}

@@ -20,7 +20,7 @@ FIRST_PHOTO, SECOND_PHOTO = png(64, 64, 40), png(64, 64, 200)
 class WholeJob(StudioTest):
     def setUp(self):
         super().setUp()
-        self.home = installed_profile(self.folder, self.server)
+        self.home = installed_profile(self.folder, self.root)
 
     def upload(self, heard, folder):
         """The path that Hermes gave the model."""
