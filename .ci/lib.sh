@@ -1,11 +1,11 @@
-# Helpers for the steps in .ci/steps. Source it from the repository root.
+# Helpers for the checks in .ci/gate and .ci/long. Source it from the repository root.
 set -euo pipefail
 
 # Tools that the checks install live here, outside the checkout, and are reused.
 TOOLS=${HERMES_STUDIO_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/hermes-studio-ci}
 mkdir -p "$TOOLS"
 
-# The folder with the public data that some steps measure against: the MCP
+# The folder with the public data that some checks measure against: the MCP
 # schemas and XQuAD. Unless it is set, look for it beside the checkout.
 if [ -z "${HERMES_STUDIO_DATA:-}" ]; then
   for schema in ../*/data/mcp-schema-2025-11-25.json; do
@@ -16,16 +16,35 @@ if [ -z "${HERMES_STUDIO_DATA:-}" ]; then
   done
 fi
 
+# The binaries, which are built and installed side by side: the commands, and the server alone.
+PROGRAMS=(hermes-studio hermes-studio-mcp)
+
+# skip REASON: ends a check that this machine cannot finish. Under HERMES_STUDIO_NO_SKIP that fails.
+skip() {
+  echo "SKIPPED: $1" >&2
+  [ -z "${HERMES_STUDIO_NO_SKIP+set}" ] || exit 1
+  exit 0
+}
+
+# as_root COMMAND...: runs it, through sudo if need be.
+as_root() {
+  if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
+}
+
+# rust_component NAME SUBCOMMAND: adds the component if cargo lacks its subcommand.
+rust_component() {
+  cargo "$2" --version >/dev/null 2>&1 || rustup component add "$1"
+}
+
 # apt_install PACKAGE...: installs the Debian packages that are missing.
 apt_install() {
-  local missing=() package sudo=()
+  local missing=() package
   for package in "$@"; do
     dpkg -s "$package" >/dev/null 2>&1 || missing+=("$package")
   done
   [ ${#missing[@]} -gt 0 ] || return 0
-  [ "$(id -u)" = 0 ] || sudo=(sudo)
-  "${sudo[@]}" apt-get update -qq
-  "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive \
+  as_root apt-get update -qq
+  as_root env DEBIAN_FRONTEND=noninteractive \
     apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
 }
 
@@ -41,15 +60,15 @@ python_env() {
 
 # conda_env NAME PACKAGE...: makes $TOOLS/NAME with these conda-forge packages.
 conda_env() {
-  local dir=$TOOLS/$1
+  local dir=$TOOLS/$1 conda
   shift
   [ "$(cat "$dir/.installed" 2>/dev/null)" != "$*" ] || return 0
-  if ! command -v micromamba >/dev/null; then
-    echo "This step needs micromamba on PATH, to install: $*" >&2
+  if ! conda=$(command -v micromamba || command -v conda); then
+    echo "This check needs micromamba or conda on PATH, to install: $*" >&2
     return 1
   fi
   rm -rf "$dir"
-  micromamba create --yes --quiet --prefix "$dir" --override-channels --channel conda-forge "$@"
+  "$conda" create --yes --quiet --prefix "$dir" --override-channels --channel conda-forge "$@"
   echo "$*" >"$dir/.installed"
 }
 
@@ -79,28 +98,4 @@ require_static_pie() {
     echo "$1 is not static and position-independent." >&2
     return 1
   fi
-}
-
-# The commit of the last release. Programs written against it must keep working.
-RELEASE=15aaea8
-
-# release_source: unpacks that commit into $RELEASE_SOURCE.
-RELEASE_SOURCE=$TOOLS/release-$RELEASE/source
-release_source() {
-  [ ! -d "$RELEASE_SOURCE" ] || return 0
-  rm -rf "$RELEASE_SOURCE.partial"
-  mkdir -p "$RELEASE_SOURCE.partial"
-  git archive "$RELEASE" | tar -x -C "$RELEASE_SOURCE.partial"
-  mv "$RELEASE_SOURCE.partial" "$RELEASE_SOURCE"
-}
-
-# release_binary: builds that commit as $RELEASE_BINARY. It gets a target folder of its own,
-# because cargo can take one copy of this workspace for another and reuse its crates.
-RELEASE_BINARY=$TOOLS/release-$RELEASE/bin/hermes-studio
-release_binary() {
-  [ ! -x "$RELEASE_BINARY" ] || return 0
-  release_source
-  CARGO_INCREMENTAL=0 cargo install --quiet --locked --debug --path "$RELEASE_SOURCE" \
-    --root "$TOOLS/release-$RELEASE" --target-dir "$TOOLS/release-$RELEASE/target"
-  rm -rf "$TOOLS/release-$RELEASE/target"
 }

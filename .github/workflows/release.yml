@@ -28,17 +28,8 @@ jobs:
         with:
           persist-credentials: false
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
-      - run: cargo install --locked cargo-auditable@0.7.7
-      - name: Build with the list of dependencies inside; on Linux, static and position-independent
-        run: |
-          source .ci/lib.sh
-          build=(cargo auditable rustc --release --locked --bin hermes-studio)
-          if [ "$RUNNER_OS" = Linux ]; then
-            "${build[@]}" -- -C target-feature=+crt-static -C "linker=$PWD/.ci/static-pie-linker"
-            require_static_pie target/release/hermes-studio
-          else
-            "${build[@]}"
-          fi
+      - name: Build both binaries, static on Linux, with the server under 6 MB
+        run: .ci/run release
       - name: The tag names this version
         if: github.ref_type == 'tag'
         run: test "$(target/release/hermes-studio --version)" = "hermes-studio ${GITHUB_REF_NAME#v}"
@@ -47,7 +38,7 @@ jobs:
           NAME: hermes-studio-${{ matrix.name }}
         run: |
           mkdir "$NAME"
-          cp target/release/hermes-studio README.md LICENSE-* "$NAME"
+          cp target/release/hermes-studio{,-mcp} README.md LICENSE-* "$NAME"
           tar -czf "$NAME.tar.gz" "$NAME"
           cd "$RUNNER_TEMP"
           tar -xzf "$GITHUB_WORKSPACE/$NAME.tar.gz"
@@ -78,6 +69,7 @@ jobs:
           subject-path: |
             *.tar.gz
             hermes-studio-*/hermes-studio
+            hermes-studio-*/hermes-studio-mcp
       - name: Draft a release with the archives and their checksums
         env:
           GH_TOKEN: ${{ github.token }}

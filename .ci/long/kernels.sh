@@ -2,10 +2,7 @@
 # emulation: 6.1 and 6.12 for x86-64, and 6.12 for arm64.
 source .ci/lib.sh
 
-if [ "$(uname -sm)" != "Linux x86_64" ]; then
-  echo "SKIPPED: the kernels are booted from Linux on x86-64"
-  exit 0
-fi
+[ "$(uname -sm)" = "Linux x86_64" ] || skip "the kernels are booted from Linux on x86-64."
 apt_install qemu-system-x86 qemu-system-arm cpio gcc-aarch64-linux-gnu libc6-dev-arm64-cross
 cross_rust
 work=$(mktemp -d)
@@ -41,6 +38,8 @@ export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=$PWD/.ci/static-pie-linker
 export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUSTFLAGS='-C target-feature=+crt-static'
 export STATIC_PIE_CC=aarch64-linux-gnu-gcc PATH=$TOOLS/cross/bin:$PATH
 gather arm64 aarch64-linux-gnu-strip --target aarch64-unknown-linux-gnu --target-dir "${CARGO_TARGET_DIR:-target}/cross"
-require_static_pie "$work/arm64/bin/hermes-studio"
+for program in "${PROGRAMS[@]}"; do
+  require_static_pie "$work/arm64/bin/$program"
+done
 boot arm64 6.12
 wait $on_x86

@@ -3,10 +3,8 @@
 source .ci/lib.sh
 
 if [ "${1:-}" != inside ]; then
-  if ! unshare --map-root-user --mount true 2>/dev/null; then
-    echo "SKIPPED: this machine lets no process have a mount namespace of its own."
-    exit 0
-  fi
+  unshare --map-root-user --mount true 2>/dev/null ||
+    skip "this machine lets no process have a mount namespace of its own."
   cargo build --quiet
   work=$(realpath "$(mktemp -d)")
   trap 'rmdir "$work"' EXIT

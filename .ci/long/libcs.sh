@@ -2,19 +2,19 @@
 # others than this machine's, and checks that the allow-list is enough for them.
 source .ci/lib.sh
 
-if [ "$(uname -sm)" != "Linux x86_64" ]; then
-  echo "SKIPPED: the other C libraries are for Linux on x86-64"
-  exit 0
-fi
+[ "$(uname -sm)" = "Linux x86_64" ] || skip "the other C libraries are for Linux on x86-64."
 builds=$(mktemp -d)
 trap 'rm -rf "$builds"' EXIT
 
-# link NAME FLAG...: only the last crate is compiled again.
+# link NAME FLAG...: only the last crate of each binary is compiled again.
 link() {
-  local name=$1
+  local folder=$builds/$1 program
   shift
-  cargo rustc --quiet --bin hermes-studio -- "$@"
-  cp "${CARGO_TARGET_DIR:-target}/debug/hermes-studio" "$builds/$name"
+  mkdir "$folder"
+  for program in "${PROGRAMS[@]}"; do
+    cargo rustc --quiet --bin "$program" -- "$@"
+    cp "${CARGO_TARGET_DIR:-target}/debug/$program" "$folder"
+  done
 }
 
 link static -C target-feature=+crt-static
@@ -29,6 +29,6 @@ done
 
 for build in "$builds"/*; do
   echo "-- $(basename "$build")"
-  HERMES_STUDIO_TEST_BINARY=$build cargo test --quiet --test confinement -- \
+  HERMES_STUDIO_TEST_BINARY=$build/hermes-studio cargo test --quiet --test confinement -- \
     the_list_is_enough a_panic_costs an_abort read_only_serves every_thread_is_sealed no_openat2 a_sound_studio
 done

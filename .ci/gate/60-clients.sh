@@ -1,4 +1,4 @@
-# The real clients against the confined server: Hermes' agent loop and gateway, and the Python SDK.
+# The real clients against the confined hermes-studio-mcp: Hermes' agent loop and gateway, and the Python SDK.
 source .ci/lib.sh
 
 command -v unzip >/dev/null || apt_install unzip

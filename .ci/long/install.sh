@@ -1,4 +1,4 @@
-# Every way of installing gives a binary that runs the demo, far from the checkout.
+# Every way of installing gives two binaries that run the demo, far from the checkout.
 # They are debug builds that share their dependencies: the profile is not the point.
 source .ci/lib.sh
 cargo_tool cargo-auditable 0.7.7
@@ -8,13 +8,14 @@ trap 'rm -rf "$work"' EXIT
 CARGO_TARGET_DIR=$(realpath -m "${CARGO_TARGET_DIR:-target}/install")
 export CARGO_TARGET_DIR CARGO_INCREMENTAL=0
 # Cargo can take one copy of this workspace for another, and reuse its stale crates.
-cargo clean --quiet -p hermes-studio -p hermes-studio-core -p hermes-studio-policy -p hermes-studio-sandbox
+libraries=(hermes-studio-{core,owner,policy,sandbox,server})
+cargo clean --quiet --package=hermes-studio "${libraries[@]/#/--package=}"
 
-# demo NAME BINARY: runs it with no environment, and verifies the package that it made.
+# demo NAME FOLDER: runs the binaries in it with no environment, and verifies the package that they made.
 demo() {
   local folder=$work/run-$1
   mkdir "$folder"
-  cp "$2" "$folder/hermes-studio"
+  cp "${PROGRAMS[@]/#/$2/}" "$folder"
   (cd "$folder" && env -i ./hermes-studio demo studio >demo.log) || { cat "$folder/demo.log"; return 1; }
   grep -q 'sandbox: strict' "$folder/demo.log"
   echo -n "$1: "
@@ -30,7 +31,7 @@ git -C "$work/source" -c user.name=ci -c user.email=ci@example.invalid commit --
 
 cd "$work"
 cargo install --quiet --debug --locked --git "file://$work/source" --root "$work/git"
-demo git "$work/git/bin/hermes-studio"
+demo git "$work/git/bin"
 
 # The crates as they would be published. Patches stand in for the registry that lacks them.
 (cd source && cargo package --quiet --workspace --locked --no-verify --target-dir "$work/packaged")
@@ -39,30 +40,30 @@ for crate in packaged/package/*.crate; do
   tar -xzmf "$crate" -C crates
 done
 patches=()
-for library in core policy sandbox; do
-  patches+=(--config "patch.crates-io.hermes-studio-$library.path='$(echo "$work"/crates/hermes-studio-$library-*)'")
+for library in "${libraries[@]}"; do
+  patches+=(--config "patch.crates-io.$library.path='$(echo "$work/crates/$library"-[0-9]*)'")
 done
 cd crates/hermes-studio-[0-9]*
 cargo build --quiet "${patches[@]}"
-demo crates "$CARGO_TARGET_DIR/debug/hermes-studio"
+demo crates "$CARGO_TARGET_DIR/debug"
 
 # Built as the release workflow builds it.
-cargo auditable rustc --quiet "${patches[@]}" --bin hermes-studio -- -C target-feature=+crt-static
-require_static_pie "$CARGO_TARGET_DIR/debug/hermes-studio"
-objcopy --dump-section .dep-v0="$work/dependencies" "$CARGO_TARGET_DIR/debug/hermes-studio" /dev/null
-python3 -c 'import sys, zlib; assert b"landlock" in zlib.decompress(sys.stdin.buffer.read())' <"$work/dependencies"
-demo static "$CARGO_TARGET_DIR/debug/hermes-studio"
+for program in "${PROGRAMS[@]}"; do
+  cargo auditable rustc --quiet "${patches[@]}" --bin "$program" -- -C target-feature=+crt-static
+  require_static_pie "$CARGO_TARGET_DIR/debug/$program"
+  objcopy --dump-section .dep-v0="$work/dependencies" "$CARGO_TARGET_DIR/debug/$program" /dev/null
+  python3 -c 'import sys, zlib; assert b"landlock" in zlib.decompress(sys.stdin.buffer.read())' <"$work/dependencies"
+done
+demo static "$CARGO_TARGET_DIR/debug"
 
-# The README's container: nothing but the binary, /proc and the studio, as user 10000.
-if [ "$(id -u)" != 0 ] || ! unshare --mount true; then
-  echo "SKIPPED: only root can make the bare root folder."
-  exit 0
-fi
-install -D "$CARGO_TARGET_DIR/debug/hermes-studio" "$work/bare/usr/local/bin/hermes-studio"
-install -d -o 10000 -g 10000 "$work/bare/opt/data"
+# The README's container: nothing but the binaries, /proc and the studio, as user 10000.
+as_root unshare --mount true || skip "only root can make the bare root folder."
+trap 'as_root rm -rf "$work"' EXIT
+install -D -t "$work/bare/usr/local/bin" "${PROGRAMS[@]/#/$CARGO_TARGET_DIR/debug/}"
+as_root install -d -o 10000 -g 10000 "$work/bare/opt/data"
 mkdir "$work/bare/proc"
 bare() {
-  unshare --mount sh -ec 'mount --rbind /proc "$1/proc"; exec chroot --userspec=10000:10000 "$@"' \
+  as_root unshare --mount sh -ec 'mount --rbind /proc "$1/proc"; exec chroot --userspec=10000:10000 "$@"' \
     sh "$work/bare" /usr/local/bin/hermes-studio "$@"
 }
 bare init /opt/data/studio >/dev/null

@@ -1,0 +1,4 @@
+# The README's test command.
+source .ci/lib.sh
+
+cargo test
