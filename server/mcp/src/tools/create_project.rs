@@ -9,26 +9,24 @@ pub(crate) const TOOL: Tool = Tool {
             delivery_readme must each say \"No video was generated\" (\"Видео не создавалось\") or \
             \"The video is delivered separately\".",
     effect: Effect::Adds,
-    fields: &[
-        Field::required("title", Name),
-        Field::required("brief", Text).about("For whom, the message, deliverables, limits"),
-        Field::optional("slug", Name).slug().about("a-z, 0-9, -. Default: from the title"),
-        Field::optional("target_kind", TARGET_KIND),
-        Field::optional("world_from", Name).slug().about("Slug whose world to copy, for a series"),
-        Field::optional("due", Name).never_none().about("YYYY-MM-DD"),
-    ],
-    selector: None,
+    takes: Args::FIELD.schema,
     call: Call::Text(call),
 };
 
-fn call(studio: &Studio, args: &Args<'_>) -> Outcome {
-    let new = ops::Create {
-        title: args.need("title")?,
-        brief: args.need("brief")?,
-        target_kind: args.keyword("target_kind")?,
-        due: args.due()?.flatten(),
-        slug: args.get("slug")?,
-        world_from: args.get("world_from")?,
-    };
+arguments! {
+    struct Args<'a> {
+        title: String,
+        brief: Text => about("For whom, the message, deliverables, limits"),
+        slug: Lazy<'a, Slug> => about("a-z, 0-9, -. Default: from the title"),
+        target_kind: Option<TargetKind>,
+        world_from: Lazy<'a, Slug> => about("Slug whose world to copy, for a series"),
+        due: Option<Due> => never_none().about("YYYY-MM-DD"),
+    }
+}
+
+fn call(studio: &Studio, given: &Given<'_>) -> Outcome {
+    let Args { title, brief: Text(brief), slug, target_kind, world_from, due } = given.parse()?;
+    let (due, slug, world_from) = (due.and_then(|due| due.0), slug.get()?, world_from.get()?);
+    let new = ops::Create { title, brief, target_kind, due, slug, world_from };
     reply::whole(ops::create(studio, &new)?)
 }

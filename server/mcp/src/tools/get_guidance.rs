@@ -9,11 +9,18 @@ pub(crate) const TOOL: Tool = Tool {
             studio-script, studio-image-prompts or studio-video-prompts. studio_status lists \
             all modules.",
     effect: Effect::Reads,
-    fields: &[Field::required("module", Name), OFFSET],
-    selector: None,
+    takes: Args::FIELD.schema,
     call: Call::Text(call),
 };
 
-fn call(studio: &Studio, args: &Args<'_>) -> Outcome {
-    reply::guidance(ops::guidance(studio, args.need("module")?)?, args.offset()?)
+arguments! {
+    struct Args<'a> {
+        module: &'a str,
+        offset: usize,
+    }
+}
+
+fn call(studio: &Studio, given: &Given<'_>) -> Outcome {
+    let args: Args<'_> = given.parse()?;
+    reply::guidance(ops::guidance(studio, args.module)?, args.offset)
 }

@@ -3,11 +3,14 @@
 //! A model may never see anything of ours but the list of tools, so the descriptions teach the
 //! cycle of work. The whole list stays under 14,500 characters.
 
+#[macro_use]
 mod args;
 mod normalize;
 mod prelude;
+mod reviewer;
 mod schema;
 mod tool;
+mod types;
 
 mod create_project;
 pub(super) mod get_guidance;

@@ -10,30 +10,29 @@ pub(crate) const TOOL: Tool = Tool {
             sets target aside and reinstate brings it back. All but check need \
             expected_revision. Nothing is deleted.",
     effect: Effect::Changes,
-    fields: &[
-        SLUG,
-        Field::optional("action", Choice(|| vec!["check", "package", "withdraw", "reinstate"])),
-        Field::optional("expected_revision", Hash),
-        Field::optional("target", Name).about(TARGET).used_by(&["withdraw", "reinstate"]),
-        OFFSET,
-    ],
-    selector: Some("action"),
+    takes: Args::FIELD.schema,
     call: Call::Text(call),
 };
 
-fn call(studio: &Studio, args: &Args<'_>) -> Outcome {
-    let (slug, action) = (args.need("slug")?, args.need::<&str>("action")?);
-    if action == "check" {
-        return reply::check(ops::check(studio, &slug)?, args.offset()?);
+arguments! {
+    struct Args<'a> {
+        slug: Slug,
+        action: &'a str => selects(|| vec!["check", "package", "withdraw", "reinstate"]).optional(),
+        expected_revision: Lazy<'a, Revision>,
+        target: Lazy<'a, String> => about(TARGET).used_by(&["withdraw", "reinstate"]),
+        offset: usize,
     }
-    let expected_revision = args.need("expected_revision")?;
+}
+
+fn call(studio: &Studio, given: &Given<'_>) -> Outcome {
+    let Args { slug, action, expected_revision, target, offset } = given.parse()?;
+    if action == "check" {
+        return reply::check(ops::check(studio, &slug)?, offset);
+    }
+    let expected_revision = expected_revision.need()?;
     if action == "package" {
         return reply::whole(ops::package(studio, &slug, &expected_revision)?);
     }
-    let moved = ops::Move { slug, target: args.need("target")?, expected_revision };
-    reply::whole(if action == "withdraw" {
-        ops::withdraw(studio, &moved)
-    } else {
-        ops::reinstate(studio, &moved)
-    }?)
+    let operation = if action == "withdraw" { ops::withdraw } else { ops::reinstate };
+    reply::whole(operation(studio, &ops::Move { slug, target: target.need()?, expected_revision })?)
 }

@@ -10,69 +10,67 @@ pub(crate) const TOOL: Tool = Tool {
             needs id and expected_revision. Use items for several at once, all or none. Tasks \
             are optional, but open ones block the stage ready.",
     effect: Effect::Changes,
-    fields: &[
-        SLUG,
-        Field::optional("action", Choice(|| vec!["list", "add", "set"])),
-        TASK[0].used_by(ADD_OR_SET),
-        TASK[1].used_by(ADD_OR_SET),
-        TASK[2].used_by(ADD_OR_SET),
-        TASK[3].used_by(ADD_OR_SET),
-        TASK[4].used_by(ADD_OR_SET),
-        Field::optional("items", List(&Object(&TASK))).used_by(ADD_OR_SET),
-        Field::optional("expected_revision", Hash),
-        OFFSET,
-    ],
-    selector: Some("action"),
+    takes: Args::FIELD.schema,
     call: Call::Text(call),
 };
 
-const ADD_OR_SET: &[&str] = &["add", "set"];
+arguments! {
+    struct Args<'a> {
+        slug: Slug,
+        action: &'a str => selects(|| vec!["list", "add", "set"]).optional(),
+        id: Lazy<'a, String> => used_by(&["add", "set"]),
+        title: Lazy<'a, String> => used_by(&["add", "set"]),
+        status: Lazy<'a, tasks::Status> => used_by(&["add", "set"]),
+        depends_on: Lazy<'a, Vec<String>> => never_none().used_by(&["add", "set"]),
+        note: Lazy<'a, Text> => used_by(&["add", "set"]),
+        items: Lazy<'a, Vec<Task<'a>>> => used_by(&["add", "set"]),
+        expected_revision: Lazy<'a, Revision>,
+        offset: usize,
+    }
 
-const TASK: [Field; 5] = [
-    Field::optional("id", Name),
-    Field::optional("title", Name),
-    Field::optional("status", Choice(keywords::<tasks::Status>)),
-    Field::optional("depends_on", List(&Name)).never_none(),
-    Field::optional("note", Text),
-];
-
-fn call(studio: &Studio, args: &Args<'_>) -> Outcome {
-    let slug = args.need("slug")?;
-    match args.need("action")? {
-        "add" => reply::task_change(ops::add_tasks(
-            studio,
-            &ops::AddTasks { slug, items: edits(args, "title")? },
-        )?),
-        "set" => {
-            let expected_revision = args.need("expected_revision")?;
-            reply::task_change(ops::set_tasks(
-                studio,
-                &ops::SetTasks { slug, items: edits(args, "id")?, expected_revision },
-            )?)
-        }
-        _ => reply::task_list(ops::list_tasks(studio, &slug)?, args.offset()?),
+    struct Task<'a> {
+        id: Lazy<'a, String>,
+        title: Lazy<'a, String>,
+        status: Option<tasks::Status>,
+        depends_on: Option<Vec<String>> => never_none(),
+        note: Option<Text>,
     }
 }
 
-/// The tasks in `items`, or else the one that the call's own fields describe. Each needs `key`.
-fn edits(args: &Args<'_>, key: &str) -> Result<Vec<tasks::Edit>> {
-    let read = |task: &Args<'_>| {
-        if !task.has(key) {
-            return Err(task.missing(key));
-        }
-        Ok(tasks::Edit {
-            // A stored task may have any id, but nobody means to call a new one "None".
-            id: task.get("id")?.filter(|_| key == "id" || task.has_real("id")),
-            title: task.get("title")?,
-            status: task.keyword("status")?,
-            depends_on: task.get("depends_on")?,
-            note: task.get("note")?,
-        })
+fn call(studio: &Studio, given: &Given<'_>) -> Outcome {
+    let args: Args<'_> = given.parse()?;
+    let Args { slug, action, id, title, status, depends_on, note, items, .. } = args;
+    // The tasks in `items`, or else the one that the call's own fields describe.
+    let edits = || -> Result<Vec<_>> {
+        let hint = "Put each task's fields inside its own item.";
+        items.exclude(&[&id, &title, &status, &depends_on, &note], hint)?;
+        let tasks = if items.is_filled_in() { items.need()? } else { vec![given.parse()?] };
+        tasks.into_iter().map(|task| edit(task, action == "add")).collect()
     };
-    if !args.has("items") {
-        return Ok(vec![read(args)?]);
+    match action {
+        "add" => {
+            let add = ops::AddTasks { slug, items: edits()? };
+            reply::task_change(ops::add_tasks(studio, &add)?)
+        }
+        "set" => {
+            let expected_revision = args.expected_revision.need()?;
+            let set = ops::SetTasks { slug, items: edits()?, expected_revision };
+            reply::task_change(ops::set_tasks(studio, &set)?)
+        }
+        _ => reply::task_list(ops::list_tasks(studio, &slug)?, args.offset),
     }
-    let hint = "Put each task's fields inside its own item.";
-    args.exclude("items", &TASK.map(|field| field.name), hint)?;
-    args.each("items", read)
+}
+
+/// A new task needs a title, and any other an id.
+fn edit(task: Task<'_>, is_new: bool) -> Result<tasks::Edit> {
+    let key = if is_new { &task.title } else { &task.id };
+    key.need()?;
+    Ok(tasks::Edit {
+        // A stored task may have any id, but nobody means to call a new one "None".
+        id: task.id.get()?.filter(|_| !is_new || task.id.is_meant()),
+        title: task.title.get()?,
+        status: task.status,
+        depends_on: task.depends_on,
+        note: task.note.map(|note| note.0),
+    })
 }

@@ -8,18 +8,20 @@ pub(crate) const TOOL: Tool = Tool {
             and hashes too. Keep to the owner's verdicts. What truncated_sections names was \
             cut. Then write the work yourself and call save_document.",
     effect: Effect::Reads,
-    fields: &[
-        SLUG,
-        Field::required("target_kind", TARGET_KIND),
-        Field::optional("focus", Name).about("A scene or character to keep from long sections"),
-        Field::optional("max_chars", Count),
-    ],
-    selector: None,
+    takes: Args::FIELD.schema,
     call: Call::Text(call),
 };
 
-fn call(studio: &Studio, args: &Args<'_>) -> Outcome {
-    let (slug, kind, focus) =
-        (args.need("slug")?, args.need_keyword("target_kind")?, args.get("focus")?);
-    reply::context(ops::context(studio, &slug, kind, focus)?, args.limit("max_chars")?, focus)
+arguments! {
+    struct Args<'a> {
+        slug: Slug,
+        target_kind: TargetKind,
+        focus: Option<&'a str> => about("A scene or character to keep from long sections"),
+        max_chars: usize,
+    }
+}
+
+fn call(studio: &Studio, given: &Given<'_>) -> Outcome {
+    let Args { slug, target_kind, focus, max_chars } = given.parse()?;
+    reply::context(ops::context(studio, &slug, target_kind, focus)?, limit(max_chars), focus)
 }

@@ -4,6 +4,7 @@ use hermes_studio_core::View;
 use hermes_studio_policy::{Keyword, Section};
 
 use super::prelude::*;
+use super::schema::keywords;
 
 pub(crate) const TOOL: Tool = Tool {
     name: "read_project",
@@ -12,41 +13,38 @@ pub(crate) const TOOL: Tool = Tool {
             document use view \"outline\", then heading. After a conflict, view \"diff\" with \
             your old sha256 as version shows what changed. Section \"log\" lists the changes made.",
     effect: Effect::Reads,
-    fields: &[
-        SLUG,
-        Field::optional(
-            "section",
-            Choice(|| [vec!["overview", "log"], keywords::<Section>()].concat()),
-        )
-        .alias("kind"),
-        OFFSET,
-        Field::optional("view", Choice(|| vec!["text", "outline", "history", "diff"])),
-        Field::optional("version", Hash)
-            .about("sha256 of an earlier text")
-            .used_by(&["text", "outline", "diff"]),
-        Field::optional("heading", Name).used_by(&["text"]),
-    ],
-    selector: Some("view"),
+    takes: Args::FIELD.schema,
     call: Call::Text(call),
 };
 
-fn call(studio: &Studio, args: &Args<'_>) -> Outcome {
-    let slug = args.need("slug")?;
-    let name = args.get("section")?.unwrap_or("overview");
+arguments! {
+    struct Args<'a> {
+        slug: Slug,
+        section: Option<&'a str>
+            => one_of(|| [vec!["overview", "log"], keywords::<Section>()].concat()).alias("kind"),
+        offset: usize,
+        view: &'a str => selects(|| vec!["text", "outline", "history", "diff"]).optional(),
+        version: Lazy<'a, Digest>
+            => about("sha256 of an earlier text").used_by(&["text", "outline", "diff"]),
+        heading: Lazy<'a, String> => used_by(&["text"]),
+    }
+}
+
+fn call(studio: &Studio, given: &Given<'_>) -> Outcome {
+    let Args { slug, section, offset, view, version, heading } = given.parse()?;
+    let name = section.unwrap_or("overview");
     let section = Section::parse(name);
-    let heading = args.get("heading")?.filter(|_| section.is_some() || args.has_real("heading"));
-    let view = match args.need("view")? {
-        "outline" => View::Outline { version: args.get("version")? },
+    let heading = heading.get()?.filter(|_| section.is_some() || heading.is_meant());
+    let view = match view {
+        "outline" => View::Outline { version: version.get()? },
         "history" => View::History,
-        "diff" => View::Diff { version: args.need("version")? },
-        _ => View::Content { version: args.get("version")?, heading },
+        "diff" => View::Diff { version: version.need()? },
+        _ => View::Content { version: version.get()?, heading },
     };
     match (section, view) {
-        (Some(section), view) => {
-            reply::read(ops::read(studio, &slug, section, &view)?, args.offset()?)
-        }
+        (Some(section), view) => reply::read(ops::read(studio, &slug, section, &view)?, offset),
         (None, View::Content { version: None, heading: None }) if name == "log" => {
-            reply::log(ops::project_log(studio, &slug)?, args.offset()?)
+            reply::log(ops::project_log(studio, &slug)?, offset)
         }
         (None, View::Content { version: None, heading: None }) => {
             reply::overview(ops::overview(studio, &slug)?)

@@ -1,10 +1,10 @@
 //! The tool `review_project`.
 
-use hermes_studio_policy::Keyword;
 use hermes_studio_policy::authority::verdicts::{Decision, Item, Provenance};
 use hermes_studio_policy::egress::qa;
 
 use super::prelude::*;
+use super::reviewer::reviewer;
 
 pub(crate) const TOOL: Tool = Tool {
     name: "review_project",
@@ -14,85 +14,76 @@ pub(crate) const TOOL: Tool = Tool {
             approve asks the owner to approve the files that would leave. Use provenance \"user\" \
             only for the owner's own words, with source_ref.",
     effect: Effect::Adds,
-    fields: &[
-        SLUG,
-        Field::required("action", Choice(|| vec!["feedback", "qa", "approve"])),
-        Field::required("expected_revision", Hash),
-        Field::optional("items", List(&Object(&VERDICT))).used_by(&["feedback"]),
-        Field::optional("checks", Object(&CHECKS)).used_by(&["qa"]),
-        Field::optional("limitations", List(&Name))
-            .about("What you could not check")
-            .used_by(&["qa"]),
-        Field::optional("provenance", Choice(keywords::<Provenance>)),
-        Field::optional("source_ref", Name).never_none().about("A link, or a date and a quote"),
-        Field::optional("confirm", Flag).about(
-            "The server asks the owner. Only for their standing rule or rejection, or to lift one",
-        ),
-    ],
-    selector: Some("action"),
+    takes: Args::FIELD.schema,
     call: Call::Asking(call),
 };
 
-const VERDICT: [Field; 5] = [
-    Field::optional("target", Name).never_none().about(TARGET),
-    Field::optional("decision", Choice(keywords::<Decision>)),
-    Field::required("reason", Name),
-    Field::optional("standing", Flag).about("Only if the owner said always or never"),
-    Field::optional("retracts", Name).never_none().about("Id of a verdict that no longer holds"),
-];
-
-const ANSWER: Schema = Object(&[
-    Field::required("status", Choice(keywords::<qa::Outcome>)),
-    Field::required("evidence", Name),
-]);
-
-const CHECKS: [Field; 5] = [
-    Field::required("brief_alignment", ANSWER),
-    Field::required("facts_and_sources", ANSWER),
-    Field::required("rights_and_privacy", ANSWER),
-    Field::required("craft", ANSWER),
-    Field::required("delivery", ANSWER),
-];
-
-fn call(studio: &Studio, args: &Args<'_>) -> Result<Attempt<Value>> {
-    let (slug, expected_revision) = (args.need("slug")?, args.need("expected_revision")?);
-    let action: &str = args.need("action")?;
-    if action == "approve" {
-        return reply::or_question(ops::approve(
-            studio,
-            &ops::Approve { slug, expected_revision },
-            args.consent(),
-        )?);
+arguments! {
+    struct Args<'a> {
+        slug: Slug,
+        action: &'a str => selects(|| vec!["feedback", "qa", "approve"]),
+        expected_revision: Revision,
+        items: Lazy<'a, Vec<Verdict>> => used_by(&["feedback"]),
+        checks: Lazy<'a, Checks> => used_by(&["qa"]),
+        limitations: Option<Vec<String>> => about("What you could not check").used_by(&["qa"]),
+        provenance: Option<Provenance>,
+        source_ref: Option<String> => never_none().about("A link, or a date and a quote"),
+        confirm: bool => about(
+            "The server asks the owner. Only for their standing rule or rejection, or to lift one"
+        ),
     }
-    let (reviewer, consent) = args.reviewer()?;
-    if action == "feedback" {
-        let items = args.each("items", verdict)?;
-        return reply::or_question(ops::feedback(
-            studio,
-            &ops::Feedback { slug, items, reviewer, expected_revision },
-            consent,
-        )?);
+
+    struct Verdict {
+        target: Option<String> => never_none().about(TARGET),
+        decision: Option<Decision>,
+        reason: String,
+        standing: bool => about("Only if the owner said always or never"),
+        retracts: Option<String> => never_none().about("Id of a verdict that no longer holds"),
     }
-    let checks = checks(&args.object("checks")?)?;
-    let limitations: Vec<String> = args.get("limitations")?.unwrap_or_default();
+
+    struct Checks {
+        brief_alignment: Answer,
+        facts_and_sources: Answer,
+        rights_and_privacy: Answer,
+        craft: Answer,
+        delivery: Answer,
+    }
+
+    struct Answer {
+        status: qa::Outcome,
+        evidence: String,
+    }
+}
+
+fn call(studio: &Studio, given: &Given<'_>, consent: Consent) -> Result<Attempt<Value>> {
+    let args: Args<'_> = given.parse()?;
+    let (slug, expected_revision) = (args.slug, args.expected_revision);
+    if args.action == "approve" {
+        let approve = ops::Approve { slug, expected_revision };
+        return reply::or_question(ops::approve(studio, &approve, consent)?);
+    }
+    let (reviewer, consent) = reviewer(args.confirm, args.provenance, args.source_ref, consent)?;
+    if args.action == "feedback" {
+        let items = args.items.need()?.into_iter().map(item).collect();
+        let feedback = ops::Feedback { slug, items, reviewer, expected_revision };
+        return reply::or_question(ops::feedback(studio, &feedback, consent)?);
+    }
+    let (checks, limitations) = (checks(args.checks.need()?), args.limitations.unwrap_or_default());
     let new = ops::Qa { slug, checks, limitations, reviewer, expected_revision };
     reply::or_question(ops::qa(studio, &new, consent)?)
 }
 
-fn verdict(args: &Args<'_>) -> Result<Item> {
-    Ok(Item {
-        target: args.get("target")?,
-        decision: args.keyword("decision")?,
-        reason: args.need("reason")?,
-        standing: args.has("standing"),
-        retracts: args.get("retracts")?,
-    })
+fn item(Verdict { target, decision, reason, standing, retracts }: Verdict) -> Item {
+    Item { target, decision, reason, standing, retracts }
 }
 
-fn checks(args: &Args<'_>) -> Result<qa::Checks> {
-    let answer = |&check: &qa::Check| {
-        let answer = args.object(check.name())?;
-        Ok((check, qa::Answer::new(answer.need_keyword("status")?, answer.need("evidence")?)))
-    };
-    qa::Check::ALL.iter().map(answer).collect()
+fn checks(given: Checks) -> qa::Checks {
+    let answers = [
+        (qa::Check::BriefAlignment, given.brief_alignment),
+        (qa::Check::FactsAndSources, given.facts_and_sources),
+        (qa::Check::RightsAndPrivacy, given.rights_and_privacy),
+        (qa::Check::Craft, given.craft),
+        (qa::Check::Delivery, given.delivery),
+    ];
+    answers.map(|(check, it)| (check, qa::Answer::new(it.status, it.evidence))).into()
 }

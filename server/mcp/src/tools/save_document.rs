@@ -14,48 +14,48 @@ pub(crate) const TOOL: Tool = Tool {
             claim, boundary, provenance}. Every write returns revision: pass it on, with no \
             read between writes.",
     effect: Effect::Changes,
-    fields: &[
-        SLUG,
-        Field::required("kind", Kind).alias("section"),
-        Field::optional("text", Document).used_by(&["replace", "append"]),
-        Field::optional("expected_sha256", Hash)
-            .about("Needed in every mode if the document exists"),
-        Field::optional("mode", Choice(|| vec!["replace", "append", "edit", "restore", "copy"]))
-            .about("Default replace"),
-        Field::optional(
-            "edits",
-            List(&Object(&[Field::required("old", Text), Field::required("new", Text)])),
-        )
-        .about("For edit. Each old must occur exactly once")
-        .used_by(&["edit"]),
-        Field::optional("version", Hash)
-            .about("For restore: sha256 from history")
-            .used_by(&["restore"]),
-        Field::optional("from_slug", Name).slug().about("For copy").used_by(&["copy"]),
-    ],
-    selector: Some("mode"),
+    takes: Args::FIELD.schema,
     call: Call::Text(call),
 };
 
-fn call(studio: &Studio, args: &Args<'_>) -> Outcome {
-    let (slug, kind) = (args.need("slug")?, args.need_keyword("kind")?);
-    let mode = match args.need("mode")? {
-        "append" => SaveMode::Append(args.need("text")?),
-        "edit" => {
-            SaveMode::Edit(args.each("edits", |edit| Ok((edit.need("old")?, edit.need("new")?)))?)
-        }
-        "restore" => SaveMode::Restore(args.need("version")?),
-        "copy" => SaveMode::Copy(args.need("from_slug")?),
+arguments! {
+    struct Args<'a> {
+        slug: Slug,
+        kind: Section => alias("section"),
+        text: Lazy<'a, &'a Value> => used_by(&["replace", "append"]),
+        expected_sha256: Lazy<'a, Digest> => about("Needed in every mode if the document exists"),
+        mode: &'a str => selects(|| vec!["replace", "append", "edit", "restore", "copy"])
+            .optional()
+            .about("Default replace"),
+        edits: Lazy<'a, Vec<Edit>>
+            => about("For edit. Each old must occur exactly once").used_by(&["edit"]),
+        version: Lazy<'a, Digest>
+            => about("For restore: sha256 from history").used_by(&["restore"]),
+        from_slug: Lazy<'a, Slug> => about("For copy").used_by(&["copy"]),
+    }
+
+    struct Edit {
+        old: Text,
+        new: Text,
+    }
+}
+
+fn call(studio: &Studio, given: &Given<'_>) -> Outcome {
+    let args: Args<'_> = given.parse()?;
+    let pair = |edit: Edit| (edit.old.0, edit.new.0);
+    let mode = match args.mode {
+        "append" => SaveMode::Append(args.text.parse()?),
+        "edit" => SaveMode::Edit(args.edits.need()?.into_iter().map(pair).collect()),
+        "restore" => SaveMode::Restore(args.version.need()?),
+        "copy" => SaveMode::Copy(args.from_slug.need()?),
         // `sources` is JSON, so it may come as JSON and not as a string.
-        _ if kind == Section::Sources => SaveMode::Replace(match args.need::<&Value>("text")? {
+        _ if args.kind == Section::Sources => SaveMode::Replace(match args.text.need()? {
             Value::String(text) => text.clone(),
             one @ Value::Object(_) => format!("{:#}\n", Value::from(vec![one.clone()])),
             list => format!("{list:#}\n"),
         }),
-        _ => SaveMode::Replace(args.need("text")?),
+        _ => SaveMode::Replace(args.text.parse()?),
     };
-    reply::whole(ops::save(
-        studio,
-        &ops::Save { slug, kind, mode, expected_sha256: args.get("expected_sha256")? },
-    )?)
+    let (slug, kind, expected_sha256) = (args.slug, args.kind, args.expected_sha256.get()?);
+    reply::whole(ops::save(studio, &ops::Save { slug, kind, mode, expected_sha256 })?)
 }

@@ -2,7 +2,7 @@
 //!
 //! Schemas are flat and inline, since clients drop or corrupt anything cleverer.
 
-use hermes_studio_policy::{Keyword, Section, Slug, TargetKind};
+use hermes_studio_policy::{Keyword, Section, Slug};
 use serde_json::{Map, Value, json};
 
 /// What an argument holds.
@@ -34,6 +34,8 @@ pub(crate) struct Field {
     pub(crate) name: &'static str,
     pub(crate) schema: Schema,
     pub(crate) required: bool,
+    /// Whether it chooses among the tool's actions.
+    pub(crate) selects: bool,
     /// A second name, accepted but not listed.
     pub(crate) alias: Option<&'static str>,
     /// The actions or modes that use this field. Any other would drop it, and
@@ -56,18 +58,41 @@ pub(super) fn says_no_value(value: &Value) -> bool {
         .is_some_and(|word| NO_VALUE.iter().any(|it| it.eq_ignore_ascii_case(word.trim())))
 }
 
-pub(super) const SLUG: Field = Field::required("slug", Schema::Name);
-pub(super) const OFFSET: Field = Field::optional("offset", Schema::Count);
-pub(super) const TARGET_KIND: Schema = Schema::Choice(keywords::<TargetKind>);
 pub(super) const TARGET: &str = "A document kind or a deliverable's file name";
 
 impl Field {
-    pub(crate) const fn optional(name: &'static str, schema: Schema) -> Self {
-        Self { name, schema, required: false, alias: None, used_by: &[], could_be: None, about: "" }
+    /// A required field, still without a name.
+    pub(crate) const fn of(schema: Schema) -> Self {
+        let (name, about) = ("", "");
+        Self {
+            name,
+            schema,
+            required: true,
+            selects: false,
+            alias: None,
+            used_by: &[],
+            could_be: None,
+            about,
+        }
     }
 
-    pub(crate) const fn required(name: &'static str, schema: Schema) -> Self {
-        Self { required: true, ..Self::optional(name, schema) }
+    pub(crate) const fn named(self, name: &'static str) -> Self {
+        Self { name, ..self }
+    }
+
+    pub(crate) const fn optional(self) -> Self {
+        Self { required: false, ..self }
+    }
+
+    /// Makes a string a choice of these keywords.
+    pub(crate) const fn one_of(self, words: fn() -> Vec<&'static str>) -> Self {
+        Self { schema: Schema::Choice(words), ..self }
+    }
+
+    /// The same for the string that chooses among the tool's actions. If it is optional, its first
+    /// keyword is filled in.
+    pub(crate) const fn selects(self, words: fn() -> Vec<&'static str>) -> Self {
+        Self { selects: true, ..self.one_of(words) }
     }
 
     pub(crate) const fn about(self, about: &'static str) -> Self {
@@ -112,6 +137,11 @@ impl Field {
 }
 
 impl Schema {
+    /// An object's fields.
+    pub(crate) fn fields(&self) -> &'static [Field] {
+        if let Self::Object(fields) = self { fields } else { &[] }
+    }
+
     pub(crate) fn as_json(&self) -> Map<String, Value> {
         let (kind, details) = match self {
             Self::Text | Self::Document | Self::Name | Self::Hash | Self::Decimal => {

@@ -10,24 +10,27 @@ pub(crate) const TOOL: Tool = Tool {
             language as query, or a hit's id to read it whole. The collection \"projects\" is \
             searched only when named.",
     effect: Effect::Reads,
-    fields: &[
-        Field::optional("query", Name),
-        Field::optional("collection", Choice(keywords::<Collection>)),
-        Field::optional("limit", Count).about("Default 5, at most 10"),
-        Field::optional("id", Name).never_none(),
-        OFFSET,
-    ],
-    selector: None,
+    takes: Args::FIELD.schema,
     call: Call::Text(call),
 };
 
-fn call(studio: &Studio, args: &Args<'_>) -> Outcome {
-    if args.has("id") {
-        args.exclude("id", &["query"], "Pass `query` to search, or a hit's `id` to read it.")?;
-        return reply::entry(ops::entry(studio, args.need("id")?)?, args.offset()?);
+arguments! {
+    struct Args<'a> {
+        query: Lazy<'a, &'a str>,
+        collection: Option<Collection>,
+        limit: usize => about("Default 5, at most 10"),
+        id: Lazy<'a, &'a str> => never_none(),
+        offset: Lazy<'a, usize>,
+    }
+}
+
+fn call(studio: &Studio, given: &Given<'_>) -> Outcome {
+    let args: Args<'_> = given.parse()?;
+    if let Some(id) = args.id.get()? {
+        args.id.exclude(&[&args.query], "Pass `query` to search, or a hit's `id` to read it.")?;
+        return reply::entry(ops::entry(studio, id)?, args.offset.get()?.unwrap_or(0));
     }
     let hint = "Hits do not page: raise `limit` or narrow `query`. `offset` is for `id`.";
-    args.exclude("query", &["offset"], hint)?;
-    let (query, collection) = (args.need("query")?, args.keyword("collection")?);
-    reply::search(ops::search(studio, query, collection, args.limit("limit")?)?)
+    args.query.exclude(&[&args.offset], hint)?;
+    reply::search(ops::search(studio, args.query.need()?, args.collection, limit(args.limit))?)
 }

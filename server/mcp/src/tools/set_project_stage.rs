@@ -9,19 +9,19 @@ pub(crate) const TOOL: Tool = Tool {
     description: "Move a project to a stage, such as ready or archived. Any order. ready needs a \
             current passing QA and no open task; then package with project_delivery.",
     effect: Effect::Changes,
-    fields: &[
-        SLUG,
-        Field::required("stage", Choice(keywords::<Stage>)),
-        Field::required("expected_revision", Hash),
-    ],
-    selector: None,
+    takes: Args::FIELD.schema,
     call: Call::Text(call),
 };
 
-fn call(studio: &Studio, args: &Args<'_>) -> Outcome {
-    let (slug, stage) = (args.need("slug")?, args.need_keyword("stage")?);
-    reply::whole(ops::set_stage(
-        studio,
-        &ops::SetStage { slug, stage, expected_revision: args.need("expected_revision")? },
-    )?)
+arguments! {
+    struct Args {
+        slug: Slug,
+        stage: Stage,
+        expected_revision: Revision,
+    }
+}
+
+fn call(studio: &Studio, given: &Given<'_>) -> Outcome {
+    let Args { slug, stage, expected_revision } = given.parse()?;
+    reply::whole(ops::set_stage(studio, &ops::SetStage { slug, stage, expected_revision })?)
 }

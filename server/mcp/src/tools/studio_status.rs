@@ -12,21 +12,24 @@ pub(crate) const TOOL: Tool = Tool {
             project_delivery package. On ok: false, follow error.hint. \
             Pass next_offset as offset for more.",
     effect: Effect::Reads,
-    fields: &[
-        Field::optional("stage", Choice(keywords::<Stage>)).used_by(&["projects"]),
-        Field::optional("query", Name).about("Part of a slug or title").used_by(&["projects"]),
-        OFFSET,
-        Field::optional("view", Choice(|| vec!["projects", "digest"])),
-        Field::optional("month", Name).never_none().about("YYYY-MM").used_by(&["digest"]),
-    ],
-    selector: Some("view"),
+    takes: Args::FIELD.schema,
     call: Call::Text(call),
 };
 
-fn call(studio: &Studio, args: &Args<'_>) -> Outcome {
-    if args.need::<&str>("view")? == "digest" {
-        return reply::whole(ops::digest(studio, args.get("month")?)?);
+arguments! {
+    struct Args<'a> {
+        stage: Option<Stage> => used_by(&["projects"]),
+        query: Option<&'a str> => about("Part of a slug or title").used_by(&["projects"]),
+        offset: usize,
+        view: &'a str => selects(|| vec!["projects", "digest"]).optional(),
+        month: Option<&'a str> => never_none().about("YYYY-MM").used_by(&["digest"]),
     }
-    let status = ops::status(studio, args.keyword("stage")?, args.get("query")?)?;
-    reply::status(status, studio.sandbox(), args.offset()?)
+}
+
+fn call(studio: &Studio, given: &Given<'_>) -> Outcome {
+    let args: Args<'_> = given.parse()?;
+    if args.view == "digest" {
+        return reply::whole(ops::digest(studio, args.month)?);
+    }
+    reply::status(ops::status(studio, args.stage, args.query)?, studio.sandbox(), args.offset)
 }

@@ -3,10 +3,11 @@
 use hermes_studio_core::Studio;
 use hermes_studio_core::ops::{Attempt, Picture};
 use hermes_studio_core::reply::Outcome;
+use hermes_studio_policy::authority::consent::Consent;
 use hermes_studio_policy::{QuestionHash, Refusal, Result};
 use serde_json::{Map, Value};
 
-use super::args::{self, Args};
+use super::args::{self, Given};
 use super::normalize::{Object, normalize};
 use super::schema::{Field, Schema, signature};
 
@@ -17,9 +18,8 @@ pub struct Tool {
     /// Some clients show only its first 60 characters until the tool is chosen.
     pub(crate) description: &'static str,
     pub(crate) effect: Effect,
-    pub(super) fields: &'static [Field],
-    /// The field that chooses among the tool's actions. Its first keyword is the default.
-    pub(super) selector: Option<&'static str>,
+    /// The schema of the struct that `call` parses.
+    pub(super) takes: Schema,
     pub(super) call: Call,
 }
 
@@ -28,9 +28,10 @@ pub type Output = (Value, Option<Picture>);
 
 /// What reads a tool's arguments, runs the operation, and makes its reply.
 pub(super) enum Call {
-    Text(fn(&Studio, &Args<'_>) -> Outcome),
-    WithPicture(fn(&Studio, &Args<'_>) -> Result<Output>),
-    Asking(fn(&Studio, &Args<'_>) -> Result<Attempt<Value>>),
+    Text(fn(&Studio, &Given<'_>) -> Outcome),
+    /// It is also given the owner's consent, which never comes from the arguments.
+    Asking(fn(&Studio, &Given<'_>, Consent) -> Result<Attempt<Value>>),
+    WithPicture(fn(&Studio, &Given<'_>) -> Result<Output>),
 }
 
 /// The most that a tool can do to a studio.
@@ -44,16 +45,16 @@ pub(crate) enum Effect {
 impl Tool {
     /// The JSON Schema of its arguments.
     pub fn schema(&self) -> Map<String, Value> {
-        Schema::Object(self.fields).as_json()
+        self.takes.as_json()
     }
 
     /// Brings the arguments to their normal form, or refuses them. It does not touch the studio.
     pub fn arguments(&self, arguments: Object) -> Result<Object> {
-        let mut arguments = normalize(self.fields, arguments).map_err(|problems| {
+        let mut arguments = normalize(self.takes.fields(), arguments).map_err(|problems| {
             let hint = format!(
                 "Correct the call and send it again: {}({}).",
                 self.name,
-                signature(self.fields)
+                signature(self.takes.fields())
             );
             Refusal::invalid(problems, hint)
         })?;
@@ -69,23 +70,24 @@ impl Tool {
         arguments: &Object,
         accepted: Option<QuestionHash>,
     ) -> Result<Attempt<Output>> {
-        let args = Args::new(self.fields, arguments, accepted);
+        let given = Given::new(self.takes, arguments);
+        let consent = accepted.map_or(Consent::Wanted, Consent::Accepted);
         match self.call {
-            Call::Text(call) => Ok(Attempt::Done((call(studio, &args)?, None))),
-            Call::WithPicture(call) => call(studio, &args).map(Attempt::Done),
-            Call::Asking(call) => Ok(call(studio, &args)?.map(|result| (result, None))),
+            Call::Text(call) => Ok(Attempt::Done((call(studio, &given)?, None))),
+            Call::Asking(call) => Ok(call(studio, &given, consent)?.map(|result| (result, None))),
+            Call::WithPicture(call) => call(studio, &given).map(Attempt::Done),
         }
     }
 
     /// Fills in the default action, and refuses what that action would drop.
     fn select(&self, arguments: &mut Object) -> Result<()> {
-        let selector = self.fields.iter().find(|field| Some(field.name) == self.selector);
+        let selector = self.takes.fields().iter().find(|field| field.selects);
         let Some(Field { name, schema: Schema::Choice(words), .. }) = selector else {
             return Ok(());
         };
         let action = (arguments.entry(*name)).or_insert_with(|| words().first().copied().into());
         let action = action.as_str().unwrap_or_default().to_owned();
-        let dropped: Vec<_> = (self.fields.iter())
+        let dropped: Vec<_> = (self.takes.fields().iter())
             .filter(|field| !field.used_by.is_empty() && !field.used_by.contains(&action.as_str()))
             .filter(|field| arguments.get(field.name).is_some_and(args::would_be_lost))
             .map(|field| format!("`{}` is for \"{}\"", field.name, field.used_by.join("\" or \"")))

@@ -6,25 +6,23 @@ pub(crate) const TOOL: Tool = Tool {
     name: "update_project",
     description: "Rename a project, or set its due date or kind. A new title makes the QA stale.",
     effect: Effect::Changes,
-    fields: &[
-        SLUG,
-        Field::required("expected_revision", Hash),
-        Field::optional("title", Name),
-        Field::optional("due", Name).cleared_by_none().about("YYYY-MM-DD, or none"),
-        Field::optional("target_kind", TARGET_KIND),
-    ],
-    selector: None,
+    takes: Args::FIELD.schema,
     call: Call::Text(call),
 };
 
-fn call(studio: &Studio, args: &Args<'_>) -> Outcome {
-    let (title, target_kind) = (args.get("title")?, args.keyword("target_kind")?);
-    let new = ops::UpdateProject {
-        title,
-        target_kind,
-        due: args.due()?,
-        slug: args.need("slug")?,
-        expected_revision: args.need("expected_revision")?,
-    };
+arguments! {
+    struct Args {
+        slug: Slug,
+        expected_revision: Revision,
+        title: Option<String>,
+        due: Option<Due> => cleared_by_none().about("YYYY-MM-DD, or none"),
+        target_kind: Option<TargetKind>,
+    }
+}
+
+fn call(studio: &Studio, given: &Given<'_>) -> Outcome {
+    let Args { slug, expected_revision, title, due, target_kind } = given.parse()?;
+    let due = due.map(|due| due.0);
+    let new = ops::UpdateProject { slug, expected_revision, title, due, target_kind };
     reply::whole(ops::update(studio, &new)?)
 }
