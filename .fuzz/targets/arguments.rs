@@ -39,7 +39,7 @@ fn check(input: &mut Unstructured) -> Result<()> {
                 }
             });
             assert_eq!(tool.arguments(packed.collect()).unwrap(), normal);
-            tool.run(&STUDIO, &normal, None).map(|(result, _)| result)
+            tool.run(&STUDIO, &normal, None).and_then(|it| it.unasked()).map(|(result, _)| result)
         }
         Err(refusal) => {
             assert!(matches!(refusal.code, Code::InvalidArgument | Code::TooLarge));

@@ -28,7 +28,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     if Slug::parse("slug", text).is_ok() {
         assert!(beneath && !text.contains(['/', '.', '\0']));
     }
-    if files::name_fault(text).is_none() {
+    if files::fault_in_name(text).is_none() {
         assert!(beneath && !text.contains(['\\', '\n', '\0']) && !text.contains("//"));
     }
     files::collision_key(text);
