@@ -5,8 +5,8 @@
 
 use std::sync::LazyLock;
 
-use hermes_studio_core::{Studio, reply};
-use hermes_studio_policy::{Access, Code, limits};
+use hermes_studio_core::{Studio, limits, reply};
+use hermes_studio_policy::{Access, Code};
 use hermes_studio_sandbox::{Dir, Resolver};
 use hermes_studio_server::tools;
 use libfuzzer_sys::arbitrary::{Result, Unstructured};

@@ -2,8 +2,8 @@
 
 #![no_main]
 
-use hermes_studio_policy::damage;
-use hermes_studio_policy::model::findings::Warning;
+use hermes_studio_core::damage;
+use hermes_studio_core::findings::Warning;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     for warning in damage::warnings("deliverables/post.md", text, None) {

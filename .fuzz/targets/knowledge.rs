@@ -10,6 +10,7 @@ mod search;
 mod text {
     pub(crate) mod front_matter;
     pub(crate) mod lines;
+    pub(crate) mod markdown;
     pub(crate) mod outline;
 
     mod decode;
@@ -47,6 +48,7 @@ mod knowledge {
 
 use std::io::{Cursor, Write};
 
+use hermes_studio_core::{findings, limits, stray};
 use knowledge::format::Format;
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {

@@ -5,6 +5,8 @@
 #[path = "../../server/studio/src/media/mod.rs"]
 mod media;
 
+use hermes_studio_core::limits;
+
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     // Each format's signature is put first, so that a short run gets past it.
     let signatures: [&[u8]; 10] = [
@@ -22,7 +24,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     for signature in signatures {
         let header = media::header(std::io::Cursor::new([signature, input].concat()));
         let bytes = [signature, input].concat();
-        if let hermes_studio_policy::contents::Content::Format(format) = media::content(&bytes) {
+        if let media::Content::Format(format) = media::content(&bytes) {
             media::embedded_in(std::io::Cursor::new(&bytes), format);
         }
         assert!(header.seconds.is_none_or(|seconds| seconds.is_finite() && seconds >= 0.0));

@@ -4,9 +4,10 @@
 
 use std::path::{Component, Path};
 
+use hermes_studio_core::documents;
+use hermes_studio_policy::egress::files;
 use hermes_studio_policy::model::budget::{Currency, Money};
-use hermes_studio_policy::{Digest, Section, Slug, documents};
-use hermes_studio_policy::egress::{files};
+use hermes_studio_policy::{Digest, Section, Slug};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     if let Ok(money) = Money::parse("amount", text) {

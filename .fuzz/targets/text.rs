@@ -8,6 +8,8 @@ mod decode;
 mod front_matter;
 #[path = "../../server/studio/src/text/lines.rs"]
 mod lines;
+#[path = "../../server/studio/src/text/markdown.rs"]
+mod markdown;
 #[path = "../../server/studio/src/text/outline.rs"]
 mod outline;
 

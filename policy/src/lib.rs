@@ -21,20 +21,12 @@ pub mod confine;
 pub mod egress;
 pub mod gates;
 
-pub mod contents;
-pub mod damage;
-pub mod dates;
-pub mod documents;
-pub mod graph;
-pub mod litter;
-pub mod toolsets;
-
 pub use confine::areas::{Access, Area};
 pub use gates::permit::Writable;
 pub use hermes_studio_owner_key::Owner;
 pub use model::keyword::Keyword;
 pub use model::names::{Digest, Revision, Slug, TargetKind};
-pub use model::refusal::{Answer, Code, Finding, Question, QuestionHash, Refusal, Result};
+pub use model::refusal::{Answer, Code, Missing, Question, QuestionHash, Refusal, Result};
 pub use model::sections::{Role, Section};
 pub use model::{hash, limits};
 

@@ -53,6 +53,8 @@
 //! | [`Dir::sync`], [`File::sync`], [`Dir::try_lock`] | `fsync`, `flock` |
 //! | [`File`]'s `Read`, `Write`, `Seek` | `read`, `write`, `lseek` |
 
+#![warn(missing_docs)]
+
 pub mod confine;
 mod dir;
 mod error;

@@ -100,7 +100,7 @@ fn bookkeeping_changes_the_revision_and_not_the_qa() {
 }
 
 #[test]
-fn touching_copying_packaging_and_litter_change_neither_revision_nor_qa() {
+fn touching_copying_packaging_and_stray_files_change_neither_revision_nor_qa() {
     let mut project = reviewed("pass");
     project.change(STAGE, json!({"stage": "ready"}));
     let revision = project.revision();
@@ -110,12 +110,12 @@ fn touching_copying_packaging_and_litter_change_neither_revision_nor_qa() {
     project.rename("copy", "deliverables/post.md");
     project.rename("deliverables/мой.png", "deliverables/мои\u{306}.png");
     project.write_file("withheld/old.png", "");
-    let litter = [".DS_Store", "._post.md", "Icon\r", "Thumbs.db", "папка/desktop.ini"]
+    let stray = [".DS_Store", "._post.md", "Icon\r", "Thumbs.db", "папка/desktop.ini"]
         .map(|name| format!("deliverables/{name}"));
-    litter.iter().for_each(|file| project.write_file(file, "litter"));
+    stray.iter().for_each(|file| project.write_file(file, "stray"));
     assert_fields(
         &project.check(),
-        json!({"passed": true, "skipped": litter, "revision": revision, "qa": "current"}),
+        json!({"passed": true, "skipped": stray, "revision": revision, "qa": "current"}),
     );
     assert_eq!(project.package()["changed"], false);
 }

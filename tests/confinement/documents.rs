@@ -2,6 +2,7 @@
 //!
 //! `HERMES_STUDIO_BLESS=1` rewrites the saved policy.
 
+use std::collections::BTreeSet;
 use std::{fs, path::Path, process::Command};
 
 use hermes_studio_policy::confine::syscalls::{ALLOWED, REFUSED, When};
@@ -31,10 +32,11 @@ fn the_binary_prints_every_row_that_it_enforces() {
     };
     assert_eq!(names("allowed_syscalls"), Vec::from_iter(ALLOWED.iter().map(|row| row.name)));
     assert_eq!(names("refused_syscalls"), Vec::from_iter(REFUSED.iter().map(|row| row.0)));
-    let source = read("policy/src/limits.rs");
+    let source = ["policy/src/model/limits.rs", "server/studio/src/limits.rs"].map(read).concat();
     let limits = source.lines().filter_map(|line| line.strip_prefix("pub const ")?.split_once(':'));
     let limits = limits.filter(|(name, _)| *name != "LISTED");
-    assert_eq!(names("limits"), Vec::from_iter(limits.map(|(name, _)| name.to_lowercase())));
+    let listed = BTreeSet::from_iter(names("limits").into_iter().map(str::to_uppercase));
+    assert_eq!(listed, BTreeSet::from_iter(limits.map(|(name, _)| name.to_owned())));
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! `doctor --hermes-home`: what it says of a Hermes config.
 
-use hermes_studio_policy::toolsets::PLATFORMS;
+use hermes_studio_owner::toolsets::PLATFORMS;
 use serde_json::{Value, json};
 
 use crate::{command, common::TempStudio, doctor::report};

@@ -58,10 +58,10 @@ fn the_owners_files_replace_and_add_modules_at_once() {
         assert_eq!([&page["module"], &page["origin"], &page["text"]], [module, "studio", file]);
         assert!(contains(&modules(&mut project), module));
     }
-    for litter in
+    for stray in
         ["sop/._qa.md", "sop/qa.md~", "skills/README.md", "skills/empty/notes.md", "notes.md"]
     {
-        project.studio.write(format!("guidance/{litter}"), "litter");
+        project.studio.write(format!("guidance/{stray}"), "stray");
     }
     assert_eq!(modules(&mut project).as_array().unwrap().len(), 22);
 }

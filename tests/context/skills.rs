@@ -152,7 +152,7 @@ fn a_misnamed_file_is_named_where_its_text_is_missed() {
 }
 
 #[test]
-fn litter_and_descriptions_are_no_problem() {
+fn stray_files_and_descriptions_are_no_problem() {
     let mut project = with_files(&[
         "README.md",
         "Thumbs.db",

@@ -2,7 +2,7 @@
 
 use crate::Result;
 use crate::gates::facts::Facts;
-use crate::model::findings::Blocker;
+use crate::model::blocker::Blocker;
 use crate::model::records::Approval;
 
 keywords! {
@@ -10,6 +10,7 @@ keywords! {
     Status { None = "none", Current = "current", Stale = "stale" }
 }
 
+/// Whether there is an approval, and it is of the present files and title.
 pub fn status(project: &impl Facts) -> Result<Status> {
     Ok(match project.record::<Approval>()? {
         None => Status::None,

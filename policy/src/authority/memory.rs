@@ -1,14 +1,12 @@
 //! The studio's memory: notes about the owner and the work, which outlive a chat.
 
-use std::cmp::Reverse;
-
 use serde::{Deserialize, Serialize};
 
 use crate::authority::Authority;
 use crate::authority::verdicts::Reviewer;
 use crate::egress::files::folded;
 use crate::model::records::Format;
-use crate::{Extra, Refusal, Result, limits};
+use crate::{Extra, Refusal, Result};
 
 keywords! {
     /// What a note is about.
@@ -42,6 +40,7 @@ pub struct Statement {
     pub available: Option<bool>,
 }
 
+/// A statement as it is stored, with who made it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Note {
     /// `M1`, `M2`, ...
@@ -58,6 +57,7 @@ pub struct Note {
     pub(crate) extra: Extra,
 }
 
+/// A word against a note. It counts only if it has enough authority.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Retraction {
     pub authority: Authority,
@@ -70,14 +70,6 @@ impl Memory {
     pub fn standing(&self) -> impl DoubleEndedIterator<Item = &Note> {
         self.notes.iter().filter(|note| note.stands())
     }
-
-    /// The notes that stand, in the order in which they get room: by authority, then by topic,
-    /// then the newest first.
-    pub fn by_importance(&self) -> Vec<&Note> {
-        let mut notes: Vec<_> = self.standing().rev().collect();
-        notes.sort_by_key(|note| (Reverse(note.authority), note.statement.topic));
-        notes
-    }
 }
 
 impl Note {
@@ -88,8 +80,8 @@ impl Note {
 }
 
 impl Statement {
-    /// Checks what can be checked without the studio.
-    pub fn validate(&self, authority: Authority) -> Result<()> {
+    /// Refuses a note on the owner's profile or taste that is not their word.
+    pub fn check_speaker(&self, authority: Authority) -> Result<()> {
         let topic = self.topic;
         if matches!(topic, Topic::Profile | Topic::Taste) && !authority.is_owners() {
             return Err(Refusal::invalid(
@@ -98,26 +90,7 @@ impl Statement {
                  a standing rule `confirm: true`. Your own conclusions go in `lessons`.",
             ));
         }
-        let (is_tool, is_result) = (topic == Topic::Tools, topic == Topic::Results);
-        for (field, is_given, is_needed, is_taken) in [
-            ("text", !self.text.trim().is_empty(), !is_tool, true),
-            ("slug", self.slug.is_some(), is_result, is_result),
-            ("name", self.name.is_some(), is_tool, is_tool),
-            ("kinds", !self.kinds.is_empty(), is_tool, is_tool),
-            ("available", self.available.is_some(), false, is_tool),
-        ] {
-            let fault = match is_given {
-                false if is_needed => "needs",
-                true if !is_taken => "cannot have",
-                _ => continue,
-            };
-            let hint = "A note has `topic` and `text`. One of `tools` has `name`, `kinds` and \
-                        `available`, and one of `results` has `slug`.";
-            return Err(Refusal::invalid(format!("A note of `{topic}` {fault} `{field}`."), hint));
-        }
-        limits::chars("text", &self.text, limits::NOTE_CHARS)?;
-        limits::chars("name", self.name.as_deref().unwrap_or_default(), limits::TITLE_CHARS)?;
-        limits::chars("kinds", &self.kinds.concat(), limits::TITLE_CHARS)
+        Ok(())
     }
 
     /// What two equal notes have in common. Letter case and spacing do not count.

@@ -45,7 +45,7 @@ impl Authority {
 }
 
 /// The highest authority with which each of some things was said, such as "keep these bytes".
-pub(crate) struct Highest<K>(BTreeMap<K, Authority>);
+pub struct Highest<K>(BTreeMap<K, Authority>);
 
 impl<K> Default for Highest<K> {
     fn default() -> Self {
@@ -54,13 +54,14 @@ impl<K> Default for Highest<K> {
 }
 
 impl<K: Ord> Highest<K> {
-    pub(crate) fn add(&mut self, key: K, authority: Authority) {
+    /// Notes that `key` was said with this authority.
+    pub fn add(&mut self, key: K, authority: Authority) {
         let highest = self.0.entry(key).or_insert(authority);
         *highest = authority.max(*highest);
     }
 
     /// Whether `key` was said with enough authority to undo a word of the authority `other`.
-    pub(crate) fn undoes(&self, key: &K, other: Authority) -> bool {
+    pub fn undoes(&self, key: &K, other: Authority) -> bool {
         self.0.get(key).is_some_and(|highest| highest.can_undo(other))
     }
 }

@@ -18,14 +18,15 @@ use crate::{Digest, Result, Slug};
 const REASON_CHARS: usize = 500;
 
 /// A word of the owner's that keeps a project from `ready` and from being packaged.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Objection {
     pub subject: Subject,
     pub authority: Authority,
     pub reason: String,
 }
 
-#[derive(Clone, Debug)]
+/// What an objection is to.
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Subject {
     /// The verdict `id` objects to the bytes that the file at `path` has.
     File { id: String, decision: Decision, path: String },
@@ -42,6 +43,7 @@ pub struct StudioVerdicts {
 }
 
 impl StudioVerdicts {
+    /// Gathers the retractions and the owner's objections from every project's log.
     pub fn among(logs: &[(Slug, Vec<Verdict>)]) -> Self {
         let retractions = Retractions::among(logs.iter().flat_map(|(_, log)| log));
         let mut objections = BTreeMap::<_, Vec<_>>::new();

@@ -8,6 +8,7 @@ use crate::authority::verdicts::Verdict;
 pub struct Retractions(Highest<String>);
 
 impl Retractions {
+    /// Gathers the retractions in these verdicts, each with its highest authority.
     pub fn among<'a>(verdicts: impl IntoIterator<Item = &'a Verdict>) -> Self {
         let mut retracted = Highest::default();
         for verdict in verdicts {

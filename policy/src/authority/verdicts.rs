@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::authority::{Authority, Highest};
+use crate::authority::Authority;
 use crate::model::names::number_in;
-use crate::{Digest, Extra, Keyword, Refusal, Result, Section, limits};
+use crate::{Digest, Extra, Refusal, Result, limits};
 
 keywords! {
     /// What a verdict says.
@@ -64,10 +64,8 @@ pub struct Item {
     /// A document's kind or an artifact. It is stored as a kind, or as `deliverables/<name>`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub target: Option<String>,
-    /// What is to become of the target.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub decision: Option<Decision>,
-    /// Why.
     pub reason: String,
     /// Whether it holds for every project, until it is retracted.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
@@ -78,15 +76,8 @@ pub struct Item {
 }
 
 impl Item {
-    /// Checks what can be checked without the project.
-    pub fn validate(&self, reviewer: &Reviewer) -> Result<()> {
-        let only_retracts = self.retracts.is_some() && self.decision.is_none() && !self.standing;
-        if !only_retracts && (self.target.is_none() || self.decision.is_none()) {
-            let field = if self.target.is_none() { "target" } else { "decision" };
-            let hint = "Each item is {target, decision: keep | reject | revise, reason}.";
-            return Err(Refusal::invalid(format!("An item of `items` has no `{field}`."), hint));
-        }
-        limits::filled("reason", &self.reason, limits::NOTE_CHARS)?;
+    /// Refuses a standing rule that is not the owner's.
+    pub fn check_speaker(&self, reviewer: &Reviewer) -> Result<()> {
         if self.standing && reviewer.provenance != Provenance::User {
             let hint = "If the owner said so, pass `confirm: true`, and the server asks them.";
             return Err(Refusal::invalid(needs_user("`standing`"), hint));
@@ -100,13 +91,11 @@ impl Item {
 pub struct Verdict {
     /// `<slug>:V1`, `<slug>:V2`, ...: unique in the studio.
     pub id: String,
-    /// What was said.
     #[serde(flatten)]
     pub item: Item,
     /// The target's hash at the time.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub target_sha256: Option<Digest>,
-    /// Who said it.
     #[serde(flatten)]
     pub reviewer: Reviewer,
     /// Read it with [`Self::authority`]. The first release did not store it.
@@ -122,15 +111,6 @@ pub struct Verdict {
 }
 
 impl Verdict {
-    /// Cuts its free texts to [`limits::SHORT_REASON_CHARS`], for a studio that has too much of them.
-    pub fn shorten(&mut self) {
-        for text in [&mut self.item.reason].into_iter().chain(&mut self.reviewer.source_ref) {
-            if let Some((end, _)) = text.char_indices().nth(limits::SHORT_REASON_CHARS as usize) {
-                *text = format!("{}…", &text[..end]);
-            }
-        }
-    }
-
     /// Whose word it is.
     pub fn authority(&self) -> Authority {
         self.reviewer.authority(self.authority)
@@ -142,17 +122,13 @@ impl Verdict {
     }
 
     /// Whether it says `reject` or `revise`.
-    pub(crate) fn objects(&self) -> bool {
+    pub fn objects(&self) -> bool {
         matches!(self.item.decision, Some(Decision::Reject | Decision::Revise))
     }
 }
 
-/// Refuses an unconfirmed retraction of a verdict that has a higher authority.
-pub fn check_retraction(retracted: &Verdict, reviewer: &Reviewer) -> Result<()> {
-    check_retraction_by(retracted, reviewer.authority(None))
-}
-
-pub(crate) fn check_retraction_by(retracted: &Verdict, authority: Authority) -> Result<()> {
+/// Refuses a retraction of a verdict that has a higher authority.
+pub(crate) fn check_retraction(retracted: &Verdict, authority: Authority) -> Result<()> {
     let message = match retracted.authority() {
         earlier if authority.can_undo(earlier) => return Ok(()),
         Authority::Confirmed => {
@@ -175,31 +151,6 @@ pub fn objected_since(log: &[Verdict], seen: usize) -> bool {
         *position >= seen || number_in(&verdict.id) > seen
     };
     log.iter().enumerate().filter(is_later).any(|(_, verdict)| verdict.objects())
-}
-
-/// The objections that still stand: the target is unchanged, and no later verdict of equal or
-/// higher authority keeps the target or retracts the objection. `hash_of` gives a target's
-/// present hash.
-pub fn unanswered(log: &[Verdict], hash_of: impl Fn(&str) -> Option<Digest>) -> Vec<&Verdict> {
-    let (mut kept, mut retracted) = (Highest::default(), Highest::default());
-    let mut objections = Vec::new();
-    for verdict in log.iter().rev() {
-        let authority = verdict.authority();
-        verdict.item.retracts.iter().for_each(|id| retracted.add(id, authority));
-        let Some(target) = &verdict.item.target else {
-            continue;
-        };
-        // A document may be named by its kind or by its path.
-        let file = Section::at(target).map_or(target.as_str(), |section| section.name());
-        if retracted.undoes(&&verdict.id, authority) {
-            continue;
-        } else if verdict.item.decision == Some(Decision::Keep) {
-            kept.add(file, authority);
-        } else if verdict.objects() && !kept.undoes(&file, authority) {
-            objections.extend((hash_of(target) == verdict.target_sha256).then_some(verdict));
-        }
-    }
-    objections
 }
 
 fn needs_user(what: &str) -> String {

@@ -18,9 +18,6 @@ const OLDER_UPLOADS: [&str; 4] = ["image_cache", "video_cache", "audio_cache", "
 /// Files of a home. Other programs use some of these names, so it takes two to mark one.
 const MARKS: [&str; 5] = ["config.yaml", ".env", "SOUL.md", "auth.json", "state.db"];
 
-/// Folders from which Hermes sends no file unless its config allows them.
-const NOT_SENT: [&str; 5] = ["/etc", "/var/lib", "/var/log", "/var/run", "/boot"];
-
 /// Whether `folder` is a Hermes home, going by its name and by the files that `exist`.
 pub fn is_home(folder: &Path, exists: impl Fn(&Path) -> bool) -> bool {
     folder.ends_with(DEFAULT_HOME)
@@ -49,9 +46,4 @@ pub fn home_of_uploads(folder: &Path) -> Option<&Path> {
 pub fn inboxes(home: &Path, exists: impl Fn(&Path) -> bool) -> Vec<PathBuf> {
     let older = OLDER_UPLOADS.iter().map(|name| home.join(name)).filter(|path| exists(path));
     UPLOADS.iter().map(|name| home.join(name)).chain(older).collect()
-}
-
-/// The folder above `root` from which Hermes would not send a package, if there is one.
-pub fn unsent_ancestor(root: &Path) -> Option<&'static str> {
-    NOT_SENT.into_iter().find(|folder| root.starts_with(folder))
 }

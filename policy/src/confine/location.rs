@@ -35,9 +35,7 @@ impl Location {
 /// A folder that the server must not be granted, whether by itself or inside another.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Protected {
-    /// `/`.
     Top,
-    /// The user's home folder.
     Home,
     /// The studio's root. Only its four areas come into reach.
     Root,

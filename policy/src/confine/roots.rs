@@ -1,17 +1,7 @@
-//! Which folders cannot be a studio's root or one of its areas, which deserve a warning, and as
-//! which user a studio is opened.
-
-use std::path::Path;
+//! Which folders cannot be a studio's root or one of its areas, and as which user a studio is opened.
 
 use crate::Area;
 use crate::confine::location::{Identity, Location, Protected};
-
-/// Folder names under which web servers and hosts publish whatever they find.
-const PUBLIC_NAMES: [&str; 7] =
-    ["public_html", "htdocs", "httpdocs", "wwwroot", "webroot", "www", "public"];
-
-/// Files that mark the top of a web site.
-pub const PUBLIC_FILES: [&str; 4] = ["index.html", "index.htm", "index.php", ".htaccess"];
 
 /// Refuses the top of the file system and the user's home folders, saying which one `root` is.
 /// The server would otherwise make its own folders among everything else that is there.
@@ -27,14 +17,6 @@ pub fn check(
     } else {
         Ok(())
     }
-}
-
-/// The folder at or above `root` whose name suggests that a web server publishes it.
-pub fn public_ancestor(root: &Path) -> Option<&Path> {
-    root.ancestors().find(|folder| {
-        let name = folder.file_name().unwrap_or_default();
-        PUBLIC_NAMES.iter().any(|public| name.eq_ignore_ascii_case(public))
-    })
 }
 
 /// Whether an area may be a mount of its own, such as a Docker volume or a synced vault.

@@ -11,7 +11,6 @@ use crate::Access;
 pub struct Situation {
     /// Whether the threads have started. No request is read before that.
     pub sealed: bool,
-    /// Whether the studio may be changed.
     pub access: Access,
     /// Whether names are looked up by `openat2`.
     pub openat2: bool,
@@ -63,7 +62,6 @@ pub struct Test {
 pub struct Allowed {
     /// The kernel's name for it, on x86-64 and arm64 alike.
     pub name: &'static str,
-    /// When the row applies.
     pub when: When,
     /// What its arguments must all satisfy.
     pub tests: &'static [Test],
@@ -146,50 +144,4 @@ const fn row(name: &'static str, when: When, tests: &'static [Test], reason: &'s
 #[rustfmt::skip]
 const fn test(says: &'static str, index: u8, mask: u32, value: u32) -> Test {
     Test { says, index, mask, value }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    const SERVING: Situation = Situation { sealed: true, access: Access::ReadWrite, openat2: true };
-
-    fn names(situation: Situation) -> Vec<&'static str> {
-        let rows = ALLOWED.iter().filter(|row| row.when.holds(situation));
-        rows.map(|row| row.name).collect()
-    }
-
-    fn only_in(these: Situation, not_those: Situation) -> Vec<&'static str> {
-        let those = names(not_those);
-        names(these).into_iter().filter(|name| !those.contains(name)).collect()
-    }
-
-    #[test]
-    fn a_sealed_server_has_at_most_26_calls() {
-        assert!((20..=26).contains(&names(SERVING).len()));
-    }
-
-    #[test]
-    fn each_situation_changes_only_its_own_rows() {
-        let read_only = Situation { access: Access::ReadOnly, ..SERVING };
-        assert_eq!(only_in(SERVING, read_only), ["mkdirat", "renameat", "unlinkat"]);
-        let walking = Situation { openat2: false, ..SERVING };
-        assert_eq!(only_in(SERVING, walking), ["openat2"]);
-        assert_eq!(only_in(walking, SERVING), ["openat"]);
-        let starting = Situation { sealed: false, ..SERVING };
-        assert!(only_in(SERVING, starting).is_empty());
-        assert!(
-            ["clone", "prctl", "seccomp"]
-                .iter()
-                .all(|name| only_in(starting, SERVING).contains(name))
-        );
-    }
-
-    /// `Right::MoveSpecial` rests on this.
-    #[test]
-    fn no_row_can_make_a_link_fifo_or_socket() {
-        let makers =
-            ["symlink", "symlinkat", "link", "linkat", "mknod", "mknodat", "bind", "renameat2"];
-        assert!(ALLOWED.iter().all(|row| !makers.contains(&row.name)));
-    }
 }

@@ -2,11 +2,12 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use unicode_normalization::UnicodeNormalization;
-
 use crate::egress::files::{self, FileFault};
-use crate::model::inventory::{DELIVERABLES, REFERENCES, WITHHELD, is_skipped};
-use crate::{Code, Refusal, Result, limits, litter};
+use crate::model::inventory::{DELIVERABLES, REFERENCES, WITHHELD};
+use crate::{Code, Refusal, Result, limits};
+
+/// What to do about a name that is refused.
+pub const NAME_HINT: &str = "Pass a plain `name` with the file's extension, such as \"cover.jpg\".";
 
 keywords! {
     /// What a file is kept for. `withheld` is only ever listed: a file gets there by a withdrawal.
@@ -58,21 +59,9 @@ pub fn locate<'a, T>(
     Err(Refusal::new(Code::UnsafePath, message, hint))
 }
 
-/// The name that an upload is stored under: `name`, or else the file's own name without the
-/// `doc_<hex>_` that Hermes puts before it. It is refused if the role cannot take it.
-pub fn stored_name(role: FileRole, name: Option<&str>, source: &Path) -> Result<String> {
-    let own = source.file_name().unwrap_or_default().to_string_lossy();
-    let is_hex = |text: &str| text.len() >= 8 && text.bytes().all(|byte| byte.is_ascii_hexdigit());
-    let parts = own.strip_prefix("doc_").and_then(|rest| rest.split_once('_'));
-    let own = parts.filter(|(hex, rest)| is_hex(hex) && !rest.is_empty()).map_or(&*own, |it| it.1);
-    limits::note("name", name)?;
-    let name: String = without_folder(role, name.unwrap_or(own).trim()).nfc().collect();
-    check_name(role, &name).map(|()| name)
-}
-
 /// Refuses what the delivery check would block. A reference never leaves, so it may be of any format.
-pub(crate) fn check_name(role: FileRole, name: &str) -> Result<()> {
-    let hint = "Pass a plain `name` with the file's extension, such as \"cover.jpg\".";
+pub fn check_name(role: FileRole, name: &str) -> Result<()> {
+    let hint = NAME_HINT;
     let (cause, hint) = match files::fault_in_name(name) {
         Some(FileFault::UnknownFormat) if role == FileRole::Deliverable => (
             FileFault::UnknownFormat.to_string(),
@@ -80,9 +69,6 @@ pub(crate) fn check_name(role: FileRole, name: &str) -> Result<()> {
              role \"reference\", or ask the owner to send it in a listed one.",
         ),
         Some(fault @ (FileFault::UnsafeName | FileFault::Hidden)) => (fault.to_string(), hint),
-        _ if is_ignored(role, name) => {
-            ("is one that file managers, editors or sync tools use".into(), hint)
-        }
         _ if name.len() > limits::NAME_BYTES as usize => {
             (format!("has over {} bytes", limits::NAME_BYTES), hint)
         }
@@ -95,19 +81,6 @@ pub(crate) fn check_name(role: FileRole, name: &str) -> Result<()> {
         _ => return Ok(()),
     };
     Err(Refusal::invalid(format!("The name {name:?} {cause}."), hint))
-}
-
-/// Whether a file of this name would not be seen once it had been added, or has a file manager's
-/// name for one of its folders.
-fn is_ignored(role: FileRole, name: &str) -> bool {
-    if name.to_lowercase().split('/').any(litter::is_file_managers) {
-        return true;
-    } else if role == FileRole::Knowledge {
-        return files::is_litter(name);
-    }
-    let folder = if role == FileRole::Deliverable { DELIVERABLES } else { REFERENCES };
-    let path = Path::new(folder).join(name);
-    path.ancestors().any(|part| is_skipped(part, part != path))
 }
 
 /// Refuses a file that is empty, or too large for its role.
@@ -126,11 +99,4 @@ pub fn check_size(role: FileRole, bytes: u64) -> Result<()> {
         ),
     };
     limits::within("The file", bytes, limit, "bytes", hint)
-}
-
-/// A caller may put the role's folder before a name, as other replies do.
-pub fn without_folder(role: FileRole, name: &str) -> &str {
-    let folder =
-        FileRole::IN_PROJECT.iter().find(|(its, _)| *its == role).map_or("library", |it| it.1);
-    name.strip_prefix(folder).and_then(|rest| rest.strip_prefix('/')).unwrap_or(name)
 }

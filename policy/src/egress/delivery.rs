@@ -2,41 +2,39 @@
 
 use std::collections::BTreeMap;
 
-use crate::authority::objections::StudioVerdicts;
-use crate::authority::verdicts;
 use crate::egress::files::{self, FileFault, Flaw};
 use crate::egress::notice::VideoNotice;
 use crate::egress::qa;
 use crate::gates::facts::Facts;
-use crate::model::findings::{Blocker, Warning};
-use crate::model::records::FeedbackLog;
+use crate::model::blocker::Blocker;
 use crate::model::tasks::Task;
-use crate::{Code, Digest, Keyword, Refusal, Result, Section, TargetKind, limits, litter};
+use crate::{Code, Digest, Keyword, Refusal, Result, Section, TargetKind, limits};
 
 pub(crate) const CANNOT_PACKAGE: &str = "The project cannot be packaged";
 
 /// An entry under `deliverables/`.
 #[derive(Clone, Copy, Debug)]
-pub struct Deliverable<'a> {
+struct Deliverable<'a> {
     /// NFC, from the project's folder: `deliverables/...`.
-    pub path: &'a str,
-    /// Its size.
-    pub bytes: u64,
+    path: &'a str,
+    bytes: u64,
     /// Whether it holds more than white space.
-    pub has_content: bool,
+    has_content: bool,
     /// Why it was not read, if it was not.
-    pub flaw: Option<Flaw>,
+    flaw: Option<Flaw>,
 }
 
 /// What the structural check found. It passes when there is no blocker.
-#[derive(Default)]
 pub struct Structure {
     pub blockers: Vec<Blocker>,
-    pub warnings: Vec<Warning>,
     /// Whether any deliverable is a video.
     pub video_generated: bool,
     /// What is declared about a video that is not among them. The README has the last word.
     pub video_notice: Option<VideoNotice>,
+    /// Whether the other notice is declared too.
+    pub notices_differ: bool,
+    /// The documents that say that no video was generated, although there is one.
+    pub contradicted: Vec<Section>,
 }
 
 /// The structural check. It looks at the form of a delivery, never at its quality.
@@ -86,31 +84,6 @@ fn is_like(path: &str, section: Section) -> bool {
     files::collision_key(path) == section.path().to_lowercase()
 }
 
-/// The structural check, with warnings of spending over the cap, conflict copies and
-/// unanswered objections.
-pub fn full_check(project: &impl Facts, studio: &StudioVerdicts) -> Result<Structure> {
-    let (mut found, totals) = (structure(project)?, project.totals()?);
-    found.warnings.extend(totals.over_cap.then_some(Warning::OverCap(totals)));
-    let (log, inventory) = (project.list::<FeedbackLog>()?, project.inventory()?);
-    found.warnings.extend(conflict_copies(&inventory.skipped));
-    let mut objections = verdicts::unanswered(&log.verdicts, |target| inventory.hash_of(target));
-    objections.retain(|verdict| studio.retractions.holds(verdict));
-    found.warnings.extend(objections.into_iter().filter_map(|verdict| {
-        let verdicts::Item { target, decision, reason, .. } = verdict.item.clone();
-        let id = verdict.id.clone();
-        Some(Warning::FeedbackUnresolved { id, target: target?, decision: decision?, reason })
-    }));
-    Ok(found)
-}
-
-/// A warning for each conflict copy among what is skipped.
-pub fn conflict_copies(skipped: &[String]) -> impl Iterator<Item = Warning> {
-    // An editor's lock or backup of a conflict copy holds no work of its own.
-    let is_copy = |name: &str| litter::is_conflict_copy(name) && !files::is_litter(name);
-    let copies = skipped.iter().filter(move |path| path.rsplit('/').next().is_some_and(is_copy));
-    copies.map(|path| Warning::ConflictCopy { path: path.clone() })
-}
-
 /// Why a project is not ready: a QA that is not current, and any open task.
 pub fn unfinished(qa: qa::Status, tasks: &[Task]) -> Vec<Blocker> {
     let qa = match qa {
@@ -131,13 +104,8 @@ pub fn check_packed(judged: &qa::Fingerprint, path: &str, packed: Digest) -> Res
     Refusal::if_blocked(CANNOT_PACKAGE, blocker)
 }
 
-pub(crate) fn check_files(
-    files: &[Deliverable<'_>],
-    brief: &str,
-    readme: &str,
-    for_video: bool,
-) -> Structure {
-    let (mut blockers, mut warnings) = (Vec::new(), Vec::new());
+fn check_files(files: &[Deliverable<'_>], brief: &str, readme: &str, for_video: bool) -> Structure {
+    let (mut blockers, mut contradicted) = (Vec::new(), Vec::new());
     if brief.trim().is_empty() {
         blockers.push(Blocker::BriefMissing);
     }
@@ -157,7 +125,7 @@ pub(crate) fn check_files(
     for (document, text) in [(Section::Brief, brief), (Section::DeliveryReadme, readme)] {
         let notices: Vec<_> = VideoNotice::ALL.iter().filter(|notice| notice.is_in(text)).collect();
         if notices.contains(&&VideoNotice::NotGenerated) && video_generated {
-            warnings.push(Warning::VideoNoticeBesideVideo { document });
+            contradicted.push(document);
         } else if for_video && notices.is_empty() && !video_generated {
             blockers.push(Blocker::VideoNoticeMissing { document });
         } else {
@@ -165,11 +133,9 @@ pub(crate) fn check_files(
         }
     }
     let video_notice = declared.last().copied();
-    if declared.iter().any(|notice| Some(*notice) != video_notice) {
-        warnings.push(Warning::VideoNoticesDiffer);
-    }
+    let notices_differ = declared.iter().any(|notice| Some(*notice) != video_notice);
     blockers.extend(bad_files(files));
-    Structure { blockers, warnings, video_generated, video_notice }
+    Structure { blockers, video_generated, video_notice, notices_differ, contradicted }
 }
 
 fn bad_files(files: &[Deliverable<'_>]) -> Vec<Blocker> {

@@ -1,12 +1,16 @@
 //! Which files may leave the studio, judged by name and kind.
 
+use std::fmt;
+
 use unicode_normalization::UnicodeNormalization;
 
-pub(crate) const NON_VIDEO_FORMATS: [&str; 26] = [
+use crate::{Keyword, limits};
+
+const NON_VIDEO_FORMATS: [&str; 26] = [
     "md", "txt", "json", "csv", "srt", "vtt", "pdf", "docx", "pptx", "xlsx", "png", "jpg", "jpeg",
     "webp", "gif", "avif", "heic", "tif", "tiff", "svg", "psd", "mp3", "wav", "flac", "m4a", "ogg",
 ];
-pub(crate) const VIDEO_FORMATS: [&str; 5] = ["mp4", "mov", "m4v", "webm", "mkv"];
+const VIDEO_FORMATS: [&str; 5] = ["mp4", "mov", "m4v", "webm", "mkv"];
 
 /// What follows `COM` or `LPT` in the name of a device on Windows.
 const PORTS: &str = "123456789¹²³";
@@ -34,14 +38,8 @@ pub enum FileFault {
     Collision { other: String },
 }
 
-/// Whether `name` is something that a file manager, an editor, a sync tool, a file server or git
-/// leaves behind. Such a file is ignored.
-pub fn is_litter(name: &str) -> bool {
-    crate::litter::is_litter(name)
-}
-
 /// The extension of `path`, in lower case.
-pub(crate) fn extension(path: &str) -> String {
+pub fn extension(path: &str) -> String {
     path.rsplit_once('.').map_or("", |(_, extension)| extension).to_ascii_lowercase()
 }
 
@@ -68,7 +66,7 @@ pub fn collision_key(path: &str) -> String {
 }
 
 /// Text without differences of letter case, Unicode form or spacing.
-pub(crate) fn folded(text: &str) -> String {
+pub fn folded(text: &str) -> String {
     collision_key(&text.split_whitespace().collect::<Vec<_>>().join(" "))
 }
 
@@ -92,4 +90,45 @@ fn unpacks_everywhere(name: &str) -> bool {
         && !name.ends_with(['.', ' '])
         && !name.contains(is_forbidden)
         && !is_device
+}
+
+/// The fault in words that follow the file's name.
+impl fmt::Display for FileFault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Flaw(Flaw::Symlink) => write!(f, "is a symbolic link"),
+            Self::Flaw(Flaw::HardLink) => write!(f, "has a second hard link"),
+            Self::Flaw(Flaw::Special) => write!(f, "is not a plain file"),
+            Self::Flaw(Flaw::Mount) => write!(f, "is a mount point"),
+            Self::Flaw(Flaw::TooLarge) => write!(f, "is over {} bytes", limits::DELIVERABLE_BYTES),
+            Self::Flaw(Flaw::TooDeep) => {
+                write!(f, "is more than {} folders deep", limits::FOLDER_DEPTH)
+            }
+            Self::Flaw(Flaw::Unreadable) => write!(f, "cannot be read with its permissions"),
+            Self::UnsafeName => f.write_str(
+                "cannot be unpacked safely everywhere (valid UTF-8, no \\ : * ? \" < > | or \
+                 control character, no final dot or space, no device name)",
+            ),
+            Self::Hidden => write!(f, "is hidden"),
+            Self::UnknownFormat => {
+                write!(f, "is none of {} {}", NON_VIDEO_FORMATS.join(" "), VIDEO_FORMATS.join(" "))
+            }
+            Self::Collision { other } => {
+                write!(f, "collides with {other:?} by letter case or Unicode form")
+            }
+        }
+    }
+}
+
+impl FileFault {
+    /// Its stable code, for programs.
+    pub fn code(&self) -> &'static str {
+        match self {
+            Self::Flaw(flaw) => flaw.name(),
+            Self::UnsafeName => "unsafe_name",
+            Self::Hidden => "hidden_file",
+            Self::UnknownFormat => "unknown_format",
+            Self::Collision { .. } => "name_collision",
+        }
+    }
 }

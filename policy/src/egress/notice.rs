@@ -9,7 +9,7 @@ keywords! {
 
 impl VideoNotice {
     /// The sentences that declare it, in English, Russian and Chinese.
-    pub(crate) fn sentences(self) -> [&'static str; 3] {
+    pub fn sentences(self) -> [&'static str; 3] {
         match self {
             Self::NotGenerated => ["No video was generated", "Видео не создавалось", "未生成视频"],
             Self::DeliveredSeparately => {

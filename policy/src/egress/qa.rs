@@ -4,10 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Digest, Extra, Keyword, Refusal, Result, limits};
-
-/// The fewest characters that count as evidence.
-const EVIDENCE_CHARS: usize = 12;
+use crate::model::records::Language;
+use crate::{Digest, Extra, Keyword};
 
 keywords! {
     /// One of the five things that a QA looks at.
@@ -30,7 +28,6 @@ keywords! {
 /// One check's outcome, and what was seen.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Answer {
-    /// How it came out.
     pub status: Outcome,
     /// What was looked at, and found.
     pub evidence: String,
@@ -51,35 +48,6 @@ pub type Checks = BTreeMap<Check, Answer>;
 /// Files and their hashes, sorted by NFC path.
 pub type Fingerprint = Vec<(String, Digest)>;
 
-/// Refuses checks that are missing, wrongly marked as not applicable, or without evidence of their own.
-pub fn validate(checks: &Checks, limitations: &[String]) -> Result<()> {
-    let (mut faults, mut seen) = (Vec::new(), BTreeMap::new());
-    for &check in Check::ALL {
-        let Some(answer) = checks.get(&check) else {
-            faults.push(format!("`{check}` is missing"));
-            continue;
-        };
-        limits::chars(&format!("checks.{check}.evidence"), &answer.evidence, limits::NOTE_CHARS)?;
-        let optional = matches!(check, Check::FactsAndSources | Check::RightsAndPrivacy);
-        if answer.status == Outcome::NotApplicable && !optional {
-            faults.push(format!("`{check}` is not_applicable, but takes only pass or fail"));
-        }
-        let evidence = crate::egress::files::folded(&answer.evidence);
-        if evidence.chars().count() < EVIDENCE_CHARS {
-            faults.push(format!(
-                "`{check}` needs `evidence` of at least {EVIDENCE_CHARS} characters"
-            ));
-        } else if let Some(other) = seen.insert(evidence, check) {
-            faults.push(format!("`{check}` has the same `evidence` as `{other}`"));
-        }
-    }
-    if !faults.is_empty() {
-        let hint = "Answer all five checks, each with what you looked at and what you found.";
-        return Err(Refusal::invalid(format!("In `checks`: {}.", faults.join("; ")), hint));
-    }
-    limitations.iter().try_for_each(|text| limits::chars("limitations", text, limits::NOTE_CHARS))
-}
-
 /// Whether all five checks are answered, and none failed.
 pub fn passed(checks: &Checks) -> bool {
     let holds = |check| checks.get(check).is_some_and(|answer| answer.status != Outcome::Fail);
@@ -94,5 +62,25 @@ pub fn status(checks: &Checks, judged: &Fingerprint, now: &Fingerprint, objected
         Status::Current
     } else {
         Status::Failed
+    }
+}
+
+/// What people call a check, in the owner's question and in `qa.md` alike.
+pub fn check_name(language: Language, check: Check) -> &'static str {
+    match check {
+        Check::BriefAlignment => language.say("Alignment with the brief", "Соответствие брифу"),
+        Check::FactsAndSources => language.say("Facts and sources", "Факты и источники"),
+        Check::RightsAndPrivacy => language.say("Rights and privacy", "Права и личные данные"),
+        Check::Craft => language.say("Craft", "Мастерство"),
+        Check::Delivery => language.say("Delivery", "Комплектность"),
+    }
+}
+
+/// What people call an outcome.
+pub fn outcome_name(language: Language, outcome: Outcome) -> &'static str {
+    match outcome {
+        Outcome::Pass => language.say("pass", "пройдено"),
+        Outcome::Fail => language.say("fail", "не пройдено"),
+        Outcome::NotApplicable => language.say("not applicable", "не применимо"),
     }
 }

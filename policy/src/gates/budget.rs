@@ -9,7 +9,7 @@ use crate::gates::facts::Facts;
 use crate::model::budget::{Cost, Currency, Money};
 use crate::model::names::{number_in, position_of};
 use crate::model::records::{Budget, CapChange, CostLog};
-use crate::{Extra, Owner, Refusal, Result, Revision, Slug, limits};
+use crate::{Extra, Owner, Refusal, Result, Revision, Slug};
 
 /// Money that the caller says was spent.
 pub struct NewCost<'a> {
@@ -20,17 +20,8 @@ pub struct NewCost<'a> {
 }
 
 impl NewCost<'_> {
-    /// Checks what can be checked without the project.
-    pub fn validate(&self) -> Result<()> {
-        if self.amount == Money::default() {
-            let hint = "Record only what was really spent.";
-            return Err(Refusal::invalid("`amount` is 0; a cost is positive.", hint));
-        }
-        limits::filled("description", self.description, limits::NOTE_CHARS)
-    }
-
     /// Adds the cost to `costs`, with the next free id.
-    pub(crate) fn add_to(&self, costs: &mut Vec<Cost>, cap_currency: &Currency, now: &str) {
+    fn add_to(&self, costs: &mut Vec<Cost>, cap_currency: &Currency, now: &str) {
         let last = costs.iter().map(|cost| number_in(&cost.id)).max();
         costs.push(Cost {
             id: format!("C{}", last.unwrap_or(0) + 1),
@@ -91,7 +82,7 @@ pub fn void_cost(
             }
             _ => "read_project with the section \"costs\" lists them.".into(),
         };
-        let missing = Refusal::not_found("cost", id, log.costs.iter().map(|cost| &cost.id), &hint);
+        let missing = Refusal::missing("cost", id, log.costs.iter().map(|cost| &cost.id), &hint);
         return consent.explain(Err(missing));
     };
     expected.map_or(Ok(()), |expected| consent.check_revision(project, expected))?;
@@ -106,7 +97,7 @@ pub fn void_cost(
     )
 }
 
-pub(crate) fn check_not_raised(slug: &Slug, cap: Money, new: Money) -> Result<()> {
+fn check_not_raised(slug: &Slug, cap: Money, new: Money) -> Result<()> {
     if new <= cap {
         return Ok(());
     }

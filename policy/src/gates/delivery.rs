@@ -6,15 +6,15 @@ use std::path::Path;
 use crate::authority::approval;
 use crate::authority::objections::{self, StudioVerdicts};
 use crate::egress::delivery::{CANNOT_PACKAGE, structure, unfinished};
-use crate::egress::package::{Package, PackageRecord, Packages};
+use crate::egress::package::{Package, record_path};
 use crate::gates::facts::Facts;
-use crate::model::findings::Blocker;
+use crate::model::blocker::Blocker;
 use crate::model::inventory::{DELIVERABLES, WITHHELD, display_name, hash_of_files};
-use crate::model::records::{self, Manifest, TaskList};
+use crate::model::records::{Manifest, TaskList};
 use crate::model::stage::Stage;
 use crate::{Code, Refusal, Result, Revision, hash};
 
-pub(crate) const NOT_READY: &str = "The project is not ready";
+const NOT_READY: &str = "The project is not ready";
 
 /// Permits a move to any stage, but to `ready` only with a current QA, no open task, and no
 /// objection of the owner's.
@@ -41,22 +41,9 @@ pub fn package(project: &impl Facts, expected: &Revision) -> Result<(Permit, Pac
     Ok((Permit::of(project, [Change::Export { files }])?, package))
 }
 
-/// Gives a permitted package its number. If none of the `earlier` ones had its content, the permit
-/// is extended to its new record, whose bytes are given too.
-pub fn number_package(
-    project: &impl Facts,
-    permit: &mut Permit,
-    package: &Package,
-    earlier: &Packages,
-) -> Result<(PackageRecord, Option<Vec<u8>>)> {
-    let entries = package.fingerprint();
-    if let Some(same) = earlier.with_entries(&entries) {
-        return Ok((same.clone(), None));
-    }
-    let record = earlier.next(entries, project.now());
-    let bytes = records::encode(&record)?;
-    permit.changes.push(Change::Copy { path: record.path(), sha256: hash::of(&bytes) });
-    Ok((record, Some(bytes)))
+/// Extends a package's permit to its record, which says what it held and never leaves.
+pub fn record_package(permit: &mut Permit, number: u32, record: &[u8]) {
+    permit.changes.push(Change::Copy { path: record_path(number), sha256: hash::of(record) });
 }
 
 /// Permits a move between `deliverables/` and `withheld/` that overwrites nothing.
@@ -84,11 +71,11 @@ pub fn relocate(
     )
 }
 
-pub(crate) fn stage_blocker(stage: Stage) -> Option<Blocker> {
+fn stage_blocker(stage: Stage) -> Option<Blocker> {
     (stage != Stage::Ready).then_some(Blocker::StageNotReady { stage })
 }
 
-pub(crate) fn check_not_overwritten(name: &str, is_taken: bool) -> Result<()> {
+fn check_not_overwritten(name: &str, is_taken: bool) -> Result<()> {
     if !is_taken {
         return Ok(());
     }

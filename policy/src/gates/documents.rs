@@ -1,10 +1,9 @@
 //! Saving a document.
 
 use super::permit::{Change, Permit};
-use crate::documents::{check_content, check_size};
 use crate::gates::facts::Facts;
 use crate::hash::Hashed;
-use crate::{Code, Digest, Refusal, Result, Section};
+use crate::{Code, Digest, Refusal, Result, Section, limits};
 
 /// What a save would put in a document.
 #[derive(Clone, Copy)]
@@ -41,14 +40,8 @@ pub fn save(
         return Permit::of(project, []);
     }
     check_hash(kind, expected, current)?;
-    text.map_or(Ok(()), |text| check_text(kind, text))?;
+    text.map_or(Ok(()), |text| check_size(kind, text.len()))?;
     Permit::of(project, [Change::Write { section: kind, content }])
-}
-
-/// Refuses a text that is too large, or that `kind` cannot hold.
-pub fn check_text(kind: Section, text: &str) -> Result<()> {
-    check_size(kind, text.len())?;
-    check_content(kind, text)
 }
 
 /// Refuses a hash that is not the current one. The refusal withholds the current hash, so that
@@ -71,4 +64,11 @@ pub fn check_hash(kind: Section, expected: Option<Digest>, current: Option<Diges
         ),
     };
     Err(Refusal::new(Code::Conflict, format!("`{kind}` {cause}. Nothing was saved."), hint))
+}
+
+/// Refuses a document of more than [`limits::DOCUMENT_BYTES`].
+pub fn check_size(kind: Section, bytes: usize) -> Result<()> {
+    let hint = "Shorten it, or move a part to another document or another project.";
+    let limit = limits::DOCUMENT_BYTES as u64;
+    limits::within(&format!("`{kind}`"), bytes as u64, limit, "bytes of UTF-8", hint)
 }

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use crate::authority::verdicts::{self, Verdict};
 use crate::egress::qa;
-use crate::model::budget::{self, Totals};
+use crate::egress::summary::QaSummary;
 use crate::model::inventory::{FileInfo, Inventory};
-use crate::model::records::{Budget, CostLog, FeedbackLog, Language, Manifest, QaRecord, Record};
+use crate::model::records::{Budget, FeedbackLog, Language, Manifest, QaRecord, Record};
 use crate::{Digest, Result, Revision, Section, Slug};
 
 /// What the owner has set in `studio.toml`, which the server cannot write.
@@ -25,8 +25,10 @@ pub type OtherLog = (Slug, Result<Vec<Verdict>>);
 /// A project at one moment. The store supplies the required methods, which only report what is
 /// on disk. Every conclusion is drawn in this crate.
 pub trait Facts {
+    /// The name of the project's folder.
     fn slug(&self) -> &Slug;
 
+    /// The studio's settings.
     fn settings(&self) -> &Settings;
 
     /// The time, for people to read. Nothing is decided by it.
@@ -35,6 +37,7 @@ pub trait Facts {
     /// The sections and deliverables, with their hashes.
     fn inventory(&self) -> Result<&Inventory>;
 
+    /// The project's `project.json`.
     fn manifest(&self) -> Result<&Manifest>;
 
     /// The hash of a section's bytes, or `None` if it has not been written.
@@ -61,6 +64,10 @@ pub trait Facts {
     /// The verdicts of every other project in the studio.
     fn other_logs(&self) -> Result<Vec<OtherLog>>;
 
+    /// Words `qa.md`. It is not given the project, so it can let out nothing but the summary.
+    fn qa_text(summary: &QaSummary) -> String;
+
+    /// The hash that stands for all of the inventory.
     fn revision(&self) -> Result<&Revision> {
         Ok(&self.inventory()?.revision)
     }
@@ -75,11 +82,7 @@ pub trait Facts {
         Ok(self.record()?.unwrap_or_else(|| self.settings().budget.clone()))
     }
 
-    fn totals(&self) -> Result<Totals> {
-        let Budget { currency, cap, .. } = self.budget()?;
-        Ok(budget::totals(&currency, cap, &self.list::<CostLog>()?.costs))
-    }
-
+    /// Whether there is a QA, and it still holds for the files, the title and the verdicts.
     fn qa_status(&self) -> Result<qa::Status> {
         let Some(record) = self.record::<QaRecord>()? else {
             return Ok(qa::Status::None);

@@ -21,7 +21,7 @@ pub fn feedback(
     consent: Consent,
     expected: &Revision,
 ) -> Result<Ruling> {
-    items.iter().try_for_each(|item| item.validate(reviewer))?;
+    items.iter().try_for_each(|item| item.check_speaker(reviewer))?;
     let (slug, log) = (project.slug(), project.list::<FeedbackLog>()?);
     let (authority, is_first) = (consent.authority(reviewer), log.verdicts.is_empty());
     let retracts = items.iter().any(|item| item.retracts.is_some());
@@ -34,7 +34,7 @@ pub fn feedback(
             item.retracts.as_ref().map(|id| find_verdict(slug, &log.verdicts, &others, id));
         let earlier = consent.explain(earlier.transpose())?;
         if let Some(earlier) = earlier {
-            verdicts::check_retraction_by(earlier, authority)?;
+            verdicts::check_retraction(earlier, authority)?;
             refuse_empty_retraction(earlier, authority)?;
             item.retracts = Some(earlier.id.clone());
         }
@@ -98,7 +98,7 @@ pub fn owner_confirm(_: Owner, project: &impl Facts, id: &str) -> Result<Permit>
 }
 
 /// Makes the verdicts that would follow `log`, numbered past its own last and past `last`.
-pub(crate) fn numbered(
+fn numbered(
     log: &[Verdict],
     slug: &Slug,
     last: usize,
@@ -132,7 +132,7 @@ fn resolve_target(project: &impl Facts, target: &mut String) -> Result<Digest> {
     let inventory = project.inventory()?;
     let Some(file) = inventory.find(target) else {
         let hint = "`target` is the kind of a saved document, or a file in deliverables/.";
-        return Err(Refusal::not_found("document or artifact", target, inventory.targets(), hint));
+        return Err(Refusal::missing("document or artifact", target, inventory.targets(), hint));
     };
     // `image-prompts.md` was an artifact before it had a kind, so its name still gives its path.
     let by_name = Section::parse(target).is_none() && file.path == Section::ImagePrompts.path();
@@ -172,6 +172,6 @@ fn find_verdict<'a>(
         }
         let standing = all.filter(|verdict| verdict.item.standing).map(|verdict| &verdict.id);
         let hint = "prompt_context gives the ids of the standing verdicts.";
-        Refusal::not_found("verdict", &id, BTreeSet::from_iter(standing), hint)
+        Refusal::missing("verdict", &id, BTreeSet::from_iter(standing), hint)
     })
 }

@@ -36,7 +36,7 @@ pub fn add_notes(
 ) -> Result<Ruling<Remembered>> {
     let (MemoryFacts { mut memory, language, now }, authority) =
         (facts, consent.authority(reviewer));
-    statements.iter().try_for_each(|statement| statement.validate(authority))?;
+    statements.iter().try_for_each(|statement| statement.check_speaker(authority))?;
     let standing = memory.notes.iter().enumerate().filter(|(_, note)| note.stands());
     let mut known: BTreeMap<_, _> =
         standing.map(|(at, note)| (note.statement.meaning(), at)).collect();
@@ -125,7 +125,7 @@ fn find<'a>(memory: &'a mut Memory, id: &str) -> Result<&'a mut Note> {
         Some(at) => Ok(&mut memory.notes[at]),
         None => {
             let hint = "studio_memory with the action \"list\" gives the ids.";
-            Err(Refusal::not_found("note", id, memory.standing().map(|note| &note.id), hint))
+            Err(Refusal::missing("note", id, memory.standing().map(|note| &note.id), hint))
         }
     }
 }

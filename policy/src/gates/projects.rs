@@ -1,15 +1,14 @@
-//! Making a project, importing one, and changing what is said about it.
+//! Making a project, importing one, and changing its title, its date and its tasks.
 
 use super::permit::{Change, Permit, Scope, Writes, check_revision};
 use std::path::PathBuf;
 
 use jiff::civil::Date;
 
-use crate::documents::check_size;
 use crate::gates::facts::Facts;
 use crate::model::inventory::{DELIVERABLES, IMPORTED};
-use crate::model::records::{self, Approval, Budget, Manifest, QaRecord};
-use crate::{Code, Digest, Owner, Refusal, Result, Revision, Section, Slug, TargetKind, limits};
+use crate::model::records::{self, Approval, Budget, Manifest, QaRecord, TaskList};
+use crate::{Code, Digest, Owner, Refusal, Result, Revision, Section, Slug, TargetKind};
 
 /// What the caller says about a new project.
 pub struct NewProject<'a> {
@@ -25,26 +24,6 @@ pub struct Update<'a> {
     pub target_kind: Option<TargetKind>,
     /// `Some(None)` clears the date.
     pub due: Option<Option<Date>>,
-}
-
-impl Update<'_> {
-    /// Checks what can be checked without the project.
-    pub fn validate(&self) -> Result<()> {
-        if self.title.is_none() && self.target_kind.is_none() && self.due.is_none() {
-            let hint = "Pass `title`, `due` or `target_kind`.";
-            return Err(Refusal::invalid("The call changes nothing.", hint));
-        }
-        self.title.map_or(Ok(()), |title| limits::filled("title", title, limits::TITLE_CHARS))
-    }
-}
-
-impl NewProject<'_> {
-    /// Checks what can be checked without the studio.
-    pub fn validate(&self) -> Result<()> {
-        limits::filled("title", self.title, limits::TITLE_CHARS)?;
-        check_size(Section::Brief, self.brief.len())?;
-        limits::filled("brief", self.brief, limits::DOCUMENT_BYTES)
-    }
 }
 
 /// Permits a new project, with the studio's default `budget`. Of the sections in `copied`, which
@@ -73,7 +52,6 @@ pub fn create(
 /// Permits a new title, due date or kind. The title leaves in the package, so a new one makes the
 /// QA and the approval stale.
 pub fn update(project: &impl Facts, new: &Update<'_>, expected: &Revision) -> Result<Permit> {
-    new.validate()?;
     check_revision(expected, project.revision()?)?;
     let before = project.manifest()?;
     let mut manifest = before.clone();
@@ -140,4 +118,15 @@ pub fn check_free(slug: &Slug, is_taken: bool) -> Result<()> {
         format!("The project `{slug}` already exists."),
         "Resume it with read_project, or pass another `slug` for a new project.",
     ))
+}
+
+/// Permits a new task list, or no change if there is none. Any list will do: the agent may finish
+/// or cancel any task, so none stands for the owner's word. Only adding needs no revision.
+pub fn tasks(
+    project: &impl Facts,
+    list: Option<&TaskList>,
+    expected: Option<&Revision>,
+) -> Result<Permit> {
+    expected.map_or(Ok(()), |expected| check_revision(expected, project.revision()?))?;
+    Permit::record(project, list)
 }

@@ -7,13 +7,13 @@ use crate::authority::objections::{self, StudioVerdicts};
 use crate::authority::verdicts::{self, Provenance, Reviewer};
 use crate::authority::{approval, question};
 use crate::egress::delivery::structure;
-use crate::egress::package::qa_text;
 use crate::egress::qa;
+use crate::egress::summary::QaSummary;
 use crate::gates::facts::Facts;
 use crate::model::records::{self, Approval, FeedbackLog, Format, QaRecord};
 use crate::{Refusal, Result, Revision, Section};
 
-pub(crate) const QA_NEEDS_STRUCTURE: &str = "A passing QA needs a passing structural check";
+const QA_NEEDS_STRUCTURE: &str = "A passing QA needs a passing structural check";
 
 /// The most relayed failures that a QA record carries on.
 const RELAYED_FAILURES: usize = 20;
@@ -30,13 +30,12 @@ pub struct NewQa<'a> {
 ///
 /// It replaces the QA before it. But a failed QA of the owner's is carried on in the new record,
 /// unless the new one has at least its authority and judges all the same bytes.
-pub fn qa(
-    project: &impl Facts,
+pub fn qa<P: Facts>(
+    project: &P,
     new: &NewQa<'_>,
     consent: Consent,
     expected: &Revision,
 ) -> Result<Ruling> {
-    qa::validate(new.checks, new.limitations)?;
     let (earlier, structure) = (project.record::<QaRecord>()?, structure(project)?);
     consent.check_revision(project, expected)?;
     if qa::passed(new.checks) {
@@ -77,7 +76,7 @@ pub fn qa(
     };
     let undone = undone.first().map(|failed| failed.reason.as_str());
 
-    let text = qa_text(&project.manifest()?.title, &record, None);
+    let text = P::qa_text(&QaSummary::of(&project.manifest()?.title, &record, None));
     let writes = vec![(Section::QaMetadata, records::encode(&record)?), (Section::Qa, text.into())];
     consent.require(
         || question::about_qa(project, &record, undone),

@@ -1,6 +1,4 @@
-//! Exact money, costs, and their totals.
-
-use std::collections::BTreeMap;
+//! Exact money, and costs.
 
 use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
@@ -35,6 +33,16 @@ impl Money {
                 },
             )),
         }
+    }
+
+    /// The sum of the two.
+    pub fn plus(self, other: Self) -> Self {
+        Self(self.0.saturating_add(other.0))
+    }
+
+    /// The difference, which may be negative.
+    pub fn minus(self, other: Self) -> Self {
+        Self(self.0.saturating_sub(other.0))
     }
 }
 
@@ -93,13 +101,10 @@ impl TryFrom<String> for Currency {
 pub struct Cost {
     /// `C1`, `C2`, ...
     pub id: String,
-    /// How much.
     pub amount: Money,
     /// The currency that was paid. Amounts are never converted.
     pub currency: Currency,
-    /// What it paid for.
     pub description: String,
-    /// When it was recorded.
     pub recorded: String,
     /// The owner's note, if they voided the cost. It is then left out of the totals.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -113,39 +118,4 @@ impl Cost {
     pub fn void_reason(&self) -> Option<&str> {
         self.voided.as_ref()?["reason"].as_str()
     }
-}
-
-/// Spending against a cap.
-#[derive(Clone, Debug, Serialize)]
-pub struct Totals {
-    /// The cap's currency.
-    pub currency: Currency,
-    /// The most that the owner means to spend.
-    pub cap: Money,
-    /// The costs in the cap's currency.
-    pub spent: Money,
-    /// Negative when over the cap.
-    pub remaining: Money,
-    /// Whether `spent` is more than `cap`.
-    pub over_cap: bool,
-    /// The other costs, never converted or compared with the cap.
-    pub other_currencies: BTreeMap<Currency, Money>,
-}
-
-/// Adds up the costs that are not void.
-pub fn totals(currency: &Currency, cap: Money, costs: &[Cost]) -> Totals {
-    let mut other_currencies = by_currency(costs);
-    let spent = other_currencies.remove(currency).unwrap_or_default();
-    let (remaining, over_cap) = (Money(cap.0.saturating_sub(spent.0)), spent > cap);
-    Totals { currency: currency.clone(), cap, spent, remaining, over_cap, other_currencies }
-}
-
-/// The sum in each currency of the costs that are not void.
-pub fn by_currency(costs: &[Cost]) -> BTreeMap<Currency, Money> {
-    let mut sums = BTreeMap::<Currency, Money>::new();
-    for cost in costs.iter().filter(|cost| cost.voided.is_none()) {
-        let sum = sums.entry(cost.currency.clone()).or_default();
-        sum.0 = sum.0.saturating_add(cost.amount.0);
-    }
-    sums
 }

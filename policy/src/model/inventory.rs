@@ -6,7 +6,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::egress::files::Flaw;
 use crate::egress::qa;
-use crate::{Digest, Keyword, Revision, Section, hash, litter};
+use crate::{Digest, Keyword, Revision, Section, hash};
 
 /// The folder of a project whose files go to the client.
 pub const DELIVERABLES: &str = "deliverables";
@@ -21,6 +21,7 @@ pub const PACKAGES: &str = "packages";
 /// The folder of an imported project for the files that have no place in it. Nothing reads them.
 pub const IMPORTED: &str = "imported";
 
+/// A project's sections and deliverables at one moment.
 pub struct Inventory {
     /// Sorted by their names on disk.
     pub files: Vec<FileInfo>,
@@ -29,6 +30,7 @@ pub struct Inventory {
     pub revision: Revision,
 }
 
+/// One file of an inventory.
 #[derive(Clone)]
 pub struct FileInfo {
     /// The path from the project's folder, as [`display_name`] gives it.
@@ -55,25 +57,13 @@ pub fn leaves(path: &str) -> bool {
     }
 }
 
-/// Whether the walk of a project leaves out the file or folder at `path`. Outside `deliverables/`
-/// nothing ships, and a name such as `take.bak` may be one that the owner chose, so less is left out.
-pub fn is_skipped(path: &Path, is_folder: bool) -> bool {
-    let name = display_name(path.file_name().unwrap_or_default().as_ref());
-    let ships = path.starts_with(DELIVERABLES);
-    let is_litter = match (is_folder, ships) {
-        (true, _) => litter::is_litter_folder(&name.to_lowercase()),
-        (false, true) => litter::is_litter(&name),
-        (false, false) => litter::is_file_managers(&name.to_lowercase()),
-    };
-    is_litter || ships && litter::is_conflict_copy(&name)
-}
-
 /// One hash for the names and hashes of these files, whatever their order.
 pub fn hash_of_files(files: &[FileInfo]) -> Digest {
     hash::of_list(by_path(files.iter()))
 }
 
 impl FileInfo {
+    /// Whether it is under `deliverables/`.
     pub fn is_deliverable(&self) -> bool {
         self.path.split('/').next() == Some(DELIVERABLES)
     }
@@ -90,6 +80,7 @@ impl FileInfo {
 }
 
 impl Inventory {
+    /// Sorts the files, and works out their revision.
     pub fn new(mut files: Vec<FileInfo>, skipped: Vec<String>) -> Self {
         files.sort_by(|a, b| a.on_disk.as_os_str().cmp(b.on_disk.as_os_str()));
         // 96 bits are plenty to tell states apart, and the agent has to repeat them.
@@ -102,6 +93,7 @@ impl Inventory {
         self.files.iter().find(|file| file.path == path)
     }
 
+    /// The files under `deliverables/`, with any that have a flaw.
     pub fn deliverables(&self) -> impl Iterator<Item = &FileInfo> {
         self.files.iter().filter(|file| file.is_deliverable())
     }

@@ -14,6 +14,8 @@ pub trait Keyword: Copy + 'static {
     }
 }
 
+/// Declares an enum that is a [`Keyword`], and that serialises and prints as one.
+#[macro_export]
 macro_rules! keywords {
     ($(#[$doc:meta])* $name:ident { $($variant:ident = $word:literal),+ $(,)? }) => {
         $(#[$doc])*

@@ -1,80 +1,32 @@
-//! Every size limit. Each is inclusive.
+//! The limits that the gates and the kernel enforce. Each is inclusive.
 
 use crate::{Code, Refusal, Result};
 
-/// Bytes in one request.
-pub const REQUEST_BYTES: usize = 2 << 20;
-/// JSON values in one request.
-pub const REQUEST_VALUES: usize = 50_000;
-/// Nesting in one request.
-pub const REQUEST_DEPTH: usize = 64;
-/// Messages in one batch.
-pub const BATCH_REQUESTS: usize = 100;
-/// Bytes in the replies to one batch, which are all held until the last is ready.
-pub const BATCH_REPLY_BYTES: usize = 8_000_000;
-/// Characters in one reply, once it has been JSON-escaped again.
-pub const REPLY_CHARS: usize = 30_000;
-/// Seconds that a call waits for its project's lock.
-pub const LOCK_SECONDS: u64 = 10;
 /// Bytes in a document that a tool saves.
 pub const DOCUMENT_BYTES: usize = 256 << 10;
 /// Bytes in a record, or in a text file that the owner wrote.
 pub const FILE_BYTES: u64 = 8 << 20;
-/// JSON values in a record or in the memory. No record that the server writes has so many.
-pub const RECORD_VALUES: u64 = 700_000;
-/// Bytes in the reasons of all of a studio's verdicts. Past it, a project sees only the first
-/// [`SHORT_REASON_CHARS`] characters of each reason that was given in another one.
-pub const STUDIO_REASON_BYTES: u64 = 8 << 20;
-/// See [`STUDIO_REASON_BYTES`].
-pub const SHORT_REASON_CHARS: u64 = 300;
-/// Lines that a diff compares, in both texts together, between their first and last difference.
-pub const DIFF_LINES: u64 = 500_000;
 /// Characters in a title.
 pub const TITLE_CHARS: usize = 200;
 /// Characters in a reason, a piece of evidence, a note or a query.
 pub const NOTE_CHARS: usize = 4_000;
-/// Tasks in a project.
-pub const TASKS: usize = 2_000;
 /// Folders above a file, inside `deliverables/` or a knowledge collection.
 pub const FOLDER_DEPTH: usize = 16;
-/// Entries in the knowledge base.
-pub const KNOWLEDGE_ENTRIES: usize = 50_000;
-/// Bytes in the knowledge base.
-pub const KNOWLEDGE_BYTES: u64 = 256 << 20;
 /// Bytes in a knowledge file that holds more than its text: an export from Telegram, a web page, a
 /// DOCX, or a note with pictures in it.
 pub const KNOWLEDGE_FILE_BYTES: u64 = 128 << 20;
-/// Bytes that the text and markup of a DOCX unpack to. Its pictures are never unpacked.
-pub const UNPACKED_BYTES: u64 = 64 << 20;
-/// Nesting of the elements in a web page or a DOCX.
-pub const MARKUP_DEPTH: u64 = 1_024;
 /// Bytes in one deliverable.
 pub const DELIVERABLE_BYTES: u64 = 32 << 20;
 /// Bytes in all of a project's deliverables.
 pub const DELIVERY_BYTES: u64 = 100 << 20;
 /// Deliverables in a project.
 pub const DELIVERY_FILES: usize = 300;
-/// Edits in one save. Each searches the whole text, so this bounds how long the lock is held.
-pub const EDITS: u64 = 1_000;
 /// Characters in a question to the owner. Hermes cuts one off at 3,800.
 pub const QUESTION_CHARS: u64 = 3_000;
-/// Seconds that a question stays open. Hermes gives up by itself after 60.
-pub const QUESTION_SECONDS: u64 = 120;
 /// Bytes in the name of a file that a tool adds.
 pub const NAME_BYTES: u64 = 200;
 /// References in a project.
 pub const REFERENCES: u64 = 1_000;
-/// Bytes in a picture that is shown to the agent.
-pub const SHOWN_PICTURE_BYTES: u64 = 4 << 20;
-/// Bytes in a file that a Telegram bot can send.
-pub const CHAT_FILE_BYTES: u64 = 50_000_000;
-/// Bytes in a text deliverable that is checked for damage and placeholders.
-pub const CHECKED_TEXT_BYTES: u64 = 1 << 20;
-/// Bytes that are searched in one piece of a file's metadata.
-pub const METADATA_BYTES: u64 = 1 << 20;
-
-/// Bytes in a picture that the report decodes, which is about 130 megapixels of a photo.
-pub const DECODED_PICTURE_BYTES: u64 = 400_000_000;
 
 /// Bytes in any file that the process writes. The largest is a package, a little over
 /// [`DELIVERY_BYTES`]. The kernel enforces this limit and the next two.
@@ -85,48 +37,6 @@ pub const PROCESS_DESCRIPTORS: u64 = 1_024;
 /// Bytes in the process's address space: room for both search indexes, and for every worker to
 /// parse a record of [`FILE_BYTES`].
 pub const PROCESS_MEMORY_BYTES: u64 = 4 << 30;
-
-/// The limits that `hermes-studio policy` and the capabilities resource list.
-pub const LISTED: &[(&str, u64)] = &[
-    ("request_bytes", REQUEST_BYTES as u64),
-    ("request_values", REQUEST_VALUES as u64),
-    ("request_depth", REQUEST_DEPTH as u64),
-    ("batch_requests", BATCH_REQUESTS as u64),
-    ("batch_reply_bytes", BATCH_REPLY_BYTES as u64),
-    ("reply_chars", REPLY_CHARS as u64),
-    ("lock_seconds", LOCK_SECONDS),
-    ("document_bytes", DOCUMENT_BYTES as u64),
-    ("file_bytes", FILE_BYTES),
-    ("record_values", RECORD_VALUES),
-    ("studio_reason_bytes", STUDIO_REASON_BYTES),
-    ("short_reason_chars", SHORT_REASON_CHARS),
-    ("diff_lines", DIFF_LINES),
-    ("title_chars", TITLE_CHARS as u64),
-    ("note_chars", NOTE_CHARS as u64),
-    ("tasks", TASKS as u64),
-    ("folder_depth", FOLDER_DEPTH as u64),
-    ("knowledge_entries", KNOWLEDGE_ENTRIES as u64),
-    ("knowledge_bytes", KNOWLEDGE_BYTES),
-    ("knowledge_file_bytes", KNOWLEDGE_FILE_BYTES),
-    ("unpacked_bytes", UNPACKED_BYTES),
-    ("markup_depth", MARKUP_DEPTH),
-    ("deliverable_bytes", DELIVERABLE_BYTES),
-    ("delivery_bytes", DELIVERY_BYTES),
-    ("delivery_files", DELIVERY_FILES as u64),
-    ("edits", EDITS),
-    ("question_chars", QUESTION_CHARS),
-    ("question_seconds", QUESTION_SECONDS),
-    ("name_bytes", NAME_BYTES),
-    ("references", REFERENCES),
-    ("shown_picture_bytes", SHOWN_PICTURE_BYTES),
-    ("chat_file_bytes", CHAT_FILE_BYTES),
-    ("checked_text_bytes", CHECKED_TEXT_BYTES),
-    ("metadata_bytes", METADATA_BYTES),
-    ("decoded_picture_bytes", DECODED_PICTURE_BYTES),
-    ("process_file_bytes", PROCESS_FILE_BYTES),
-    ("process_descriptors", PROCESS_DESCRIPTORS),
-    ("process_memory_bytes", PROCESS_MEMORY_BYTES),
-];
 
 /// Refuses `size` past `limit`, naming both.
 pub fn within(what: &str, size: u64, limit: u64, unit: &str, hint: &str) -> Result<()> {
@@ -146,15 +56,6 @@ pub fn chars(field: &str, text: &str, limit: usize) -> Result<()> {
 /// Refuses an optional note of more than [`NOTE_CHARS`] characters.
 pub fn note(field: &str, text: Option<&str>) -> Result<()> {
     chars(field, text.unwrap_or_default(), NOTE_CHARS)
-}
-
-/// Refuses an empty list.
-pub fn not_empty<T>(field: &str, items: &[T]) -> Result<()> {
-    if items.is_empty() {
-        let message = format!("`{field}` is empty; it takes at least one item.");
-        return Err(Refusal::invalid(message, format!("Fill in `{field}`.")));
-    }
-    Ok(())
 }
 
 /// Refuses a field that is blank, or has more than `limit` characters.

@@ -3,8 +3,8 @@
 #[macro_use]
 pub(crate) mod keyword;
 
+pub mod blocker;
 pub mod budget;
-pub mod findings;
 pub mod hash;
 pub mod inventory;
 pub mod limits;

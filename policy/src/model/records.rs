@@ -5,7 +5,6 @@ use std::collections::BTreeSet;
 use jiff::civil::Date;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 use serde_json::value::RawValue;
 
 use crate::authority::Authority;
@@ -15,7 +14,7 @@ use crate::egress::qa;
 use crate::model::budget::{Cost, Currency, Money};
 use crate::model::stage::Stage;
 use crate::model::tasks::Task;
-use crate::{Digest, Extra, Refusal, Result, Section, Slug, TargetKind, dates, limits};
+use crate::{Digest, Extra, Refusal, Result, Section, Slug, TargetKind};
 
 keywords! {
     /// The language of the texts that the server writes for people.
@@ -31,6 +30,7 @@ impl Language {
 
 /// The JSON content of one section.
 pub trait Record: Serialize + DeserializeOwned {
+    /// The section whose file holds it.
     const SECTION: Section;
 
     /// What is wrong with a record that has the right shape.
@@ -44,6 +44,7 @@ pub trait Record: Serialize + DeserializeOwned {
 #[serde(into = "u64", try_from = "u64")]
 pub struct Format;
 
+/// `project.json`: what a project is called, and where it stands.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Manifest {
     pub format: Format,
@@ -59,6 +60,7 @@ pub struct Manifest {
     pub extra: Extra,
 }
 
+/// `tasks.json`.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct TaskList {
     format: Format,
@@ -67,6 +69,7 @@ pub struct TaskList {
     extra: Extra,
 }
 
+/// `budget.json`: the cap, and how it came to be.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Budget {
     format: Format,
@@ -80,6 +83,7 @@ pub struct Budget {
     extra: Extra,
 }
 
+/// One change of the cap, by the owner or the agent.
 #[derive(Serialize)]
 pub struct CapChange {
     pub from: Option<Money>,
@@ -90,6 +94,7 @@ pub struct CapChange {
     pub recorded: String,
 }
 
+/// `costs.json`. A cost is never removed from it.
 #[derive(Default, Serialize, Deserialize)]
 pub struct CostLog {
     format: Format,
@@ -98,6 +103,7 @@ pub struct CostLog {
     extra: Extra,
 }
 
+/// `feedback-log.json`: the verdicts, oldest first.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct FeedbackLog {
     format: Format,
@@ -106,6 +112,7 @@ pub struct FeedbackLog {
     extra: Extra,
 }
 
+/// `qa.json`: the latest QA, bound to the bytes that it judged.
 #[derive(Serialize, Deserialize)]
 pub struct QaRecord {
     pub format: Format,
@@ -140,6 +147,7 @@ pub struct QaRecord {
     pub extra: Extra,
 }
 
+/// A failed QA of the owner's, which stands while all of its files would leave.
 #[derive(Serialize, Deserialize)]
 pub struct FailedQa {
     pub authority: Authority,
@@ -171,12 +179,6 @@ impl Manifest {
         Self { format: Format, slug, title, created, stage, target_kind, extra }
     }
 
-    /// The day on which the project is due. An owner may have put any note of their own under this
-    /// key, so it stays among the unknown fields, and counts only if it is a date.
-    pub fn due(&self) -> Option<Date> {
-        dates::day("due", self.extra.get("due")?.as_str()?).ok()
-    }
-
     pub(crate) fn set_due(&mut self, due: Option<Date>) {
         match due {
             Some(day) => self.extra.insert("due".into(), day.to_string().into()),
@@ -186,27 +188,20 @@ impl Manifest {
 }
 
 impl QaRecord {
+    /// Whose word the QA is.
     pub fn authority(&self) -> Authority {
         self.reviewer.authority(self.authority)
     }
 }
 
 impl Budget {
+    /// A budget whose cap has never changed.
     pub fn new(currency: Currency, cap: Money) -> Self {
         Self { format: Format, currency, cap, changes: Vec::new(), extra: Extra::new() }
     }
 }
 
 impl CapChange {
-    /// Reads a stored change. A field that was edited past recognition reads as empty.
-    pub fn read(stored: &RawValue) -> Self {
-        let stored: Value = serde_json::from_str(stored.get()).unwrap_or_default();
-        let text = |key| stored[key].as_str().map(String::from);
-        let [from, to] = ["from", "to"].map(|key| Money::deserialize(&stored[key]).ok());
-        let [by, recorded] = ["by", "recorded"].map(|key| text(key).unwrap_or_default());
-        Self { from, to, by, reason: text("reason"), recorded }
-    }
-
     /// The change as it is stored, indented for its place in the list.
     pub(crate) fn stored(&self) -> Result<Box<RawValue>> {
         let text = serde_json::to_string_pretty(self).map(|text| text.replace('\n', "\n    "));
@@ -248,37 +243,6 @@ impl Record for Approval {
     const SECTION: Section = Section::Approval;
 }
 
-/// Reads a record, or says why it cannot be read.
-pub fn parse<R: Record>(text: &str) -> Result<R, String> {
-    let record: R = parse_json(text)?;
-    record.fault().map_or(Ok(record), Err)
-}
-
-/// Whether the server can use this text as that section. Any text will do for a document.
-pub fn is_readable(section: Section, text: &str) -> bool {
-    match section {
-        Section::Project => parse::<Manifest>(text).is_ok(),
-        Section::Tasks => parse::<TaskList>(text).is_ok(),
-        Section::Budget => parse::<Budget>(text).is_ok(),
-        Section::Costs => parse::<CostLog>(text).is_ok(),
-        Section::FeedbackLog => parse::<FeedbackLog>(text).is_ok(),
-        Section::QaMetadata => parse::<QaRecord>(text).is_ok(),
-        Section::Approval => parse::<Approval>(text).is_ok(),
-        _ => true,
-    }
-}
-
-/// Reads any JSON file that has a `format`, or says why it cannot be read.
-pub fn parse_json<T: DeserializeOwned>(text: &str) -> Result<T, String> {
-    // A value of two bytes takes a hundred in memory.
-    let (count, limit) = (count_values(text), limits::RECORD_VALUES);
-    if count > limit {
-        return Err(format!("it has {count} JSON values, and the limit is {limit}"));
-    }
-    serde_json::from_str(text)
-        .map_err(|error| newer_format(text.as_bytes()).unwrap_or_else(|| error.to_string()))
-}
-
 /// Writes JSON that people can read and that git can compare.
 pub fn encode(record: &impl Serialize) -> Result<Vec<u8>> {
     let mut bytes = serde_json::to_vec_pretty(record).map_err(not_json)?;
@@ -288,31 +252,6 @@ pub fn encode(record: &impl Serialize) -> Result<Vec<u8>> {
 
 fn not_json(error: serde_json::Error) -> Refusal {
     Refusal::bug(format!("A record is not JSON: {error}."))
-}
-
-/// How many values a JSON text has, without parsing it: one, and one more for each comma and each
-/// opening bracket outside the strings. An empty list or object counts twice.
-fn count_values(text: &str) -> u64 {
-    let (mut count, mut is_in_string, mut bytes) = (1, false, text.bytes());
-    while let Some(byte) = bytes.next() {
-        match byte {
-            b'"' => is_in_string = !is_in_string,
-            b'\\' => drop(bytes.next()),
-            b',' | b'[' | b'{' if !is_in_string => count += 1,
-            _ => {}
-        }
-    }
-    count
-}
-
-/// The error for JSON that has another `format` than ours, whatever else it holds.
-pub fn newer_format(bytes: &[u8]) -> Option<String> {
-    #[derive(Deserialize)]
-    struct Any {
-        format: u64,
-    }
-    let is_object = bytes.trim_ascii_start().starts_with(b"{");
-    Format::try_from(serde_json::from_slice::<Any>(bytes).ok().filter(|_| is_object)?.format).err()
 }
 
 impl From<Format> for u64 {

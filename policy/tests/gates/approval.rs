@@ -5,7 +5,6 @@ use hermes_studio_policy::authority::approval::{self, Status};
 use hermes_studio_policy::authority::consent::Consent;
 use hermes_studio_policy::egress::package::{Package, Source};
 use hermes_studio_policy::egress::qa::Outcome;
-use hermes_studio_policy::model::records::Language;
 use hermes_studio_policy::model::stage::Stage;
 use hermes_studio_policy::{Section, gates};
 use serde_json::{Value, json};
@@ -87,36 +86,27 @@ fn approving_again_writes_only_for_other_files_and_keeps_unknown_fields() {
 
 #[test]
 fn a_package_tells_of_an_approval_only_while_it_is_current() {
-    for (language, line) in [
-        (Language::En, "\n- The owner approved exactly these files (`confirmed`): 2026-05-01\n"),
-        (Language::Ru, "\n- Владелец утвердил именно эти файлы (`confirmed`): 2026-05-01\n"),
-    ] {
-        let mut project = Project::with(&[POST]);
-        project.settings.language = language;
-        project.assess(Agent, Outcome::Pass);
-        let unapproved = generated(&project);
-        project.approve();
-        let (about, qa) = generated(&project);
-        assert_eq!(about["approval"], json!({"authority": "confirmed", "date": NOW}));
-        assert!(qa.contains(line) && !unapproved.1.contains(line), "{qa}");
-        project.put(POST, "Иначе");
-        project.assess(Agent, Outcome::Pass);
-        assert_eq!(generated(&project), unapproved);
-    }
+    let line = r#"approval: Some((Confirmed, "2026-05-01"))"#;
+    let mut project = Project::with(&[POST]);
+    project.assess(Agent, Outcome::Pass);
+    let unapproved = generated(&project);
+    project.approve();
+    let (about, qa) = generated(&project);
+    assert_eq!(about["approval"], json!({"authority": "confirmed", "date": NOW}));
+    assert!(qa.contains(line) && !unapproved.1.contains(line), "{qa}");
+    project.put(POST, "Иначе");
+    project.assess(Agent, Outcome::Pass);
+    assert_eq!(generated(&project), unapproved);
 }
 
 #[test]
 fn a_package_gives_the_authority_of_its_qa() {
-    for (by, words) in [
-        (Agent, "reviewed its own work"),
-        (Relayed, "as the agent reported it"),
-        (Confirmed, "confirmed when the server asked"),
-    ] {
+    for by in [Agent, Relayed, Confirmed] {
         let mut project = Project::with(&[POST]);
         project.assess(by, Outcome::Pass);
         let (about, qa) = generated(&project);
         assert_eq!(about["qa"]["authority"], json!(by));
-        assert!(qa.contains(words) && qa.contains(&format!("\n- Authority: `{by}`\n")), "{qa}");
+        assert!(qa.contains(&format!(" authority: {by:?}")), "{qa}");
     }
 }
 
@@ -129,5 +119,5 @@ fn a_qa_with_no_stored_authority_gives_a_package_that_names_none() {
     });
     let (about, qa) = generated(&project);
     assert_eq!(about["qa"], json!({"provenance": "user", "date": NOW, "identity_verified": false}));
-    assert_eq!(qa, with_authority.replace("- Authority: `relayed`\n", ""));
+    assert_eq!(qa, with_authority.replace("states_authority: true", "states_authority: false"));
 }

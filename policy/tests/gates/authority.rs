@@ -2,16 +2,13 @@
 
 use hermes_studio_policy::authority::Authority::{self, Agent, Confirmed, Relayed};
 use hermes_studio_policy::authority::consent::Consent;
-use hermes_studio_policy::authority::objections::StudioVerdicts;
 use hermes_studio_policy::authority::taste::Retractions;
-use hermes_studio_policy::authority::verdicts::check_retraction;
-use hermes_studio_policy::egress::delivery::full_check;
 use hermes_studio_policy::gates::facts::Facts;
 use hermes_studio_policy::model::records::QaRecord;
 use hermes_studio_policy::{Code, Keyword, Section, gates};
 use serde_json::json;
 
-use crate::owner::{PICTURE, another_question, feedback, pairs};
+use crate::owner::{another_question, feedback, pairs};
 use crate::project::Project;
 use crate::refused;
 use crate::samples::{POST, agent, says, user, verdict};
@@ -64,19 +61,6 @@ fn an_old_verdict_is_stored_as_it_was_and_shown_with_its_authority() {
 }
 
 #[test]
-fn a_lower_keep_is_recorded_and_leaves_both_the_objection_and_its_warning() {
-    for (first, then, undoes) in pairs() {
-        let mut project = Project::with(&[POST]);
-        project.say(first, says("reject", "post")).unwrap();
-        project.say(then, says("keep", "post")).unwrap();
-        assert_eq!(project.verdicts()[1].authority(), then);
-        let warnings = full_check(&project, &StudioVerdicts::default()).unwrap().warnings;
-        let gone = [warnings.is_empty(), project.objections().is_empty()];
-        assert_eq!(gone, [undoes; 2], "{first}, then {then}");
-    }
-}
-
-#[test]
 fn a_lower_keep_takes_nothing_from_a_higher_one() {
     for keeps in [[Confirmed, Agent], [Agent, Confirmed]] {
         let mut project = Project::with(&[POST]);
@@ -115,17 +99,6 @@ fn the_owner_is_not_asked_to_retract_a_retraction() {
 }
 
 #[test]
-fn a_reviewer_alone_can_retract_anything_up_to_a_relayed_verdict() {
-    for (by, may) in [(Agent, [true, true]), (Relayed, [false, true]), (Confirmed, [false, false])]
-    {
-        let mut project = Project::with(&[POST]);
-        project.say(by, says("reject", "post")).unwrap();
-        let retracts = |reviewer| check_retraction(&project.verdicts()[0], &reviewer).is_ok();
-        assert_eq!([agent(), user()].map(retracts), may, "{by}");
-    }
-}
-
-#[test]
 fn the_owner_confirms_one_relayed_verdict_and_never_the_agents_own() {
     let mut project = Project::with(&[POST]);
     for by in [Agent, Relayed, Relayed] {
@@ -138,19 +111,4 @@ fn the_owner_confirms_one_relayed_verdict_and_never_the_agents_own() {
     assert_eq!(confirm("mayak:V2"), Ok(vec![]));
     let authorities = Vec::from_iter(project.verdicts().iter().map(|one| one.authority()));
     assert_eq!(authorities, [Agent, Confirmed, Relayed]);
-}
-
-#[test]
-fn confirming_an_objection_brings_it_back_from_a_relayed_keep_or_retraction() {
-    for answer in [says("keep", "a.png"), json!({"retracts": "V1"})] {
-        let mut project = Project::with(&[PICTURE]);
-        project.say(Relayed, says("reject", "a.png")).unwrap();
-        project.say(Relayed, answer).unwrap();
-        let warnings = |project: &Project| {
-            full_check(project, &StudioVerdicts::default()).unwrap().warnings.len()
-        };
-        assert_eq!((project.objections().len(), warnings(&project)), (0, 0));
-        project.apply(gates::owner_confirm(crate::OWNER, &project, "V1")).unwrap();
-        assert_eq!((project.objections().len(), warnings(&project)), (1, 1));
-    }
 }

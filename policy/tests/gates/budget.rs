@@ -8,35 +8,10 @@ use serde_json::json;
 
 use crate::project::{NOW, Project};
 use crate::samples::money;
-use crate::{conflicts, refused, stale};
+use crate::{conflicts, missing, refused, stale};
 
 fn cost<'a>(amount: &str, description: &'a str) -> NewCost<'a> {
     NewCost { amount: money(amount), currency: None, description }
-}
-
-#[test]
-fn a_cost_is_positive_and_says_what_it_paid_for() {
-    assert_eq!(cost("0.000001", &"я".repeat(4000)).validate(), Ok(()));
-    refused(cost("0", "кадр").validate(), Code::InvalidArgument, "`amount` is 0");
-    refused(cost("1", " ").validate(), Code::InvalidArgument, "`description`");
-    refused(cost("1", &"я".repeat(4001)).validate(), Code::TooLarge, "`description`");
-}
-
-#[test]
-fn totals_are_exact_and_keep_currencies_and_void_costs_apart() {
-    let mut project = Project::new();
-    for (amount, code) in
-        [("0.1", None), ("500", Some("RUB")), ("4.9", Some("USD")), ("0.000001", None)]
-    {
-        project.spend(amount, code);
-    }
-    let totals = project.totals().unwrap();
-    assert_eq!((totals.remaining.to_string().as_str(), totals.over_cap), ("-0.000001", true));
-    project.apply(gates::void_cost(&project, "C4", None, crate::COMMAND_LINE, None)).unwrap();
-    assert_eq!(
-        json!(project.totals().unwrap()),
-        json!({"currency": "USD", "cap": "5", "spent": "5", "remaining": "0", "over_cap": false, "other_currencies": {"RUB": "500"}})
-    );
 }
 
 #[test]
@@ -68,7 +43,7 @@ fn only_the_owner_raises_a_cap() {
     project
         .apply(gates::owner_set_cap(crate::OWNER, &project, money("50"), Some("Аванс")))
         .unwrap();
-    assert_eq!(project.totals().unwrap().cap, money("50"));
+    assert_eq!(project.budget().unwrap().cap, money("50"));
     assert_eq!(
         project.json(Section::Budget)["changes"],
         json!([
@@ -87,7 +62,7 @@ fn the_owner_voids_a_cost_once_and_it_stays_in_the_log() {
     };
     assert_eq!(void(" c2 ", "Возврат"), Ok(vec![Section::Costs]));
     assert_eq!(void("C2", "Ещё раз"), Ok(vec![]));
-    refused(void("C3", "Нет"), Code::NotFound, "C1, C2");
+    missing(void("C3", "Нет"), "C1, C2");
     let costs = project.list::<CostLog>().unwrap().costs;
     assert_eq!(
         Vec::from_iter(costs.iter().map(|cost| cost.void_reason())),

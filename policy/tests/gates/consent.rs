@@ -4,7 +4,7 @@ use hermes_studio_policy::authority::Authority::{Agent, Relayed};
 use hermes_studio_policy::authority::consent::Consent::{self, Accepted, NotWanted, Wanted};
 use hermes_studio_policy::egress::qa::Outcome;
 use hermes_studio_policy::gates::{self, NewQa, Ruling};
-use hermes_studio_policy::{Answer, Code, Refusal, Result, Revision, Section};
+use hermes_studio_policy::{Code, Refusal, Result, Revision, Section};
 use serde_json::json;
 
 use crate::owner::{PICTURE, another_question, approve, feedback, owner, qa, question};
@@ -129,23 +129,6 @@ fn what_is_refused_before_the_question_is_a_conflict_after_it() {
 }
 
 #[test]
-fn a_question_that_is_not_accepted_says_why_and_keeps_its_text_from_the_agent() {
-    let project = Project::with(&[POST]);
-    let asked = question(approve(&project, Wanted));
-    for (answer, word, cause) in [
-        (Answer::Declined, "declined", "The owner declined"),
-        (Answer::Cancelled, "cancelled", "did not answer"),
-        (Answer::Unsupported, "unsupported", "cannot ask"),
-    ] {
-        let refusal = refused::<()>(Err(asked.refusal(answer)), Code::NotConfirmed, cause);
-        let (message, hint) = (&refusal.message, &refusal.hint);
-        let reply =
-            json!({"code": "not_confirmed", "message": message, "hint": hint, "answer": word});
-        assert_eq!(json!(refusal), reply);
-    }
-}
-
-#[test]
 fn the_hint_gives_the_command_that_does_the_same() {
     let mut project = Project::with(&[PICTURE]);
     project.say(Relayed, says("keep", "a.png")).unwrap();
@@ -158,7 +141,7 @@ fn the_hint_gives_the_command_that_does_the_same() {
         (qa(&project, Outcome::Pass, Wanted), "approve mayak"),
         (approve(&project, Wanted), "approve mayak"),
     ] {
-        let hint = question(outcome).refusal(Answer::Unsupported).hint;
+        let hint = question(outcome).otherwise;
         assert!(hint.ends_with(&format!("hermes-studio {command}")), "{hint}");
     }
 }

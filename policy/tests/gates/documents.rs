@@ -73,14 +73,11 @@ fn a_document_has_at_most_256_kib() {
 }
 
 #[test]
-fn a_new_text_is_checked_but_a_restored_one_comes_back_as_it_was() {
+fn a_derived_or_restored_text_keeps_its_bytes() {
     let save = |new| {
         save(&Project::new(), Sources, new, None)
             .map(|permit| writes(permit, &Project::new().scope()))
     };
-    for new in [Sent("["), Derived { text: "[", bytes: b"[]" }] {
-        refused(save(new), Code::InvalidArgument, "not JSON");
-    }
     let bytes = "\u{feff}[]".as_bytes();
     assert_eq!(save(Derived { text: "[]", bytes }), Ok(vec![(Sources, bytes.into())]));
     assert_eq!(save(Restored(b"[\xff")), Ok(vec![(Sources, b"[\xff".into())]));

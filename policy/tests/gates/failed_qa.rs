@@ -1,16 +1,17 @@
 //! The owner's failed QA, which stands for as long as the same bytes would leave.
 
-use hermes_studio_policy::Code;
 use hermes_studio_policy::authority::Authority::{Agent, Confirmed, Relayed};
 use hermes_studio_policy::authority::consent::Consent;
+use hermes_studio_policy::authority::objections::{Objection, Subject};
 use hermes_studio_policy::egress::qa::{Answer, Check, Outcome};
 use hermes_studio_policy::gates::{self, NewQa};
+use hermes_studio_policy::model::blocker::Blocker;
 use hermes_studio_policy::model::stage::Stage;
 
+use crate::blocked_by;
 use crate::owner::{PICTURE, pairs};
 use crate::project::Project;
 use crate::samples::{POST, craft, says, user};
-use crate::{blocked_by, refused};
 
 #[test]
 fn a_failed_qa_is_undone_only_by_a_qa_of_equal_or_higher_authority() {
@@ -86,9 +87,12 @@ fn the_blocker_quotes_the_checks_that_failed_up_to_500_characters() {
     let new = NewQa { checks: &checks, limitations: &[], reviewer: &user() };
     project.apply(gates::qa(&project, &new, Consent::NotWanted, &project.seen())).unwrap();
     let start = "craft: Один кадр, одно движение; delivery: ";
-    let words = format!("(relayed): \"{start}{}\".", "я".repeat(500 - start.chars().count()));
-    let refusal = refused(project.set_stage(Stage::Ready), Code::NotReady, &words);
-    assert!(refusal.message.contains("record a passing QA with `confirm: true` or"), "{refusal}");
+    let reason = format!("{start}{}", "я".repeat(500 - start.chars().count()));
+    let objection = Objection { subject: Subject::Qa, authority: Relayed, reason };
+    assert_eq!(
+        project.set_stage(Stage::Ready).unwrap_err().blockers[0],
+        Blocker::OwnerObjection(objection)
+    );
 }
 
 #[test]

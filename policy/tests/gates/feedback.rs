@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use crate::project::{NOW, Project};
 use crate::samples::{POST, agent, item, says, user, verdict};
-use crate::{conflicts, refused, stale};
+use crate::{conflicts, missing, refused, stale};
 
 fn log(slug: &str, verdicts: Result<Vec<Verdict>>) -> OtherLog {
     (Slug::parse("slug", slug).unwrap(), verdicts)
@@ -61,7 +61,7 @@ fn a_verdict_needs_a_target_that_exists_and_the_present_revision() {
         )
     };
     for target in ["post", "project"] {
-        refused(judge(target), Code::NotFound, "Nearest: brief.");
+        missing(judge(target), "brief");
     }
     conflicts(&project, judge("brief"));
 }
@@ -128,6 +128,6 @@ fn a_retraction_looks_in_the_project_that_the_id_names_and_then_in_any() {
         |id| first_among(&others, json!({"retracts": id})).map(|new| new.item.retracts.unwrap());
     assert_eq!(retract(" port:v1 ").unwrap(), "port:V1");
     assert_eq!(retract("renamed:V1").unwrap(), "renamed:V1");
-    refused(retract("V1"), Code::NotFound, "`mayak:V1`. Nearest: port:V1.");
+    missing(retract("V1"), "port:V1");
     refused(retract("torn:V1"), Code::Corrupt, "The log is torn.");
 }

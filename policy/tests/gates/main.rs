@@ -6,16 +6,13 @@ mod approval;
 mod authority;
 mod budget;
 mod consent;
-mod damage;
-mod dates;
 mod documents;
 mod elsewhere;
 mod failed_qa;
 mod feedback;
 mod files;
-mod findings;
 mod image_prompts;
-mod inputs;
+mod inboxes;
 mod inventory;
 mod library;
 mod memory;
@@ -25,7 +22,6 @@ mod moves;
 mod names;
 mod notebook;
 mod notice;
-mod numbering;
 mod objections;
 mod owner;
 mod package;
@@ -33,19 +29,18 @@ mod permits;
 mod project;
 mod projects;
 mod qa;
-mod qa_text;
 mod question;
 mod quote;
 mod records;
 mod restore;
+mod rights;
 mod roots;
 mod samples;
 mod secrets;
-mod sources;
 mod stage;
 mod statements;
 mod structure;
-mod tasks;
+mod syscalls;
 mod taste;
 mod update;
 mod uploads;
@@ -54,7 +49,9 @@ mod vocabulary;
 mod void;
 
 use hermes_studio_policy::authority::consent::Consent;
-use hermes_studio_policy::{Code, Digest, Finding, Owner, Refusal, Revision, Slug};
+use hermes_studio_policy::egress::summary::QaSummary;
+use hermes_studio_policy::model::blocker::Blocker;
+use hermes_studio_policy::{Code, Digest, Owner, Refusal, Revision, Slug};
 
 use crate::project::Project;
 
@@ -101,6 +98,19 @@ fn blocked_by<T>(outcome: Result<T, Refusal>) -> Vec<&'static str> {
     }
 }
 
-fn codes<T: Clone + Into<Finding>>(findings: &[T]) -> Vec<&'static str> {
-    findings.iter().map(|finding| finding.clone().into().code).collect()
+fn codes(blockers: &[Blocker]) -> Vec<&'static str> {
+    blockers.iter().map(Blocker::code).collect()
+}
+
+/// The refusal, once it is seen to be of a name that is none of `known`.
+#[track_caller]
+fn missing<T>(outcome: Result<T, Refusal>, known: &str) -> Refusal {
+    let refusal = refused(outcome, Code::NotFound, "There is no");
+    assert_eq!(refusal.missing.as_ref().unwrap().known.join(", "), known);
+    refusal
+}
+
+/// Stands in for the server's wording, and shows all that it is given.
+fn qa_text(summary: &QaSummary) -> String {
+    format!("{summary:?}")
 }

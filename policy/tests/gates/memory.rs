@@ -5,7 +5,8 @@ use hermes_studio_policy::authority::consent::Consent::{NotWanted, Wanted};
 use hermes_studio_policy::{Code, gates};
 use serde_json::json;
 
-use crate::notebook::{Notebook, found, ids, lesson, remembered, statement, wrote};
+use crate::missing;
+use crate::notebook::{Notebook, found, lesson, remembered, statement, wrote};
 use crate::owner::pairs;
 use crate::project::Given;
 use crate::project::NOW;
@@ -47,8 +48,9 @@ fn an_equal_note_is_not_added_again_and_can_raise_its_authority_but_never_lower_
 
 #[test]
 fn one_bad_note_refuses_the_whole_call() {
-    let outcome = Notebook::new().add(Agent, &["a", " "].map(lesson));
-    refused(outcome, Code::InvalidArgument, "needs `text`");
+    let outcome = Notebook::new()
+        .add(Agent, &[lesson("a"), statement(json!({"topic": "taste", "text": "b"}))]);
+    refused(outcome, Code::InvalidArgument, "belongs in `taste`");
 }
 
 #[test]
@@ -71,7 +73,7 @@ fn a_retraction_needs_a_known_id_and_a_reason_of_at_most_4000_characters() {
     let mut notebook = Notebook::new();
     notebook.add(Agent, &["a", "b"].map(lesson)).unwrap();
     notebook.retract(Agent, "M1").unwrap();
-    refused(notebook.retract(Agent, "M3"), Code::NotFound, "`M3`. Nearest: M2.");
+    missing(notebook.retract(Agent, "M3"), "M2");
     let retract = |length| {
         gates::retract_note(notebook.facts(), "M2", Some(&"я".repeat(length)), &agent(), NotWanted)
     };
@@ -98,16 +100,6 @@ fn confirming_a_note_brings_it_back_from_a_relayed_retraction_but_not_from_a_con
         notebook.apply(gates::owner_confirm_note(crate::OWNER, notebook.memory(), "M1")).unwrap();
         assert_eq!(notebook.standing(), standing);
     }
-}
-
-#[test]
-fn notes_get_room_by_authority_then_by_topic_then_the_newest_first() {
-    let mut notebook = Notebook::with(Confirmed);
-    notebook.add(Relayed, &[statement(json!({"topic": "profile", "text": "a"}))]).unwrap();
-    notebook.add(Relayed, &["b", "c", "d"].map(lesson)).unwrap();
-    notebook.add(Agent, &[lesson("e")]).unwrap();
-    notebook.retract(Relayed, "M4").unwrap();
-    assert_eq!(ids(notebook.memory().by_importance()), "M1 M2 M5 M3 M6");
 }
 
 #[test]

@@ -4,7 +4,7 @@ use hermes_studio_policy::authority::Authority::{Agent, Confirmed, Relayed};
 use hermes_studio_policy::authority::consent::Consent::{self, Accepted, Wanted};
 use hermes_studio_policy::gates::{self, MemoryFacts, Remembered, Ruling};
 use hermes_studio_policy::model::records::Language;
-use hermes_studio_policy::{Answer, Code, Result};
+use hermes_studio_policy::{Code, Result};
 use serde_json::json;
 
 use crate::notebook::{Notebook, found, lesson, statement, wrote};
@@ -85,8 +85,8 @@ fn a_question_about_a_retraction_shows_the_note_and_the_reason() {
         assert!(text.starts_with("RETRACT the note M1?\n"), "{text}");
         assert!(text.ends_with(&format!("\n\nA lesson:\n> «Свет»{end}")), "{text}");
     }
-    let refusal = question(retract(&notebook, None, Wanted)).refusal(Answer::Unsupported);
-    assert!(refusal.hint.ends_with("hermes-studio retract M1 --reason TEXT"), "{refusal}");
+    let way = question(retract(&notebook, None, Wanted)).otherwise;
+    assert!(way.ends_with("hermes-studio retract M1 --reason TEXT"), "{way}");
 }
 
 #[test]

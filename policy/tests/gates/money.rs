@@ -54,3 +54,9 @@ fn a_currency_is_three_to_twelve_letters() {
         assert!(from_value::<Currency>(json!(bad)).is_err());
     }
 }
+
+#[test]
+fn sums_and_differences_are_exact() {
+    assert_eq!(money("0.1").plus(money("0.2")), money("0.3"));
+    assert_eq!(money("0.1").minus(money("0.3")).to_string(), "-0.2");
+}

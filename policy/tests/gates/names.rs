@@ -1,7 +1,6 @@
 //! The names that a deliverable may have.
 
 use hermes_studio_policy::egress::delivery::{Structure, structure};
-use hermes_studio_policy::egress::files;
 
 use crate::codes;
 use crate::project::Project;
@@ -83,14 +82,4 @@ fn names_collide_by_case_or_unicode_form() {
         assert_eq!(blockers(&pair), ["name_collision"], "{pair:?}");
     }
     assert!(blockers(&["x/a.png", "x/b.png", "y/a.png", "x/y/a.png", "и.png", "й.png"]).is_empty());
-}
-
-#[test]
-fn litter_is_what_file_managers_leave_and_nothing_else() {
-    assert!(
-        [".DS_Store", "._a.png", "Icon\r", "thumbs.db", "Desktop.ini"]
-            .into_iter()
-            .all(files::is_litter)
-    );
-    assert!(![".env", "Icon", "_a.png", "a._b"].into_iter().any(files::is_litter));
 }

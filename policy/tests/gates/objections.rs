@@ -1,8 +1,6 @@
 //! The owner's `reject` and `revise`, which follow the bytes that they were said of.
 
 use hermes_studio_policy::authority::Authority::{Agent, Confirmed, Relayed};
-use hermes_studio_policy::authority::objections::StudioVerdicts;
-use hermes_studio_policy::egress::delivery::full_check;
 use hermes_studio_policy::egress::qa::Outcome;
 use hermes_studio_policy::model::stage::Stage;
 use hermes_studio_policy::{Code, Refusal, Section, gates};
@@ -11,7 +9,7 @@ use serde_json::json;
 use crate::owner::{PICTURE, pairs};
 use crate::project::Project;
 use crate::samples::{POST, says};
-use crate::{blocked_by, codes, refused};
+use crate::{blocked_by, refused};
 
 #[test]
 fn only_the_owners_reject_or_revise_outlasts_a_self_review_and_closes_both_gates() {
@@ -50,16 +48,6 @@ fn an_objection_stands_while_any_file_that_would_leave_has_its_bytes() {
 }
 
 #[test]
-fn an_objection_to_a_working_document_only_warns_and_one_to_the_brief_blocks() {
-    let mut project = Project::with(&[POST, "meaning.md"]);
-    project.say(Confirmed, says("revise", "meaning")).unwrap();
-    let warnings = full_check(&project, &StudioVerdicts::default()).unwrap().warnings;
-    assert_eq!(codes(&warnings), ["feedback_unresolved"]);
-    project.say(Confirmed, says("revise", "brief")).unwrap();
-    assert_eq!(project.objections(), ["mayak:V2"]);
-}
-
-#[test]
 fn a_keep_lifts_only_earlier_objections_to_the_same_bytes_under_any_name() {
     let mut project = Project::with(&[POST, PICTURE]);
     project.say(Confirmed, says("keep", "a.png")).unwrap();
@@ -89,23 +77,6 @@ fn the_highest_authority_comes_first() {
         project.say(by, says("reject", "post")).unwrap();
     }
     assert_eq!(project.objections(), ["mayak:V2", "relayed QA", "mayak:V3", "mayak:V1"]);
-}
-
-#[test]
-fn the_blocker_quotes_the_reason_and_names_the_ways_out_that_have_enough_authority() {
-    for (by, way) in [(Relayed, "`provenance: \"user\"`."), (Confirmed, "with `confirm: true`.")] {
-        let mut project = Project::with(&[PICTURE]);
-        let fields = json!({"target": "a.png", "decision": "revise", "reason": "я".repeat(501)});
-        project.say(by, fields).unwrap();
-        project.remove(PICTURE);
-        project.put("deliverables/b.png", PICTURE);
-        let words = format!(
-            "revise to the bytes of deliverables/b.png (mayak:V1, {by}): \"{}\". Change the file or withdraw it.",
-            "я".repeat(500)
-        );
-        let refusal = refused(project.set_stage(Stage::Ready), Code::NotReady, &words);
-        assert!(refusal.message.ends_with(way), "{refusal}");
-    }
 }
 
 #[test]
@@ -156,20 +127,6 @@ fn an_objection_ends_everywhere_when_it_is_kept_at_home_or_retracted_anywhere() 
         assert_eq!(say(0, says("reject", "a.png")), [1; 3]);
         assert_eq!(say(at, fields), [0; 3]);
     }
-}
-
-#[test]
-fn a_retraction_in_another_project_also_ends_the_warning() {
-    let (mut mayak, mut port) = (Project::with(&[POST]), Project::named("port", &[]));
-    mayak.say(Relayed, says("reject", "post")).unwrap();
-    port.sees(&[&mayak]);
-    port.say(Relayed, json!({"retracts": "mayak:V1"})).unwrap();
-    let warnings = |project: &Project| {
-        codes(&full_check(project, &StudioVerdicts::beside(project).unwrap()).unwrap().warnings)
-    };
-    assert_eq!(warnings(&mayak), ["feedback_unresolved"]);
-    mayak.sees(&[&port]);
-    assert!(warnings(&mayak).is_empty());
 }
 
 #[test]

@@ -6,6 +6,7 @@ use hermes_studio_policy::egress::delivery;
 use hermes_studio_policy::egress::package::{About, Package, Source, may_hold, required_files};
 use hermes_studio_policy::egress::qa::Outcome;
 use hermes_studio_policy::gates::permit::Change;
+use hermes_studio_policy::model::blocker::Blocker;
 use hermes_studio_policy::model::records::Language;
 use hermes_studio_policy::model::stage::Stage;
 use hermes_studio_policy::{Code, Keyword, Section, gates, hash};
@@ -32,7 +33,7 @@ fn a_package_needs_the_stage_its_gate_and_the_check() {
     let mut project = Project::ready(&[]);
     assert!(blockers(&project).is_empty());
     conflicts(&project, gates::package(&project, &stale()));
-    project.add_tasks(json!([{"title": "a"}])).unwrap();
+    project.list_tasks(&["todo"]);
     assert_eq!(blockers(&project), ["tasks_open"]);
     project.put("deliverables/a.exe", "a");
     assert_eq!(blockers(&project), ["qa_stale", "tasks_open", "unknown_format"]);
@@ -50,7 +51,7 @@ fn a_package_holds_the_deliverables_and_the_brief_and_nothing_private() {
         project.put(kind.path(), "No video was generated");
     }
     project.spend("1", None);
-    project.add_tasks(json!([{"title": "a", "status": "done"}])).unwrap();
+    project.list_tasks(&["done"]);
     project.judge(&[says("keep", "post")], &user()).unwrap();
     project.review(Outcome::Pass, &user()).unwrap();
     let package = package(&project);
@@ -119,7 +120,10 @@ fn only_judged_bytes_are_packed_and_only_under_their_own_name() {
     let pack = |name, text| delivery::check_packed(&judged, name, hash::of(text));
     assert_eq!(pack(POST, "Свет"), Ok(()));
     for (name, text) in [(POST, POST), (POST, "Бриф"), ("deliverables/a.md", "Свет")] {
-        refused(pack(name, text), Code::NotReady, &format!("{name} changed after the QA"));
+        assert_eq!(
+            pack(name, text).unwrap_err().blockers,
+            [Blocker::ChangedAfterQa { path: name.into() }]
+        );
     }
 }
 
@@ -134,4 +138,13 @@ fn a_package_may_hold_its_three_files_and_deliverables_with_safe_names() {
     {
         assert!(!may_hold(name), "{name}");
     }
+}
+
+#[test]
+fn the_writer_of_the_qa_gets_text_that_adds_no_heading_link_or_html() {
+    let mut project = Project::with(&[POST]);
+    project.edit(Section::Project, |manifest| manifest["title"] = json!("# [a](b)\n\n<i> c-d"));
+    project.review(Outcome::Pass, &agent()).unwrap();
+    let summary = String::from_utf8_lossy(project.bytes(Section::Qa));
+    assert!(summary.contains(&format!("{:?}", r"\# \[a](b) \<i> c-d")), "{summary}");
 }

@@ -5,12 +5,13 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use hermes_studio_policy::egress::files::Flaw;
+use hermes_studio_policy::egress::summary::QaSummary;
 use hermes_studio_policy::gates::facts::{Facts, OtherLog, Settings};
 use hermes_studio_policy::gates::permit::{Change, Scope};
 use hermes_studio_policy::gates::{Permit, Ruling, Writes};
 use hermes_studio_policy::model::inventory::{DELIVERABLES, FileInfo, Inventory, display_name};
-use hermes_studio_policy::model::records::{self, Budget, Language, Manifest, Record};
-use hermes_studio_policy::{Answer, Code, Digest, Refusal, Result, Revision, Section, Slug, hash};
+use hermes_studio_policy::model::records::{Budget, Language, Manifest, Record};
+use hermes_studio_policy::{Code, Digest, Refusal, Result, Revision, Section, Slug, hash};
 use serde_json::{Value, json};
 
 use crate::samples::{currency, money};
@@ -151,12 +152,18 @@ impl<T> Given<T> for Ruling<T> {
     fn given(self) -> Result<T> {
         match self {
             Self::Permit(permit) => Ok(permit),
-            Self::Ask(question) => Err(question.refusal(Answer::Unsupported)),
+            Self::Ask(question) => {
+                Err(Refusal::new(Code::NotConfirmed, question.text, question.otherwise))
+            }
         }
     }
 }
 
 impl Facts for Project {
+    fn qa_text(summary: &QaSummary) -> String {
+        crate::qa_text(summary)
+    }
+
     fn slug(&self) -> &Slug {
         &self.slug
     }
@@ -201,8 +208,8 @@ impl Facts for Project {
     }
 
     fn record<R: Record>(&self) -> Result<Option<R>> {
-        let record = self.text(R::SECTION)?.map(|text| records::parse(&text)).transpose();
-        record.map_err(|why| Refusal::new(Code::Corrupt, why, "Mend it."))
+        let record = self.text(R::SECTION)?.map(|text| serde_json::from_str(&text)).transpose();
+        record.map_err(|why| Refusal::new(Code::Corrupt, why.to_string(), "Mend it."))
     }
 
     fn exists(&self, path: &Path) -> Result<bool> {

@@ -21,18 +21,6 @@ fn create(is_taken: bool, copied: Writes) -> Result<Permit> {
 }
 
 #[test]
-fn a_project_needs_a_title_and_a_brief() {
-    let check = |title: &str, brief: &str| {
-        NewProject { title, brief, target_kind: None, due: None }.validate()
-    };
-    assert_eq!(check(&"я".repeat(200), &"я".repeat(131_072)), Ok(()));
-    refused(check(" ", "a"), Code::InvalidArgument, "`title`");
-    refused(check("a", " "), Code::InvalidArgument, "`brief`");
-    refused(check(&"я".repeat(201), "a"), Code::TooLarge, "`title`");
-    refused(check("a", &"я".repeat(131_073)), Code::TooLarge, "`brief`");
-}
-
-#[test]
 fn a_project_is_made_only_where_nothing_is() {
     let made = create(false, vec![]).unwrap();
     refused(made.redeem(&Project::new().scope()), Code::Internal, "mayak");

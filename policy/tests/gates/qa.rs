@@ -4,44 +4,12 @@ use hermes_studio_policy::authority::consent::Consent;
 use hermes_studio_policy::egress::qa::{self, Check, Outcome, Status};
 use hermes_studio_policy::gates::facts::Facts;
 use hermes_studio_policy::gates::{self, NewQa};
-use hermes_studio_policy::{Code, Keyword, Section, hash};
+use hermes_studio_policy::{Keyword, Section, hash};
 use serde_json::json;
 
 use crate::project::{NOW, Project};
 use crate::samples::{POST, agent, checks, craft, says, user};
-use crate::{blocked_by, conflicts, refused, stale};
-
-#[test]
-fn all_five_checks_are_needed_and_only_two_may_not_apply() {
-    for &check in Check::ALL {
-        let mut checks = checks(check, Outcome::NotApplicable, "Здесь этого нет");
-        let optional = matches!(check, Check::FactsAndSources | Check::RightsAndPrivacy);
-        assert_eq!(qa::validate(&checks, &[]).is_ok(), optional, "{check}");
-        assert!(qa::passed(&checks));
-        checks.remove(&check);
-        refused(
-            qa::validate(&checks, &[]),
-            Code::InvalidArgument,
-            &format!("`{check}` is missing"),
-        );
-        assert!(!qa::passed(&checks));
-    }
-}
-
-#[test]
-fn evidence_is_concrete() {
-    let check =
-        |evidence: &str| qa::validate(&checks(Check::Delivery, Outcome::Pass, evidence), &[]);
-    assert_eq!((check(&"я".repeat(12)), check(&"я".repeat(4000))), (Ok(()), Ok(())));
-    refused(check(&format!(" {} ", "я".repeat(11))), Code::InvalidArgument, "at least 12");
-    refused(check(&"я".repeat(4001)), Code::TooLarge, "checks.delivery.evidence");
-    refused(check("LOOKED  at\ncraft"), Code::InvalidArgument, "same `evidence` as `craft`");
-    refused(
-        qa::validate(&craft(Outcome::Pass), &["я".repeat(4001)]),
-        Code::TooLarge,
-        "limitations",
-    );
-}
+use crate::{blocked_by, conflicts, stale};
 
 #[test]
 fn a_failing_qa_is_always_recorded_and_a_passing_one_needs_the_structure() {
@@ -114,5 +82,15 @@ fn the_record_says_who_judged_which_bytes_and_keeps_unknown_fields() {
             record["judged"],
             json!([["brief.md", hash::of("Бриф")], [POST, hash::of(POST)]])
         );
+    }
+}
+
+#[test]
+fn a_qa_passes_only_with_all_five_checks() {
+    for &check in Check::ALL {
+        let mut checks = checks(check, Outcome::NotApplicable, "Здесь этого нет");
+        assert!(qa::passed(&checks));
+        checks.remove(&check);
+        assert!(!qa::passed(&checks));
     }
 }

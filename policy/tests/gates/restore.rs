@@ -1,12 +1,9 @@
 //! The owner's `restore`.
 
-use hermes_studio_policy::gates::facts::Facts;
 use hermes_studio_policy::gates::permit::{Change, Scope};
 use hermes_studio_policy::hash::Hashed;
-use hermes_studio_policy::model::records;
-use hermes_studio_policy::{Code, Keyword, Role, Section, gates};
+use hermes_studio_policy::{Code, Section, gates};
 
-use crate::project::Project;
 use crate::{digest, refused, slug};
 
 #[test]
@@ -45,19 +42,4 @@ fn a_restore_keeps_the_manifest_and_adds_no_other_file() {
     assert!(restore(Section::Post, "withheld/post.md").is_ok());
     refused(restore(Section::Project, "packages/1.json"), Code::Internal, "project.json");
     refused(restore(Section::Post, "deliverables/a.png"), Code::Internal, "a.png");
-}
-
-#[test]
-fn a_record_is_readable_only_in_its_own_shape() {
-    for &section in Section::ALL {
-        assert_eq!(
-            records::is_readable(section, "{}"),
-            section.role() != Role::Record,
-            "{section}"
-        );
-    }
-    let project = Project::ready(&["deliverables/a.png"]);
-    for section in [Section::Project, Section::QaMetadata] {
-        assert!(records::is_readable(section, &project.text(section).unwrap().unwrap()));
-    }
 }

@@ -1,12 +1,10 @@
 //! Which folders can be a studio's root.
 
-use std::path::Path;
-
 use hermes_studio_policy::confine::areas::command_needs_strict;
 use hermes_studio_policy::confine::hermes;
 use hermes_studio_policy::confine::location::{Location, Protected};
 use hermes_studio_policy::confine::roots::{
-    check, check_area, import_overlaps, may_be_mount, public_ancestor, user_to_become,
+    check, check_area, import_overlaps, may_be_mount, user_to_become,
 };
 use hermes_studio_policy::{Access, Area, Keyword};
 
@@ -20,17 +18,6 @@ fn the_root_is_neither_the_top_nor_a_home_folder() {
     assert_eq!(check((1, 2)), Err("the top of the file system"));
     assert_eq!([(1, 7), (3, 8)].map(check), [Err("your home folder"); 2]);
     assert_eq!([(1, 8), (3, 2)].map(check), [Ok(()); 2]);
-}
-
-#[test]
-fn a_folder_that_web_servers_publish_is_noticed_at_or_above_the_root() {
-    for (root, public) in [
-        ("/var/www/a/studio", Some("/var/www")),
-        ("/a/Public_HTML", Some("/a/Public_HTML")),
-        ("/a/publications/studio", None),
-    ] {
-        assert_eq!(public_ancestor(root.as_ref()), public.map(Path::new));
-    }
 }
 
 #[test]

@@ -7,9 +7,7 @@ use hermes_studio_policy::gates::facts::Facts;
 use hermes_studio_policy::gates::{self, NewCost, NewQa};
 use hermes_studio_policy::model::budget::{Currency, Money};
 use hermes_studio_policy::model::records::FeedbackLog;
-use hermes_studio_policy::model::records::TaskList;
 use hermes_studio_policy::model::stage::Stage;
-use hermes_studio_policy::model::tasks::{Edit, Status};
 use hermes_studio_policy::{Keyword, Result, Section};
 use serde_json::{Value, from_value, json};
 
@@ -23,19 +21,6 @@ pub(crate) fn money(text: &str) -> Money {
 
 pub(crate) fn currency(text: &str) -> Currency {
     Currency::parse("currency", text).unwrap()
-}
-
-pub(crate) fn edit(fields: &Value) -> Edit {
-    let text = |field| fields[field].as_str().map(String::from);
-    let mut edit = Edit::default();
-    (edit.id, edit.title, edit.note) = (text("id"), text("title"), text("note"));
-    edit.status = text("status").and_then(|word| Status::parse(&word));
-    edit.depends_on = from_value(fields["depends_on"].clone()).unwrap();
-    edit
-}
-
-pub(crate) fn edits(items: Value) -> Vec<Edit> {
-    items.as_array().unwrap().iter().map(edit).collect()
 }
 
 /// Five passing checks, but for one.
@@ -103,19 +88,13 @@ impl Project {
         self.list::<FeedbackLog>().unwrap().verdicts
     }
 
-    pub(crate) fn add_tasks(&mut self, items: Value) -> Result<Vec<usize>> {
-        let (permit, ids) = gates::add_tasks(self, &edits(items))?;
-        self.apply(Ok(permit)).map(|_| self.positions(&ids))
-    }
-
-    pub(crate) fn set_tasks(&mut self, items: Value) -> Result<Vec<usize>> {
-        let (permit, ids) = gates::set_tasks(self, &edits(items), &self.seen())?;
-        self.apply(Ok(permit)).map(|_| self.positions(&ids))
-    }
-
-    fn positions(&self, ids: &[String]) -> Vec<usize> {
-        let tasks = self.list::<TaskList>().unwrap().tasks;
-        ids.iter().map(|id| tasks.iter().position(|task| task.id == *id).unwrap()).collect()
+    /// Gives the project a task `T1`, `T2`, ... in each of these statuses, in place of any others.
+    pub(crate) fn list_tasks(&mut self, statuses: &[&str]) {
+        let task =
+            |(number, status)| json!({"id": format!("T{number}"), "title": "a", "status": status});
+        let list = json!({"format": 1, "tasks": Vec::from_iter((1..).zip(statuses).map(task))});
+        let written = self.apply(gates::tasks(self, Some(&from_value(list).unwrap()), None));
+        assert_eq!(written, Ok(vec![Section::Tasks]));
     }
 
     pub(crate) fn spend(&mut self, amount: &str, code: Option<&str>) {

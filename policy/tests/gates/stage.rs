@@ -1,13 +1,14 @@
 //! The gate in front of `ready`.
 
 use hermes_studio_policy::egress::qa::Outcome;
+use hermes_studio_policy::model::blocker::Blocker;
 use hermes_studio_policy::model::stage::Stage;
-use hermes_studio_policy::{Code, Keyword, Section, gates};
+use hermes_studio_policy::{Keyword, Section, gates};
 use serde_json::json;
 
 use crate::project::Project;
 use crate::samples::{POST, agent};
-use crate::{blocked_by, conflicts, refused, stale};
+use crate::{blocked_by, conflicts, stale};
 
 #[test]
 fn ready_needs_a_current_qa_and_every_task_finished() {
@@ -15,14 +16,13 @@ fn ready_needs_a_current_qa_and_every_task_finished() {
     assert_eq!(blocked_by(project.set_stage(Stage::Ready)), ["qa_missing"]);
     project.review(Outcome::Fail, &agent()).unwrap();
     assert_eq!(blocked_by(project.set_stage(Stage::Ready)), ["qa_failed"]);
-    let items =
-        ["done", "cancelled", "blocked"].map(|status| json!({"title": status, "status": status}));
-    project.add_tasks(json!(items)).unwrap();
+    project.list_tasks(&["done", "cancelled", "blocked"]);
     project.put(POST, "Иначе");
     assert_eq!(blocked_by(project.set_stage(Stage::Ready)), ["qa_stale", "tasks_open"]);
     project.review(Outcome::Pass, &agent()).unwrap();
-    refused(project.set_stage(Stage::Ready), Code::NotReady, "1 (T3)");
-    project.set_tasks(json!([{"id": "T3", "status": "done"}])).unwrap();
+    let blockers = project.set_stage(Stage::Ready).unwrap_err().blockers;
+    assert_eq!(blockers, [Blocker::TasksOpen { ids: vec!["T3".into()] }]);
+    project.list_tasks(&["done", "cancelled", "done"]);
     assert_eq!(project.set_stage(Stage::Ready), Ok(vec![Section::Project]));
 }
 
@@ -43,4 +43,11 @@ fn a_new_stage_changes_nothing_else_and_the_same_stage_writes_nothing() {
     assert_eq!(project.set_stage(Stage::Review), Ok(vec![Section::Project]));
     let manifest = project.json(Section::Project);
     assert_eq!(["stage", "title", "client"].map(|key| &manifest[key]), ["review", "Маяк", "Порт"]);
+}
+
+#[test]
+fn a_change_to_the_tasks_needs_the_revision_that_it_names() {
+    let mut project = Project::new();
+    conflicts(&project, gates::tasks(&project, None, Some(&stale())));
+    assert_eq!(project.apply(gates::tasks(&project, None, Some(&project.seen()))), Ok(vec![]));
 }

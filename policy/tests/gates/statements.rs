@@ -1,8 +1,8 @@
 //! What a note of each topic may say, who may say it, and when two notes say the same.
 
+use hermes_studio_policy::Code;
 use hermes_studio_policy::authority::Authority::{Agent, Confirmed, Relayed};
 use hermes_studio_policy::authority::memory::Statement;
-use hermes_studio_policy::{Code, Result};
 use serde_json::{Value, json};
 
 use crate::notebook::{Notebook, found, statement, wrote};
@@ -20,10 +20,6 @@ fn note(topic: &str, changes: Value) -> Statement {
     statement(fields)
 }
 
-fn check(topic: &str, changes: Value) -> Result<()> {
-    note(topic, changes).validate(Relayed)
-}
-
 #[test]
 fn only_the_owner_speaks_of_their_profile_and_their_taste() {
     for topic in ["profile", "taste", "lessons", "tools", "results"] {
@@ -35,40 +31,6 @@ fn only_the_owner_speaks_of_their_profile_and_their_taste() {
                 assert_eq!(outcome, wrote("M1"), "{by} {topic}");
             }
         }
-    }
-}
-
-#[test]
-fn a_note_has_the_fields_of_its_topic_and_no_others() {
-    for (topic, changes, words) in [
-        ("taste", json!({"text": " "}), "needs `text`"),
-        ("results", json!({"text": ""}), "needs `text`"),
-        ("results", json!({"slug": null}), "needs `slug`"),
-        ("tools", json!({"name": null}), "needs `name`"),
-        ("tools", json!({"kinds": []}), "needs `kinds`"),
-        ("tools", json!({"slug": "mayak"}), "cannot have `slug`"),
-        ("lessons", json!({"slug": "mayak"}), "cannot have `slug`"),
-        ("results", json!({"name": "Kling"}), "cannot have `name`"),
-        ("lessons", json!({"kinds": ["video"]}), "cannot have `kinds`"),
-        ("profile", json!({"available": false}), "cannot have `available`"),
-    ] {
-        refused(check(topic, changes), Code::InvalidArgument, &format!("`{topic}` {words}."));
-    }
-    assert_eq!(check("tools", json!({"text": "Дорого", "available": false})), Ok(()));
-}
-
-#[test]
-fn a_text_has_at_most_4000_characters_and_a_name_or_the_kinds_200() {
-    let fields = |over: usize| {
-        [
-            ("`text`", json!({"text": "я".repeat(4000 + over)})),
-            ("`name`", json!({"name": "я".repeat(200 + over)})),
-            ("`kinds`", json!({"kinds": ["я".repeat(100), "ю".repeat(100 + over)]})),
-        ]
-    };
-    for ((field, most), (_, more)) in fields(0).into_iter().zip(fields(1)) {
-        assert_eq!(check("tools", most), Ok(()));
-        refused(check("tools", more), Code::TooLarge, field);
     }
 }
 

@@ -1,20 +1,21 @@
 //! The structural check.
 
-use hermes_studio_policy::authority::objections::StudioVerdicts;
-use hermes_studio_policy::egress::delivery::{full_check, structure};
-use hermes_studio_policy::egress::files::Flaw;
-use hermes_studio_policy::{Code, Finding, Keyword, Section};
+use hermes_studio_policy::egress::delivery::structure;
+use hermes_studio_policy::egress::files::{FileFault, Flaw};
+use hermes_studio_policy::gates::facts::Facts;
+use hermes_studio_policy::model::blocker::Blocker;
+use hermes_studio_policy::{Code, Keyword, Section};
 use serde_json::json;
 
 use crate::project::Project;
-use crate::samples::{POST, agent, says};
+use crate::samples::POST;
 use crate::{codes, refused};
 
 const README: &str = "deliverables/README.md";
 const PROMPTS: &str = "deliverables/video-prompts.md";
 
-fn findings(project: &Project) -> Vec<Finding> {
-    structure(project).unwrap().blockers.into_iter().map(Into::into).collect()
+fn findings(project: &Project) -> Vec<Blocker> {
+    structure(project).unwrap().blockers
 }
 
 fn blockers(project: &Project) -> Vec<&'static str> {
@@ -67,9 +68,13 @@ fn a_flawed_file_is_named_with_its_flaw() {
         let mut project = Project::new();
         project.plant("deliverables/кадр.png", 1, Some(flaw));
         let mut found = findings(&project);
-        let Finding { code, message, .. } = found.pop().unwrap();
-        assert_eq!(code, flaw.name());
-        assert!(message.contains("кадр.png") && message.contains(words), "{message}");
+        let (last, fault) = (found.pop().unwrap(), FileFault::Flaw(flaw));
+        assert_eq!(last.code(), flaw.name());
+        assert!(fault.to_string().contains(words), "{fault}");
+        assert_eq!(
+            last,
+            Blocker::BadFile { path: "deliverables/кадр.png".into(), bytes: 1, fault }
+        );
         let is_no_file = matches!(flaw, Flaw::Symlink | Flaw::Special | Flaw::TooDeep);
         assert_eq!(codes(&found), Vec::from_iter(is_no_file.then_some("no_deliverables")));
     }
@@ -81,7 +86,7 @@ fn a_document_that_is_not_text_is_a_blocker_but_a_failing_disk_is_an_error() {
     project.unreadable = Some((Section::DeliveryReadme, Code::Corrupt));
     assert_eq!(
         findings(&project),
-        [Finding::new("corrupt", "`delivery_readme` cannot be read. Mend it.")]
+        [Blocker::Unreadable(project.text(Section::DeliveryReadme).unwrap_err())]
     );
     project.unreadable = Some((Section::DeliveryReadme, Code::Io));
     refused(structure(&project), Code::Io, "`delivery_readme`");
@@ -101,40 +106,24 @@ fn a_prompt_only_project_says_so_in_its_brief_and_its_readme() {
                 let found = structure(&project).unwrap();
                 assert!(
                     found.blockers.is_empty()
-                        && found.warnings.is_empty()
+                        && found.contradicted.is_empty()
                         && !found.video_generated
                 );
                 project.put(silent.path(), "Ни слова");
                 assert_eq!(blockers(&project), ["video_notice_missing"]);
-                let words = format!("`{silent}` must say \"No video was generated\"");
-                assert!(findings(&project)[0].message.contains(&words));
+                assert_eq!(findings(&project), [Blocker::VideoNoticeMissing { document: silent }]);
             }
         }
     }
 }
 
 #[test]
-fn a_real_video_needs_no_notice_and_one_beside_it_warns() {
+fn a_real_video_needs_no_notice_and_one_beside_it_is_noticed() {
     let mut project = Project::with(&[PROMPTS, "deliverables/a.mp4"]);
     project.put(README, "Видео не создавалось");
     let found = structure(&project).unwrap();
     assert!(found.blockers.is_empty() && found.video_generated);
-    assert_eq!(codes(&found.warnings), ["video_notice_beside_video"]);
-}
-
-#[test]
-fn overspending_and_an_unanswered_objection_warn_but_do_not_block() {
-    let mut project = Project::with(&[POST]);
-    let studio = StudioVerdicts::default();
-    let warnings = |project: &Project| codes(&full_check(project, &studio).unwrap().warnings);
-    project.spend("5", None);
-    assert!(warnings(&project).is_empty());
-    project.spend("0.01", None);
-    project.judge(&[says("revise", "post")], &agent()).unwrap();
-    assert_eq!(warnings(&project), ["over_cap", "feedback_unresolved"]);
-    assert!(full_check(&project, &studio).unwrap().blockers.is_empty());
-    project.put(POST, "Иначе");
-    assert_eq!(warnings(&project), ["over_cap"]);
+    assert_eq!(found.contradicted, [Section::DeliveryReadme]);
 }
 
 #[test]
@@ -147,5 +136,7 @@ fn a_name_that_differs_from_a_sections_only_in_case_keeps_its_rules() {
     assert!(blockers(&project).is_empty());
     project.ignores_case = true;
     assert_eq!(blockers(&project), ["name_collision"]);
-    assert!(findings(&project)[0].message.contains(POST));
+    assert!(
+        matches!(&findings(&project)[0], Blocker::BadFile { fault, .. } if fault.to_string().contains(POST))
+    );
 }

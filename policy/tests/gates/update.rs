@@ -4,11 +4,11 @@ use hermes_studio_policy::authority::approval;
 use hermes_studio_policy::gates::facts::Facts;
 use hermes_studio_policy::gates::permit::Scope;
 use hermes_studio_policy::gates::{self, NewProject, Update};
-use hermes_studio_policy::{Code, Keyword, Result, Section, TargetKind, dates};
+use hermes_studio_policy::{Keyword, Result, Section, TargetKind};
 use serde_json::{Value, from_slice, json};
 
 use crate::project::{NOW, Project};
-use crate::{blocked_by, conflicts, refused, slug, stale};
+use crate::{blocked_by, conflicts, slug, stale};
 
 const NOTHING: Update<'_> = Update { title: None, target_kind: None, due: None };
 
@@ -21,7 +21,7 @@ fn titled(title: &str) -> Update<'_> {
 }
 
 fn due(day: Option<&str>) -> Update<'_> {
-    Update { due: Some(day.map(|day| dates::day("due", day).unwrap())), ..NOTHING }
+    Update { due: Some(day.map(|day| day.parse().unwrap())), ..NOTHING }
 }
 
 fn approved() -> Project {
@@ -36,11 +36,8 @@ fn reviews(project: &Project) -> [&'static str; 2] {
 }
 
 #[test]
-fn an_update_needs_a_change_a_title_of_1_to_200_characters_and_the_present_revision() {
+fn an_update_needs_the_present_revision() {
     let mut project = Project::new();
-    refused(update(&mut project, NOTHING), Code::InvalidArgument, "changes nothing");
-    refused(update(&mut project, titled(" ")), Code::InvalidArgument, "`title`");
-    refused(update(&mut project, titled(&"я".repeat(201))), Code::TooLarge, "`title`");
     conflicts(&project, gates::update(&project, &titled("Порт"), &stale()));
     assert_eq!(update(&mut project, titled(&"я".repeat(200))), Ok(vec![Section::Project]));
 }
@@ -70,7 +67,7 @@ fn an_update_changes_only_what_it_names_and_a_repeat_writes_nothing() {
 
 #[test]
 fn a_due_date_is_set_at_creation_or_later_and_can_be_cleared() {
-    let (mut project, day) = (Project::new(), dates::day("due", "2026-06-01").ok());
+    let (mut project, day) = (Project::new(), "2026-06-01".parse().ok());
     let new = NewProject { title: "Маяк", brief: "Бриф", target_kind: None, due: day };
     let made = gates::create(&slug(), false, &new, &project.settings.budget, vec![], NOW).unwrap();
     assert_eq!(
@@ -79,18 +76,17 @@ fn a_due_date_is_set_at_creation_or_later_and_can_be_cleared() {
         "2026-06-01"
     );
     update(&mut project, due(Some("2026-06-01"))).unwrap();
-    assert_eq!(project.manifest().unwrap().due(), day);
+    assert_eq!(project.json(Section::Project)["due"], "2026-06-01");
     update(&mut project, due(None)).unwrap();
     assert_eq!(project.json(Section::Project).get("due"), None);
 }
 
 #[test]
-fn an_owners_own_note_under_due_is_no_date_and_is_kept() {
+fn an_owners_own_note_under_due_is_kept() {
     for note in [json!("к весне"), json!({"day": 1})] {
         let mut project = Project::new();
         project.edit(Section::Project, |manifest| manifest["due"] = note.clone());
         update(&mut project, titled("Порт")).unwrap();
-        assert_eq!(project.manifest().unwrap().due(), None);
         assert_eq!(project.json(Section::Project)["due"], note);
     }
 }

@@ -2,10 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use hermes_studio_policy::confine::uploads::FileRole::{
-    self, Deliverable, Knowledge, Reference, Withheld,
-};
-use hermes_studio_policy::confine::uploads::{self, check_size, without_folder};
+use hermes_studio_policy::confine::uploads::FileRole::{self, Deliverable, Knowledge, Reference};
+use hermes_studio_policy::confine::uploads::{self, check_name, check_size};
 use hermes_studio_policy::{Code, Result};
 
 use crate::refused;
@@ -15,10 +13,6 @@ const ROLES: [FileRole; 3] = [Deliverable, Reference, Knowledge];
 fn locate(source: &str) -> Result<(u8, PathBuf)> {
     let inboxes = [("/cache/images", 1), ("/cache/documents/", 2)];
     uploads::locate(source, inboxes.into_iter().map(|(path, inbox)| (Path::new(path), inbox)))
-}
-
-fn named(role: FileRole, name: &str) -> Result<String> {
-    uploads::stored_name(role, Some(name), Path::new("own.png"))
 }
 
 #[test]
@@ -66,64 +60,41 @@ fn a_source_has_1_to_4000_characters() {
 }
 
 #[test]
-fn the_default_name_loses_hermes_prefix_and_nothing_else() {
-    let own = |name: &str| uploads::stored_name(Reference, None, &Path::new("x").join(name));
-    assert_eq!(own("doc_0123abCD_my_brief.pdf").unwrap(), "my_brief.pdf");
-    assert_eq!(own("doc_0123456789ab_a.pdf").unwrap(), "a.pdf");
-    for kept in ["doc_0123abc_a.pdf", "doc_0123abcg_a.pdf", "doc_0123abcd_", "img_0123abcd_a.png"] {
-        assert_eq!(own(kept).unwrap(), kept);
-    }
-    refused(own("doc_0123abcd_.env"), Code::InvalidArgument, "is hidden");
-    assert_eq!(named(Reference, "doc_0123abcd_a.pdf").unwrap(), "doc_0123abcd_a.pdf");
-}
-
-#[test]
-fn a_name_is_trimmed_and_composed_and_loses_only_its_own_roles_folder() {
-    assert_eq!(named(Deliverable, " deliverables/и\u{306}.png ").unwrap(), "й.png");
-    let folders = ["deliverables", "references", "library", "withheld"];
-    for (role, own) in [Deliverable, Reference, Knowledge, Withheld].into_iter().zip(folders) {
-        for folder in folders {
-            let name = format!("{folder}/a.md");
-            assert_eq!(without_folder(role, &name), if folder == own { "a.md" } else { &name });
-        }
-        assert_eq!(without_folder(role, &format!("{own}.md")), format!("{own}.md"));
-    }
-}
-
-#[test]
-fn no_role_takes_a_name_that_is_unsafe_hidden_or_litter() {
+fn no_role_takes_a_name_that_is_unsafe_or_hidden() {
     let unsafe_names = ["", "../a.md", "x/../a.md", "/a.md", "x//a.md", "a\\b.md", "nul.md", "a\0"];
     for role in ROLES {
         for name in unsafe_names {
-            refused(named(role, name), Code::InvalidArgument, "cannot be unpacked safely");
+            refused(check_name(role, name), Code::InvalidArgument, "cannot be unpacked safely");
         }
         for name in [".a.md", ".x/a.md"] {
-            refused(named(role, name), Code::InvalidArgument, "is hidden");
+            refused(check_name(role, name), Code::InvalidArgument, "is hidden");
         }
-        refused(named(role, "Thumbs.db/a.md"), Code::InvalidArgument, "file managers");
     }
 }
 
 #[test]
 fn only_a_deliverable_needs_a_listed_format() {
-    let refusal = refused(named(Deliverable, "a.blend"), Code::InvalidArgument, "is none of md");
+    let refusal =
+        refused(check_name(Deliverable, "a.blend"), Code::InvalidArgument, "is none of md");
     assert!(refusal.hint.contains("\"reference\""), "{refusal}");
-    assert!(named(Reference, "a.blend").is_ok() && named(Knowledge, "a.jsonl").is_ok());
-    refused(named(Reference, "desktop.ini"), Code::InvalidArgument, "file managers");
+    assert!(check_name(Reference, "a.blend").is_ok() && check_name(Knowledge, "a.jsonl").is_ok());
 }
 
 #[test]
 fn a_name_has_at_most_200_bytes() {
     for role in ROLES {
-        assert!(named(role, &format!("{}a.md", "я".repeat(98))).is_ok());
-        refused(named(role, &format!("{}.md", "я".repeat(99))), Code::InvalidArgument, "200 bytes");
+        assert!(check_name(role, &format!("{}a.md", "я".repeat(98))).is_ok());
+        refused(
+            check_name(role, &format!("{}.md", "я".repeat(99))),
+            Code::InvalidArgument,
+            "200 bytes",
+        );
     }
-    refused(named(Reference, &"a".repeat(4001)), Code::TooLarge, "`name`");
 }
 
 #[test]
 fn a_name_has_at_most_16_folders_and_none_in_the_library() {
-    let deep = |role, folders| named(role, &format!("{}a.md", "x/".repeat(folders)));
+    let deep = |role, folders| check_name(role, &format!("{}a.md", "x/".repeat(folders)));
     for role in [Deliverable, Reference] {
         assert!(deep(role, 16).is_ok());
         refused(deep(role, 17), Code::InvalidArgument, "more than 16 folders");
@@ -137,19 +108,5 @@ fn a_file_has_1_byte_to_32_mib_or_to_128_mib_in_the_library() {
         refused(check_size(role, 0), Code::InvalidArgument, "is empty");
         assert_eq!([check_size(role, 1), check_size(role, limit)], [Ok(()), Ok(())]);
         refused(check_size(role, limit + 1), Code::TooLarge, &format!("the limit is {limit}."));
-    }
-}
-
-#[test]
-fn a_name_is_refused_as_litter_only_where_it_would_be_ignored() {
-    for (role, name, is_taken) in [
-        (Deliverable, "~$бриф.docx", false),
-        (Deliverable, "@eaDir/a.png", false),
-        (Deliverable, "v1.bak/a.png", true),
-        (Reference, "~$бриф.docx", true),
-        (Knowledge, "~$бриф.docx", false),
-    ] {
-        let stored = uploads::stored_name(role, Some(name), Path::new("/inbox/a"));
-        assert_eq!(stored.is_ok(), is_taken, "{name}: {stored:?}");
     }
 }

@@ -2,7 +2,7 @@
 
 use hermes_studio_policy::model::stage::Stage;
 use hermes_studio_policy::{
-    Access, Code, Digest, Keyword, Refusal, Revision, Role, Section, Slug, Writable, limits,
+    Access, Code, Digest, Keyword, Revision, Role, Section, Slug, Writable, limits,
 };
 use serde_json::{from_value, json};
 
@@ -86,27 +86,6 @@ fn read_only_access_gives_no_leave_to_write() {
 }
 
 #[test]
-fn the_byte_limits_are_the_documented_ones() {
-    assert_eq!([limits::REQUEST_BYTES, limits::DOCUMENT_BYTES], [2_097_152, 262_144]);
-    assert_eq!([limits::SHOWN_PICTURE_BYTES, limits::STUDIO_REASON_BYTES], [4_194_304, 8_388_608]);
-    assert_eq!(
-        [limits::PROCESS_FILE_BYTES, limits::PROCESS_MEMORY_BYTES],
-        [1_073_741_824, 4_294_967_296]
-    );
-    assert_eq!([limits::CHECKED_TEXT_BYTES, limits::METADATA_BYTES], [1_048_576; 2]);
-    assert_eq!([limits::KNOWLEDGE_FILE_BYTES, limits::UNPACKED_BYTES], [134_217_728, 67_108_864]);
-    assert_eq!(
-        [
-            limits::FILE_BYTES,
-            limits::DELIVERABLE_BYTES,
-            limits::DELIVERY_BYTES,
-            limits::KNOWLEDGE_BYTES
-        ],
-        [8_388_608, 33_554_432, 104_857_600, 268_435_456]
-    );
-}
-
-#[test]
 fn a_limit_is_inclusive_and_counts_characters() {
     assert_eq!(limits::filled("title", "я界🎬", 3), Ok(()));
     refused(
@@ -118,23 +97,9 @@ fn a_limit_is_inclusive_and_counts_characters() {
 }
 
 #[test]
-fn a_list_needs_at_least_one_item() {
-    assert_eq!(limits::not_empty("items", &[0]), Ok(()));
-    refused(limits::not_empty("items", &[0; 0]), Code::InvalidArgument, "`items` is empty");
-}
-
-#[test]
-fn what_is_not_found_names_the_five_nearest() {
-    let known = ["z", "x", "w", "v", "mayak-2", "mayak"];
-    let refusal = Refusal::not_found("project", "mayk", known, "Look.");
+fn the_kernels_limits_are_the_documented_ones() {
     assert_eq!(
-        refusal.to_string(),
-        "There is no project `mayk`. Nearest: mayak, mayak-2, v, w, x. Look."
-    );
-    let refusal = Refusal::not_found("project", &"я".repeat(9000), [""; 0], "Look.");
-    assert!(refusal.message.ends_with("none exists.") && refusal.message.len() < 500);
-    assert_eq!(
-        json!(refusal),
-        json!({"code": "not_found", "message": refusal.message, "hint": "Look."})
+        [limits::PROCESS_FILE_BYTES, limits::PROCESS_MEMORY_BYTES],
+        [1_073_741_824, 4_294_967_296]
     );
 }

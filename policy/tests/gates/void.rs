@@ -1,16 +1,14 @@
 //! Striking out a cost, which always needs the owner's consent.
 
 use hermes_studio_policy::authority::consent::Consent::{self, Accepted, NotWanted, Wanted};
-use hermes_studio_policy::gates::facts::Facts;
 use hermes_studio_policy::gates::{self, Ruling};
 use hermes_studio_policy::model::budget::Money;
-use hermes_studio_policy::{Answer, Code, Result, Section};
+use hermes_studio_policy::{Code, Result, Section};
 use serde_json::json;
 
 use crate::owner::question;
 use crate::project::{NOW, Project};
-use crate::samples::money;
-use crate::{conflicts, refused, stale};
+use crate::{conflicts, missing, refused, stale};
 
 fn spent() -> Project {
     let mut project = Project::new();
@@ -33,15 +31,13 @@ fn a_cost_is_voided_only_when_the_owner_accepts_the_question_about_it() {
         project.json(Section::Costs)["costs"][0]["voided"],
         json!({"by": "owner", "reason": "Возврат", "recorded": NOW})
     );
-    assert_eq!(project.totals().unwrap().spent, money("2"));
     assert_eq!(project.apply(void(&project, "C1", NotWanted)), Ok(vec![]));
 }
 
 #[test]
 fn the_question_shows_the_cost_and_the_reason_and_the_hint_gives_the_command() {
     let asked = question(void(&spent(), " c1", Wanted));
-    let refusal = asked.refusal(Answer::Unsupported);
-    assert!(refusal.hint.ends_with("hermes-studio budget void mayak C1"), "{refusal}");
+    assert!(asked.otherwise.ends_with("hermes-studio budget void mayak C1"), "{asked:?}");
     let text = asked.text;
     assert!(text.starts_with("Strike out this cost?\n"), "{text}");
     assert!(text.ends_with("«Маяк»\n\nC1: 1.5 USD\n> «кадр»\nReason:\n> «Возврат»"), "{text}");
@@ -51,9 +47,7 @@ fn the_question_shows_the_cost_and_the_reason_and_the_hint_gives_the_command() {
 fn an_unknown_cost_or_a_stale_revision_is_refused_before_the_question() {
     let project = spent();
     for (consent, way) in [(NotWanted, "read_project"), (crate::COMMAND_LINE, "status mayak")] {
-        assert!(
-            refused(void(&project, "C3", consent), Code::NotFound, "C1, C2").hint.contains(way)
-        );
+        assert!(missing(void(&project, "C3", consent), "C1, C2").hint.contains(way));
     }
     conflicts(&project, gates::void_cost(&project, "C1", None, Wanted, Some(&stale())));
 }

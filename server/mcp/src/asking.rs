@@ -4,13 +4,15 @@
 //! protocol 2025-11-25 the server sends `elicitation/create` and waits. From 2026-07-28 it answers
 //! `input_required`, and the client repeats the call with the answer.
 
+use hermes_studio_core::findings::not_accepted;
+use hermes_studio_core::limits;
 use hermes_studio_core::ops::Attempt;
 use std::collections::BTreeMap;
 use std::hash::{BuildHasher, RandomState};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use hermes_studio_policy::{Answer, Code, Digest, Question, Refusal, Result, hash, limits};
+use hermes_studio_policy::{Answer, Code, Digest, Question, Refusal, Result, hash};
 use rmcp::ServiceError;
 use rmcp::model::{
     CallToolRequestParams, ClientResult, ElicitRequest, ElicitRequestParams, ElicitResult,
@@ -81,7 +83,7 @@ impl Asker {
             };
             if state.is_some() {
                 // The answer is late, used before, or meant for another call.
-                return Err(question.refusal(Answer::Cancelled));
+                return Err(not_accepted(&question, Answer::Cancelled));
             }
             if context.protocol_version() >= Some(ProtocolVersion::V_2026_07_28) {
                 return Ok(Reply::InputRequired(self.hand_out(question, call_hash())));
@@ -103,7 +105,7 @@ impl Asker {
         })?;
         let request = ServerRequest::ElicitRequest(elicitation(question));
         let sent = context.peer.send_cancellable_request(request, PeerRequestOptions::no_options());
-        let mut sent = sent.await.map_err(|_| question.refusal(Answer::Cancelled))?;
+        let mut sent = sent.await.map_err(|_| not_accepted(question, Answer::Cancelled))?;
         let answer = match context.ct.run_until_cancelled(timeout(PATIENCE, &mut sent.rx)).await {
             Some(Ok(Ok(Ok(ClientResult::ElicitResult(result))))) => Ok(result),
             Some(Ok(Ok(Err(ServiceError::McpError(error)))))
@@ -166,5 +168,5 @@ fn accepted(question: &Question, answer: Result<ElicitResult, Answer>) -> Result
         ElicitationAction::Decline => Err(Answer::Declined),
         _ => Err(Answer::Cancelled),
     });
-    answer.map_err(|answer| question.refusal(answer))
+    answer.map_err(|answer| not_accepted(question, answer))
 }

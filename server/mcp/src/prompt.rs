@@ -1,6 +1,6 @@
 //! The prompt `studio_prompt`: a project's context, with the instruction to write from it.
 
-use hermes_studio_policy::limits;
+use hermes_studio_core::limits;
 use rmcp::ErrorData;
 use rmcp::model::{
     GetPromptRequestParams, GetPromptResult, Prompt, PromptArgument, PromptMessage, Role,

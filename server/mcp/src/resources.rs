@@ -1,6 +1,7 @@
 //! `studio://capabilities` and `studio://guidance/{module}`.
 
-use hermes_studio_policy::{Code, Keyword, Refusal, Section, limits};
+use hermes_studio_core::limits;
+use hermes_studio_policy::{Code, Keyword, Refusal, Section};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use rmcp::ErrorData;
 use rmcp::model::{ReadResourceResult, Resource, ResourceContents, ResourceTemplate};

@@ -1,5 +1,6 @@
 //! Runs the studio's synchronous operations for the asynchronous protocol.
 
+use hermes_studio_core::limits;
 use hermes_studio_core::ops::Attempt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
@@ -7,7 +8,7 @@ use std::time::Duration;
 
 use hermes_studio_core::Studio;
 use hermes_studio_core::reply::Outcome;
-use hermes_studio_policy::{Code, QuestionHash, Refusal, Result, limits};
+use hermes_studio_policy::{Code, QuestionHash, Refusal, Result};
 use rmcp::RoleServer;
 use rmcp::model::JsonObject;
 use rmcp::service::RequestContext;

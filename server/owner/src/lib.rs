@@ -3,6 +3,7 @@
 mod cli;
 mod import;
 mod report;
+pub mod toolsets;
 pub mod verify;
 
 pub use self::cli::run;

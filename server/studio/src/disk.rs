@@ -7,10 +7,11 @@ use std::fmt::Display;
 use std::io::{Read, Seek, Write};
 use std::path::Path;
 
-use hermes_studio_policy::{Code, Digest, Refusal, Result, limits};
+use hermes_studio_policy::{Code, Digest, Refusal, Result};
 use hermes_studio_sandbox::{self as sandbox, Entry, Error, Kind, Meta};
 
 use crate::hash;
+use crate::limits;
 
 pub(crate) type Dir = Box<dyn Folder>;
 pub(crate) type File = Box<dyn Stream>;

@@ -3,23 +3,37 @@
 //! [`Studio::open`] pins a folder. The crate is synchronous and knows nothing of MCP. Its store
 //! is private, so no caller can change a studio without the policy's permit.
 
+pub mod check;
 pub mod clock;
-
+pub mod damage;
+pub mod dates;
 pub mod disk;
+pub mod documents;
+pub mod file_names;
+pub mod findings;
+pub mod forms;
 mod guidance;
 pub mod hash;
 pub mod inbox;
 mod knowledge;
+pub mod limits;
 pub mod media;
+pub mod notes;
+pub mod numbering;
 pub mod ops;
 pub mod package;
 mod pinned;
+pub mod qa_text;
 mod reading;
+pub mod records;
 pub mod reply;
 mod search;
 mod settings;
+pub mod spending;
 mod store;
+pub mod stray;
 mod studio;
+pub mod tasks;
 pub mod text;
 
 pub use guidance::built_in_files;

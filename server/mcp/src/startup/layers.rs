@@ -1,9 +1,9 @@
 //! The policy's tables, as rules for the kernel. It decides nothing itself.
 
+use hermes_studio_core::limits;
 use hermes_studio_policy::confine::areas::{self, Layers, Purpose};
 use hermes_studio_policy::confine::inboxes::{self, InboxGrant};
 use hermes_studio_policy::confine::syscalls::{ALLOWED, REFUSED, Situation, Test};
-use hermes_studio_policy::limits;
 use hermes_studio_sandbox::Dir;
 use hermes_studio_sandbox::confine::{Argument, Landlock, Limits, Right, Seccomp};
 

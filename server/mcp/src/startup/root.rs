@@ -70,10 +70,10 @@ fn check_areas(root: &Dir, path: &Path) -> Result<(), StartError> {
 
 /// A warning, if a web server is likely to publish the folder at this physical path.
 pub fn looks_public(root: &Path) -> Option<String> {
-    let sign = match roots::public_ancestor(root) {
+    let sign = match public_ancestor(root) {
         Some(folder) => format!("{} is named like one", folder.display()),
         None => {
-            let file = roots::PUBLIC_FILES.iter().find(|file| root.join(file).is_file())?;
+            let file = PUBLIC_FILES.iter().find(|file| root.join(file).is_file())?;
             format!("it holds {file}")
         }
     };
@@ -110,4 +110,35 @@ fn explain(root: &Path, error: Error) -> StartError {
         }
         other => format!("Cannot open the folder {root}: {other}."),
     })
+}
+
+/// Folder names under which web servers and hosts publish whatever they find.
+const PUBLIC_NAMES: [&str; 7] =
+    ["public_html", "htdocs", "httpdocs", "wwwroot", "webroot", "www", "public"];
+
+/// Files that mark the top of a web site.
+const PUBLIC_FILES: [&str; 4] = ["index.html", "index.htm", "index.php", ".htaccess"];
+
+/// The folder at or above `root` whose name suggests that a web server publishes it.
+fn public_ancestor(root: &Path) -> Option<&Path> {
+    root.ancestors().find(|folder| {
+        let name = folder.file_name().unwrap_or_default();
+        PUBLIC_NAMES.iter().any(|public| name.eq_ignore_ascii_case(public))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_folder_that_web_servers_publish_is_noticed_at_or_above_the_root() {
+        for (root, public) in [
+            ("/var/www/a/studio", Some("/var/www")),
+            ("/a/Public_HTML", Some("/a/Public_HTML")),
+            ("/a/publications/studio", None),
+        ] {
+            assert_eq!(public_ancestor(root.as_ref()), public.map(Path::new));
+        }
+    }
 }

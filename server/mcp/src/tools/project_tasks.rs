@@ -1,6 +1,7 @@
 //! The tool `project_tasks`.
 
-use hermes_studio_policy::model::tasks;
+use hermes_studio_core::tasks;
+use hermes_studio_policy::model::tasks::Status as TaskStatus;
 
 use super::prelude::*;
 
@@ -20,7 +21,7 @@ arguments! {
         action: &'a str => selects(|| vec!["list", "add", "set"]).optional(),
         id: Lazy<'a, String> => used_by(&["add", "set"]),
         title: Lazy<'a, String> => used_by(&["add", "set"]),
-        status: Lazy<'a, tasks::Status> => used_by(&["add", "set"]),
+        status: Lazy<'a, TaskStatus> => used_by(&["add", "set"]),
         depends_on: Lazy<'a, Vec<String>> => never_none().used_by(&["add", "set"]),
         note: Lazy<'a, Text> => used_by(&["add", "set"]),
         items: Lazy<'a, Vec<Task<'a>>> => used_by(&["add", "set"]),
@@ -31,7 +32,7 @@ arguments! {
     struct Task<'a> {
         id: Lazy<'a, String>,
         title: Lazy<'a, String>,
-        status: Option<tasks::Status>,
+        status: Option<TaskStatus>,
         depends_on: Option<Vec<String>> => never_none(),
         note: Option<Text>,
     }

@@ -3,16 +3,16 @@
 use std::borrow::Cow;
 
 use hermes_studio_core::Collection;
+use hermes_studio_core::dates;
 use hermes_studio_core::reply::shorten;
 use hermes_studio_policy::authority::memory::Topic;
 use hermes_studio_policy::authority::verdicts::{Decision, Provenance};
 use hermes_studio_policy::confine::uploads::FileRole;
 use hermes_studio_policy::egress::qa;
 use hermes_studio_policy::model::budget::{Currency, Money};
-use hermes_studio_policy::model::{stage::Stage, tasks};
-use hermes_studio_policy::{
-    Digest, Keyword, Refusal, Result, Revision, Section, Slug, TargetKind, dates,
-};
+use hermes_studio_policy::model::stage::Stage;
+use hermes_studio_policy::model::tasks::Status as TaskStatus;
+use hermes_studio_policy::{Digest, Keyword, Refusal, Result, Revision, Section, Slug, TargetKind};
 use jiff::civil::Date;
 use serde_json::Value;
 
@@ -63,7 +63,7 @@ types! {
     TargetKind: Field::of(Choice(keywords::<Self>)), keyword;
     Topic: Field::of(Choice(keywords::<Self>)), keyword;
     qa::Outcome: Field::of(Choice(keywords::<Self>)), keyword;
-    tasks::Status: Field::of(Choice(keywords::<Self>)), keyword;
+    TaskStatus: Field::of(Choice(keywords::<Self>)), keyword;
 }
 
 fn string<'a>(given: &Given<'a>) -> Result<&'a str> {

@@ -3,7 +3,7 @@
 use std::io;
 use std::sync::{Arc, Mutex};
 
-use hermes_studio_policy::limits;
+use hermes_studio_core::limits;
 use rmcp::ErrorData;
 use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};

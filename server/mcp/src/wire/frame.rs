@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead};
 
-use hermes_studio_policy::limits;
+use hermes_studio_core::limits;
 use rmcp::ErrorData;
 use serde_json::Value;
 

@@ -3,7 +3,7 @@
 use std::io::{self, BufReader};
 use std::sync::Arc;
 
-use hermes_studio_policy::limits;
+use hermes_studio_core::limits;
 use rmcp::ErrorData;
 use rmcp::model::{ClientRequest, ProtocolVersion};
 use serde_json::Value;

@@ -4,7 +4,7 @@
 //! bounded whatever it is fed. On valid JSON its counts are exact. On anything
 //! else it does its best, so that a broken request can still be answered.
 
-use hermes_studio_policy::limits;
+use hermes_studio_core::limits;
 use serde_json::Value;
 
 /// The longest key or id that is kept. A request with a longer id is served if

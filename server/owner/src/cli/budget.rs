@@ -1,8 +1,9 @@
 //! `budget`: the owner's own decisions about money. No MCP tool can make them.
 
 use hermes_studio_core::ops;
+use hermes_studio_core::spending::Totals;
 use hermes_studio_policy::authority::consent::Consent;
-use hermes_studio_policy::model::budget::{Money, Totals};
+use hermes_studio_policy::model::budget::Money;
 use hermes_studio_policy::{Access, Slug};
 
 use super::failure::Failure;

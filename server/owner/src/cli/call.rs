@@ -3,8 +3,8 @@
 
 use std::io::Read;
 
-use hermes_studio_core::{ops, reply};
-use hermes_studio_policy::{Access, limits};
+use hermes_studio_core::{limits, ops, reply};
+use hermes_studio_policy::Access;
 use hermes_studio_server::Extent;
 use hermes_studio_server::tools;
 use serde_json::{Map, Value};

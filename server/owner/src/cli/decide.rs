@@ -1,8 +1,9 @@
 //! `confirm`, `retract` and `approve`: the owner's own word, given without the agent.
 
+use hermes_studio_core::findings::Finding;
 use hermes_studio_core::ops;
 use hermes_studio_policy::authority::verdicts::Verdict;
-use hermes_studio_policy::{Access, Finding, Slug};
+use hermes_studio_policy::{Access, Slug};
 
 use super::failure::Failure;
 use super::global::{Global, slug};
@@ -104,7 +105,7 @@ impl Approve {
         let line = format!("{} {verb} approved, until any of its work changes.", self.slug);
         terminal.say(Style::Good, &line)?;
         let state = ops::wait_for_lock(|| ops::state(&studio, &self.slug))?;
-        let blockers = state.blockers().map(|blocker| Finding::from(blocker.clone()).message);
+        let blockers = state.blockers().map(|blocker| Finding::from(blocker).message);
         terminal.list("What still blocks delivery", Style::Warning, blockers)
     }
 }

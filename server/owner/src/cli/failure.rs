@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::io::Write;
 
+use hermes_studio_core::findings::Explained;
 use hermes_studio_policy::Refusal;
 
 use hermes_studio_server::startup::StartError;
@@ -29,7 +30,7 @@ impl From<StartError> for Failure {
 
 impl From<Refusal> for Failure {
     fn from(refusal: Refusal) -> Self {
-        Self::Refused(refusal.to_string())
+        Self::Refused(Explained::from(refusal).to_string())
     }
 }
 

@@ -1,9 +1,10 @@
 //! `history`: the versions of one document, and what changed from each to the next.
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use hermes_studio_core::findings::Explained;
 use hermes_studio_core::ops::{self, Body, Read, Version};
 use hermes_studio_core::{Studio, View, unified_diff};
-use hermes_studio_policy::{Access, Digest, Keyword, Refusal, Result, Section, Slug};
+use hermes_studio_policy::{Access, Digest, Keyword, Result, Section, Slug};
 use serde::Serialize;
 use serde_json::json;
 
@@ -35,7 +36,7 @@ struct Row {
     #[serde(skip_serializing_if = "Option::is_none")]
     diff: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    error: Option<Refusal>,
+    error: Option<Explained>,
 }
 
 impl History {
@@ -50,7 +51,7 @@ impl History {
                 match diff {
                     _ if sha256 != row.version.sha256 => {}
                     Ok(diff) => row.diff = Some(diff),
-                    Err(error) => row.error = Some(error),
+                    Err(error) => row.error = Some(error.into()),
                 }
             }
         }

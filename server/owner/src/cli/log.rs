@@ -1,7 +1,8 @@
 //! `log`: the commits of one project, or of the whole studio.
 
+use hermes_studio_core::dates;
 use hermes_studio_core::ops::{self, LogEntry, LoggedChange};
-use hermes_studio_policy::{Access, Slug, dates};
+use hermes_studio_policy::{Access, Slug};
 
 use super::failure::Failure;
 use super::global::{Global, slug};

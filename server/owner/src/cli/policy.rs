@@ -1,9 +1,10 @@
 //! `policy`: prints the tables that this binary enforces, from the constants that it enforces.
 
+use hermes_studio_core::limits;
 use hermes_studio_policy::confine::areas::{self, Layers, Purpose, Right, STRICT_LANDLOCK_ABI};
 use hermes_studio_policy::confine::inboxes::{self, InboxGrant};
 use hermes_studio_policy::confine::syscalls::{ALLOWED, REFUSED, When};
-use hermes_studio_policy::{Access, Keyword, Role, Section, limits};
+use hermes_studio_policy::{Access, Keyword, Role, Section};
 use serde_json::{Value, json};
 
 use super::failure::{Failure, print};

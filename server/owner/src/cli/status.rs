@@ -1,12 +1,15 @@
 //! `status`: the owner's view of all projects, or of one.
 
+use hermes_studio_core::dates;
+use hermes_studio_core::findings::Finding;
 use hermes_studio_core::ops::{self, ProjectRow, ProjectState};
+use hermes_studio_core::records;
 use hermes_studio_core::reply;
 use hermes_studio_policy::authority::Authority;
 use hermes_studio_policy::egress::qa;
 use hermes_studio_policy::model::budget::Money;
 use hermes_studio_policy::model::records::{CapChange, QaRecord};
-use hermes_studio_policy::{Access, Finding, Slug};
+use hermes_studio_policy::{Access, Slug};
 use serde_json::{Value, json};
 
 use super::failure::Failure;
@@ -74,10 +77,10 @@ fn one_as_json(state: &ProjectState) -> Value {
         "qa_authority": state.review.as_ref().map(QaRecord::authority),
         "approval": state.check.approval,
         "verdicts": state.verdicts,
-        "due": state.manifest.due().map(|day| day.to_string()),
+        "due": dates::due(&state.manifest).map(|day| day.to_string()),
         "created": state.manifest.created,
         "revision": state.check.revision,
-        "blockers": Vec::from_iter(state.blockers()),
+        "blockers": Vec::from_iter(state.blockers().map(Finding::from)),
         "warnings": state.check.structure.warnings,
         "findings_omitted": 0,
         "tasks": state.tasks,
@@ -127,11 +130,14 @@ fn show_one(terminal: Terminal, state: &ProjectState) -> Result<(), Failure> {
         ("Stage", coloured(state.manifest.stage)),
         ("QA", qa_cell(state.check.qa, state.review.as_ref().map(QaRecord::authority))),
         ("Approval", coloured(state.check.approval)),
-        ("Due", Cell::new(state.manifest.due().map_or("none".into(), |day| day.to_string()))),
+        (
+            "Due",
+            Cell::new(dates::due(&state.manifest).map_or("none".into(), |day| day.to_string())),
+        ),
         ("Budget", Cell::new(budget::summary(&state.totals)).styled(budget::style(&state.totals))),
         ("Media go in", Cell::new(&state.check.deliverables_path)),
     ])?;
-    let blockers = state.blockers().map(|blocker| Finding::from(blocker.clone()).message);
+    let blockers = state.blockers().map(|blocker| Finding::from(blocker).message);
     terminal.list("What blocks delivery", Style::Bad, blockers)?;
     let warnings = state.check.structure.warnings.iter();
     terminal.list(
@@ -179,7 +185,7 @@ fn show_one(terminal: Terminal, state: &ProjectState) -> Result<(), Failure> {
     })?;
     let header = ["FROM", "TO", "BY", "RECORDED (UTC)", "REASON"];
     terminal.section("Changes of the cap", header, &state.cap_changes, |stored| {
-        let CapChange { from, to, by, reason, recorded } = CapChange::read(stored);
+        let CapChange { from, to, by, reason, recorded } = records::cap_change(stored);
         let amount =
             |cap: Option<Money>| Cell::new(cap.map(String::from).unwrap_or_default()).right();
         [

@@ -6,11 +6,12 @@ use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 
 use crate::verify::{Verification, verify_package};
+use hermes_studio_core::findings::Finding;
 use hermes_studio_policy::authority::Authority;
 use hermes_studio_policy::authority::verdicts::Provenance;
 use hermes_studio_policy::egress::notice::VideoNotice;
 use hermes_studio_policy::egress::package::About;
-use hermes_studio_policy::{Access, Finding, Keyword};
+use hermes_studio_policy::{Access, Keyword};
 use hermes_studio_server::startup;
 use serde::Deserialize;
 

@@ -2,10 +2,10 @@
 
 use hermes_studio_policy::model::records::{Format, Manifest};
 use hermes_studio_policy::model::stage::Stage;
-use hermes_studio_policy::{Extra, Keyword, Result, Slug, TargetKind, limits};
+use hermes_studio_policy::{Extra, Keyword, Result, Slug, TargetKind};
 use serde_json::Value;
 
-use hermes_studio_core::{clock, text};
+use hermes_studio_core::{clock, limits, text};
 
 /// What could be read of an older `project.json`.
 #[derive(Default)]

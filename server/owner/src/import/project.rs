@@ -4,11 +4,10 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use hermes_studio_core::disk::{At, read_file};
-use hermes_studio_core::{hash, text};
-use hermes_studio_policy::egress::files;
+use hermes_studio_core::{documents, hash, limits, records, stray, text};
 use hermes_studio_policy::model::inventory::{DELIVERABLES, IMPORTED, display_name};
-use hermes_studio_policy::model::records::{self, Budget, CostLog, FeedbackLog, TaskList};
-use hermes_studio_policy::{Digest, Keyword, Role, Section, Slug, documents, gates, limits};
+use hermes_studio_policy::model::records::{Budget, CostLog, FeedbackLog, Record, TaskList};
+use hermes_studio_policy::{Digest, Keyword, Role, Section, Slug, gates};
 use hermes_studio_sandbox::Dir;
 
 use super::manifest::OldRecord;
@@ -90,7 +89,7 @@ impl OldProject {
         section: Option<Section>,
     ) -> Result<(), Unplaced> {
         let path = display_name(file);
-        if path.split('/').any(|name| name.starts_with('.') || files::is_litter(name)) {
+        if path.split('/').any(|name| name.starts_with('.') || stray::is_stray(name)) {
             return Err(Unplaced::new(source, "a hidden file"));
         }
         if file.iter().count() > limits::FOLDER_DEPTH + 2 {
@@ -172,7 +171,7 @@ fn note_on_text(section: Section, bytes: &[u8]) -> Option<String> {
     Some(format!("{} {problem}", section.path()))
 }
 
-fn parses<R: records::Record>(bytes: &[u8]) -> bool {
+fn parses<R: Record>(bytes: &[u8]) -> bool {
     // A derived parser also takes an array for an object, field by field.
     text::decode(bytes)
         .is_ok_and(|text| text.trim_start().starts_with('{') && records::parse::<R>(&text).is_ok())

@@ -1,13 +1,15 @@
 //! A project's blockers and warnings, in words for the owner.
 
+use hermes_studio_core::findings::Warning;
+use hermes_studio_core::limits;
+use hermes_studio_core::media::Content;
 use hermes_studio_core::ops::ProjectState;
+use hermes_studio_policy::Keyword;
 use hermes_studio_policy::authority::objections::{Objection, Subject};
-use hermes_studio_policy::contents::Content;
 use hermes_studio_policy::egress::files::FileFault;
 use hermes_studio_policy::egress::qa::Check;
-use hermes_studio_policy::model::findings::{Blocker, Warning};
+use hermes_studio_policy::model::blocker::Blocker;
 use hermes_studio_policy::model::stage::Stage;
-use hermes_studio_policy::{Keyword, limits};
 
 use super::damage::Damage;
 use super::html::Page;

@@ -2,7 +2,7 @@
 
 use hermes_studio_core::Project;
 use hermes_studio_policy::gates::facts::Facts;
-use hermes_studio_policy::model::findings::Blocker;
+use hermes_studio_policy::model::blocker::Blocker;
 use hermes_studio_policy::model::records::{
     Approval, Budget, CostLog, FeedbackLog, QaRecord, Record, TaskList,
 };

@@ -1,10 +1,12 @@
 //! A project's texts. Each can be seen exactly as it was saved, and most also formatted.
 
 use hermes_studio_core::Project;
+use hermes_studio_core::limits;
+use hermes_studio_core::media;
 use hermes_studio_core::text;
 use hermes_studio_policy::gates::facts::Facts;
 use hermes_studio_policy::model::inventory::FileInfo;
-use hermes_studio_policy::{Code, Keyword, Refusal, Result, Role, Section, contents, limits};
+use hermes_studio_policy::{Code, Keyword, Refusal, Result, Role, Section};
 use serde_json::{Map, Value};
 
 use super::html::Page;
@@ -51,7 +53,7 @@ pub(super) fn read(project: &Project<'_>) -> Result<Vec<Document>> {
     };
     let mut documents: Vec<_> = Section::ALL.iter().filter(is_shown).filter_map(section).collect();
     let is_text = |file: &&FileInfo| {
-        file.flaw.is_none() && contents::has_text(&file.path) && Section::at(&file.path).is_none()
+        file.flaw.is_none() && media::has_text(&file.path) && Section::at(&file.path).is_none()
     };
     let mut room = FILES_BYTES;
     for file in project.inventory()?.deliverables().filter(is_text).take(limits::DELIVERY_FILES) {

@@ -1,9 +1,9 @@
 //! A project's packages: their numbers, what each one changed, and their ZIPs.
 
 use hermes_studio_core::Project;
+use hermes_studio_core::numbering::PackageRecord;
 use hermes_studio_core::ops::{Export, ProjectState};
 use hermes_studio_policy::Result;
-use hermes_studio_policy::egress::package::PackageRecord;
 
 use super::html::Page;
 use super::words::file_name;

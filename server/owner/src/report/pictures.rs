@@ -8,9 +8,10 @@ use std::path::{Path, PathBuf};
 
 use base64::{display::Base64Display, engine::general_purpose::STANDARD};
 use hermes_studio_core::Studio;
+use hermes_studio_core::limits;
 use hermes_studio_core::media;
-use hermes_studio_policy::contents::Content;
-use hermes_studio_policy::{Area, Slug, limits};
+use hermes_studio_core::media::Content;
+use hermes_studio_policy::{Area, Slug};
 
 use super::html::Page;
 use super::thumbnail::{self, Omission};

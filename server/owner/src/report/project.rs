@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use hermes_studio_core::Studio;
 use hermes_studio_core::clock;
+use hermes_studio_core::dates;
 use hermes_studio_core::ops::ProjectState;
 use hermes_studio_policy::{Code, Result, Section, Slug};
 
@@ -121,7 +122,7 @@ fn header(page: &mut Page<'_>, state: &ProjectState, card: &Card) {
     if has_manifest {
         put!(page, " · {}", fill!(words, "project.dates", created = created, changed = changed));
     }
-    if let Some(day) = manifest.due() {
+    if let Some(day) = dates::due(manifest) {
         put!(page, " · {}", fill!(words, "project.due", day = words.date(&day.to_string())));
     }
     put!(

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use hermes_studio_core::Studio;
+use hermes_studio_core::findings::Warning;
 use hermes_studio_core::ops::{DatedVerdict, ProjectState};
 use hermes_studio_policy::Result;
 use hermes_studio_policy::authority::Authority;
@@ -11,7 +12,6 @@ use hermes_studio_policy::authority::objections::StudioVerdicts;
 use hermes_studio_policy::authority::taste::is_standing;
 use hermes_studio_policy::authority::verdicts::Verdict;
 use hermes_studio_policy::egress::qa::Status;
-use hermes_studio_policy::model::findings::Warning;
 
 use super::html::Page;
 

@@ -1,8 +1,8 @@
 //! Spending against the cap. Every figure shown is exact; only the chart's geometry is not.
 
 use hermes_studio_core::ops::ProjectState;
+use hermes_studio_core::records;
 use hermes_studio_policy::model::budget::{Cost, Money};
-use hermes_studio_policy::model::records::CapChange;
 
 use super::html::Page;
 
@@ -46,7 +46,7 @@ pub(super) fn spending(page: &mut Page<'_>, state: &ProjectState) {
             put!(page, "</details>");
         }
     }
-    for change in state.cap_changes.iter().map(|stored| CapChange::read(stored)) {
+    for change in state.cap_changes.iter().map(|stored| records::cap_change(stored)) {
         let [from, to] = [change.from, change.to].map(|cap| cap.map_or("?".into(), money));
         let by = match change.by == "owner" {
             true => words.get("spending.owner_changed_cap"),

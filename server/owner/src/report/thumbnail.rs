@@ -2,7 +2,7 @@
 
 use std::io::Cursor;
 
-use hermes_studio_policy::limits;
+use hermes_studio_core::limits;
 use image::codecs::jpeg::JpegEncoder;
 use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageError, ImageReader, Limits, Rgba, RgbaImage};

@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use hermes_studio_core::findings::Finding;
 use hermes_studio_core::hash;
 use hermes_studio_core::package::{SUMS, comment};
 use hermes_studio_policy::egress::files;
 use hermes_studio_policy::egress::package::{may_hold, required_files};
 use hermes_studio_policy::model::records::Format;
-use hermes_studio_policy::{Digest, Finding, Section};
+use hermes_studio_policy::{Digest, Section};
 use serde_json::Value;
 use unicode_normalization::UnicodeNormalization;
 

@@ -6,7 +6,8 @@
 use std::io::{self, Read, Seek, SeekFrom};
 
 use hermes_studio_core::disk::At;
-use hermes_studio_policy::{Code, Refusal, Result, limits};
+use hermes_studio_core::limits;
+use hermes_studio_policy::{Code, Refusal, Result};
 
 use super::{ARCHIVE_FILES, within};
 

@@ -8,11 +8,13 @@ use std::collections::BTreeSet;
 use std::io::{Read, Seek, SeekFrom};
 
 use hermes_studio_core::disk::At;
+use hermes_studio_core::findings::Finding;
 use hermes_studio_core::hash;
+use hermes_studio_core::limits;
 use hermes_studio_core::package::SUMS;
 use hermes_studio_policy::egress::files;
 use hermes_studio_policy::egress::files::FileFault;
-use hermes_studio_policy::{Digest, Finding, Result, Section, limits};
+use hermes_studio_policy::{Digest, Result, Section};
 use serde::Serialize;
 use serde_json::Value;
 use unicode_normalization::UnicodeNormalization;

@@ -2,10 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use hermes_studio_policy::egress::files;
-use hermes_studio_policy::{Code, Refusal, limits};
+use hermes_studio_policy::{Code, Refusal};
 use hermes_studio_sandbox::{Dir, Error as FsError, Kind};
 use unicode_normalization::UnicodeNormalization;
+
+use crate::limits;
+use crate::stray;
 
 /// The most names that one walk looks at, so that a huge folder cannot stall every call.
 pub(super) const MAX_NAMES: usize = limits::KNOWLEDGE_ENTRIES;
@@ -51,14 +53,14 @@ impl Listed {
     }
 }
 
-/// The names in `folder`, in order and without litter. The empty path is `guidance/` itself.
+/// The names in `folder`, in order and without stray files. The empty path is `guidance/` itself.
 pub(super) fn list(guidance: &Dir, folder: &Path) -> Result<Vec<Listed>, FsError> {
     let is_top = folder.as_os_str().is_empty();
     let dir = if is_top { guidance.reopen() } else { guidance.open_dir(folder) }?;
     let mut listed = Vec::new();
     for entry in dir.list()? {
         let name = entry.name.to_string_lossy().into_owned();
-        if !is_litter(&name) {
+        if !is_ignored(&name) {
             let kind = entry.kind.or_else(|| dir.stat(&entry.name).ok().map(|meta| meta.kind));
             let path = folder.join(entry.name);
             listed.push(Listed { name, path, kind: kind.unwrap_or(Kind::Special) });
@@ -78,10 +80,10 @@ pub(super) fn shown(path: &Path) -> String {
     format!("guidance/{}", path.display())
 }
 
-fn is_litter(name: &str) -> bool {
+fn is_ignored(name: &str) -> bool {
     name.starts_with(['.', '~'])
         || name.ends_with('~')
         || (name.starts_with('#') && name.ends_with('#'))
-        || files::is_litter(name)
+        || stray::is_stray(name)
         || TOOL_FOLDERS.contains(&name)
 }

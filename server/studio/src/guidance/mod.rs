@@ -20,6 +20,7 @@ use self::files::{GuidanceFiles, ambiguous};
 use self::listing::{Problem, module_name};
 use self::skill_files::SkillFiles;
 use crate::disk::{At, read_whole};
+use crate::findings::not_found;
 use crate::{hash, text};
 
 const START: &str = "start";
@@ -173,7 +174,7 @@ impl<'a> Guidance<'a> {
             return Ok(Module { files: files.names(), ..module });
         }
         let hint = format!("The module `{skill}` lists its text files in `files`.");
-        Err(Refusal::not_found("guidance module", &name, files.names(), &hint))
+        Err(not_found("guidance module", &name, files.names(), &hint))
     }
 
     fn read(&self, name: &str) -> Result<Module> {
@@ -183,7 +184,7 @@ impl<'a> Guidance<'a> {
         self.files.require_listed(name)?;
         let built_in = built_in::find(name).ok_or_else(|| {
             let hint = "studio_status lists the names in `guidance_modules`.";
-            Refusal::not_found("guidance module", name, self.modules(), hint)
+            not_found("guidance module", name, self.modules(), hint)
         })?;
         let text = built_in.text(self.language);
         Ok(Module::new(name, text.to_owned(), hash::of(text), false))

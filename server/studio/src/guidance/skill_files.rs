@@ -5,11 +5,11 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::path::{Path, PathBuf};
 
-use hermes_studio_policy::limits::FOLDER_DEPTH;
 use hermes_studio_sandbox::{Dir, Kind};
 
 use super::listing::{MAX_NAMES, list, module_name};
 use super::skills::MAIN_FILE;
+use crate::limits::FOLDER_DEPTH;
 
 /// Skills carry text in too many formats to list, so it is the others that are known.
 const NOT_TEXT: &str = "7z avif bin bmp db dll doc docx dylib exe flac gif gz heic ico jpeg jpg \

@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use hermes_studio_policy::limits::FOLDER_DEPTH;
 use hermes_studio_sandbox::{Dir, Error as FsError, Kind};
 
 use super::listing::{Listed, MAX_NAMES, Problem, list, shown};
 use crate::disk::refusal;
+use crate::limits::FOLDER_DEPTH;
 
 pub(super) const FOLDER: &str = "skills";
 pub(super) const MAIN_FILE: &str = "SKILL.md";

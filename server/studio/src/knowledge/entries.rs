@@ -4,11 +4,10 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
 
-use hermes_studio_policy::limits;
-
 use super::extract::Extracted;
 use super::format::Format;
 use super::{json, table, titles};
+use crate::limits;
 use crate::text::front_matter;
 
 /// The most text that one file's records may produce. A table repeats its header in every row.

@@ -2,11 +2,10 @@
 
 use std::borrow::Cow;
 
-use hermes_studio_policy::limits::FILE_BYTES;
-
 use super::entries::Contents;
 use super::extract::{self, Extracted, Unreadable, without_data_uris};
 use super::format::Format;
+use crate::limits::FILE_BYTES;
 use crate::text::decode;
 
 pub(crate) enum FileText<'a> {

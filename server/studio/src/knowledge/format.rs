@@ -1,6 +1,6 @@
 //! What a file's name says about how it is read.
 
-use hermes_studio_policy::limits;
+use crate::limits;
 
 /// Nobody expects pictures, sound or video to be searched, so they are not reported.
 const MEDIA: [&str; 3] = [

@@ -6,12 +6,12 @@
 
 use std::fmt;
 
-use hermes_studio_policy::limits::KNOWLEDGE_ENTRIES;
 use serde::de::{Deserializer as _, MapAccess, SeqAccess, Visitor};
 use serde_json::Deserializer;
 use serde_json::value::RawValue;
 
 use super::titles;
+use crate::limits::KNOWLEDGE_ENTRIES;
 use crate::text::lines::lines;
 
 /// Values that are nested deeper than this are shown as raw JSON.

@@ -4,13 +4,13 @@ use std::path::Path;
 
 use hermes_studio_policy::Refusal;
 use hermes_studio_policy::authority::Authority;
-use hermes_studio_policy::limits::FILE_BYTES;
 use hermes_studio_sandbox::{Dir, Error};
 use serde::Serialize;
 
 use super::entries::within_entry_limit;
 use super::json;
 use super::source::{self, ReadError};
+use crate::limits::FILE_BYTES;
 use crate::search::fold;
 use crate::text::{decode, to_nfc};
 

@@ -1,7 +1,6 @@
 //! Finds the title of a note or a record.
 
-use hermes_studio_policy::limits;
-
+use crate::limits;
 use crate::search::fold;
 use crate::text::{outline::outline, to_nfc};
 

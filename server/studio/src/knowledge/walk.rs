@@ -4,13 +4,14 @@ use std::ffi::OsString;
 use std::path::Path;
 use std::sync::Arc;
 
-use hermes_studio_policy::egress::files;
-use hermes_studio_policy::{Keyword, limits};
+use hermes_studio_policy::Keyword;
 use hermes_studio_sandbox::{Dir, Error, Hazard, Kind};
 
 use super::collection::{Collection, FOLDERS};
 use super::format::{Format, is_media};
 use super::source::{ReadError, Skipped, Source};
+use crate::limits;
+use crate::stray;
 use crate::text::to_nfc;
 
 /// The most names that one walk looks at, so that a huge folder cannot fill the memory.
@@ -172,5 +173,5 @@ fn is_page_assets(folder: &str, has: impl Fn(&str) -> bool) -> bool {
 
 /// Hidden files, and what editors and file managers leave.
 fn is_ignored(name: &str) -> bool {
-    name.starts_with('.') || name.starts_with("~$") || name.ends_with('~') || files::is_litter(name)
+    name.starts_with('.') || name.starts_with("~$") || name.ends_with('~') || stray::is_stray(name)
 }

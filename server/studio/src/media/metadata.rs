@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 use std::io::{BufRead, BufReader, Read, Seek, SeekFrom};
 
 use exif::{Context, Exif, In, Tag, Value};
-use hermes_studio_policy::contents::{Embedded, embedded};
-use hermes_studio_policy::limits;
 use memchr::memmem;
 
+use super::giveaways::{Embedded, embedded};
 use super::mp4;
+use crate::limits;
 
 const MOST: usize = limits::METADATA_BYTES as usize;
 /// How many of a PNG's compressed texts are unpacked. The others are judged by their keywords.

@@ -1,6 +1,7 @@
 //! What a picture's or a video's header says. No picture is ever decoded here.
 
 mod content;
+mod giveaways;
 mod metadata;
 mod mp4;
 
@@ -9,7 +10,8 @@ use std::io::{BufReader, Read, Seek};
 use imagesize::ImageType;
 use serde::Serialize;
 
-pub use self::content::content;
+pub use self::content::{Content, content, has_text};
+pub use self::giveaways::Embedded;
 pub(crate) use self::metadata::embedded_in;
 
 /// What a file's header says of its picture or video.

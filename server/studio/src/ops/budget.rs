@@ -2,11 +2,14 @@
 
 use hermes_studio_policy::authority::consent::Consent;
 use hermes_studio_policy::gates::{self, NewCost};
-use hermes_studio_policy::model::budget::{Currency, Money, Totals};
+use hermes_studio_policy::model::budget::{Currency, Money};
 use hermes_studio_policy::model::records::CostLog;
 use serde_json::json;
 
 use super::prelude::*;
+use crate::forms;
+use crate::spending;
+use crate::spending::Totals;
 
 /// The arguments of `record_fact`.
 #[derive(Serialize)]
@@ -61,17 +64,17 @@ pub struct RecordedCost {
 
 pub fn budget(studio: &Studio, slug: &Slug) -> Result<Spending> {
     let project = studio.read(slug)?;
-    Ok(Spending { totals: project.totals()?, revision: project.revision()?.clone() })
+    Ok(Spending { totals: spending::totals(&project)?, revision: project.revision()?.clone() })
 }
 
 pub fn record_cost(studio: &Studio, args: &RecordCost) -> Result<Committed<RecordedCost>> {
     let RecordCost { slug, amount, currency, description, expected_revision } = args;
     let cost = NewCost { amount: *amount, currency: currency.as_ref(), description };
-    cost.validate()?;
+    forms::check_cost(&cost)?;
     let call = Call::new("project_budget record_fact").keyed("RecordCost", args);
     let tx = studio.begin(slug, call, CachedHashes::All)?;
     let result = |project: &Transaction<'_>| {
-        let totals = project.totals()?;
+        let totals = spending::totals(project.project())?;
         let mut note =
             String::from("This is only a record: it pays for nothing and permits nothing.");
         if cost.currency.is_some_and(|currency| *currency != totals.currency) {
@@ -97,7 +100,10 @@ pub fn record_cost(studio: &Studio, args: &RecordCost) -> Result<Committed<Recor
 pub fn lower_cap(studio: &Studio, args: &LowerCap) -> Result<Committed<Totals>> {
     let call = Call::new("project_budget lower_cap").keyed("LowerCap", args);
     let tx = studio.begin(&args.slug, call, CachedHashes::All)?;
-    tx.run(|tx| gates::lower_cap(tx.project(), args.cap, &args.expected_revision), |tx| tx.totals())
+    tx.run(
+        |tx| gates::lower_cap(tx.project(), args.cap, &args.expected_revision),
+        |tx| spending::totals(tx.project()),
+    )
 }
 
 /// Voids a cost once the owner has agreed.
@@ -119,7 +125,7 @@ pub fn void_cost(
     let tx = studio.begin(slug, call.by(Authority::Confirmed), CachedHashes::All)?;
     tx.run_or_ask(
         |tx| gates::void_cost(tx.project(), id, reason, consent, expected),
-        |tx| tx.totals(),
+        |tx| spending::totals(tx.project()),
     )
 }
 
@@ -128,5 +134,8 @@ pub fn owner_set_cap(owner: Owner, studio: &Studio, args: &SetCap) -> Result<Com
     limits::note("reason", reason)?;
     let call = Call::new("budget set-cap").keyed("OwnerSetCap", args).by(Authority::Confirmed);
     let tx = studio.begin(&args.slug, call, CachedHashes::All)?;
-    tx.run(|tx| gates::owner_set_cap(owner, tx.project(), args.cap, reason), |tx| tx.totals())
+    tx.run(
+        |tx| gates::owner_set_cap(owner, tx.project(), args.cap, reason),
+        |tx| spending::totals(tx.project()),
+    )
 }

@@ -4,13 +4,12 @@ use hermes_studio_policy::TargetKind;
 use jiff::civil::Date;
 use std::collections::BTreeMap;
 
-use hermes_studio_policy::damage;
 use hermes_studio_policy::gates::{self, NewProject, Writes};
-use hermes_studio_policy::model::findings::Warning;
 use hermes_studio_policy::model::inventory::DELIVERABLES;
 
 use super::prelude::*;
-use crate::{clock, text};
+use crate::findings::Warning;
+use crate::{clock, damage, forms, text};
 
 /// The arguments of `create_project`.
 #[derive(Serialize)]
@@ -48,7 +47,7 @@ pub struct CreatedHashes {
 pub fn create(studio: &Studio, args: &Create) -> Result<Created> {
     let Create { title, brief, slug, target_kind, world_from, due } = args;
     let new = NewProject { title, brief, target_kind: *target_kind, due: *due };
-    new.validate()?;
+    forms::check_project(&new)?;
     studio.check_folders()?;
     let slug = slug.clone().map_or_else(|| text::slug::derive(title), Ok)?;
     let call = Call::new("create_project").keyed("Create", args);

@@ -4,18 +4,21 @@ use std::path::Path;
 
 use hermes_studio_policy::authority::approval;
 use hermes_studio_policy::authority::objections::{self, StudioVerdicts};
-use hermes_studio_policy::egress::delivery::{self, Structure};
-use hermes_studio_policy::egress::package::{Changes, required_files};
+use hermes_studio_policy::egress::package::required_files;
 use hermes_studio_policy::gates;
-use hermes_studio_policy::model::findings::{Blocker, Warning};
+use hermes_studio_policy::model::blocker::Blocker;
 use hermes_studio_policy::model::inventory::{DELIVERABLES, EXPORTS, FileInfo};
 use hermes_studio_policy::model::stage::Stage;
 
 use super::files::attach;
 use super::inspect;
 use super::prelude::*;
+use crate::check;
+use crate::check::Structure;
 use crate::disk::At;
+use crate::findings::Warning;
 use crate::hash;
+use crate::numbering::Changes;
 use crate::package::{Archive, SUMS};
 
 /// The arguments of `set_project_stage`.
@@ -82,8 +85,8 @@ pub fn package(studio: &Studio, slug: &Slug, expected: &Revision) -> Result<Comm
     let (mut permit, package) = gates::package(&*tx, expected)?;
     // Listing refuses a link in the folder's place while the call can still be refused.
     tx.files_in(EXPORTS)?;
-    let (record, new_record) = gates::number_package(&*tx, &mut permit, &package, &tx.packages()?)?;
-    let mut warnings = Vec::from_iter(delivery::conflict_copies(&tx.inventory()?.skipped));
+    let (record, new_record) = tx.packages()?.number(&package, &mut permit, tx.now())?;
+    let mut warnings = Vec::from_iter(check::conflict_copies(&tx.inventory()?.skipped));
     warnings.extend(inspect::leaving(&tx)?);
     let (name, Archive { sha256, bytes, .. }) = tx.stage_package(&package, export_name)?;
     if let Some(bytes) = new_record {
@@ -138,7 +141,7 @@ impl Check {
             (project.inventory()?, objections::standing(project, verdicts)?);
         Ok(Self {
             revision: inventory.revision.clone(),
-            structure: delivery::full_check(project, verdicts)?,
+            structure: check::full_check(project, verdicts)?,
             objections: objections.into_iter().map(Blocker::OwnerObjection).collect(),
             approval: approval::status(project)?,
             qa: project.qa_status()?,

@@ -5,10 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use hermes_studio_policy::authority::approval;
 use hermes_studio_policy::authority::memory::Topic;
 use hermes_studio_policy::authority::objections::StudioVerdicts;
-use hermes_studio_policy::dates;
-use hermes_studio_policy::egress::package::{Package, Packages};
-use hermes_studio_policy::model::budget::{self, Cost, Currency, Money};
-use hermes_studio_policy::model::findings::Blocker;
+use hermes_studio_policy::egress::package::Package;
+use hermes_studio_policy::model::blocker::Blocker;
+use hermes_studio_policy::model::budget::{Cost, Currency, Money};
 use hermes_studio_policy::model::stage::Stage;
 
 use super::memory::{ShownNote, list_notes};
@@ -16,6 +15,9 @@ use super::prelude::*;
 use super::state::ProjectState;
 use super::status::Problem;
 use crate::clock;
+use crate::dates;
+use crate::numbering::Packages;
+use crate::spending;
 
 /// The most files that a `why` names.
 const NAMED_FILES: usize = 5;
@@ -139,7 +141,7 @@ pub fn digest(studio: &Studio, month: Option<&str>) -> Result<StudioDigest> {
     }
     digest.due.sort_by_key(|project| project.it.days_left);
     digest.unfinished.reverse();
-    digest.spent = budget::by_currency(&costs);
+    digest.spent = spending::by_currency(&costs);
     digest.problems.extend(skipped.into_iter().map(Problem::Project));
     let notes = list_notes(studio, Some(Topic::Results), None);
     let notes =
@@ -174,7 +176,7 @@ fn summary(
     let is_open = !is_finished(project, &state, &packages)?;
     let waiting = is_open.then(|| why_waiting(project, &state, verdicts)).transpose()?.flatten();
     let (today, stage) = (clock::day(clock::now_ns()), state.manifest.stage);
-    let due = state.manifest.due().filter(|_| is_open);
+    let due = dates::due(&state.manifest).filter(|_| is_open);
     let unfinished = (is_open && waiting.is_none() && due.is_none()).then(|| Unfinished {
         stage,
         next_step: state.next_steps().into_iter().next().unwrap_or_default(),

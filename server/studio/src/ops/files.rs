@@ -8,7 +8,6 @@ use hermes_studio_policy::authority::objections::StudioVerdicts;
 use hermes_studio_policy::authority::verdicts::Decision;
 use hermes_studio_policy::confine::uploads::{self, FileRole};
 use hermes_studio_policy::gates::{self, NewFile};
-use hermes_studio_policy::model::findings::Warning;
 use hermes_studio_policy::model::inventory::display_name;
 use hermes_studio_policy::model::records::FeedbackLog;
 use unicode_normalization::UnicodeNormalization;
@@ -16,10 +15,11 @@ use unicode_normalization::UnicodeNormalization;
 use super::inspect;
 use super::prelude::*;
 use crate::disk::{At, read_up_to, read_whole};
+use crate::findings::{Warning, not_found};
 use crate::inbox::Upload;
 use crate::knowledge::{FileText, Format};
 use crate::media::{self, Header};
-use crate::{hash, text};
+use crate::{file_names, hash, text};
 
 /// How many files one listing describes, since each is read for its hash and its header.
 pub(super) const LISTED: usize = 100;
@@ -107,7 +107,7 @@ pub fn add_file(
     name: Option<&str>,
 ) -> Result<Committed<AddedFile>> {
     let upload = Upload::find(studio.inboxes(), source)?;
-    let name = uploads::stored_name(role, name, &upload.rel)?;
+    let name = file_names::stored_name(role, name, &upload.rel)?;
     let call = Call::new("project_files add");
     let (mut tx, path) =
         (studio.begin(slug, call, CachedHashes::All)?, gates::path_for(role, &name));
@@ -156,12 +156,7 @@ pub fn view_file(
     let is_wanted = |(_, path): &&Located| display_name(path) == wanted || name_of(path) == wanted;
     let Some(located @ (_, path)) = all.iter().find(is_wanted) else {
         let hint = "project_files lists the names. read_project gives the working documents.";
-        return Err(Refusal::not_found(
-            "file",
-            name,
-            all.iter().map(|(_, path)| name_of(path)),
-            hint,
-        ));
+        return Err(not_found("file", name, all.iter().map(|(_, path)| name_of(path)), hint));
     };
     let mut opened = project.open(path)?;
     let file = describe(&project, std::slice::from_ref(located))?.remove(0);

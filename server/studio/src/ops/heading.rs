@@ -1,7 +1,8 @@
 //! Finds the heading that a caller means.
 
-use hermes_studio_policy::{Refusal, Result};
+use hermes_studio_policy::Result;
 
+use crate::findings::not_found;
 use crate::search;
 use crate::text::outline::Heading;
 
@@ -21,12 +22,7 @@ pub(super) fn find<'a>(headings: &'a [Heading], wanted: &str) -> Result<(&'a Hea
         .or_else(|| matching(&|title| contains_whole(title, &bare, char::is_numeric)))
         .ok_or_else(|| {
             let titles = headings.iter().map(|heading| format!("{:.200}", heading.title));
-            Refusal::not_found(
-                "heading",
-                wanted,
-                titles,
-                "The view \"outline\" lists the headings.",
-            )
+            not_found("heading", wanted, titles, "The view \"outline\" lists the headings.")
         })
 }
 

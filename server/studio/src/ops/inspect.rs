@@ -4,14 +4,13 @@
 
 use std::io::{self, Read, Seek};
 
-use hermes_studio_policy::contents::{self, Content};
-use hermes_studio_policy::damage;
 use hermes_studio_policy::egress::files;
-use hermes_studio_policy::model::findings::Warning;
 
 use super::prelude::*;
 use crate::disk::At;
-use crate::{media, text};
+use crate::findings::Warning;
+use crate::media::Content;
+use crate::{damage, media, text};
 
 /// How much of a file is read to tell its format.
 const START_BYTES: u64 = 8 << 10;
@@ -48,13 +47,13 @@ pub(super) fn one(path: &str, mut file: impl Read + Seek) -> io::Result<Vec<Warn
     }
     let format = match content {
         Content::Format(format) => Some(format),
-        Content::Svg if !contents::has_text(path) => Some("svg"),
+        Content::Svg if !media::has_text(path) => Some("svg"),
         _ => None,
     };
     if let Some(format) = format {
         let kinds = media::embedded_in(file, format).into_iter();
         warnings.extend(kinds.map(|kind| Warning::EmbeddedMetadata { path: path.into(), kind }));
-    } else if contents::has_text(path)
+    } else if media::has_text(path)
         && file.seek(io::SeekFrom::End(0))? <= limits::CHECKED_TEXT_BYTES
     {
         bytes.clear();

@@ -7,6 +7,8 @@ use unicode_normalization::UnicodeNormalization;
 use super::files::{FileEntry, FileList, LISTED};
 use super::prelude::*;
 use crate::disk::read_up_to;
+use crate::file_names;
+use crate::findings::not_found;
 use crate::hash;
 use crate::inbox::Upload;
 use crate::knowledge::{FileText, Format, Unreadable};
@@ -43,7 +45,7 @@ pub fn list_library(studio: &Studio, offset: usize) -> Result<FileList> {
 
 pub fn add_knowledge(studio: &Studio, source: &str, name: Option<&str>) -> Result<AddedKnowledge> {
     let upload = Upload::find(studio.inboxes(), source)?;
-    let name = uploads::stored_name(FileRole::Knowledge, name, &upload.rel)?;
+    let name = file_names::stored_name(FileRole::Knowledge, name, &upload.rel)?;
     let format = Format::of_name(&name).map_err(|cause| unreadable(&name, cause.into()))?;
     let library = studio.lock_folder(Subject::Library)?;
     let mut file = upload.open()?;
@@ -67,7 +69,7 @@ pub fn add_knowledge(studio: &Studio, source: &str, name: Option<&str>) -> Resul
 /// Takes a file out of the search. It is kept in the library's folder, under a hidden name.
 pub fn forget(studio: &Studio, name: &str) -> Result<Forgotten> {
     limits::filled("name", name, limits::NOTE_CHARS)?;
-    let name: String = uploads::without_folder(FileRole::Knowledge, name.trim()).nfc().collect();
+    let name: String = file_names::without_folder(FileRole::Knowledge, name.trim()).nfc().collect();
     let (library, shared) = (studio.lock_folder(Subject::Library)?, &studio.store.shared);
     let names = shared.library()?.into_iter().map(|(name, _)| name);
     let (hidden, visible): (Vec<_>, Vec<_>) = names.partition(|name| name.starts_with('.'));
@@ -78,7 +80,7 @@ pub fn forget(studio: &Studio, name: &str) -> Result<Forgotten> {
     } else if !hidden.iter().any(|hidden| gates::is_forgotten(hidden, &name)) {
         let hint = "project_files with the role \"knowledge\" lists the library. To take a file out \
                     of a delivery, withdraw it with project_delivery.";
-        return Err(Refusal::not_found("file in the library called", &name, visible, hint));
+        return Err(not_found("file in the library called", &name, visible, hint));
     }
 
     studio.knowledge.rescan();

@@ -1,9 +1,9 @@
 //! The log of commits, for `read_project` and for the owner's `log`.
 
-use hermes_studio_policy::dates;
 use jiff::Timestamp;
 
 use super::prelude::*;
+use crate::dates;
 use crate::store::LogEntry;
 
 #[derive(Default, Serialize)]

@@ -7,8 +7,9 @@ use hermes_studio_policy::authority::verdicts::Reviewer;
 use hermes_studio_policy::gates::{self, MemoryFacts, Remembered, Ruling};
 
 use super::prelude::*;
+use crate::notes::by_importance;
 
-use crate::{clock, knowledge};
+use crate::{clock, forms, knowledge};
 
 /// A note as replies show it, without its `source_ref`.
 #[derive(Clone, Serialize)]
@@ -58,7 +59,7 @@ pub fn add_notes(
     limits::not_empty("items", &statements)?;
     for statement in &mut statements {
         statement.kinds = knowledge::known_kinds(&statement.kinds)?;
-        statement.validate(consent.authority(reviewer))?;
+        forms::check_note(statement, consent.authority(reviewer))?;
     }
     studio.writable()?;
     for slug in statements.iter().filter_map(|statement| statement.slug.as_deref()) {
@@ -105,7 +106,7 @@ pub fn owner_retract_note(
 
 /// The notes that stand, the most important first.
 pub(super) fn important_notes(studio: &Studio) -> Result<Vec<ShownNote>> {
-    Ok(studio.store.shared.memory()?.by_importance().into_iter().map(Into::into).collect())
+    Ok(by_importance(&studio.store.shared.memory()?).into_iter().map(Into::into).collect())
 }
 
 fn change(

@@ -35,7 +35,7 @@ mod withhold;
 
 use std::time::{Duration, Instant};
 
-use hermes_studio_policy::{Code, Result, limits};
+use hermes_studio_policy::{Code, Result};
 
 pub use self::budget::*;
 pub use self::context::*;
@@ -61,6 +61,7 @@ pub use self::update::*;
 pub use self::withhold::*;
 pub use crate::guidance::Module;
 pub use crate::knowledge::{Skipped, Tool};
+use crate::limits;
 pub use crate::store::{Attempt, Committed, LogEntry, LoggedChange, Part, SkippedProject, Subject};
 
 /// Runs an operation again while its project is locked, for up to [`limits::LOCK_SECONDS`].

@@ -1,12 +1,12 @@
 //! What the agent should do next in a project.
 
-use hermes_studio_policy::Finding;
 use hermes_studio_policy::authority::objections::{Objection, Subject};
-use hermes_studio_policy::model::findings::{Blocker, Warning};
+use hermes_studio_policy::model::blocker::Blocker;
 use hermes_studio_policy::model::stage::Stage;
-use hermes_studio_policy::model::tasks;
 
 use super::state::ProjectState;
+use crate::findings::{Finding, Warning};
+use crate::tasks;
 
 impl ProjectState {
     /// What stands between the project and a package, in the order in which to do it.
@@ -16,7 +16,7 @@ impl ProjectState {
                 "The project is archived. To work on it again, call set_project_stage.".into(),
             ];
         }
-        let in_words = |blocker: &Blocker| Finding::from(blocker.clone()).message;
+        let in_words = |blocker: &Blocker| Finding::from(blocker).message;
         let is_blocker = |verdict: &String| {
             self.check.objections.iter().any(|blocker| {
             matches!(blocker, Blocker::OwnerObjection(Objection { subject: Subject::File { id, .. }, .. }) if id == verdict)

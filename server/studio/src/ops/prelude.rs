@@ -4,10 +4,11 @@ pub(super) use hermes_studio_policy::authority::Authority;
 pub(super) use hermes_studio_policy::egress::qa;
 pub(super) use hermes_studio_policy::gates::facts::Facts;
 pub(super) use hermes_studio_policy::{
-    Code, Digest, Keyword, Owner, Refusal, Result, Revision, Section, Slug, limits,
+    Code, Digest, Keyword, Owner, Refusal, Result, Revision, Section, Slug,
 };
 pub(super) use serde::{Deserialize, Serialize};
 
+pub(super) use crate::limits;
 pub(super) use crate::store::{
     Attempt, CachedHashes, Call, Committed, Project, Subject, Transaction,
 };

@@ -19,7 +19,6 @@ use crate::text::outline::outline;
 
 /// How a section is shown. `version` picks a text from history instead of the present one.
 #[derive(Clone, Debug, Serialize)]
-#[allow(missing_docs, reason = "the fields are the documented arguments of the tool")]
 pub enum View {
     /// The text or the record; with `heading`, that part of the text.
     Content { version: Option<Digest>, heading: Option<String> },

@@ -9,6 +9,8 @@ use hermes_studio_policy::model::records::FeedbackLog;
 use serde_json::json;
 
 use super::prelude::*;
+use crate::findings::not_found;
+use crate::forms;
 
 /// The arguments of `feedback`.
 #[derive(Serialize)]
@@ -100,7 +102,7 @@ pub fn feedback(
 ) -> Result<Attempt<Committed<RecordedFeedback>>> {
     let Feedback { slug, items, reviewer, expected_revision } = args;
     limits::not_empty("items", items)?;
-    items.iter().try_for_each(|item| item.validate(reviewer))?;
+    items.iter().try_for_each(|item| forms::check_item(item, reviewer))?;
     let name = if consent == Consent::NotWanted { "Feedback" } else { "ConfirmedFeedback" };
     let call =
         Call::new("review_project feedback").keyed(name, args).by(consent.authority(reviewer));
@@ -113,7 +115,7 @@ pub fn feedback(
 
 pub fn qa(studio: &Studio, args: &Qa, consent: Consent) -> Result<Attempt<Committed<RecordedQa>>> {
     let Qa { slug, checks, limitations, reviewer, expected_revision } = args;
-    qa::validate(checks, limitations)?;
+    forms::check_qa(checks, limitations)?;
     let (provenance, authority) = (reviewer.provenance, consent.authority(reviewer));
     let name = if consent == Consent::NotWanted { "Qa" } else { "ConfirmedQa" };
     let call = Call::new("review_project qa").keyed(name, args).by(authority);
@@ -178,7 +180,7 @@ pub fn owner_retract(
 ) -> Result<(Verdict, Committed<RecordedFeedback>)> {
     let ((slug, found), reviewer) = (find_verdict(studio, id)?, Reviewer::owner(None)?);
     let item = Item { retracts: Some(found.id.clone()), reason: reason.into(), ..Item::default() };
-    item.validate(&reviewer)?;
+    forms::check_item(&item, &reviewer)?;
     let call =
         Call::new("retract").keyed("OwnerRetract", &json!({"id": found.id, "reason": reason}));
     let consent = Consent::CommandLine(owner);
@@ -251,5 +253,5 @@ fn find_verdict(studio: &Studio, id: &str) -> Result<(Slug, Verdict)> {
     }
     let hint =
         "An id looks like my-project:V3. `hermes-studio status SLUG` lists a project's verdicts.";
-    Err(Refusal::not_found("verdict", id, known, hint))
+    Err(not_found("verdict", id, known, hint))
 }

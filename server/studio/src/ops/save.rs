@@ -2,13 +2,15 @@
 
 use std::rc::Rc;
 
-use hermes_studio_policy::egress::delivery;
 use hermes_studio_policy::gates::{self, NewText, Permit};
-use hermes_studio_policy::model::findings::{Blocker, Warning};
-use hermes_studio_policy::{Finding, damage, documents};
+use hermes_studio_policy::model::blocker::Blocker;
 
 use super::prelude::*;
 use super::read::version_of;
+use crate::check;
+use crate::damage;
+use crate::documents;
+use crate::findings::{Finding, Warning, not_found};
 use crate::store::Content;
 use crate::text::splice;
 
@@ -98,7 +100,10 @@ fn saved(tx: &Transaction<'_>, kind: Section, mode: &SaveMode) -> Result<Saved> 
 /// Refuses what is wrong with the arguments alone.
 fn validate(kind: Section, mode: &SaveMode) -> Result<()> {
     match mode {
-        SaveMode::Replace(text) => gates::check_text(kind, text),
+        SaveMode::Replace(text) => {
+            documents::check_size(kind, text.len())?;
+            documents::check_content(kind, text)
+        }
         SaveMode::Append(text) if text.is_empty() => Err(Refusal::invalid(
             "`text` is empty, so there is nothing to append.",
             "Fill in `text`.",
@@ -127,7 +132,13 @@ fn ask_gate(
     copied: Option<Rc<Content>>,
     expected: Option<Digest>,
 ) -> Result<(Permit, Vec<usize>)> {
-    let gate = |new: NewText<'_>| Ok((gates::save(project, kind, new, expected)?, Vec::new()));
+    let gate = |new: NewText<'_>| {
+        let permit = gates::save(project, kind, new, expected)?;
+        if let NewText::Derived { text, .. } = new {
+            documents::check_content(kind, text)?;
+        }
+        Ok((permit, Vec::new()))
+    };
     let source = match mode {
         SaveMode::Replace(text) => return gate(NewText::Sent(text)),
         SaveMode::Restore(version) => {
@@ -161,7 +172,7 @@ fn existing(project: &Project<'_>, kind: Section) -> Result<Rc<Content>> {
     let written = project.inventory()?.documents().map(|(kind, _)| kind.name());
     let what = format!("document in `{}` of the kind", project.slug);
     let hint = "Write it first, with the mode \"replace\".";
-    Err(Refusal::not_found(&what, kind.name(), written, hint))
+    Err(not_found(&what, kind.name(), written, hint))
 }
 
 fn shrank(kind: Section, (version, before): (Digest, usize), after: &Content) -> Option<Warning> {
@@ -180,13 +191,13 @@ fn video_notices(project: &Project<'_>, saved: Section) -> Result<Vec<Finding>> 
         return Ok(Vec::new());
     }
     let concerns = |document: &Section| saved == Section::VideoPrompts || saved == *document;
-    let mut found = delivery::structure(project)?;
+    let mut found = check::structure(project)?;
     found
         .blockers
         .retain(|it| matches!(it, Blocker::VideoNoticeMissing { document } if concerns(document)));
     found.warnings.retain(
         |it| matches!(it, Warning::VideoNoticeBesideVideo { document } if concerns(document)),
     );
-    let blockers = found.blockers.into_iter().map(Finding::from);
+    let blockers = found.blockers.iter().map(Finding::from);
     Ok(blockers.chain(found.warnings.into_iter().map(Finding::from)).collect())
 }

@@ -8,6 +8,7 @@ use hermes_studio_sandbox::Dir;
 
 use super::prelude::*;
 use crate::disk::At;
+use crate::findings::not_found;
 use crate::hash;
 use crate::knowledge::{Collection, Format, Match, Matches, Skipped, Source, lock};
 pub use crate::search::Unmatched;
@@ -97,7 +98,7 @@ pub fn entry(studio: &Studio, id: &str) -> Result<Entry> {
     let project = studio.read(&slug)?;
     let Some(content) = project.content(kind)? else {
         let known = project.inventory()?.documents().map(|(kind, _)| id_of(&slug, kind));
-        return Err(Refusal::not_found("entry", id, known, "Pass the `id` of a result."));
+        return Err(not_found("entry", id, known, "Pass the `id` of a result."));
     };
     let name = name(id_of(&slug, kind), Collection::Projects, project.manifest()?.title.clone());
     Ok(Entry { name, sha256: content.digest, text: content.text()?.into_owned() })

@@ -7,8 +7,8 @@ use hermes_studio_policy::authority::objections::StudioVerdicts;
 use hermes_studio_policy::authority::taste::Retractions;
 use hermes_studio_policy::egress::delivery;
 use hermes_studio_policy::egress::package::Package;
-use hermes_studio_policy::model::budget::{Cost, Totals};
-use hermes_studio_policy::model::findings::Blocker;
+use hermes_studio_policy::model::blocker::Blocker;
+use hermes_studio_policy::model::budget::Cost;
 use hermes_studio_policy::model::inventory::{EXPORTS, FileInfo, WITHHELD, display_name};
 use hermes_studio_policy::model::records::{Approval, CostLog, Manifest, QaRecord, TaskList};
 use hermes_studio_policy::model::stage::Stage;
@@ -21,6 +21,8 @@ use super::inspect;
 use super::prelude::*;
 use super::review::{DatedVerdict, dated_verdicts};
 use crate::package;
+use crate::spending;
+use crate::spending::Totals;
 
 pub struct ProjectState {
     pub slug: Slug,
@@ -120,7 +122,7 @@ impl ProjectState {
             review: project.record()?,
             approval: project.record()?,
             verdicts: dated,
-            totals: project.totals()?,
+            totals: spending::totals(project)?,
             costs: project.list::<CostLog>()?.costs,
             cap_changes: project.budget()?.changes,
             withheld: project

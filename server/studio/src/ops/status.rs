@@ -1,13 +1,13 @@
 //! `studio_status`.
 
-use hermes_studio_policy::model::budget::Totals;
 use hermes_studio_policy::model::records::{Approval, FeedbackLog, QaRecord, TaskList};
 use hermes_studio_policy::model::stage::Stage;
 
 use super::prelude::*;
 use crate::knowledge::Skipped;
+use crate::spending::Totals;
 use crate::store::{MEMORY_FILE, SkippedProject};
-use crate::{clock, search};
+use crate::{clock, dates, search, spending};
 
 pub struct Status {
     /// The most recently changed first.
@@ -115,7 +115,7 @@ pub fn status(studio: &Studio, stage: Option<Stage>, query: Option<&str>) -> Res
 /// Reads every record, so that a damaged one is found.
 fn row(project: &Project<'_>) -> Result<ProjectRow> {
     let (updated_ns, manifest) = (project.inventory()?.updated_ns(), project.manifest()?);
-    let budget = project.totals()?;
+    let budget = spending::totals(project)?;
     project.record::<FeedbackLog>()?;
     project.record::<Approval>()?;
     Ok(ProjectRow {
@@ -125,7 +125,7 @@ fn row(project: &Project<'_>) -> Result<ProjectRow> {
         qa: project.qa_status()?,
         qa_authority: project.record()?.as_ref().map(QaRecord::authority),
         open_tasks: project.list::<TaskList>()?.tasks.iter().filter(|task| task.is_open()).count(),
-        due: manifest.due().map(|day| day.to_string()),
+        due: dates::due(manifest).map(|day| day.to_string()),
         updated: clock::show(updated_ns),
         updated_ns,
         budget,

@@ -2,11 +2,13 @@
 
 use std::collections::HashMap;
 
-use hermes_studio_policy::gates::{self, Permit};
+use hermes_studio_policy::gates::Permit;
 use hermes_studio_policy::model::records::TaskList;
-use hermes_studio_policy::model::tasks::{self, Edit, Task};
+use hermes_studio_policy::model::tasks::Task;
 
 use super::prelude::*;
+use crate::tasks;
+use crate::tasks::Edit;
 
 /// The arguments of `add`.
 #[derive(Serialize)]
@@ -53,7 +55,7 @@ pub fn add_tasks(studio: &Studio, args: &AddTasks) -> Result<Committed<Tasks>> {
     limits::not_empty("items", edits)?;
     edits.iter().try_for_each(|edit| edit.validate(true))?;
     let call = Call::new("project_tasks add").keyed("AddTasks", args);
-    let added = change(studio, slug, call, |project| gates::add_tasks(project, edits))?;
+    let added = change(studio, slug, call, |project| tasks::add(project, edits))?;
     Ok(added.for_another("give it an `id` or a `title` of its own"))
 }
 
@@ -62,7 +64,7 @@ pub fn set_tasks(studio: &Studio, args: &SetTasks) -> Result<Committed<Tasks>> {
     limits::not_empty("items", edits)?;
     edits.iter().try_for_each(|edit| edit.validate(false))?;
     let call = Call::new("project_tasks set").keyed("SetTasks", args);
-    change(studio, slug, call, |project| gates::set_tasks(project, edits, expected))
+    change(studio, slug, call, |project| tasks::set(project, edits, expected))
 }
 
 fn change(

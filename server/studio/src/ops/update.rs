@@ -7,6 +7,8 @@ use jiff::civil::Date;
 use serde::Serializer;
 
 use super::prelude::*;
+use crate::dates;
+use crate::forms;
 
 /// The arguments of `update_project`. What is `None` stays as it is.
 #[derive(Serialize)]
@@ -31,13 +33,13 @@ pub struct Updated {
 
 pub fn update(studio: &Studio, args: &UpdateProject) -> Result<Committed<Updated>> {
     let new = Update { title: args.title.as_deref(), target_kind: args.target_kind, due: args.due };
-    new.validate()?;
+    forms::check_update(&new)?;
     let call = Call::new("update_project").keyed("Update", args);
     let result = |project: &Transaction<'_>| {
         let manifest = project.manifest()?;
         Ok(Updated {
             title: manifest.title.clone(),
-            due: manifest.due().map(|day| day.to_string()),
+            due: dates::due(manifest).map(|day| day.to_string()),
             target_kind: manifest.target_kind,
             qa: project.qa_status()?,
             approval: approval::status(project.project())?,

@@ -15,6 +15,7 @@ use hermes_studio_sandbox::Kind;
 use unicode_normalization::UnicodeNormalization;
 
 use super::prelude::*;
+use crate::findings::not_found;
 
 /// The longest name that a file system takes.
 const NAME_MAX: usize = 255;
@@ -156,7 +157,7 @@ impl Entries {
         let what = format!("entry in {}/ called", self.folder);
         let hint =
             "`target` is a delivered kind or a file's name. read_project lists both folders.";
-        Refusal::not_found(&what, target, self.paths.iter().map(|path| without_top(path)), hint)
+        not_found(&what, target, self.paths.iter().map(|path| without_top(path)), hint)
     }
 }
 

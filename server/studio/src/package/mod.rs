@@ -8,12 +8,13 @@ use std::path::Path;
 
 use hermes_studio_policy::egress::package::{Entry, Package, Source};
 use hermes_studio_policy::egress::{delivery, qa};
-use hermes_studio_policy::{Digest, Result, limits};
+use hermes_studio_policy::{Digest, Result};
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, DateTime, ZipArchive, ZipWriter};
 
 use crate::disk::{At, File};
 use crate::hash;
+use crate::limits;
 
 /// The last entry, which lists the hash of every other.
 pub const SUMS: &str = "SHA256SUMS";

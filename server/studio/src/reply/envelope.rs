@@ -2,8 +2,11 @@
 
 use std::borrow::Cow;
 
-use hermes_studio_policy::{Refusal, Result, limits};
+use hermes_studio_policy::{Refusal, Result};
 use serde_json::{Value, json};
+
+use crate::findings::Explained;
+use crate::limits;
 
 /// What is kept of a hint, of each blocker, and of a message that has blockers beside it.
 const PART_CHARS: usize = 800;
@@ -27,9 +30,10 @@ pub fn shorten(text: &str, limit: usize) -> Cow<'_, str> {
     format!("{}…{}", &text[..start], &text[end..]).into()
 }
 
-fn refuse(mut refusal: Refusal) -> String {
+fn refuse(refusal: Refusal) -> String {
+    let mut refusal = Explained::from(refusal);
     let total = refusal.blockers.len();
-    let spell = |refusal: &Refusal| {
+    let spell = |refusal: &Explained| {
         let mut reply = json!({"ok": false, "error": refusal});
         if refusal.blockers.len() < total {
             reply["error"]["omitted"] = (total - refusal.blockers.len()).into();
@@ -63,7 +67,8 @@ fn size(json: &str) -> usize {
 
 #[cfg(test)]
 mod tests {
-    use hermes_studio_policy::{Code, Finding};
+    use hermes_studio_policy::Code;
+    use hermes_studio_policy::model::blocker::Blocker;
 
     use super::*;
 
@@ -72,7 +77,7 @@ mod tests {
         let long = format!("start{}end", "\u{1}\"я".repeat(20_000));
         for blockers in [0, 1, 40] {
             let mut refusal = Refusal::new(Code::NotReady, &long, &long);
-            refusal.blockers = vec![Finding::new("bad", &long); blockers];
+            refusal.blockers = vec![Blocker::Unreadable(refusal.clone()); blockers];
             let text = render(Err(refusal));
             assert!(json!(text).to_string().chars().count() <= limits::REPLY_CHARS);
             let error = serde_json::from_str::<Value>(&text).unwrap()["error"].take();

@@ -19,6 +19,7 @@ pub use self::envelope::{render, shorten};
 pub use self::files::{file_list, viewed};
 pub use self::overview::overview;
 pub use self::read::read;
+use crate::findings::{Explained, Finding};
 use crate::ops::{
     Attempt, Check, Committed, Entry, LogEntries, Module, Search, ShownNote, Status, Tasks,
 };
@@ -106,7 +107,8 @@ pub fn guidance((module, notes): (Module, Option<Vec<ShownNote>>), offset: usize
         head = page::with_omitted(head, omitted);
     }
     if !module.problems.is_empty() {
-        head["problems"] = json!(module.problems);
+        head["problems"] =
+            json!(Vec::from_iter(module.problems.iter().cloned().map(Explained::from)));
     }
     head["origin"] = if module.from_studio { "studio" } else { "built_in" }.into();
     head["sha256"] = json!(module.sha256);
@@ -130,11 +132,11 @@ pub fn check(check: Check, offset: usize) -> Outcome {
         "revision": check.revision,
         "qa": check.qa,
         "approval": check.approval,
-        "objections": check.objections,
+        "objections": Vec::from_iter(check.objections.iter().map(Finding::from)),
         "leaves": check.leaves(),
         "video_generated": check.structure.video_generated,
         "deliverables_path": check.deliverables_path,
-        "blockers": check.structure.blockers,
+        "blockers": Vec::from_iter(check.structure.blockers.iter().map(Finding::from)),
         "warnings": check.structure.warnings,
         "skipped": check.skipped,
     });

@@ -6,6 +6,7 @@ use hermes_studio_policy::{Result, Section};
 use serde_json::{Value, json};
 
 use super::page;
+use crate::dates;
 use crate::ops::Overview;
 
 /// How much of each list and text is shown. The sections themselves have the rest.
@@ -39,7 +40,7 @@ pub fn overview(Overview { mut state, brief, journal }: Overview) -> Result<Valu
         "qa_authority": state.review.as_ref().map(QaRecord::authority),
         "approval": state.check.approval,
         "target_kind": state.manifest.target_kind,
-        "due": state.manifest.due().map(|day| day.to_string()),
+        "due": dates::due(&state.manifest).map(|day| day.to_string()),
         "created": state.manifest.created,
         "next_steps": next_steps,
         "documents": state.documents,

@@ -3,9 +3,11 @@
 //! A client escapes the reply's JSON once more before the model sees it, so every size here is
 //! a *cost*: the characters that remain after both escapings, with non-ASCII left raw.
 
-use hermes_studio_policy::{Refusal, Result, limits};
+use hermes_studio_policy::{Refusal, Result};
 use serde::Serialize;
 use serde_json::{Value, json};
+
+use crate::limits;
 
 /// The most that a result may cost. The rest is for the envelope around it.
 pub(super) const BUDGET: usize = limits::REPLY_CHARS - 64;

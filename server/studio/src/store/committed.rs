@@ -3,6 +3,8 @@
 use hermes_studio_policy::{Answer, Question, Result, Revision};
 use serde::Serialize;
 
+use crate::findings::not_accepted;
+
 /// What comes of a call that may need the owner's word.
 #[must_use]
 pub enum Attempt<T> {
@@ -16,7 +18,7 @@ impl<T> Attempt<T> {
     pub fn unasked(self) -> Result<T> {
         match self {
             Self::Done(result) => Ok(result),
-            Self::Ask(question) => Err(question.refusal(Answer::Unsupported)),
+            Self::Ask(question) => Err(not_accepted(&question, Answer::Unsupported)),
         }
     }
 

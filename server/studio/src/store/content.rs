@@ -4,12 +4,12 @@ use hermes_studio_policy::hash::Hashed;
 use std::borrow::Cow;
 use std::path::Path;
 
-use hermes_studio_policy::model::records::{self, Record};
+use hermes_studio_policy::model::records::Record;
 use hermes_studio_policy::{Code, Digest, Refusal, Result, Slug};
 use serde::de::DeserializeOwned;
 
 use crate::disk::{self, At, Folder, found};
-use crate::{hash, text};
+use crate::{hash, records, text};
 
 pub(crate) struct Content {
     pub(crate) bytes: Vec<u8>,

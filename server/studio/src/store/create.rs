@@ -3,7 +3,7 @@
 use std::ffi::OsStr;
 
 use hermes_studio_policy::model::inventory::DELIVERABLES;
-use hermes_studio_policy::{Result, Slug, limits};
+use hermes_studio_policy::{Result, Slug};
 use hermes_studio_sandbox::{Error, Kind};
 
 use super::apply;
@@ -11,6 +11,7 @@ use super::journal::Journal;
 use super::shared::{Shared, busy};
 use super::subject::Subject;
 use crate::disk::{At, Dir, Folder, found, outcome_unknown};
+use crate::limits;
 
 const HIDDEN: &str = ".new-";
 /// Earlier releases filled the folder while it was hidden: with `imported/`, and the deepest

@@ -6,7 +6,7 @@
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 
-use hermes_studio_policy::{Code, Digest, Refusal, Result, limits};
+use hermes_studio_policy::{Code, Digest, Refusal, Result};
 use hermes_studio_sandbox::Error;
 
 use super::content::{Content, read_bytes};
@@ -14,6 +14,8 @@ use super::patch::Patch;
 use super::subject::{Part, Subject};
 use crate::clock;
 use crate::disk::{At, Dir, found};
+use crate::findings::not_found;
+use crate::limits;
 
 /// The extension of a version that is a [`Patch`]. The hash in its name is that of the record.
 const PATCH: &str = "patch";
@@ -191,7 +193,7 @@ impl<'a> History<'a> {
             None => {
                 let known =
                     self.earlier(None).into_iter().map(|version| version.sha256.to_string());
-                Refusal::not_found("version", &sha256.to_string(), known, hint)
+                not_found("version", &sha256.to_string(), known, hint)
             }
         })
     }

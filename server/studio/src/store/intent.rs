@@ -7,7 +7,7 @@ use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::path::{Path, PathBuf};
 
 use hermes_studio_policy::authority::Authority;
-use hermes_studio_policy::model::records::{self, Format};
+use hermes_studio_policy::model::records::Format;
 use hermes_studio_policy::{Digest, Result, Revision};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -16,6 +16,7 @@ use super::content::{damaged, read_bytes};
 use super::subject::Part;
 use crate::disk::Folder;
 use crate::hash;
+use crate::records;
 
 /// Tells a repeat of a request from any other request. The store only compares it.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

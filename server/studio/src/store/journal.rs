@@ -13,8 +13,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use hermes_studio_policy::model::records;
-use hermes_studio_policy::{Result, Section, limits};
+use hermes_studio_policy::{Result, Section};
 use hermes_studio_sandbox::Error;
 
 use super::content::load;
@@ -25,6 +24,8 @@ use super::shared::Shared;
 use super::subject::{Part, Subject};
 use super::{log, relocate};
 use crate::disk::{At, File, Folder, found, outcome_unknown};
+use crate::limits;
+use crate::records;
 
 const DRAFT: &str = "draft.json";
 pub(super) const PENDING: &str = "pending.json";

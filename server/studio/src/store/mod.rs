@@ -33,7 +33,7 @@ use std::time::{Duration, Instant};
 
 use hermes_studio_policy::gates::facts::{Facts, Settings};
 use hermes_studio_policy::{Code, Refusal, Result, Slug, Writable};
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 pub use self::committed::{Attempt, Committed};
 pub(crate) use self::content::Content;
@@ -52,6 +52,7 @@ pub(crate) use self::studio_folder::{MEMORY_FILE, StudioFolder};
 pub use self::subject::{Part, Subject};
 pub(crate) use self::transaction::Transaction;
 use crate::disk::{At, Dir, found};
+use crate::findings::{Explained, not_found};
 
 /// How long a call that reads across projects waits for the locked ones, all together.
 const PATIENCE: Duration = Duration::from_millis(500);
@@ -68,8 +69,12 @@ pub struct SkippedProject {
     /// The name of its folder.
     pub slug: String,
     /// Why it was skipped.
-    #[serde(flatten)]
+    #[serde(flatten, serialize_with = "explained")]
     pub cause: Refusal,
+}
+
+fn explained<S: Serializer>(cause: &Refusal, out: S) -> Result<S::Ok, S::Error> {
+    Explained::from(cause.clone()).serialize(out)
 }
 
 impl Store {
@@ -249,12 +254,7 @@ impl Store {
                 );
             }
             let slugs = self.list()?.0;
-            return Err(Refusal::not_found(
-                "project",
-                slug.as_str(),
-                slugs.iter().map(Slug::as_str),
-                &hint,
-            ));
+            return Err(not_found("project", slug.as_str(), slugs.iter().map(Slug::as_str), &hint));
         };
         if !dir.try_lock(exclusive).at(format_args!("projects/{slug}"))? {
             return Err(busy(slug));

@@ -1,12 +1,12 @@
 //! Reads what is known of a project's earlier packages.
 
-use hermes_studio_policy::egress::package::{PackageRecord, Packages};
 use hermes_studio_policy::model::inventory::{EXPORTS, PACKAGES};
 use hermes_studio_policy::{Code, Result};
 use hermes_studio_sandbox::Meta;
 
 use super::content::load;
 use super::project::Project;
+use crate::numbering::{PackageRecord, Packages};
 use crate::{clock, package};
 
 impl Project<'_> {

@@ -1,16 +1,19 @@
-//! A version of a record, kept as its difference from the version before.
+//! A version of a text, kept as its difference from the version before.
 //!
-//! A record is a list of which a commit changes a few items. Whole copies would grow with the
-//! square of the work, so one is made only when the patches since the last weigh as much as it.
+//! A commit changes little of a long text. Whole copies would grow with the square of the work,
+//! so one is made only when the patches since the last weigh as much as it.
 
-use std::collections::HashMap;
+use std::iter::zip;
 
+use foldhash::{HashMap, HashMapExt};
 use serde::{Deserialize, Serialize};
 
 /// A file takes a block of the disk however small it is, so no patch weighs less than this.
 const BLOCK: usize = 4096;
-/// What ends an item of a record's list, as the server indents it.
-const ITEM_END: &str = "\n    }";
+/// The old text is indexed in runs of this many bytes.
+const KEY: usize = 32;
+/// A shorter match would save little over its two offsets. One of this length holds a whole key.
+const SHORTEST_MATCH: usize = 2 * KEY;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Patch {
@@ -18,9 +21,9 @@ pub(super) struct Patch {
     pub(super) base: String,
     /// The weight of the patches since the last whole copy, with this one.
     weight: usize,
-    /// The size of the record.
+    /// The size of the text.
     pub(super) bytes: usize,
-    /// The record, piece by piece.
+    /// The text, piece by piece.
     pieces: Vec<Piece>,
 }
 
@@ -43,7 +46,7 @@ impl Patch {
         (weight < bytes).then_some(Self { base, weight, bytes, pieces })
     }
 
-    /// Puts the record into `new`. It fails if the patch does not fit `old`, or passes `limit`.
+    /// Puts the text into `new`. It fails if the patch does not fit `old`, or passes `limit`.
     pub(super) fn apply(&self, old: &[u8], new: &mut Vec<u8>, limit: usize) -> Option<()> {
         new.clear();
         self.pieces.iter().try_for_each(|piece| {
@@ -56,23 +59,49 @@ impl Patch {
     }
 }
 
-/// Looks each item of `new` up among those of `old`, which takes linear time however many changed.
+/// Looks for a key of `old` at each byte of `new`, and widens each hit both ways, as rsync does.
+/// It takes linear time: a hit is either short, or skipped over once it is kept.
 fn pieces(old: &str, new: &str) -> Vec<Piece> {
-    let (mut starts, mut offset) = (HashMap::new(), 0);
-    for item in old.split_inclusive(ITEM_END) {
-        starts.entry(item).or_insert(offset);
-        offset += item.len();
+    let (old, bytes) = (old.as_bytes(), new.as_bytes());
+    // Most changes are near the end, and what comes before them needs no index.
+    let same = floor_boundary(new, common_start(old, bytes));
+    let mut keys = HashMap::with_capacity((old.len() - same) / KEY);
+    for (number, key) in old[same..].chunks_exact(KEY).enumerate() {
+        keys.entry(key).or_insert(same + number * KEY);
     }
-    let mut pieces = Vec::new();
-    for item in new.split_inclusive(ITEM_END) {
-        match (pieces.last_mut(), starts.get(item)) {
-            (Some(Piece::Kept(_, end)), _) if old[*end..].starts_with(item) => *end += item.len(),
-            (_, Some(&start)) => pieces.push(Piece::Kept(start, start + item.len())),
-            (Some(Piece::New(text)), None) => text.push_str(item),
-            (_, None) => pieces.push(Piece::New(item.into())),
+    let mut pieces = Vec::from_iter((same > 0).then_some(Piece::Kept(0, same)));
+    let (mut done, mut at) = (same, same);
+    while let Some(key) = bytes.get(at..at + KEY) {
+        if let Some(&hit) = keys.get(key) {
+            let before = zip(old[..hit].iter().rev(), bytes[done..at].iter().rev());
+            let mut start = at - before.take_while(|(a, b)| a == b).count();
+            // New text is stored as a string, so no piece may split a character.
+            while !new.is_char_boundary(start) {
+                start += 1;
+            }
+            let end = floor_boundary(new, at + common_start(&old[hit..], &bytes[at..]));
+            if end - start >= SHORTEST_MATCH {
+                pieces.extend((done < start).then(|| Piece::New(new[done..start].into())));
+                pieces.push(Piece::Kept(hit + start - at, hit + end - at));
+                (done, at) = (end, end);
+                continue;
+            }
         }
+        at += 1;
     }
+    pieces.extend((done < new.len()).then(|| Piece::New(new[done..].into())));
     pieces
+}
+
+/// How many bytes the two start with in common.
+fn common_start(a: &[u8], b: &[u8]) -> usize {
+    let runs = zip(a.chunks_exact(KEY), b.chunks_exact(KEY)).take_while(|(a, b)| a == b).count();
+    runs * KEY + zip(&a[runs * KEY..], &b[runs * KEY..]).take_while(|(a, b)| a == b).count()
+}
+
+/// The start of the character that has the byte `at`.
+fn floor_boundary(text: &str, at: usize) -> usize {
+    (0..=at).rfind(|&at| text.is_char_boundary(at)).unwrap_or(0)
 }
 
 #[cfg(test)]
@@ -110,6 +139,18 @@ mod tests {
     }
 
     #[test]
+    fn a_patch_is_small_however_the_text_is_laid_out() {
+        let items = Vec::from_iter((0..2000).map(|number| format!("Кадр {number}: свет")));
+        let indented = String::from_utf8(record(&items)).unwrap();
+        for old in [json!(items).to_string(), items.join("\n"), items.join(" "), indented] {
+            let edited = old.replace("Кадр 7:", "Сцена").replace("Кадр 1900:", "Финал");
+            let (start, end) = edited.split_at(edited.find("Кадр 1000").unwrap());
+            let size = json!(pieces(&old, &format!("{end}{start}"))).to_string().len();
+            assert!(size < 200, "{size} bytes for {old:.40}");
+        }
+    }
+
+    #[test]
     fn a_patch_that_does_not_fit_or_swells_is_refused() {
         let pieces = vec![Piece::Kept(0, 4), Piece::Kept(0, 4)];
         let patch = Patch { base: "".into(), weight: 0, bytes: 8, pieces };
@@ -127,6 +168,16 @@ mod tests {
             let read: Patch = serde_json::from_value(json!(patch)).unwrap();
             read.apply(&old, &mut rebuilt, usize::MAX).unwrap();
             prop_assert_eq!(rebuilt, new);
+        }
+
+        /// These letters share their first or their last byte, so matches end inside them.
+        #[test]
+        fn any_text_is_rebuilt(parts in prop::array::uniform4("[яюЏ🎬a]{0,60}"), orders in prop::array::uniform2(prop::collection::vec(0..4_usize, 0..9))) {
+            let [old, new] = orders.map(|order| String::from_iter(order.iter().map(|&at| &*parts[at])));
+            let patch = Patch { base: "".into(), weight: 0, bytes: 0, pieces: pieces(&old, &new) };
+            let mut rebuilt = Vec::new();
+            patch.apply(old.as_bytes(), &mut rebuilt, usize::MAX).unwrap();
+            prop_assert_eq!(rebuilt, new.as_bytes());
         }
     }
 }

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
+use hermes_studio_policy::egress::summary::QaSummary;
 use hermes_studio_policy::gates::facts::{Facts, OtherLog, Settings};
 use hermes_studio_policy::model::inventory::{FileInfo, Inventory, display_name};
 use hermes_studio_policy::model::records::{Manifest, Record};
@@ -21,6 +22,7 @@ use super::subject::{Part, Subject};
 use super::walk::Walker;
 use crate::clock;
 use crate::disk::{At, Dir, File, found};
+use crate::qa_text::qa_text;
 
 /// A project whose lock is held until this is dropped. Each section is read at most once, so an
 /// operation decides on the very bytes that it later replaces.
@@ -140,6 +142,10 @@ impl<'a> Project<'a> {
 }
 
 impl Facts for Project<'_> {
+    fn qa_text(summary: &QaSummary) -> String {
+        qa_text(summary)
+    }
+
     fn slug(&self) -> &Slug {
         &self.slug
     }

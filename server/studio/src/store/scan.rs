@@ -7,12 +7,12 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use hermes_studio_policy::egress::files::Flaw;
 use hermes_studio_policy::model::inventory::{FileInfo, Inventory, display_name};
-use hermes_studio_policy::{Digest, Result, Slug, limits};
+use hermes_studio_policy::{Digest, Result, Slug};
 use hermes_studio_sandbox::{Error, Kind, Meta};
 
 use super::walk::{Found, Listing, Walker, flaw_of};
 use crate::disk::Folder;
-use crate::{clock, hash};
+use crate::{clock, hash, limits};
 
 /// The most projects whose hashes are remembered. Past it, the cache starts again.
 const CACHED_PROJECTS: usize = 20_000;

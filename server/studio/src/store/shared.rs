@@ -3,13 +3,15 @@
 use hermes_studio_policy::authority::verdicts::Verdict;
 use hermes_studio_policy::gates::facts::{OtherLog, Settings};
 use hermes_studio_policy::model::records::FeedbackLog;
-use hermes_studio_policy::{Code, Refusal, Result, Section, Slug, limits};
+use hermes_studio_policy::{Code, Refusal, Result, Section, Slug};
 use hermes_studio_sandbox::{Entry, Error, Kind};
 
 use super::content::load;
 use super::overlap::Helpers;
 use super::scan::HashCache;
 use crate::disk::{At, Dir, found};
+use crate::limits;
+use crate::records;
 
 /// Either folder can be missing only when nothing may be written.
 pub(crate) struct Shared {
@@ -68,7 +70,7 @@ impl Shared {
                     .iter_mut()
                     .flat_map(|(_, log)| log)
                     .flatten()
-                    .for_each(Verdict::shorten);
+                    .for_each(records::shorten);
                 shortened = logs.len();
             }
         }

@@ -7,7 +7,6 @@ use std::path::Path;
 use std::rc::Rc;
 
 use hermes_studio_policy::model::inventory::DELIVERABLES;
-use hermes_studio_policy::model::records;
 use hermes_studio_policy::{Code, Digest, Result};
 
 use super::apply::Commit;
@@ -21,7 +20,7 @@ use super::shared::Shared;
 use super::subject::{Part, Subject};
 use super::{create, relocate};
 use crate::disk::Folder;
-use crate::{clock, hash};
+use crate::{clock, hash, records};
 
 /// A part's bytes, if it exists.
 pub(super) type MaybeContent = Option<Rc<Content>>;

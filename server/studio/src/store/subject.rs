@@ -4,9 +4,10 @@ use std::fmt;
 use std::path::Path;
 
 use hermes_studio_policy::authority::memory::Memory;
-use hermes_studio_policy::model::records;
 use hermes_studio_policy::{Keyword, Role, Section, Slug};
 use serde::{Deserialize, Serialize};
+
+use crate::records;
 
 #[derive(Clone, PartialEq)]
 pub enum Subject {

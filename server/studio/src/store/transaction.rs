@@ -13,7 +13,7 @@ use hermes_studio_policy::hash::Hashed;
 use hermes_studio_policy::model::inventory::{
     DELIVERABLES, EXPORTS, FileInfo, Inventory, display_name, hash_of_files,
 };
-use hermes_studio_policy::{Code, Digest, Refusal, Result, Section, limits};
+use hermes_studio_policy::{Code, Digest, Refusal, Result, Section};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
@@ -29,6 +29,7 @@ use super::scan::CachedHashes;
 use super::staging::{Found, MaybeContent, Staging};
 use super::subject::Part;
 use crate::disk::{At, File};
+use crate::limits;
 use crate::package::{self, Archive};
 
 /// Reads through a transaction see the project as it is until the gate has spoken, and then as

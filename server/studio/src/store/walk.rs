@@ -5,13 +5,15 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use hermes_studio_policy::egress::files::Flaw;
-use hermes_studio_policy::model::inventory::{DELIVERABLES, display_name, is_skipped};
-use hermes_studio_policy::{Keyword, Refusal, Result, Role, Section, Slug, limits};
+use hermes_studio_policy::model::inventory::{DELIVERABLES, display_name};
+use hermes_studio_policy::{Keyword, Refusal, Result, Role, Section, Slug};
 use hermes_studio_sandbox::{Entry, Error, Hazard, Kind, Meta};
 
 use super::content::display_path;
 use super::cross_folder::STAGED_COPY;
 use crate::disk::{self, At, Folder, found};
+use crate::limits;
+use crate::stray::is_skipped;
 
 /// A project's folder, ready to be walked.
 #[derive(Clone, Copy)]

@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
-use hermes_studio_policy::limits;
 use hermes_studio_policy::model::inventory::IMPORTED;
 use hermes_studio_sandbox::{Error, Kind};
 
 use super::cross_folder::STAGED_COPY;
 use super::shared::Shared;
 use crate::disk::{Folder, found};
+use crate::limits;
 
 enum Verdict {
     Yes,

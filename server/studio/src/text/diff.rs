@@ -3,10 +3,11 @@
 use std::fmt::Write;
 use std::ops::{Index, Range};
 
-use hermes_studio_policy::limits::DIFF_LINES;
 use similar::algorithms::{Capture, Compact, DiffHook, Replace, myers};
 use similar::udiff::UnifiedHunkHeader;
 use similar::{DiffOp, DiffTag, group_diff_ops};
+
+use crate::limits::DIFF_LINES;
 
 /// The unchanged lines that are shown around a change.
 const CONTEXT: usize = 3;

@@ -5,6 +5,7 @@ pub(crate) mod diff;
 mod folded;
 pub(crate) mod front_matter;
 pub(crate) mod lines;
+pub(crate) mod markdown;
 mod nearest;
 pub(crate) mod outline;
 pub mod slug;

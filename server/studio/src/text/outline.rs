@@ -2,8 +2,10 @@
 
 use std::ops::Range;
 
-use super::front_matter;
+use pulldown_cmark::{Event, Parser, Tag};
+
 use super::lines::lines;
+use super::{front_matter, markdown};
 
 /// A heading and its section.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -36,95 +38,31 @@ pub(crate) fn outline(text: &str) -> Vec<Heading> {
     headings
 }
 
-/// The Markdown block that is still open after the lines read so far.
-#[derive(Clone, Copy)]
-enum Block {
-    None,
-    /// Plain text from this byte on, which an underline would make a heading.
-    Paragraph(usize),
-    /// A list, quote or table. Dashes below it are a horizontal rule, not an underline.
-    Other,
-    Fence(char, usize),
-    Comment,
-}
-
-/// Returns the first byte, the level and the title of each heading.
+/// Returns the first byte, the level and the title of each heading that starts its own line.
 fn find_headings(text: &str) -> Vec<(usize, u8, String)> {
-    let body = text.len() - front_matter::split(text).1.len();
-    let last_comment_end = text.rfind("-->");
-    let mut found = Vec::new();
-    let mut block = Block::None;
-    for (start, raw) in lines(text).skip_while(|(start, _)| *start < body) {
-        let line = raw.trim();
-        let indented = raw.starts_with("    ") || raw.trim_start_matches(' ').starts_with('\t');
-        block = match block {
-            Block::Fence(mark, length) => {
-                let closes = !indented && line.len() >= length && line.chars().all(|c| c == mark);
-                if closes { Block::None } else { block }
-            }
-            Block::Comment if line.contains("-->") => Block::None,
-            Block::Comment => block,
-            _ if line.is_empty() => Block::None,
-            _ if indented => block,
-            _ if line.starts_with("<!--") => {
-                // A comment that is never closed hides nothing.
-                let spans = !line.contains("-->") && last_comment_end > Some(start);
-                if spans { Block::Comment } else { Block::None }
-            }
-            _ => match (hash_heading(line), block, underline_level(line)) {
-                (Some((level, title)), ..) => {
-                    found.push((start, level, title.to_owned()));
-                    Block::None
-                }
-                (None, Block::Paragraph(from), Some(level)) => {
-                    let words: Vec<_> = text[from..start].split_whitespace().collect();
-                    found.push((from, level, words.join(" ")));
-                    Block::None
-                }
-                _ => block_after(block, start, line),
-            },
+    let body = front_matter::split(text).1;
+    let plain = markdown::plain(body);
+    let heading = |(event, bytes): (Event<'_>, Range<usize>)| {
+        let Event::Start(Tag::Heading { level, .. }) = event else { return None };
+        let before = plain[..bytes.start].trim_end_matches(' ');
+        let source = body[bytes].trim();
+        let title = match source.rsplit_once(['\n', '\r']) {
+            None => without_hashes(source).to_owned(),
+            // Dashes below a table are a horizontal rule, not an underline.
+            Some((above, _)) if lines(above).any(|it| it.1.trim().starts_with('|')) => return None,
+            Some((above, _)) => Vec::from_iter(above.split_whitespace()).join(" "),
         };
-    }
-    found
+        let start = text.len() - body.len() + before.len();
+        (before.is_empty() || before.ends_with('\n')).then_some((start, level as u8, title))
+    };
+    Parser::new(&plain).into_offset_iter().filter_map(heading).collect()
 }
 
-fn block_after(block: Block, start: usize, line: &str) -> Block {
-    let run = |mark| line.chars().take_while(|c| *c == mark).count();
-    let only = |mark| line.chars().all(|c| c == mark || c == ' ');
-    match block {
-        _ if run('~') >= 3 => Block::Fence('~', run('~')),
-        _ if run('`') >= 3 && !line[run('`')..].contains('`') => Block::Fence('`', run('`')),
-        _ if line.len() >= 3 && ['-', '*', '_'].into_iter().any(only) => Block::None,
-        _ if line.starts_with(['>', '|']) || is_list_item(line) => Block::Other,
-        Block::None => Block::Paragraph(start),
-        _ => block,
-    }
-}
-
-/// Parses a line such as `## Title` into its level and title.
-fn hash_heading(line: &str) -> Option<(u8, &str)> {
-    let rest = line.trim_start_matches('#');
-    let level = u8::try_from(line.len() - rest.len()).ok()?;
-    if !(1..=6).contains(&level) || rest.starts_with(|c: char| !c.is_whitespace()) {
-        return None;
-    }
-    let bare = rest.trim_end_matches('#');
-    let closed = bare.ends_with(char::is_whitespace);
-    Some((level, if closed { bare } else { rest }.trim()))
-}
-
-fn underline_level(line: &str) -> Option<u8> {
-    [(b'=', 1), (b'-', 2)]
-        .into_iter()
-        .find_map(|(mark, level)| line.bytes().all(|byte| byte == mark).then_some(level))
-}
-
-fn is_list_item(line: &str) -> bool {
-    let unnumbered = line.trim_start_matches(|c: char| c.is_ascii_digit());
-    let marks: &[char] = if unnumbered.len() < line.len() { &['.', ')'] } else { &['-', '*', '+'] };
-    unnumbered
-        .strip_prefix(marks)
-        .is_some_and(|rest| rest.is_empty() || rest.starts_with([' ', '\t']))
+/// The title of a line such as `## Title ##`, with any markup as it was written.
+fn without_hashes(line: &str) -> &str {
+    let title = line.trim_start_matches('#');
+    let bare = title.trim_end_matches('#');
+    if bare.ends_with(char::is_whitespace) { bare.trim() } else { title.trim() }
 }
 
 #[cfg(test)]
@@ -164,6 +102,7 @@ mod tests {
             "<!--\n# hidden\n-->\n",
             "#хэштег\n####### seven\n\n    # indented\n",
             "- item\n---\n1. item\nlazy\n---\n> quote\n---\n",
+            "| a |\n|---|\n| b |\n---\n> # quoted\n- # listed\n",
             "text\n\n---\n***\n---\n",
         ] {
             assert_eq!(titles(&format!("{text}# End")), ["1 End"], "{text:?}");
@@ -172,7 +111,9 @@ mod tests {
 
     #[test]
     fn what_only_looks_like_a_block_hides_no_heading() {
-        for text in ["---\n# A: b\n\n---\n", "<!-- open\n# A: b", "```x``` y\n# A: b"] {
+        for text in
+            ["---\n# A: b\n\n---\n", "<!-- open\n# A: b", "```x``` y\n# A: b", "<div>\n#\u{a0}A: b"]
+        {
             assert_eq!(titles(text), ["1 A: b"], "{text:?}");
         }
     }

@@ -6,11 +6,11 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::Path;
 
-use hermes_studio_policy::toolsets::{self, Bypass, Config, RISKY};
 use serde_json::Value;
 use serde_saphyr::{DuplicateKeyPolicy, NonFiniteFloatPolicy};
 
 use crate::cli::programs::{COMMANDS, SERVER};
+use crate::toolsets::{self, Bypass, Config, RISKY};
 
 /// The largest config that is read.
 const MAX_BYTES: u64 = 1 << 20;

@@ -1,10 +1,10 @@
 //! The texts of a profile's `config.yaml` and `distribution.yaml`.
 
-use hermes_studio_policy::toolsets::{PLATFORMS, RISKY};
 use hermes_studio_policy::{Area, Keyword};
 
 use super::NAME;
 use crate::cli::connect::yaml_quote;
+use crate::toolsets::{PLATFORMS, RISKY};
 
 /// The config for a server that is started by `command`, with these options and their values.
 pub(super) fn config(command: &str, options: &[[&str; 2]], root: &str) -> String {

@@ -104,7 +104,7 @@ fn next_steps(terminal: Terminal, hermes: &str, out: &str, check: String) -> Res
 fn warnings(root: &Path) -> Vec<String> {
     let shown = root.display();
     let mut warnings = Vec::from_iter(startup::looks_public(root));
-    warnings.extend(hermes::unsent_ancestor(root).map(|folder| {
+    warnings.extend(unsent_ancestor(root).map(|folder| {
         format!(
             "Hermes sends no file from {folder} unless its gateway's config allows it, so a \
              package in {shown} may not reach the chat. Move the studio elsewhere."
@@ -157,4 +157,24 @@ fn text(path: &Path) -> Result<&str, Failure> {
 
 fn cannot_use(path: &Path) -> impl Fn(io::Error) -> Failure {
     move |error| Failure::CannotStart(format!("Cannot use {path:?}: {error}."))
+}
+
+/// Folders from which Hermes sends no file unless its config allows them.
+const NOT_SENT: [&str; 5] = ["/etc", "/var/lib", "/var/log", "/var/run", "/boot"];
+
+/// The folder above `root` from which Hermes would not send a package, if there is one.
+fn unsent_ancestor(root: &Path) -> Option<&'static str> {
+    NOT_SENT.into_iter().find(|folder| root.starts_with(folder))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn hermes_sends_nothing_from_a_system_folder() {
+        let roots = ["/etc/studio", "/var/lib/a/b", "/var/library", "/opt/data/studio"];
+        let found = roots.map(|root| unsent_ancestor(root.as_ref()));
+        assert_eq!(found, [Some("/etc"), Some("/var/lib"), None, None]);
+    }
 }

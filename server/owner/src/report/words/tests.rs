@@ -2,16 +2,16 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use hermes_studio_core::findings::Damage;
+use hermes_studio_core::media::Embedded;
 use hermes_studio_policy::Code;
 use hermes_studio_policy::authority::Authority;
 use hermes_studio_policy::authority::memory::Topic;
 use hermes_studio_policy::authority::verdicts::Decision;
-use hermes_studio_policy::contents::Embedded;
 use hermes_studio_policy::egress::files::Flaw;
-use hermes_studio_policy::egress::{package, qa};
-use hermes_studio_policy::model::findings::Damage;
+use hermes_studio_policy::egress::qa;
 use hermes_studio_policy::model::stage::Stage;
-use hermes_studio_policy::model::tasks;
+use hermes_studio_policy::model::tasks::Status as TaskStatus;
 
 use super::*;
 
@@ -98,7 +98,7 @@ fn the_code_and_the_catalogues_have_the_same_keys_and_placeholders() {
     let tables = BTreeMap::from([
         ("stage", names::<Stage>()),
         ("section", names::<Section>()),
-        ("task_status", names::<tasks::Status>()),
+        ("task_status", names::<TaskStatus>()),
         ("qa_status", names::<qa::Status>()),
         ("check", names::<qa::Check>()),
         ("outcome", names::<qa::Outcome>()),
@@ -129,10 +129,10 @@ fn the_code_and_the_catalogues_have_the_same_keys_and_placeholders() {
 fn checks_and_outcomes_are_named_as_in_the_package() {
     for words in [ENGLISH, RUSSIAN] {
         for &check in qa::Check::ALL {
-            assert_eq!(words.keyword("check", check), package::check_name(words.0, check));
+            assert_eq!(words.keyword("check", check), qa::check_name(words.0, check));
         }
         for &outcome in qa::Outcome::ALL {
-            assert_eq!(words.keyword("outcome", outcome), package::outcome_name(words.0, outcome));
+            assert_eq!(words.keyword("outcome", outcome), qa::outcome_name(words.0, outcome));
         }
     }
 }

@@ -5,6 +5,7 @@ use std::ops::Range;
 use hermes_studio_policy::{Code, Refusal, Result};
 
 use super::{Catalog, Entry, File, StoredText};
+use crate::findings::not_found;
 use crate::knowledge::Collection;
 use crate::knowledge::entries::{BodyFormat, note};
 use crate::knowledge::source::Skipped;
@@ -103,7 +104,7 @@ impl Catalog {
             .files
             .values()
             .flat_map(|file| file.documents.clone().map(|document| file.id_of(document)));
-        Refusal::not_found("entry", id, ids, &hint)
+        not_found("entry", id, ids, &hint)
     }
 
     fn locate(&self, id: &str) -> Option<(&File, u32)> {

@@ -9,7 +9,6 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use foldhash::quality::RandomState;
-use hermes_studio_policy::limits::{KNOWLEDGE_BYTES, KNOWLEDGE_ENTRIES};
 
 pub(crate) use lookup::{Match, Matches};
 
@@ -18,6 +17,7 @@ use super::file_text::FileText;
 use super::source::{self, ReadError, Skipped, Source};
 use crate::clock;
 use crate::knowledge::Collection;
+use crate::limits::{KNOWLEDGE_BYTES, KNOWLEDGE_ENTRIES};
 use crate::search::{Document, Index};
 
 /// The files' entries. A catalog is updated either by `count` or by `index`, never by both.

@@ -3,7 +3,6 @@
 use std::fmt::Display;
 use std::io::{Cursor, Read};
 
-use hermes_studio_policy::limits::UNPACKED_BYTES;
 use quick_xml::Reader;
 use quick_xml::escape::resolve_predefined_entity;
 use quick_xml::events::{BytesStart, Event};
@@ -11,6 +10,7 @@ use zip::ZipArchive;
 
 use super::writer::{Gap, Writer};
 use super::{Extracted, Unreadable, check_depth};
+use crate::limits::UNPACKED_BYTES;
 use crate::text::decode;
 
 /// Word for the web gives the main part the second name.

@@ -1,8 +1,7 @@
 //! One message of a Telegram export. It reads the same whether it came as JSON or as HTML.
 
-use hermes_studio_policy::limits::{KNOWLEDGE_ENTRIES, TITLE_CHARS};
-
 use super::{Extracted, Part, Unreadable, without_data_uris};
+use crate::limits::{KNOWLEDGE_ENTRIES, TITLE_CHARS};
 
 /// A message's title is its first line, up to this length.
 const OPENING_CHARS: usize = 80;

@@ -12,7 +12,6 @@ mod writer;
 
 use std::ops::Range;
 
-use hermes_studio_policy::limits::MARKUP_DEPTH;
 use hermes_studio_policy::{Code, Refusal};
 
 pub(super) use data_uri::without_data_uris;
@@ -20,6 +19,8 @@ pub(super) use docx::docx;
 pub(super) use html::in_declared_charset;
 pub(super) use subtitles::subtitles;
 pub(super) use telegram_json::telegram_json;
+
+use crate::limits::MARKUP_DEPTH;
 
 /// The clean text of a file, and the parts of it that are entries.
 #[derive(Debug, Default)]

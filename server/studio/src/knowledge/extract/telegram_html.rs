@@ -1,10 +1,9 @@
 //! Telegram Desktop's `messages.html`, `messages2.html` and so on.
 
-use hermes_studio_policy::limits::{KNOWLEDGE_ENTRIES, TITLE_CHARS};
-
 use super::html::{self, Event, Tag};
 use super::message::Message;
 use super::{Extracted, Unreadable};
+use crate::limits::{KNOWLEDGE_ENTRIES, TITLE_CHARS};
 
 /// The export's messages, or `None` if the text is some other page.
 pub(super) fn read(text: &str) -> Result<Option<Extracted>, Unreadable> {

@@ -4,13 +4,13 @@
 
 use std::fmt;
 
-use hermes_studio_policy::limits::FILE_BYTES;
 use serde::de::{Error as _, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
 use super::message::Message;
 use super::{Extracted, Unreadable};
+use crate::limits::FILE_BYTES;
 
 type Field<'a> = Option<&'a RawValue>;
 

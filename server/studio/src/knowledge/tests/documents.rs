@@ -2,11 +2,11 @@
 
 use std::io::{Cursor, Write};
 
-use hermes_studio_policy::limits;
 use unicode_normalization::UnicodeNormalization;
 
 use super::Folder;
 use super::formats::resaved;
+use crate::limits;
 
 /// Asserts the text of the file's one entry, however the file is saved.
 #[track_caller]

@@ -10,10 +10,11 @@ mod telegram;
 use std::fs;
 use std::path::PathBuf;
 
-use hermes_studio_policy::{Code, limits};
+use hermes_studio_policy::Code;
 use hermes_studio_sandbox::Resolver;
 
 use super::*;
+use crate::limits;
 
 struct Folder {
     knowledge: Knowledge,

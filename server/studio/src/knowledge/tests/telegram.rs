@@ -1,9 +1,9 @@
 //! Telegram's exports: the same chat as JSON and as HTML.
 
-use hermes_studio_policy::limits;
 use serde_json::{Value, json};
 
 use super::Folder;
+use crate::limits;
 
 const ENTRIES: [&str; 4] = [
     "2026-03-01 09:30:00\nСнимаем на рассвете & в тумане\nПодробнее тут\nhttps://example.com/a\n",

@@ -9,12 +9,13 @@ use std::path::Path;
 use hermes_studio_policy::gates::permit::Scope;
 use hermes_studio_policy::gates::{self, Permit};
 use hermes_studio_policy::model::inventory::{DELIVERABLES, EXPORTS, PACKAGES, WITHHELD};
-use hermes_studio_policy::model::records::{self, Manifest};
+use hermes_studio_policy::model::records::Manifest;
 
 pub use self::plan::{MissingFile, Restored};
 use self::plan::{Plan, Present};
 use super::prelude::*;
 use crate::clock;
+use crate::records;
 use crate::store::{self, Content, Log, LoggedChange, Part};
 
 /// The records of packages and the withdrawn documents that come back, each with its path.

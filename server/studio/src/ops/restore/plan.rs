@@ -4,10 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use hermes_studio_policy::model::records::FeedbackLog;
-use hermes_studio_policy::{Code, Digest, Refusal, Result, Section, Slug, dates};
+use hermes_studio_policy::{Code, Digest, Refusal, Result, Section, Slug};
 use jiff::Timestamp;
 use serde::Serialize;
 
+use crate::dates;
 use crate::store::{
     BASELINE, Content, History, Log, LogEntry, LoggedChange, Part, Subject, hash_after,
 };

@@ -13,7 +13,7 @@ use super::share::{Demand, share};
 use crate::reply::page::{BUDGET, cost, text_cost, with_omitted};
 
 /// What the reply's envelope costs, around the result.
-const ENVELOPE: usize = hermes_studio_policy::limits::REPLY_CHARS - BUDGET;
+const ENVELOPE: usize = crate::limits::REPLY_CHARS - BUDGET;
 
 /// A text that goes to `result[group][name]`.
 pub(super) struct Text {

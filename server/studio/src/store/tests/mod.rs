@@ -39,6 +39,7 @@ use self::history_scenes::HISTORY_SCRIPTS;
 use self::process::{Call, Kernel, Process, Site};
 use self::scenes::{PROJECT, SCRIPTS, Script, Setup, content, slug};
 use super::Subject;
+use crate::findings::Explained;
 use crate::reply::{self, Outcome};
 use crate::{Studio, View, clock, ops};
 
@@ -187,24 +188,24 @@ impl Scene {
     /// All that callers can see of what the operation changes.
     fn view(&self) -> Value {
         let studio = &self.rig.studio;
-        let mut seen = vec![json!(ops::overview(studio, &slug(PROJECT)).and_then(reply::overview))];
+        let mut seen = vec![shown(ops::overview(studio, &slug(PROJECT)).and_then(reply::overview))];
         let log = self.rig.studio.store.log(&Subject::Project(slug(PROJECT)));
         let is_logged_early =
             self.result.get("number").is_some() || self.result.get("role").is_some();
         // A new file shows only once it is in place, which is after its commit counts.
-        seen.extend((!is_logged_early).then(|| json!(log.map(|log| log.entries))));
+        seen.extend((!is_logged_early).then(|| shown(log.map(|log| log.entries))));
         if self.result.get("role").is_some() || self.result.get("notes").is_some() {
             let files =
                 [ops::list_files(studio, &slug(PROJECT), None, 0), ops::list_library(studio, 0)];
-            seen.push(json!(files.map(|list| list.map(|list| list.files))));
-            seen.push(json!(ops::list_notes(studio, None, None)));
+            seen.push(json!(files.map(|list| shown(list.map(|list| list.files)))));
+            seen.push(shown(ops::list_notes(studio, None, None)));
         }
         for &section in &self.written {
-            seen.push(json!(self.read(section, &content(None))));
+            seen.push(shown(self.read(section, &content(None))));
             let history = self.read(section, &View::History).unwrap_or_default();
             for version in history["versions"].as_array().into_iter().flatten() {
                 let sha256 = serde_json::from_value(version["sha256"].clone()).unwrap();
-                seen.push(json!([version, self.read(section, &content(sha256))]));
+                seen.push(json!([version, shown(self.read(section, &content(sha256)))]));
             }
         }
         seen.into()
@@ -307,4 +308,9 @@ fn kept(disk: &Disk) -> Files {
 
 fn path_of(section: Section) -> String {
     format!("projects/{PROJECT}/{}", section.path())
+}
+
+/// An outcome as JSON, so that two can be compared.
+fn shown(outcome: Result<impl serde::Serialize, Refusal>) -> Value {
+    json!(outcome.map_err(Explained::from))
 }

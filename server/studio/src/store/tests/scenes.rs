@@ -5,13 +5,13 @@ use hermes_studio_policy::authority::verdicts::{Provenance, Reviewer};
 use hermes_studio_policy::gates::facts::Facts;
 use hermes_studio_policy::model::budget::Money;
 use hermes_studio_policy::model::stage::Stage;
-use hermes_studio_policy::model::tasks;
+use hermes_studio_policy::model::tasks::Status;
 use hermes_studio_policy::{Digest, Revision, Section, Slug};
 use serde_json::json;
 
 use super::disk::Disk;
 use super::{OWNER, Operation, Rig};
-use crate::{SaveMode, View, hash, ops};
+use crate::{SaveMode, View, hash, ops, tasks};
 
 /// A scene's name, and what sets its studio up and gives its operation.
 pub(super) type Script = (&'static str, fn(&mut Setup<'_>) -> Operation);
@@ -55,7 +55,7 @@ pub(super) const SCRIPTS: &[Script] = &[
     ("set a task", |it| {
         let (slug, expected_revision) = it.created().run(add_task()).claim();
         let mut edit = tasks::Edit::default();
-        (edit.id, edit.status) = (Some("T1".into()), Some(tasks::Status::Done));
+        (edit.id, edit.status) = (Some("T1".into()), Some(Status::Done));
         let args = ops::SetTasks { slug, items: vec![edit], expected_revision };
         Operation::new(move |studio| ops::set_tasks(studio, &args))
     }),
@@ -224,8 +224,7 @@ fn create(name: &str, world_from: Option<&str>) -> Operation {
 }
 
 pub(super) fn add_task() -> Operation {
-    let mut edit = tasks::Edit::default();
-    edit.title = Some("Write".into());
+    let edit = tasks::Edit { title: Some("Write".into()), ..Default::default() };
     let args = ops::AddTasks { slug: slug(PROJECT), items: vec![edit] };
     Operation::new(move |studio| ops::add_tasks(studio, &args))
 }

@@ -1,0 +1,82 @@
+//! The check of a delivery: the policy's blockers, and the warnings that close no gate.
+
+use hermes_studio_policy::authority::Highest;
+use hermes_studio_policy::authority::objections::StudioVerdicts;
+use hermes_studio_policy::authority::verdicts::{Decision, Item, Verdict};
+use hermes_studio_policy::egress::delivery;
+use hermes_studio_policy::egress::notice::VideoNotice;
+use hermes_studio_policy::gates::facts::Facts;
+use hermes_studio_policy::model::blocker::Blocker;
+use hermes_studio_policy::model::records::FeedbackLog;
+use hermes_studio_policy::{Digest, Keyword, Result, Section};
+
+use crate::findings::Warning;
+use crate::{spending, stray};
+
+/// What the check found. It passes when there is no blocker.
+pub struct Structure {
+    pub blockers: Vec<Blocker>,
+    pub warnings: Vec<Warning>,
+    pub video_generated: bool,
+    pub video_notice: Option<VideoNotice>,
+}
+
+/// The policy's structural check, with warnings of video notices that cannot all be true.
+pub fn structure(project: &impl Facts) -> Result<Structure> {
+    let found = delivery::structure(project)?;
+    let beside_video = |document| Warning::VideoNoticeBesideVideo { document };
+    let mut warnings = Vec::from_iter(found.contradicted.into_iter().map(beside_video));
+    warnings.extend(found.notices_differ.then_some(Warning::VideoNoticesDiffer));
+    let delivery::Structure { blockers, video_generated, video_notice, .. } = found;
+    Ok(Structure { blockers, warnings, video_generated, video_notice })
+}
+
+/// The structural check, with warnings of spending over the cap, conflict copies and
+/// unanswered objections.
+pub fn full_check(project: &impl Facts, studio: &StudioVerdicts) -> Result<Structure> {
+    let (mut found, totals) = (structure(project)?, spending::totals(project)?);
+    found.warnings.extend(totals.over_cap.then_some(Warning::OverCap(totals)));
+    let (log, inventory) = (project.list::<FeedbackLog>()?, project.inventory()?);
+    found.warnings.extend(conflict_copies(&inventory.skipped));
+    let mut objections = unanswered(&log.verdicts, |target| inventory.hash_of(target));
+    objections.retain(|verdict| studio.retractions.holds(verdict));
+    found.warnings.extend(objections.into_iter().filter_map(|verdict| {
+        let Item { target, decision, reason, .. } = verdict.item.clone();
+        let id = verdict.id.clone();
+        Some(Warning::FeedbackUnresolved { id, target: target?, decision: decision?, reason })
+    }));
+    Ok(found)
+}
+
+/// A warning for each conflict copy among what is skipped.
+pub fn conflict_copies(skipped: &[String]) -> impl Iterator<Item = Warning> {
+    // An editor's lock or backup of a conflict copy holds no work of its own.
+    let is_copy = |name: &str| stray::is_conflict_copy(name) && !stray::is_stray(name);
+    let copies = skipped.iter().filter(move |path| path.rsplit('/').next().is_some_and(is_copy));
+    copies.map(|path| Warning::ConflictCopy { path: path.clone() })
+}
+
+/// The objections that still stand: the target is unchanged, and no later verdict of equal or
+/// higher authority keeps the target or retracts the objection. `hash_of` gives a target's
+/// present hash.
+pub fn unanswered(log: &[Verdict], hash_of: impl Fn(&str) -> Option<Digest>) -> Vec<&Verdict> {
+    let (mut kept, mut retracted) = (Highest::default(), Highest::default());
+    let mut objections = Vec::new();
+    for verdict in log.iter().rev() {
+        let authority = verdict.authority();
+        verdict.item.retracts.iter().for_each(|id| retracted.add(id, authority));
+        let Some(target) = &verdict.item.target else {
+            continue;
+        };
+        // A document may be named by its kind or by its path.
+        let file = Section::at(target).map_or(target.as_str(), |section| section.name());
+        if retracted.undoes(&&verdict.id, authority) {
+            continue;
+        } else if verdict.item.decision == Some(Decision::Keep) {
+            kept.add(file, authority);
+        } else if verdict.objects() && !kept.undoes(&file, authority) {
+            objections.extend((hash_of(target) == verdict.target_sha256).then_some(verdict));
+        }
+    }
+    objections
+}

@@ -1,0 +1,48 @@
+//! The name that a file from the chat is kept under.
+
+use std::path::Path;
+
+use hermes_studio_policy::confine::uploads::{FileRole, NAME_HINT, check_name};
+use hermes_studio_policy::model::inventory::{DELIVERABLES, REFERENCES};
+use hermes_studio_policy::{Refusal, Result};
+use unicode_normalization::UnicodeNormalization;
+
+use crate::{limits, stray};
+
+/// The name that an upload is stored under: `name`, or else the file's own name without the
+/// `doc_<hex>_` that Hermes puts before it. It is refused if the role cannot take it.
+pub fn stored_name(role: FileRole, name: Option<&str>, source: &Path) -> Result<String> {
+    let own = source.file_name().unwrap_or_default().to_string_lossy();
+    let is_hex = |text: &str| text.len() >= 8 && text.bytes().all(|byte| byte.is_ascii_hexdigit());
+    let parts = own.strip_prefix("doc_").and_then(|rest| rest.split_once('_'));
+    let own = parts.filter(|(hex, rest)| is_hex(hex) && !rest.is_empty()).map_or(&*own, |it| it.1);
+    limits::note("name", name)?;
+    let name: String = without_folder(role, name.unwrap_or(own).trim()).nfc().collect();
+    check_name(role, &name)?;
+    if is_ignored(role, &name) {
+        let message =
+            format!("The name {name:?} is one that file managers, editors or sync tools use.");
+        return Err(Refusal::invalid(message, NAME_HINT));
+    }
+    Ok(name)
+}
+
+/// A caller may put the role's folder before a name, as other replies do.
+pub fn without_folder(role: FileRole, name: &str) -> &str {
+    let folder =
+        FileRole::IN_PROJECT.iter().find(|(its, _)| *its == role).map_or("library", |it| it.1);
+    name.strip_prefix(folder).and_then(|rest| rest.strip_prefix('/')).unwrap_or(name)
+}
+
+/// Whether a file of this name would not be seen once it had been added, or has a file manager's
+/// name for one of its folders.
+fn is_ignored(role: FileRole, name: &str) -> bool {
+    if name.to_lowercase().split('/').any(stray::is_file_managers) {
+        return true;
+    } else if role == FileRole::Knowledge {
+        return stray::is_stray(name);
+    }
+    let folder = if role == FileRole::Deliverable { DELIVERABLES } else { REFERENCES };
+    let path = Path::new(folder).join(name);
+    path.ancestors().any(|part| stray::is_skipped(part, part != path))
+}

@@ -1,0 +1,90 @@
+//! The words that the agent gets for each blocker.
+
+use hermes_studio_policy::authority::Authority;
+use hermes_studio_policy::authority::objections::{Objection, Subject};
+use hermes_studio_policy::egress::notice::VideoNotice;
+use hermes_studio_policy::model::blocker::Blocker;
+
+use super::finding::Finding;
+use crate::limits;
+
+impl From<&Blocker> for Finding {
+    fn from(blocker: &Blocker) -> Self {
+        Self::new(blocker.code(), message(blocker))
+    }
+}
+
+fn message(blocker: &Blocker) -> String {
+    match blocker {
+        Blocker::Unreadable(refusal) => refusal.to_string(),
+        Blocker::BriefMissing => "The brief is missing or empty. Save `brief`.".into(),
+        Blocker::NoDeliverables => {
+            "There is no non-empty deliverable besides the README. Save `post`, `script`, \
+             `image_prompts`, `video_prompts` or `portfolio_case`, or add a file with project_files."
+                .into()
+        }
+        Blocker::TooManyFiles { count } => {
+            let limit = limits::DELIVERY_FILES;
+            format!("There are {count} files; the limit is {limit}. Withdraw some.")
+        }
+        Blocker::TotalTooLarge { bytes } => {
+            let limit = limits::DELIVERY_BYTES;
+            format!("The files have {bytes} bytes; the limit is {limit}. Withdraw some.")
+        }
+        Blocker::VideoNoticeMissing { document } => {
+            let [en, ru, zh] = VideoNotice::NotGenerated.sentences();
+            let [apart_en, apart_ru, apart_zh] = VideoNotice::DeliveredSeparately.sentences();
+            format!(
+                "There is no video, so `{document}` must say \"{en}\", \"{ru}\" or \"{zh}\". If the \
+                 client gets it by another way, say \"{apart_en}\", \"{apart_ru}\" or \"{apart_zh}\"."
+            )
+        }
+        Blocker::BadFile { path, bytes, fault } => {
+            format!("\"{path}\" ({bytes} bytes) {fault}. Replace or withdraw it.")
+        }
+        Blocker::QaMissing => "There is no QA. Record one with review_project.".into(),
+        Blocker::QaFailed => "The QA failed. Mend what it found, then record a new one.".into(),
+        Blocker::QaStale => {
+            "The work changed, or was objected to, after the QA. Review it and record a new QA.".into()
+        }
+        Blocker::ChangedAfterQa { path } => {
+            format!("{path} changed after the QA. Review it and record a new QA.")
+        }
+        Blocker::TasksOpen { ids } => {
+            let (count, first) = (ids.len(), ids[..ids.len().min(20)].join(", "));
+            format!("Open tasks: {count} ({first}). Set each to done or cancelled.")
+        }
+        Blocker::DependencyOpen { task, dependency, status } => {
+            format!("{task} depends on {dependency}, which is `{status}`. Finish it first.")
+        }
+        Blocker::StageNotReady { stage } => {
+            format!("The stage is `{stage}`. Set `ready` with set_project_stage.")
+        }
+        Blocker::OwnerObjection(objection) => objection_text(objection),
+        Blocker::ApprovalMissing => {
+            "This studio packs only what the owner has approved, and they have not approved the \
+             files as they are now. Call review_project with the action \"approve\"."
+                .into()
+        }
+    }
+}
+
+/// Quotes the owner's reason, and names the ways out.
+fn objection_text(Objection { subject, authority, reason }: &Objection) -> String {
+    let with = match authority {
+        Authority::Confirmed => "`confirm: true`",
+        _ => "`confirm: true` or `provenance: \"user\"`",
+    };
+    match subject {
+        Subject::File { id, decision, path } => format!(
+            "The owner said {decision} to the bytes of {path} ({id}, {authority}): \"{reason:.500}\". \
+             Change the file or withdraw it. If the owner has changed their mind, record `keep` \
+             with {with}."
+        ),
+        Subject::Qa => format!(
+            "The owner failed the QA of these very files ({authority}): \"{reason}\". Change or \
+             withdraw what they objected to. If the owner has changed their mind, record a passing \
+             QA with {with}."
+        ),
+    }
+}

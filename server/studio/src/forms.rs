@@ -1,0 +1,109 @@
+//! Checks the form of arguments, before any project is read.
+
+use std::collections::BTreeMap;
+
+use hermes_studio_policy::authority::Authority;
+use hermes_studio_policy::authority::memory::{Statement, Topic};
+use hermes_studio_policy::authority::verdicts::{Item, Reviewer};
+use hermes_studio_policy::egress::files::folded;
+use hermes_studio_policy::egress::qa::{Check, Checks, Outcome};
+use hermes_studio_policy::gates::{NewCost, NewProject, Update, check_size};
+use hermes_studio_policy::model::budget::Money;
+use hermes_studio_policy::{Keyword, Refusal, Result, Section};
+
+use crate::limits;
+
+/// The fewest characters that count as evidence.
+const EVIDENCE_CHARS: usize = 12;
+
+/// Refuses a new project whose title or brief is blank or too long.
+pub fn check_project(new: &NewProject<'_>) -> Result<()> {
+    limits::filled("title", new.title, limits::TITLE_CHARS)?;
+    check_size(Section::Brief, new.brief.len())?;
+    limits::filled("brief", new.brief, limits::DOCUMENT_BYTES)
+}
+
+/// Refuses an update that changes nothing, or whose title is blank or too long.
+pub fn check_update(new: &Update<'_>) -> Result<()> {
+    if new.title.is_none() && new.target_kind.is_none() && new.due.is_none() {
+        let hint = "Pass `title`, `due` or `target_kind`.";
+        return Err(Refusal::invalid("The call changes nothing.", hint));
+    }
+    new.title.map_or(Ok(()), |title| limits::filled("title", title, limits::TITLE_CHARS))
+}
+
+/// Refuses a cost of nothing, or one that does not say what it paid for.
+pub fn check_cost(cost: &NewCost<'_>) -> Result<()> {
+    if cost.amount == Money::default() {
+        let hint = "Record only what was really spent.";
+        return Err(Refusal::invalid("`amount` is 0; a cost is positive.", hint));
+    }
+    limits::filled("description", cost.description, limits::NOTE_CHARS)
+}
+
+/// Refuses an item that is neither a verdict nor a retraction, or that its reviewer may not make.
+pub fn check_item(item: &Item, reviewer: &Reviewer) -> Result<()> {
+    let only_retracts = item.retracts.is_some() && item.decision.is_none() && !item.standing;
+    if !only_retracts && (item.target.is_none() || item.decision.is_none()) {
+        let field = if item.target.is_none() { "target" } else { "decision" };
+        let hint = "Each item is {target, decision: keep | reject | revise, reason}.";
+        return Err(Refusal::invalid(format!("An item of `items` has no `{field}`."), hint));
+    }
+    limits::filled("reason", &item.reason, limits::NOTE_CHARS)?;
+    item.check_speaker(reviewer)
+}
+
+/// Refuses a note that its speaker may not make, or whose fields are not those of its topic.
+pub fn check_note(note: &Statement, authority: Authority) -> Result<()> {
+    note.check_speaker(authority)?;
+    let topic = note.topic;
+    let (is_tool, is_result) = (topic == Topic::Tools, topic == Topic::Results);
+    for (field, is_given, is_needed, is_taken) in [
+        ("text", !note.text.trim().is_empty(), !is_tool, true),
+        ("slug", note.slug.is_some(), is_result, is_result),
+        ("name", note.name.is_some(), is_tool, is_tool),
+        ("kinds", !note.kinds.is_empty(), is_tool, is_tool),
+        ("available", note.available.is_some(), false, is_tool),
+    ] {
+        let fault = match is_given {
+            false if is_needed => "needs",
+            true if !is_taken => "cannot have",
+            _ => continue,
+        };
+        let hint = "A note has `topic` and `text`. One of `tools` has `name`, `kinds` and \
+                    `available`, and one of `results` has `slug`.";
+        return Err(Refusal::invalid(format!("A note of `{topic}` {fault} `{field}`."), hint));
+    }
+    limits::chars("text", &note.text, limits::NOTE_CHARS)?;
+    limits::chars("name", note.name.as_deref().unwrap_or_default(), limits::TITLE_CHARS)?;
+    limits::chars("kinds", &note.kinds.concat(), limits::TITLE_CHARS)
+}
+
+/// Refuses checks that are missing, wrongly marked as not applicable, or without evidence of their own.
+pub fn check_qa(checks: &Checks, limitations: &[String]) -> Result<()> {
+    let (mut faults, mut seen) = (Vec::new(), BTreeMap::new());
+    for &check in Check::ALL {
+        let Some(answer) = checks.get(&check) else {
+            faults.push(format!("`{check}` is missing"));
+            continue;
+        };
+        limits::chars(&format!("checks.{check}.evidence"), &answer.evidence, limits::NOTE_CHARS)?;
+        let optional = matches!(check, Check::FactsAndSources | Check::RightsAndPrivacy);
+        if answer.status == Outcome::NotApplicable && !optional {
+            faults.push(format!("`{check}` is not_applicable, but takes only pass or fail"));
+        }
+        let evidence = folded(&answer.evidence);
+        if evidence.chars().count() < EVIDENCE_CHARS {
+            faults.push(format!(
+                "`{check}` needs `evidence` of at least {EVIDENCE_CHARS} characters"
+            ));
+        } else if let Some(other) = seen.insert(evidence, check) {
+            faults.push(format!("`{check}` has the same `evidence` as `{other}`"));
+        }
+    }
+    if !faults.is_empty() {
+        let hint = "Answer all five checks, each with what you looked at and what you found.";
+        return Err(Refusal::invalid(format!("In `checks`: {}.", faults.join("; ")), hint));
+    }
+    limitations.iter().try_for_each(|text| limits::chars("limitations", text, limits::NOTE_CHARS))
+}

@@ -1,0 +1,97 @@
+//! Numbers a project's different packages, and says what changed from one to the next.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use hermes_studio_policy::egress::package::{Package, record_path};
+use hermes_studio_policy::egress::qa;
+use hermes_studio_policy::gates::{self, Permit};
+use hermes_studio_policy::model::inventory::leaves;
+use hermes_studio_policy::model::records::{Format, encode};
+use hermes_studio_policy::{Digest, Extra, Result};
+use serde::{Deserialize, Serialize};
+
+/// The content of `packages/<number>.json`. It is written once, with the first package of that content.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct PackageRecord {
+    pub format: Format,
+    pub number: u32,
+    pub recorded: String,
+    /// The names and hashes of the package's entries.
+    pub entries: qa::Fingerprint,
+    pub changes: Changes,
+    #[serde(flatten)]
+    extra: Extra,
+}
+
+/// How the brief and the deliverables differ from those of the package before.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Changes {
+    pub added: Vec<String>,
+    pub changed: Vec<String>,
+    pub removed: Vec<String>,
+}
+
+/// A project's packages so far.
+#[derive(Default)]
+pub struct Packages {
+    /// In the order of their numbers.
+    pub records: Vec<PackageRecord>,
+    /// The highest number that is taken, even by a record that cannot be read.
+    pub last: u32,
+}
+
+impl Packages {
+    /// Gives a permitted package its number. If no earlier one had its content, the permit is
+    /// extended to its new record, whose bytes are given too.
+    pub fn number(
+        &self,
+        package: &Package,
+        permit: &mut Permit,
+        now: String,
+    ) -> Result<(PackageRecord, Option<Vec<u8>>)> {
+        let entries = package.fingerprint();
+        if let Some(same) = self.with_entries(&entries) {
+            return Ok((same.clone(), None));
+        }
+        let record = self.next(entries, now);
+        let bytes = encode(&record)?;
+        gates::record_package(permit, record.number, &bytes);
+        Ok((record, Some(bytes)))
+    }
+
+    /// The record of a package with these entries that follows all the others.
+    pub fn next(&self, entries: qa::Fingerprint, recorded: String) -> PackageRecord {
+        let before = self.records.last().map_or(&[][..], |record| &record.entries);
+        let (number, changes) = (self.last.saturating_add(1), Changes::between(before, &entries));
+        PackageRecord { format: Format, number, recorded, entries, changes, extra: Extra::new() }
+    }
+
+    pub fn with_entries(&self, entries: &qa::Fingerprint) -> Option<&PackageRecord> {
+        self.records.iter().find(|record| record.entries == *entries)
+    }
+}
+
+impl PackageRecord {
+    pub fn path(&self) -> PathBuf {
+        record_path(self.number)
+    }
+}
+
+impl Changes {
+    /// `qa.md` and `project.json` are left out: they change with every QA.
+    fn between(before: &[(String, Digest)], after: &[(String, Digest)]) -> Self {
+        let work = |entries: &[(String, Digest)]| -> BTreeMap<String, Digest> {
+            entries.iter().filter(|(path, _)| leaves(path)).cloned().collect()
+        };
+        let (mut before, mut changes) = (work(before), Self::default());
+        for (path, bytes) in work(after) {
+            match before.remove(&path) {
+                None => changes.added.push(path),
+                Some(old) if old != bytes => changes.changed.push(path),
+                Some(_) => {}
+            }
+        }
+        Self { removed: before.into_keys().collect(), ..changes }
+    }
+}

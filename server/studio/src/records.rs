@@ -1,0 +1,90 @@
+//! Reads the JSON records, which the owner may edit and a newer release may have written.
+
+use hermes_studio_policy::Section;
+use hermes_studio_policy::authority::verdicts::Verdict;
+use hermes_studio_policy::model::budget::Money;
+pub use hermes_studio_policy::model::records::encode;
+use hermes_studio_policy::model::records::{
+    Approval, Budget, CapChange, CostLog, FeedbackLog, Format, Manifest, QaRecord, Record, TaskList,
+};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+use serde_json::value::RawValue;
+
+use crate::limits;
+
+/// Reads a record, or says why it cannot be read.
+pub fn parse<R: Record>(text: &str) -> Result<R, String> {
+    let record: R = parse_json(text)?;
+    record.fault().map_or(Ok(record), Err)
+}
+
+/// Whether the server can use this text as that section. Any text will do for a document.
+pub fn is_readable(section: Section, text: &str) -> bool {
+    match section {
+        Section::Project => parse::<Manifest>(text).is_ok(),
+        Section::Tasks => parse::<TaskList>(text).is_ok(),
+        Section::Budget => parse::<Budget>(text).is_ok(),
+        Section::Costs => parse::<CostLog>(text).is_ok(),
+        Section::FeedbackLog => parse::<FeedbackLog>(text).is_ok(),
+        Section::QaMetadata => parse::<QaRecord>(text).is_ok(),
+        Section::Approval => parse::<Approval>(text).is_ok(),
+        _ => true,
+    }
+}
+
+/// Reads any JSON file that has a `format`, or says why it cannot be read.
+pub fn parse_json<T: DeserializeOwned>(text: &str) -> Result<T, String> {
+    // A value of two bytes takes a hundred in memory.
+    let (count, limit) = (count_values(text), limits::RECORD_VALUES);
+    if count > limit {
+        return Err(format!("it has {count} JSON values, and the limit is {limit}"));
+    }
+    serde_json::from_str(text)
+        .map_err(|error| newer_format(text.as_bytes()).unwrap_or_else(|| error.to_string()))
+}
+
+/// How many values a JSON text has, without parsing it: one, and one more for each comma and each
+/// opening bracket outside the strings. An empty list or object counts twice.
+fn count_values(text: &str) -> u64 {
+    let (mut count, mut is_in_string, mut bytes) = (1, false, text.bytes());
+    while let Some(byte) = bytes.next() {
+        match byte {
+            b'"' => is_in_string = !is_in_string,
+            b'\\' => drop(bytes.next()),
+            b',' | b'[' | b'{' if !is_in_string => count += 1,
+            _ => {}
+        }
+    }
+    count
+}
+
+/// The error for JSON that has another `format` than ours, whatever else it holds.
+pub fn newer_format(bytes: &[u8]) -> Option<String> {
+    #[derive(Deserialize)]
+    struct Any {
+        format: u64,
+    }
+    let is_object = bytes.trim_ascii_start().starts_with(b"{");
+    Format::try_from(serde_json::from_slice::<Any>(bytes).ok().filter(|_| is_object)?.format).err()
+}
+
+/// Reads a stored change of the cap. A field that was edited past recognition reads as empty.
+pub fn cap_change(stored: &RawValue) -> CapChange {
+    let stored: Value = serde_json::from_str(stored.get()).unwrap_or_default();
+    let text = |key| stored[key].as_str().map(String::from);
+    let [from, to] = ["from", "to"].map(|key| Money::deserialize(&stored[key]).ok());
+    let [by, recorded] = ["by", "recorded"].map(|key| text(key).unwrap_or_default());
+    CapChange { from, to, by, reason: text("reason"), recorded }
+}
+
+/// Cuts a verdict's free texts to [`limits::SHORT_REASON_CHARS`], for a studio that has
+/// too much of them.
+pub fn shorten(verdict: &mut Verdict) {
+    for text in [&mut verdict.item.reason].into_iter().chain(&mut verdict.reviewer.source_ref) {
+        if let Some((end, _)) = text.char_indices().nth(limits::SHORT_REASON_CHARS as usize) {
+            *text = format!("{}…", &text[..end]);
+        }
+    }
+}

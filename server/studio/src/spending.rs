@@ -1,0 +1,45 @@
+//! Adds up what was spent.
+
+use std::collections::BTreeMap;
+
+use hermes_studio_policy::Result;
+use hermes_studio_policy::gates::facts::Facts;
+use hermes_studio_policy::model::budget::{Cost, Currency, Money};
+use hermes_studio_policy::model::records::{Budget, CostLog};
+use serde::Serialize;
+
+/// Spending against a cap.
+#[derive(Clone, Debug, Serialize)]
+pub struct Totals {
+    /// The cap's currency.
+    pub currency: Currency,
+    /// The most that the owner means to spend.
+    pub cap: Money,
+    /// The costs in the cap's currency.
+    pub spent: Money,
+    /// Negative when over the cap.
+    pub remaining: Money,
+    /// Whether `spent` is more than `cap`.
+    pub over_cap: bool,
+    /// The other costs, never converted or compared with the cap.
+    pub other_currencies: BTreeMap<Currency, Money>,
+}
+
+/// Adds up the project's costs that are not void.
+pub fn totals(project: &impl Facts) -> Result<Totals> {
+    let Budget { currency, cap, .. } = project.budget()?;
+    let mut other_currencies = by_currency(&project.list::<CostLog>()?.costs);
+    let spent = other_currencies.remove(&currency).unwrap_or_default();
+    let (remaining, over_cap) = (cap.minus(spent), spent > cap);
+    Ok(Totals { currency, cap, spent, remaining, over_cap, other_currencies })
+}
+
+/// The sum in each currency of the costs that are not void.
+pub fn by_currency(costs: &[Cost]) -> BTreeMap<Currency, Money> {
+    let mut sums = BTreeMap::<Currency, Money>::new();
+    for cost in costs.iter().filter(|cost| cost.voided.is_none()) {
+        let sum = sums.entry(cost.currency.clone()).or_default();
+        *sum = sum.plus(cost.amount);
+    }
+    sums
+}

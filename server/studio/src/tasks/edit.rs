@@ -1,0 +1,207 @@
+//! Edits a task list so that it has no cycle, and nothing starts before its dependencies finish.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use hermes_studio_policy::model::blocker::Blocker;
+use hermes_studio_policy::model::tasks::{Status, Task};
+use hermes_studio_policy::{Extra, Refusal, Result};
+use serde::Serialize;
+
+use super::graph;
+use super::ids::Ids;
+use crate::findings::not_found;
+use crate::limits;
+
+/// A task to add, or a change to one. A field that is `None` takes its default, or stays as it is.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Edit {
+    /// Required for a set.
+    pub id: Option<String>,
+    /// Required for an add.
+    pub title: Option<String>,
+    /// The new status.
+    pub status: Option<Status>,
+    /// The whole new list of dependencies.
+    pub depends_on: Option<Vec<String>>,
+    /// The new note.
+    pub note: Option<String>,
+}
+
+impl Edit {
+    /// Checks what can be checked without the project.
+    pub fn validate(&self, adding: bool) -> Result<()> {
+        if self.id.is_some() || !adding {
+            limits::filled("id", self.id.as_deref().unwrap_or_default(), 64)?;
+        }
+        if self.title.is_some() || adding {
+            let title = self.title.as_deref().unwrap_or_default();
+            limits::filled("title", title, limits::TITLE_CHARS)?;
+        }
+        limits::note("note", self.note.as_deref())
+    }
+}
+
+pub(super) const CANNOT_START: &str = "The task cannot start";
+
+/// Adds tasks in order, and gives the position of each.
+///
+/// A task that equals an open one is not added again, unless the caller gives it another id. One
+/// that comes with a status is not added beside a finished one either: that one gets the status.
+pub(super) fn add(tasks: &mut Vec<Task>, edits: &[Edit]) -> Result<Vec<usize>> {
+    let (mut ids, mut positions) = (Ids::of(tasks), Vec::new());
+    let number = |task: &Task| task.id.strip_prefix('T')?.parse::<u32>().ok().map(u64::from);
+    let mut next = tasks.iter().filter_map(number).max().unwrap_or(0);
+    let meaning = |task: &Task| {
+        (task.title.clone(), task.note.clone(), BTreeSet::from_iter(task.depends_on.clone()))
+    };
+    let mut alike = BTreeMap::<_, Vec<usize>>::new();
+    tasks
+        .iter()
+        .enumerate()
+        .for_each(|(at, task)| alike.entry(meaning(task)).or_default().push(at));
+    // A new task can be on a cycle only if it, or a task that was written by hand, already names it.
+    let mut named: BTreeSet<_> = tasks.iter().flat_map(|task| task.depends_on.clone()).collect();
+    for edit in edits {
+        let mut task = Task {
+            id: String::new(),
+            title: String::new(),
+            status: Status::Todo,
+            depends_on: Vec::new(),
+            note: String::new(),
+            extra: Extra::new(),
+        };
+        apply(&mut task, edit, &ids);
+        let equal = alike.entry(meaning(&task)).or_default();
+        let mut same =
+            equal.iter().filter(|&&at| edit.id.as_ref().is_none_or(|id| *id == tasks[at].id));
+        let open = same.clone().find(|&&at| tasks[at].is_open());
+        if let Some(&position) = open.or_else(|| edit.status.and(same.next_back())) {
+            if let Some(status) = edit.status.filter(|status| *status != tasks[position].status) {
+                tasks[position].status = status;
+                let dependencies = ids.dependencies(&tasks[position]);
+                Refusal::if_blocked(CANNOT_START, start_blockers(tasks, position, dependencies))?;
+            }
+            positions.push(position);
+            continue;
+        }
+        task.id = edit.id.clone().unwrap_or_else(|| {
+            loop {
+                next += 1;
+                if !ids.exact.contains_key(&format!("T{next}")) {
+                    break format!("T{next}");
+                }
+            }
+        });
+        let position = tasks.len();
+        if ids.insert(&task.id, position).is_some() {
+            let message = format!("`id` is {:?}, which another task has.", task.id);
+            return Err(Refusal::invalid(message, "Leave `id` out, or use the action \"set\"."));
+        }
+        let hint = "Reuse a finished task with the action \"set\", or start another project.";
+        limits::within("The project", position as u64 + 1, limits::TASKS as u64, "tasks", hint)?;
+        check_known(&task, &ids)?;
+        named.extend(task.depends_on.iter().cloned());
+        equal.push(position);
+        tasks.push(task);
+        if named.contains(&tasks[position].id) {
+            check_no_cycle(tasks, position, |at| ids.dependencies(&tasks[at]))?;
+        }
+        let dependencies = ids.dependencies(&tasks[position]);
+        Refusal::if_blocked(CANNOT_START, start_blockers(tasks, position, dependencies))?;
+        positions.push(position);
+    }
+    Ok(positions)
+}
+
+/// Changes tasks in order. Gives the position of each, and what keeps any of them from starting.
+pub(super) fn set(tasks: &mut [Task], edits: &[Edit]) -> Result<(Vec<usize>, Vec<Blocker>)> {
+    let (ids, mut positions, mut blockers) = (Ids::of(tasks), Vec::new(), Vec::new());
+    let mut edges = Vec::from_iter(tasks.iter().map(|task| Vec::from_iter(ids.dependencies(task))));
+    let at_risk = at_risk_of_cycle(&edges, edits, &ids);
+    for edit in edits {
+        let id = edit.id.as_deref().unwrap_or_default();
+        let hint = "project_tasks with the action \"list\" gives the ids.";
+        let (_, position) =
+            ids.find(id).ok_or_else(|| not_found("task", id, ids.exact.keys(), hint))?;
+        apply(&mut tasks[position], edit, &ids);
+        if edit.depends_on.is_some() {
+            check_known(&tasks[position], &ids)?;
+            edges[position] = ids.dependencies(&tasks[position]).collect();
+            if at_risk[position] {
+                let leads_to = |at: usize| edges[at].iter().copied().filter(|&next| at_risk[next]);
+                check_no_cycle(tasks, position, leads_to)?;
+            }
+        }
+        if edit.depends_on.is_some() || edit.status.is_some() {
+            // No reply has room for more, and every edit could add a whole list again.
+            let room = limits::TASKS.saturating_sub(blockers.len());
+            blockers.extend(
+                start_blockers(tasks, position, edges[position].iter().copied()).take(room),
+            );
+        }
+        positions.push(position);
+    }
+    let mut seen = BTreeSet::new();
+    positions.retain(|position| seen.insert(*position));
+    Ok((positions, blockers))
+}
+
+/// For each task, whether it could be on a cycle at some step of the call. Most cannot be even with
+/// all the old and new dependencies together, and for those the graph is never walked.
+fn at_risk_of_cycle(edges: &[Vec<usize>], edits: &[Edit], ids: &Ids) -> Vec<bool> {
+    let old =
+        edges.iter().enumerate().flat_map(|(from, all)| all.iter().map(move |&to| (from, to)));
+    let new = edits.iter().flat_map(|edit| {
+        let from = edit.id.as_ref().and_then(|id| ids.find(id));
+        edit.depends_on.iter().flatten().filter_map(move |id| Some((from?.1, ids.find(id)?.1)))
+    });
+    graph::near_cycles(edges.len(), &Vec::from_iter(old.chain(new)))
+}
+
+fn apply(task: &mut Task, edit: &Edit, ids: &Ids) {
+    edit.title.iter().for_each(|title| task.title.clone_from(title));
+    edit.note.iter().for_each(|note| task.note.clone_from(note));
+    task.status = edit.status.unwrap_or(task.status);
+    if let Some(given) = &edit.depends_on {
+        let spelt = given.iter().map(|id| ids.find(id).map_or(id.as_str(), |(id, _)| id));
+        let mut seen = BTreeSet::new();
+        task.depends_on = spelt.filter(|id| seen.insert(*id)).map(String::from).collect();
+    }
+}
+
+fn start_blockers(
+    tasks: &[Task],
+    position: usize,
+    dependencies: impl Iterator<Item = usize>,
+) -> impl Iterator<Item = Blocker> {
+    let task = &tasks[position];
+    let starts = matches!(task.status, Status::Doing | Status::Done);
+    let others = dependencies.take_while(move |_| starts).map(|at| &tasks[at]);
+    others.filter(|other| other.is_open()).map(|other| Blocker::DependencyOpen {
+        task: task.id.clone(),
+        dependency: other.id.clone(),
+        status: other.status,
+    })
+}
+
+fn check_known(task: &Task, ids: &Ids) -> Result<()> {
+    task.depends_on.iter().find(|id| !ids.exact.contains_key(*id)).map_or(Ok(()), |id| {
+        let message = format!("`depends_on` has {id:?}, which is not the id of a task.");
+        Err(Refusal::invalid(message, "Add that task first, or earlier in `items`."))
+    })
+}
+
+/// Refuses a way from the task at `start` back to it.
+fn check_no_cycle<I: Iterator<Item = usize>>(
+    tasks: &[Task],
+    start: usize,
+    leads_to: impl Fn(usize) -> I,
+) -> Result<()> {
+    let cycle = graph::cycle_through(tasks.len(), start, leads_to);
+    let cycle = Vec::from_iter(cycle.into_iter().map(|at| tasks[at].id.as_str()));
+    let Some(first) = cycle.first() else {
+        return Ok(());
+    };
+    let message = format!("`depends_on` makes a cycle: {} -> {first}.", cycle.join(" -> "));
+    Err(Refusal::invalid(message, "Drop one of these dependencies."))
+}
