@@ -25,7 +25,7 @@ pub enum Consent {
 }
 
 impl Consent {
-    /// The authority of what `reviewer` says, once [`Self::require`] has passed.
+    /// The authority of what `reviewer` says, once the gate has given its permit.
     pub fn authority(self, reviewer: &Reviewer) -> Authority {
         match self {
             Self::NotWanted => reviewer.authority(None),

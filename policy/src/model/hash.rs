@@ -25,15 +25,18 @@ pub fn of_list<'a>(files: impl IntoIterator<Item = (&'a str, Digest)>) -> Digest
 pub struct Hashed(Vec<u8>, Digest);
 
 impl Hashed {
+    /// Hashes the bytes, which cannot change afterwards.
     pub fn new(bytes: Vec<u8>) -> Self {
         let digest = of(&bytes);
         Self(bytes, digest)
     }
 
+    /// The hash that was taken when they came in.
     pub fn digest(&self) -> Digest {
         self.1
     }
 
+    /// Gives the bytes back, without a copy.
     pub fn into_bytes(self) -> Vec<u8> {
         self.0
     }
