@@ -82,3 +82,20 @@ rm "$work/filler"
 upload >/dev/null || fail "the repeat was refused"
 cmp "$inbox/clip.mp4" "$work/studio/projects/film/deliverables/clip.mp4"
 echo "An upload that did not fit left nothing, and its repeat stored it whole."
+
+room=blocks free=100
+new_disk
+mkdir "$work/studio"
+call create_project '{"slug":"film","title":"Film","brief":"Brief"}' >/dev/null
+mkdir "$work/studio/projects/film/references"
+cp "$inbox/clip.mp4" "$work/studio/projects/film/references"
+printf 'one\n' >"$journal"
+leave_blocks $free
+append >/dev/null || fail "a file that history has no room for stopped a save"
+check() { call project_delivery '{"slug":"film","action":"check"}'; }
+[[ $(check) == *file_not_kept* ]] || fail "nothing says that the file is not kept"
+rm "$work/filler"
+call project_tasks '{"slug":"film","action":"add","title":"Cut"}' >/dev/null
+cmp "$inbox/clip.mp4" "$work/studio/.hermes/versions/film/files/"*
+[[ $(check) != *file_not_kept* ]] || fail "the warning stayed"
+echo "A file that history had no room for stopped no save, was named, and was kept later."

@@ -11,6 +11,7 @@ mod format_1_authority;
 mod format_1_chat;
 mod format_1_full;
 mod format_1_log;
+mod kept;
 mod kills;
 mod log;
 mod refused_writes;

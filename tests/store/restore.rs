@@ -6,7 +6,7 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use crate::common::TempStudio;
-use crate::common::cycle::{passing_checks, sha256};
+use crate::common::cycle::passing_checks;
 use crate::work::{Work, story};
 
 fn last_sequence(work: &Work) -> String {
@@ -42,7 +42,9 @@ fn a_project_goes_back_to_any_commit_and_that_can_be_undone() {
 
         let restored = work.run(&["restore", "p", "--at", &at.to_string()]);
         assert_eq!((&restored["changes"], &restored["lacks"]), (&planned["changes"], &json!([])));
-        assert_eq!(work.files("p"), states[at - 1]);
+        let (mut expected, costs) = (states[at - 1].clone(), Path::new("costs.json"));
+        expected.insert(costs.into(), before[costs].clone());
+        assert_eq!(work.files("p"), expected);
         work.run(&["restore", "p", "--at", &restored["undo"].to_string()]);
         assert_eq!(work.files("p"), before);
     }
@@ -52,7 +54,7 @@ fn a_project_goes_back_to_any_commit_and_that_can_be_undone() {
 }
 
 #[test]
-fn a_restore_names_the_verdicts_that_it_ends_and_the_media_that_stays_withdrawn() {
+fn a_restore_leaves_later_verdicts_in_force_and_withdrawn_files_withdrawn() {
     let mut work = Work::new();
     work.studio.write("projects/p/deliverables/кадр.txt", "Кадр");
     work.save("post", "Пост");
@@ -65,11 +67,16 @@ fn a_restore_names_the_verdicts_that_it_ends_and_the_media_that_stays_withdrawn(
     work.change("project_delivery", json!({"action": "withdraw", "target": "кадр.txt"}));
     assert_eq!(work.run(&["restore", "p"])["warnings"], json!([]));
 
+    let log = work.studio.read("projects/p/feedback-log.json");
+    // Not even deleting the record first unsays them.
+    fs::remove_file(work.studio.path("projects/p/feedback-log.json")).unwrap();
+    work.add_task("Снять");
     let restored = work.run(&["restore", "p", "--at", &before]);
+    assert_eq!(work.studio.read("projects/p/feedback-log.json"), log);
     let [verdict, file] = &restored["warnings"].as_array().unwrap()[..] else {
         panic!("{restored}")
     };
-    assert!(verdict.as_str().unwrap().contains("p:V1 (reject deliverables/кадр.txt)"), "{verdict}");
+    assert!(verdict.as_str().unwrap().contains("stay in force"), "{verdict}");
     assert!(file.as_str().unwrap().contains("stays in withheld/"), "{file}");
     assert_eq!(restored["missing"], json!([]));
 }
@@ -96,7 +103,7 @@ fn a_time_names_the_last_commit_up_to_it() {
 }
 
 #[test]
-fn a_deleted_project_comes_back_whole_but_for_its_media() {
+fn a_deleted_project_comes_back_whole() {
     let mut work = Work::new();
     work.save("post", "Пост");
     work.studio.write("projects/p/deliverables/кадр.txt", "Кадр");
@@ -106,20 +113,14 @@ fn a_deleted_project_comes_back_whole_but_for_its_media() {
     );
     work.change("set_project_stage", json!({"stage": "ready"}));
     let package = work.change("project_delivery", json!({"action": "package"}));
-    let mut before = work.files("p");
+    let before = work.files("p");
 
     fs::remove_dir_all(work.studio.path("projects/p")).unwrap();
     let refusal = work.server.refused("read_project", json!({"slug": "p"}), "not_found");
     assert!(refusal["hint"].as_str().unwrap().contains("hermes-studio restore p"));
     let restored = work.run(&["restore", "p"]);
-    assert_eq!(
-        restored["missing"],
-        json!([{"file": "deliverables/кадр.txt", "sha256": sha256("Кадр")}])
-    );
-    before.remove(Path::new("deliverables/кадр.txt"));
-    assert_eq!(work.files("p"), before);
+    assert_eq!((work.files("p"), &restored["missing"]), (before, &json!([])));
 
-    work.studio.write("projects/p/deliverables/кадр.txt", "Кадр");
     let again = work.change("project_delivery", json!({"action": "package"}));
     assert_eq!((&again["sha256"], &again["number"]), (&package["sha256"], &json!(1)));
 }
@@ -197,12 +198,11 @@ fn from_its_first_new_commit_on_all_of_an_old_project_can_be_restored() {
     assert_eq!(lines[0], "1 unknown: +brief");
     assert!(lines[lines.len() - 2].contains("baseline: +brief"));
 
-    let mut before = work.files("mayak");
-    before.retain(|path, _| path.extension().unwrap() != "svg");
+    let before = work.files("mayak");
     fs::remove_dir_all(work.studio.path("projects/mayak")).unwrap();
     let restored = work.run(&["restore", "mayak"]);
     assert_eq!((work.files("mayak"), &restored["lacks"]), (before, &json!([])));
-    assert_eq!(restored["missing"][0]["file"], "deliverables/кадры/сцена 1.svg");
+    assert_eq!(restored["missing"], json!([]));
 
     // Before the log, the texts go back and the records stay.
     work.run(&["restore", "mayak", "--at", "1"]);
@@ -274,4 +274,32 @@ fn what_cannot_be_mended_is_named_first_and_stops_nothing_else() {
         );
     }
     assert_eq!(work.studio.read("projects/p/brief.md"), "Пост о маяке");
+}
+
+#[test]
+fn going_back_keeps_a_later_failed_qa_of_the_owners_and_a_voided_cost() {
+    let mut work = Work::new();
+    work.save("post", "Пост");
+    work.change(
+        "project_budget",
+        json!({"action": "record_fact", "amount": "1", "description": "Шрифт"}),
+    );
+    let qa = json!({"action": "qa", "checks": passing_checks(), "provenance": "agent_self_review"});
+    work.change("review_project", qa.clone());
+    let (before, mut checks) = (last_sequence(&work), passing_checks());
+    checks["craft"]["status"] = "fail".into();
+    work.change(
+        "review_project",
+        json!({"action": "qa", "checks": checks, "provenance": "user", "source_ref": "чат"}),
+    );
+    work.change("review_project", qa);
+    let void = work.studio.command(&["budget", "p", "--void", "C1", "--reason", "Дважды"]).output();
+    assert!(void.as_ref().unwrap().status.success(), "{void:?}");
+
+    work.run(&["restore", "p", "--at", &before]);
+    assert_eq!(work.run(&["status", "p"])["budget"]["spent"], "0");
+    let ready =
+        json!({"slug": "p", "stage": "ready", "expected_revision": work.server.revision("p")});
+    let refusal = work.server.refused("set_project_stage", ready, "blocked");
+    assert!(refusal.to_string().contains("owner_objection"), "{refusal}");
 }

@@ -27,5 +27,5 @@ pub use self::permit::{Permit, Ruling, Writes};
 pub use self::projects::{
     NewProject, Update, check_free, create, is_importable, owner_import, tasks, update,
 };
-pub use self::restore::{owner_restore, owner_restore_memory};
+pub use self::restore::{owner_restore, owner_restore_library, owner_restore_memory};
 pub use self::review::{NewQa, approve, qa};

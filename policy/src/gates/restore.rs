@@ -1,14 +1,14 @@
-//! The owner's `restore`. It can undo any word of theirs, so no tool can ask for it.
+//! The owner's `restore`. It can undo their work, so no tool can ask for it.
 
 use super::permit::{Change, Permit, Scope, Writes};
 use crate::hash::Hashed;
 use std::path::PathBuf;
 
-use crate::model::inventory::{PACKAGES, WITHHELD};
+use crate::model::inventory::{KEPT_FOLDERS, PACKAGES};
 use crate::{Digest, Owner, Refusal, Result, Section};
 
 /// Permits putting sections back as history has them, removing those that did not exist then, and
-/// bringing back the `files` that are records of packages or withdrawn documents.
+/// bringing back the `files` that history keeps.
 pub fn owner_restore(
     _: Owner,
     scope: Scope,
@@ -23,7 +23,7 @@ pub fn owner_restore(
     let changes = &mut permit.changes;
     changes.extend(removed.iter().map(|&section| Change::Remove { section }));
     for (path, sha256) in files {
-        if !path.starts_with(PACKAGES) && !path.starts_with(WITHHELD) {
+        if !KEPT_FOLDERS.iter().chain([&PACKAGES]).any(|folder| path.starts_with(folder)) {
             return Err(Refusal::bug(format!("A restore cannot add the file {path:?}.")));
         }
         changes.push(Change::Copy { path, sha256 });
@@ -34,4 +34,13 @@ pub fn owner_restore(
 /// Permits putting the memory back as history has it.
 pub fn owner_restore_memory(_: Owner, bytes: Vec<u8>) -> Permit {
     Permit { scope: Scope::Memory, changes: vec![Change::Remember(Hashed::new(bytes))] }
+}
+
+/// Permits putting files of the library back as history has them.
+pub fn owner_restore_library(
+    _: Owner,
+    files: impl IntoIterator<Item = (PathBuf, Digest)>,
+) -> Permit {
+    let changes = files.into_iter().map(|(path, sha256)| Change::Copy { path, sha256 }).collect();
+    Permit { scope: Scope::Library, changes }
 }

@@ -20,6 +20,8 @@ pub const REFERENCES: &str = "references";
 pub const PACKAGES: &str = "packages";
 /// The folder of an imported project for the files that have no place in it. Nothing reads them.
 pub const IMPORTED: &str = "imported";
+/// The folders of a project whose files history keeps.
+pub const KEPT_FOLDERS: [&str; 4] = [DELIVERABLES, REFERENCES, WITHHELD, "takes"];
 
 /// A project's sections and deliverables at one moment.
 pub struct Inventory {

@@ -32,7 +32,12 @@ impl Studio {
 
     /// Whether a new project cannot have this name.
     pub fn is_taken(&self, slug: &Slug) -> Result<bool> {
-        self.store.shared.is_taken(slug)
+        Ok(self.store.shared.is_taken(slug)? || self.store.shared.has_history(slug)?)
+    }
+
+    /// The bytes in a project's history, or in the whole studio's.
+    pub fn history_bytes(&self, slug: Option<&Slug>) -> Result<u64> {
+        self.store.shared.history_bytes(slug.cloned().map(crate::store::Subject::Project).as_ref())
     }
 }
 

@@ -1,4 +1,4 @@
-//! `restore`: brings a project, or the memory, back to an earlier commit.
+//! `restore`: brings a project, the memory or the library back to an earlier commit.
 
 use hermes_studio_core::ops::{self, LoggedChange, Restored, Subject};
 use hermes_studio_policy::{Access, Slug};
@@ -12,11 +12,14 @@ use crate::OWNER;
 #[derive(clap::Args)]
 pub(super) struct Restore {
     /// The project
-    #[arg(value_parser = slug, required_unless_present = "memory")]
+    #[arg(value_parser = slug, required_unless_present_any = ["memory", "library"])]
     slug: Option<Slug>,
     /// Restore the studio's memory, and no project
     #[arg(long, conflicts_with = "slug")]
     memory: bool,
+    /// Restore the files of the library, and no project
+    #[arg(long, conflicts_with_all = ["slug", "memory"])]
+    library: bool,
     /// The commit: its number in `log`, or the last one up to a day or time. By default the last
     #[arg(long, value_name = "SEQUENCE|TIME", value_parser = commit)]
     at: Option<String>,
@@ -32,14 +35,15 @@ impl Restore {
     pub(super) fn run(self, global: &Global) -> Result<(), Failure> {
         let access = if self.dry_run { Access::ReadOnly } else { Access::ReadWrite };
         let (terminal, studio) = (Terminal::detect(), global.open(access)?);
-        let subject = self.slug.map_or(Subject::Memory, Subject::Project);
+        let other = if self.library { Subject::Library } else { Subject::Memory };
+        let subject = self.slug.map_or(other, Subject::Project);
         let restore =
             || ops::owner_restore(OWNER, &studio, &subject, self.at.as_deref(), self.dry_run);
         let restored = ops::wait_for_lock(restore)?;
         let is_mended = restored.damaged.is_empty();
         match self.json {
             true => print_json(restored)?,
-            false => show(terminal, restored)?,
+            false => show(terminal, &subject, restored)?,
         }
         if is_mended { Ok(()) } else { Err(Failure::Refused(String::new())) }
     }
@@ -49,10 +53,13 @@ fn commit(text: &str) -> Result<String, String> {
     if text.trim().parse::<u64>().is_ok() { Ok(text.into()) } else { log::time(text) }
 }
 
-fn show(terminal: Terminal, restored: Restored) -> Result<(), Failure> {
-    let Restored { slug, sequence, time, changes, .. } = &restored;
-    let (name, argument) =
-        slug.as_ref().map_or(("The memory", "--memory"), |it| (it.as_str(), it.as_str()));
+fn show(terminal: Terminal, subject: &Subject, restored: Restored) -> Result<(), Failure> {
+    let Restored { sequence, time, changes, .. } = &restored;
+    let (name, argument) = match subject {
+        Subject::Project(slug) => (slug.as_str(), slug.as_str()),
+        Subject::Memory => ("The memory", "--memory"),
+        Subject::Library => ("The library", "--library"),
+    };
     let commit = format!("commit {sequence}, made {time}");
     let line = match (changes.is_empty(), restored.dry_run) {
         (true, _) => format!("Nothing to change: {name} has all that history holds of {commit}."),
@@ -68,11 +75,7 @@ fn show(terminal: Terminal, restored: Restored) -> Result<(), Failure> {
     };
     terminal.list("Changes", Style::Plain, changes.iter().map(describe))?;
     let missing = restored.missing.iter().map(|it| format!("{}  {}", it.sha256, it.file));
-    terminal.list(
-        "History holds no media, so these cannot be brought back",
-        Style::Warning,
-        missing,
-    )?;
+    terminal.list("These files cannot be brought back", Style::Warning, missing)?;
     terminal.list("What history lacks", Style::Warning, restored.lacks.iter().cloned())?;
     terminal.list("Take note", Style::Warning, restored.warnings.iter().cloned())?;
     let undo = restored.undo.map(|at| format!("hermes-studio restore {argument} --at {at}"));

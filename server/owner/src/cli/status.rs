@@ -33,22 +33,29 @@ impl Status {
     pub(super) fn run(self, global: &Global) -> Result<(), Failure> {
         let terminal = Terminal::detect();
         let studio = global.open(Access::ReadOnly)?;
+        let history = || terminal.during(READING, || studio.history_bytes(self.slug.as_ref()));
+        let with_history = |mut json: Value| {
+            json["history_bytes"] = history()?.into();
+            print_json(json)
+        };
+        let show_history = || terminal.facts([("History", size(history()?))]);
         if let Some(slug) = &self.slug {
             let state =
                 terminal.during(READING, || ops::wait_for_lock(|| ops::state(&studio, slug)))?;
             return if self.json {
-                print_json(one_as_json(&state))
+                with_history(one_as_json(&state))
             } else {
-                show_one(terminal, &state)
+                show_one(terminal, &state).and_then(|()| show_history())
             };
         }
         let status = terminal.during(READING, || ops::status(&studio, None, None))?;
         let digest = terminal.during(READING, || ops::digest(&studio, None))?;
         if self.json {
-            return print_json(all_as_json(&status, &digest));
+            return with_history(all_as_json(&status, &digest));
         }
         digest::show(terminal, &digest)?;
-        show_all(terminal, &status)
+        show_all(terminal, &status)?;
+        show_history()
     }
 }
 

@@ -141,6 +141,12 @@ fn warning_text(words: Words, warning: &Warning) -> String {
             )
         }
         Warning::EditMatchedLoosely { .. } => words.get("warning.edit_matched_loosely").into(),
+        Warning::FileMissing { path, .. } => {
+            fill!(words, "warning.file_missing", file = file_name(path))
+        }
+        Warning::FileNotKept { path, .. } => {
+            fill!(words, "warning.file_not_kept", file = file_name(path))
+        }
         Warning::ConflictCopy { path } => {
             fill!(words, "warning.conflict_copy", file = file_name(path))
         }

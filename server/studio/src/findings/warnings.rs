@@ -1,7 +1,7 @@
 //! Warnings as data, with their codes and the words that the agent gets for them.
 
 use hermes_studio_policy::authority::verdicts::Decision;
-use hermes_studio_policy::{Digest, Keyword, Section, keywords};
+use hermes_studio_policy::{Digest, Keyword, Section, Slug, keywords};
 use serde::Serialize;
 
 use super::finding::Finding;
@@ -67,6 +67,16 @@ pub enum Warning {
     ConflictCopy {
         path: String,
     },
+    /// A deliverable was deleted by hand since the last package.
+    FileMissing {
+        slug: Slug,
+        path: String,
+    },
+    /// History has no copy of the file at `path`, nor of `more` others.
+    FileNotKept {
+        path: String,
+        more: usize,
+    },
     EmbeddedMetadata {
         path: String,
         kind: Embedded,
@@ -125,6 +135,22 @@ impl From<Warning> for Finding {
                      exactly as you sent it."
                 );
                 ("edit_matched_loosely", message)
+            }
+            Warning::FileMissing { slug, path } => (
+                "file_missing",
+                format!(
+                    "\"{path}\" was deleted by hand, so a package goes without it. If that was a \
+                     mistake, the owner can bring it back with `hermes-studio restore {slug}`."
+                ),
+            ),
+            Warning::FileNotKept { path, more } => {
+                let others = if more > 0 { format!(" and {more} more") } else { String::new() };
+                let message = format!(
+                    "History has no copy of \"{path}\"{others}. Either the disk is full, or it is a \
+                     link or has over {} bytes. Tell the owner. Each change tries again.",
+                    limits::PROCESS_FILE_BYTES
+                );
+                ("file_not_kept", message)
             }
             Warning::ConflictCopy { path } => (
                 "conflict_copy",

@@ -51,7 +51,12 @@ pub fn create(studio: &Studio, args: &Create) -> Result<Created> {
     studio.check_folders()?;
     let slug = slug.clone().map_or_else(|| text::slug::derive(title), Ok)?;
     let call = Call::new("create_project").keyed("Create", args);
-    let (writable, is_taken) = (studio.writable()?, studio.store.shared.is_taken(&slug)?);
+    let (writable, shared) = (studio.writable()?, &studio.store.shared);
+    // A project gets its folder before its history, so they are looked for in the other order.
+    let (has_history, is_taken) = (shared.has_history(&slug)?, shared.is_taken(&slug)?);
+    if has_history && !is_taken {
+        return Err(deleted(&slug, args.slug.is_none()));
+    }
     // The other project is read before this one is locked: no call holds two locks.
     let source = world_from.as_ref().filter(|_| !is_taken);
     let world = source.map_or(Ok(Vec::new()), |source| world(studio, source))?;
@@ -83,6 +88,19 @@ pub fn create(studio: &Studio, args: &Create) -> Result<Created> {
         committed,
         warnings,
     })
+}
+
+/// A new project would inherit the history of the deleted one.
+fn deleted(slug: &Slug, is_derived: bool) -> Refusal {
+    let origin = if is_derived { ", made from the title," } else { "" };
+    Refusal::new(
+        Code::AlreadyExists,
+        format!("The slug `{slug}`{origin} belongs to a deleted project whose history is kept."),
+        format!(
+            "Keep the title, and pass another `slug`. The owner can bring the old project back \
+             with `hermes-studio restore {slug}`."
+        ),
+    )
 }
 
 fn world(studio: &Studio, slug: &Slug) -> Result<Writes> {

@@ -75,6 +75,7 @@ pub fn check(studio: &Studio, slug: &Slug) -> Result<Check> {
     let project = studio.read(slug)?;
     let mut check = Check::of(studio, &project, &StudioVerdicts::beside(&project)?)?;
     check.structure.warnings.extend(inspect::leaving(&project)?);
+    check.structure.warnings.extend(project.unkept_warning()?);
     Ok(check)
 }
 
@@ -87,6 +88,7 @@ pub fn package(studio: &Studio, slug: &Slug, expected: &Revision) -> Result<Comm
     tx.files_in(EXPORTS)?;
     let (record, new_record) = tx.packages()?.number(&package, &mut permit, tx.now())?;
     let mut warnings = Vec::from_iter(check::conflict_copies(&tx.inventory()?.skipped));
+    warnings.extend(tx.missing_warnings()?);
     warnings.extend(inspect::leaving(&tx)?);
     let (name, Archive { sha256, bytes, .. }) = tx.stage_package(&package, export_name)?;
     if let Some(bytes) = new_record {
@@ -139,9 +141,11 @@ impl Check {
     ) -> Result<Self> {
         let (inventory, objections) =
             (project.inventory()?, objections::standing(project, verdicts)?);
+        let mut structure = check::full_check(project, verdicts)?;
+        structure.warnings.extend(project.missing_warnings()?);
         Ok(Self {
             revision: inventory.revision.clone(),
-            structure: check::full_check(project, verdicts)?,
+            structure,
             objections: objections.into_iter().map(Blocker::OwnerObjection).collect(),
             approval: approval::status(project)?,
             qa: project.qa_status()?,

@@ -18,7 +18,7 @@ pub fn owner_import<'a>(
     copies: impl Iterator<Item = Result<(&'a Path, Box<dyn Read + 'a>)>>,
 ) -> Result<()> {
     let files = Vec::from_iter(files);
-    let is_taken = studio.store.shared.is_taken(slug)?;
+    let is_taken = studio.is_taken(slug)?;
     let permit = gates::owner_import(owner, slug, is_taken, sections, files.clone())?;
     let mut tx = studio.store.begin_new(studio.writable()?, slug, Call::new("import"))?;
     for (copy, (_, surveyed)) in copies.zip(files) {

@@ -95,6 +95,7 @@ impl ProjectState {
     ) -> Result<Self> {
         let mut state = Self::of(studio, project, verdicts)?;
         state.check.structure.warnings.extend(inspect::leaving(project)?);
+        state.check.structure.warnings.extend(project.unkept_warning()?);
         Ok(state)
     }
 

@@ -1,5 +1,6 @@
 //! `studio_status`.
 
+use crate::findings::{Finding, Warning};
 use hermes_studio_policy::model::records::{Approval, FeedbackLog, QaRecord, TaskList};
 use hermes_studio_policy::model::stage::Stage;
 
@@ -33,6 +34,8 @@ pub struct ProjectRow {
     updated_ns: i128,
     #[serde(skip)]
     pub budget: Totals,
+    #[serde(skip)]
+    missing: Vec<Warning>,
 }
 
 /// Something in the studio that the owner has to fix.
@@ -45,8 +48,8 @@ pub enum Problem {
         code: Code,
         message: String,
     },
-    /// A file of a format that is not searched. No call is refused with its `code`.
-    Unsupported {
+    /// A file that is missing, or of a format that is not searched. No call is refused with its `code`.
+    Notice {
         file: String,
         code: &'static str,
         message: String,
@@ -57,7 +60,7 @@ impl Problem {
     pub fn message(&self) -> &str {
         match self {
             Self::Project(skipped) => &skipped.cause.message,
-            Self::File { message, .. } | Self::Unsupported { message, .. } => message,
+            Self::File { message, .. } | Self::Notice { message, .. } => message,
         }
     }
 
@@ -69,7 +72,7 @@ impl Problem {
         if !is_unsupported {
             return Self::in_file(&file, &cause);
         }
-        Self::Unsupported { message: format!("{file} {cause}"), file, code: "unsupported" }
+        Self::Notice { message: format!("{file} {cause}"), file, code: "unsupported" }
     }
 
     fn in_file(file: &str, cause: &str) -> Self {
@@ -96,6 +99,11 @@ pub fn status(studio: &Studio, stage: Option<Stage>, query: Option<&str>) -> Res
     problems.extend(studio.unknown_settings.iter().map(|key| {
         Problem::in_file("studio.toml", &format!("has the unknown key `{key}`, which is ignored."))
     }));
+    for warning in projects.iter().flat_map(|row| &row.missing) {
+        let Warning::FileMissing { slug, path } = warning else { continue };
+        let Finding { code, message } = warning.clone().into();
+        problems.push(Problem::Notice { file: format!("projects/{slug}/{path}"), code, message });
+    }
     let guidance = studio.guidance();
     problems.extend(guidance.problems().iter().map(|it| Problem::File {
         file: it.file.clone(),
@@ -129,5 +137,7 @@ fn row(project: &Project<'_>) -> Result<ProjectRow> {
         updated: clock::show(updated_ns),
         updated_ns,
         budget,
+        // A log that cannot be read is no reason to leave the project out.
+        missing: project.missing_warnings().unwrap_or_default(),
     })
 }

@@ -171,8 +171,8 @@ impl<'a> Commit<'a> {
                 found(dir.remove_file(name)).map_err(|error| self.failure(error, path))?;
                 self.mark_as_done(staged, dir, path)
             }
-            Step::File { .. } => self.move_into_place(staged, (dir, name), path, || {
-                require_free(dir, name.as_ref(), file.clone())
+            Step::File { replaces, .. } => self.move_into_place(staged, (dir, name), path, || {
+                require_free(dir, name.as_ref(), *replaces, file.clone())
             }),
             Step::Rename { from, .. } => {
                 found(dir.rename(from.as_ref(), dir, name))
@@ -276,7 +276,7 @@ impl<'a> Commit<'a> {
     fn target(&self, step: &Step) -> Target {
         let rel = match step {
             Step::Section { section, .. } => section.path().into(),
-            Step::File { path } => path.clone(),
+            Step::File { path, .. } => path.clone(),
             Step::Rename { to, .. } => to.into(),
             Step::Export { name } => Path::new(EXPORTS).join(name),
             Step::Version { section, name } => {

@@ -69,9 +69,17 @@ pub(super) fn read_bytes(
     file.map(|mut file| disk::read_whole(&mut *file, path)).transpose()
 }
 
-/// Refuses to add a file whose name has been taken since the call began.
-pub(super) fn require_free(dir: &dyn Folder, rel: &Path, path: String) -> Result<()> {
-    if found(dir.stat(rel)).at(&path)?.is_none() {
+/// Refuses to add a file whose name is taken, unless by the content that it `replaces`.
+pub(super) fn require_free(
+    dir: &dyn Folder,
+    rel: &Path,
+    replaces: Option<Digest>,
+    path: String,
+) -> Result<()> {
+    if found(dir.stat(rel)).at(&path)?.is_none()
+        || replaces.is_some()
+            && replaces == Some(hash::of_stream(dir.open(rel).at(&path)?).at(&path)?)
+    {
         return Ok(());
     }
     let message = format!("{path} appeared during this call, and was left as it is.");

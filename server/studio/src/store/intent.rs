@@ -32,7 +32,7 @@ pub(crate) struct Call {
     pub(super) key: Option<ReplayKey>,
 }
 
-/// The first release's intents have none of the fields from `time` to `media`, and are not logged.
+/// The first release's intents have none of the fields from `time` to `missing`, and are not logged.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Intent {
     pub(super) format: Format,
@@ -46,8 +46,11 @@ pub(super) struct Intent {
     pub(super) authority: Option<Authority>,
     #[serde(default)]
     pub(super) changes: Vec<LoggedChange>,
-    /// One hash for the deliverables that are not sections, to notice a change made by hand.
-    pub(super) media: Option<Digest>,
+    /// One hash for the kept files of each folder. Earlier releases kept none.
+    pub(super) files: Option<BTreeMap<String, Digest>>,
+    /// The deliverables that were deleted by hand since the last package.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub(super) missing: BTreeMap<String, Digest>,
     #[serde(rename = "request")]
     pub(super) key: Option<ReplayKey>,
     /// The revision that the commit makes.
@@ -96,7 +99,12 @@ pub(super) enum Step {
     /// Adds a package to `exports/`.
     Export { name: String },
     /// Adds a file that is not a section to the project, unless its name has been taken meanwhile.
-    File { path: PathBuf },
+    /// Only a restore `replaces` a file, whose content history has by then.
+    File {
+        path: PathBuf,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        replaces: Option<Digest>,
+    },
     /// Renames a file of the library. The staged file is empty.
     Rename { from: String, to: String },
 }

@@ -39,6 +39,9 @@ pub struct LogEntry {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub authority: Option<Authority>,
     pub changes: Vec<LoggedChange>,
+    /// The deliverables that had been deleted by hand since the last package.
+    #[serde(default, skip_serializing)]
+    pub(crate) missing: Files,
     /// Each part that exists after the commit, with its hash and the number of its version.
     #[serde(rename = "newest", skip_serializing, deserialize_with = "hashes_in_names")]
     state: State,
@@ -168,7 +171,7 @@ impl<'a> Log<'a> {
                 }
             }
             let (operation, state) = (UNKNOWN.into(), state.clone().into_iter().collect());
-            let (slug, authority, _format) = Default::default();
+            let (slug, authority, missing, _format) = Default::default();
             entries.push(LogEntry {
                 slug,
                 sequence,
@@ -176,6 +179,7 @@ impl<'a> Log<'a> {
                 operation,
                 authority,
                 changes,
+                missing,
                 state,
                 _format,
             });

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use hermes_studio_policy::egress::summary::QaSummary;
 use hermes_studio_policy::gates::facts::{Facts, OtherLog, Settings};
-use hermes_studio_policy::model::inventory::{FileInfo, Inventory, display_name};
+use hermes_studio_policy::model::inventory::{FileInfo, Inventory};
 use hermes_studio_policy::model::records::{Manifest, Record};
 use hermes_studio_policy::{Code, Digest, Refusal, Result, Section, Slug};
 use hermes_studio_sandbox::Meta;
@@ -92,6 +92,11 @@ impl<'a> Project<'a> {
         Ok(self.inventory.get_or_init(|| inventory))
     }
 
+    /// The files that history keeps, and of which the inventory has no hash.
+    pub(crate) fn others(&self) -> Result<Arc<Inventory>> {
+        self.shared.hashes.others(self.walker(), &self.inventory()?.files)
+    }
+
     /// Makes every later read see a section as missing, and a manifest as that of a new project.
     /// It is for showing the rest of a damaged project, and never for deciding anything.
     pub fn set_aside(&self, section: Section) {
@@ -129,15 +134,13 @@ impl<'a> Project<'a> {
 
     /// Makes the inventory show a file with this hash and size at `path`.
     pub(super) fn overlay_file(&mut self, path: &Path, digest: Digest, bytes: u64) -> Result<()> {
-        let (on_disk, modified_ns) = (path.into(), clock::now_ns());
-        let file =
-            FileInfo { path: display_name(path), on_disk, bytes, modified_ns, digest, flaw: None };
+        let file = scan::new_file(path, digest, bytes);
         self.inventory = Arc::new(self.inventory()?.replacing(path, vec![file])).into();
         Ok(())
     }
 
-    fn walker(&self) -> Walker<'_> {
-        Walker { dir: &*self.dir, slug: &self.slug, removed: self.preview.removed.as_deref() }
+    pub(super) fn walker(&self) -> Walker<'_> {
+        Walker { dir: &*self.dir, slug: Some(&self.slug), removed: self.preview.removed.as_deref() }
     }
 }
 

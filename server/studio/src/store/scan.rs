@@ -14,8 +14,8 @@ use super::walk::{Found, Listing, Walker, flaw_of};
 use crate::disk::Folder;
 use crate::{clock, hash, limits};
 
-/// The most projects whose hashes are remembered. Past it, the cache starts again.
-const CACHED_PROJECTS: usize = 20_000;
+/// The most scans that are remembered. Past it, the cache starts again.
+const CACHED_SCANS: usize = 40_000;
 
 /// Which remembered hashes a scan may use, for files that look unchanged.
 #[derive(Clone, Copy, PartialEq)]
@@ -27,9 +27,12 @@ pub(crate) enum CachedHashes {
     None,
 }
 
-/// The last scan of each project.
+/// The last scans of each project, and of the library.
 #[derive(Default)]
-pub(super) struct HashCache(Mutex<HashMap<Slug, Arc<Scan>>>);
+pub(super) struct HashCache(Mutex<HashMap<Key, Arc<Scan>>>);
+
+/// The walker's slug, and whether the scan is of its other files.
+type Key = (Option<Slug>, bool);
 
 struct Scan {
     inventory: Arc<Inventory>,
@@ -39,9 +42,36 @@ struct Scan {
 
 impl HashCache {
     pub(super) fn scan(&self, walker: Walker<'_>, cached: CachedHashes) -> Result<Arc<Inventory>> {
-        let Listing { files, skipped } = walker.project()?;
+        self.hash(walker, walker.project()?, (walker.slug.cloned(), false), cached)
+    }
+
+    /// The files that history keeps, and of which the `inventory` has no hash: those outside it,
+    /// and the deliverables that are too large to ship.
+    pub(super) fn others(
+        &self,
+        walker: Walker<'_>,
+        inventory: &[FileInfo],
+    ) -> Result<Arc<Inventory>> {
+        let mut listing = walker.others()?;
+        for file in inventory
+            .iter()
+            .filter(|file| file.flaw == Some(Flaw::TooLarge) && file.is_deliverable())
+        {
+            listing.files.extend(walker.tree(&file.on_disk, &file.on_disk)?);
+        }
+        listing.files.sort_unstable_by(|a, b| a.path.as_os_str().cmp(b.path.as_os_str()));
+        self.hash(walker, listing, (walker.slug.cloned(), true), CachedHashes::All)
+    }
+
+    fn hash(
+        &self,
+        walker: Walker<'_>,
+        Listing { files, skipped }: Listing,
+        key: Key,
+        cached: CachedHashes,
+    ) -> Result<Arc<Inventory>> {
         let scans = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let last = scans().get(walker.slug).cloned();
+        let last = scans().get(&key).cloned();
         let remembered = |found| last.as_ref()?.unchanged(found, cached);
         if let Some(Scan { inventory, .. }) = last.as_deref()
             && (inventory.files.len(), &inventory.skipped) == (files.len(), &skipped)
@@ -50,21 +80,22 @@ impl HashCache {
             return Ok(inventory.clone());
         }
 
+        let limit = if key.1 { limits::PROCESS_FILE_BYTES } else { limits::DELIVERABLE_BYTES };
         let mut hashed = Vec::with_capacity(files.len());
         for found in &files {
             match remembered(found) {
                 Some(file) => hashed.push((file.clone(), Some(found.meta))),
-                None => hashed.extend(hash_found(walker, found, &found.path)?),
+                None => hashed.extend(hash_found(walker, found, &found.path, limit)?),
             }
         }
         // The listing and the inventory are sorted alike, so the stamps stay beside their files.
         let (files, stamps) = hashed.into_iter().unzip();
         let inventory = Arc::new(Inventory::new(files, skipped));
         let mut scans = scans();
-        if scans.len() >= CACHED_PROJECTS {
+        if scans.len() >= CACHED_SCANS {
             scans.clear();
         }
-        scans.insert(walker.slug.clone(), Arc::new(Scan { inventory: inventory.clone(), stamps }));
+        scans.insert(key, Arc::new(Scan { inventory: inventory.clone(), stamps }));
         Ok(inventory)
     }
 }
@@ -80,13 +111,21 @@ impl Scan {
     }
 }
 
+/// A file that a commit is adding.
+pub(super) fn new_file(path: &Path, digest: Digest, bytes: u64) -> FileInfo {
+    let (on_disk, modified_ns) = (path.into(), clock::now_ns());
+    FileInfo { path: display_name(path), on_disk, bytes, modified_ns, digest, flaw: None }
+}
+
 /// Hashes the file or folder `from`, and names its files as they will be once it is at `to`.
 pub(super) fn as_moved(walker: Walker<'_>, from: &Path, to: &Path) -> Result<Vec<FileInfo>> {
     let mut files = Vec::new();
     for found in walker.tree(from, to)? {
         let below = found.path.strip_prefix(to).unwrap_or(&found.path);
         let source: PathBuf = from.iter().chain(below).collect();
-        files.extend(hash_found(walker, &found, &source)?.map(|(file, _)| file));
+        files.extend(
+            hash_found(walker, &found, &source, limits::DELIVERABLE_BYTES)?.map(|(file, _)| file),
+        );
     }
     Ok(files)
 }
@@ -96,11 +135,12 @@ fn hash_found(
     walker: Walker<'_>,
     found: &Found,
     source: &Path,
+    limit: u64,
 ) -> Result<Option<(FileInfo, Option<Meta>)>> {
     let now = clock::now_ns();
-    let (meta, outcome) = match found.flaw.or_else(|| flaw_in(&found.meta)) {
+    let (meta, outcome) = match found.flaw.or_else(|| flaw_in(&found.meta, limit)) {
         Some(flaw) => (found.meta, Err(flaw)),
-        None => match hash_file(walker.dir, source) {
+        None => match hash_file(walker.dir, source, limit) {
             Ok(hashed) => hashed,
             Err(Error::NotFound) => return Ok(None),
             Err(error) => {
@@ -120,19 +160,23 @@ fn hash_found(
     Ok(Some((file, clock::is_settled(meta.ctime_ns, now).then_some(meta))))
 }
 
-fn hash_file(dir: &dyn Folder, rel: &Path) -> Result<(Meta, Result<Digest, Flaw>), Error> {
+fn hash_file(
+    dir: &dyn Folder,
+    rel: &Path,
+    limit: u64,
+) -> Result<(Meta, Result<Digest, Flaw>), Error> {
     let file = dir.open(rel)?;
     let meta = file.meta();
-    let (digest, size) = hash::copy(file.take(limits::DELIVERABLE_BYTES + 1), io::sink())?;
-    Ok((meta, if size > limits::DELIVERABLE_BYTES { Err(Flaw::TooLarge) } else { Ok(digest) }))
+    let (digest, size) = hash::copy(file.take(limit + 1), io::sink())?;
+    Ok((meta, if size > limit { Err(Flaw::TooLarge) } else { Ok(digest) }))
 }
 
-fn flaw_in(meta: &Meta) -> Option<Flaw> {
+pub(super) fn flaw_in(meta: &Meta, limit: u64) -> Option<Flaw> {
     match meta.kind {
         Kind::Symlink => Some(Flaw::Symlink),
         Kind::Mount => Some(Flaw::Mount),
         Kind::Special | Kind::Dir => Some(Flaw::Special),
         Kind::File if meta.links > 1 => Some(Flaw::HardLink),
-        Kind::File => (meta.size > limits::DELIVERABLE_BYTES).then_some(Flaw::TooLarge),
+        Kind::File => (meta.size > limit).then_some(Flaw::TooLarge),
     }
 }

@@ -37,6 +37,14 @@ impl Shared {
         Ok(meta.at(format_args!("projects/{slug}"))?.is_some())
     }
 
+    /// Whether history knows a project of this name, even a deleted one.
+    pub(crate) fn has_history(&self, slug: &Slug) -> Result<bool> {
+        let rel = format!("versions/{slug}");
+        Ok(!super::history::names_in(self.folders()?.1, &rel)
+            .at(format_args!(".hermes/{rel}"))?
+            .is_empty())
+    }
+
     /// The names in `projects/` that are not plain files, in order.
     pub(crate) fn folder_names(&self) -> Result<Vec<String>> {
         let Some(projects) = &self.projects else {

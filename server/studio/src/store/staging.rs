@@ -1,12 +1,11 @@
 //! Puts the files of a commit into the journal, with their versions and the log's entries.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::io::Read;
 use std::path::Path;
 use std::rc::Rc;
 
-use hermes_studio_policy::model::inventory::DELIVERABLES;
 use hermes_studio_policy::{Code, Digest, Result};
 
 use super::apply::Commit;
@@ -18,7 +17,7 @@ use super::log::{self, BASELINE, Files, HAND_EDIT, Log};
 use super::patch::Patch;
 use super::shared::Shared;
 use super::subject::{Part, Subject};
-use super::{create, relocate};
+use super::{create, kept, relocate};
 use crate::disk::Folder;
 use crate::{clock, hash, records};
 
@@ -29,8 +28,8 @@ pub(super) type MaybeContent = Option<Rc<Content>>;
 pub(super) struct Found<'f> {
     /// The parts that exist. One that cannot be read has no hash, and stays as the log has it.
     pub(super) parts: BTreeMap<Part, Option<Digest>>,
-    /// The deliverables that are not sections.
-    pub(super) media: Files,
+    /// The other files that history keeps.
+    pub(super) files: &'f Files,
     pub(super) read: &'f dyn Fn(Part) -> Result<MaybeContent>,
 }
 
@@ -60,7 +59,9 @@ impl<'a> Staging<'a> {
         let journal = Journal::make(shared, subject)?;
         journal.sweep()?;
         let logged = last.receipt.as_ref().filter(|receipt| receipt.is_logged());
-        let edits = HandEdits::find(shared, subject, logged, found)?;
+        let files = Some(kept::summary(found.files));
+        let is_same = logged.is_some_and(|last| last.files == files);
+        let edits = HandEdits::find(shared, subject, logged, found, is_same)?;
         let (is_edited, mut sequence) = (!edits.changes.is_empty(), last.sequence);
         if is_edited || logged.is_none() {
             // Versions that this log does not know may have come with them, from a clone.
@@ -76,7 +77,7 @@ impl<'a> Staging<'a> {
             operation: call.operation.into(),
             authority: call.authority,
             key: call.key,
-            media: Some(hash_of(&found.media)),
+            files,
             newest,
             ..Intent::default()
         };
@@ -131,10 +132,9 @@ impl<'a> Staging<'a> {
         let (base, Some(after)) = (self.intent.newest.remove(&part), after) else {
             return Ok(());
         };
-        let patch =
-            base.zip(before.as_ref()).filter(|_| part.is_record()).and_then(|(base, before)| {
-                Patch::between(&base, last.flatten().as_ref(), &before.bytes, &after.bytes)
-            });
+        let patch = base.zip(before.as_ref()).and_then(|(base, before)| {
+            Patch::between(&base, last.flatten().as_ref(), &before.bytes, &after.bytes)
+        });
         match patch {
             Some(patch) => {
                 let name = history::patch_name(sequence, after.digest);
@@ -154,16 +154,23 @@ impl<'a> Staging<'a> {
         self.add(Step::Version { section, name }, bytes)
     }
 
-    /// Logs what the commit does to the deliverables that are not sections.
-    pub(super) fn record_media(&mut self, before: &Files, after: &Files) {
-        self.intent.changes.extend(differences(before, after));
-        self.intent.media = Some(hash_of(after));
+    /// Logs what the commit does to the files that history keeps.
+    pub(super) fn record_files(&mut self, before: &Files, after: &Files) {
+        if before != after {
+            self.intent.changes.extend(kept::differences(before, after));
+            self.intent.files = Some(kept::summary(after));
+        }
     }
 
     /// Stages a stream to become the file `path`, and gives its hash and its size.
-    pub(super) fn add_file(&mut self, path: &Path, source: impl Read) -> Result<(Digest, u64)> {
+    pub(super) fn add_file(
+        &mut self,
+        path: &Path,
+        replaces: Option<Digest>,
+        source: impl Read,
+    ) -> Result<(Digest, u64)> {
         let copied = self.journal.stage_with(&self.next_name(), |file| hash::copy(source, file))?;
-        self.intent.steps.push(Step::File { path: path.into() });
+        self.intent.steps.push(Step::File { path: path.into(), replaces });
         Ok(copied)
     }
 
@@ -204,10 +211,10 @@ impl<'a> Staging<'a> {
                 None => drop(self.intent.newest.remove(&part)),
             }
         }
-        let Intent { time, media, newest, .. } = self.intent.clone();
+        let Intent { time, files, newest, .. } = self.intent.clone();
         let (operation, changes) = (operation.into(), edits.changes);
         let entry =
-            Intent { sequence, time, operation, changes, media, newest, ..Intent::default() };
+            Intent { sequence, time, operation, changes, files, newest, ..Intent::default() };
         self.add(Step::Log { path: entry.log_path() }, &intent_bytes(&entry)?)
     }
 
@@ -260,6 +267,7 @@ impl HandEdits {
         subject: &Subject,
         last: Option<&Intent>,
         found: &Found<'_>,
+        has_same_files: bool,
     ) -> Result<Self> {
         let mut edits = Self::default();
         for part in subject.parts() {
@@ -277,33 +285,21 @@ impl HandEdits {
         let is_gone = found.parts.is_empty() && subject.slug().is_some();
         let known = match last {
             None => Files::new(),
-            Some(last) if last.media == Some(hash_of(&found.media)) && !is_gone => {
+            Some(_) if has_same_files && !is_gone => {
                 return Ok(edits);
             }
             Some(_) => {
                 let log = Log::read(shared.state.as_ref(), subject, Vec::new(), Vec::new())?;
                 let mut known = log::files_after(&log.entries);
-                known.retain(|path, _| is_gone || path.starts_with(DELIVERABLES));
+                known.retain(|path, _| is_gone || kept::is_kept(subject, path));
                 known
             }
         };
-        edits.changes.extend(differences(&known, &found.media));
+        edits.changes.extend(kept::differences(&known, found.files));
         Ok(edits)
     }
 }
 
 fn digest(content: &MaybeContent) -> Option<Digest> {
     content.as_ref().map(|content| content.digest)
-}
-
-fn hash_of(files: &Files) -> Digest {
-    hash::of_list(files.iter().map(|(path, sha256)| (path.as_str(), *sha256)))
-}
-
-fn differences(before: &Files, after: &Files) -> Vec<LoggedChange> {
-    let paths = BTreeSet::from_iter(before.keys().chain(after.keys()));
-    let change = |path: &String| {
-        LoggedChange::of_file(path.clone(), before.get(path).copied(), after.get(path).copied())
-    };
-    paths.into_iter().map(change).filter(|change| change.before != change.after).collect()
 }

@@ -3,21 +3,25 @@
 //!
 //! A change to either is one rename of a whole file, so a reader needs no lock.
 
+use std::io::Read;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use hermes_studio_policy::authority::memory::Memory;
 use hermes_studio_policy::gates::permit::{Change, Permit, Scope, not_permitted};
-use hermes_studio_policy::model::inventory::display_name;
+use hermes_studio_policy::model::inventory::Inventory;
 use hermes_studio_policy::{Code, Digest, Refusal, Result, Writable};
 use hermes_studio_sandbox::Meta;
 
-use super::apply;
 use super::content::{Content, load};
-use super::intent::{Call, LoggedChange, Step};
+use super::intent::{Call, Step};
 use super::journal::Journal;
+use super::scan::new_file;
 use super::shared::Shared;
 use super::staging::{Found, MaybeContent, Staging};
 use super::subject::{Part, Subject};
+use super::walk::Walker;
+use super::{apply, kept};
 use crate::disk::{At, Dir, found};
 use crate::hash;
 
@@ -54,6 +58,15 @@ impl Shared {
         Ok(files)
     }
 
+    /// The files of the library that history keeps, with their hashes.
+    pub(crate) fn library_files(&self) -> Result<Arc<Inventory>> {
+        let open = |state: &Dir| found(state.open_dir(LIBRARY.as_ref()));
+        match self.state.as_ref().map_or(Ok(None), open).at(".hermes/library")? {
+            Some(dir) => self.hashes.others(Walker { dir: &*dir, slug: None, removed: None }, &[]),
+            None => Ok(Arc::new(Inventory::new(Vec::new(), Vec::new()))),
+        }
+    }
+
     /// The hash of a file in the library, if it is there.
     pub(crate) fn library_hash(&self, name: &str) -> Result<Option<Digest>> {
         let rel = format!("{LIBRARY}/{name}");
@@ -82,17 +95,34 @@ impl StudioFolder<'_> {
     /// Commits the permit's changes, and says whether there were any. `file` has the bytes of a
     /// file that it adds.
     pub(crate) fn commit(self, permit: Permit, call: Call, file: &[u8]) -> Result<bool> {
-        let (scope, before) = match self.subject {
-            Subject::Memory => (Scope::Memory, self.shared.memory_file()?),
-            _ => (Scope::Library, None),
+        self.commit_files(permit, call, |_| Ok(file))
+    }
+
+    /// The same for any number of files, which `open` gives by their hashes.
+    pub(crate) fn commit_files<R: Read>(
+        self,
+        permit: Permit,
+        call: Call,
+        open: impl Fn(Digest) -> Result<R>,
+    ) -> Result<bool> {
+        let Self { shared, dir, subject } = &self;
+        let (scope, before, mut files) = match subject {
+            Subject::Memory => (Scope::Memory, shared.memory_file()?, Vec::new()),
+            _ => (Scope::Library, None, shared.library_files()?.files.clone()),
         };
+        let (hashes, last) = (kept::hashes(subject, files.iter()), Journal::last(shared, subject)?);
+        // As in a project, what cannot be copied to history now is copied at the next commit.
+        let keep = |files: &[_]| drop(shared.keep(subject, &**dir, files.iter()));
         let changes = permit.redeem(&scope)?;
         if changes.is_empty() {
+            if last.receipt.and_then(|last| last.files) == Some(kept::summary(&hashes)) {
+                keep(&files);
+            }
             return Ok(false);
         }
         let parts = before.iter().map(|before| (Part::Memory, Some(before.digest))).collect();
-        let found = Found { parts, media: Default::default(), read: &|_| Ok(before.clone()) };
-        let last = Journal::last(self.shared, &self.subject)?;
+        let found = Found { parts, files: &hashes, read: &|_| Ok(before.clone()) };
+        let mut after = hashes.clone();
         let mut staging = Staging::new(self.shared, &self.subject, call, &last, &found)?;
         for change in changes {
             match change {
@@ -101,19 +131,30 @@ impl StudioFolder<'_> {
                     staging.write(Part::Memory, &before, &Some(after))?;
                 }
                 Change::Copy { path, sha256 } => {
-                    if staging.add_file(&path, file)?.0 != sha256 {
+                    let old = files.iter().find(|file| file.on_disk == path);
+                    old.map(|old| shared.keep_first(subject, &**dir, old)).transpose()?;
+                    let (copied, bytes) =
+                        staging.add_file(&path, old.map(|old| old.digest), open(sha256)?)?;
+                    if copied != sha256 {
                         return Err(not_permitted(path));
                     }
-                    let added = LoggedChange::of_file(display_name(&path), None, Some(sha256));
-                    staging.intent.changes.push(added);
+                    let new = new_file(&path, sha256, bytes);
+                    after.insert(new.path.clone(), sha256);
+                    files.push(new);
                 }
-                Change::Forget { name, sha256, kept_as } => {
-                    staging.add(Step::Rename { from: name.clone(), to: kept_as }, &[])?;
-                    staging.intent.changes.push(LoggedChange::of_file(name, Some(sha256), None));
+                Change::Forget { name, kept_as, .. } => {
+                    if let Some(file) = files.iter_mut().find(|file| file.path == name) {
+                        file.on_disk = (&kept_as).into();
+                    }
+                    after.remove(&name);
+                    staging.add(Step::Rename { from: name, to: kept_as }, &[])?;
                 }
                 other => return Err(not_permitted(other)),
             }
         }
-        staging.commit(&*self.dir, || Ok(())).map(|()| true)
+        staging.record_files(&hashes, &after);
+        staging.commit(&**dir, || Ok(()))?;
+        keep(&files);
+        Ok(true)
     }
 }

@@ -1,5 +1,6 @@
 //! The one path of a change to a project: load, decide, commit. Dropping it changes nothing.
 
+use std::cell::OnceCell;
 use std::io::Read;
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
@@ -23,9 +24,10 @@ use super::content::{Content, load, require_free};
 use super::create::NewFolder;
 use super::intent::{Call, Intent, LoggedChange, RawPath, Rename, Step};
 use super::journal::{Journal, Last};
+use super::kept;
 use super::log::Files;
 use super::project::Project;
-use super::scan::CachedHashes;
+use super::scan::{CachedHashes, new_file};
 use super::staging::{Found, MaybeContent, Staging};
 use super::subject::Part;
 use crate::disk::{At, File};
@@ -43,6 +45,14 @@ pub(crate) struct Transaction<'a> {
     last: Last,
     /// The files before any change.
     base: Arc<Inventory>,
+    /// All the files that history keeps, and those of them outside `base`. Only a commit looks.
+    found: OnceCell<(Files, Arc<Inventory>)>,
+    /// The files that the commit puts outside the inventory.
+    added: Vec<FileInfo>,
+    /// The files that a restore replaces.
+    replaced: Vec<FileInfo>,
+    /// Whether this call gives a package, which ends the warnings of missing deliverables.
+    is_package: bool,
     /// The streams that are staged, as the permit must name them, each with its size.
     streams: Vec<(Change, u64)>,
     /// The sections that are written or removed, each with what it held before.
@@ -65,6 +75,10 @@ impl<'a> Transaction<'a> {
             base: project.scan(cached)?.clone(),
             last: Journal::last(project.shared, &project.subject())?,
             staging: None,
+            found: OnceCell::new(),
+            added: Vec::new(),
+            replaced: Vec::new(),
+            is_package: false,
             project,
             new_folder,
             call,
@@ -86,7 +100,9 @@ impl<'a> Transaction<'a> {
         if let Some(receipt) = self.repeated() {
             self.kept = receipt.result.clone();
             let revision = self.base.revision.clone();
-            return Ok(Attempt::Done(Committed::replayed(result(&self)?, revision)));
+            let replayed = Committed::replayed(result(&self)?, revision);
+            let _ = self.keep_files(false);
+            return Ok(Attempt::Done(replayed));
         }
         match decide(&mut self)? {
             Ruling::Permit(permit) => self.accept(permit)?,
@@ -94,9 +110,11 @@ impl<'a> Transaction<'a> {
         }
         let changed = !self.writes.is_empty() || !self.streams.is_empty() || self.moved.is_some();
         let committed = Committed::new(result(&self)?, self.revision()?.clone(), changed);
-        if changed {
+        let commits = changed || self.is_package && !self.missing()?.is_empty();
+        if commits {
             self.commit()?;
         }
+        let _ = self.keep_files(commits);
         Ok(Attempt::Done(committed))
     }
 
@@ -134,10 +152,22 @@ impl<'a> Transaction<'a> {
 
     /// Copies a stream into the journal, to become the file `path`. Gives its hash and its size.
     pub(crate) fn stage_file(&mut self, path: &Path, source: impl Read) -> Result<(Digest, u64)> {
-        let (sha256, bytes) = self.staging()?.add_file(path, source)?;
+        let replaces = self.replaces(path);
+        let (sha256, bytes) = self.staging()?.add_file(path, replaces, source)?;
         self.streams.push((Change::Copy { path: path.into(), sha256 }, bytes));
         self.log_new_file(path, sha256);
         Ok((sha256, bytes))
+    }
+
+    /// Lets a staged stream take the place of this file, once history has it.
+    pub(crate) fn replace_file(&mut self, file: &FileInfo) -> Result<()> {
+        self.shared.keep_first(&self.subject(), &*self.dir, file)?;
+        self.replaced.push(file.clone());
+        Ok(())
+    }
+
+    fn replaces(&self, path: &Path) -> Option<Digest> {
+        self.replaced.iter().find(|file| file.on_disk == path).map(|file| file.digest)
     }
 
     /// Stages the record of a package, which history keeps too.
@@ -153,6 +183,7 @@ impl<'a> Transaction<'a> {
         package: &Package,
         name: impl FnOnce(&Project<'_>, Digest) -> Result<(String, bool)>,
     ) -> Result<(String, Archive)> {
+        self.is_package = true;
         let mut staging = self.start_staging()?;
         let mut file: File = staging.journal.create(&staging.next_name())?;
         let archive =
@@ -177,6 +208,7 @@ impl<'a> Transaction<'a> {
                 Change::Copy { path, sha256 } if path.starts_with(DELIVERABLES) => {
                     self.project.overlay_file(path, *sha256, *bytes)?;
                 }
+                Change::Copy { path, sha256 } => self.added.push(new_file(path, *sha256, *bytes)),
                 _ => {}
             }
         }
@@ -223,7 +255,11 @@ impl<'a> Transaction<'a> {
         self.project.inventory = Arc::new(after).into();
         for file in &files {
             let below = file.on_disk.strip_prefix(delivered).unwrap_or(&file.on_disk);
-            let path = display_name(&withheld.iter().chain(below).collect::<PathBuf>());
+            let on_disk: PathBuf = withheld.iter().chain(below).collect();
+            let path = display_name(&on_disk);
+            if !is_reinstated {
+                self.added.push(FileInfo { path: path.clone(), on_disk, ..file.clone() });
+            }
             let (before, after) =
                 if is_reinstated { (file.sha256(), None) } else { (None, file.sha256()) };
             self.other_files.push(LoggedChange::of_file(path, before, after));
@@ -239,12 +275,29 @@ impl<'a> Transaction<'a> {
         }
     }
 
-    fn commit(mut self) -> Result<()> {
+    fn commit(&mut self) -> Result<()> {
         let mut staging = self.staging.take().map_or_else(|| self.start_staging(), Ok)?;
         staging.intent.result = self.kept.take();
         staging.intent.revision = Some(self.revision()?.clone());
-        staging.record_media(&media(&self.base), &media(self.inventory()?));
-        staging.intent.changes.append(&mut self.other_files);
+        let (subject, mut after) = (self.subject(), self.found()?.0.clone());
+        let now = self.inventory()?;
+        for gone in self.base.deliverables().filter(|file| now.get(&file.path).is_none()) {
+            after.remove(&gone.path);
+        }
+        after.extend(kept::hashes(&subject, now.deliverables()));
+        for change in self.other_files.iter().cloned() {
+            match (change.file.clone().filter(|path| kept::is_kept(&subject, path)), change.after) {
+                (Some(path), Some(sha256)) => drop(after.insert(path, sha256)),
+                (Some(path), None) => drop(after.remove(&path)),
+                (None, _) => staging.intent.changes.push(change),
+            }
+        }
+        staging.record_files(&self.found()?.0, &after);
+        if !self.is_package && self.new_folder.is_none() {
+            let mut missing = self.missing_since(self.last.receipt.as_ref(), &self.base)?;
+            missing.retain(|path, _| now.get(path).is_none());
+            staging.intent.missing = missing;
+        }
         for (section, before) in &self.writes {
             staging.write(Part::Section(*section), before, &self.content(*section)?)?;
         }
@@ -257,6 +310,31 @@ impl<'a> Transaction<'a> {
             staging.intent.deciding_rename = Some(Rename::Create);
         }
         staging.commit(&*self.dir, || self.check_untouched())
+    }
+
+    /// Copies to history the files that it lacks. A failure does not undo the commit: the next
+    /// one tries again, and until then [`Project::unkept`] names the files.
+    fn keep_files(&self, has_committed: bool) -> Result<()> {
+        let (found, others) = self.found()?;
+        let logged = self.last.receipt.as_ref().and_then(|last| last.files.as_ref());
+        // History holds no content that the log does not name.
+        if !has_committed && logged != Some(&kept::summary(found)) {
+            return Ok(());
+        }
+        let files = self.inventory()?.files.iter().chain(&self.added).chain(&others.files);
+        let is_there = |file: &&FileInfo| {
+            self.moved.as_ref().is_none_or(|(from, _)| !file.on_disk.starts_with(from))
+        };
+        self.shared.keep(&self.subject(), &*self.dir, files.filter(is_there))
+    }
+
+    fn found(&self) -> Result<&(Files, Arc<Inventory>)> {
+        if let Some(found) = self.found.get() {
+            return Ok(found);
+        }
+        let others = self.others()?;
+        let files = kept::hashes(&self.subject(), self.base.files.iter().chain(&others.files));
+        Ok(self.found.get_or_init(|| (files, others)))
     }
 
     /// The receipt of the last commit, if this call made it and nothing has changed since.
@@ -280,7 +358,7 @@ impl<'a> Transaction<'a> {
             written.map_or_else(|| self.content(section), |(_, before)| Ok(before.clone()))
         };
         let parts = self.base.files.iter().filter_map(part).collect();
-        let found = Found { parts, media: media(&self.base), read: &read };
+        let found = Found { parts, files: &self.found()?.0, read: &read };
         Staging::new(self.project.shared, &self.subject(), self.call, &self.last, &found)
     }
 
@@ -308,7 +386,7 @@ impl<'a> Transaction<'a> {
     fn check_untouched(&self) -> Result<()> {
         for (change, _) in &self.streams {
             if let Change::Copy { path, .. } = change {
-                require_free(&*self.dir, path, self.display(path))?;
+                require_free(&*self.dir, path, self.replaces(path), self.display(path))?;
             }
         }
         for (section, before) in &self.writes {
@@ -336,10 +414,4 @@ impl<'a> Deref for Transaction<'a> {
 /// The hash of a section's file, if history can hold it.
 fn hash_if_readable(file: &FileInfo) -> Option<Digest> {
     file.sha256().filter(|_| file.bytes <= limits::FILE_BYTES)
-}
-
-/// The deliverables that are not sections.
-fn media(inventory: &Inventory) -> Files {
-    let files = inventory.deliverables().filter(|file| Section::at(&file.path).is_none());
-    files.filter_map(|file| Some((file.path.clone(), file.sha256()?))).collect()
 }

@@ -5,21 +5,22 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use hermes_studio_policy::egress::files::Flaw;
-use hermes_studio_policy::model::inventory::{DELIVERABLES, display_name};
+use hermes_studio_policy::model::inventory::{DELIVERABLES, KEPT_FOLDERS, display_name};
 use hermes_studio_policy::{Keyword, Refusal, Result, Role, Section, Slug};
 use hermes_studio_sandbox::{Entry, Error, Hazard, Kind, Meta};
 
-use super::content::display_path;
 use super::cross_folder::STAGED_COPY;
-use crate::disk::{self, At, Folder, found};
+use super::subject::Subject;
+use crate::disk::{self, Folder, found};
 use crate::limits;
 use crate::stray::is_skipped;
 
-/// A project's folder, ready to be walked.
+/// A project's folder or the library, ready to be walked.
 #[derive(Clone, Copy)]
 pub(super) struct Walker<'a> {
     pub(super) dir: &'a dyn Folder,
-    pub(super) slug: &'a Slug,
+    /// `None` for the library.
+    pub(super) slug: Option<&'a Slug>,
     /// A file to leave out, because recovery will remove it.
     pub(super) removed: Option<&'a Path>,
 }
@@ -44,7 +45,7 @@ impl Walker<'_> {
     pub(super) fn project(self) -> Result<Listing> {
         let mut listing = Listing::default();
         // One listing tells which sections can exist, so the others need no lookup.
-        let top = self.dir.list().at(format_args!("projects/{}", self.slug))?;
+        let top = self.dir.list().map_err(|error| self.refusal(error, "".as_ref()))?;
         let entry = |name: &str| top.iter().find(|entry| entry.name.eq_ignore_ascii_case(name));
         if let Some(Entry { kind, .. }) = entry(DELIVERABLES) {
             self.visit(self.dir, DELIVERABLES.as_ref(), *kind, DELIVERABLES.into(), &mut listing)?;
@@ -74,6 +75,23 @@ impl Walker<'_> {
         Ok(listing)
     }
 
+    /// The other files that history keeps. In the library, those are all but the hidden.
+    pub(super) fn others(self) -> Result<Listing> {
+        let mut listing = Listing::default();
+        let top = self.dir.reopen().and_then(|dir| dir.list());
+        for Entry { name, kind, .. } in top.map_err(|error| self.refusal(error, "".as_ref()))? {
+            let is_kept = match self.slug {
+                Some(_) => name != DELIVERABLES && KEPT_FOLDERS.iter().any(|it| name == *it),
+                None => !name.as_encoded_bytes().starts_with(b"."),
+            };
+            if is_kept {
+                self.visit(self.dir, &name, kind, name.clone().into(), &mut listing)?;
+            }
+        }
+        listing.skipped.clear();
+        Ok(listing)
+    }
+
     /// The file at `path`, or all that are under that folder, named as if it were at `named`.
     pub(super) fn tree(self, path: &Path, named: &Path) -> Result<Vec<Found>> {
         let mut listing = Listing::default();
@@ -82,7 +100,8 @@ impl Walker<'_> {
     }
 
     pub(super) fn refusal(self, error: Error, path: &Path) -> Refusal {
-        disk::refusal(error, display_path(self.slug, path))
+        let subject = self.slug.cloned().map_or(Subject::Library, Subject::Project);
+        disk::refusal(error, subject.display(path))
     }
 
     /// Lists the file `name` of `dir`, or all that is under the folder of that name, as `path`.

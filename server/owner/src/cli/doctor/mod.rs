@@ -191,7 +191,7 @@ fn studio_problems(studio: &Studio) -> Result<Vec<String>> {
     let of_status =
         ops::status(studio, None, None)?.problems.into_iter().map(|problem| match problem {
             Problem::Project(skipped) => skipped.cause.to_string(),
-            Problem::File { message, .. } | Problem::Unsupported { message, .. } => message,
+            Problem::File { message, .. } | Problem::Notice { message, .. } => message,
         });
     let skipped = ops::search(studio, "doctor", None, Some(1))?.skipped.into_iter();
     let mut problems: Vec<_> =

@@ -1,25 +1,21 @@
-//! The owner's `restore`: brings a project, or the memory, back to an earlier commit.
+//! The owner's `restore`: brings a project, the memory or the library back to an earlier commit.
 
+mod files;
+mod lasting;
 mod plan;
-
-use std::collections::HashMap;
-
-use std::path::Path;
 
 use hermes_studio_policy::gates::permit::Scope;
 use hermes_studio_policy::gates::{self, Permit};
-use hermes_studio_policy::model::inventory::{DELIVERABLES, EXPORTS, PACKAGES, WITHHELD};
+
 use hermes_studio_policy::model::records::Manifest;
 
+use self::files::Returning;
 pub use self::plan::{MissingFile, Restored};
 use self::plan::{Plan, Present};
 use super::prelude::*;
 use crate::clock;
 use crate::records;
-use crate::store::{self, Content, Log, LoggedChange, Part};
-
-/// The records of packages and the withdrawn documents that come back, each with its path.
-type OtherFiles = Vec<(String, Content)>;
+use crate::store::{Content, LoggedChange, Part};
 
 /// The owner's `restore`.  `at` is a sequence number or a time, and by
 /// default the last commit.
@@ -35,7 +31,7 @@ pub fn owner_restore(
     let mut restored = match subject {
         Subject::Project(slug) => restore_project(owner, studio, slug, at, call)?,
         Subject::Memory => restore_memory(owner, studio, at, call)?,
-        Subject::Library => return Err(Refusal::bug("The library has no restore.")),
+        Subject::Library => restore_library(owner, studio, at, call)?,
     };
     restored.dry_run = dry_run;
     restored.changed = !dry_run && !restored.changes.is_empty();
@@ -67,8 +63,15 @@ fn restore_project(
     let tx = has_folder.then(|| store.begin_repair(writable, slug, call)).transpose()?;
     let (plan, files) = plan_project(studio, slug, tx.as_deref(), at)?;
     let mut tx = tx.map_or_else(|| store.begin_new(writable, slug, call), Ok)?;
-    for (path, content) in &files {
-        tx.stage_file(path.as_ref(), &content.bytes[..])?;
+    for file in &files {
+        file.replaces.iter().try_for_each(|old| tx.replace_file(old))?;
+        match &file.text {
+            Some(content) => tx.stage_file(&file.path, &content.bytes[..])?,
+            None => tx.stage_file(
+                &file.path,
+                files::open(studio, &Subject::Project(slug.clone()), file.sha256)?,
+            )?,
+        };
     }
     tx.run(|tx| ask_gate(owner, tx.scope(), &plan, &files), |_| Ok(()))?;
     Ok(plan.summary)
@@ -92,13 +95,31 @@ fn restore_memory(
     Ok(plan.summary)
 }
 
+fn restore_library(
+    owner: Owner,
+    studio: &Studio,
+    at: Option<&str>,
+    call: Option<Call>,
+) -> Result<Restored> {
+    let subject = Subject::Library;
+    let folder = call.map(|_| studio.lock_folder(Subject::Library)).transpose()?;
+    let log = studio.store.log(&subject)?;
+    let mut plan = Plan::new(&log, &subject, at, Present::new(), &[])?;
+    let files = files::of_library(studio, &log, &mut plan)?;
+    if let Some((folder, call)) = folder.zip(call) {
+        let permit = gates::owner_restore_library(owner, files.iter().map(Returning::named));
+        folder.commit_files(permit, call, |sha256| files::open(studio, &subject, sha256))?;
+    }
+    Ok(plan.summary)
+}
+
 /// `project` is `None` if its folder is gone.
 fn plan_project(
     studio: &Studio,
     slug: &Slug,
     project: Option<&Project<'_>>,
     at: Option<&str>,
-) -> Result<(Plan, OtherFiles)> {
+) -> Result<(Plan, Vec<Returning>)> {
     let subject = Subject::Project(slug.clone());
     let (log, mut present) = (studio.store.log(&subject)?, Present::new());
     if log.entries.is_empty() && project.is_none() {
@@ -130,63 +151,14 @@ fn plan_project(
         plan.set(manifest, Some(Content::new(bytes, manifest.path().into())));
         plan.summary.lacks.push("project.json is made anew, with the slug as its title.".into());
     }
-    plan.warn_of_lost_verdicts();
-    let files = plan_files(&log, project, &mut plan)?;
+    if at.is_some() {
+        lasting::carry_over(&log, &parts, &mut plan)?;
+    }
+    let files = files::of_project(studio, &subject, &log, project, at.is_none(), &mut plan)?;
     Ok((plan, files))
 }
 
-/// Lists the media that is missing, and gives the other files that history can bring back.
-fn plan_files(log: &Log<'_>, project: Option<&Project<'_>>, plan: &mut Plan) -> Result<OtherFiles> {
-    let (entries, mut files) = (&log.entries[..=plan.position], Vec::new());
-    let (packages, mut withdrawn) = (log.history(Part::Packages)?, HashMap::new());
-    for change in entries.iter().flat_map(|entry| &entry.changes).filter(|it| it.after.is_none()) {
-        withdrawn.extend(change.before.zip(change.section));
-    }
-    for (file, sha256) in store::files_after(entries) {
-        let path = Path::new(&file);
-        let present = |project: &Project<'_>| match project.inventory()?.get(&file) {
-            Some(known) => Ok(known.sha256()),
-            None => project.hash_of_file(path),
-        };
-        if path.starts_with(EXPORTS) || project.map(present).transpose()?.flatten() == Some(sha256)
-        {
-            continue;
-        }
-        let is_free = !project.map_or(Ok(false), |project| project.exists(path))?;
-        let content = match withdrawn.get(&sha256) {
-            _ if path.starts_with(PACKAGES) && !is_free => None,
-            _ if path.starts_with(PACKAGES) => plan.read(&packages, &file, sha256)?,
-            Some(part) if path.starts_with(WITHHELD) && is_free => {
-                plan.read(&log.history(*part)?, &file, sha256)?
-            }
-            _ if is_withdrawn(project, path, sha256)? => {
-                plan.summary.warnings.push(format!(
-                    "{file} was withdrawn later, and stays in {WITHHELD}/. Ask the agent to reinstate it."
-                ));
-                continue;
-            }
-            _ => {
-                plan.summary.missing.push(MissingFile { file, sha256 });
-                continue;
-            }
-        };
-        if let Some(content) = content {
-            plan.summary.changes.push(LoggedChange::of_file(file.clone(), None, Some(sha256)));
-            files.push((file, content));
-        }
-    }
-    Ok(files)
-}
-
-/// Whether the deliverable that was at `path` now lies in `withheld/`, under the same name.
-fn is_withdrawn(project: Option<&Project<'_>>, path: &Path, sha256: Digest) -> Result<bool> {
-    let (Some(project), Ok(name)) = (project, path.strip_prefix(DELIVERABLES)) else {
-        return Ok(false);
-    };
-    Ok(project.hash_of_file(&Path::new(WITHHELD).join(name))? == Some(sha256))
-}
-
-fn ask_gate(owner: Owner, scope: Scope, plan: &Plan, files: &OtherFiles) -> Result<Permit> {
+fn ask_gate(owner: Owner, scope: Scope, plan: &Plan, files: &[Returning]) -> Result<Permit> {
     let (mut writes, mut removed) = (Vec::new(), Vec::new());
     for (part, content) in &plan.new {
         match (*part, content) {
@@ -198,6 +170,6 @@ fn ask_gate(owner: Owner, scope: Scope, plan: &Plan, files: &OtherFiles) -> Resu
         }
     }
 
-    let files = files.iter().map(|(path, content)| (path.into(), content.digest));
+    let files = files.iter().map(Returning::named);
     gates::owner_restore(owner, scope, writes, &removed, files)
 }

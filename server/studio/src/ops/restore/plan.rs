@@ -1,9 +1,8 @@
 //! Works out what a restore changes, from the log and the files as they are.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use hermes_studio_policy::model::records::FeedbackLog;
 use hermes_studio_policy::{Code, Digest, Refusal, Result, Section, Slug};
 use jiff::Timestamp;
 use serde::Serialize;
@@ -18,7 +17,7 @@ pub(super) type Present = BTreeMap<Part, Rc<Content>>;
 
 #[derive(Serialize)]
 pub struct Restored {
-    /// `None` for the memory.
+    /// `None` for the memory and the library.
     pub slug: Option<Slug>,
     /// The commit whose state is brought back.
     pub sequence: u64,
@@ -26,7 +25,7 @@ pub struct Restored {
     pub dry_run: bool,
     pub changed: bool,
     pub changes: Vec<LoggedChange>,
-    /// The media of that commit that is gone or has other bytes now. History does not hold media.
+    /// The files of that commit that are gone or have other bytes, and that cannot be brought back.
     pub missing: Vec<MissingFile>,
     /// What is still damaged afterwards, in sentences.
     pub damaged: Vec<String>,
@@ -85,7 +84,7 @@ impl Plan {
         if !is_whole {
             plan.summary.lacks.push(
                 "This commit is older than the log. History has the texts that the server saved, \
-                 but no records (title, stage, tasks, budget, costs, verdicts, QA) and no list of media. \
+                 but no records (title, stage, tasks, budget, costs, verdicts, QA) and no list of files. \
                  The records that are there stay as they are."
                     .into(),
             );
@@ -93,6 +92,8 @@ impl Plan {
         for &part in parts {
             let wanted = match hash_after(&log.entries[..=position], part) {
                 None if !is_whole => plan.guess(&log.entries[position + 1..], part),
+                // A document that was deleted by hand comes back, though a commit has seen it gone.
+                None if at.is_none() => log.entries[position].missing.get(part.path()).copied(),
                 known => known,
             };
             plan.want(log, part, wanted)?;
@@ -108,27 +109,9 @@ impl Plan {
         self.new.get(&part).map_or(self.present.get(&part).map(Rc::as_ref), Option::as_ref)
     }
 
-    /// Names each verdict of the owner's that the restore takes out of the log.
-    pub(super) fn warn_of_lost_verdicts(&mut self) {
-        let part = Part::Section(Section::FeedbackLog);
-        let Some(new) = self.new.get(&part) else { return };
-        let verdicts = |content: Option<&Content>| {
-            let log = content.and_then(|content| content.record::<FeedbackLog>().ok());
-            log.unwrap_or_default().verdicts
-        };
-        let kept = BTreeSet::from_iter(verdicts(new.as_ref()).into_iter().map(|it| it.id));
-        let present = verdicts(self.present.get(&part).map(Rc::as_ref));
-        for lost in present.iter().filter(|it| it.authority().is_owners() && !kept.contains(&it.id))
-        {
-            let Some((decision, target)) = lost.item.decision.zip(lost.item.target.as_ref()) else {
-                continue;
-            };
-            self.summary.warnings.push(format!(
-                "Your verdict {} ({decision} {target}) came later, and no longer holds. Media that \
-                 came later stays in the project.",
-                lost.id
-            ));
-        }
+    /// What a part is now.
+    pub(super) fn present(&self, part: Part) -> Option<Rc<Content>> {
+        self.present.get(&part).cloned()
     }
 
     /// Gives a part these bytes, or with `None` removes it.

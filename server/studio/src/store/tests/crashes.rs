@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use hermes_studio_policy::Digest;
 
 use super::disk::Disk;
-use super::{Scene, is_thorough, try_all};
+use super::{Scene, check_contents, is_thorough, try_all};
 
 /// The disks that are still to be checked, each with whether the operation was acknowledged.
 #[derive(Default)]
@@ -21,6 +21,9 @@ fn an_operation_is_whole_through_death_and_power_loss() {
 
 /// Each round checks the wrecks that crashed recoveries left in the round before.
 pub(super) fn trial(scene: &mut Scene) -> Result<usize, String> {
+    for lost in scene.trail.last().unwrap().power_losses() {
+        check_contents(&lost, true)?;
+    }
     let mut wrecks = Wrecks::of(scene);
     for rounds_left in (0..=if is_thorough() { 2 } else { 1 }).rev() {
         for (disk, is_acknowledged) in wrecks.take() {

@@ -28,8 +28,14 @@ pub(super) const HISTORY_SCRIPTS: &[Script] = &[
         restore("1")
     }),
     ("restore a deleted project", |it| {
-        it.drafted().disk.settle().delete("projects", PROJECT);
-        restore("2")
+        let save =
+            it.created().edit("references/1.png", "Pixels").save(Section::Post, replace("First"));
+        it.run(save).disk.settle().delete("projects", PROJECT);
+        restore("3")
+    }),
+    ("restore a file that was overwritten", |it| {
+        it.created().edit("takes/1.png", "Pixels").run(add_task()).edit("takes/1.png", "Noise");
+        restore("3")
     }),
 ];
 

@@ -213,6 +213,7 @@ impl Scene {
 
     /// Whether `disk` has the state after the operation. It must be that or the one before.
     fn is_after(&self, disk: &Disk) -> Result<bool, String> {
+        check_contents(disk, false)?;
         let (files, after) = (kept(disk), &self.states[1].0);
         let differs = |path: &&String| files.get(*path) != after.get(*path);
         ensure!(
@@ -253,6 +254,7 @@ impl Scene {
         }
         ensure!(result == self.result, "a repeat gave {result}");
         ensure!(self.is_after(&process.state().disk)?, "a repeat did nothing");
+        check_contents(&process.state().disk, true)?;
         Ok(changed == true)
     }
 
@@ -299,11 +301,36 @@ fn is_thorough() -> bool {
     std::env::var_os("HERMES_STUDIO_THOROUGH").is_some()
 }
 
-/// Every file but those that are staged in `.hermes/`.
+/// Every file but those that are staged in `.hermes/`, and the contents, which follow a commit.
 fn kept(disk: &Disk) -> Files {
     let mut files = disk.files();
-    files.retain(|path, _| !path.starts_with(".hermes/journal/"));
+    files.retain(|path, _| !path.starts_with(".hermes/journal/") && !is_content(path));
     files
+}
+
+fn is_content(path: &str) -> bool {
+    path.starts_with(".hermes/versions/") && path.contains("/files/")
+}
+
+/// The contents in history must be whole, whatever the moment. If `is_due`, they must also include
+/// every file that history keeps.
+fn check_contents(disk: &Disk, is_due: bool) -> Result<(), String> {
+    let files = disk.files();
+    for (path, digest) in &files {
+        let is_whole =
+            path.ends_with(&digest.to_string()) || path.ends_with(super::cross_folder::STAGED_COPY);
+        ensure!(!is_content(path) || is_whole, "a content is not whole: {path}");
+        let owners = [
+            (format!("projects/{PROJECT}/"), Subject::Project(slug(PROJECT))),
+            (".hermes/library/".into(), Subject::Library),
+        ];
+        for (folder, subject) in owners.iter().filter(|_| is_due) {
+            let is_kept = path.strip_prefix(folder).is_some_and(|rel| super::is_kept(subject, rel));
+            let content = format!(".hermes/{}/{digest}", super::kept::folder(subject));
+            ensure!(!is_kept || files.contains_key(&content), "history lacks {path}");
+        }
+    }
+    Ok(())
 }
 
 fn path_of(section: Section) -> String {

@@ -20,6 +20,7 @@ const WITNESSES: &[(Trial, &str, bool)] = &[
     (crashes::trial, "qa", false),
     (crashes::trial, "package", false),
     (faults::trial, "qa", false),
+    (crashes::trial, "add to the library", false),
     (crashes::trial, "restore a deleted project", false),
 ];
 
