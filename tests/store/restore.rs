@@ -293,7 +293,7 @@ fn going_back_keeps_a_later_failed_qa_of_the_owners_and_a_voided_cost() {
         json!({"action": "qa", "checks": checks, "provenance": "user", "source_ref": "чат"}),
     );
     work.change("review_project", qa);
-    let void = work.studio.command(&["budget", "p", "--void", "C1", "--reason", "Дважды"]).output();
+    let void = work.studio.command(&["budget", "void", "p", "C1"]).output();
     assert!(void.as_ref().unwrap().status.success(), "{void:?}");
 
     work.run(&["restore", "p", "--at", &before]);

@@ -68,7 +68,7 @@ impl History {
         }
         terminal.say(Style::Bold, &format!("`{kind}` of {slug}, newest first"))?;
         terminal.table(["VERSION", "SAVED (UTC)", "SIZE"], versions.iter().map(cells))?;
-        terminal.say(Style::Dim, &format!("Saved versions are plain files in {folder}"))?;
+        terminal.say(Style::Dim, &format!("Saved versions and their patches are in {folder}"))?;
         (versions.iter().filter(|_| self.diff)).try_for_each(|version| show_diff(terminal, version))
     }
 
