@@ -5,7 +5,7 @@
 #[path = "../../server/studio/src/media/mod.rs"]
 mod media;
 
-use hermes_studio_core::limits;
+use hermes_studio_core::{limits, text};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     // Each format's signature is put first, so that a short run gets past it.
@@ -23,10 +23,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     ];
     for signature in signatures {
         let header = media::header(std::io::Cursor::new([signature, input].concat()));
-        let bytes = [signature, input].concat();
-        if let media::Content::Format(format) = media::content(&bytes) {
-            media::embedded_in(std::io::Cursor::new(&bytes), format);
-        }
+        media::content(&[signature, input].concat());
         assert!(header.seconds.is_none_or(|seconds| seconds.is_finite() && seconds >= 0.0));
         assert_eq!(header.width.is_some(), header.height.is_some());
     }

@@ -22,11 +22,11 @@ fn what_would_ship_is_warned_of_in_the_check_and_the_package() {
     project.approve();
     let package = project.package();
     for reply in [&project.check(), &package] {
-        let expected = ["conflict_copy", "embedded_metadata", "format_mismatch", "looks_truncated"];
+        let expected = ["conflict_copy", "format_mismatch", "looks_truncated"];
         assert_eq!(column(&reply["warnings"], "code"), expected);
         assert!(!reply.to_string().contains("SECRET"));
     }
-    assert_eq!(files_of(&package)["deliverables/a.png"], picture);
+    assert_eq!(package["cleaned"], json!([{"name": "a.png", "removed": ["workflow"]}]));
 }
 
 #[test]

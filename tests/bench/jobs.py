@@ -116,7 +116,7 @@ def delivery(bench: Bench) -> None:
 
         def pack() -> float:
             packed = studio.ok("project_delivery", slug="large", action="package", expected_revision=revision)
-            assert packed["changed"] and packed["bytes"] > 99 * MIB
+            assert packed["changed"] and packed["bytes"] > 98 * MIB
             Path(packed["path"]).unlink()
             settle()
             return studio.took
@@ -147,7 +147,8 @@ def uploads(bench: Bench) -> None:
 
             def add(source: Path = source) -> float:
                 name = f"{next(numbers)}.mp4"
-                assert studio.ok("project_files", slug="p", action="add", source=str(source), name=name)["changed"]
+                upload = {"source": str(source), "role": "deliverable", "name": name}
+                assert studio.ok("project_files", slug="p", action="add", **upload)["changed"]
                 (root / "projects/p/deliverables" / name).unlink()
                 return studio.took
 

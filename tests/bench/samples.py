@@ -3,6 +3,8 @@
 import itertools
 import random
 import shutil
+import struct
+import zlib
 from pathlib import Path
 
 from wire import Studio
@@ -62,11 +64,37 @@ def make_ready(studio: Studio, slug: str) -> str:
     return str(revision)
 
 
+def png(noise: random.Random, size: int) -> bytes:
+    """A picture of noise with a generator's workflow, of just under `size` bytes."""
+    workflow = b'workflow\0{"last_node_id": 9' + b', "node": {"seed": 1}' * 400 + b"}"
+    rows = [b"\0" + noise.randbytes(512) for _ in range((size - len(workflow) - 200) // 513)]
+    header = struct.pack(">II5B", 512, len(rows), 8, 0, 0, 0, 0)
+    chunks = [b"IHDR" + header, b"tEXt" + workflow, b"IDAT" + zlib.compress(b"".join(rows), 0), b"IEND"]
+    framed = (struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk)) for chunk in chunks)
+    return b"\x89PNG\r\n\x1a\n" + b"".join(framed)
+
+
+def jpeg(noise: random.Random, size: int) -> bytes:
+    """A picture of noise with a camera's name, of just under `size` bytes."""
+    segments = [
+        (0xE1, b"Exif\0\0MM\0*\0\0\0\x08\0\x01\x01\x0f\0\x02\0\0\0\x04Cam\0\0\0\0\0"),
+        (0xDB, b"\0" + b"\1" * 64),
+        (0xC0, struct.pack(">BHH4B", 8, (size - 200) // 1024 * 8, 128, 1, 1, 0x11, 0)),
+        # One code in each table: the bit 0 announces a number of 7 bits.
+        *((0xC4, bytes([table, 1, *[0] * 15, 7])) for table in [0x00, 0x10]),
+        (0xDA, b"\1\1\0\0\x3f\0"),
+    ]
+    header = b"".join(struct.pack(">BBH", 0xFF, marker, len(body) + 2) + body for marker, body in segments)
+    blocks = noise.randbytes((size - 200) // 1024 * 1024).translate(bytes(range(128)) * 2)
+    return b"\xff\xd8" + header + blocks + b"\xff\xd9"
+
+
 def media(folder: Path, count: int, total: int) -> None:
-    """Fills `folder` with incompressible files of `total` bytes in all."""
+    """Fills `folder` with pictures of nearly `total` bytes in all, each with something to clean."""
     noise = random.Random(2)
     for number in range(count):
-        (folder / f"frame-{number:03}.png").write_bytes(noise.randbytes(total // count))
+        name, picture = [("png", png), ("jpg", jpeg)][number % 2]
+        (folder / f"frame-{number:03}.{name}").write_bytes(picture(noise, total // count))
 
 
 def projects(binary: Path, root: Path, prose: Prose, count: int) -> None:

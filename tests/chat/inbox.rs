@@ -34,7 +34,7 @@ impl TestProject {
 }
 
 pub(crate) fn add(source: &str, more: Value) -> Value {
-    merged(json!({"action": "add", "source": source}), more)
+    merged(json!({"action": "add", "source": source, "role": "deliverable"}), more)
 }
 
 pub(crate) fn view(name: &str) -> Value {

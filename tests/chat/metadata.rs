@@ -1,83 +1,110 @@
-//! The owner hears of a position or a workflow in a file as it comes in, whatever its format.
+//! A package leaks nothing that a viewer does not show, unless the owner says so.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::inbox::{FILES, add};
 use crate::samples::JPEG;
 use crate::test_project::*;
 
-/// A TIFF structure whose only field leads to a latitude of so many degrees.
-fn exif(degrees: u32) -> Vec<u8> {
-    let folder = |tag: u16, kind: u16, count: u32, offset: u32| {
-        let field = [
-            &tag.to_be_bytes()[..],
-            &kind.to_be_bytes(),
-            &count.to_be_bytes(),
-            &offset.to_be_bytes(),
-        ];
-        [&[0, 1], &field.concat()[..], &[0; 4]].concat()
-    };
-    let latitude = [degrees, 1, 0, 1, 0, 1].map(u32::to_be_bytes).concat();
-    [b"MM\0*\0\0\0\x08".into(), folder(0x8825, 4, 1, 26), folder(2, 5, 3, 44), latitude].concat()
+const SETTINGS: &[u8] = b"Steps: 20, Sampler: Euler";
+
+fn photo() -> Vec<u8> {
+    [&JPEG[..2], b"\xff\xfe\0\x1b", SETTINGS, &JPEG[2..]].concat()
 }
 
-fn jpeg(segment: &[u8]) -> Vec<u8> {
-    [&JPEG[..2], b"\xff\xe1", &(segment.len() as u16 + 2).to_be_bytes(), segment, &JPEG[2..]]
-        .concat()
-}
-
-fn webp(exif: &[u8]) -> Vec<u8> {
-    let sized = |name: &[u8], content: &[u8]| {
-        [name, &(content.len() as u32).to_le_bytes(), content].concat()
-    };
-    sized(b"RIFF", &[b"WEBP".into(), sized(b"VP8X", &[8; 10]), sized(b"EXIF", exif)].concat())
-}
-
-fn mp4(user_data: &[u8]) -> Vec<u8> {
-    let boxed = |name: &[u8], content: &[u8]| {
-        [&(content.len() as u32 + 8).to_be_bytes(), name, content].concat()
-    };
-    [
-        boxed(b"ftyp", b"isom\0\0\0\0isom"),
-        boxed(b"moov", &boxed(b"udta", &boxed(user_data, b"+55+037/"))),
-    ]
-    .concat()
+/// Packages with `as_is`, and gives the owner's question and the reply.
+fn as_is(project: &mut TestProject, name: &str, answer: &str) -> (String, Value) {
+    let arguments = project.complete(json!({"action": "package", "as_is": [name]}));
+    let (question, reply) =
+        project.client.call_answering(DELIVERY, arguments, json!({"action": answer}));
+    (question.unwrap(), reply)
 }
 
 #[test]
-fn an_upload_is_warned_of_by_its_kind_of_metadata_and_stays_as_it_is() {
-    let mut project = TestProject::with_inbox();
-    let xmp = b"http://ns.adobe.com/xap/1.0/\0<rdf:RDF>Steps: 20, Sampler: Euler</rdf:RDF>";
-    let settings = &b"Steps: 20, Sampler: Euler"[..];
-    let comment = [b"\xff\xfe\0\x1b", settings].concat();
-    let webm = b"\x1a\x45\xdf\xa3\x87\x42\x82\x84webm";
-    let frames = &vec![0x80; 2 << 20][..];
-    for (name, bytes, kind) in [
-        ("d.jpg", [&JPEG[..2], &comment, &JPEG[2..], frames].concat(), Some("workflow")),
-        ("a.webm", [webm, frames, settings].concat(), Some("workflow")),
-        ("b.webm", [webm, frames].concat(), None),
-        ("a.svg", [b"<svg><metadata>", settings, b"</metadata></svg>"].concat(), Some("workflow")),
-        ("b.webp", webp(&[b"Exif\0\0".into(), exif(55)].concat()), Some("GPS position")),
-        ("a.jpg", jpeg(&[b"Exif\0\0".into(), exif(55)].concat()), Some("GPS position")),
-        ("b.jpg", jpeg(&[b"Exif\0\0".into(), exif(0)].concat()), None),
-        ("c.jpg", jpeg(xmp), Some("workflow")),
-        ("a.webp", webp(&exif(55)), Some("GPS position")),
-        ("a.tif", exif(55), Some("GPS position")),
-        ("a.mp4", mp4(b"\xa9xyz"), Some("GPS position")),
-        ("b.mp4", mp4(b"\xa9nam"), None),
-    ] {
-        let warnings =
-            project.ok(FILES, add(&project.upload(name, &bytes), json!({})))["warnings"].take();
-        assert_eq!(
-            column(&warnings, "code"),
-            Vec::from_iter(kind.map(|_| "embedded_metadata")),
-            "{name}"
-        );
-        let message = warnings[0]["message"].as_str().unwrap_or_default();
-        assert!(
-            kind.is_none_or(|kind| message.contains(kind) && message.contains(name)),
-            "{message}"
-        );
-        assert_eq!(std::fs::read(project.path("deliverables").join(name)).unwrap(), bytes);
+fn a_copy_is_cleaned_and_its_package_is_current_and_numbered() {
+    let mut project = TestProject::with_post();
+    project.write_file("deliverables/a.jpg", photo());
+    project.save("brief", "Маяк<!-- скупой заказчик -->");
+    project.approve();
+    let cleaned = json!([{"name": "brief.md", "removed": ["comments"]}, {"name": "a.jpg", "removed": ["workflow"]}]);
+    assert_fields(&project.check(), json!({"passed": true, "cleaned": cleaned}));
+    let package = project.package();
+    assert_fields(&package, json!({"cleaned": cleaned, "number": 1}));
+    let files = files_of(&package);
+    assert_eq!([&files["deliverables/a.jpg"], &files["brief.md"]], [JPEG, "Маяк".as_bytes()]);
+    assert_eq!(std::fs::read(project.path("deliverables/a.jpg")).unwrap(), photo());
+    assert_eq!(project.overview()["exports"][0]["current"], true);
+    assert_eq!(project.command(&["verify", package["path"].as_str().unwrap()]).0, 0);
+    let digest = project.client.ok("studio_status", json!({"view": "digest"}));
+    assert_fields(&digest, json!({"waiting_for_owner": [], "unfinished": []}));
+    assert_fields(
+        &project.package(),
+        json!({"sha256": package["sha256"], "number": 1, "changed": false}),
+    );
+
+    project.write_file("deliverables/a.jpg", [photo(), b"more".into()].concat());
+    project.approve();
+    assert_eq!(project.overview()["exports"][0]["current"], false);
+}
+
+#[test]
+fn a_file_leaves_untouched_only_by_the_owners_word_each_time() {
+    let mut project = TestProject::with_post();
+    project.write_file("deliverables/a.jpg", photo());
+    project.approve();
+    let (question, reply) = as_is(&mut project, "a.jpg", "decline");
+    assert!(question.contains("workflow") && question.contains("a.jpg"), "{question}");
+    assert_eq!((&reply["ok"], &project.overview()["exports"]), (&json!(false), &json!([])));
+    let sold = as_is(&mut project, "a.jpg", "accept").1["result"].take();
+    assert_eq!((&files_of(&sold)["deliverables/a.jpg"], &sold["cleaned"]), (&photo(), &json!([])));
+    assert_eq!(as_is(&mut project, "a.jpg", "decline").1["ok"], false);
+    let plain = project.package();
+    assert_eq!((&files_of(&plain)["deliverables/a.jpg"][..], &plain["number"]), (JPEG, &json!(2)));
+    project.refused_change(
+        DELIVERY,
+        json!({"action": "package", "as_is": ["b.jpg"]}),
+        "not_found",
+        "b.jpg",
+    );
+}
+
+#[test]
+fn what_cannot_be_cleaned_stops_the_package() {
+    let svg = [b"<svg><metadata>", SETTINGS, b"</metadata></svg>"].concat();
+    for (name, bytes) in [("a.svg", svg), ("a.jpg", photo()[..40].into())] {
+        let mut project = TestProject::with_inbox();
+        let added = project.ok(FILES, add(&project.upload(name, &bytes), json!({})));
+        assert_eq!(column(&added["warnings"], "code"), ["hidden_content"]);
+        project.approve();
+        let check = project.check();
+        assert_eq!(column(&check["blockers"], "code"), ["hidden_content"]);
+        assert_mentions(&check["blockers"][0]["message"], name);
+        assert_eq!(project.ship("p").unwrap_err(), ["hidden_content"]);
+        let package = as_is(&mut project, name, "accept").1["result"].take();
+        assert_eq!(files_of(&package)[&format!("deliverables/{name}")], bytes);
     }
+}
+
+#[test]
+fn a_package_is_named_after_the_present_title() {
+    let mut project = TestProject::with_post();
+    project.change("update_project", json!({"title": "Spring post"}));
+    project.approve();
+    let package = project.package();
+    assert_mentions(&package["path"], "/exports/spring-post-");
+    let about: Value = serde_json::from_slice(&files_of(&package)["project.json"]).unwrap();
+    assert_eq!(about["slug"], "spring-post");
+}
+
+#[test]
+fn an_upload_needs_a_role() {
+    let mut project = TestProject::with_inbox();
+    let source = project.upload("passport.jpg", JPEG);
+    project.refused(
+        FILES,
+        json!({"action": "add", "source": source}),
+        "invalid_argument",
+        "`role`",
+    );
+    assert!(!project.path("deliverables/passport.jpg").exists());
 }

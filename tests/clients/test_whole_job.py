@@ -76,7 +76,14 @@ class WholeJob(StudioTest):
                 ok("create_project", title=TITLE, brief="Пост с фото.", target_kind="text")
             )["slug"]
             first = chat.run(
-                ok("project_files", action="add", slug=slug, source=photo, name="закат.png")
+                ok(
+                    "project_files",
+                    action="add",
+                    slug=slug,
+                    source=photo,
+                    role="deliverable",
+                    name="закат.png",
+                )
             )
             self.assertEqual((first["width"], first["height"]), (64, 64))
             chat.run(ok("save_document", slug=slug, kind="post", text=POST))
@@ -91,7 +98,14 @@ class WholeJob(StudioTest):
             self.assertEqual(viewed["text"], DOCUMENT.decode())
             config = str(self.home / "config.yaml")
             chat.run(
-                refused("unsafe_path", "project_files", action="add", slug=slug, source=config)
+                refused(
+                    "unsafe_path",
+                    "project_files",
+                    action="add",
+                    slug=slug,
+                    source=config,
+                    role="deliverable",
+                )
             )
             chat.answer("Прочитал.")
 
@@ -108,7 +122,14 @@ class WholeJob(StudioTest):
 
             photo = self.upload(chat.say("Вот это", photo=SECOND_PHOTO), "images")
             last = chat.run(
-                ok("project_files", action="add", slug=slug, source=photo, name="залив.png")
+                ok(
+                    "project_files",
+                    action="add",
+                    slug=slug,
+                    source=photo,
+                    role="deliverable",
+                    name="залив.png",
+                )
             )
             check = chat.run(ok("project_delivery", slug=slug, action="check"))
             self.assertEqual(
@@ -153,7 +174,14 @@ class WholeJob(StudioTest):
             chat.run(ok("prompt_context", slug=slug, target_kind="text"))
             chat.run(ok("save_document", slug=slug, kind="post", text=POST))
             added = chat.run(
-                ok("project_files", action="add", slug=slug, source=photo, name="закат.png")
+                ok(
+                    "project_files",
+                    action="add",
+                    slug=slug,
+                    source=photo,
+                    role="deliverable",
+                    name="закат.png",
+                )
             )
             self.assertEqual(
                 self.deliver(chat, slug, added["revision"])["deliverables/закат.png"], FIRST_PHOTO

@@ -68,7 +68,7 @@ fn a_real_package_passes_with_no_studio() {
     let package = Package::new();
     let shown = run(binary().arg("verify").arg(&package.path).env_clear()).ok();
     assert!(
-        shown.contains("Маяк (one)")
+        shown.contains("Маяк (mayak)")
             && shown.contains("not an independent")
             && shown.contains(PROMPTS)
     );

@@ -2,6 +2,8 @@
 
 pub mod delivery;
 pub mod files;
+pub mod hidden;
+pub mod keep;
 pub mod notice;
 pub mod package;
 pub mod qa;

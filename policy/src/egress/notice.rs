@@ -22,16 +22,22 @@ impl VideoNotice {
     pub(crate) fn is_in(self, text: &str) -> bool {
         // Russian is often typed with `е` for `ё`.
         let plain = |text: &str| folded(text).replace('ё', "е");
-        let text = plain(&without_comments(text));
+        let text = plain(&without_comments(text, |_| false));
         self.sentences().iter().any(|sentence| text.contains(&plain(sentence)))
     }
 }
 
 /// The text without its HTML comments. One that starts a line and is never closed hides the rest.
-fn without_comments(text: &str) -> String {
+/// `is_code` says whether the text at an offset is shown as code, where nothing is a comment.
+pub fn without_comments(text: &str, is_code: impl Fn(usize) -> bool) -> String {
     let (mut visible, mut rest, mut can_close) = (String::new(), text, true);
     while let Some((before, after)) = rest.split_once("<!--") {
         visible += before;
+        if is_code(text.len() - after.len() - 1) {
+            visible += "<!--";
+            rest = after;
+            continue;
+        }
         let closed = can_close.then(|| after.split_once("-->")).flatten();
         can_close = closed.is_some();
         let starts_line = || {

@@ -15,10 +15,12 @@ use crate::egress::summary::QaSummary;
 use crate::gates::facts::Facts;
 use crate::model::inventory::{DELIVERABLES, PACKAGES};
 use crate::model::records::{self, Format, QaRecord};
-use crate::{Digest, Keyword, Refusal, Result, Role, Section, hash};
+use crate::{Digest, Keyword, Refusal, Result, Role, Section, Slug, hash};
 
 /// All that one ZIP holds, but for its list of hashes.
 pub struct Package {
+    /// What the ZIP is called. The project's own slug may spell a title that it no longer has.
+    pub name: Slug,
     /// Sorted by name.
     pub entries: Vec<Entry>,
     /// The files that the QA judged. Each file is compared with this as it is packed.
@@ -28,6 +30,7 @@ pub struct Package {
 /// A file in a package, under its NFC name.
 pub struct Entry {
     pub name: String,
+    /// The hash of its bytes before they are cleaned.
     pub sha256: Digest,
     pub source: Source,
 }
@@ -83,9 +86,11 @@ impl Package {
         let record = project.record::<QaRecord>()?;
         let record = record.ok_or_else(|| Refusal::bug("A package was planned without a QA."))?;
         let approval = approval::current(project)?;
+        let name =
+            if record.discreet { P::slug_of(&manifest.title)? } else { project.slug().clone() };
         let about = About {
             format: Format,
-            slug: project.slug().to_string(),
+            slug: name.to_string(),
             title: manifest.title.clone(),
             created: manifest.created.clone(),
             video_generated: record.video_generated,
@@ -118,7 +123,12 @@ impl Package {
         });
         let mut entries: Vec<_> = files.chain(generated).collect();
         entries.sort_by(|a, b| a.name.cmp(&b.name));
-        Ok(Self { entries, judged: record.judged })
+        Ok(Self { name, entries, judged: record.judged })
+    }
+
+    /// One hash for the names and hashes of the entries.
+    pub fn digest(&self) -> Digest {
+        hash::of_list(self.entries.iter().map(|entry| (&*entry.name, entry.sha256)))
     }
 
     /// The name and the hash of each entry.

@@ -17,6 +17,8 @@ pub struct QaSummary {
     pub authority: Authority,
     /// False for a QA that the first release recorded, whose package must not change.
     pub states_authority: bool,
+    /// See [`QaRecord::discreet`].
+    pub discreet: bool,
     pub video_generated: bool,
     pub video_notice: Option<VideoNotice>,
     /// Each with its evidence.
@@ -37,6 +39,7 @@ impl QaSummary {
             provenance: record.reviewer.provenance,
             authority: record.authority(),
             states_authority: record.authority.is_some(),
+            discreet: record.discreet,
             video_generated: record.video_generated,
             video_notice: record.video_notice,
             checks: record.checks.iter().map(check).collect(),

@@ -37,7 +37,7 @@ pub fn package(project: &impl Facts, expected: &Revision) -> Result<(Permit, Pac
     let blockers = unfinished.into_iter().chain(stage).chain(structure);
     Refusal::if_blocked(CANNOT_PACKAGE, blockers.chain(approval::blocker(project)?))?;
     let package = Package::of(project)?;
-    let files = hash::of_list(package.entries.iter().map(|entry| (&*entry.name, entry.sha256)));
+    let files = package.digest();
     Ok((Permit::of(project, [Change::Export { files }])?, package))
 }
 

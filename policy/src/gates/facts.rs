@@ -67,6 +67,9 @@ pub trait Facts {
     /// Words `qa.md`. It is not given the project, so it can let out nothing but the summary.
     fn qa_text(summary: &QaSummary) -> String;
 
+    /// Spells a title as a slug.
+    fn slug_of(title: &str) -> Result<Slug>;
+
     /// The hash that stands for all of the inventory.
     fn revision(&self) -> Result<&Revision> {
         Ok(&self.inventory()?.revision)

@@ -11,6 +11,7 @@ mod documents;
 pub mod facts;
 mod feedback;
 mod files;
+mod hidden;
 mod memory;
 pub mod permit;
 mod projects;
@@ -22,6 +23,7 @@ pub use self::delivery::{package, record_package, relocate, set_stage};
 pub use self::documents::{NewText, check_hash, check_size, save};
 pub use self::feedback::{feedback, owner_confirm};
 pub use self::files::{NewFile, add_file, add_to_library, forget, is_forgotten, path_for};
+pub use self::hidden::clear;
 pub use self::memory::{MemoryFacts, Remembered, add_notes, owner_confirm_note, retract_note};
 pub use self::permit::{Permit, Ruling, Writes};
 pub use self::projects::{

@@ -67,6 +67,7 @@ pub fn qa<P: Facts>(
         video_generated: structure.video_generated,
         video_notice: structure.video_notice,
         title: Some(project.manifest()?.title.clone()),
+        discreet: true,
         checks: new.checks.clone(),
         limitations: new.limitations.to_vec(),
         verdicts_seen: verdicts::sequence(&project.list::<FeedbackLog>()?.verdicts),

@@ -1,7 +1,10 @@
 //! What closes a gate, as data. The server puts it into words.
 
+use std::collections::BTreeSet;
+
 use crate::authority::objections::Objection;
 use crate::egress::files::FileFault;
+use crate::egress::hidden::Hidden;
 use crate::model::stage::Stage;
 use crate::model::tasks;
 use crate::{Keyword, Refusal, Section};
@@ -26,6 +29,11 @@ pub enum Blocker {
         path: String,
         bytes: u64,
         fault: FileFault,
+    },
+    /// A file holds something that a viewer does not show, and that cannot be removed.
+    HiddenContent {
+        path: String,
+        holds: BTreeSet<Hidden>,
     },
     QaMissing,
     QaFailed,
@@ -60,6 +68,7 @@ impl Blocker {
             Self::TotalTooLarge { .. } => "total_too_large",
             Self::VideoNoticeMissing { .. } => "video_notice_missing",
             Self::BadFile { fault, .. } => fault.code(),
+            Self::HiddenContent { .. } => "hidden_content",
             Self::QaMissing => "qa_missing",
             Self::QaFailed => "qa_failed",
             Self::QaStale | Self::ChangedAfterQa { .. } => "qa_stale",

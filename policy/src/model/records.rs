@@ -135,6 +135,10 @@ pub struct QaRecord {
     /// The project's title at the time. The first release did not store it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub title: Option<String>,
+    /// Whether its package is named after the title, and speaks of a video only as far as the files
+    /// and the notices do. Earlier releases did neither, and their packages must not change.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub discreet: bool,
     pub checks: qa::Checks,
     pub limitations: Vec<String>,
     /// The feedback log's last sequence number at the time. Verdicts past it came later.

@@ -86,7 +86,7 @@ fn the_manifest_and_the_qa_are_written_anew_from_the_records() {
     let package = package(&project);
     assert_eq!(generated(&package, "qa.md"), recorded);
     let about = json!({
-        "format": 1, "slug": "mayak", "title": "Маяк", "created": "2026-01-01", "video_generated": true,
+        "format": 1, "slug": "title-f3e35c5f", "title": "Маяк", "created": "2026-01-01", "video_generated": true,
         "qa": {"provenance": "user", "authority": "relayed", "date": NOW, "identity_verified": false},
     });
     let bytes = generated(&package, "project.json");

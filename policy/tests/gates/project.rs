@@ -160,6 +160,10 @@ impl<T> Given<T> for Ruling<T> {
 }
 
 impl Facts for Project {
+    fn slug_of(title: &str) -> Result<Slug> {
+        Slug::parse("slug", &format!("title-{:.8}", hermes_studio_policy::hash::of(title)))
+    }
+
     fn qa_text(summary: &QaSummary) -> String {
         crate::qa_text(summary)
     }

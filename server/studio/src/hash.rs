@@ -24,3 +24,26 @@ pub fn copy(source: impl Read, mut sink: impl Write) -> io::Result<(Digest, u64)
 pub fn of_stream(source: impl Read) -> io::Result<Digest> {
     copy(source, io::sink()).map(|(digest, _)| digest)
 }
+
+/// A writer that hashes what it passes on.
+pub(crate) struct Hashing<W>(W, Sha256);
+
+impl<W: Write> Hashing<W> {
+    pub(crate) fn new(out: W) -> Self {
+        Self(out, Sha256::new())
+    }
+
+    pub(crate) fn finish(self) -> Digest {
+        Digest(self.1.finalize().into())
+    }
+}
+
+impl<W: Write> Write for Hashing<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.write(bytes).inspect(|written| self.1.update(&bytes[..*written]))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
+}

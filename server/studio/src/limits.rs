@@ -46,8 +46,12 @@ pub const SHOWN_PICTURE_BYTES: u64 = 4 << 20;
 pub const CHAT_FILE_BYTES: u64 = 50_000_000;
 /// Bytes in a text deliverable that is checked for damage and placeholders.
 pub const CHECKED_TEXT_BYTES: u64 = 1 << 20;
-/// Bytes that are searched in one piece of a file's metadata.
-pub const METADATA_BYTES: u64 = 1 << 20;
+/// Bytes in one piece of a file's metadata, or in one of a video's tables.
+pub const METADATA_BYTES: u64 = 8 << 20;
+/// Parts of one picture or video. Every 128 bytes of its metadata count as one too.
+pub const MEDIA_PARTS: u64 = 500_000;
+/// Memory for the edits that clean one package.
+pub const EDIT_BYTES: usize = 16 << 20;
 /// Bytes in a picture that the report decodes, which is about 130 megapixels of a photo.
 pub const DECODED_PICTURE_BYTES: u64 = 400_000_000;
 

@@ -19,6 +19,9 @@ pub struct PackageRecord {
     pub recorded: String,
     /// The names and hashes of the package's entries.
     pub entries: qa::Fingerprint,
+    /// If any file had hidden content, one hash for the entries as they were before cleaning.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub made_from: Option<Digest>,
     pub changes: Changes,
     #[serde(flatten)]
     extra: Extra,
@@ -46,15 +49,16 @@ impl Packages {
     /// extended to its new record, whose bytes are given too.
     pub fn number(
         &self,
-        package: &Package,
+        entries: qa::Fingerprint,
+        made_from: Option<Digest>,
         permit: &mut Permit,
         now: String,
     ) -> Result<(PackageRecord, Option<Vec<u8>>)> {
-        let entries = package.fingerprint();
-        if let Some(same) = self.with_entries(&entries) {
+        let is_same = |it: &&PackageRecord| it.entries == entries && it.made_from == made_from;
+        if let Some(same) = self.records.iter().find(is_same) {
             return Ok((same.clone(), None));
         }
-        let record = self.next(entries, now);
+        let record = PackageRecord { made_from, ..self.next(entries, now) };
         let bytes = encode(&record)?;
         gates::record_package(permit, record.number, &bytes);
         Ok((record, Some(bytes)))
@@ -64,7 +68,24 @@ impl Packages {
     pub fn next(&self, entries: qa::Fingerprint, recorded: String) -> PackageRecord {
         let before = self.records.last().map_or(&[][..], |record| &record.entries);
         let (number, changes) = (self.last.saturating_add(1), Changes::between(before, &entries));
-        PackageRecord { format: Format, number, recorded, entries, changes, extra: Extra::new() }
+        PackageRecord {
+            format: Format,
+            number,
+            recorded,
+            entries,
+            made_from: None,
+            changes,
+            extra: Extra::new(),
+        }
+    }
+
+    /// The entries that a ZIP of `package` can have, which is told without reading a deliverable:
+    /// those that were recorded as made from it, or else its own.
+    pub fn packed_forms(&self, package: &Package) -> Vec<qa::Fingerprint> {
+        let source = Some(package.digest());
+        let made = self.records.iter().filter(|record| record.made_from == source);
+        let forms = Vec::from_iter(made.map(|record| record.entries.clone()));
+        if forms.is_empty() { vec![package.fingerprint()] } else { forms }
     }
 
     pub fn with_entries(&self, entries: &qa::Fingerprint) -> Option<&PackageRecord> {

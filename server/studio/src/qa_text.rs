@@ -30,12 +30,15 @@ pub fn qa_text(qa: &QaSummary) -> String {
         (false, Some(VideoNotice::DeliveredSeparately)) => {
             say("The video is delivered separately.", "Видео передаётся отдельно.")
         }
-        (true, Some(VideoNotice::DeliveredSeparately)) => say(
+        (true, Some(VideoNotice::DeliveredSeparately)) if !qa.discreet => say(
             "The deliverables include a video file, and a video is delivered separately.",
             "Среди материалов есть видеофайл, и ещё одно видео передаётся отдельно.",
         ),
         (true, _) => {
             say("The deliverables include a video file.", "Среди материалов есть видеофайл.")
+        }
+        (false, None) if qa.discreet => {
+            say("The deliverables include no video file.", "Среди материалов нет видеофайла.")
         }
         (false, _) => say("No video was generated.", "Видео не создавалось."),
     };

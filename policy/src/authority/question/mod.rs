@@ -2,11 +2,13 @@
 //!
 //! In each part of a question, the server's words come before the agent's.
 
+mod as_is;
 mod draft;
 mod memory;
 mod quote;
 mod secrets;
 
+pub(crate) use self::as_is::about_as_is;
 use self::draft::Draft;
 pub(crate) use self::memory::{about_forgetting, about_notes};
 use self::quote::one_line;

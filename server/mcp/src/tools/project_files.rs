@@ -6,7 +6,7 @@ use super::prelude::*;
 
 pub(crate) const TOOL: Tool = Tool {
     name: "project_files",
-    description: "Add, list or view a project's pictures, videos and files. add takes source. A \
+    description: "Add, list or view a project's pictures, videos and files. add takes source and role. A \
             deliverable goes to the client, a reference never does, and knowledge (no slug) is \
             searched; forget takes that out. view takes name; put its attach line in your \
             answer to send the file.",
@@ -46,9 +46,12 @@ fn call(studio: &Studio, given: &Given<'_>) -> Result<Output> {
         ("add", Some(FileRole::Knowledge)) => {
             reply::whole(ops::add_knowledge(studio, source.need()?, name.get()?)?)
         }
-        ("add", role) => {
-            let (slug, role) = (slug.need()?, role.unwrap_or(FileRole::Deliverable));
-            reply::whole(ops::add_file(studio, &slug, role, source.need()?, name.get()?)?)
+        ("add", None) => Err(Refusal::invalid(
+            "`role` is missing.",
+            "Give \"deliverable\" only if the client is to get the file, \"reference\" to work from it, or \"knowledge\".",
+        )),
+        ("add", Some(role)) => {
+            reply::whole(ops::add_file(studio, &slug.need()?, role, source.need()?, name.get()?)?)
         }
         (_, Some(FileRole::Knowledge)) => {
             reply::file_list(ops::list_library(studio, offset)?, offset)

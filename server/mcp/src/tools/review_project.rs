@@ -9,7 +9,7 @@ use super::reviewer::reviewer;
 pub(crate) const TOOL: Tool = Tool {
     name: "review_project",
     description: "Record feedback, the final five-check QA, or approval. feedback takes \
-            items. qa takes checks and limitations; do it last, since any edit makes it stale. Give \
+            items. qa takes checks and limitations, which the client reads, evidence too; do it last, since any edit makes it stale. Give \
             each check its own concrete evidence; only facts and rights may be not_applicable. \
             approve asks the owner to approve the files that would leave. Use provenance \"user\" \
             only for the owner's own words, with source_ref.",

@@ -78,7 +78,7 @@ fn show(terminal: Terminal, name: &str, report: &Verification) -> Result<(), Fai
         });
         let video = match (about.video_generated, about.video_notice) {
             (true, _) => "included",
-            (_, Some(VideoNotice::DeliveredSeparately)) => "delivered separately",
+            (false, Some(VideoNotice::DeliveredSeparately)) => "delivered separately",
             _ => "none",
         };
         terminal.facts([

@@ -83,6 +83,13 @@ fn blocker_text(words: Words, blocker: &Blocker) -> String {
             file = file_name(path),
             fault = fault_text(words, fault)
         ),
+        Blocker::HiddenContent { path, holds } => {
+            let kinds = Vec::from_iter(holds.iter().map(|kind| {
+                let [en, ru] = kind.words();
+                words.0.say(en, ru)
+            }));
+            fill!(words, "blocker.hidden_content", file = file_name(path), kinds = kinds.join("; "))
+        }
         Blocker::QaMissing => words.get("blocker.qa_missing").into(),
         Blocker::QaFailed => words.get("blocker.qa_failed").into(),
         Blocker::QaStale | Blocker::ChangedAfterQa { .. } => words.get("blocker.qa_stale").into(),
@@ -150,10 +157,7 @@ fn warning_text(words: Words, warning: &Warning) -> String {
         Warning::ConflictCopy { path } => {
             fill!(words, "warning.conflict_copy", file = file_name(path))
         }
-        Warning::EmbeddedMetadata { path, kind } => {
-            let kind = words.keyword("embedded", *kind);
-            fill!(words, "warning.embedded_metadata", file = file_name(path), kind = kind)
-        }
+        Warning::WillBlock(blocker) => blocker_text(words, blocker),
         Warning::FormatMismatch { path, content } => match content {
             Content::Empty => fill!(words, "warning.empty_file", file = file_name(path)),
             Content::WebPage => fill!(words, "warning.web_page", file = file_name(path)),

@@ -1,7 +1,10 @@
 //! The words that the agent gets for each blocker.
 
+use std::collections::BTreeSet;
+
 use hermes_studio_policy::authority::Authority;
 use hermes_studio_policy::authority::objections::{Objection, Subject};
+use hermes_studio_policy::egress::hidden::Hidden;
 use hermes_studio_policy::egress::notice::VideoNotice;
 use hermes_studio_policy::model::blocker::Blocker;
 
@@ -42,6 +45,11 @@ fn message(blocker: &Blocker) -> String {
         Blocker::BadFile { path, bytes, fault } => {
             format!("\"{path}\" ({bytes} bytes) {fault}. Replace or withdraw it.")
         }
+        Blocker::HiddenContent { path, holds } => format!(
+            "\"{path}\" holds {}. Packing cannot remove that. Ask the owner for a copy without it, \
+             or withdraw it. If they want it sent untouched, package with its name in `as_is`.",
+            hidden_text(holds)
+        ),
         Blocker::QaMissing => "There is no QA. Record one with review_project.".into(),
         Blocker::QaFailed => "The QA failed. Mend what it found, then record a new one.".into(),
         Blocker::QaStale => {
@@ -87,4 +95,8 @@ fn objection_text(Objection { subject, authority, reason }: &Objection) -> Strin
              QA with {with}."
         ),
     }
+}
+
+fn hidden_text(kinds: &BTreeSet<Hidden>) -> String {
+    Vec::from_iter(kinds.iter().map(|kind| kind.words()[0])).join("; ")
 }

@@ -1,12 +1,13 @@
 //! Warnings as data, with their codes and the words that the agent gets for them.
 
 use hermes_studio_policy::authority::verdicts::Decision;
+use hermes_studio_policy::model::blocker::Blocker;
 use hermes_studio_policy::{Digest, Keyword, Section, Slug, keywords};
 use serde::Serialize;
 
 use super::finding::Finding;
 use crate::limits;
-use crate::media::{Content, Embedded};
+use crate::media::Content;
 use crate::spending::Totals;
 
 keywords! {
@@ -77,10 +78,8 @@ pub enum Warning {
         path: String,
         more: usize,
     },
-    EmbeddedMetadata {
-        path: String,
-        kind: Embedded,
-    },
+    /// A file that was just added has this blocker.
+    WillBlock(Blocker),
     FormatMismatch {
         path: String,
         content: Content,
@@ -159,19 +158,7 @@ impl From<Warning> for Finding {
                      the newer work. Ask the owner to compare the two, and to keep one under the usual name."
                 ),
             ),
-            Warning::EmbeddedMetadata { path, kind } => {
-                let what = match kind {
-                    Embedded::Location => "a GPS position",
-                    Embedded::Workflow => {
-                        "a generator's workflow or parameters, which may include keys"
-                    }
-                };
-                let message = format!(
-                    "\"{path}\" has metadata with {what}. It ships as it is. Tell the owner before the \
-                     client gets it, so that they can send a copy without metadata."
-                );
-                ("embedded_metadata", message)
-            }
+            Warning::WillBlock(blocker) => return Self::from(&blocker),
             Warning::FormatMismatch { path, content } => {
                 let what = match content {
                     Content::Empty => "is empty".into(),

@@ -1,8 +1,7 @@
-//! What a picture's or a video's header says. No picture is ever decoded here.
+//! What a picture's or a video's header says, and how to clean it. No picture is ever decoded here.
 
+mod clean;
 mod content;
-mod giveaways;
-mod metadata;
 mod mp4;
 
 use std::io::{BufReader, Read, Seek};
@@ -10,9 +9,11 @@ use std::io::{BufReader, Read, Seek};
 use imagesize::ImageType;
 use serde::Serialize;
 
+pub use self::clean::{Cleaning, Edits, cleaning};
 pub use self::content::{Content, content, has_text};
-pub use self::giveaways::Embedded;
-pub(crate) use self::metadata::embedded_in;
+
+/// How much of a file is read to tell its format.
+pub const START_BYTES: u64 = 8 << 10;
 
 /// What a file's header says of its picture or video.
 #[derive(Default, Serialize)]

@@ -1,4 +1,4 @@
-//! The length and the metadata of an MP4 or MOV file, from the box `moov`.
+//! The length of an MP4 or MOV file, from the box `moov`.
 
 use std::io::{Read, Seek, SeekFrom};
 use std::ops::Range;
@@ -19,21 +19,6 @@ pub(super) fn seconds(file: &mut (impl Read + Seek)) -> Option<f64> {
     // A file that is written in fragments has no length here.
     let is_known = per_second > 0 && duration > 0 && duration != u64::MAX >> (64 - 8 * width);
     is_known.then(|| (duration as f64 * 1000.0 / per_second as f64).round() / 1000.0)
-}
-
-/// Whether the file has a box for a position, and up to `limit` bytes of each box of metadata.
-pub(super) fn metadata(file: &mut (impl Read + Seek), limit: u64) -> (bool, Vec<u8>) {
-    let (mut has_place, mut bytes) = (false, Vec::new());
-    let movie = file.seek(SeekFrom::End(0)).ok().and_then(|size| find(file, 0..size, b"moov"));
-    for name in [b"udta", b"meta"] {
-        if let Some(content) = movie.clone().and_then(|movie| find(file, movie, name)) {
-            // What was read before an error still counts.
-            let _ = file.take(limit.min(content.end - content.start)).read_to_end(&mut bytes);
-            has_place |=
-                [b"\xa9xyz", b"loci"].iter().any(|it| find(file, content.clone(), it).is_some());
-        }
-    }
-    (has_place, bytes)
 }
 
 /// Finds the first box of this name in `within`, and leaves the file at the start of its content.

@@ -1,25 +1,27 @@
 //! `set_project_stage`, and the check and the package of `project_delivery`.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use hermes_studio_policy::authority::approval;
+use hermes_studio_policy::authority::consent::Consent;
 use hermes_studio_policy::authority::objections::{self, StudioVerdicts};
 use hermes_studio_policy::egress::package::required_files;
-use hermes_studio_policy::gates;
+use hermes_studio_policy::gates::{self, Ruling};
 use hermes_studio_policy::model::blocker::Blocker;
-use hermes_studio_policy::model::inventory::{DELIVERABLES, EXPORTS, FileInfo};
+use hermes_studio_policy::model::inventory::{DELIVERABLES, EXPORTS, FileInfo, display_name};
 use hermes_studio_policy::model::stage::Stage;
 
 use super::files::attach;
-use super::inspect;
+use super::inspect::{self, Cleaned, Inspected};
 use super::prelude::*;
 use crate::check;
 use crate::check::Structure;
 use crate::disk::At;
-use crate::findings::Warning;
+use crate::findings::{Warning, not_found};
 use crate::hash;
 use crate::numbering::Changes;
-use crate::package::{Archive, SUMS};
+use crate::package::{Archive, Cleaner, SUMS};
 
 /// The arguments of `set_project_stage`.
 #[derive(Serialize)]
@@ -46,6 +48,8 @@ pub struct Check {
     pub deliverables: Vec<FileInfo>,
     /// What other programs left among the deliverables.
     pub skipped: Vec<String>,
+    /// Empty until the deliverables have been read.
+    pub cleaned: Vec<Cleaned>,
 }
 
 #[derive(Serialize)]
@@ -60,6 +64,7 @@ pub struct Packaged {
     /// Counts the project's different packages, from 1.
     pub number: u32,
     pub changes: Changes,
+    pub cleaned: Vec<Cleaned>,
     pub warnings: Vec<Warning>,
 }
 
@@ -74,23 +79,40 @@ pub fn set_stage(studio: &Studio, args: &SetStage) -> Result<Committed<StageSet>
 pub fn check(studio: &Studio, slug: &Slug) -> Result<Check> {
     let project = studio.read(slug)?;
     let mut check = Check::of(studio, &project, &StudioVerdicts::beside(&project)?)?;
-    check.structure.warnings.extend(inspect::leaving(&project)?);
+    check.add(inspect::leaving(&project)?);
     check.structure.warnings.extend(project.unkept_warning()?);
     Ok(check)
 }
 
 /// A repeat packs again and finds the same file there, so it never relies on a receipt.
-pub fn package(studio: &Studio, slug: &Slug, expected: &Revision) -> Result<Committed<Packaged>> {
+pub fn package(
+    studio: &Studio,
+    slug: &Slug,
+    expected: &Revision,
+    as_is: &[String],
+    consent: Consent,
+) -> Result<Attempt<Committed<Packaged>>> {
     let call = Call::new("project_delivery package");
     let mut tx = studio.begin(slug, call, CachedHashes::OfDeliverables)?;
     let (mut permit, package) = gates::package(&*tx, expected)?;
     // Listing refuses a link in the folder's place while the call can still be refused.
     tx.files_in(EXPORTS)?;
-    let (record, new_record) = tx.packages()?.number(&package, &mut permit, tx.now())?;
+    let (as_is, inspected, packages) =
+        (paths_of(&tx, as_is)?, inspect::leaving(&tx)?, tx.packages()?);
+    let cleared = match gates::clear(&*tx, &inspected.found, &as_is, consent)? {
+        Ruling::Permit(cleared) => cleared,
+        Ruling::Ask(question) => return Ok(Attempt::Ask(question)),
+    };
+    let cleaner = Cleaner { edits: &inspected.edits, cleared: &cleared };
+    let name = |project: &Project<'_>, sha256| export_name(project, &package.name, sha256);
+    let (name, Archive { sha256, bytes, entries, .. }) =
+        tx.stage_package(&package, &cleaner, name)?;
+    let cleaned = inspected.cleaned(cleared.as_is());
+    let made_from = (cleaned.len() + cleared.as_is().len() > 0).then(|| package.digest());
+    let (record, new_record) = packages.number(entries, made_from, &mut permit, tx.now())?;
     let mut warnings = Vec::from_iter(check::conflict_copies(&tx.inventory()?.skipped));
     warnings.extend(tx.missing_warnings()?);
-    warnings.extend(inspect::leaving(&tx)?);
-    let (name, Archive { sha256, bytes, .. }) = tx.stage_package(&package, export_name)?;
+    warnings.extend(inspected.warnings);
     if let Some(bytes) = new_record {
         tx.stage_package_record(&record.path(), &bytes)?;
     }
@@ -104,14 +126,30 @@ pub fn package(studio: &Studio, slug: &Slug, expected: &Revision) -> Result<Comm
         file_count: package.entries.len() + 1,
         number: record.number,
         changes: record.changes,
+        cleaned,
         warnings: too_large.into_iter().chain(warnings).collect(),
     };
-    tx.run(|_| Ok(permit), |_| Ok(packaged))
+    tx.run(|_| Ok(permit), |_| Ok(packaged)).map(Attempt::Done)
+}
+
+/// The paths of the files that would leave under these names.
+fn paths_of(project: &Project<'_>, names: &[String]) -> Result<BTreeSet<String>> {
+    let files = Vec::from_iter(project.inventory()?.leaving());
+    let path = |name: &String| {
+        let name = display_name(name.trim().as_ref());
+        let beneath = format!("{DELIVERABLES}/{name}");
+        let file = files.iter().find(|it| it.path == name || it.target() == name);
+        let file = file.or_else(|| files.iter().find(|it| it.path == beneath));
+        file.map(|file| file.path.clone()).ok_or_else(|| {
+            let known = files.iter().map(|file| file.path.clone());
+            not_found("file", &name, known, "`as_is` takes names that the check lists in `leaves`.")
+        })
+    };
+    names.iter().map(path).collect()
 }
 
 /// The name in `exports/` of the ZIP with this hash, and whether it is new there.
-fn export_name(project: &Project<'_>, sha256: Digest) -> Result<(String, bool)> {
-    let slug = &project.slug;
+fn export_name(project: &Project<'_>, slug: &Slug, sha256: Digest) -> Result<(String, bool)> {
     // An export that was altered is not ours to overwrite: the package takes a longer name.
     for name in [format!("{slug}-{sha256:.12}.zip"), format!("{slug}-{sha256}.zip")] {
         let rel = Path::new(EXPORTS).join(&name);
@@ -125,6 +163,13 @@ fn export_name(project: &Project<'_>, sha256: Digest) -> Result<(String, bool)> 
 }
 
 impl Check {
+    /// Adds what reading the deliverables showed.
+    pub(super) fn add(&mut self, inspected: Inspected) {
+        self.cleaned = inspected.cleaned(&BTreeSet::new());
+        self.structure.blockers.extend(inspected.blockers());
+        self.structure.warnings.extend(inspected.warnings);
+    }
+
     /// Every path that the ZIP would hold.
     pub fn leaves(&self) -> Vec<&str> {
         let deliverables = self.deliverables.iter().map(|file| file.path.as_str());
@@ -152,6 +197,7 @@ impl Check {
             deliverables_path: studio.absolute(&project.slug, DELIVERABLES),
             deliverables: inventory.deliverables().cloned().collect(),
             skipped: inventory.skipped.clone(),
+            cleaned: Vec::new(),
         })
     }
 }

@@ -200,7 +200,10 @@ fn summary(
 fn is_finished(project: &Project<'_>, state: &ProjectState, packages: &Packages) -> Result<bool> {
     Ok(state.manifest.stage == Stage::Archived
         || state.is_deliverable()
-            && packages.with_entries(&Package::of(project)?.fingerprint()).is_some())
+            && packages
+                .packed_forms(&Package::of(project)?)
+                .iter()
+                .any(|entries| packages.with_entries(entries).is_some()))
 }
 
 fn why_waiting(

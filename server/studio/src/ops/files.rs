@@ -116,7 +116,7 @@ pub fn add_file(
     uploads::check_size(role, meta.size)?;
     let header = media::header(&mut file);
     let warnings = match role {
-        FileRole::Deliverable => inspect::one(&display_name(&path), &mut file).at(source)?,
+        FileRole::Deliverable => inspect::upload(&display_name(&path), &mut file).at(source)?,
         _ => Vec::new(),
     };
     io::Seek::rewind(&mut file).at(source)?;

@@ -94,7 +94,12 @@ impl ProjectState {
         verdicts: &StudioVerdicts,
     ) -> Result<Self> {
         let mut state = Self::of(studio, project, verdicts)?;
-        state.check.structure.warnings.extend(inspect::leaving(project)?);
+        let mut inspected = inspect::leaving(project)?;
+        // What cannot be cleaned is in a current package only by the owner's word.
+        if state.is_packaged() {
+            inspected.found.clear();
+        }
+        state.check.add(inspected);
         state.check.structure.warnings.extend(project.unkept_warning()?);
         Ok(state)
     }
@@ -157,12 +162,15 @@ impl ProjectState {
 fn exports(studio: &Studio, project: &Project<'_>, qa: qa::Status) -> Result<Vec<Export>> {
     let files = project.zips()?;
     let can_be_current = qa == qa::Status::Current && !files.is_empty();
-    let package = can_be_current.then(|| Package::of(project)).transpose()?;
+    let forms = match can_be_current {
+        true => project.packages()?.packed_forms(&Package::of(project)?),
+        false => Vec::new(),
+    };
     let export = |(name, meta): (String, Meta)| {
         let rel = format!("{EXPORTS}/{name}");
         let holds =
-            |package| project.open(rel.as_ref()).is_ok_and(|file| package::holds(file, package));
-        let current = package.as_ref().is_some_and(holds);
+            |entries| project.open(rel.as_ref()).is_ok_and(|file| package::holds(file, entries));
+        let current = forms.iter().any(holds);
         Export { name, path: studio.absolute(&project.slug, &rel), bytes: meta.size, current }
     };
     Ok(files.into_iter().map(export).collect())

@@ -3,6 +3,7 @@
 
 mod sink;
 
+use std::collections::BTreeMap;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
@@ -15,6 +16,8 @@ use zip::{CompressionMethod, DateTime, ZipArchive, ZipWriter};
 use crate::disk::{At, File};
 use crate::hash;
 use crate::limits;
+use crate::media::Edits;
+use hermes_studio_policy::egress::hidden::Cleared;
 
 /// The last entry, which lists the hash of every other.
 pub const SUMS: &str = "SHA256SUMS";
@@ -23,14 +26,30 @@ pub const SUMS: &str = "SHA256SUMS";
 pub(crate) struct Archive {
     pub(crate) sha256: Digest,
     pub(crate) bytes: u64,
-    /// One hash for the entries' names and the bytes that really went into them.
+    /// One hash for the entries' names and the bytes that they were really made from.
     pub(crate) files: Digest,
+    /// The names and hashes of the entries as they are packed.
+    pub(crate) entries: qa::Fingerprint,
+}
+
+/// How the files of a package are cleaned.
+pub(crate) struct Cleaner<'a> {
+    /// By each file's path.
+    pub(crate) edits: &'a BTreeMap<String, Edits>,
+    pub(crate) cleared: &'a Cleared,
+}
+
+impl Cleaner<'_> {
+    fn edits_of(&self, path: &str) -> Option<&Edits> {
+        self.edits.get(path).filter(|it| !it.is_empty() && !self.cleared.as_is().contains(path))
+    }
 }
 
 /// Writes the archive to `out`, which messages call `path`. Each file is hashed as it is packed,
 /// and refused unless those are the bytes that the QA judged.
 pub(crate) fn write(
     package: &Package,
+    cleaner: &Cleaner<'_>,
     open: impl Fn(&Path) -> Result<File>,
     out: &mut File,
     path: &str,
@@ -40,20 +59,31 @@ pub(crate) fn write(
         .last_modified_time(DateTime::DEFAULT)
         .unix_permissions(0o644);
     let (mut zip, mut packed) = (ZipWriter::new(sink::Sink::new(&mut *out)), Vec::new());
+    let mut entries = Vec::new();
     for Entry { name, source, .. } in &package.entries {
         zip.start_file(name, options).map_err(io::Error::from).at(path)?;
+        let mut cleaned = None;
         let sha256 = match source {
             Source::Generated(bytes) => zip.write_all(bytes).map(|()| hash::of(bytes)).at(path)?,
             Source::File(on_disk) => {
                 let file = open(on_disk)?.take(limits::DELIVERABLE_BYTES + 1);
-                let (sha256, _) = hash::copy(file, &mut zip).at(path)?;
+                let (sha256, _) = match cleaner.edits_of(name) {
+                    None => hash::copy(file, &mut zip).at(path)?,
+                    Some(edits) => {
+                        let mut out = hash::Hashing::new(&mut zip);
+                        let original = hash::copy(file, edits.applied_to(&mut out)).at(path)?;
+                        cleaned = Some(out.finish());
+                        original
+                    }
+                };
                 delivery::check_packed(&package.judged, name, sha256).map(|()| sha256)?
             }
         };
         packed.push((name.as_str(), sha256));
+        entries.push((name.clone(), cleaned.unwrap_or(sha256)));
     }
     let finish = || {
-        let sums = sums(package);
+        let sums = sums(&entries);
         zip.start_file(SUMS, options)?;
         zip.write_all(sums.as_bytes())?;
         zip.set_comment(comment(hash::of(sums)))?;
@@ -62,12 +92,12 @@ pub(crate) fn write(
         hash::copy(out, io::sink())
     };
     let (sha256, bytes) = finish().at(path)?;
-    Ok(Archive { sha256, bytes, files: hash::of_list(packed) })
+    Ok(Archive { sha256, bytes, files: hash::of_list(packed), entries })
 }
 
-/// Whether `archive` says that it holds this package. Only its last bytes are read.
-pub(crate) fn holds(mut archive: File, package: &Package) -> bool {
-    let comment = comment(hash::of(sums(package)));
+/// Whether `archive` says that it holds these entries. Only its last bytes are read.
+pub(crate) fn holds(mut archive: File, entries: &qa::Fingerprint) -> bool {
+    let comment = comment(hash::of(sums(entries)));
     let mut end = vec![0; comment.len()];
     let read =
         archive.seek(SeekFrom::End(-(end.len() as i64))).and_then(|_| archive.read_exact(&mut end));
@@ -90,6 +120,6 @@ pub fn comment(sums: Digest) -> String {
     format!("{SUMS} {sums}")
 }
 
-fn sums(package: &Package) -> String {
-    package.entries.iter().map(|entry| format!("{}  {}\n", entry.sha256, entry.name)).collect()
+fn sums(entries: &qa::Fingerprint) -> String {
+    entries.iter().map(|(name, sha256)| format!("{sha256}  {name}\n")).collect()
 }

@@ -139,6 +139,7 @@ pub fn check(check: Check, offset: usize) -> Outcome {
         "blockers": Vec::from_iter(check.structure.blockers.iter().map(Finding::from)),
         "warnings": check.structure.warnings,
         "skipped": check.skipped,
+        "cleaned": check.cleaned,
     });
     page::items(head, "files", &Vec::from_iter(check.deliverables.iter().map(file)), offset)
 }

@@ -145,6 +145,10 @@ impl<'a> Project<'a> {
 }
 
 impl Facts for Project<'_> {
+    fn slug_of(title: &str) -> Result<Slug> {
+        crate::text::slug::derive(title)
+    }
+
     fn qa_text(summary: &QaSummary) -> String {
         qa_text(summary)
     }

@@ -32,7 +32,7 @@ use super::staging::{Found, MaybeContent, Staging};
 use super::subject::Part;
 use crate::disk::{At, File};
 use crate::limits;
-use crate::package::{self, Archive};
+use crate::package::{self, Archive, Cleaner};
 
 /// Reads through a transaction see the project as it is until the gate has spoken, and then as
 /// the commit will leave it.
@@ -181,13 +181,19 @@ impl<'a> Transaction<'a> {
     pub(crate) fn stage_package(
         &mut self,
         package: &Package,
+        cleaner: &Cleaner<'_>,
         name: impl FnOnce(&Project<'_>, Digest) -> Result<(String, bool)>,
     ) -> Result<(String, Archive)> {
         self.is_package = true;
         let mut staging = self.start_staging()?;
         let mut file: File = staging.journal.create(&staging.next_name())?;
-        let archive =
-            package::write(package, |rel| self.open(rel), &mut file, &self.display(EXPORTS))?;
+        let archive = package::write(
+            package,
+            cleaner,
+            |rel| self.open(rel),
+            &mut file,
+            &self.display(EXPORTS),
+        )?;
         let (name, is_new) = name(self, archive.sha256)?;
         if is_new {
             file.sync().at(self.display(EXPORTS))?;

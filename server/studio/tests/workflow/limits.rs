@@ -13,7 +13,7 @@ fn the_byte_limits_are_the_documented_ones() {
         [limits::PROCESS_FILE_BYTES, limits::PROCESS_MEMORY_BYTES],
         [1_073_741_824, 4_294_967_296]
     );
-    assert_eq!([limits::CHECKED_TEXT_BYTES, limits::METADATA_BYTES], [1_048_576; 2]);
+    assert_eq!([limits::CHECKED_TEXT_BYTES, limits::METADATA_BYTES], [1_048_576, 8_388_608]);
     assert_eq!([limits::KNOWLEDGE_FILE_BYTES, limits::UNPACKED_BYTES], [134_217_728, 67_108_864]);
     assert_eq!(
         [

@@ -5,6 +5,7 @@
 #![allow(clippy::unwrap_used, reason = "a failure here is a failed test")]
 
 mod check;
+mod cleaning;
 mod content;
 mod damage;
 mod dates;

@@ -37,7 +37,7 @@ fn the_text_gives_the_result_the_reviewer_and_each_check() {
         "- Date: 2026-05-01",
         "- Reviewer (`agent_self_review`): The agent reviewed its own work. A self-review is not \
          independent. The author's identity was not verified.",
-        "- No video was generated.",
+        "- The deliverables include no video file.",
         "- Authority: `agent`",
         "## Alignment with the brief (`brief_alignment`)",
         "**pass**: Looked at brief_alignment",
@@ -100,7 +100,7 @@ fn the_package_says_which_notice_was_declared() {
     for (text, has_video, notice, line) in [
         (NONE, false, json!("not_generated"), "- No video was generated.\n"),
         (APART, false, json!("delivered_separately"), "- The video is delivered separately.\n"),
-        (APART, true, json!("delivered_separately"), "and a video is delivered separately.\n"),
+        (APART, true, json!("delivered_separately"), "- The deliverables include a video file.\n"),
         (NONE, true, Value::Null, "- The deliverables include a video file.\n"),
     ] {
         let mut project = saying(text, text);
@@ -114,6 +114,18 @@ fn the_package_says_which_notice_was_declared() {
             [&notice, &json!(has_video)]
         );
         assert!(generated(&project, "qa.md").contains(line), "{line}");
+    }
+}
+
+#[test]
+fn only_the_qa_of_an_earlier_release_says_more_of_a_video_than_is_known() {
+    let mut with_video = saying(APART, APART);
+    with_video.put(VIDEO, "Видео");
+    for (mut project, claim) in [(with_video, "separately"), (Project::with(&[POST]), NONE)] {
+        project.assess(Agent, Outcome::Pass);
+        assert!(!generated(&project, "qa.md").contains(claim));
+        project.edit(Section::QaMetadata, |record| record["discreet"] = false.into());
+        assert!(generated(&project, "qa.md").contains(claim));
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use hermes_studio_core::findings::Damage;
-use hermes_studio_core::media::Embedded;
+
 use hermes_studio_policy::Code;
 use hermes_studio_policy::authority::Authority;
 use hermes_studio_policy::authority::memory::Topic;
@@ -108,7 +108,6 @@ fn the_code_and_the_catalogues_have_the_same_keys_and_placeholders() {
         ("authority", names::<Authority>()),
         ("flaw", names::<Flaw>()),
         ("damage", names::<Damage>()),
-        ("embedded", names::<Embedded>()),
         ("advice", names::<Code>()),
     ]);
     let calls = [".keyword(\"", ".keyword_chip(\"", ".find(\""];

@@ -69,7 +69,14 @@ fn the_store_refuses_another_package_than_the_permitted_one() {
         if !keeps_to_it {
             qa.source = Source::Generated("Private notes".into());
         }
-        tx.stage_package(&package, |_, _| Ok(("film.zip".into(), true)))?;
+        let (found, as_is) = Default::default();
+        let consent = hermes_studio_policy::authority::consent::Consent::NotWanted;
+        let gates::Ruling::Permit(cleared) = gates::clear(tx.project(), &found, &as_is, consent)?
+        else {
+            panic!("There is nothing to ask about.")
+        };
+        let cleaner = crate::package::Cleaner { edits: &Default::default(), cleared: &cleared };
+        tx.stage_package(&package, &cleaner, |_, _| Ok(("film.zip".into(), true)))?;
         commit(tx, permit)
     });
 }

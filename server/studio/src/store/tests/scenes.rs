@@ -179,7 +179,9 @@ impl Setup<'_> {
         let qa = self.drafted().qa();
         let ready = self.run(qa).stage();
         let (slug, expected_revision) = self.run(ready).claim();
-        Operation::new(move |studio| ops::package(studio, &slug, &expected_revision))
+        Operation::new(move |studio| {
+            ops::package(studio, &slug, &expected_revision, &[], Consent::NotWanted)?.unasked()
+        })
     }
 
     fn stage(&mut self) -> Operation {
