@@ -29,7 +29,7 @@ fn a_package_holds_exactly_the_delivery_and_nothing_private() {
         project.write_file(file, "PRIVATE");
     }
     project.move_deliverable("withdraw", "old.png");
-    project.write_file("deliverables/кадры/сцена 1.png", [0, 159, 255]);
+    project.write_file("deliverables/кадры/сцена 1.png", [159, 255]);
     project.write_file("deliverables/мои\u{306}.png", "NFD");
     project.change(BUDGET, merged(cost("1"), json!({"description": "PRIVATE"})));
     project.ok(TASKS, merged(task("PRIVATE"), json!({"status": "done"})));
@@ -70,13 +70,13 @@ fn a_package_holds_exactly_the_delivery_and_nothing_private() {
             .chain([&bytes])
             .all(|bytes| !String::from_utf8_lossy(bytes).contains("PRIVATE"))
     );
-    assert_eq!(files["deliverables/кадры/сцена 1.png"], [0, 159, 255]);
+    assert_eq!(files["deliverables/кадры/сцена 1.png"], [159, 255]);
     assert_eq!(files["qa.md"], review.as_bytes());
     assert!(review.contains("No video was generated"));
     assert_eq!(
         serde_json::from_slice::<Value>(&files["project.json"]).unwrap(),
         json!({
-            "format": 1, "slug": "p", "title": "Маяк", "created": project.record("project.json")["created"], "video_generated": false, "video_notice": "not_generated",
+            "format": 1, "slug": "mayak", "title": "Маяк", "created": project.record("project.json")["created"], "video_generated": false, "video_notice": "not_generated",
             "qa": {"provenance": "user", "authority": "relayed", "date": project.record("qa.json")["recorded"], "identity_verified": false},
         })
     );
@@ -163,7 +163,7 @@ fn a_readme_and_empty_files_are_no_delivery() {
         json!({"passed": false, "video_generated": false, "deliverables_path": project.path("deliverables"), "revision": project.revision()}),
     );
     assert_eq!(column(&check["blockers"], "code"), ["no_deliverables"]);
-    project.write_file("deliverables/a.png", b"\x89PNG\r\n\x1a\n");
+    project.write_file("deliverables/a.png", "кадр");
     assert_fields(
         &project.check(),
         json!({"passed": true, "blockers": [], "warnings": [], "skipped": []}),
@@ -184,7 +184,10 @@ fn a_prompt_only_project_must_say_that_there_is_no_video() {
         json!({"passed": true, "video_generated": false, "warnings": []}),
     );
 
-    project.write_file("deliverables/ролик.MP4", b"\0\0\0\x10ftypisom\0\0\0\0");
+    project.write_file(
+        "deliverables/ролик.MP4",
+        b"\0\0\0\x10ftypisom\0\0\0\0\0\0\0\x10moov\0\0\0\x08mvhd",
+    );
     let check = project.check();
     assert_fields(&check, json!({"passed": true, "video_generated": true}));
     assert_eq!(column(&check["warnings"], "code"), ["video_notice_beside_video"; 2]);
