@@ -16,7 +16,7 @@ const SIGNATURES: [&str; 15] = [
     "prompt_context slug target_kind focus? max_chars?",
     "review_project slug action expected_revision items? checks? limitations? provenance? source_ref? confirm?",
     "set_project_stage slug stage expected_revision",
-    "project_delivery slug action? expected_revision? target? offset?",
+    "project_delivery slug action? expected_revision? target? as_is? offset?",
     "project_budget slug action? amount? currency? description? cap? expected_revision? id? reason?",
     "project_files action? slug? source? name? role? offset?",
     "studio_memory action? topic? text? items? id? slug? name? kinds? available? provenance? source_ref? confirm? offset?",

@@ -51,7 +51,7 @@ pub const METADATA_BYTES: u64 = 8 << 20;
 /// Parts of one picture or video. Every 128 bytes of its metadata count as one too.
 pub const MEDIA_PARTS: u64 = 500_000;
 /// Memory for the edits that clean one package.
-pub const EDIT_BYTES: usize = 16 << 20;
+pub const CLEANING_BYTES: usize = 16 << 20;
 /// Bytes in a picture that the report decodes, which is about 130 megapixels of a photo.
 pub const DECODED_PICTURE_BYTES: u64 = 400_000_000;
 
@@ -91,6 +91,8 @@ pub const LISTED: &[(&str, u64)] = &[
     ("chat_file_bytes", CHAT_FILE_BYTES),
     ("checked_text_bytes", CHECKED_TEXT_BYTES),
     ("metadata_bytes", METADATA_BYTES),
+    ("media_parts", MEDIA_PARTS),
+    ("cleaning_bytes", CLEANING_BYTES as u64),
     ("decoded_picture_bytes", DECODED_PICTURE_BYTES),
     ("process_file_bytes", PROCESS_FILE_BYTES),
     ("process_descriptors", PROCESS_DESCRIPTORS),

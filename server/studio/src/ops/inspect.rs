@@ -71,7 +71,7 @@ pub(crate) fn leaving(project: &Project<'_>) -> Result<Inspected> {
             // A document of an unfinished commit is in the inventory, and may not be on disk yet.
             Err(_) => {}
         }
-        if held + cleaning.edits.weight() > limits::EDIT_BYTES {
+        if held + cleaning.edits.weight() > limits::CLEANING_BYTES {
             cleaning.give_up();
         }
         held += cleaning.edits.weight();

@@ -157,6 +157,6 @@ impl<'a> Scan<'a> {
         edit.bytes.shrink_to_fit();
         self.held += size_of::<Edit>() + length;
         self.cleaning.edits.0.extend((!edit.range.is_empty()).then_some(edit));
-        require(self.held <= limits::EDIT_BYTES)
+        require(self.held <= limits::CLEANING_BYTES)
     }
 }
