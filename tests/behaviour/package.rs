@@ -163,6 +163,7 @@ fn a_readme_and_empty_files_are_no_delivery() {
         json!({"passed": false, "video_generated": false, "deliverables_path": project.path("deliverables"), "revision": project.revision()}),
     );
     assert_eq!(column(&check["blockers"], "code"), ["no_deliverables"]);
+    project.remove("deliverables/a.png");
     project.write_file("deliverables/a.txt", "кадр");
     assert_fields(
         &project.check(),
