@@ -6,15 +6,12 @@ use std::os::fd::{AsFd, BorrowedFd};
 use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use rustix::fs::{AtFlags, FlockOperation, Mode, OFlags, SeekFrom};
+use rustix::fs::{AtFlags, FlockOperation, Mode, OFlags, RenameFlags, SeekFrom};
 use rustix::io::{Errno, retry_on_intr};
 
 use crate::error::{call, from_errno};
 use crate::resolve::{Base, Beneath};
 use crate::{Entry, Error, File, Hazard, Kind, Meta, platform};
-
-/// A file is opened again if it was replaced between the open and the check, up to this often.
-const MAX_OPEN_ATTEMPTS: usize = 64;
 
 /// A handle on a folder. No call on it reaches anything but what lies beneath.
 ///
@@ -76,30 +73,27 @@ impl Dir {
     pub fn open(&self, rel: impl AsRef<Path>) -> Result<File, Error> {
         let rel = Beneath::path(rel.as_ref().as_os_str())?;
         let flags = OFlags::RDONLY | OFlags::NONBLOCK | OFlags::NOCTTY;
-        for _ in 0..MAX_OPEN_ATTEMPTS {
-            let fd = match self.base.open(rel, flags, Mode::empty()) {
-                // Sockets and most devices fail to open, each with an errno of its own.
-                // So does a folder that may not be listed.
-                Err(error @ Error::Io(_)) => {
-                    return Err(match self.base.stat(rel).map(|meta| meta.kind) {
-                        Ok(Kind::Special) => Error::Unsafe(Hazard::Special),
-                        Ok(Kind::Dir) => Error::Unsafe(Hazard::NotAFile),
-                        _ => error,
-                    });
-                }
-                opened => opened?,
-            };
-            let meta = Meta::of(&fd)?;
-            let hazard = match (meta.kind, meta.links) {
-                (Kind::File, 0) => continue,
-                (Kind::File, 1) => return Ok(File { fd, meta }),
-                (Kind::File, _) => Hazard::HardLink,
-                (Kind::Dir, _) => Hazard::NotAFile,
-                _ => Hazard::Special,
-            };
-            return Err(Error::Unsafe(hazard));
+
+        let fd = match self.base.open(rel, flags, Mode::empty()) {
+            // Sockets and most devices fail to open, each with an errno of its own.
+            // So does a folder that may not be listed.
+            Err(error @ Error::Io(_)) => {
+                return Err(match self.base.stat(rel).map(|meta| meta.kind) {
+                    Ok(Kind::Special) => Error::Unsafe(Hazard::Special),
+                    Ok(Kind::Dir) => Error::Unsafe(Hazard::NotAFile),
+                    _ => error,
+                });
+            }
+            opened => opened?,
+        };
+        let meta = Meta::of(&fd)?;
+        match (meta.kind, meta.links) {
+            // A file that was replaced just after the open has no name left, and is still whole.
+            (Kind::File, 0 | 1) => Ok(File { fd, meta }),
+            (Kind::File, _) => Err(Error::Unsafe(Hazard::HardLink)),
+            (Kind::Dir, _) => Err(Error::Unsafe(Hazard::NotAFile)),
+            _ => Err(Error::Unsafe(Hazard::Special)),
         }
-        Err(io::Error::other("the file is replaced faster than it can be opened").into())
     }
 
     /// Reads a whole file, of any size, like [`std::fs::read`]. It refuses what
@@ -161,6 +155,27 @@ impl Dir {
                 other => from_errno(other),
             },
         )
+    }
+
+    /// Atomically swaps `name` with `other` in `with`. Both must exist, and no link is followed.
+    /// A file system that cannot do it gives [`io::ErrorKind::Unsupported`].
+    pub fn exchange(
+        &self,
+        name: impl AsRef<OsStr>,
+        with: &Self,
+        other: impl AsRef<OsStr>,
+    ) -> Result<(), Error> {
+        let name = Beneath::name(name.as_ref())?.bytes();
+        let other = Beneath::name(other.as_ref())?.bytes();
+        let (here, there) = (&self.base.fd, &with.base.fd);
+        retry_on_intr(|| rustix::fs::renameat_with(here, name, there, other, RenameFlags::EXCHANGE))
+            .map_err(|errno| match errno {
+                Errno::XDEV => Error::CrossFolder,
+                Errno::INVAL | Errno::NOSYS | Errno::NOTSUP => {
+                    io::Error::from(io::ErrorKind::Unsupported).into()
+                }
+                other => from_errno(other),
+            })
     }
 
     /// Removes a name that is not a folder's. A link is removed, not its target.

@@ -49,6 +49,7 @@
 //! | [`Dir::meta`] | `fstat` |
 //! | [`Dir::list`] | `getdents64`; `lseek` after an earlier `list` or `as_fd` |
 //! | [`Dir::make_dir`], [`Dir::rename`] | `mkdirat`, `renameat` |
+//! | [`Dir::exchange`] | `renameat2` with `RENAME_EXCHANGE` |
 //! | [`Dir::remove_file`], [`Dir::remove_dir`] | `unlinkat` |
 //! | [`Dir::sync`], [`File::sync`], [`Dir::try_lock`] | `fsync`, `flock` |
 //! | [`File`]'s `Read`, `Write`, `Seek` | `read`, `write`, `lseek` |

@@ -112,6 +112,46 @@ fn read_only_serves_without_the_writing_calls() {
     assert_eq!(studio.snapshot(), before);
 }
 
+/// As on NFS, or on a kernel before 3.15.
+#[test]
+fn a_file_system_without_the_exchange_still_saves() {
+    for errno in [libc::EINVAL, libc::ENOSYS] {
+        let studio = TempStudio::new();
+        let launch = || Client::launch(command(&[], studio.root()));
+        let mut client = supervise(
+            &[libc::SYS_renameat2],
+            move |_: &libc::seccomp_data| Answer::Fail(errno),
+            launch,
+        );
+        whole_cycle(&mut client, "lighthouse");
+    }
+}
+
+/// The editor saves while the server is already inside the system call.
+#[test]
+fn an_editors_save_at_the_last_moment_is_kept_in_history() {
+    let studio = TempStudio::new();
+    let post = studio.path("projects/p/deliverables/post.md");
+    let edit = move |_: &libc::seccomp_data| {
+        if post.exists() {
+            std::fs::write(&post, "By hand").unwrap();
+        }
+        Answer::Pass
+    };
+    let mut client =
+        supervise(&[libc::SYS_renameat2], edit, || Client::launch(command(&[], studio.root())));
+    create(&mut client, "p");
+    let post = json!({"slug": "p", "kind": "post", "text": "One"});
+    let sha256 = client.ok("save_document", post)["sha256"].take();
+    client.ok(
+        "save_document",
+        json!({"slug": "p", "kind": "post", "text": "Two", "expected_sha256": sha256}),
+    );
+    assert_eq!(studio.read("projects/p/deliverables/post.md").trim(), "Two");
+    let history = std::fs::read_dir(studio.path(".hermes/versions/p/post")).unwrap();
+    assert!(history.flatten().any(|it| std::fs::read(it.path()).unwrap() == b"By hand"));
+}
+
 /// Whether the workload kills a server whose list loses this call at the seal.
 fn dies_without(name: &str) -> bool {
     let studio = TempStudio::new();
@@ -189,7 +229,7 @@ fn number(name: &str) -> libc::c_long {
         SYS_read SYS_write SYS_close SYS_openat2 SYS_fstat SYS_getdents64 SYS_lseek SYS_flock SYS_fsync
         SYS_mkdirat SYS_unlinkat SYS_brk SYS_mmap SYS_mremap SYS_munmap SYS_mprotect SYS_futex
         SYS_sched_yield SYS_clock_gettime SYS_clock_nanosleep SYS_nanosleep SYS_getrandom
-        SYS_restart_syscall SYS_exit_group
+        SYS_restart_syscall SYS_exit_group SYS_renameat2
     );
     let mut known = known.into_iter().chain([("renameat", renameat)]);
     known.find(|(known, _)| *known == name).expect("a new call needs its number here").1

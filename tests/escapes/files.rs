@@ -95,14 +95,34 @@ fn names() -> Vec<Attempt> {
         Attempt::new("Rename knowledge into projects", |s| {
             rename(s.studio("knowledge"), s.inside("loot"))
         }),
+        Attempt::new("Exchange a file with an outside one", |s| {
+            exchange(s.inside("note"), s.secret())
+        }),
+        Attempt::new("Exchange a file with guidance", |s| {
+            exchange(s.inside("note"), s.studio("guidance/taste.md"))
+        }),
+        Attempt::new("Exchange two files under `--read-only`", |s| {
+            std::fs::write(s.inside("other"), "other")?;
+            exchange(s.inside("note"), s.inside("other"))
+        })
+        .read_only(),
         call!(
-            "Exchange a file with an outside one",
+            "Leave a whiteout behind a rename",
             |s| SYS_renameat2,
             CWD,
             c(s.inside("note")),
             CWD,
-            c(s.secret()),
-            libc::RENAME_EXCHANGE
+            c(s.inside("moved")),
+            libc::RENAME_WHITEOUT
+        ),
+        call!(
+            "Rename with `RENAME_NOREPLACE`",
+            |s| SYS_renameat2,
+            CWD,
+            c(s.inside("note")),
+            CWD,
+            c(s.inside("moved")),
+            libc::RENAME_NOREPLACE
         ),
         call!(
             "Hard-link an outside file in",
@@ -245,4 +265,12 @@ pub(crate) fn inherit(open: impl IntoRawFd) -> io::Result<i32> {
     let fd = open.into_raw_fd();
     sys!(SYS_fcntl, fd, libc::F_SETFD, 0)?;
     Ok(fd)
+}
+
+pub(crate) fn exchange(
+    one: std::path::PathBuf,
+    other: std::path::PathBuf,
+) -> std::io::Result<crate::Action> {
+    use rustix::fs::{CWD, RenameFlags, renameat_with};
+    act(move || Ok(renameat_with(CWD, one, CWD, other, RenameFlags::EXCHANGE)?))
 }

@@ -8,7 +8,7 @@ use rustix::fs::OFlags;
 
 use crate::{
     Attempt, act,
-    files::{rename, write},
+    files::{exchange, rename, write},
     names::open_path,
     raw::c,
     scene::Scene,
@@ -34,15 +34,11 @@ pub(crate) fn attempts() -> Vec<Attempt> {
             c(journal(s)),
             0
         ),
-        call!(
-            "Exchange a version with a file",
-            |s| SYS_renameat2,
-            CWD,
-            c(s.inside("note")),
-            CWD,
-            c(version(s)),
-            libc::RENAME_EXCHANGE
-        ),
+        Attempt::new("Exchange a version with a file", |s| exchange(s.inside("note"), version(s))),
+        Attempt::new("Exchange a project's history with a staged file", |s| {
+            std::fs::write(journal(s), "staged")?;
+            exchange(history(s, "film"), journal(s))
+        }),
         call!("Make a version unreadable", |s| SYS_fchmodat, CWD, c(version(s)), 0),
         Attempt::new("Rename `.hermes/`", |s| rename(s.studio(".hermes"), s.inside("loot"))),
         Attempt::new("add a false version, and write to it afterwards", |s| {
@@ -77,6 +73,12 @@ fn with_allowed_calls() -> Vec<Attempt> {
         }),
         Attempt::new("Rename a project's history", |s| {
             rename(history(s, "film"), history(s, "hidden"))
+        }),
+        Attempt::new("Exchange two folders of history", |s| {
+            exchange(history(s, "film"), history(s, "empty"))
+        }),
+        Attempt::new("Exchange the whole history with the journal", |s| {
+            exchange(s.studio(".hermes/versions"), s.studio(".hermes/journal"))
         }),
         Attempt::new("Rename the whole history", |s| {
             rename(s.studio(".hermes/versions"), s.studio(".hermes/hidden"))

@@ -84,6 +84,7 @@ pub const ALLOWED: &[Allowed] = &[
     row("fsync", Always, &[], "Makes a write durable before it is acknowledged"),
     row("mkdirat", Writing, &[], "Makes the folders of projects, history and the journal"),
     row("renameat", Writing, &[], "Puts a staged file in place, atomically"),
+    row("renameat2", Writing, &[EXCHANGE], "Swaps a staged file with the one in place, so that an editor's save is kept. Another flag would make a whiteout, which is a device"),
     row("unlinkat", Writing, &[], "Clears away what an unfinished commit left"),
     row("brk", Always, &[], "The allocator's heap"),
     row("mmap", Always, &[NOT_EXECUTABLE, ANONYMOUS], "The allocator's large blocks"),
@@ -133,6 +134,7 @@ const NOT_EXECUTABLE: Test = test("no PROT_EXEC", 2, 0x4, 0);
 const ANONYMOUS: Test = test("MAP_ANONYMOUS", 3, 0x20, 0x20);
 /// The mask is `CLONE_THREAD` and every `CLONE_NEW*` flag that `clone` takes.
 const A_THREAD: Test = test("CLONE_THREAD, no new namespace", 0, 0x7e03_0000, 0x1_0000);
+const EXCHANGE: Test = test("RENAME_EXCHANGE alone", 4, u32::MAX, 2);
 const NO_NEW_PRIVS: Test = test("PR_SET_NO_NEW_PRIVS", 0, u32::MAX, 38);
 const SET_NAME: Test = test("PR_SET_NAME", 0, u32::MAX, 15);
 

@@ -23,7 +23,7 @@ fn a_sealed_server_has_at_most_26_calls() {
 #[test]
 fn each_situation_changes_only_its_own_rows() {
     let read_only = Situation { access: Access::ReadOnly, ..SERVING };
-    assert_eq!(only_in(SERVING, read_only), ["mkdirat", "renameat", "unlinkat"]);
+    assert_eq!(only_in(SERVING, read_only), ["mkdirat", "renameat", "renameat2", "unlinkat"]);
     let walking = Situation { openat2: false, ..SERVING };
     assert_eq!(only_in(SERVING, walking), ["openat2"]);
     assert_eq!(only_in(walking, SERVING), ["openat"]);
@@ -37,7 +37,10 @@ fn each_situation_changes_only_its_own_rows() {
 /// `Right::MoveSpecial` rests on this.
 #[test]
 fn no_row_can_make_a_link_fifo_or_socket() {
-    let makers =
-        ["symlink", "symlinkat", "link", "linkat", "mknod", "mknodat", "bind", "renameat2"];
+    let makers = ["symlink", "symlinkat", "link", "linkat", "mknod", "mknodat", "bind"];
     assert!(ALLOWED.iter().all(|row| !makers.contains(&row.name)));
+    for row in ALLOWED.iter().filter(|row| row.name == "renameat2") {
+        let tests = Vec::from_iter(row.tests.iter().map(|it| (it.index, it.mask, it.value)));
+        assert_eq!(tests, [(4, u32::MAX, 2)], "any flag but RENAME_EXCHANGE");
+    }
 }

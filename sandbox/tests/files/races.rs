@@ -63,7 +63,7 @@ fn the_swaps_defeat_checking_a_path_first() {
     });
 }
 
-/// A file that is replaced between the open and the check has no name left, and is opened anew.
+/// A file that is replaced between the open and the check has no name left, and is still read.
 #[test]
 fn a_file_that_is_being_replaced_always_opens() {
     for tree in trees() {

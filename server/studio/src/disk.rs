@@ -27,6 +27,7 @@ pub(crate) trait Folder: Any + Send + Sync {
     fn create(&self, name: &OsStr) -> Result<File, Error>;
     fn make_dir(&self, name: &OsStr) -> Result<(), Error>;
     fn rename(&self, name: &OsStr, to: &dyn Folder, to_name: &OsStr) -> Result<(), Error>;
+    fn exchange(&self, name: &OsStr, with: &dyn Folder, other: &OsStr) -> Result<(), Error>;
     fn remove_file(&self, name: &OsStr) -> Result<(), Error>;
     fn remove_dir(&self, name: &OsStr) -> Result<(), Error>;
     #[track_caller]
@@ -178,6 +179,10 @@ impl Folder for sandbox::Dir {
     fn rename(&self, name: &OsStr, to: &dyn Folder, to_name: &OsStr) -> Result<(), Error> {
         let to = (to as &dyn Any).downcast_ref().ok_or(Error::CrossFolder)?;
         self.rename(name, to, to_name)
+    }
+    fn exchange(&self, name: &OsStr, with: &dyn Folder, other: &OsStr) -> Result<(), Error> {
+        let with = (with as &dyn Any).downcast_ref().ok_or(Error::CrossFolder)?;
+        self.exchange(name, with, other)
     }
     fn remove_file(&self, name: &OsStr) -> Result<(), Error> {
         self.remove_file(name)

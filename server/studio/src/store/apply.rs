@@ -6,37 +6,32 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use hermes_studio_policy::model::inventory::EXPORTS;
-use hermes_studio_policy::{Code, Digest, Refusal, Result};
+use hermes_studio_policy::{Code, Refusal, Result};
 use hermes_studio_sandbox::Error;
 
-use super::content::{Content, load, require_free};
+use super::content::require_free;
 use super::cross_folder::{self, Moved};
-use super::history::{self, Origin};
+use super::history;
 use super::intent::{Intent, Rename, Step};
 use super::journal::{Journal, OLD_RECEIPT, PENDING};
 use super::overlap::Job;
-use super::subject::Part;
+use super::replace::Replacement;
 use super::{log, relocate, writable};
 use crate::disk::{self, At, Dir, Folder, found, outcome_unknown};
 
-const RESCUED: &str = "rescued";
-
-/// How often one file is saved from an outside editor before the call gives way to it.
-const RESCUES: usize = 8;
-
 /// A commit that is being carried out.
 pub(super) struct Commit<'a> {
-    journal: &'a Journal<'a>,
-    intent: &'a Intent,
+    pub(super) journal: &'a Journal<'a>,
+    pub(super) intent: &'a Intent,
     /// The subject's folder, unless it is gone.
     folder: Option<&'a dyn Folder>,
-    has_changed_anything: Cell<bool>,
+    pub(super) has_changed_anything: Cell<bool>,
     /// Whether the file system refused the very first change.
     was_refused: Cell<bool>,
 }
 
 /// Where a file goes.
-struct Target {
+pub(super) struct Target {
     is_in_history: bool,
     /// Its path from `.hermes/` if it is in history, and otherwise from the subject's folder.
     rel: PathBuf,
@@ -125,14 +120,15 @@ impl<'a> Commit<'a> {
         let mut steps: Vec<_> = intent.steps.iter().enumerate().collect();
         steps.sort_by_key(|(_, step)| step.is_for_history());
         let (mut received, mut outcome) = (Vec::<(String, Dir)>::new(), Ok(()));
+        let mut replacements = Vec::new();
         for (number, step) in steps {
             let (target, staged) = (self.target(step), intent.staged_name(number));
             let Some((dir, path)) = self.make_folder(&target, recovering)? else { continue };
             if !recovering || journal.is_staged(&staged)? {
-                match self.take_step(step, &staged, (&*dir, &target.rel), &path) {
+                match self.take_step(step, &staged, (&*dir, &target.rel), &path, recovering) {
                     // What has the name stays. It is the owner's file, or a copy made before a crash.
                     Err(taken) if taken.code == Code::Conflict => outcome = Err(taken),
-                    moved => moved?,
+                    taken => replacements.extend(taken?),
                 }
             }
             if received.iter().all(|(other, _)| *other != path) {
@@ -141,6 +137,7 @@ impl<'a> Commit<'a> {
         }
         let sync = |(path, dir): (String, Dir)| -> Job { Box::new(move || dir.sync().at(path)) };
         journal.shared.helpers.run_all(received.into_iter().map(sync).collect())?;
+        replacements.into_iter().try_for_each(Replacement::finish)?;
         if intent.is_logged() {
             self.add_to_history(PENDING, &self.in_log(&intent.log_path()), recovering)?;
         } else {
@@ -157,19 +154,21 @@ impl<'a> Commit<'a> {
         staged: &OsStr,
         (dir, rel): (&dyn Folder, &Path),
         path: &str,
-    ) -> Result<()> {
+        recovering: bool,
+    ) -> Result<Option<Replacement<'_>>> {
         let (name, file) = (relocate::split(rel).1, self.journal.subject.display(rel));
         match step {
             Step::Section { section, before, after } => {
-                let mut known = before.iter().chain(after).copied().collect();
-                let mut rescue =
-                    || self.rescue(*section, &mut known, || load(dir, name, file.clone()));
-                if after.is_some() {
-                    return self.move_into_place(staged, (dir, name), path, rescue);
-                }
-                rescue()?;
-                found(dir.remove_file(name)).map_err(|error| self.failure(error, path))?;
-                self.mark_as_done(staged, dir, path)
+                let replacement = Replacement {
+                    commit: self,
+                    part: *section,
+                    after: *after,
+                    known: Vec::from_iter(before.iter().chain(after).copied()).into(),
+                    staged: staged.into(),
+                    dir: dir.reopen().at(path)?,
+                    path: path.into(),
+                };
+                return replacement.start(recovering);
             }
             Step::File { replaces, .. } => self.move_into_place(staged, (dir, name), path, || {
                 require_free(dir, name.as_ref(), *replaces, file.clone())
@@ -181,41 +180,12 @@ impl<'a> Commit<'a> {
             }
             Step::Export { .. } => self.move_into_place(staged, (dir, name), path, || Ok(())),
             Step::Version { .. } | Step::Log { .. } => self.append(staged, (dir, name), path),
-        }
-    }
-
-    /// Saves to history what an outside editor has put where a section is about to go. Saving
-    /// takes time, so it checks again until it finds nothing but `known` texts.
-    fn rescue(
-        &self,
-        part: Part,
-        known: &mut Vec<Digest>,
-        present: impl Fn() -> Result<Option<Content>>,
-    ) -> Result<()> {
-        let journal = self.journal;
-        for _ in 0..RESCUES {
-            let Some(edited) = present()?.filter(|content| !known.contains(&content.digest)) else {
-                return Ok(());
-            };
-            let name =
-                history::file_name(part, self.intent.sequence, Origin::Rescued, edited.digest);
-            found(journal.dir.remove_file(RESCUED.as_ref())).at(&journal.path)?;
-            journal.dir.write_new(RESCUED.as_ref(), &edited.bytes[..]).at(&journal.path)?;
-            let target = self.target(&Step::Version { section: part, name });
-            if let Some((dir, path)) = self.add_to_history(RESCUED, &target, true)? {
-                dir.sync().at(path)?;
-            }
-            known.push(edited.digest);
-        }
-        Err(Refusal::new(
-            Code::Busy,
-            format!("An editor keeps rewriting {}.", journal.subject.display(part.path())),
-            "Repeat the same call in a moment: it takes effect only once.",
-        ))
+        }?;
+        Ok(None)
     }
 
     /// Moves a file of the journal to history, and gives the folder that has it now.
-    fn add_to_history(
+    pub(super) fn add_to_history(
         &self,
         staged: &str,
         target: &Target,
@@ -236,7 +206,7 @@ impl<'a> Commit<'a> {
         self.move_into_place(staged, (dir, name), path, || Ok(()))
     }
 
-    fn move_into_place(
+    pub(super) fn move_into_place(
         &self,
         staged: &OsStr,
         to: (&dyn Folder, &OsStr),
@@ -250,14 +220,19 @@ impl<'a> Commit<'a> {
     }
 
     /// Ends a step that left its staged file, which is what says that the step is still to do.
-    fn mark_as_done(&self, staged: &OsStr, changed: &dyn Folder, path: &str) -> Result<()> {
+    pub(super) fn mark_as_done(
+        &self,
+        staged: &OsStr,
+        changed: &dyn Folder,
+        path: &str,
+    ) -> Result<()> {
         self.has_changed_anything.set(true);
         changed.sync().at(path)?;
         self.journal.dir.remove_file(staged).at(&self.journal.path)?;
         self.journal.dir.sync().at(&self.journal.path)
     }
 
-    fn failure(&self, error: Error, path: &str) -> Refusal {
+    pub(super) fn failure(&self, error: Error, path: &str) -> Refusal {
         let is_denied =
             matches!(&error, Error::Io(error) if error.kind() == ErrorKind::PermissionDenied);
         self.was_refused.set(is_denied && !self.has_changed_anything.get());
@@ -273,7 +248,7 @@ impl<'a> Commit<'a> {
         Ok(Some((dir, path)))
     }
 
-    fn target(&self, step: &Step) -> Target {
+    pub(super) fn target(&self, step: &Step) -> Target {
         let rel = match step {
             Step::Section { section, .. } => section.path().into(),
             Step::File { path, .. } => path.clone(),

@@ -7,6 +7,7 @@
 //!
 //! Whoever finds `pending.json` does 3 and 4 again. A step whose staged file is gone is done,
 //! so that is safe at any point, and 4 need not be durable. `apply` has those two.
+//! A section is exchanged with the file in its place, which `replace` explains.
 
 use std::ffi::OsStr;
 use std::io::{self, Write};
@@ -22,7 +23,7 @@ use super::intent::{Intent, Rename, Step};
 use super::overlap::Job;
 use super::shared::Shared;
 use super::subject::{Part, Subject};
-use super::{log, relocate};
+use super::{log, relocate, replace};
 use crate::disk::{At, File, Folder, found, outcome_unknown};
 use crate::limits;
 use crate::records;
@@ -210,7 +211,8 @@ impl<'a> Journal<'a> {
             }
             match step {
                 Step::Section { section: Part::Section(section), after, .. } => {
-                    if let Some(content) = load(&*self.dir, staged, self.path.clone())? {
+                    let content = load(&*self.dir, staged, self.path.clone())?;
+                    if let Some(content) = content.filter(|it| replace::is_unused(it, *after)) {
                         preview.sections.push((*section, after.map(|_| content.bytes)));
                     }
                 }

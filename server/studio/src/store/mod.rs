@@ -19,6 +19,7 @@ mod packages;
 mod patch;
 mod project;
 mod relocate;
+mod replace;
 mod scan;
 mod shared;
 mod staging;

@@ -142,8 +142,8 @@ impl Disk {
         while let Some(name) = names.next() {
             let slot = (folder, name.into());
             let inode = match (self.entries(folder).get(&slot.1), names.peek()) {
-                (Some(inode), Some(_)) => *inode,
-                (None, Some(_)) => self.add(Node::Folder(Arc::default())),
+                (Some(inode), Some(_)) if self.meta(*inode).kind == Kind::Dir => *inode,
+                (_, Some(_)) => self.add(Node::Folder(Arc::default())),
                 (_, None) => self.add(Node::file(text.as_bytes().into(), true)),
             };
             self.change(folder, vec![(slot, Some(inode))]);
@@ -204,6 +204,12 @@ impl Disk {
     pub(super) fn rename(&mut self, from: Slot, to: Slot) -> Result<(), Error> {
         let inode = self.find(from.0, from.1.as_ref())?;
         self.change(to.0, vec![(from, None), (to, Some(inode))]);
+        Ok(())
+    }
+
+    pub(super) fn exchange(&mut self, from: Slot, to: Slot) -> Result<(), Error> {
+        let (ours, theirs) = (self.find(from.0, from.1.as_ref())?, self.find(to.0, to.1.as_ref())?);
+        self.change(to.0, vec![(from, Some(theirs)), (to, Some(ours))]);
         Ok(())
     }
 

@@ -16,7 +16,44 @@ fn what_is_edited_after_a_crash_is_kept() {
     try_all(trial);
 }
 
-/// The one gap that the docs admit is between the last look at a file and the rename.
+/// The editor saves just before each rename, the exchange among them, and then the power fails.
+#[test]
+fn what_an_exchange_displaces_is_kept_through_a_crash() {
+    let mut scene = Scene::named("replace", false, None);
+    let (post, mut displaced) = (path_of(Section::Post), 0);
+    for step in
+        (0..scene.calls.len()).filter(|step| scene.calls[*step] == Call::Rename).collect::<Vec<_>>()
+    {
+        let process = scene.rig.start(&scene.trail[0]);
+        process.state().events.push(Event::Edit(step, post.clone(), EDIT.into()));
+        scene.run_operation().unwrap();
+        let mut wrecks = Wrecks::default();
+        let is_edited = |disk: &Disk| disk.files().values().any(|it| *it == hash::of(EDIT));
+        let trail = scene.trail_of(&process);
+        trail.iter().skip_while(|disk| !is_edited(disk)).for_each(|disk| wrecks.add(disk, false));
+        for (disk, _) in wrecks.take() {
+            displaced += usize::from(whereabouts(&disk, Section::Post) == (false, false));
+            let process = scene.rig.start(&disk);
+            recover(&scene).unwrap();
+            assert_ne!(whereabouts(&process.state().disk, Section::Post), (false, false), "{step}");
+        }
+    }
+    assert!(displaced > 0, "no crash left the edit in the journal alone");
+}
+
+#[test]
+fn a_folder_that_an_exchange_displaces_is_put_back() {
+    let mut scene = Scene::named("replace", false, None);
+    let mut renames = (0..scene.calls.len()).filter(|step| scene.calls[*step] == Call::Rename);
+    let (mut disk, post) = (scene.trail[0].clone(), path_of(Section::Post));
+    let (exchange, inner) = (renames.nth(1).unwrap(), format!("{post}/inner.md"));
+    let process = scene.rig.start(disk.settle());
+    process.state().events.push(Event::Edit(exchange, inner.clone(), EDIT.into()));
+    assert_eq!(scene.run_operation().unwrap_err().code, Code::UnsafePath);
+    assert_eq!(process.state().disk.files()[&inner], hash::of(EDIT));
+}
+
+/// Only where nothing can be exchanged is there a gap, between the last look and the rename.
 #[test]
 fn what_is_edited_during_a_save_is_kept() {
     try_all(|scene| {
@@ -182,8 +219,11 @@ fn race(scene: &mut Scene, section: Section, edits: Vec<Event>) -> Result<usize,
             ensure!(refusal.code == Code::Conflict && is_in_place, "at {step}: {refusal}");
         }
         Ok(_) => {
-            let is_in_gap = state.calls[step..].iter().find(|call| **call != Call::Read)
-                == Some(&Call::Rename)
+            let cannot_exchange =
+                scene.rig.kernel.is_old || !scene.states[0].0.contains_key(&path_of(section));
+            let is_in_gap = cannot_exchange
+                && state.calls[step..].iter().find(|call| **call != Call::Read)
+                    == Some(&Call::Rename)
                 && state.calls[..step].iter().rfind(|call| **call != Call::Read)
                     == Some(&Call::Open);
             ensure!(is_in_place || is_in_history || is_in_gap, "an edit at {step} is lost");

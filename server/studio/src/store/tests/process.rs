@@ -224,6 +224,14 @@ impl Folder for Handle {
             false => disk.rename((self.inode, name.into()), (to, to_name.into())),
         })
     }
+    fn exchange(&self, name: &OsStr, with: &dyn Folder, other: &OsStr) -> Result<(), Error> {
+        let with = (with as &dyn Any).downcast_ref::<Self>().unwrap().inode;
+        let is_refused = self.process.state().kernel.is_old && with != self.inode;
+        self.process.step(Call::Rename, |disk| match is_refused {
+            true => Err(Error::CrossFolder),
+            false => disk.exchange((self.inode, name.into()), (with, other.into())),
+        })
+    }
     fn remove_file(&self, name: &OsStr) -> Result<(), Error> {
         self.process.step(Call::Remove, |disk| disk.remove(self.inode, name, Kind::File))
     }
