@@ -66,6 +66,18 @@ for room in blocks inodes; do
   echo "Out of $room at $free points: each gave an io error, and its repeat took effect once."
 done
 
+for room in blocks inodes; do
+  free=0
+  new_disk
+  mkdir "$work/studio"
+  "$binary" doctor --root "$work/studio" >/dev/null || fail "doctor failed before the disk was filled"
+  call create_project '{"slug":"film","title":"Film","brief":"Brief"}' >/dev/null
+  "leave_$room" $free
+  reply=$("$binary" doctor --root "$work/studio") && fail "doctor passed"
+  grep -q '^Problem: The disk .* is full' <<<"$reply" || fail "$reply"
+done
+echo "doctor failed on a disk without blocks, and on one without inodes."
+
 inbox=$(realpath "$(mktemp -d)")
 trap 'rm -r "$inbox"' EXIT
 head --bytes 1M /dev/urandom >"$inbox/clip.mp4"

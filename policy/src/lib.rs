@@ -30,5 +30,4 @@ pub use model::refusal::{Answer, Code, Missing, Question, QuestionHash, Refusal,
 pub use model::sections::{Role, Section};
 pub use model::{hash, limits};
 
-/// The fields of a record that this version does not know. They are kept.
-pub type Extra = serde_json::Map<String, serde_json::Value>;
+pub use model::extra::Extra;

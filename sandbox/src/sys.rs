@@ -41,6 +41,46 @@ fn listed_descriptors() -> io::Result<Vec<RawFd>> {
     Ok(open)
 }
 
+/// Removes the variables whose `NAME=value` starts with `prefix`, and zeroes their bytes.
+/// [`std::env::remove_var`] leaves those in memory, and in `/proc/PID/environ`.
+///
+/// # Safety
+///
+/// No other thread may use the environment, and nothing may have given `putenv` a constant string.
+pub unsafe fn wipe_variables(prefix: &str) {
+    #[cfg(not(target_os = "macos"))]
+    unsafe extern "C" {
+        static mut environ: *mut *mut libc::c_char;
+    }
+    // SAFETY: the list is null, or ends with a null pointer. Its strings end with a NUL, and are
+    // writable. The caller guarantees that nothing else looks at either meanwhile.
+    unsafe {
+        #[cfg(target_os = "macos")]
+        let environ = *libc::_NSGetEnviron();
+        let (mut next, mut kept) = (environ, environ);
+        while !next.is_null() && !(*next).is_null() {
+            let entry = next.replace(std::ptr::null_mut());
+            if std::ffi::CStr::from_ptr(entry).to_bytes().starts_with(prefix.as_bytes()) {
+                entry.write_bytes(0, libc::strlen(entry));
+            } else {
+                kept.write(entry);
+                kept = kept.add(1);
+            }
+            next = next.add(1);
+        }
+    }
+}
+
+/// Empties the environment, and zeroes its bytes. Call it before any thread starts: on Linux it
+/// refuses afterwards.
+pub fn wipe_environment() -> io::Result<()> {
+    #[cfg(target_os = "linux")]
+    crate::confine::require_one_thread()?;
+    // SAFETY: this is the only thread, and only unsafe code can call `putenv`.
+    unsafe { wipe_variables("") };
+    Ok(())
+}
+
 /// Lets a segmentation fault or a bus error end the process as what it is.
 ///
 /// The standard library's handler makes system calls that a filter need not allow, and the fault

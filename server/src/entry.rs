@@ -9,7 +9,7 @@ pub(crate) fn main() -> std::process::ExitCode {
     let inherited = unsafe {
         // With this variable, the standard library prints a backtrace when memory runs out. That
         // takes forbidden calls, so the crash would look like an attempt to leave the sandbox.
-        std::env::remove_var("RUST_BACKTRACE");
+        hermes_studio_sandbox::confine::wipe_variables("RUST_BACKTRACE=");
         hermes_studio_sandbox::confine::take_inherited()
     };
     hermes_studio_server::startup::close_before_confinement(inherited);

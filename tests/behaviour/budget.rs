@@ -67,3 +67,27 @@ fn no_tool_raises_a_cap() {
     project.restart(&[]);
     assert_eq!(project.ok(BUDGET, json!({}))["cap"], "2.5");
 }
+
+#[test]
+fn no_budget_is_not_a_budget_of_zero() {
+    use crate::common::{Client, TempStudio, cycle::create};
+
+    let studio = TempStudio::new();
+    let mut client = Client::launch(studio.command(&[]));
+    create(&mut client, "p");
+    let cost = json!({"slug": "p", "action": "record_fact", "amount": "3", "description": "Frames", "expected_revision": client.revision("p")});
+    let reply = client.ok("project_budget", cost);
+    assert_eq!(reply["over_cap"], false);
+    assert_mentions(&reply["note"], "No budget is set");
+    assert_mentions(&reply["note"], "hermes-studio budget set-cap p");
+    let run =
+        |args: &[&str]| String::from_utf8(studio.command(args).output().unwrap().stdout).unwrap();
+    let warns = || {
+        [&["status", "p"][..], &["report", "--out", "-"]]
+            .map(|args| run(args).contains("over the cap"))
+    };
+    assert_eq!(warns(), [false; 2]);
+    run(&["budget", "set-cap", "p", "1"]);
+    run(&["budget", "set-cap", "p", "0"]);
+    assert_eq!(warns(), [true; 2]);
+}

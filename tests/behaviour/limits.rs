@@ -153,3 +153,32 @@ fn deliverables_go_at_most_16_folders_deep() {
     assert_eq!(blockers(&mut project), "too_deep");
     assert_eq!(project.move_deliverable("withdraw", &"d/".repeat(17))["qa"], "current");
 }
+
+#[test]
+fn tiny_unknown_fields_are_refused_or_take_little_memory() {
+    use crate::common::{Client, TempStudio, cycle::create};
+
+    let studio = TempStudio::new();
+    let mut client = Client::launch(studio.command(&[]));
+    create(&mut client, "p");
+    let (before, tiny) = (client.peak_memory(), |count| json!(vec![json!({"a": 0}); count]));
+    let cost = |objects| json!({"id": "C1", "amount": "1", "currency": "USD", "description": "x", "recorded": "", "mine": tiny(objects)});
+    let costs = |costs| {
+        studio.write("projects/p/costs.json", json!({"format": 1, "costs": costs}).to_string())
+    };
+    costs(vec![cost(1_000); 330]);
+    assert_eq!(client.ok("project_budget", json!({"slug": "p"}))["spent"], "330");
+    costs(vec![cost(330_000)]);
+    client.refused("project_budget", json!({"slug": "p"}), "corrupt");
+    costs(Vec::new());
+    let mut manifest: serde_json::Value =
+        serde_json::from_str(&studio.read("projects/p/project.json")).unwrap();
+    manifest["mine"] = tiny(330_000);
+    studio.write("projects/p/project.json", manifest.to_string());
+    let refusal = client.refused("read_project", json!({"slug": "p"}), "corrupt");
+    assert!(refusal.to_string().contains("the limit is 20000"), "{refusal}");
+    if let Some((before, after)) = before.zip(client.peak_memory()) {
+        println!("{before} before, {after} after");
+        assert!(after < 3 * before, "{before} grew to {after}");
+    }
+}

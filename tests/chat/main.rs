@@ -25,3 +25,4 @@ mod memory;
 mod metadata;
 mod projects;
 mod samples;
+mod zone;

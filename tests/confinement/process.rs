@@ -53,6 +53,31 @@ fn a_plain_user_runs_the_whole_cycle() {
     assert_sealed(&client);
 }
 
+#[test]
+fn the_environment_is_gone_from_the_servers_memory() {
+    use std::os::unix::fs::FileExt;
+
+    let studio = TempStudio::new();
+    let mut server = command(&[], studio.root());
+    server.env("RUST_BACKTRACE", "1").env("API_KEY", "hunter2-canary");
+    let client = Client::launch(server);
+    let at = |name| format!("/proc/{}/{name}", client.pid());
+    let (Ok(environ), Ok(memory)) = (fs::read(at("environ")), fs::File::open(at("mem"))) else {
+        return crate::skip::skip("only root may look into the server");
+    };
+    assert!(environ.iter().all(|byte| *byte == 0), "the environment is there");
+    let mut writable = Vec::new();
+    for line in fs::read_to_string(at("maps")).unwrap().lines().filter(|it| it.contains(" rw")) {
+        let mut ends = line.split(['-', ' ']).map(|hex| u64::from_str_radix(hex, 16).unwrap());
+        let start = ends.next().unwrap();
+        let mut bytes = vec![0; (ends.next().unwrap() - start) as usize];
+        memory.read_exact_at(&mut bytes, start).unwrap();
+        writable.push(String::from_utf8_lossy(&bytes).into_owned());
+    }
+    let holds = |text: &str| writable.iter().any(|region| region.contains(text));
+    assert!(holds(studio.root().to_str().unwrap()) && !holds("hunter2-canary"));
+}
+
 /// The shell gives the server a pipe as descriptor 7. Reading it ends only once that is closed.
 #[test]
 fn an_inherited_descriptor_is_closed() {

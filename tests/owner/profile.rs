@@ -33,6 +33,33 @@ fn config(home: &TempStudio, out: &str) -> Value {
 }
 
 #[test]
+fn doctor_fails_when_the_profile_has_a_toolset_that_it_did_not_choose() {
+    let home = home();
+    profile(&home, &["out"]).ok();
+    let written = config(&home, "out");
+    let check = |folder: &str, toolset: &str, is_denied: bool| {
+        let mut config = written.clone();
+        config["platform_toolsets"]["telegram"].as_array_mut().unwrap().push(toolset.into());
+        let denied = config["agent"]["disabled_toolsets"].as_array_mut().unwrap();
+        denied.retain(|name| is_denied || name != toolset);
+        home.write(format!("{folder}/config.yaml"), config.to_string());
+        let mut doctor = binary();
+        doctor.args(["doctor", "--json", "--root", ROOT, "--hermes-home", folder]);
+        let output = doctor.current_dir(home.root()).output().unwrap();
+        let report: Value = serde_json::from_slice(&output.stdout).unwrap();
+        let names = |list: &str| report[list].to_string().contains(&format!("`{toolset}`"));
+        (output.status.success(), names("problems"), names("warnings"))
+    };
+    assert_eq!(check("out", "connections", true), (true, false, false));
+    for (folder, toolset) in
+        [("out", "connections"), ("out", "memory"), ("profiles/studio", "newer")]
+    {
+        assert_eq!(check(folder, toolset, false), (false, true, false), "{toolset}");
+    }
+    assert_eq!(check("other", "connections", false), (true, false, true));
+}
+
+#[test]
 fn the_installed_profile_needs_nothing_else_and_leaves_no_way_around() {
     let home = home();
     home.write(".hermes/.env", "TOKEN=hunter2");

@@ -50,7 +50,7 @@ fn one_project_shows_its_blockers_and_all_its_tasks_and_costs() {
         "Задача 60",
         "C2  300 RUB",
         "There is no QA",
-        "0.7 of 0 USD spent, 0.7 over the cap; also 300 RUB",
+        "0.7 USD spent, and no budget is set; also 300 RUB",
     ] {
         assert!(shown.contains(part), "{part} in {shown}");
     }

@@ -1,7 +1,7 @@
 //! Where the page goes, and what it never replaces.
 
 use std::fs;
-use std::os::unix::fs::{MetadataExt, symlink};
+use std::os::unix::fs::{MetadataExt, PermissionsExt, symlink};
 use std::process::Output;
 
 use crate::bare_project;
@@ -51,6 +51,7 @@ fn the_studios_own_files_and_links_are_refused() {
         ("studio.toml", "the studio's own"),
         ("guidance", "the studio's own"),
         (".env", "not an earlier report"),
+        ("../outside", "not an earlier report"),
         ("../link.html", "symbolic link"),
         ("../studio", "not a plain file"),
         ("new/", "a file's name"),
@@ -64,12 +65,15 @@ fn the_studios_own_files_and_links_are_refused() {
 }
 
 #[test]
-fn a_second_name_of_the_replaced_file_keeps_its_bytes() {
+fn a_second_name_and_a_read_only_report_keep_their_bytes() {
     let studio = TempStudio::new();
-    studio.write(".env", "KEY=1");
-    fs::hard_link(studio.path(".env"), studio.path("../report.html")).unwrap();
+    assert!(run(&studio, "../kept.html").status.success());
+    fs::hard_link(studio.path("../kept.html"), studio.path("../report.html")).unwrap();
+    bare_project(&studio, "p");
     assert!(run(&studio, "../report.html").status.success());
-    assert_eq!(studio.read(".env"), "KEY=1");
+    fs::set_permissions(studio.path("../kept.html"), PermissionsExt::from_mode(0o400)).unwrap();
+    assert!(String::from_utf8_lossy(&run(&studio, "../kept.html").stderr).contains("read-only"));
+    assert!(studio.read("../kept.html").contains("No projects yet"));
 }
 
 /// The page is larger than a pipe holds, so the process is still there to be looked at.

@@ -38,6 +38,9 @@ pub struct Statement {
     pub kinds: Vec<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub available: Option<bool>,
+    /// For `profile`, the IANA name of the owner's time zone.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub timezone: Option<String>,
 }
 
 /// A statement as it is stored, with who made it.
@@ -96,7 +99,7 @@ impl Statement {
     /// What two equal notes have in common. Letter case and spacing do not count.
     pub(crate) fn meaning(&self) -> impl Ord + use<> {
         let kinds = std::collections::BTreeSet::from_iter(self.kinds.iter().cloned());
-        let name = self.name.as_deref().map(folded);
-        (self.topic, folded(&self.text), self.slug.clone(), name, kinds, self.available)
+        let (name, zone) = (self.name.as_deref().map(folded), self.timezone.clone());
+        (self.topic, folded(&self.text), self.slug.clone(), name, kinds, self.available, zone)
     }
 }

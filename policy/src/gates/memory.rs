@@ -37,7 +37,11 @@ pub fn add_notes(
     let (MemoryFacts { mut memory, language, now }, authority) =
         (facts, consent.authority(reviewer));
     statements.iter().try_for_each(|statement| statement.check_speaker(authority))?;
-    let standing = memory.notes.iter().enumerate().filter(|(_, note)| note.stands());
+    // An owner who moves back says an old thing anew, and it has to be the newest again.
+    let zone = memory.standing().rev().find_map(|note| note.statement.timezone.as_ref());
+    let is_current = |note: &Note| note.statement.timezone.iter().all(|own| Some(own) == zone);
+    let standing =
+        memory.notes.iter().enumerate().filter(|(_, note)| note.stands() && is_current(note));
     let mut known: BTreeMap<_, _> =
         standing.map(|(at, note)| (note.statement.meaning(), at)).collect();
     let mut last = memory.notes.iter().map(|note| number_in(&note.id)).max().unwrap_or(0);

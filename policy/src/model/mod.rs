@@ -5,6 +5,7 @@ pub(crate) mod keyword;
 
 pub mod blocker;
 pub mod budget;
+pub(crate) mod extra;
 pub mod hash;
 pub mod inventory;
 pub mod limits;

@@ -186,7 +186,7 @@ impl Manifest {
     pub(crate) fn set_due(&mut self, due: Option<Date>) {
         match due {
             Some(day) => self.extra.insert("due".into(), day.to_string().into()),
-            None => self.extra.shift_remove("due"),
+            None => self.extra.remove("due"),
         };
     }
 }

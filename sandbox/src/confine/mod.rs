@@ -24,7 +24,9 @@ mod unsupported;
 
 pub use limits::{Limits, survive_file_size_limit};
 pub use process::harden;
+#[cfg(target_os = "linux")]
+pub(crate) use process::require_one_thread;
 pub use rules::{Argument, Landlock, Right, Seccomp};
 
 pub use crate::sys::remove_fault_handlers;
-pub use crate::sys::take_inherited;
+pub use crate::sys::{take_inherited, wipe_environment, wipe_variables};

@@ -29,7 +29,7 @@ pub fn harden() -> io::Result<()> {
 /// Fails if the process has a second thread. Without `/proc` it cannot tell, and succeeds.
 #[cfg(target_os = "linux")]
 #[allow(clippy::disallowed_methods, reason = "runs before confinement")]
-pub(super) fn require_one_thread() -> io::Result<()> {
+pub(crate) fn require_one_thread() -> io::Result<()> {
     match std::fs::read_dir("/proc/self/task").map(Iterator::count) {
         Ok(2..) => Err(io::Error::other("another thread is running, and would stay unconfined")),
         _ => Ok(()),

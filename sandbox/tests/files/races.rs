@@ -73,7 +73,7 @@ fn a_file_that_is_being_replaced_always_opens() {
         };
         replace();
         race(replace, |round| {
-            assert_eq!(tree.root.open("file").unwrap().meta().links, 1);
+            assert_eq!(tree.root.read("file").unwrap(), b"ours");
             round < ROUNDS
         });
     }

@@ -9,14 +9,16 @@ use rmcp::service::ServerInitializeError;
 use crate::flags::Flags;
 use crate::handler::Handler;
 use crate::runner::Runner;
-use crate::startup::Seal;
+use crate::startup::{self, Seal};
 use crate::threads::Pool;
 use crate::wire;
 
 /// Confines the process to the studio, and serves on stdio until the input ends.
 /// It must be called on the only thread.
 pub fn serve(flags: &Flags) -> Result<(), Box<dyn Error>> {
-    let (studio, seal) = flags.start(&flags.server_root()?, Access::ReadWrite)?;
+    let access = if flags.read_only { Access::ReadOnly } else { Access::ReadWrite };
+    let (root, mode) = (flags.server_root()?, flags.mode(Access::ReadWrite));
+    let (studio, seal) = startup::start_server(&root, &flags.inboxes, access, mode)?;
     answer(studio, seal)
 }
 

@@ -3,8 +3,6 @@
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use jiff::Timestamp;
-use jiff::civil::Date;
-use jiff::tz::Offset;
 
 #[cfg(test)]
 thread_local! {
@@ -42,13 +40,8 @@ pub fn show(ns: i128) -> String {
     timestamp(ns).to_string()
 }
 
-/// The day in UTC of a time.
-pub(crate) fn day(ns: i128) -> Date {
-    Offset::UTC.to_datetime(timestamp(ns)).date()
-}
-
 /// A time that no calendar holds is taken for 1970.
-fn timestamp(ns: i128) -> Timestamp {
+pub(crate) fn timestamp(ns: i128) -> Timestamp {
     Timestamp::from_second(i64::try_from(ns / 1_000_000_000).unwrap_or_default())
         .unwrap_or_default()
 }

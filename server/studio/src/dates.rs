@@ -4,7 +4,8 @@ use hermes_studio_policy::model::records::Manifest;
 use hermes_studio_policy::{Refusal, Result};
 use jiff::Timestamp;
 use jiff::civil::{Date, DateTime};
-use jiff::tz::Offset;
+
+use crate::Zone;
 
 /// Checks the value of the argument `field`: a day that exists, as `YYYY-MM-DD`.
 pub fn day(field: &str, text: &str) -> Result<Date> {
@@ -23,11 +24,13 @@ pub fn month<'a>(field: &str, text: &'a str) -> Result<&'a str> {
 }
 
 /// Checks the value of the argument `field`: a day, a minute or a second. Gives its first and its
-/// last second. A time without an offset is in UTC.
-pub fn period(field: &str, text: &str) -> Result<(Timestamp, Timestamp)> {
-    let (text, in_utc) = (text.trim(), |time: DateTime| Offset::UTC.to_timestamp(time).ok());
+/// last second. A time without an offset is in `zone`.
+pub fn period(field: &str, text: &str, zone: &Zone) -> Result<(Timestamp, Timestamp)> {
+    let text = text.trim();
+    let start = |time| Some(zone.moments(time)?.0);
+    let end = |time| Some(zone.moments(time)?.1);
     let (first, last) = if let Some(day) = exactly(text) {
-        (in_utc(day.at(0, 0, 0, 0)), in_utc(day.at(23, 59, 59, 0)))
+        (start(day.at(0, 0, 0, 0)), end(day.at(23, 59, 59, 0)))
     } else if let Ok(moment) = text.parse() {
         (Some(moment), Some(moment))
     } else {
@@ -36,7 +39,7 @@ pub fn period(field: &str, text: &str) -> Result<(Timestamp, Timestamp)> {
         let has_seconds = text.matches(':').count() > 1;
         let last = time
             .and_then(|it| if has_seconds { Some(it) } else { it.with().second(59).build().ok() });
-        (time.and_then(in_utc), last.and_then(in_utc))
+        (time.and_then(start), last.and_then(end))
     };
     first.zip(last).ok_or_else(|| {
         let message = format!("`{field}` is \"{text:.100}\"; it takes a day, or a day and a time.");

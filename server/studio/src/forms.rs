@@ -59,7 +59,8 @@ pub fn check_note(note: &Statement, authority: Authority) -> Result<()> {
     let topic = note.topic;
     let (is_tool, is_result) = (topic == Topic::Tools, topic == Topic::Results);
     for (field, is_given, is_needed, is_taken) in [
-        ("text", !note.text.trim().is_empty(), !is_tool, true),
+        ("text", !note.text.trim().is_empty(), !is_tool && note.timezone.is_none(), true),
+        ("timezone", note.timezone.is_some(), false, topic == Topic::Profile),
         ("slug", note.slug.is_some(), is_result, is_result),
         ("name", note.name.is_some(), is_tool, is_tool),
         ("kinds", !note.kinds.is_empty(), is_tool, is_tool),
@@ -71,7 +72,7 @@ pub fn check_note(note: &Statement, authority: Authority) -> Result<()> {
             _ => continue,
         };
         let hint = "A note has `topic` and `text`. One of `tools` has `name`, `kinds` and \
-                    `available`, and one of `results` has `slug`.";
+                    `available`, one of `results` has `slug`, and one of `profile` may have `timezone`.";
         return Err(Refusal::invalid(format!("A note of `{topic}` {fault} `{field}`."), hint));
     }
     limits::chars("text", &note.text, limits::NOTE_CHARS)?;

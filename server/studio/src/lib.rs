@@ -35,6 +35,7 @@ pub mod stray;
 mod studio;
 pub mod tasks;
 pub mod text;
+mod zone;
 
 pub use guidance::built_in_files;
 pub use knowledge::Collection;
@@ -43,3 +44,4 @@ pub use store::Project;
 pub use store::SharedWork;
 pub use studio::Studio;
 pub use text::diff::unified_diff;
+pub use zone::Zone;

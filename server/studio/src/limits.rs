@@ -19,6 +19,8 @@ pub const REPLY_CHARS: usize = 30_000;
 pub const LOCK_SECONDS: u64 = 10;
 /// JSON values in a record or in the memory. No record that the server writes has so many.
 pub const RECORD_VALUES: u64 = 700_000;
+/// JSON values in one entry of a record's list, and in all that is outside the list.
+pub const ENTRY_VALUES: u64 = 20_000;
 /// Bytes in the reasons of all of a studio's verdicts. Past it, a project sees only the first
 /// [`SHORT_REASON_CHARS`] characters of each reason that was given in another one.
 pub const STUDIO_REASON_BYTES: u64 = 8 << 20;
@@ -67,6 +69,7 @@ pub const LISTED: &[(&str, u64)] = &[
     ("document_bytes", DOCUMENT_BYTES as u64),
     ("file_bytes", FILE_BYTES),
     ("record_values", RECORD_VALUES),
+    ("entry_values", ENTRY_VALUES),
     ("studio_reason_bytes", STUDIO_REASON_BYTES),
     ("short_reason_chars", SHORT_REASON_CHARS),
     ("diff_lines", DIFF_LINES),

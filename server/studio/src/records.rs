@@ -16,7 +16,15 @@ use crate::limits;
 
 /// Reads a record, or says why it cannot be read.
 pub fn parse<R: Record>(text: &str) -> Result<R, String> {
-    let record: R = parse_json(text)?;
+    let list = match R::SECTION {
+        Section::Tasks => "tasks",
+        Section::Budget => "changes",
+        Section::Costs => "costs",
+        Section::FeedbackLog => "verdicts",
+        Section::QaMetadata => "earlier_failures",
+        _ => "",
+    };
+    let record: R = parse_with(text, list)?;
     record.fault().map_or(Ok(record), Err)
 }
 
@@ -34,12 +42,21 @@ pub fn is_readable(section: Section, text: &str) -> bool {
     }
 }
 
-/// Reads any JSON file that has a `format`, or says why it cannot be read.
+/// Reads the memory or a package's record, or says why it cannot be read.
 pub fn parse_json<T: DeserializeOwned>(text: &str) -> Result<T, String> {
-    // A value of two bytes takes a hundred in memory.
-    let (count, limit) = (count_values(text), limits::RECORD_VALUES);
-    if count > limit {
-        return Err(format!("it has {count} JSON values, and the limit is {limit}"));
+    parse_with(text, "notes")
+}
+
+/// `list` names the one field that grows with use, if there is one.
+fn parse_with<T: DeserializeOwned>(text: &str, list: &str) -> Result<T, String> {
+    // A value of two bytes takes a hundred in memory, while its entry is being parsed.
+    let (count, largest) = count_values(text, list);
+    for (count, place, limit) in
+        [(count, "", limits::RECORD_VALUES), (largest, " in one entry", limits::ENTRY_VALUES)]
+    {
+        if count > limit {
+            return Err(format!("it has {count} JSON values{place}, and the limit is {limit}"));
+        }
     }
     serde_json::from_str(text)
         .map_err(|error| newer_format(text.as_bytes()).unwrap_or_else(|| error.to_string()))
@@ -47,17 +64,33 @@ pub fn parse_json<T: DeserializeOwned>(text: &str) -> Result<T, String> {
 
 /// How many values a JSON text has, without parsing it: one, and one more for each comma and each
 /// opening bracket outside the strings. An empty list or object counts twice.
-fn count_values(text: &str) -> u64 {
-    let (mut count, mut is_in_string, mut bytes) = (1, false, text.bytes());
-    while let Some(byte) = bytes.next() {
-        match byte {
-            b'"' => is_in_string = !is_in_string,
-            b'\\' => drop(bytes.next()),
-            b',' | b'[' | b'{' if !is_in_string => count += 1,
+///
+/// It also gives the most in one entry of the top-level `list`, or in all that is outside it.
+fn count_values(text: &str, list: &str) -> (u64, u64) {
+    let (mut count, mut outside, mut entry, mut largest) = (1, 1, 0, 0);
+    let (mut depth, mut is_in_list, mut key) = (0_i64, false, None);
+    let (mut string_start, mut bytes) = (None, text.bytes().enumerate());
+    while let Some((at, byte)) = bytes.next() {
+        match (byte, string_start) {
+            (b'"', None) => string_start = Some(at + 1),
+            (b'"', Some(start)) => (key, string_start) = (text.get(start..at), None),
+            (b'\\', _) => drop(bytes.next()),
+            (b']' | b'}', None) => {
+                depth -= 1;
+                is_in_list &= depth > 1;
+            }
+            (b',' | b'[' | b'{', None) => {
+                is_in_list |= (depth, byte, key) == (1, b'[', Some(list)) && !list.is_empty();
+                depth += i64::from(byte != b',');
+                count += 1;
+                outside += u64::from(!is_in_list);
+                entry = if is_in_list && depth > 2 { entry + 1 } else { 0 };
+                largest = largest.max(entry);
+            }
             _ => {}
         }
     }
-    count
+    (count, largest.max(outside))
 }
 
 /// The error for JSON that has another `format` than ours, whatever else it holds.

@@ -8,13 +8,20 @@ use hermes_studio_sandbox::Dir;
 use toml::{Table, Value};
 
 use crate::disk::{At, found, read_whole};
-use crate::text;
+use crate::{Zone, text};
 
 const FILE: &str = "studio.toml";
 const APPROVAL: &str = "owner_approval";
 
-/// Gives the settings, and the keys that mean nothing to this version. They may be misspelt.
-pub(crate) fn read(root: &Dir) -> Result<(Settings, Vec<String>)> {
+/// All that the file says.
+pub(crate) struct Parsed {
+    pub(crate) settings: Settings,
+    pub(crate) zone: Option<Zone>,
+    /// The keys that mean nothing to this version. They may be misspelt.
+    pub(crate) unknown: Vec<String>,
+}
+
+pub(crate) fn read(root: &Dir) -> Result<Parsed> {
     let bytes = match found(root.open(FILE)).at(FILE)? {
         Some(mut file) => read_whole(&mut file, FILE)?,
         None => Vec::new(),
@@ -26,7 +33,7 @@ pub(crate) fn read(root: &Dir) -> Result<(Settings, Vec<String>)> {
     })
 }
 
-fn parse(text: &str) -> Result<(Settings, Vec<String>), String> {
+fn parse(text: &str) -> Result<Parsed, String> {
     // Text pasted from a web page has no-break spaces, and TOML's complaint cannot show them.
     let text = text.replace("\r\n", "\n").replace('\r', "\n").replace(['\u{a0}', '\u{202f}'], " ");
     let mut top: Table = text.parse().map_err(|error: toml::de::Error| error.to_string())?;
@@ -43,6 +50,8 @@ fn parse(text: &str) -> Result<(Settings, Vec<String>), String> {
                 return Err(format!("`language` is {other:?}; it takes \"en\" or \"ru\"."));
             }
         };
+    let zone = take(&mut top, "timezone")?.map(|name| Zone::parse("timezone", &name));
+    let zone = zone.transpose().map_err(|refusal| refusal.to_string())?;
     let (mut budget, mut review) = (table(&mut top, "budget")?, table(&mut top, "review")?);
     // Other stray keys are only reported, but ignoring this one would leave a safeguard off.
     if top.contains_key(APPROVAL) || budget.contains_key(APPROVAL) {
@@ -62,7 +71,8 @@ fn parse(text: &str) -> Result<(Settings, Vec<String>), String> {
     let currency = Currency::parse("currency", &currency).map_err(|refusal| refusal.to_string())?;
     let cap = Money::parse("default_cap", &cap).map_err(|refusal| refusal.to_string())?;
     let unknown = top.keys().cloned().chain(unknown).collect();
-    Ok((Settings { language, budget: Budget::new(currency, cap), owner_approval }, unknown))
+    let settings = Settings { language, budget: Budget::new(currency, cap), owner_approval };
+    Ok(Parsed { settings, zone, unknown })
 }
 
 /// Removes a table, which is empty if it is missing.

@@ -19,7 +19,10 @@ pub struct Totals {
     pub spent: Money,
     /// Negative when over the cap.
     pub remaining: Money,
-    /// Whether `spent` is more than `cap`.
+    /// False for a cap of 0 that nobody chose.
+    #[serde(skip)]
+    pub has_budget: bool,
+    /// Whether there is a budget, and `spent` is more than `cap`.
     pub over_cap: bool,
     /// The other costs, never converted or compared with the cap.
     pub other_currencies: BTreeMap<Currency, Money>,
@@ -27,11 +30,12 @@ pub struct Totals {
 
 /// Adds up the project's costs that are not void.
 pub fn totals(project: &impl Facts) -> Result<Totals> {
-    let Budget { currency, cap, .. } = project.budget()?;
+    let Budget { currency, cap, changes, .. } = project.budget()?;
     let mut other_currencies = by_currency(&project.list::<CostLog>()?.costs);
     let spent = other_currencies.remove(&currency).unwrap_or_default();
-    let (remaining, over_cap) = (cap.minus(spent), spent > cap);
-    Ok(Totals { currency, cap, spent, remaining, over_cap, other_currencies })
+    let has_budget = cap != Money::default() || !changes.is_empty();
+    let (remaining, over_cap) = (cap.minus(spent), has_budget && spent > cap);
+    Ok(Totals { currency, cap, spent, remaining, has_budget, over_cap, other_currencies })
 }
 
 /// The sum in each currency of the costs that are not void.

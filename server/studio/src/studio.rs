@@ -17,7 +17,7 @@ use crate::pinned::{Pinned, folder_of};
 use crate::store::{
     CachedHashes, Call, Project, SharedWork, Store, StudioFolder, Subject, Transaction,
 };
-use crate::{clock, settings};
+use crate::{Zone, clock, settings};
 
 /// A studio folder. Any number of threads and processes may work on one at once.
 pub struct Studio {
@@ -33,6 +33,8 @@ pub struct Studio {
     checked: Mutex<Option<Meta>>,
     sandbox: Value,
     inboxes: Vec<Inbox>,
+    /// The zone of `studio.toml`, or else the machine's.
+    default_zone: Zone,
     /// Keys of `studio.toml` that were ignored.
     pub(crate) unknown_settings: Vec<String>,
     pub(crate) store: Store,
@@ -45,7 +47,7 @@ impl Studio {
     /// Reads the settings and pins the four top folders, making those that are missing unless
     /// `access` is read-only. `path` is the physical path of `root`.
     pub fn open(root: Dir, path: &Path, access: Access) -> Result<Self> {
-        let (settings, unknown_settings) = settings::read(&root)?;
+        let settings::Parsed { settings, zone, unknown: unknown_settings } = settings::read(&root)?;
         let writable = Writable::under(access).ok();
         let pin = |area: &Area| Pinned::area(&root, path, *area, writable);
         let folders = Area::ALL.iter().map(pin).collect::<Result<Vec<_>, _>>()?;
@@ -75,6 +77,7 @@ impl Studio {
             checked: Mutex::default(),
             sandbox: Value::Null,
             inboxes: Vec::new(),
+            default_zone: zone.unwrap_or_else(Zone::of_machine),
             unknown_settings,
             store,
             knowledge,
@@ -137,6 +140,16 @@ impl Studio {
     /// What `studio.toml` sets.
     pub fn settings(&self) -> &Settings {
         &self.store.shared.settings
+    }
+
+    /// The owner's zone, which also tells what day it is. Of the notes that name one, the highest
+    /// authority counts, and then the newest. It reads the memory, so ask once for a call.
+    pub fn zone(&self) -> Zone {
+        let memory = self.store.shared.memory().unwrap_or_default();
+        let noted = memory.standing().filter_map(|note| {
+            Some((note.authority, Zone::parse("timezone", note.statement.timezone.as_ref()?).ok()?))
+        });
+        noted.max_by_key(|(authority, _)| *authority).map_or(self.default_zone.clone(), |it| it.1)
     }
 
     pub(crate) fn guidance(&self) -> Guidance<'_> {

@@ -65,6 +65,10 @@ fn heading(draft: &mut Draft, statement: &Statement) {
         (Topic::Tools, None) => ["A generator:", "Генератор:"],
     });
     statement.slug.iter().for_each(|slug| draft.quote(slug));
+    if let Some(zone) = &statement.timezone {
+        draft.line(["Your time zone:", "Ваш часовой пояс:"]);
+        draft.quote(zone);
+    }
     if let Some(name) = &statement.name {
         draft.quote(&format!("{name} ({})", statement.kinds.join(", ")));
     }

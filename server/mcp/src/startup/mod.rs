@@ -91,12 +91,29 @@ pub fn start(
     access: Access,
     mode: Mode,
 ) -> Result<(Studio, Seal), StartError> {
-    start_with(root, inboxes, access, mode, None)
+    start_with(root, inboxes, access, mode, Job::Command)
+}
+
+/// Like [`start`], for a process that serves a client. It also wipes the environment.
+pub(crate) fn start_server(
+    root: &Path,
+    inboxes: &[PathBuf],
+    access: Access,
+    mode: Mode,
+) -> Result<(Studio, Seal), StartError> {
+    start_with(root, inboxes, access, mode, Job::Serve)
 }
 
 /// Like [`start`], with the rights of the owner's `import` from the folder `source`.
 pub fn start_import(root: &Path, mode: Mode, source: &Dir) -> Result<(Studio, Seal), StartError> {
-    start_with(root, &[], Access::ReadWrite, mode, Some(source))
+    start_with(root, &[], Access::ReadWrite, mode, Job::Import(source))
+}
+
+#[derive(Clone, Copy)]
+enum Job<'a> {
+    Serve,
+    Command,
+    Import(&'a Dir),
 }
 
 fn start_with(
@@ -104,7 +121,7 @@ fn start_with(
     inboxes: &[PathBuf],
     access: Access,
     mode: Mode,
-    import: Option<&Dir>,
+    job: Job<'_>,
 ) -> Result<(Studio, Seal), StartError> {
     let mut kernel = prepare(mode)?;
     let (root, path) = pin_root(root)?;
@@ -113,6 +130,10 @@ fn start_with(
     let inboxes = inboxes::open(&path, inboxes, access)?;
     let mut studio =
         Studio::open(root, &path, access).map_err(|refusal| StartError(refusal.to_string()))?;
+    if matches!(job, Job::Serve) {
+        confine::wipe_environment().map_err(failed("wipe the environment"))?;
+    }
+    let import = if let Job::Import(source) = job { Some(source) } else { None };
     let seal = confine_process(&mut kernel, Some(&studio), &inboxes, import, access)?;
     file_system::check_grants(&studio, &path, user)?;
     studio.set_sandbox(kernel.report(access, &inboxes));

@@ -10,7 +10,8 @@ pub(crate) const TOOL: Tool = Tool {
     name: "studio_memory",
     description: "Remember the owner's profile, taste, lessons and results. add takes topic and \
             text, or items; retract takes id. profile and taste need provenance \"user\", or for \
-            an always or never, confirm. tools notes take name, kinds, available; results take slug.",
+            an always or never, confirm. tools notes take name, kinds, available; results take slug; \
+            profile takes timezone (IANA).",
     effect: Effect::Changes,
     takes: Args::FIELD.schema,
     call: Call::Asking(call),
@@ -27,6 +28,7 @@ arguments! {
         name: Lazy<'a, &'a str> => used_by(&["add"]),
         kinds: Lazy<'a, Vec<String>> => never_none().used_by(&["add"]),
         available: Lazy<'a, bool> => used_by(&["add"]),
+        timezone: Lazy<'a, &'a str> => never_none().used_by(&["add"]),
         provenance: Option<Provenance>,
         source_ref: Option<String> => never_none(),
         confirm: bool => used_by(&["add", "retract"]),
@@ -40,12 +42,13 @@ arguments! {
         name: Option<&'a str>,
         kinds: Option<Vec<String>> => never_none(),
         available: Option<bool>,
+        timezone: Option<&'a str> => never_none(),
     }
 }
 
 fn call(studio: &Studio, given: &Given<'_>, consent: Consent) -> Result<Attempt<Value>> {
     let args: Args<'_> = given.parse()?;
-    let Args { action, topic, text, items, id, slug, name, kinds, available, .. } = args;
+    let Args { action, topic, text, items, id, slug, name, kinds, available, timezone, .. } = args;
     if action == "list" {
         let notes = ops::list_notes(studio, topic, slug.get()?.as_ref())?;
         return reply::notes(&notes, args.offset).map(Attempt::Done);
@@ -56,7 +59,7 @@ fn call(studio: &Studio, given: &Given<'_>, consent: Consent) -> Result<Attempt<
         return reply::or_question(ops::retract_note(studio, id, reason, &reviewer, consent)?);
     }
     let hint = "Put each note's fields inside its own item.";
-    items.exclude(&[&text, &slug, &name, &kinds, &available], hint)?;
+    items.exclude(&[&text, &slug, &name, &kinds, &available, &timezone], hint)?;
     let notes = if items.is_filled_in() { items.need()? } else { vec![given.parse()?] };
     let statements = notes.into_iter().map(|note| statement(note, topic)).collect::<Result<_>>()?;
     reply::or_question(ops::add_notes(studio, statements, &reviewer, consent)?)
@@ -71,6 +74,7 @@ fn statement(note: Note<'_>, topic: Option<Topic>) -> Result<Statement> {
         slug: note.slug.get()?.map(|slug| slug.to_string()),
         name: note.name.map(|name| name.trim().into()),
         kinds: note.kinds.unwrap_or_default(),
+        timezone: note.timezone.filter(|name| !name.trim().is_empty()).map(Into::into),
         // Models fill in a flag that they have no use for with `false`.
         available: note.available.filter(|available| *available || topic == Topic::Tools),
     })

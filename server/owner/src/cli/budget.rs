@@ -79,6 +79,7 @@ impl Budget {
 pub(super) fn summary(totals: &Totals) -> String {
     let Totals { spent, cap, currency, remaining, .. } = totals;
     let mut line = match remaining.to_string().strip_prefix('-') {
+        _ if !totals.has_budget => format!("{spent} {currency} spent, and no budget is set"),
         Some(excess) => format!("{spent} of {cap} {currency} spent, {excess} over the cap"),
         None => format!("{spent} of {cap} {currency} spent, {remaining} left"),
     };

@@ -1,11 +1,12 @@
 //! The digest, with which `status` opens.
 
+use hermes_studio_core::Zone;
 use hermes_studio_core::ops::{About, StudioDigest};
 
 use super::failure::Failure;
 use super::terminal::{Cell, Style, Terminal, count};
 
-pub(super) fn show(terminal: Terminal, digest: &StudioDigest) -> Result<(), Failure> {
+pub(super) fn show(terminal: Terminal, zone: &Zone, digest: &StudioDigest) -> Result<(), Failure> {
     let month = &digest.month;
     section(terminal, "Waiting for you", &digest.waiting_for_owner, |it| Cell::new(&it.why))?;
     section(terminal, "Due", &digest.due, |it| {
@@ -22,7 +23,7 @@ pub(super) fn show(terminal: Terminal, digest: &StudioDigest) -> Result<(), Fail
         Cell::new(format!("Unchanged for {idle}. {}", it.next_step)).cut(80)
     })?;
     section(terminal, &format!("Packaged in {month}"), &digest.packaged, |it| {
-        Cell::new(format!("number {}, {:.10}", it.number, it.recorded))
+        Cell::new(format!("number {}, {:.10}", it.number, zone.show(&it.recorded)))
     })?;
     let spent = digest.spent.iter().map(|(currency, amount)| format!("{amount} {currency}"));
     terminal.list(&format!("Spent in {month}"), Style::Plain, spent)?;

@@ -1,6 +1,7 @@
 //! `history`: the versions of one document, and what changed from each to the next.
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use hermes_studio_core::Zone;
 use hermes_studio_core::findings::Explained;
 use hermes_studio_core::ops::{self, Body, Read, Version};
 use hermes_studio_core::{Studio, View, unified_diff};
@@ -67,7 +68,9 @@ impl History {
                 .say(Style::Plain, &format!("`{kind}` of {slug} has never been written."));
         }
         terminal.say(Style::Bold, &format!("`{kind}` of {slug}, newest first"))?;
-        terminal.table(["VERSION", "SAVED (UTC)", "SIZE"], versions.iter().map(cells))?;
+        let zone = studio.zone();
+        let rows = versions.iter().map(|row| cells(&zone, row));
+        terminal.table(["VERSION", &format!("SAVED ({zone})"), "SIZE"], rows)?;
         terminal.say(Style::Dim, &format!("Saved versions and their patches are in {folder}"))?;
         (versions.iter().filter(|_| self.diff)).try_for_each(|version| show_diff(terminal, version))
     }
@@ -119,8 +122,11 @@ fn kinds() -> impl TypedValueParser<Value = Section> {
         .try_map(|word| Section::parse(&word).ok_or("no such document"))
 }
 
-fn cells(Row { version, .. }: &Row) -> [Cell; 3] {
-    let saved = version.saved.as_deref().map_or(Cell::new("current").styled(Style::Good), minute);
+fn cells(zone: &Zone, Row { version, .. }: &Row) -> [Cell; 3] {
+    let saved = version
+        .saved
+        .as_deref()
+        .map_or(Cell::new("current").styled(Style::Good), |time| minute(zone, time));
     [Cell::new(format!("{:.12}", version.sha256)), saved, version.bytes.map_or(Cell::new(""), size)]
 }
 

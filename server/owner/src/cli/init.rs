@@ -124,6 +124,8 @@ impl Init {
              format = 1\n\n\
              # \"en\" or \"ru\": the language of what the server writes for people.\n\
              language = \"{language}\"\n\n\
+             # Your time zone, unless you tell the agent one. By default it is this machine's.\n\
+             # timezone = \"Europe/Moscow\"\n\n\
              # What a new project starts with. `hermes-studio budget set-cap` changes one project's cap.\n\
              [budget]\n\
              currency = \"{currency}\"\n\

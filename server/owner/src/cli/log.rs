@@ -1,7 +1,7 @@
 //! `log`: the commits of one project, or of the whole studio.
 
-use hermes_studio_core::dates;
 use hermes_studio_core::ops::{self, LogEntry, LoggedChange};
+use hermes_studio_core::{Zone, dates};
 use hermes_studio_policy::{Access, Slug};
 
 use super::failure::Failure;
@@ -16,7 +16,7 @@ pub(super) struct Log {
     /// The project; by default every project, and the memory
     #[arg(value_parser = slug)]
     slug: Option<Slug>,
-    /// Leave out what is older than this day or time, in UTC unless it has an offset
+    /// Leave out what is older than this day or time, in your zone unless it has an offset
     #[arg(long, value_name = "DATE", value_parser = time)]
     since: Option<String>,
     /// Print JSON, with every change and its hashes
@@ -35,15 +35,18 @@ impl Log {
         if log.entries.is_empty() {
             terminal.say(Style::Plain, "There are no commits to show.")?;
         }
-        let header = ["TIME (UTC)", "PROJECT", "COMMIT", "OPERATION", "CHANGES"];
-        terminal.table(header, log.entries.iter().map(cells))?;
+        let zone = studio.zone();
+        let header = [&format!("TIME ({zone})"), "PROJECT", "COMMIT", "OPERATION", "CHANGES"];
+        terminal.table(header, log.entries.iter().map(|entry| cells(&zone, entry)))?;
         terminal.list("Entries that cannot be read", Style::Bad, log.damaged)
     }
 }
 
 /// Checks a day or a time on the command line.
 pub(super) fn time(text: &str) -> Result<String, String> {
-    dates::period("DATE", text).map(|_| text.into()).map_err(|refusal| refusal.to_string())
+    dates::period("DATE", text, &Zone::UTC)
+        .map(|_| text.into())
+        .map_err(|refusal| refusal.to_string())
 }
 
 /// The section or the file that a change is about.
@@ -51,7 +54,7 @@ pub(super) fn name(change: &LoggedChange) -> String {
     change.section.map(|part| part.to_string()).or(change.file.clone()).unwrap_or_default()
 }
 
-fn cells(entry: &LogEntry) -> [Cell; 5] {
+fn cells(zone: &Zone, entry: &LogEntry) -> [Cell; 5] {
     let authority = entry.authority.map(|authority| format!(" ({authority})")).unwrap_or_default();
     let marked = |change: &LoggedChange| match (change.before, change.after) {
         (None, _) => format!("+{}", name(change)),
@@ -63,7 +66,7 @@ fn cells(entry: &LogEntry) -> [Cell; 5] {
         changes.push(format!("and {more} more"));
     }
     [
-        Cell::new(format!("{:.19}", entry.time.replacen('T', " ", 1))),
+        Cell::new(zone.show(&entry.time)),
         Cell::new(entry.slug.as_ref().map_or("(memory)", Slug::as_str)),
         Cell::new(entry.sequence).right(),
         Cell::new(format!("{}{authority}", entry.operation)),

@@ -1,5 +1,6 @@
 //! `restore`: brings a project, the memory or the library back to an earlier commit.
 
+use hermes_studio_core::Zone;
 use hermes_studio_core::ops::{self, LoggedChange, Restored, Subject};
 use hermes_studio_policy::{Access, Slug};
 
@@ -43,7 +44,7 @@ impl Restore {
         let is_mended = restored.damaged.is_empty();
         match self.json {
             true => print_json(restored)?,
-            false => show(terminal, &subject, restored)?,
+            false => show(terminal, &studio.zone(), &subject, restored)?,
         }
         if is_mended { Ok(()) } else { Err(Failure::Refused(String::new())) }
     }
@@ -53,14 +54,19 @@ fn commit(text: &str) -> Result<String, String> {
     if text.trim().parse::<u64>().is_ok() { Ok(text.into()) } else { log::time(text) }
 }
 
-fn show(terminal: Terminal, subject: &Subject, restored: Restored) -> Result<(), Failure> {
+fn show(
+    terminal: Terminal,
+    zone: &Zone,
+    subject: &Subject,
+    restored: Restored,
+) -> Result<(), Failure> {
     let Restored { sequence, time, changes, .. } = &restored;
     let (name, argument) = match subject {
         Subject::Project(slug) => (slug.as_str(), slug.as_str()),
         Subject::Memory => ("The memory", "--memory"),
         Subject::Library => ("The library", "--library"),
     };
-    let commit = format!("commit {sequence}, made {time}");
+    let commit = format!("commit {sequence}, made {} ({zone})", zone.show(time));
     let line = match (changes.is_empty(), restored.dry_run) {
         (true, _) => format!("Nothing to change: {name} has all that history holds of {commit}."),
         (_, true) => format!("{name} would go back to {commit}. Nothing was changed."),

@@ -1,5 +1,6 @@
 //! `status`: the owner's view of all projects, or of one.
 
+use hermes_studio_core::Zone;
 use hermes_studio_core::dates;
 use hermes_studio_core::findings::Finding;
 use hermes_studio_core::ops::{self, ProjectRow, ProjectState};
@@ -39,13 +40,14 @@ impl Status {
             print_json(json)
         };
         let show_history = || terminal.facts([("History", size(history()?))]);
+        let zone = &studio.zone();
         if let Some(slug) = &self.slug {
             let state =
                 terminal.during(READING, || ops::wait_for_lock(|| ops::state(&studio, slug)))?;
             return if self.json {
                 with_history(one_as_json(&state))
             } else {
-                show_one(terminal, &state).and_then(|()| show_history())
+                show_one(terminal, zone, &state).and_then(|()| show_history())
             };
         }
         let status = terminal.during(READING, || ops::status(&studio, None, None))?;
@@ -53,8 +55,8 @@ impl Status {
         if self.json {
             return with_history(all_as_json(&status, &digest));
         }
-        digest::show(terminal, &digest)?;
-        show_all(terminal, &status)?;
+        digest::show(terminal, zone, &digest)?;
+        show_all(terminal, zone, &status)?;
         show_history()
     }
 }
@@ -101,7 +103,7 @@ fn one_as_json(state: &ProjectState) -> Value {
     })
 }
 
-fn show_all(terminal: Terminal, status: &ops::Status) -> Result<(), Failure> {
+fn show_all(terminal: Terminal, zone: &Zone, status: &ops::Status) -> Result<(), Failure> {
     match status.projects.len() {
         0 => terminal.say(Style::Plain, "No projects yet. Ask Hermes to start one.")?,
         number => terminal.heading(&count(number, "project"))?,
@@ -119,10 +121,11 @@ fn show_all(terminal: Terminal, status: &ops::Status) -> Result<(), Failure> {
             qa_cell(project.qa, project.qa_authority),
             Cell::new(project.open_tasks).right(),
             spending.right().styled(budget::style(totals)),
-            minute(&project.updated),
+            minute(zone, &project.updated),
         ]
     };
-    let header = ["SLUG", "TITLE", "STAGE", "QA", "OPEN", "SPENT / CAP", "UPDATED (UTC)"];
+    let header =
+        ["SLUG", "TITLE", "STAGE", "QA", "OPEN", "SPENT / CAP", &format!("UPDATED ({zone})")];
     terminal.table(header, status.projects.iter().map(row))?;
     terminal.list(
         "Problems",
@@ -131,7 +134,7 @@ fn show_all(terminal: Terminal, status: &ops::Status) -> Result<(), Failure> {
     )
 }
 
-fn show_one(terminal: Terminal, state: &ProjectState) -> Result<(), Failure> {
+fn show_one(terminal: Terminal, zone: &Zone, state: &ProjectState) -> Result<(), Failure> {
     terminal.say(Style::Bold, &format!("{} ({})", state.manifest.title, state.slug))?;
     terminal.facts([
         ("Stage", coloured(state.manifest.stage)),
@@ -180,17 +183,23 @@ fn show_one(terminal: Terminal, state: &ProjectState) -> Result<(), Failure> {
             .map(|cell| cell.styled(if *retracted { Style::Dim } else { Style::Plain }))
         },
     )?;
-    terminal.section("Costs", ["ID", "AMOUNT", "RECORDED (UTC)", "FOR"], &state.costs, |cost| {
+    let recorded = format!("RECORDED ({zone})");
+    terminal.section("Costs", ["ID", "AMOUNT", &recorded, "FOR"], &state.costs, |cost| {
         let (mark, style) = match (&cost.voided, cost.void_reason()) {
             (None, _) => (String::new(), Style::Plain),
             (_, None) => ("[void] ".into(), Style::Dim),
             (_, Some(reason)) => (format!("[void: {reason}] "), Style::Dim),
         };
         let amount = Cell::new(format!("{} {}", cost.amount, cost.currency)).right();
-        [Cell::new(&cost.id), amount, minute(&cost.recorded), Cell::new(mark + &cost.description)]
-            .map(|cell| cell.styled(style))
+        [
+            Cell::new(&cost.id),
+            amount,
+            minute(zone, &cost.recorded),
+            Cell::new(mark + &cost.description),
+        ]
+        .map(|cell| cell.styled(style))
     })?;
-    let header = ["FROM", "TO", "BY", "RECORDED (UTC)", "REASON"];
+    let header = ["FROM", "TO", "BY", &recorded, "REASON"];
     terminal.section("Changes of the cap", header, &state.cap_changes, |stored| {
         let CapChange { from, to, by, reason, recorded } = records::cap_change(stored);
         let amount =
@@ -199,7 +208,7 @@ fn show_one(terminal: Terminal, state: &ProjectState) -> Result<(), Failure> {
             amount(from),
             amount(to),
             Cell::new(by),
-            minute(&recorded),
+            minute(zone, &recorded),
             Cell::new(reason.unwrap_or_default()),
         ]
     })?;

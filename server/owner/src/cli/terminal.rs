@@ -179,9 +179,9 @@ pub(super) fn print_json(value: impl Serialize) -> Result<(), Failure> {
     print(harmless_json(&format!("{:#}", json!(value))))
 }
 
-/// `2026-03-01T09:30:00Z` as `2026-03-01 09:30`.
-pub(super) fn minute(time: &str) -> Cell {
-    Cell::new(format!("{:.16}", time.replacen('T', " ", 1)))
+/// `2026-03-01T09:30:00Z` as `2026-03-01 12:30`, in Moscow.
+pub(super) fn minute(zone: &hermes_studio_core::Zone, time: &str) -> Cell {
+    Cell::new(format!("{:.16}", zone.show(time)))
 }
 
 pub(super) fn size(bytes: u64) -> Cell {

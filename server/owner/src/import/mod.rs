@@ -61,7 +61,7 @@ pub(crate) fn import(
     }
     let survey = Survey::of(old, &mut progress)?;
     let (origins, skipped) = studio.each_project(|project| {
-        let origin = project.manifest()?.extra.get(ORIGIN).cloned();
+        let origin = project.manifest()?.extra.get(ORIGIN);
         Ok((project.slug().clone(), origin.unwrap_or_default()))
     })?;
     let unreadable = skipped.into_iter().map(|skipped| skipped.slug).collect();

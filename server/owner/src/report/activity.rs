@@ -87,7 +87,7 @@ fn list<'a>(
 }
 
 /// Records are left out: the operation says what became of them.
-fn changed_file(words: Words, change: &LoggedChange) -> Option<&str> {
+fn changed_file<'a>(words: Words, change: &'a LoggedChange) -> Option<&'a str> {
     match change.section {
         Some(Part::Section(section)) if section.role() != Role::Record => {
             section.is_document().then(|| words.keyword("section", section))

@@ -20,14 +20,14 @@ macro_rules! put {
 pub(super) struct Page<'a> {
     out: io::BufWriter<&'a mut dyn Write>,
     error: Option<io::Error>,
-    pub(super) words: Words,
+    pub(super) words: Words<'a>,
 }
 
 /// A value that is displayed with its markup escaped. A precision such as `{:.2}` is passed on.
 pub(super) struct Escaped<T>(pub(super) T);
 
 impl<'a> Page<'a> {
-    pub(super) fn new(out: &'a mut dyn Write, words: Words) -> Self {
+    pub(super) fn new(out: &'a mut dyn Write, words: Words<'a>) -> Self {
         Self { out: io::BufWriter::with_capacity(64 << 10, out), error: None, words }
     }
 

@@ -38,7 +38,9 @@ pub(super) fn memory(page: &mut Page<'_>, studio: &Studio) {
 fn note(page: &mut Page<'_>, note: &ShownNote) {
     let statement = &note.statement;
     put!(page, r#"<li><span class="reason">"#);
-    if let Some(about) = statement.name.as_ref().or(statement.slug.as_ref()) {
+    if let Some(about) =
+        statement.name.as_ref().or(statement.slug.as_ref()).or(statement.timezone.as_ref())
+    {
         put!(page, "<b>{}</b> ", about);
     }
     page.chip_if(statement.available == Some(false), "warn", "memory.unavailable");

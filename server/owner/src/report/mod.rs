@@ -60,7 +60,8 @@ pub(crate) fn write(
     picture_bytes: u64,
     progress: &mut dyn FnMut(usize, Option<usize>),
 ) -> io::Result<()> {
-    let words = Words(studio.settings().language);
+    let zone = studio.zone();
+    let words = Words(studio.settings().language, &zone);
     let failed = |refusal: Refusal| io::Error::other(refusal.message);
     let verdicts = Verdicts::read(studio).map_err(failed)?;
     let mut seen = 0;

@@ -18,17 +18,25 @@ pub(super) fn spending(page: &mut Page<'_>, state: &ProjectState) {
     let (words, totals) = (page.words, &state.totals);
     let money = |amount: Money| words.money(amount, &totals.currency);
     page.panel("", "spending.title");
-    let of_cap = fill!(words, "spending.of_cap", cap = money(totals.cap));
+    let of_cap = match totals.has_budget {
+        true => fill!(words, "spending.of_cap", cap = money(totals.cap)),
+        false => String::new(),
+    };
     put!(page, r#"<p class="total"><b>{}</b> {} "#, money(totals.spent), of_cap);
     let difference =
         words.money(totals.remaining.to_string().trim_start_matches('-'), &totals.currency);
     if totals.over_cap {
         page.chip("bad", fill!(words, "spending.over", amount = difference));
-    } else if !state.costs.is_empty() {
+    } else if totals.has_budget && !state.costs.is_empty() {
         page.chip("plain", fill!(words, "spending.left", amount = difference));
     }
     put!(page, "</p>");
-    chart(page, state);
+    if totals.has_budget {
+        chart(page, state);
+    } else {
+        let command = format!("hermes-studio budget set-cap {}", state.slug);
+        page.note(fill!(words, "spending.no_budget", command = command));
+    }
     if !totals.other_currencies.is_empty() {
         put!(page, r#"<p class="note">{} "#, words.get("spending.other_currencies"));
         for (currency, amount) in &totals.other_currencies {

@@ -1,4 +1,5 @@
-//! Which of Hermes' toolsets take the agent around the sandbox, as of Hermes 0.19.
+//! Which of Hermes' toolsets take the agent around the sandbox, as of Hermes 0.19. `connections`
+//! is newer, and an upgrade adds it to every list unless it is disabled by name.
 
 #[cfg(test)]
 mod tests;
@@ -35,6 +36,7 @@ pub const RISKY: &[(&str, &str)] = &[
     ("image_gen", "send text and pictures to a generator"),
     ("video_gen", "send text and pictures to a generator"),
     ("tts", "send text to a speech service, and write a sound file"),
+    ("connections", "reach mail, Notion and local MCP servers"),
     ("homeassistant", "control the devices of a home"),
     ("spotify", "act in another service"),
     ("discord", "act in another service"),
@@ -46,6 +48,9 @@ pub const RISKY: &[(&str, &str)] = &[
 
 /// The name in a platform's list that turns every MCP server off.
 const NO_MCP: &str = "no_mcp";
+
+/// The one toolset that the profile has beside the server.
+pub const CHOSEN: &str = "clarify";
 
 /// The toolsets that reach only the chat and Hermes' own records.
 const HARMLESS: [&str; 6] =
@@ -69,6 +74,8 @@ pub struct Config {
     pub everywhere: Vec<String>,
     /// The enabled MCP servers, each with whether it is this program.
     pub servers: BTreeMap<String, bool>,
+    /// Whether it is the studio's own profile, which chose no toolset but [`CHOSEN`].
+    pub is_profile: bool,
 }
 
 /// Something that the sandbox does not bind.
@@ -80,6 +87,8 @@ pub enum Bypass {
     Server(String),
     /// A toolset that these tables lack, such as a plugin's.
     Unknown(String),
+    /// A harmless toolset that the profile did not choose.
+    Unchosen(String),
 }
 
 /// Every bypass that is on, with the platforms that have it.
@@ -147,7 +156,9 @@ impl Config {
         match self.servers.get(name) {
             Some(true) => None,
             Some(false) => Some(Bypass::Server(name.into())),
-            None => (!HARMLESS.contains(&name)).then(|| Bypass::Unknown(name.into())),
+            None if !HARMLESS.contains(&name) => Some(Bypass::Unknown(name.into())),
+            None => (self.is_profile && ![CHOSEN, NO_MCP].contains(&name))
+                .then(|| Bypass::Unchosen(name.into())),
         }
     }
 }

@@ -19,7 +19,7 @@ fn found(config: &Config) -> String {
     let name = |bypass| match bypass {
         Bypass::Toolset(position) => RISKY[position].0.into(),
         Bypass::Server(name) => format!("server:{name}"),
-        Bypass::Unknown(name) => format!("unknown:{name}"),
+        Bypass::Unknown(name) | Bypass::Unchosen(name) => format!("unknown:{name}"),
     };
     bypasses(config).into_keys().map(name).collect::<Vec<_>>().join(" ")
 }

@@ -83,6 +83,10 @@ pub fn record_cost(studio: &Studio, args: &RecordCost) -> Result<Committed<Recor
         }
         if totals.over_cap {
             note += " Spending is over the cap: stop, and tell the owner.";
+        } else if !totals.has_budget {
+            note += &format!(
+                " No budget is set. The owner can set one: hermes-studio budget set-cap {slug} AMOUNT"
+            );
         }
         let id = project.list::<CostLog>()?.costs.pop().map(|cost| cost.id).unwrap_or_default();
         Ok(RecordedCost { totals, id, note })

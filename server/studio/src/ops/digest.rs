@@ -14,7 +14,7 @@ use super::memory::{ShownNote, list_notes};
 use super::prelude::*;
 use super::state::ProjectState;
 use super::status::Problem;
-use crate::clock;
+use crate::Zone;
 use crate::dates;
 use crate::numbering::Packages;
 use crate::spending;
@@ -24,6 +24,8 @@ const NAMED_FILES: usize = 5;
 
 #[derive(Default, Serialize)]
 pub struct StudioDigest {
+    pub today: String,
+    pub timezone: String,
     pub month: String,
     /// The one that has waited longest comes first.
     pub waiting_for_owner: Vec<About<Waiting>>,
@@ -119,17 +121,23 @@ struct Summary {
     costs: Vec<Cost>,
 }
 
-/// Days and months are those of UTC. Without a `month`, it is the present one.
+/// Days and months are the owner's. Without a `month`, it is the present one.
 pub fn digest(studio: &Studio, month: Option<&str>) -> Result<StudioDigest> {
-    let now = clock::now();
-    let month = month.map_or(Ok(&now[..7]), |month| dates::month("month", month))?;
+    let zone = studio.zone();
+    let today = zone.today().to_string();
+    let month = month.map_or(Ok(&today[..7]), |month| dates::month("month", month))?;
     studio.check_folders()?;
     let verdicts = StudioVerdicts::of(studio.store.shared.logs(None)?);
     let (mut projects, skipped) =
-        studio.store.each(|project| summary(studio, project, &verdicts, month))?;
+        studio.store.each(|project| summary(studio, project, &verdicts, month, &zone))?;
     projects.sort_by(|a, b| (a.updated_ns, &a.name.slug).cmp(&(b.updated_ns, &b.name.slug)));
 
-    let mut digest = StudioDigest { month: month.into(), ..StudioDigest::default() };
+    let mut digest = StudioDigest {
+        today: today.clone(),
+        timezone: zone.to_string(),
+        month: month.into(),
+        ..StudioDigest::default()
+    };
     let (mut costs, mut titles) = (Vec::new(), BTreeMap::new());
     for Summary { name, waiting, due, unfinished, packaged, costs: own, .. } in projects {
         digest.waiting_for_owner.extend(waiting.map(|it| name.with(it)));
@@ -147,7 +155,7 @@ pub fn digest(studio: &Studio, month: Option<&str>) -> Result<StudioDigest> {
     let notes =
         notes.map_err(|cause| digest.problems.push(Problem::in_memory(cause))).unwrap_or_default();
     for ShownNote { id, statement, authority, recorded, .. } in notes {
-        if recorded.starts_with(month) {
+        if zone.is_in(month, &recorded) {
             let slug = statement.slug.unwrap_or_default();
             let title = titles.get(&slug).unwrap_or(&slug).clone();
             digest.results.push(About {
@@ -171,19 +179,20 @@ fn summary(
     project: &Project<'_>,
     verdicts: &StudioVerdicts,
     month: &str,
+    zone: &Zone,
 ) -> Result<Summary> {
     let (mut state, packages) = (ProjectState::of(studio, project, verdicts)?, project.packages()?);
     let is_open = !is_finished(project, &state, &packages)?;
     let waiting = is_open.then(|| why_waiting(project, &state, verdicts)).transpose()?.flatten();
-    let (today, stage) = (clock::day(clock::now_ns()), state.manifest.stage);
+    let (today, stage) = (zone.today(), state.manifest.stage);
     let due = dates::due(&state.manifest).filter(|_| is_open);
     let unfinished = (is_open && waiting.is_none() && due.is_none()).then(|| Unfinished {
         stage,
         next_step: state.next_steps().into_iter().next().unwrap_or_default(),
-        days_since_change: (today - clock::day(state.updated_ns)).get_days().max(0),
+        days_since_change: (today - zone.day(state.updated_ns)).get_days().max(0),
     });
-    let packaged = packages.records.into_iter().rfind(|record| record.recorded.starts_with(month));
-    state.costs.retain(|cost| cost.recorded.starts_with(month));
+    let packaged = packages.records.into_iter().rfind(|record| zone.is_in(month, &record.recorded));
+    state.costs.retain(|cost| zone.is_in(month, &cost.recorded));
     Ok(Summary {
         name: About { slug: state.slug.to_string(), title: state.manifest.title, it: () },
         updated_ns: state.updated_ns,

@@ -18,7 +18,7 @@ pub struct LogEntries {
 /// The commits of one project, or of every project and the memory. A project whose folder is gone
 /// still has its log.
 pub fn log(studio: &Studio, slug: Option<&Slug>, since: Option<&str>) -> Result<LogEntries> {
-    let since = since.map(|text| dates::period("since", text)).transpose()?;
+    let since = since.map(|text| dates::period("since", text, &studio.zone())).transpose()?;
     studio.check_folders()?;
     let subjects = match slug {
         Some(slug) => vec![Subject::Project(slug.clone())],

@@ -9,7 +9,7 @@ use hermes_studio_policy::gates::{self, MemoryFacts, Remembered, Ruling};
 use super::prelude::*;
 use crate::notes::by_importance;
 
-use crate::{clock, forms, knowledge};
+use crate::{Zone, clock, forms, knowledge};
 
 /// A note as replies show it, without its `source_ref`.
 #[derive(Clone, Serialize)]
@@ -59,7 +59,15 @@ pub fn add_notes(
     limits::not_empty("items", &statements)?;
     for statement in &mut statements {
         statement.kinds = knowledge::known_kinds(&statement.kinds)?;
+        if let Some(name) = &mut statement.timezone {
+            *name = Zone::parse("timezone", name)?.to_string();
+        }
         forms::check_note(statement, consent.authority(reviewer))?;
+    }
+    let mut zones = statements.iter().filter_map(|statement| statement.timezone.as_ref());
+    if zones.next().is_some_and(|first| zones.any(|zone| zone != first)) {
+        let message = "The notes have different values of `timezone`.";
+        return Err(Refusal::invalid(message, "Give only the zone that the owner is in now."));
     }
     studio.writable()?;
     for slug in statements.iter().filter_map(|statement| statement.slug.as_deref()) {

@@ -1,5 +1,6 @@
 //! Days and months as callers write them.
 
+use hermes_studio_core::Zone;
 use hermes_studio_core::dates::{day, due, month, period};
 use hermes_studio_policy::Code;
 use hermes_studio_policy::model::records::Manifest;
@@ -45,9 +46,13 @@ fn a_period_is_a_day_a_minute_or_a_second() {
         ("2026-03-01T12:30:07+03:00", "09:30:07", "09:30:07"),
     ] {
         let moment = |time| format!("2026-03-01T{time}Z").parse().unwrap();
-        assert_eq!(period("at", text), Ok((moment(first), moment(last))));
+        assert_eq!(period("at", text, &Zone::UTC), Ok((moment(first), moment(last))));
     }
-    refused(period("at", "2026-02-30"), Code::InvalidArgument, "`at` is \"2026-02-30\"");
+    refused(
+        period("at", "2026-02-30", &Zone::UTC),
+        Code::InvalidArgument,
+        "`at` is \"2026-02-30\"",
+    );
 }
 
 #[test]
@@ -58,5 +63,16 @@ fn an_owners_own_note_under_due_is_no_date() {
         let mut manifest = Manifest::new(&crate::slug(), "Маяк", "today");
         manifest.extra.insert("due".into(), stored);
         assert_eq!(due(&manifest), day("due", "2026-06-01").ok().filter(|_| is_date));
+    }
+}
+
+#[test]
+fn a_day_is_whole_where_the_clock_changes_at_midnight() {
+    let zone = Zone::parse("timezone", "America/Santiago").unwrap();
+    for (day, first, last) in [
+        ("2024-04-06", "2024-04-06T03:00:00Z", "2024-04-07T03:59:59Z"),
+        ("2024-09-08", "2024-09-08T04:00:00Z", "2024-09-09T02:59:59Z"),
+    ] {
+        assert_eq!(period("at", day, &zone), Ok((first.parse().unwrap(), last.parse().unwrap())));
     }
 }

@@ -44,14 +44,15 @@ fn a_cap_change_edited_past_recognition_reads_as_empty() {
 
 #[test]
 fn a_record_of_too_many_values_is_refused_before_it_is_parsed() {
-    // The record, its three fields, and one more for the empty list.
+    // Besides the items, there are the record and its three fields.
     let with = |items: u64| {
         let list = vec![r#""[{,\",\\""#; items as usize].join(",");
         records::parse::<TaskList>(&format!(r#"{{"format":1,"tasks":[],"mine":[{list}]}}"#)).err()
     };
-    let limit = hermes_studio_core::limits::RECORD_VALUES;
-    assert_eq!(with(limit - 5), None);
-    assert!(with(limit - 4).unwrap().contains("700001 JSON values"));
+    let limit = hermes_studio_core::limits::ENTRY_VALUES;
+    assert_eq!(with(limit - 4), None);
+    assert!(with(limit - 3).unwrap().contains("20001 JSON values in one entry"));
+    assert!(with(700_000 - 4).unwrap().contains("700001 JSON values,"));
 }
 
 #[test]

@@ -6,9 +6,11 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::Path;
 
+use hermes_studio_policy::confine::hermes::PROFILES;
 use serde_json::Value;
 use serde_saphyr::{DuplicateKeyPolicy, NonFiniteFloatPolicy};
 
+use crate::cli::profile::{NAME, PROGRAMS};
 use crate::cli::programs::{COMMANDS, SERVER};
 use crate::toolsets::{self, Bypass, Config, RISKY};
 
@@ -19,22 +21,47 @@ const MAX_VALUES: usize = 100_000;
 /// A longer list of platforms is cut to this many names.
 const NAMED_PLATFORMS: usize = 4;
 
-/// The warnings for the Hermes in this home, or why its config cannot be read.
-pub(super) fn warnings(home: &Path) -> Result<Vec<String>, String> {
+#[derive(Default)]
+pub(super) struct Findings {
+    pub(super) problems: Vec<String>,
+    pub(super) warnings: Vec<String>,
+}
+
+/// What is wrong with the Hermes in this home, or why its config cannot be read. A toolset is a
+/// problem in the studio's own profile, and a warning in any other home.
+pub(super) fn check(home: &Path) -> Result<Findings, String> {
     if !home.is_dir() {
         return Err(format!("The Hermes home {} is not a folder.", home.display()));
     }
     let path = home.join("config.yaml");
     let yaml =
         read(&path).map_err(|cause| format!("{} cannot be read: {cause}.", path.display()))?;
-    let config = config(&yaml);
+    let config = Config { is_profile: is_profile(home, &yaml), ..config(&yaml) };
     let bypasses = toolsets::bypasses(&config).into_iter();
-    let mut warnings: Vec<_> =
-        bypasses.map(|(bypass, platforms)| describe(&bypass, &platforms, &config)).collect();
-    warnings.extend(names(&yaml["plugins"]["enabled"]).iter().map(|name| {
+    let found = bypasses.map(|(bypass, platforms)| describe(&bypass, &platforms, &config));
+    let mut findings = Findings::default();
+    if config.is_profile {
+        let remedy = "The studio's profile did not choose it: take it out of config.yaml, or name it in agent.disabled_toolsets.";
+        findings.problems.extend(found.map(|what| format!("{what} {remedy}")));
+    } else {
+        findings.warnings.extend(found);
+    }
+    findings.warnings.extend(names(&yaml["plugins"]["enabled"]).iter().map(|name| {
         format!("Hermes' plugin `{name}` is enabled. The sandbox does not bind any tools it adds.")
     }));
-    Ok(warnings)
+    Ok(findings)
+}
+
+/// Hermes drops comments when it rewrites a config, and can install a profile under another name.
+fn is_profile(home: &Path, yaml: &Value) -> bool {
+    let command = yaml["mcp_servers"][NAME]["command"].as_str().map(Path::new);
+    let home = home.canonicalize().unwrap_or(home.into());
+    home.ends_with(Path::new(PROFILES).join(NAME))
+        || read(&home.join("distribution.yaml")).is_ok_and(|manifest| manifest["name"] == NAME)
+        || command
+            .and_then(Path::parent)
+            .is_some_and(|folder| folder.ends_with(Path::new(PROFILES).join(NAME).join(PROGRAMS)))
+            && home.join(PROGRAMS).join(COMMANDS).exists()
 }
 
 /// A missing file is an empty config, as it is to Hermes.
@@ -82,6 +109,7 @@ fn config(yaml: &Value) -> Config {
         disabled: names(&yaml["agent"]["disabled_toolsets"]),
         everywhere: names(&yaml["toolsets"]),
         servers: servers.map(|(name, server)| (name.clone(), is_ours(server))).collect(),
+        is_profile: false,
     }
 }
 
@@ -104,6 +132,7 @@ fn describe(bypass: &Bypass, platforms: &BTreeSet<&str>, config: &Config) -> Str
             format!("Hermes' toolset `{name}` lets the agent {can}")
         }
         Bypass::Server(name) => format!("The sandbox does not bind Hermes' MCP server `{name}`"),
+        Bypass::Unchosen(name) => format!("Hermes' toolset `{name}` gives the agent more tools"),
         Bypass::Unknown(name) => {
             format!("Hermes' toolset `{name}` is unknown here, and may get around the sandbox")
         }

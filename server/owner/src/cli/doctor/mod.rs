@@ -20,12 +20,16 @@ use super::terminal::{harmless, print_json};
 pub(super) use probes::ProbeChild;
 use probes::{PROBES, Probe, REMOVE_HISTORY, Verdict};
 
+/// With less room than this, a disk is full: even a short save stages several files.
+const MIN_FREE_BYTES: u128 = 256 << 10;
+const MIN_FREE_FILES: u128 = 16;
+
 #[derive(clap::Args)]
 pub(super) struct Doctor {
     /// Print JSON instead of a table
     #[arg(long)]
     json: bool,
-    /// Also warn of the tools that take the Hermes with this home around the sandbox
+    /// Also look for tools that take the Hermes with this home around the sandbox
     #[arg(long, value_name = "DIR")]
     hermes_home: Option<PathBuf>,
 }
@@ -69,8 +73,11 @@ impl Doctor {
         }
         let mut problems = if global.read_only { Vec::new() } else { unwritable(&root) };
         problems.extend(locks.err().map(|error| error.to_string()));
-        match self.hermes_home.as_deref().map(hermes::warnings) {
-            Some(Ok(found)) => warnings.extend(found),
+        match self.hermes_home.as_deref().map(hermes::check) {
+            Some(Ok(found)) => {
+                warnings.extend(found.warnings);
+                problems.extend(found.problems);
+            }
             Some(Err(problem)) => problems.push(problem),
             None => {}
         }
@@ -164,8 +171,27 @@ fn unwritable(root: &Path) -> Vec<String> {
             problems.push(format!("{} cannot be written: {}.", folder.display(), error.desc()));
         }
     }
+    problems.extend(full_disk(root));
     problems.dedup();
     problems
+}
+
+/// A file system that counts no blocks, or no files, has no such limit to report.
+fn full_disk(root: &Path) -> Option<String> {
+    let disk = nix::sys::statvfs::statvfs(root).ok()?;
+    let bytes = u128::from(disk.blocks_available()) * u128::from(disk.fragment_size());
+    let files = u128::from(disk.files_available());
+    let room = if disk.blocks() > 0 && bytes < MIN_FREE_BYTES {
+        format!("{bytes} bytes of free space")
+    } else if disk.files() > 0 && files < MIN_FREE_FILES {
+        format!("space for {files} more files")
+    } else {
+        return None;
+    };
+    Some(format!(
+        "The disk of {} is full: it has {room}. Saves fail until you free some.",
+        root.display()
+    ))
 }
 
 fn cannot_write(folder: &Path) -> String {

@@ -4,7 +4,7 @@ use hermes_studio_policy::{Area, Keyword};
 
 use super::NAME;
 use crate::cli::connect::yaml_quote;
-use crate::toolsets::{PLATFORMS, RISKY};
+use crate::toolsets::{CHOSEN, PLATFORMS, RISKY};
 
 /// The config for a server that is started by `command`, with these options and their values.
 pub(super) fn config(command: &str, options: &[[&str; 2]], root: &str) -> String {
@@ -13,7 +13,7 @@ pub(super) fn config(command: &str, options: &[[&str; 2]], root: &str) -> String
         |[name, value]: &[&str; 2]| format!("      {}, {},\n", yaml_quote(name), yaml_quote(value));
     let options: String = options.iter().map(option).collect();
     let platforms: String =
-        PLATFORMS.iter().map(|platform| format!("  {platform}: [{NAME}, clarify]\n")).collect();
+        PLATFORMS.iter().map(|platform| format!("  {platform}: [{NAME}, {CHOSEN}]\n")).collect();
     let disabled: String = RISKY.iter().map(|(name, _)| format!("    - {name}\n")).collect();
     let delivery = if can_be_allowed(root) { delivery(root) } else { String::new() };
     format!(

@@ -18,9 +18,9 @@ use super::programs::{self, COMMANDS, SERVER};
 use super::terminal::{Style, Terminal};
 
 /// The name of the profile, and of the server in it. The skill relies on the second.
-const NAME: &str = "studio";
+pub(super) const NAME: &str = "studio";
 /// Where the profile keeps the programs. Hermes would not install a folder named `bin`.
-const PROGRAMS: &str = "server";
+pub(super) const PROGRAMS: &str = "server";
 
 #[derive(clap::Args)]
 pub(super) struct Profile {

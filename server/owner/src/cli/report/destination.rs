@@ -48,19 +48,7 @@ impl Destination {
         if is_reserved || areas().any(|area| is_under(&root.join(area))) {
             return refuse("that place is the studio's own. Choose one outside its four folders");
         }
-        match fs::symlink_metadata(&path) {
-            Ok(meta) if meta.is_symlink() => {
-                return refuse("it is a symbolic link, and links are not followed");
-            }
-            Ok(meta) if !meta.is_file() => {
-                return refuse("it is not a plain file. For stdout, pass `--out -`");
-            }
-            Ok(_) if is_under(root) && !is_report(&path)? => {
-                return refuse("it is a file of the studio's, and not an earlier report");
-            }
-            Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error),
-            _ => {}
-        }
+        require_replaceable(&path)?;
         Ok(Self { draft: tempfile::tempfile_in(&folder)?, folder, path })
     }
 
@@ -75,9 +63,27 @@ impl Destination {
         let mut file = tempfile::NamedTempFile::with_prefix_in(".hermes-report-", &self.folder)?;
         let bytes = io::copy(&mut self.draft, &mut file)?;
         file.as_file().sync_all()?;
+        // The page took time to write.
+        require_replaceable(&self.path)?;
         file.persist(&self.path)?;
         Ok(bytes)
     }
+}
+
+/// Refuses whatever is at `path`, but for an earlier report that the owner has not locked.
+fn require_replaceable(path: &Path) -> io::Result<()> {
+    let why = match fs::symlink_metadata(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(()),
+        Err(error) => return Err(error),
+        Ok(meta) if meta.is_symlink() => "it is a symbolic link, and links are not followed",
+        Ok(meta) if !meta.is_file() => "it is not a plain file. For stdout, pass `--out -`",
+        Ok(_) if !is_report(path)? => {
+            "it exists, and is not an earlier report. Choose another name"
+        }
+        Ok(meta) if meta.permissions().readonly() => "it is read-only. Choose another name",
+        Ok(_) => return Ok(()),
+    };
+    Err(io::Error::other(why))
 }
 
 fn is_report(path: &Path) -> io::Result<bool> {

@@ -6,6 +6,7 @@
 use std::fmt::Display;
 use std::sync::LazyLock;
 
+use hermes_studio_core::Zone;
 use hermes_studio_policy::model::records::Language;
 use hermes_studio_policy::{Keyword, Section};
 use toml::{Table, Value};
@@ -23,9 +24,9 @@ macro_rules! fill {
 
 /// The words of one language. All that it returns is plain text, which the page then escapes.
 #[derive(Clone, Copy)]
-pub(super) struct Words(pub(super) Language);
+pub(super) struct Words<'a>(pub(super) Language, pub(super) &'a Zone);
 
-impl Words {
+impl Words<'_> {
     fn entry(self, key: &str) -> Option<&'static Value> {
         let (table, name) = key.split_once('.')?;
         self.0.say(&EN, &RU).get(table)?.get(name)
@@ -112,10 +113,10 @@ impl Words {
         format!("{}\u{a0}{}", self.number(number), self.get(unit))
     }
 
-    /// The day of a stored date or time, in UTC. Any other text is returned unchanged.
+    /// The day of a stored date or time, in the owner's zone. Any other text is returned unchanged.
     pub(super) fn date(self, stored: &str) -> String {
-        let day = stored.parse().map(|time| jiff::tz::Offset::UTC.to_datetime(time).date());
-        let Ok(day) = day.or_else(|_| stored.parse()) else {
+        let day = self.1.local(stored).map(|time| time.date());
+        let Some(day) = day.or_else(|| stored.parse().ok()) else {
             return stored.into();
         };
         let month = self.nth("format.months", day.month() as usize - 1);
@@ -124,7 +125,8 @@ impl Words {
 
     /// The day and the minute of a time that this program stored.
     pub(super) fn time(self, stored: &str) -> String {
-        format!("{}, {} UTC", self.date(stored), stored.get(11..16).unwrap_or_default())
+        let local = self.1.show(stored);
+        format!("{}, {} {}", self.date(stored), local.get(11..16).unwrap_or_default(), self.1)
     }
 
     /// A verdict's target: a document by its title, a file by its name.

@@ -15,8 +15,9 @@ use hermes_studio_policy::model::tasks::Status as TaskStatus;
 
 use super::*;
 
-const ENGLISH: Words = Words(Language::En);
-const RUSSIAN: Words = Words(Language::Ru);
+static UTC: hermes_studio_core::Zone = hermes_studio_core::Zone::UTC;
+const ENGLISH: Words = Words(Language::En, &UTC);
+const RUSSIAN: Words = Words(Language::Ru, &UTC);
 
 /// Every key of a catalogue, with the names of its placeholders.
 fn placeholders(catalogue: &Table) -> BTreeMap<String, BTreeSet<&str>> {

@@ -27,6 +27,11 @@ pub fn owner_restore(
     dry_run: bool,
 ) -> Result<Restored> {
     studio.check_folders()?;
+    // From here on a time is in UTC.
+    let time = at.filter(|text| text.trim().parse::<u64>().is_err());
+    let period = time.map(|text| crate::dates::period("at", text, &studio.zone())).transpose()?;
+    let until = period.map(|(_, last)| last.to_string());
+    let at = until.as_deref().or(at);
     let call = (!dry_run).then(|| Call::new("restore").by(Authority::Confirmed));
     let mut restored = match subject {
         Subject::Project(slug) => restore_project(owner, studio, slug, at, call)?,

@@ -236,7 +236,7 @@ fn choose(entries: &[LogEntry], at: Option<&str>) -> Result<usize> {
             .rposition(|entry| entry.sequence <= number)
             .filter(|at| entries[*at].sequence == number || !entries[*at].is_whole()),
         Some((text, Err(_))) => {
-            let (_, until) = dates::period("at", text)?;
+            let (_, until) = dates::period("at", text, &crate::Zone::UTC)?;
             entries
                 .iter()
                 .rposition(|it| it.time.parse().is_ok_and(|time: Timestamp| time <= until))

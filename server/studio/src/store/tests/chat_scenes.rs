@@ -86,8 +86,15 @@ fn add_knowledge() -> Operation {
 fn add_note(text: &'static str) -> Operation {
     Operation::new(move |studio| {
         let (slug, name, kinds, available) = Default::default();
-        let note =
-            Statement { topic: Topic::Taste, text: text.into(), slug, name, kinds, available };
+        let note = Statement {
+            topic: Topic::Taste,
+            text: text.into(),
+            slug,
+            name,
+            kinds,
+            available,
+            timezone: None,
+        };
         ops::add_notes(studio, vec![note], &Reviewer::owner(None)?, CONSENT)?.unasked()
     })
 }

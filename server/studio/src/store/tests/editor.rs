@@ -16,10 +16,14 @@ fn what_is_edited_after_a_crash_is_kept() {
     try_all(trial);
 }
 
-/// The editor saves just before each rename, the exchange among them, and then the power fails.
 #[test]
 fn what_an_exchange_displaces_is_kept_through_a_crash() {
-    let mut scene = Scene::named("replace", false, None);
+    assert!(exchange_trial(&mut Scene::named("replace", false, None)).unwrap() > 0);
+}
+
+/// The editor saves the post just before each rename, the exchange among them, and then the power
+/// fails. It counts the wrecks in which only the journal has the edit.
+pub(super) fn exchange_trial(scene: &mut Scene) -> Result<usize, String> {
     let (post, mut displaced) = (path_of(Section::Post), 0);
     for step in
         (0..scene.calls.len()).filter(|step| scene.calls[*step] == Call::Rename).collect::<Vec<_>>()
@@ -34,11 +38,12 @@ fn what_an_exchange_displaces_is_kept_through_a_crash() {
         for (disk, _) in wrecks.take() {
             displaced += usize::from(whereabouts(&disk, Section::Post) == (false, false));
             let process = scene.rig.start(&disk);
-            recover(&scene).unwrap();
-            assert_ne!(whereabouts(&process.state().disk, Section::Post), (false, false), "{step}");
+            recover(scene)?;
+            let is_kept = whereabouts(&process.state().disk, Section::Post) != (false, false);
+            ensure!(is_kept, "an edit at {step} is lost");
         }
     }
-    assert!(displaced > 0, "no crash left the edit in the journal alone");
+    Ok(displaced)
 }
 
 #[test]

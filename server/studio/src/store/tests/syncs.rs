@@ -15,6 +15,7 @@ const WITNESSES: &[(Trial, &str, bool)] = &[
     (crashes::trial, "reinstate", true),
     (crashes::trial, "create", false),
     (crashes::trial, "replace", true),
+    (editor::exchange_trial, "replace", false),
     (editor::trial, "replace", false),
     (editor::trial, "replace", true),
     (crashes::trial, "qa", false),
