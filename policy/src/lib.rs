@@ -25,7 +25,7 @@ pub use confine::areas::{Access, Area};
 pub use gates::permit::Writable;
 pub use hermes_studio_owner_key::Owner;
 pub use model::keyword::Keyword;
-pub use model::names::{Digest, Revision, Slug, TargetKind};
+pub use model::names::{Digest, Revision, Slug, TargetKind, position_of};
 pub use model::refusal::{Answer, Code, Missing, Question, QuestionHash, Refusal, Result};
 pub use model::sections::{Role, Section};
 pub use model::{hash, limits};

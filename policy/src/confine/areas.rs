@@ -38,11 +38,21 @@ pub enum Right {
 /// What a process is started for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Purpose {
-    /// Serving, or any of the owner's commands but `import`.
+    /// Serving, or any of the owner's commands but these two.
     Work(Access),
     /// The owner's `import`, which serves no client. It also writes guidance, because an older
     /// studio's rules and skills belong there, and reads the folder that it imports.
     Import,
+    /// The owner's `erase --yes`, which serves no client. It alone may delete from the history,
+    /// because a secret that was sent by mistake has to be able to leave the disk.
+    Erase,
+}
+
+impl Purpose {
+    /// Whether a process with this purpose may change the studio.
+    pub fn access(self) -> Access {
+        if let Self::Work(access) = self { access } else { Access::ReadWrite }
+    }
 }
 
 /// The folders of `.hermes/` whose files are replaced and removed. Each needs a rule of its own,
@@ -53,15 +63,16 @@ pub const REWRITTEN: [&str; 3] = [".hermes/journal", ".hermes/memory", ".hermes/
 pub fn rules(purpose: Purpose, layers: Layers) -> Vec<(&'static str, &'static [Right])> {
     use Right::{Add, MoveSpecial, Read, Write};
 
-    let writes = purpose != Purpose::Work(Access::ReadOnly);
+    let writes = purpose.access() == Access::ReadWrite;
     let rights = |area| -> &[Right] {
         match area {
             _ if !writes => &[Read],
             Area::Guidance if purpose == Purpose::Import => &[Read, Write],
             Area::Guidance | Area::Knowledge => &[Read],
-            Area::Projects if layers.seccomp && purpose != Purpose::Import => {
+            Area::Projects if layers.seccomp && matches!(purpose, Purpose::Work(_)) => {
                 &[Read, Write, MoveSpecial]
             }
+            Area::Store if purpose == Purpose::Erase => &[Read, Write],
             // ABI 1 lets no file move between folders, so a version has to be written in place.
             Area::Store if layers.landlock_abi != Some(1) => &[Read, Add],
             Area::Projects | Area::Store => &[Read, Write],

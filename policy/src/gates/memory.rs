@@ -124,7 +124,7 @@ fn unchanged(notes: Vec<Note>) -> Remembered {
     Remembered { notes, permit: Permit::new(Scope::Memory, Vec::new()) }
 }
 
-fn find<'a>(memory: &'a mut Memory, id: &str) -> Result<&'a mut Note> {
+pub(super) fn find<'a>(memory: &'a mut Memory, id: &str) -> Result<&'a mut Note> {
     match position_of(memory.notes.iter().map(|note| &note.id), id) {
         Some(at) => Ok(&mut memory.notes[at]),
         None => {
@@ -135,7 +135,7 @@ fn find<'a>(memory: &'a mut Memory, id: &str) -> Result<&'a mut Note> {
 }
 
 /// Lower words leave some of the file free, so that they cannot keep the owner from speaking.
-fn permit(memory: &Memory, authority: Authority) -> Result<Permit> {
+pub(super) fn permit(memory: &Memory, authority: Authority) -> Result<Permit> {
     let bytes = records::encode(memory)?;
     let limit = match authority {
         Authority::Confirmed => limits::FILE_BYTES,

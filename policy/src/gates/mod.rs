@@ -8,6 +8,7 @@
 mod budget;
 mod delivery;
 mod documents;
+mod erase;
 pub mod facts;
 mod feedback;
 mod files;
@@ -21,6 +22,7 @@ mod review;
 pub use self::budget::{NewCost, lower_cap, owner_set_cap, record_cost, void_cost};
 pub use self::delivery::{package, record_package, relocate, set_stage};
 pub use self::documents::{NewText, check_hash, check_size, save};
+pub use self::erase::{ERASED, Erasure, erase, erase_from_library, erase_note};
 pub use self::feedback::{feedback, owner_confirm};
 pub use self::files::{NewFile, add_file, add_to_library, forget, is_forgotten, path_for};
 pub use self::hidden::clear;

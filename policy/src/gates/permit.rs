@@ -57,6 +57,8 @@ pub enum Change {
     Remember(Hashed),
     /// Gives a file of the library a hidden name.
     Forget { name: String, sha256: Digest, kept_as: String },
+    /// Removes files, and adds the tombstone that seals their history.
+    Erase(super::Erasure),
 }
 
 /// Sections with their new bytes.

@@ -101,10 +101,7 @@ pub(crate) fn number_in(id: &str) -> usize {
 
 /// The position of `id` among `ids`, ignoring outer spaces. Letter case counts only if some id has
 /// the exact spelling.
-pub(crate) fn position_of<'a>(
-    ids: impl Iterator<Item = &'a String> + Clone,
-    id: &str,
-) -> Option<usize> {
+pub fn position_of<'a>(ids: impl Iterator<Item = &'a String> + Clone, id: &str) -> Option<usize> {
     let exact = ids.clone().position(|other| other == id.trim());
     exact.or_else(|| ids.into_iter().position(|other| other.eq_ignore_ascii_case(id.trim())))
 }

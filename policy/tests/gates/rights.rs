@@ -44,6 +44,14 @@ fn an_import_also_writes_guidance_but_never_knowledge() {
 }
 
 #[test]
+fn only_the_owners_erase_writes_the_history() {
+    let written = [&["projects", ".hermes"][..], &REWRITTEN].concat();
+    assert_eq!(holders(Write, Purpose::Erase, FULL), written);
+    assert!(!holders(Write, SERVING, FULL).contains(&".hermes"));
+    assert!(holders(MoveSpecial, Purpose::Erase, FULL).is_empty());
+}
+
+#[test]
 fn strict_needs_every_layer() {
     assert_eq!(FULL.level().name(), "strict");
     assert_eq!(Layers { landlock_abi: Some(4), ..FULL }.level(), Level::Strict);

@@ -110,7 +110,7 @@ fn capabilities(sandbox: &Value) -> Value {
             "publishes or sends anything",
             "follows a link or opens a network connection",
             "runs a program",
-            "deletes the owner's work",
+            "deletes the owner's work, unless they accept its question about erasing",
             "changes the folders guidance/ or knowledge/",
             "takes a path from a caller, but for that of a file in an inbox",
         ],

@@ -4,12 +4,14 @@
 
 mod as_is;
 mod draft;
+mod erase;
 mod memory;
 mod quote;
 mod secrets;
 
 pub(crate) use self::as_is::about_as_is;
 use self::draft::Draft;
+pub(crate) use self::erase::{about_erasing, about_erasing_shared};
 pub(crate) use self::memory::{about_forgetting, about_notes};
 use self::quote::one_line;
 use crate::Result;

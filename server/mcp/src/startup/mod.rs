@@ -18,9 +18,9 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use hermes_studio_core::{Studio, inbox::Inbox};
-use hermes_studio_policy::Access;
 use hermes_studio_policy::confine::areas::{Level, Purpose};
 use hermes_studio_policy::confine::syscalls::Situation;
+use hermes_studio_policy::{Access, Owner};
 use hermes_studio_sandbox::Dir;
 use hermes_studio_sandbox::confine::{self, Right};
 
@@ -91,7 +91,7 @@ pub fn start(
     access: Access,
     mode: Mode,
 ) -> Result<(Studio, Seal), StartError> {
-    start_with(root, inboxes, access, mode, Job::Command)
+    start_with(root, inboxes, Purpose::Work(access), mode, Job::Command)
 }
 
 /// Like [`start`], for a process that serves a client. It also wipes the environment.
@@ -101,12 +101,22 @@ pub(crate) fn start_server(
     access: Access,
     mode: Mode,
 ) -> Result<(Studio, Seal), StartError> {
-    start_with(root, inboxes, access, mode, Job::Serve)
+    start_with(root, inboxes, Purpose::Work(access), mode, Job::Serve)
 }
 
 /// Like [`start`], with the rights of the owner's `import` from the folder `source`.
-pub fn start_import(root: &Path, mode: Mode, source: &Dir) -> Result<(Studio, Seal), StartError> {
-    start_with(root, &[], Access::ReadWrite, mode, Job::Import(source))
+pub fn start_import(
+    _: Owner,
+    root: &Path,
+    mode: Mode,
+    source: &Dir,
+) -> Result<(Studio, Seal), StartError> {
+    start_with(root, &[], Purpose::Import, mode, Job::Import(source))
+}
+
+/// Like [`start`], with the rights of the owner's `erase`.
+pub fn start_erase(_: Owner, root: &Path, mode: Mode) -> Result<(Studio, Seal), StartError> {
+    start_with(root, &[], Purpose::Erase, mode, Job::Command)
 }
 
 #[derive(Clone, Copy)]
@@ -119,11 +129,11 @@ enum Job<'a> {
 fn start_with(
     root: &Path,
     inboxes: &[PathBuf],
-    access: Access,
+    purpose: Purpose,
     mode: Mode,
     job: Job<'_>,
 ) -> Result<(Studio, Seal), StartError> {
-    let mut kernel = prepare(mode)?;
+    let (mut kernel, access) = (prepare(mode)?, purpose.access());
     let (root, path) = pin_root(root)?;
     check_locks(&root, &path, access)?;
     let user = nix::unistd::geteuid().as_raw();
@@ -134,7 +144,7 @@ fn start_with(
         confine::wipe_environment().map_err(failed("wipe the environment"))?;
     }
     let import = if let Job::Import(source) = job { Some(source) } else { None };
-    let seal = confine_process(&mut kernel, Some(&studio), &inboxes, import, access)?;
+    let seal = confine_process(&mut kernel, Some(&studio), &inboxes, import, purpose)?;
     file_system::check_grants(&studio, &path, user)?;
     studio.set_sandbox(kernel.report(access, &inboxes));
     inboxes.into_iter().for_each(|inbox| studio.add_inbox(inbox));
@@ -143,7 +153,7 @@ fn start_with(
 
 /// Confines the process to the files that it has already opened.
 pub fn start_bare(mode: Mode) -> Result<Seal, StartError> {
-    confine_process(&mut prepare(mode)?, None, &[], None, Access::ReadOnly)
+    confine_process(&mut prepare(mode)?, None, &[], None, Purpose::Work(Access::ReadOnly))
 }
 
 /// Whether [`Mode::Strict`] starts on this kernel.
@@ -174,7 +184,7 @@ fn confine_process(
     studio: Option<&Studio>,
     inboxes: &[Inbox],
     import: Option<&Dir>,
-    access: Access,
+    purpose: Purpose,
 ) -> Result<Seal, StartError> {
     // The default hook reads files to print a backtrace, which would turn a panic into a kill.
     std::panic::set_hook(Box::new(|panic| log(format_args!("internal error: {panic}"))));
@@ -184,15 +194,14 @@ fn confine_process(
 
     let available = &mut kernel.layers;
     if available.landlock_abi.is_some() {
-        let rules = |purpose| layers::landlock(purpose, *available, |path| studio?.pinned(path));
-        let domain = match import {
-            None => rules(Purpose::Work(access)),
-            Some(source) => rules(Purpose::Import).grant(source, Right::Read),
-        };
+        let rules = layers::landlock(purpose, *available, |path| studio?.pinned(path));
+        let domain =
+            import.into_iter().fold(rules, |rules, source| rules.grant(source, Right::Read));
         let domain = inboxes.iter().map(|inbox| &inbox.dir).fold(domain, layers::with_inbox);
         available.landlock_abi = Some(domain.enforce().map_err(failed("enforce Landlock"))?);
     }
-    let starting = Situation { sealed: false, access, openat2: available.openat2 };
+    let starting =
+        Situation { sealed: false, access: purpose.access(), openat2: available.openat2 };
     if available.seccomp {
         layers::seccomp(starting).install().map_err(failed("install the seccomp filter"))?;
     }

@@ -9,7 +9,8 @@ pub(crate) const TOOL: Tool = Tool {
     description: "Add, list or view a project's pictures, videos and files. add takes source and role. A \
             deliverable goes to the client, a reference never does, and knowledge (no slug) is \
             searched; forget takes that out. view takes name; put its attach line in your \
-            answer to send the file.",
+            answer to send the file. erase asks the owner, then removes a file, document, note \
+            or verdict for good.",
     effect: Effect::Changes,
     takes: Args::FIELD.schema,
     call: Call::WithPicture(call),
@@ -17,18 +18,31 @@ pub(crate) const TOOL: Tool = Tool {
 
 arguments! {
     struct Args<'a> {
-        action: &'a str => selects(|| vec!["list", "add", "view", "forget"]).optional(),
+        action: &'a str => selects(|| vec!["list", "add", "view", "forget", "erase"]).optional(),
         slug: Lazy<'a, Slug>,
         source: Lazy<'a, &'a str>
             => never_none().about("Absolute path of what the owner sent").used_by(&["add"]),
-        name: Lazy<'a, &'a str> => never_none().used_by(&["add", "view", "forget"]),
+        name: Lazy<'a, &'a str> => never_none().used_by(&["add", "view", "forget", "erase"]),
+        id: Lazy<'a, &'a str> => never_none().used_by(&["erase"]),
         role: Option<FileRole>,
         offset: usize,
     }
 }
 
-fn call(studio: &Studio, given: &Given<'_>) -> Result<Output> {
-    let Args { action, slug, source, name, role, offset } = given.parse()?;
+fn call(studio: &Studio, given: &Given<'_>, consent: Consent) -> Result<Attempt<Output>> {
+    let args: Args<'_> = given.parse()?;
+    if args.action != "erase" {
+        return unasked(studio, args).map(Attempt::Done);
+    }
+    args.id.exclude(&[&args.name], "Erase one thing in a call.")?;
+    let name = if args.id.is_filled_in() { args.id.need()? } else { args.name.need()? };
+    let place = ops::place_of(args.slug.get()?, args.role, name)?;
+    let attempt = reply::or_question(ops::erase(studio, &place, args.role, name, consent)?)?;
+    Ok(attempt.map(|result| (result, None)))
+}
+
+fn unasked(studio: &Studio, args: Args<'_>) -> Result<Output> {
+    let Args { action, slug, source, name, role, offset, .. } = args;
     let result = match (action, role) {
         ("view", Some(FileRole::Knowledge)) => Err(Refusal::invalid(
             "A file of the library is not viewed.",
@@ -40,7 +54,7 @@ fn call(studio: &Studio, given: &Given<'_>) -> Result<Output> {
         }
         ("forget", Some(FileRole::Deliverable | FileRole::Reference)) => Err(Refusal::invalid(
             "`forget` is only for a file of the library, whose `role` is \"knowledge\".",
-            "Withdraw a deliverable with project_delivery. A reference stays, and is never delivered.",
+            "Withdraw a deliverable with project_delivery. To remove a file for good, use \"erase\".",
         )),
         ("forget", _) => reply::whole(ops::forget(studio, name.need()?)?),
         ("add", Some(FileRole::Knowledge)) => {

@@ -31,7 +31,7 @@ pub(super) enum Call {
     Text(fn(&Studio, &Given<'_>) -> Outcome),
     /// It is also given the owner's consent, which never comes from the arguments.
     Asking(fn(&Studio, &Given<'_>, Consent) -> Result<Attempt<Value>>),
-    WithPicture(fn(&Studio, &Given<'_>) -> Result<Output>),
+    WithPicture(fn(&Studio, &Given<'_>, Consent) -> Result<Attempt<Output>>),
 }
 
 /// The most that a tool can do to a studio.
@@ -75,7 +75,7 @@ impl Tool {
         match self.call {
             Call::Text(call) => Ok(Attempt::Done((call(studio, &given)?, None))),
             Call::Asking(call) => Ok(call(studio, &given, consent)?.map(|result| (result, None))),
-            Call::WithPicture(call) => call(studio, &given).map(Attempt::Done),
+            Call::WithPicture(call) => call(studio, &given, consent),
         }
     }
 

@@ -7,6 +7,7 @@ use hermes_studio_policy::{Access, Area, Keyword, Slug};
 use hermes_studio_sandbox::{Dir, Resolver};
 use hermes_studio_server::startup::{self, locate};
 
+use crate::OWNER;
 use crate::import::{Item, Report, Status, Target, import};
 
 use super::failure::{Failure, print};
@@ -39,7 +40,8 @@ impl Import {
                 root.display()
             )));
         }
-        let (studio, seal) = startup::start_import(&root, global.mode(Access::ReadWrite), &old)?;
+        let (studio, seal) =
+            startup::start_import(OWNER, &root, global.mode(Access::ReadWrite), &old)?;
         seal.seal()?;
 
         let report = terminal

@@ -7,6 +7,7 @@ mod decide;
 mod demo;
 mod digest;
 mod doctor;
+mod erase;
 mod failure;
 mod global;
 mod history;
@@ -62,6 +63,8 @@ enum Command {
     Log(log::Log),
     /// Bring a project back to an earlier commit, even if its folder is gone
     Restore(restore::Restore),
+    /// Delete every copy of what you erased in the chat, or of a project or a file
+    Erase(erase::Erase),
     /// Set a project's cap, or void a cost
     Budget(budget::Budget),
     /// Confirm a verdict or a note that the agent recorded in your name
@@ -106,6 +109,7 @@ pub fn run() -> ExitCode {
         Some(Command::History(history)) => history.run(&global),
         Some(Command::Log(log)) => log.run(&global),
         Some(Command::Restore(restore)) => restore.run(&global),
+        Some(Command::Erase(erase)) => erase.run(&global),
         Some(Command::Budget(budget)) => budget.run(&global),
         Some(Command::Confirm(confirm)) => confirm.run(&global),
         Some(Command::Retract(retract)) => retract.run(&global),

@@ -223,7 +223,7 @@ fn copy_of(withheld: &Path) -> u64 {
 }
 
 /// Where a withheld entry came from.
-fn original(withheld: &Path) -> PathBuf {
+pub(super) fn original(withheld: &Path) -> PathBuf {
     let names = unnumbered(withheld).into_iter().map(|(name, _)| name);
     Path::new(DELIVERABLES).iter().chain(names).collect()
 }

@@ -16,7 +16,7 @@ use super::intent::{Intent, Rename, Step};
 use super::journal::{Journal, OLD_RECEIPT, PENDING};
 use super::overlap::Job;
 use super::replace::Replacement;
-use super::{log, relocate, writable};
+use super::{log, relocate, tombstones, writable};
 use crate::disk::{self, At, Dir, Folder, found, outcome_unknown};
 
 /// A commit that is being carried out.
@@ -178,6 +178,11 @@ impl<'a> Commit<'a> {
                     .map_err(|error| self.failure(error, path))?;
                 self.mark_as_done(staged, dir, path)
             }
+            Step::Remove { sha256, .. } => {
+                found(tombstones::remove(dir, name, *sha256))
+                    .map_err(|error| self.failure(error, path))?;
+                self.mark_as_done(staged, dir, path)
+            }
             Step::Export { .. } => self.move_into_place(staged, (dir, name), path, || Ok(())),
             Step::Version { .. } | Step::Log { .. } => self.append(staged, (dir, name), path),
         }?;
@@ -253,6 +258,7 @@ impl<'a> Commit<'a> {
             Step::Section { section, .. } => section.path().into(),
             Step::File { path, .. } => path.clone(),
             Step::Rename { to, .. } => to.into(),
+            Step::Remove { path, .. } => path.path(),
             Step::Export { name } => Path::new(EXPORTS).join(name),
             Step::Version { section, name } => {
                 Path::new(&history::folder(&self.journal.subject, *section)).join(name)

@@ -74,12 +74,12 @@ pub(super) fn remove_if_abandoned(shared: &Shared, name: &str) -> Option<()> {
     remove_tree(&**shared.projects.as_ref()?, name.as_ref(), DEPTH).ok()
 }
 
-fn hidden_name(subject: &Subject) -> String {
+pub(super) fn hidden_name(subject: &Subject) -> String {
     format!("{HIDDEN}{}", subject.name())
 }
 
-/// Removes a half-built project, which has folders no more than `depth` deep.
-fn remove_tree(parent: &dyn Folder, name: &OsStr, depth: usize) -> Result<(), Error> {
+/// Removes a file, or a folder whose folders are no more than `depth` deep.
+pub(super) fn remove_tree(parent: &dyn Folder, name: &OsStr, depth: usize) -> Result<(), Error> {
     match found(parent.stat(name.as_ref()))?.map(|meta| meta.kind) {
         None => Ok(()),
         Some(Kind::Dir) => {

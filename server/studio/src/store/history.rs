@@ -12,6 +12,7 @@ use hermes_studio_sandbox::Error;
 use super::content::{Content, read_bytes};
 use super::patch::Patch;
 use super::subject::{Part, Subject};
+use super::tombstones;
 use crate::clock;
 use crate::disk::{At, Dir, found};
 use crate::findings::not_found;
@@ -133,8 +134,25 @@ pub(super) fn last_sequence(state: &Dir, subject: &Subject) -> Result<u64> {
 }
 
 impl<'a> History<'a> {
-    /// Lists a part's versions. `state` is `.hermes/`, and `staged` is what recovery will add.
+    /// Lists a part's versions that are not erased. `state` is `.hermes/`, and `staged` is what
+    /// recovery will add.
     pub(super) fn open(
+        state: Option<&'a Dir>,
+        subject: &Subject,
+        part: Part,
+        staged: &[StagedVersion],
+    ) -> Result<Self> {
+        let mut history = Self::with_sealed(state, subject, part, staged)?;
+        for tombstone in tombstones::read(state, subject, staged)? {
+            if tombstone.part(subject) == Some(part) {
+                history.versions.retain(|version| !tombstone.seals(version));
+            }
+        }
+        Ok(history)
+    }
+
+    /// The same with those that are.
+    pub(super) fn with_sealed(
         state: Option<&'a Dir>,
         subject: &Subject,
         part: Part,
@@ -157,6 +175,17 @@ impl<'a> History<'a> {
         let mut seen = BTreeSet::new();
         let earlier = self.versions.iter().skip_while(|version| Some(version.sha256) == current);
         earlier.filter(|version| seen.insert(version.sha256)).collect()
+    }
+
+    /// The first commit with a version that has this text in it, or that cannot be read.
+    pub(crate) fn first_that_may_have(&self, text: &str) -> Result<u64> {
+        let lacks = |content: Content| content.text().is_ok_and(|all| !all.contains(text));
+        for version in self.versions.iter().rev() {
+            if !self.intact(version)?.is_some_and(lacks) {
+                return Ok(version.order.0);
+            }
+        }
+        Ok(self.versions.first().map_or(0, |newest| newest.order.0.saturating_add(1)))
     }
 
     pub(crate) fn size(&self, version: &Version) -> Result<Option<u64>> {
@@ -251,7 +280,7 @@ impl<'a> History<'a> {
         self.state.map_or(Ok(None), |state| read_bytes(&**state, &rel, &format!(".hermes/{rel}")))
     }
 
-    fn file_of(&self, version: &Version) -> String {
+    pub(super) fn file_of(&self, version: &Version) -> String {
         let in_history = || format!("{}/{}", self.folder, version.name);
         version.staged.clone().unwrap_or_else(in_history)
     }

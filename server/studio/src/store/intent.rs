@@ -107,6 +107,8 @@ pub(super) enum Step {
     },
     /// Renames a file of the library. The staged file is empty.
     Rename { from: String, to: String },
+    /// Removes an erased file, unless it has other bytes by then. The staged file is empty.
+    Remove { path: RawPath, sha256: Option<Digest> },
 }
 
 /// A path inside the project, which need not be UTF-8.

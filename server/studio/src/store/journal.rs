@@ -58,8 +58,8 @@ pub(super) struct Last {
 /// What a pending commit has yet to do.
 #[derive(Default)]
 pub(super) struct Preview {
-    /// The original of a file that was moved by a copy.
-    pub(super) removed: Option<PathBuf>,
+    /// The original of a file that was moved by a copy, and the files that are erased.
+    pub(super) removed: Vec<PathBuf>,
     /// Each with its new bytes, or with none if it goes.
     pub(super) sections: Vec<(Section, Option<Vec<u8>>)>,
     pub(super) versions: Vec<StagedVersion>,
@@ -202,7 +202,9 @@ impl<'a> Journal<'a> {
             (&intent.deciding_rename, folder)
         {
             let is_left = relocate::is_left_behind(project, &from.path(), &to.path(), *inode);
-            preview.removed = is_left.at(self.subject.display(to.path()))?.then(|| from.path());
+            preview
+                .removed
+                .extend(is_left.at(self.subject.display(to.path()))?.then(|| from.path()));
         }
         for (number, step) in intent.steps.iter().enumerate() {
             let staged = intent.staged_name(number);
@@ -228,6 +230,7 @@ impl<'a> Journal<'a> {
                     let staged = staged.to_string_lossy();
                     preview.entries.extend(Intent::read(&*self.dir, &staged, &self.path)?);
                 }
+                Step::Remove { path, .. } => preview.removed.push(path.path()),
                 // Until such a file is in place, the reader sees the state before.
                 Step::Section { .. }
                 | Step::Export { .. }

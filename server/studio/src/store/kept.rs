@@ -32,8 +32,12 @@ pub(super) fn folder(subject: &Subject) -> String {
     format!("versions/{}/files", subject.name())
 }
 
-/// Opens the content with this hash, if history has it. Every read of a content comes here.
+/// Opens the content with this hash, if history has it and it is not erased. Every read of a
+/// content comes here.
 pub(super) fn open_kept(state: &Dir, subject: &Subject, sha256: Digest) -> Result<Option<File>> {
+    if super::tombstones::is_sealed(state, subject, sha256)? {
+        return Ok(None);
+    }
     let rel = format!("{}/{sha256}", folder(subject));
     match found(state.open(rel.as_ref())) {
         Err(Error::Unsafe(_)) => Ok(None),

@@ -1,6 +1,6 @@
 //! The log of commits: plain files in `.hermes/versions/<slug>/log/`, one for each.
 //!
-//! No entry is ever changed, so reading needs no lock.
+//! Only the owner's `erase` changes an entry, by one rename, so reading needs no lock.
 
 use std::collections::BTreeMap;
 
@@ -54,9 +54,9 @@ pub(crate) struct Log<'a> {
     pub(crate) entries: Vec<LogEntry>,
     /// The paths of the entries that cannot be read.
     pub(crate) damaged: Vec<String>,
-    state: Option<&'a Dir>,
-    subject: Subject,
-    staged: Vec<StagedVersion>,
+    pub(super) state: Option<&'a Dir>,
+    pub(super) subject: Subject,
+    pub(super) staged: Vec<StagedVersion>,
 }
 
 /// The folder of a subject's log, from `.hermes/`.
@@ -201,7 +201,7 @@ impl LogEntry {
 }
 
 /// The paths in a folder of `.hermes/` whose names start with a number, in its order.
-fn numbered(state: &Dir, folder: &str) -> Result<Vec<(u64, String)>> {
+pub(super) fn numbered(state: &Dir, folder: &str) -> Result<Vec<(u64, String)>> {
     let names = names_in(state, folder).at(format_args!(".hermes/{folder}"))?;
     let with_number =
         |name: &String| Some((name.split('-').next()?.parse().ok()?, format!("{folder}/{name}")));

@@ -70,7 +70,9 @@ impl<'a> Project<'a> {
     /// The plain files directly in one of the project's folders, if it exists.
     pub(crate) fn files_in(&self, folder: &str) -> Result<Vec<(String, Meta)>> {
         let dir = found(self.dir.open_dir(folder.as_ref())).at(self.display(folder))?;
-        dir.map_or(Ok(Vec::new()), |dir| dir.files()).at(self.display(folder))
+        let mut files = dir.map_or(Ok(Vec::new()), |dir| dir.files()).at(self.display(folder))?;
+        files.retain(|(name, _)| !self.preview.removed.contains(&Path::new(folder).join(name)));
+        Ok(files)
     }
 
     /// What `rel` is, if it exists.
@@ -109,7 +111,7 @@ impl<'a> Project<'a> {
     /// Makes every later read see an unfinished commit as done.
     pub(super) fn show(&mut self, mut preview: Preview) -> Result<()> {
         let mut sections = std::mem::take(&mut preview.sections);
-        let moved = preview.removed.as_ref().and_then(|path| Section::at(path.to_str()?));
+        let moved = preview.removed.iter().filter_map(|path| Section::at(path.to_str()?));
         sections.extend(moved.map(|section| (section, None)));
         self.preview = preview;
         sections.into_iter().try_for_each(|(section, bytes)| {
@@ -140,7 +142,7 @@ impl<'a> Project<'a> {
     }
 
     pub(super) fn walker(&self) -> Walker<'_> {
-        Walker { dir: &*self.dir, slug: Some(&self.slug), removed: self.preview.removed.as_deref() }
+        Walker { dir: &*self.dir, slug: Some(&self.slug), removed: &self.preview.removed }
     }
 }
 

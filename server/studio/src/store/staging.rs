@@ -132,9 +132,10 @@ impl<'a> Staging<'a> {
         let (base, Some(after)) = (self.intent.newest.remove(&part), after) else {
             return Ok(());
         };
-        let patch = base.zip(before.as_ref()).and_then(|(base, before)| {
-            Patch::between(&base, last.flatten().as_ref(), &before.bytes, &after.bytes)
-        });
+        let patch =
+            base.zip(before.as_ref()).filter(|_| !self.is_erasing()).and_then(|(base, before)| {
+                Patch::between(&base, last.flatten().as_ref(), &before.bytes, &after.bytes)
+            });
         match patch {
             Some(patch) => {
                 let name = history::patch_name(sequence, after.digest);

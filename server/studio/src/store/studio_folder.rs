@@ -31,7 +31,7 @@ pub(crate) const MEMORY_FILE: &str = ".hermes/memory/memory.json";
 /// One of the two folders, locked for a change.
 pub(crate) struct StudioFolder<'a> {
     shared: &'a Shared,
-    dir: Dir,
+    pub(super) dir: Dir,
     subject: Subject,
 }
 
@@ -62,7 +62,7 @@ impl Shared {
     pub(crate) fn library_files(&self) -> Result<Arc<Inventory>> {
         let open = |state: &Dir| found(state.open_dir(LIBRARY.as_ref()));
         match self.state.as_ref().map_or(Ok(None), open).at(".hermes/library")? {
-            Some(dir) => self.hashes.others(Walker { dir: &*dir, slug: None, removed: None }, &[]),
+            Some(dir) => self.hashes.others(Walker { dir: &*dir, slug: None, removed: &[] }, &[]),
             None => Ok(Arc::new(Inventory::new(Vec::new(), Vec::new()))),
         }
     }
@@ -124,7 +124,8 @@ impl StudioFolder<'_> {
         let found = Found { parts, files: &hashes, read: &|_| Ok(before.clone()) };
         let mut after = hashes.clone();
         let mut staging = Staging::new(self.shared, &self.subject, call, &last, &found)?;
-        for change in changes {
+        // An erasure is the last change, and what is written has to know of it.
+        for change in changes.into_iter().rev() {
             match change {
                 Change::Remember(new) => {
                     let after = Rc::new(Content::hashed(new, MEMORY_FILE.into()));
@@ -148,6 +149,10 @@ impl StudioFolder<'_> {
                     }
                     after.remove(&name);
                     staging.add(Step::Rename { from: name, to: kept_as }, &[])?;
+                }
+                Change::Erase(erasure) => {
+                    staging.erase(&erasure)?;
+                    after.retain(|_, sha256| !erasure.hashes.contains(sha256));
                 }
                 other => return Err(not_permitted(other)),
             }

@@ -24,17 +24,19 @@ pub enum Part {
     Memory,
     /// Any of a project's records of its packages. Each is written once.
     Packages,
+    /// Any of the tombstones, which only history has.
+    Erased,
 }
 
 impl Subject {
     /// The subject whose folders in `journal/` and `versions/` have this name.
-    pub(super) fn named(name: &str) -> Option<Self> {
+    pub fn named(name: &str) -> Option<Self> {
         let special = [Self::Memory, Self::Library].into_iter().find(|it| it.name() == name);
         special.or_else(|| Slug::parse("slug", name).ok().map(Self::Project))
     }
 
     /// No slug starts with an underscore.
-    pub(super) fn name(&self) -> &str {
+    pub(crate) fn name(&self) -> &str {
         match self {
             Self::Project(slug) => slug.as_str(),
             Self::Memory => "_memory",
@@ -59,7 +61,7 @@ impl Subject {
     }
 
     /// The path from the studio's root of something in the subject's folder, for messages.
-    pub(super) fn display(&self, rel: impl AsRef<Path>) -> String {
+    pub(crate) fn display(&self, rel: impl AsRef<Path>) -> String {
         match self {
             Self::Project(slug) => super::content::display_path(slug, rel),
             _ => format!(".hermes/{}/{}", &self.name()[1..], rel.as_ref().display()),
@@ -74,6 +76,7 @@ impl Part {
             Self::Section(section) => section.path(),
             Self::Memory => "memory.json",
             Self::Packages => "packages/<number>.json",
+            Self::Erased => "erased.json",
         }
     }
 
@@ -87,7 +90,7 @@ impl Part {
         match self {
             Self::Section(section) => records::is_readable(section, text),
             Self::Memory => records::parse_json::<Memory>(text).is_ok(),
-            Self::Packages => true,
+            Self::Packages | Self::Erased => true,
         }
     }
 }
@@ -98,6 +101,7 @@ impl From<Part> for &str {
             Part::Section(section) => section.name(),
             Part::Memory => "memory",
             Part::Packages => "packages",
+            Part::Erased => "erased",
         }
     }
 }
@@ -109,6 +113,7 @@ impl TryFrom<String> for Part {
         match name.as_str() {
             "memory" => Ok(Self::Memory),
             "packages" => Ok(Self::Packages),
+            "erased" => Ok(Self::Erased),
             _ => Section::parse(&name).map(Self::Section).ok_or(format!("{name:?} is no section")),
         }
     }

@@ -8,6 +8,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use hermes_studio_policy::egress::package::Package;
+use hermes_studio_policy::gates::Erasure;
 use hermes_studio_policy::gates::facts::Facts;
 use hermes_studio_policy::gates::permit::{Change, Permit, Ruling, Scope, not_permitted};
 use hermes_studio_policy::hash::Hashed;
@@ -58,6 +59,7 @@ pub(crate) struct Transaction<'a> {
     /// The sections that are written or removed, each with what it held before.
     writes: Vec<(Section, MaybeContent)>,
     moved: Option<(PathBuf, PathBuf)>,
+    erased: Option<Erasure>,
     /// For the log: the changes to files that no inventory lists.
     other_files: Vec<LoggedChange>,
     /// What the receipt keeps for a repeat.
@@ -85,6 +87,7 @@ impl<'a> Transaction<'a> {
             streams: Vec::new(),
             writes: Vec::new(),
             moved: None,
+            erased: None,
             other_files: Vec::new(),
             kept: Value::Null,
         })
@@ -108,7 +111,10 @@ impl<'a> Transaction<'a> {
             Ruling::Permit(permit) => self.accept(permit)?,
             Ruling::Ask(question) => return Ok(Attempt::Ask(question)),
         }
-        let changed = !self.writes.is_empty() || !self.streams.is_empty() || self.moved.is_some();
+        let changed = !self.writes.is_empty()
+            || !self.streams.is_empty()
+            || self.moved.is_some()
+            || self.erased.is_some();
         let committed = Committed::new(result(&self)?, self.revision()?.clone(), changed);
         let commits = changed || self.is_package && !self.missing()?.is_empty();
         if commits {
@@ -222,6 +228,7 @@ impl<'a> Transaction<'a> {
             Change::Write { section, content } => self.write(section, Some(content)),
             Change::Remove { section } => self.write(section, None),
             Change::Move { from, to, files } => self.relocate(from, to, files),
+            Change::Erase(erasure) => self.erase(erasure),
             Change::Copy { ref path, .. } if self.streams.iter().all(|it| it.0 != change) => {
                 let message = format!("{} was removed during this call.", self.display(path));
                 Err(Refusal::new(Code::Conflict, message, "Repeat the call."))
@@ -274,6 +281,19 @@ impl<'a> Transaction<'a> {
         Ok(())
     }
 
+    fn erase(&mut self, erasure: Erasure) -> Result<()> {
+        for (path, sha256) in erasure.plain_files() {
+            if path.starts_with(DELIVERABLES) {
+                self.project.inventory =
+                    Arc::new(self.inventory()?.replacing(path, Vec::new())).into();
+            } else {
+                self.other_files.push(LoggedChange::of_file(display_name(path), *sha256, None));
+            }
+        }
+        self.erased = Some(erasure);
+        Ok(())
+    }
+
     /// The deliverables are logged by comparing inventories, and any other file by this.
     fn log_new_file(&mut self, path: &Path, sha256: Digest) {
         if !path.starts_with(DELIVERABLES) {
@@ -304,6 +324,7 @@ impl<'a> Transaction<'a> {
             missing.retain(|path, _| now.get(path).is_none());
             staging.intent.missing = missing;
         }
+        self.erased.iter().try_for_each(|erasure| staging.erase(erasure))?;
         for (section, before) in &self.writes {
             staging.write(Part::Section(*section), before, &self.content(*section)?)?;
         }

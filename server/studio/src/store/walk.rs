@@ -22,7 +22,7 @@ pub(super) struct Walker<'a> {
     /// `None` for the library.
     pub(super) slug: Option<&'a Slug>,
     /// A file to leave out, because recovery will remove it.
-    pub(super) removed: Option<&'a Path>,
+    pub(super) removed: &'a [PathBuf],
 }
 
 #[derive(Default)]
@@ -121,7 +121,7 @@ impl Walker<'_> {
             if meta.kind != Kind::Dir {
                 match path.file_name().and_then(OsStr::to_str) {
                     Some(STAGED_COPY) => {}
-                    _ if self.removed == Some(&path) => {}
+                    _ if self.removed.contains(&path) => {}
                     _ if is_skipped(&path, false) => listing.skipped.push(display_name(&path)),
                     _ => listing.files.push(Found { path, meta, flaw: None }),
                 }

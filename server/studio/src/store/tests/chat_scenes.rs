@@ -79,11 +79,11 @@ pub(super) const CHAT_SCRIPTS: &[Script] = &[
     }),
 ];
 
-fn add_knowledge() -> Operation {
+pub(super) fn add_knowledge() -> Operation {
     Operation::new(|studio| ops::add_knowledge(studio, SOURCE, None))
 }
 
-fn add_note(text: &'static str) -> Operation {
+pub(super) fn add_note(text: &'static str) -> Operation {
     Operation::new(move |studio| {
         let (slug, name, kinds, available) = Default::default();
         let note = Statement {
@@ -101,7 +101,7 @@ fn add_note(text: &'static str) -> Operation {
 
 impl Setup<'_> {
     /// Gives the studio an inbox with one file. It is on the real disk, in a folder that no scene uses.
-    fn with_upload(&mut self) -> &mut Self {
+    pub(super) fn with_upload(&mut self) -> &mut Self {
         let dir = self.rig.studio.folder(Area::Guidance).unwrap().reopen().unwrap();
         dir.create("upload.md").unwrap().write_all(b"A lighthouse in fog").unwrap();
         self.rig.studio.add_inbox(Inbox { dir, paths: vec!["/inbox".into()] });

@@ -17,6 +17,7 @@ mod chat_scenes;
 mod crashes;
 mod disk;
 mod editor;
+mod erase_scenes;
 mod faults;
 mod history_scenes;
 mod permits;
@@ -35,6 +36,7 @@ use serde_json::{Value, json};
 
 use self::chat_scenes::CHAT_SCRIPTS;
 use self::disk::Disk;
+use self::erase_scenes::ERASE_SCRIPTS;
 use self::history_scenes::HISTORY_SCRIPTS;
 use self::process::{Call, Kernel, Process, Site};
 use self::scenes::{PROJECT, SCRIPTS, Script, Setup, content, slug};
@@ -276,7 +278,7 @@ impl Scene {
 }
 
 fn all_scripts() -> impl Iterator<Item = &'static Script> {
-    SCRIPTS.iter().chain(CHAT_SCRIPTS).chain(HISTORY_SCRIPTS)
+    SCRIPTS.iter().chain(CHAT_SCRIPTS).chain(HISTORY_SCRIPTS).chain(ERASE_SCRIPTS)
 }
 
 /// Runs a trial on every operation, under both kinds of kernel.

@@ -63,6 +63,8 @@ pub(super) struct State {
     /// The disk after each step that changed it. Death at any other step leaves one of these.
     pub(super) trail: Vec<Disk>,
     pub(super) syncs: BTreeSet<Site>,
+    /// Whether it has the rights of the owner's `erase`.
+    pub(super) is_owner: bool,
     kernel: Kernel,
 }
 
@@ -86,7 +88,15 @@ impl Process {
     pub(super) fn new(disk: &Disk, kernel: Kernel) -> Self {
         let (events, calls, trail, syncs) = Default::default();
         let disk = disk.clone();
-        Self(Arc::new(Mutex::new(State { disk, events, calls, trail, syncs, kernel })))
+        Self(Arc::new(Mutex::new(State {
+            is_owner: false,
+            disk,
+            events,
+            calls,
+            trail,
+            syncs,
+            kernel,
+        })))
     }
 
     pub(super) fn store(&self, settings: Settings, writable: Option<Writable>) -> Store {
@@ -129,7 +139,8 @@ impl Process {
                 _ => {}
             }
         }
-        let is_destructive = matches!(call, Call::Rename | Call::Remove) && !state.kernel.is_old;
+        let is_destructive =
+            matches!(call, Call::Rename | Call::Remove) && !state.kernel.is_old && !state.is_owner;
         let history = is_destructive.then(|| state.disk.history());
         let outcome = act(&mut state.disk);
         if let Some(history) = history {

@@ -7,7 +7,7 @@ use std::fs;
 use std::path::Path;
 
 use super::process::Site;
-use super::{Scene, Trial, crashes, editor, faults};
+use super::{Scene, Trial, crashes, editor, erase_scenes, faults};
 
 /// Between them, these need every sync: a trial, an operation, and whether the kernel is old.
 const WITNESSES: &[(Trial, &str, bool)] = &[
@@ -23,6 +23,7 @@ const WITNESSES: &[(Trial, &str, bool)] = &[
     (faults::trial, "qa", false),
     (crashes::trial, "add to the library", false),
     (crashes::trial, "restore a deleted project", false),
+    (erase_scenes::purge_trial, "erase a document", false),
 ];
 
 #[test]
