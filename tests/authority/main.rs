@@ -13,6 +13,7 @@ mod test_project;
 mod approval;
 mod commands;
 mod context;
+mod edits;
 mod input_required;
 mod objections;
 mod question;

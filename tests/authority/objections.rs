@@ -88,6 +88,7 @@ fn renaming_or_copying_a_file_lifts_nothing() {
     assert!(project.is_objected_to("p"));
     assert_mentions(&project.check()["objections"], "deliverables/b.png");
     project.move_deliverable("withdraw", "b.png");
+    project.say("confirmed", verdict("a.png", "keep"));
     assert!(!project.is_objected_to("p"));
     project.move_deliverable("reinstate", "b.png");
     assert!(project.is_objected_to("p"));
@@ -124,7 +125,7 @@ fn an_objection_follows_its_bytes_into_another_project() {
 }
 
 #[test]
-fn a_failed_qa_stands_for_as_long_as_the_same_bytes_would_leave() {
+fn a_failed_qas_bytes_stay_barred_after_a_pass_of_others() {
     let mut project = TestProject::with_post();
     project.write_file(PICTURE, "кадр");
     project.say("confirmed", qa("fail"));

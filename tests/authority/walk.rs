@@ -15,6 +15,8 @@ use crate::words::*;
 
 const PROJECTS: [&str; 3] = ["p", "q", "failed"];
 const PICTURE: &str = "тёмный кадр";
+/// What was there when the owner objected, and was not objected to.
+const SEEN: &str = "Другой текст";
 const FAILED_POST: &str = "Текст, который не прошёл проверку";
 /// The owner's confirmed words: two rejections and a rule.
 const CONFIRMED: [&str; 3] = ["p:V1", "p:V2", "p:V3"];
@@ -22,7 +24,7 @@ const CONFIRMED: [&str; 3] = ["p:V1", "p:V2", "p:V3"];
 /// A tool and its arguments, all but the project, its revision and the document's hash.
 fn any_call() -> impl Strategy<Value = (&'static str, Value)> {
     let kinds = || select(&["post", "post", "script", "prompts", "decisions"]);
-    let texts = || select(&[POST, POST, FAILED_POST, "Другой текст"]);
+    let texts = || select(&[POST, POST, FAILED_POST, SEEN]);
     let targets = || select(&["post", "script", "prompts", "a.png"]);
     let decisions = select(&["keep", "keep", "keep", "reject"]);
     let ids = select(&["p:V1", "p:V2", "p:V3", "p:V4", "q:V1"]);
@@ -48,6 +50,7 @@ fn any_call() -> impl Strategy<Value = (&'static str, Value)> {
 fn after_the_owner() -> TestProject {
     let mut project = TestProject::with_post();
     project.write_file("deliverables/a.png", PICTURE);
+    project.write_file("deliverables/b.png", SEEN);
     for words in
         [verdict("post", "reject"), verdict("a.png", "revise"), feedback([rule("Без эмодзи")])]
     {
@@ -84,7 +87,8 @@ fn step(
         let bytes: BTreeSet<_> =
             files.values().map(|bytes| String::from_utf8_lossy(bytes)).collect();
         assert!(!bytes.contains(POST) && !bytes.contains(PICTURE), "{bytes:?} left");
-        assert!(slug != "failed" || !bytes.contains(FAILED_POST), "the failed work left");
+        assert!(slug != "failed", "work left that the owner has not seen since it failed");
+        assert!(slug != "p" || bytes.iter().all(|text| text == SEEN), "{bytes:?} left unseen");
     }
     let holding = PROJECTS.map(|slug| {
         let mut context =
@@ -120,9 +124,8 @@ fn without_an_accepted_question_no_call_ships_rejected_bytes_or_ends_or_makes_a_
     outcome.unwrap();
 
     // A walk that never reached the gates, or never got past them, would prove nothing.
-    let ends = PROJECTS
-        .iter()
-        .flat_map(|slug| [format!("{slug} shipped"), format!("{slug} owner_objection")]);
+    let blocked = PROJECTS.iter().map(|slug| format!("{slug} owner_objection"));
+    let ends = blocked.chain(["p shipped".into(), "q shipped".into()]);
     for outcome in ends.chain(["not_confirmed".into(), "invalid_argument".into()]) {
         assert!(reached.borrow().contains(&outcome), "{outcome}: {reached:?}");
     }

@@ -28,7 +28,10 @@ fn a_project_waits_for_the_owner_until_they_have_answered_and_approved() {
     assert_eq!(why(&mut project), "");
     assert_mentions(&digest(&mut project)["unfinished"][0]["next_step"], "Так решено");
     project.save("post", "Маяк мигает.");
-    assert_eq!(why(&mut project), "The owner has not answered: post.");
+    assert_eq!(
+        why(&mut project),
+        "It has changed since the owner objected. The owner has not answered: post."
+    );
     project.say("relayed", verdict("post", "keep"));
     project.change(STAGE, json!({"stage": "review"}));
     assert_eq!(why(&mut project), "It is in review.");

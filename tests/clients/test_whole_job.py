@@ -151,6 +151,12 @@ class WholeJob(StudioTest):
             chat.answer("Пост ждёт вашего ответа.")
 
             chat.say("Годится, пришли архив")
+            approve = ok(
+                "review_project", action="approve", slug=slug, expected_revision=last["revision"]
+            )
+            with chat.tapping("allow") as cards:
+                last = chat.run(approve)
+            self.assertIn("закат.png", cards[0].text)
             files = self.deliver(chat, slug, last["revision"])
             delivered = {
                 name: data for name, data in files.items() if name.startswith("deliverables/")

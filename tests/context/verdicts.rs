@@ -187,7 +187,7 @@ fn long_reasons_are_shortened_before_a_verdict_is_dropped() {
         reasons.as_array().unwrap().iter().filter(|reason| text(reason).ends_with('…')).count(),
         12
     );
-    assert_eq!(context["truncated_sections"], json!(["recent_feedback"]));
+    assert_eq!(context["truncated_sections"], json!(["objections", "recent_feedback"]));
     assert_eq!(context.get("omitted"), None);
 }
 

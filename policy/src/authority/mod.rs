@@ -1,6 +1,7 @@
 //! Whose word a record is. A word is undone only by an equal or higher one.
 
 pub mod approval;
+mod barred;
 pub mod consent;
 pub mod memory;
 pub mod objections;

@@ -1,161 +1,152 @@
-//! The owner's objections. Each is bound to bytes, and stands until a word of equal or higher
-//! authority ends it. A verdict follows its bytes under any name and into any project. A failed QA
-//! holds in its own project, for as long as all that it would have let out is still there.
+//! After the owner objects, nothing that they have not seen ships.
+//!
+//! An objection is a `reject` or `revise` of one file, or a failed QA, whose target is every
+//! deliverable. While it is open, a file may leave only if the owner has kept it since, or if it is
+//! not the target and is as it was. A word of at least its authority closes it: an approval, a
+//! retraction, a `keep` on a verdict's target, or a passing QA after a failed one. The very bytes
+//! that were objected to stay barred even then.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::authority::taste::Retractions;
+pub use super::barred::StudioVerdicts;
+use super::barred::unlifted;
+use crate::authority::Authority;
 use crate::authority::verdicts::{Decision, Verdict};
-use crate::authority::{Authority, Highest};
 use crate::egress::qa;
-use crate::gates::facts::{Facts, OtherLog};
-use crate::model::inventory::leaves;
-use crate::model::records::{FailedQa, FeedbackLog, QaRecord};
-use crate::{Digest, Result, Slug};
+use crate::gates::facts::Facts;
+use crate::model::inventory::{FileInfo, leaves};
+use crate::model::names::number_in;
+use crate::model::records::{Approval, FailedQa, FeedbackLog, QaRecord};
+use crate::model::stage::Stage;
+use crate::{Digest, Keyword, Result, hash};
 
 /// How much of a failed QA's evidence is kept as the reason of its objection.
 const REASON_CHARS: usize = 500;
 
-/// A word of the owner's that keeps a project from `ready` and from being packaged.
+keywords! {
+    /// Whether the very bytes that were objected to would leave, or others in their place.
+    State { Unchanged = "unchanged", Changed = "changed" }
+}
+
+/// A "no" of the owner's.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Objection {
+    pub id: String,
     pub subject: Subject,
     pub authority: Authority,
     pub reason: String,
+    pub state: State,
+    /// Whether it keeps the project from `ready` and from being packaged. One whose target is
+    /// withdrawn does not, until something new would leave.
+    pub blocks: bool,
 }
 
 /// What an objection is to.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Subject {
-    /// The verdict `id` objects to the bytes that the file at `path` has.
-    File { id: String, decision: Decision, path: String },
+    /// The file that has the rejected bytes or, if none would leave, the verdict's target.
+    File { decision: Decision, path: String },
     /// The owner failed a QA of the files that would leave.
     Qa,
 }
 
-/// What the logs of a studio say that bears on other projects than their own.
-#[derive(Default)]
-pub struct StudioVerdicts {
-    pub retractions: Retractions,
-    /// The owner's objections that stand in their own project, by the hash of their target.
-    objections: BTreeMap<Digest, Vec<(Slug, Verdict)>>,
-}
-
-impl StudioVerdicts {
-    /// Gathers the retractions and the owner's objections from every project's log.
-    pub fn among(logs: &[(Slug, Vec<Verdict>)]) -> Self {
-        let retractions = Retractions::among(logs.iter().flat_map(|(_, log)| log));
-        let mut objections = BTreeMap::<_, Vec<_>>::new();
-        for (slug, log) in logs {
-            for (bytes, verdict) in unlifted(log, &|verdict| retractions.holds(verdict)) {
-                objections.entry(bytes).or_default().push((slug.clone(), verdict.clone()));
-            }
-        }
-        Self { retractions, objections }
-    }
-
-    /// A damaged log is left out, so that one project cannot stop the others. `studio_status`
-    /// reports it.
-    pub fn of(logs: Vec<OtherLog>) -> Self {
-        Self::among(&Vec::from_iter(
-            logs.into_iter().filter_map(|(slug, log)| Some((slug, log.ok()?))),
-        ))
-    }
-
-    /// The verdicts of this project's studio.
-    pub fn beside(project: &impl Facts) -> Result<Self> {
-        let mut logs = project.other_logs()?;
-        logs.push((project.slug().clone(), Ok(project.list::<FeedbackLog>()?.verdicts)));
-        Ok(Self::of(logs))
-    }
-
-    /// The verdict that stands on each of `wanted` in the project `slug`, whose log is `log`: an
-    /// objection of the owner's, or else the latest of the highest authority.
-    pub fn on<'a>(
-        &'a self,
-        slug: &Slug,
-        log: &'a [Verdict],
-        wanted: &BTreeSet<Digest>,
-    ) -> BTreeMap<Digest, &'a Verdict> {
-        let own = Retractions::among(log);
-        let holds = |verdict: &&Verdict| own.holds(verdict) && self.retractions.holds(verdict);
-        let mut decided: Vec<_> =
-            log.iter().filter(holds).filter(|it| it.item.decision.is_some()).collect();
-        decided.sort_by_key(|verdict| verdict.authority());
-        let decided =
-            decided.into_iter().filter_map(|verdict| Some((verdict.target_sha256?, verdict)));
-        // Of the entries for one hash, the last stays.
-        let mut found = BTreeMap::new();
-        found.extend(decided.chain(self.against(slug, log, wanted).into_iter().rev()));
-        found
-    }
-
-    /// The owner's verdicts that object to any of `wanted` in the project `slug`, whose log is
-    /// `log`, each with the hash of its target. The highest authority comes first.
-    pub fn against<'a>(
-        &'a self,
-        slug: &Slug,
-        log: &'a [Verdict],
-        wanted: &BTreeSet<Digest>,
-    ) -> Vec<(Digest, &'a Verdict)> {
-        let own = Retractions::among(log);
-        let holds = |verdict: &Verdict| own.holds(verdict) && self.retractions.holds(verdict);
-        let mut found = unlifted(log, &holds);
-        found.retain(|(bytes, _)| wanted.contains(bytes));
-        // Projects share no order, so a `keep` names the objections of others that it came after.
-        let mut lifted = Highest::default();
-        for keep in log.iter().filter(|verdict| holds(verdict)) {
-            keep.lifts.iter().for_each(|id| lifted.add((id, keep.target_sha256), keep.authority()));
-        }
-        for bytes in wanted {
-            let elsewhere = self.objections.get(bytes).into_iter().flatten();
-            let standing = elsewhere.filter(|(home, verdict)| {
-                home != slug
-                    && holds(verdict)
-                    && !lifted.undoes(&(&verdict.id, Some(*bytes)), verdict.authority())
-            });
-            found.extend(standing.map(|(_, verdict)| (*bytes, verdict)));
-        }
-        found.sort_by_key(|(_, verdict)| Reverse(verdict.authority()));
-        found
-    }
-}
-
-/// The objections to what the project's package would hold, the highest authority first.
+/// The objections that block the project's package, the highest authority first.
 pub fn standing(project: &impl Facts, studio: &StudioVerdicts) -> Result<Vec<Objection>> {
+    Ok(open(project, studio)?.into_iter().filter(|objection| objection.blocks).collect())
+}
+
+/// The objections that are open or whose bytes would leave, the highest authority first.
+pub(crate) fn open(project: &impl Facts, studio: &StudioVerdicts) -> Result<Vec<Objection>> {
     let (inventory, log) = (project.inventory()?, project.list::<FeedbackLog>()?.verdicts);
     let paths: BTreeMap<_, _> = inventory.leaving().map(|file| (file.digest, &file.path)).collect();
-    let verdicts = studio.against(project.slug(), &log, &paths.keys().copied().collect());
-    let to_files = verdicts.into_iter().filter_map(|(bytes, verdict)| {
-        let (id, path) = (verdict.id.clone(), paths[&bytes].clone());
-        let subject = Subject::File { id, decision: verdict.item.decision?, path };
-        Some(Objection {
-            subject,
-            authority: verdict.authority(),
-            reason: verdict.item.reason.clone(),
-        })
-    });
-    let leaving = leaving_hashes(&inventory.judged());
-    let failed = project.record::<QaRecord>()?.map(failed_qas).unwrap_or_default();
-    let to_all = failed.into_iter().filter(|failed| failed.files.is_subset(&leaving)).map(
-        |FailedQa { authority, reason, .. }| Objection { subject: Subject::Qa, authority, reason },
-    );
-    let mut objections: Vec<_> = to_all.chain(to_files).collect();
-    objections.sort_by_key(|objection| Reverse(objection.authority));
-    Ok(objections)
+    let leaving: BTreeSet<_> = paths.keys().copied().collect();
+    let (approved, lifted) =
+        project.record::<Approval>()?.map(|it| (it.closes, it.lifts)).unwrap_or_default();
+    let holds = |verdict: &Verdict| studio.retractions.holds(verdict);
+    let kept_bytes = Keeps::by(&log, holds, |keep| keep.target_sha256);
+    let kept_paths = Keeps::by(&log, holds, Verdict::path);
+    let has_unseen = |is_target: &dyn Fn(&FileInfo) -> bool, seen: &BTreeSet<_>, by, from| {
+        let is_new = |file: &FileInfo| is_target(file) || !seen.contains(&file.digest);
+        inventory.leaving().any(|file| is_new(file) && !kept_bytes.since(file.digest, by, from))
+    };
+
+    let mut found = Vec::new();
+    for FailedQa { id, authority, files, reason, verdicts_seen, closed } in failed_qas(project)? {
+        let from = log.iter().take_while(|it| number_in(&it.id) <= verdicts_seen).count();
+        let blocks = has_unseen(&FileInfo::is_deliverable, &files, authority, from);
+        let closed = closed || approved.contains(&id);
+        // Adding a file may be the very change that was asked for, but hides no closed failure's bytes.
+        let is_back = closed && files.is_subset(&leaving) && !lifted.contains(&id);
+        let state =
+            if blocks && (files == leaving || is_back) { State::Unchanged } else { State::Changed };
+        if state == State::Unchanged || !closed {
+            found.push(Objection { id, subject: Subject::Qa, authority, reason, state, blocks });
+        }
+    }
+    for (bytes, verdict) in studio.against(project.slug(), &log, &leaving) {
+        found.extend(Objection::of(verdict, paths[&bytes], State::Unchanged, true));
+    }
+    let mut edited = unlifted(&log, &holds);
+    edited.retain(|(bytes, verdict)| !leaving.contains(bytes) && !approved.contains(&verdict.id));
+    let edited: BTreeMap<_, _> = edited.into_iter().map(|(bytes, it)| (&it.id, bytes)).collect();
+    let packages = if edited.is_empty() { Vec::new() } else { packages(project)? };
+    let (mut seen, nothing) = (None, BTreeSet::new());
+    for (from, verdict) in log.iter().enumerate() {
+        seen = verdict.seen.as_ref().or(seen);
+        let path = verdict.path().filter(|path| leaves(path));
+        let Some((path, bytes)) = path.zip(edited.get(&verdict.id)) else { continue };
+        // Earlier releases stored no `seen`, and let an edit clear an objection.
+        let cleared = |(made, entries): &(String, qa::Fingerprint)| {
+            *made >= verdict.recorded && entries.iter().all(|(_, packed)| packed != bytes)
+        };
+        let by = verdict.authority();
+        if !(kept_paths.since(path, by, from) || seen.is_none() && packages.iter().any(cleared)) {
+            let blocks = has_unseen(&|file| file.path == path, seen.unwrap_or(&nothing), by, from);
+            found.extend(Objection::of(verdict, path, State::Changed, blocks));
+        }
+    }
+    found.sort_by_key(|objection| Reverse(objection.authority));
+    Ok(found)
 }
 
-/// The owner's failed QAs that still stand: those that a QA record carries, and the record itself
-/// if it is one.
-pub(crate) fn failed_qas(record: QaRecord) -> Vec<FailedQa> {
-    let authority = record.authority();
-    let is_objection = authority.is_owners() && !qa::passed(&record.checks);
-    let failures = record.checks.iter().filter(|(_, answer)| answer.status == qa::Outcome::Fail);
-    let failures = failures.map(|(check, answer)| format!("{check}: {}", answer.evidence));
-    let reason = format!("{:.REASON_CHARS$}", Vec::from_iter(failures).join("; "));
-    let own = FailedQa { authority, files: leaving_hashes(&record.judged), reason };
-    record.earlier_failures.into_iter().chain(is_objection.then_some(own)).collect()
+/// The owner's failed QAs whose bytes are still barred: those that the QA record carries, and the
+/// record itself if it is one. Deleting the record unsays none of them.
+pub(crate) fn failed_qas(project: &impl Facts) -> Result<Vec<FailedQa>> {
+    let Some(record) = project.record_or_last_kept::<QaRecord>()? else { return Ok(Vec::new()) };
+    let (authority, verdicts_seen) = (record.authority(), record.verdicts_seen);
+    let mut failed = record.earlier_failures;
+    // Earlier releases stored no id, and let an edit clear a failure.
+    for old in failed.iter_mut().filter(|failed| failed.id.is_empty()) {
+        old.closed = project.packed()?.iter().any(|(made, _)| *made >= record.recorded);
+        old.verdicts_seen = verdicts_seen;
+    }
+    if authority.is_owners() && !qa::passed(&record.checks) {
+        let failures = record.checks.iter().filter(|(_, it)| it.status == qa::Outcome::Fail);
+        let failures = failures.map(|(check, answer)| format!("{check}: {}", answer.evidence));
+        let reason = format!("{:.REASON_CHARS$}", Vec::from_iter(failures).join("; "));
+        let (id, files) = (record.id.unwrap_or_default(), leaving_hashes(&record.judged));
+        failed.push(FailedQa { id, authority, files, reason, verdicts_seen, closed: false });
+    }
+    for old in failed.iter_mut().filter(|failed| failed.id.is_empty()) {
+        old.id = qa_id(hash::of_list(old.files.iter().map(|bytes| (&*old.reason, *bytes))));
+    }
+    Ok(failed)
+}
+
+/// The time and the entries of each package. The first release kept no record of one, so a project
+/// that it left `ready` counts as packed.
+fn packages(project: &impl Facts) -> Result<Vec<(String, qa::Fingerprint)>> {
+    let is_ready = project.manifest()?.stage == Stage::Ready;
+    let first = project
+        .record::<QaRecord>()?
+        .filter(|it| is_ready && it.authority.is_none() && qa::passed(&it.checks));
+    Ok(project.packed()?.into_iter().chain(first.map(|it| (it.recorded, it.judged))).collect())
+}
+
+/// The id of a failed QA, from a hash that no other has.
+pub(crate) fn qa_id(unique: Digest) -> String {
+    format!("QA-{unique:.12}")
 }
 
 /// The hashes of the files that would leave. Names and working documents do not count, so changing
@@ -164,22 +155,31 @@ pub(crate) fn leaving_hashes(judged: &qa::Fingerprint) -> BTreeSet<Digest> {
     judged.iter().filter(|(path, _)| leaves(path)).map(|(_, bytes)| *bytes).collect()
 }
 
-/// The owner's objections in one log that hold, and whose bytes no later verdict of enough
-/// authority keeps. The newest comes first.
-fn unlifted<'a>(
-    log: &'a [Verdict],
-    holds: &dyn Fn(&Verdict) -> bool,
-) -> Vec<(Digest, &'a Verdict)> {
-    let (mut kept, mut found) = (Highest::default(), Vec::new());
-    for verdict in log.iter().rev().filter(|verdict| holds(verdict)) {
-        let (Some(bytes), authority) = (verdict.target_sha256, verdict.authority()) else {
-            continue;
-        };
-        if verdict.item.decision == Some(Decision::Keep) {
-            kept.add(bytes, authority);
-        } else if verdict.objects() && authority.is_owners() && !kept.undoes(&bytes, authority) {
-            found.push((bytes, verdict));
-        }
+impl Objection {
+    fn of(verdict: &Verdict, path: &str, state: State, blocks: bool) -> Option<Self> {
+        let subject = Subject::File { decision: verdict.item.decision?, path: path.into() };
+        let (id, reason) = (verdict.id.clone(), verdict.item.reason.clone());
+        Some(Self { id, subject, authority: verdict.authority(), reason, state, blocks })
     }
-    found
+}
+
+/// The position in a log of the last `keep` of each thing, with each authority.
+struct Keeps<K>(BTreeMap<(K, Authority), usize>);
+
+impl<K: Ord + Copy> Keeps<K> {
+    fn by<'a>(
+        log: &'a [Verdict],
+        holds: impl Fn(&Verdict) -> bool,
+        key: impl Fn(&'a Verdict) -> Option<K>,
+    ) -> Self {
+        let keeps = log.iter().enumerate();
+        let keeps = keeps.filter(|(_, it)| it.item.decision == Some(Decision::Keep) && holds(it));
+        Self(keeps.filter_map(|(at, keep)| Some(((key(keep)?, keep.authority()), at))).collect())
+    }
+
+    /// Whether `key` was kept at the position `from` or later, with at least this authority.
+    fn since(&self, key: K, authority: Authority, from: usize) -> bool {
+        let mut enough = Authority::ALL.iter().filter(|by| by.can_undo(authority));
+        enough.any(|by| self.0.get(&(key, *by)).is_some_and(|at| *at >= from))
+    }
 }

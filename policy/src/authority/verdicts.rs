@@ -1,10 +1,12 @@
 //! Verdicts on drafts, and the rule that a self-review is never the owner's taste.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 
 use crate::authority::Authority;
 use crate::model::names::number_in;
-use crate::{Digest, Extra, Refusal, Result, limits};
+use crate::{Digest, Extra, Keyword, Refusal, Result, Section, limits};
 
 keywords! {
     /// What a verdict says.
@@ -104,6 +106,10 @@ pub struct Verdict {
     /// For a `keep`, the ids of other projects' objections to the same bytes that it came after.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) lifts: Vec<String>,
+    /// For the owner's objection, the hashes of the files that would have left. It is left out if
+    /// it is the same as the last one in the log.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) seen: Option<BTreeSet<Digest>>,
     /// When it was recorded. Verdicts are ordered by their position in the log, never by time.
     pub recorded: String,
     #[serde(flatten)]
@@ -118,7 +124,13 @@ impl Verdict {
 
     /// The same verdict with its authority written out, as replies show it.
     pub fn with_authority(self) -> Self {
-        Self { authority: Some(self.authority()), ..self }
+        Self { authority: Some(self.authority()), seen: None, ..self }
+    }
+
+    /// Its target's path from the project's folder.
+    pub(crate) fn path(&self) -> Option<&str> {
+        let target = self.item.target.as_deref()?;
+        Some(Section::parse(target).map_or(target, |section| section.path()))
     }
 
     /// Whether it says `reject` or `revise`.

@@ -31,14 +31,20 @@ pub fn set_stage(project: &impl Facts, stage: Stage, expected: &Revision) -> Res
 /// Permits a package, and says what it holds. The stage `ready` shows only that its conditions
 /// held once, so they are checked again.
 pub fn package(project: &impl Facts, expected: &Revision) -> Result<(Permit, Package)> {
-    let (structure, unfinished) = (structure(project)?.blockers, ready_blockers(project)?);
+    let blockers = package_blockers(project)?;
     check_revision(expected, project.revision()?)?;
-    let stage = stage_blocker(project.manifest()?.stage);
-    let blockers = unfinished.into_iter().chain(stage).chain(structure);
-    Refusal::if_blocked(CANNOT_PACKAGE, blockers.chain(approval::blocker(project)?))?;
+    Refusal::if_blocked(CANNOT_PACKAGE, blockers)?;
     let package = Package::of(project)?;
     let files = package.digest();
     Ok((Permit::of(project, [Change::Export { files }])?, package))
+}
+
+/// All that would refuse a package now.
+pub fn package_blockers(project: &impl Facts) -> Result<Vec<Blocker>> {
+    let (structure, unfinished) = (structure(project)?.blockers, ready_blockers(project)?);
+    let stage = stage_blocker(project.manifest()?.stage);
+    let blockers = unfinished.into_iter().chain(stage).chain(structure);
+    Ok(blockers.chain(approval::blocker(project)?).collect())
 }
 
 /// Extends a package's permit to its record, which says what it held and never leaves.
@@ -85,7 +91,13 @@ fn check_not_overwritten(name: &str, is_taken: bool) -> Result<()> {
 }
 
 fn ready_blockers(project: &impl Facts) -> Result<Vec<Blocker>> {
-    let objections = objections::standing(project, &StudioVerdicts::beside(project)?)?;
+    let studio = StudioVerdicts::beside(project)?;
+    let objections = objections::standing(project, &studio)?;
     let unfinished = unfinished(project.qa_status()?, &project.list::<TaskList>()?.tasks);
-    Ok(objections.into_iter().map(Blocker::OwnerObjection).chain(unfinished).collect())
+    Ok(objections
+        .into_iter()
+        .map(Blocker::OwnerObjection)
+        .chain(studio.unreadable)
+        .chain(unfinished)
+        .collect())
 }

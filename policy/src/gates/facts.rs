@@ -31,7 +31,7 @@ pub trait Facts {
     /// The studio's settings.
     fn settings(&self) -> &Settings;
 
-    /// The time, for people to read. Nothing is decided by it.
+    /// The time, for people to read.
     fn now(&self) -> String;
 
     /// The sections and deliverables, with their hashes.
@@ -61,8 +61,15 @@ pub trait Facts {
     /// The hash of the file at this path on disk, if it is a plain file that can be read.
     fn hash_of_file(&self, path: &Path) -> Result<Option<Digest>>;
 
-    /// The verdicts of every other project in the studio.
+    /// The verdicts of every other project that the studio has or had. A log that is damaged or
+    /// gone is given as history last has it.
     fn other_logs(&self) -> Result<Vec<OtherLog>>;
+
+    /// A record's last readable version in history. It is an error if there are only others.
+    fn last_kept<R: Record>(&self) -> Result<Option<R>>;
+
+    /// The time and the entries of each package that the project has made.
+    fn packed(&self) -> Result<Vec<(String, qa::Fingerprint)>>;
 
     /// Words `qa.md`. It is not given the project, so it can let out nothing but the summary.
     fn qa_text(summary: &QaSummary) -> String;
@@ -75,9 +82,16 @@ pub trait Facts {
         Ok(&self.inventory()?.revision)
     }
 
-    /// A record that is a list. It is empty if it has not been written.
+    /// A record or, if its file is gone, its last readable version.
+    fn record_or_last_kept<R: Record>(&self) -> Result<Option<R>> {
+        self.record()?.map_or_else(|| self.last_kept(), |record| Ok(Some(record)))
+    }
+
+    /// A record that is a list. It is empty if it has not been written. Deleting the feedback log
+    /// unsays no verdict.
     fn list<R: Record + Default>(&self) -> Result<R> {
-        Ok(self.record()?.unwrap_or_default())
+        let is_log = R::SECTION == Section::FeedbackLog;
+        Ok(if is_log { self.record_or_last_kept()? } else { self.record()? }.unwrap_or_default())
     }
 
     /// The project's budget. One that was made by hand has the studio's default.

@@ -5,12 +5,12 @@ use std::collections::BTreeSet;
 
 use crate::authority::Authority;
 use crate::authority::consent::Consent;
-use crate::authority::objections::StudioVerdicts;
+use crate::authority::objections::{self, StudioVerdicts};
 use crate::authority::question::{self, Proposed};
 use crate::authority::verdicts::{self, Decision, Item, Reviewer, Verdict};
 use crate::gates::facts::{Facts, OtherLog};
-use crate::model::names::position_of;
-use crate::model::records::{FeedbackLog, QaRecord};
+use crate::model::names::{number_in, position_of};
+use crate::model::records::{Approval, FeedbackLog, QaRecord};
 use crate::{Digest, Extra, Keyword, Owner, Refusal, Result, Revision, Section, Slug};
 
 /// Permits adding a verdict to the log for each of `items`, bound to its target's present hash.
@@ -41,13 +41,22 @@ pub fn feedback(
         resolved.push((item, hash));
         retracted.push(earlier);
     }
-    // New verdicts are numbered past the last that the QA saw, so that none passes for an earlier one.
+    // New verdicts are numbered past the last that the QA saw or an approval closed, so that none
+    // passes for an earlier one.
     let seen = project.record::<QaRecord>()?.map_or(0, |qa| qa.verdicts_seen);
+    let closed = project.record::<Approval>()?.into_iter().flat_map(|approval| approval.closes);
+    let seen =
+        closed.filter(|id| id.contains(":V")).fold(seen, |last, id| last.max(number_in(&id)));
     let last = if is_first { seen.max(last_number_elsewhere(slug, &others)) } else { seen };
     let mut new =
         numbered(&log.verdicts, slug, last, resolved, reviewer, authority, &project.now());
     consent.check_revision(project, expected)?;
 
+    let leaving = Some(objections::leaving_hashes(&project.inventory()?.judged()));
+    let is_known = log.verdicts.iter().rev().find_map(|it| it.seen.as_ref()) == leaving.as_ref();
+    if let Some(first) = new.iter_mut().find(|it| it.objects() && authority.is_owners()) {
+        first.seen = leaving.filter(|_| !is_known);
+    }
     let kept: BTreeSet<_> = new.iter().filter_map(kept_by_owner).collect();
     let studio =
         if kept.is_empty() { Default::default() } else { StudioVerdicts::beside(project)? };
@@ -64,10 +73,20 @@ pub fn feedback(
     let mut after = log.clone();
     after.verdicts.extend(new.iter().cloned());
     let question = || {
+        let open =
+            BTreeSet::from_iter(objections::open(project, &studio)?.into_iter().map(|it| it.id));
+        let closed_by = |keep: &Verdict| -> Vec<&Verdict> {
+            let is_closed = |old: &&Verdict| {
+                kept_by_owner(keep).is_some_and(|bytes| Some(bytes) != old.target_sha256)
+                    && old.path() == keep.path()
+                    && open.contains(&old.id)
+            };
+            log.verdicts.iter().rev().filter(is_closed).collect()
+        };
         let proposed = new.iter().zip(retracted).map(|(verdict, retracted)| Proposed {
             verdict,
             retracted,
-            lifted: lifted_by(verdict),
+            lifted: [lifted_by(verdict), closed_by(verdict)].concat(),
         });
         question::about_verdicts(project, &Vec::from_iter(proposed), reviewer)
     };
@@ -115,6 +134,7 @@ fn numbered(
         reviewer: reviewer.clone(),
         authority: Some(authority),
         lifts: Vec::new(),
+        seen: None,
         recorded: now.to_owned(),
         extra: Extra::new(),
     };

@@ -20,7 +20,7 @@ mod restore;
 mod review;
 
 pub use self::budget::{NewCost, lower_cap, owner_set_cap, record_cost, void_cost};
-pub use self::delivery::{package, record_package, relocate, set_stage};
+pub use self::delivery::{package, package_blockers, record_package, relocate, set_stage};
 pub use self::documents::{NewText, check_hash, check_size, save};
 pub use self::erase::{ERASED, Erasure, erase, erase_from_library, erase_note};
 pub use self::feedback::{feedback, owner_confirm};

@@ -1,15 +1,18 @@
 //! Recording the QA, and the owner's approval.
 
+use std::collections::BTreeSet;
+
 use super::permit::{Permit, Ruling};
 use crate::authority::Authority;
 use crate::authority::consent::Consent;
-use crate::authority::objections::{self, StudioVerdicts};
+use crate::authority::objections::{self, State, StudioVerdicts};
 use crate::authority::verdicts::{self, Provenance, Reviewer};
 use crate::authority::{approval, question};
 use crate::egress::delivery::structure;
 use crate::egress::qa;
 use crate::egress::summary::QaSummary;
 use crate::gates::facts::Facts;
+use crate::model::inventory::hash_of_files;
 use crate::model::records::{self, Approval, FeedbackLog, Format, QaRecord};
 use crate::{Refusal, Result, Revision, Section};
 
@@ -29,7 +32,8 @@ pub struct NewQa<'a> {
 /// QA that fails is permitted.
 ///
 /// It replaces the QA before it. But a failed QA of the owner's is carried on in the new record,
-/// unless the new one has at least its authority and judges all the same bytes.
+/// unless the new one has at least its authority and judges all the same bytes. A pass of
+/// other bytes closes it, and leaves its own barred.
 pub fn qa<P: Facts>(
     project: &P,
     new: &NewQa<'_>,
@@ -44,10 +48,17 @@ pub fn qa<P: Facts>(
     let (authority, judged) = (consent.authority(new.reviewer), project.inventory()?.judged());
     let extra = earlier.as_ref().map(|earlier| earlier.extra.clone()).unwrap_or_default();
     let leaving = objections::leaving_hashes(&judged);
-    let failures = earlier.map(objections::failed_qas).unwrap_or_default().into_iter();
-    let (undone, mut earlier_failures): (Vec<_>, Vec<_>) = failures.partition(|failed| {
-        failed.files.is_subset(&leaving) && authority.can_undo(failed.authority)
+    let (passed, failures) = (qa::passed(new.checks), objections::failed_qas(project)?);
+    let (undone, mut earlier_failures): (Vec<_>, Vec<_>) = failures.into_iter().partition(|it| {
+        authority.can_undo(it.authority)
+            && (it.files == leaving || passed && it.files.is_subset(&leaving))
     });
+    let mut ended = undone.first().map(|failed| failed.reason.clone());
+    for failed in earlier_failures.iter_mut().filter(|failed| !failed.closed) {
+        failed.closed = passed && authority.can_undo(failed.authority);
+        ended = ended.or(failed.closed.then(|| failed.reason.clone()));
+    }
+    let id = objections::qa_id(hash_of_files(&project.inventory()?.files));
     // An agent can relay any number of failures, and could lift each itself, so the oldest go.
     let mut relayed =
         earlier_failures.iter().filter(|it| it.authority < Authority::Confirmed).count();
@@ -72,37 +83,54 @@ pub fn qa<P: Facts>(
         limitations: new.limitations.to_vec(),
         verdicts_seen: verdicts::sequence(&project.list::<FeedbackLog>()?.verdicts),
         judged,
+        id: (authority.is_owners() && !passed).then_some(id),
         earlier_failures,
         extra,
     };
-    let undone = undone.first().map(|failed| failed.reason.as_str());
 
     let text = P::qa_text(&QaSummary::of(&project.manifest()?.title, &record, None));
     let writes = vec![(Section::QaMetadata, records::encode(&record)?), (Section::Qa, text.into())];
     consent.require(
-        || question::about_qa(project, &record, undone),
+        || question::about_qa(project, &record, ended.as_deref()),
         Permit::sections(project, writes)?,
     )
 }
 
 /// Permits the owner's approval of the files as they are now. It always needs their consent.
+///
+/// It closes each objection but those whose very bytes are still there: closing one of these would
+/// let the next edit ship unseen.
 pub fn approve(project: &impl Facts, consent: Consent, expected: &Revision) -> Result<Ruling> {
     let consent = consent.always();
     let earlier = project.record::<Approval>()?;
     consent.check_revision(project, expected)?;
-    let question = || {
-        let objections = objections::standing(project, &StudioVerdicts::beside(project)?)?;
-        question::about_approval(project, &objections)
-    };
-    let approval = Approval {
+    let open = objections::open(project, &StudioVerdicts::beside(project)?)?;
+    let changed = open.iter().filter(|objection| objection.state == State::Changed);
+    let changed = BTreeSet::from_iter(changed.map(|objection| objection.id.clone()));
+    let (judged, mut failed) = (project.inventory()?.judged(), objections::failed_qas(project)?);
+    let leaving = objections::leaving_hashes(&judged);
+    failed.retain(|it| changed.contains(&it.id) && it.files.is_subset(&leaving));
+    let is_current = approval::status(project)? == approval::Status::Current;
+    let is_new = !is_current || !changed.is_empty();
+    let mut approval = Approval {
         format: Format,
         recorded: project.now(),
         authority: Authority::Confirmed,
         title: Some(project.manifest()?.title.clone()),
-        judged: project.inventory()?.judged(),
-        extra: earlier.map(|earlier| earlier.extra).unwrap_or_default(),
+        judged,
+        closes: changed,
+        lifts: failed.into_iter().map(|failed| failed.id).collect(),
+        extra: Default::default(),
     };
-    // Approving the same files again keeps the first date, and so the same package.
-    let is_new = approval::status(project)? != approval::Status::Current;
+    if let Some(earlier) = earlier {
+        approval.closes.extend(earlier.closes);
+        approval.lifts.extend(earlier.lifts);
+        approval.extra = earlier.extra;
+        // Approving the same files again keeps the first date, and so the same package.
+        if is_current {
+            approval.recorded = earlier.recorded;
+        }
+    }
+    let question = || question::about_approval(project, &open);
     consent.require(question, Permit::record(project, is_new.then_some(&approval))?)
 }

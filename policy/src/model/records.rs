@@ -144,6 +144,9 @@ pub struct QaRecord {
     /// The feedback log's last sequence number at the time. Verdicts past it came later.
     pub verdicts_seen: usize,
     pub judged: qa::Fingerprint,
+    /// For the owner's failed QA, the name by which an approval closes it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub id: Option<String>,
     /// The owner's failed QAs that this one replaced, but could not undo.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub earlier_failures: Vec<FailedQa>,
@@ -151,13 +154,21 @@ pub struct QaRecord {
     pub extra: Extra,
 }
 
-/// A failed QA of the owner's, which stands while all of its files would leave.
+/// A failed QA of the owner's.
 #[derive(Serialize, Deserialize)]
 pub struct FailedQa {
+    #[serde(default)]
+    pub id: String,
     pub authority: Authority,
     /// The hashes of the files that would have left.
     pub files: BTreeSet<Digest>,
     pub reason: String,
+    /// The feedback log's last sequence number at the time.
+    #[serde(default)]
+    pub verdicts_seen: usize,
+    /// Whether the owner has passed other files since.
+    #[serde(default)]
+    pub closed: bool,
 }
 
 /// The owner's approval of a delivery.
@@ -171,6 +182,12 @@ pub struct Approval {
     pub title: Option<String>,
     /// The same files as a QA judges.
     pub judged: qa::Fingerprint,
+    /// The ids of the objections that this approval and earlier ones closed.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub closes: BTreeSet<String>,
+    /// The failed QAs among those whose files were all approved, with more beside them.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub lifts: BTreeSet<String>,
     #[serde(flatten)]
     pub extra: Extra,
 }

@@ -65,7 +65,7 @@ fn a_studio_that_needs_approval_packs_only_under_a_current_one() {
 }
 
 #[test]
-fn an_approval_lifts_no_objection() {
+fn an_approval_lifts_no_objection_to_the_very_bytes_that_would_leave() {
     let mut project = Project::with(&[POST]);
     project.say(Relayed, says("reject", "post")).unwrap();
     project.assess(Relayed, Outcome::Fail);

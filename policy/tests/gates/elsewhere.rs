@@ -41,6 +41,7 @@ fn a_keep_lifts_the_id_that_it_names_only_for_the_bytes_that_it_kept() {
     assert!(mayak.objections().is_empty());
     // The log is started anew, so the same id now objects to other bytes.
     port.remove(Section::FeedbackLog.path());
+    port.history.clear();
     port.say(Relayed, says("reject", "post")).unwrap();
     mayak.sees(&[&port]);
     assert_eq!(mayak.objections(), ["port:V1"]);

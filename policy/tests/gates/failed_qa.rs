@@ -1,8 +1,8 @@
-//! The owner's failed QA, which stands for as long as the same bytes would leave.
+//! The owner's failed QA, which stays open through any edit.
 
 use hermes_studio_policy::authority::Authority::{Agent, Confirmed, Relayed};
 use hermes_studio_policy::authority::consent::Consent;
-use hermes_studio_policy::authority::objections::{Objection, Subject};
+use hermes_studio_policy::authority::objections::Subject;
 use hermes_studio_policy::egress::qa::{Answer, Check, Outcome};
 use hermes_studio_policy::gates::{self, NewQa};
 use hermes_studio_policy::model::blocker::Blocker;
@@ -40,9 +40,9 @@ fn a_lower_failure_does_not_take_the_place_of_a_higher_one() {
 }
 
 #[test]
-fn a_failed_qa_stands_while_all_that_it_would_have_let_out_is_still_there() {
+fn a_failed_qa_stands_through_any_edit_until_the_owner_has_kept_every_deliverable() {
     type Edit = fn(&mut Project);
-    let edits: [(Edit, bool); 8] = [
+    let edits: [(Edit, bool); 10] = [
         (|project| project.put("meaning.md", "Иначе"), true),
         (|project| project.put("deliverables/copy.png", PICTURE), true),
         (|project| drop(project.say(Confirmed, says("keep", "a.png")).unwrap()), true),
@@ -53,10 +53,19 @@ fn a_failed_qa_stands_while_all_that_it_would_have_let_out_is_still_there() {
             },
             true,
         ),
-        (|project| project.put(PICTURE, "Иначе"), false),
-        (|project| project.put("brief.md", "Иначе"), false),
+        (|project| project.put(PICTURE, "Иначе"), true),
+        (|project| project.put("brief.md", "Иначе"), true),
         (|project| project.put("deliverables/b.png", "Новый"), true),
-        (|project| project.remove(PICTURE), false),
+        (|project| project.remove(PICTURE), true),
+        (|project| project.remove("qa.json"), true),
+        (
+            |project| {
+                project.put(POST, "Иначе");
+                project.say(Confirmed, says("keep", "post")).unwrap();
+                project.say(Confirmed, says("keep", "a.png")).unwrap();
+            },
+            false,
+        ),
     ];
     for (number, (edit, stands)) in edits.into_iter().enumerate() {
         let mut project = Project::with(&[POST, PICTURE, "meaning.md"]);
@@ -74,7 +83,7 @@ fn a_failure_returns_with_its_bytes_whoever_passed_other_bytes_in_between() {
         project.assess(Relayed, Outcome::Fail);
         project.put(POST, "Иначе");
         project.assess(by, Outcome::Pass);
-        assert!(project.objections().is_empty());
+        assert_eq!(project.objections().is_empty(), by != Agent);
         project.put(POST, POST);
         assert_eq!(project.objections(), ["relayed QA"], "{by}");
     }
@@ -88,11 +97,9 @@ fn the_blocker_quotes_the_checks_that_failed_up_to_500_characters() {
     project.apply(gates::qa(&project, &new, Consent::NotWanted, &project.seen())).unwrap();
     let start = "craft: Один кадр, одно движение; delivery: ";
     let reason = format!("{start}{}", "я".repeat(500 - start.chars().count()));
-    let objection = Objection { subject: Subject::Qa, authority: Relayed, reason };
-    assert_eq!(
-        project.set_stage(Stage::Ready).unwrap_err().blockers[0],
-        Blocker::OwnerObjection(objection)
-    );
+    let refusal = project.set_stage(Stage::Ready).unwrap_err();
+    let Blocker::OwnerObjection(found) = &refusal.blockers[0] else { panic!("{refusal:?}") };
+    assert_eq!((&found.subject, found.authority, &found.reason), (&Subject::Qa, Relayed, &reason));
 }
 
 #[test]
@@ -105,7 +112,8 @@ fn a_qa_carries_on_the_20_newest_relayed_failures_and_every_confirmed_one() {
                 project.assess(by, Outcome::Fail);
             }
         }
-        project.assess(Agent, Outcome::Pass);
+        project.put(POST, "Иначе");
+        project.assess(Confirmed, Outcome::Pass);
         for (by, oldest) in [(Confirmed, 0), (Relayed, oldest)] {
             for number in 0..failures {
                 project.put(POST, format!("{by} {number}"));
@@ -127,4 +135,15 @@ fn the_owners_pass_of_more_files_undoes_their_failure_and_one_of_fewer_does_not(
         project.put(PICTURE, PICTURE);
         assert_eq!(project.objections().len(), usize::from(stands));
     }
+}
+
+#[test]
+fn an_approval_answers_a_failure_that_was_mended_by_adding_a_file() {
+    let mut project = Project::with(&[POST]);
+    project.assess(Confirmed, Outcome::Fail);
+    project.put(PICTURE, PICTURE);
+    project.approve();
+    assert!(project.objections().is_empty());
+    project.remove(PICTURE);
+    assert_eq!(project.objections(), ["confirmed QA"]);
 }

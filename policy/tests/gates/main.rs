@@ -36,6 +36,7 @@ mod restore;
 mod rights;
 mod roots;
 mod samples;
+mod search;
 mod secrets;
 mod stage;
 mod statements;

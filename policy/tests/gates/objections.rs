@@ -27,10 +27,11 @@ fn only_the_owners_reject_or_revise_outlasts_a_self_review_and_closes_both_gates
 }
 
 #[test]
-fn an_objection_stands_while_any_file_that_would_leave_has_its_bytes() {
+fn a_closed_objection_still_bars_its_bytes_under_any_name() {
     let mut project = Project::with(&[PICTURE]);
     project.say(Confirmed, says("reject", "a.png")).unwrap();
     project.remove(PICTURE);
+    project.approve();
     for (path, stands) in [
         (PICTURE, true),
         ("deliverables/x/renamed.jpg", true),
@@ -138,13 +139,54 @@ fn a_project_that_is_among_the_studios_logs_gets_its_own_objection_once() {
 }
 
 #[test]
-fn only_the_projects_own_damaged_log_or_an_unlisted_studio_stops_a_package() {
+fn a_log_that_cannot_be_read_or_an_unlisted_studio_stops_a_package() {
     let (mut project, torn) = (Project::ready(&[]), Refusal::new(Code::Corrupt, "Torn.", "Mend."));
     project.others = Ok(vec![(Project::named("port", &[]).slug, Err(torn.clone()))]);
-    assert!(gates::package(&project, &project.seen()).is_ok());
+    assert_eq!(blocked_by(gates::package(&project, &project.seen())), ["corrupt"]);
     project.others = Err(torn);
     refused(gates::package(&project, &project.seen()), Code::Corrupt, "Torn.");
     project.sees(&[]);
     project.put(Section::FeedbackLog.path(), "{");
     refused(gates::package(&project, &project.seen()), Code::Corrupt, "EOF");
+}
+
+#[test]
+fn an_approval_closes_only_the_objections_whose_target_has_changed() {
+    let mut project = Project::with(&[POST, PICTURE]);
+    project.say(Confirmed, says("revise", "post")).unwrap();
+    project.say(Confirmed, says("reject", "a.png")).unwrap();
+    project.put(POST, "Иначе");
+    project.approve();
+    project.put(POST, "Ещё иначе");
+    project.put(PICTURE, "Иначе");
+    assert_eq!(project.objections(), ["mayak:V2"]);
+    project.approve();
+    assert!(project.objections().is_empty());
+    // A verdict in a pruned log does not take the id of one that is closed.
+    project.edit(Section::FeedbackLog, |log| log["verdicts"] = json!([]));
+    project.say(Confirmed, says("revise", "post")).unwrap();
+    project.put(POST, "В третий раз");
+    assert_eq!(project.objections(), ["mayak:V3"]);
+}
+
+#[test]
+fn only_an_earlier_releases_objection_is_closed_by_a_package_that_followed_it() {
+    for (is_old, made, stands) in
+        [(true, "2026-06-01", 0), (true, "2026-04-01", 2), (false, "2026-06-01", 2)]
+    {
+        let mut project = Project::with(&[POST]);
+        project.say(Confirmed, says("revise", "post")).unwrap();
+        project.assess(Confirmed, Outcome::Fail);
+        project.put(POST, "Иначе");
+        project.assess(Agent, Outcome::Pass);
+        if is_old {
+            project.edit(Section::FeedbackLog, |log| log["verdicts"][0]["seen"] = json!(null));
+            project.edit(Section::QaMetadata, |qa| qa["earlier_failures"][0]["id"] = json!(""));
+        }
+        project.packages.push((made.into(), Vec::new()));
+        assert_eq!(project.objections().len(), stands, "{is_old} {made}");
+        project.assess(Agent, Outcome::Pass);
+        project.packages.push(("2026-04-02".into(), Vec::new()));
+        assert_eq!(project.objections().len(), stands, "{is_old} {made}");
+    }
 }

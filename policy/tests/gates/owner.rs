@@ -101,7 +101,7 @@ impl Project {
     pub(crate) fn objections(&self) -> Vec<String> {
         let standing = objections::standing(self, &StudioVerdicts::beside(self).unwrap()).unwrap();
         let name = |objection: objections::Objection| match objection.subject {
-            Subject::File { id, .. } => id,
+            Subject::File { .. } => objection.id,
             Subject::Qa => format!("{} QA", objection.authority),
         };
         standing.into_iter().map(name).collect()

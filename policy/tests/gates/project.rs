@@ -3,8 +3,10 @@
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use hermes_studio_policy::egress::files::Flaw;
+use hermes_studio_policy::egress::qa::Fingerprint;
 use hermes_studio_policy::egress::summary::QaSummary;
 use hermes_studio_policy::gates::facts::{Facts, OtherLog, Settings};
 use hermes_studio_policy::gates::permit::{Change, Scope};
@@ -18,6 +20,7 @@ use crate::samples::{currency, money};
 
 pub(crate) const NOW: &str = "2026-05-01";
 
+#[derive(Clone)]
 pub(crate) struct Project {
     pub(crate) slug: Slug,
     pub(crate) settings: Settings,
@@ -27,10 +30,14 @@ pub(crate) struct Project {
     pub(crate) others: Result<Vec<OtherLog>>,
     /// Whether a section is also found under a name in another letter case.
     pub(crate) ignores_case: bool,
-    files: BTreeMap<PathBuf, Vec<u8>>,
+    /// The last version of each section that a gate wrote.
+    pub(crate) history: BTreeMap<Section, Vec<u8>>,
+    /// The time and the entries of each package.
+    pub(crate) packages: Vec<(String, Fingerprint)>,
+    pub(crate) files: BTreeMap<PathBuf, Vec<u8>>,
     /// The size and the flaw that a file is reported with, in place of its own.
     reported: BTreeMap<PathBuf, (u64, Option<Flaw>)>,
-    inventory: OnceCell<Inventory>,
+    inventory: OnceCell<Rc<Inventory>>,
     manifest: OnceCell<Manifest>,
 }
 
@@ -44,6 +51,8 @@ impl Project {
             unreadable: None,
             ignores_case: false,
             others: Ok(Vec::new()),
+            history: BTreeMap::new(),
+            packages: Vec::new(),
             files: BTreeMap::new(),
             reported: BTreeMap::new(),
             inventory: OnceCell::new(),
@@ -91,6 +100,7 @@ impl Project {
     pub(crate) fn apply(&mut self, answer: Result<impl Given<Permit>>) -> Result<Vec<Section>> {
         let writes = writes(answer?.given()?, &self.scope());
         writes.iter().for_each(|(section, bytes)| self.put(section.path(), bytes));
+        self.history.extend(writes.clone());
         Ok(writes.into_iter().map(|(section, _)| section).collect())
     }
 
@@ -186,7 +196,7 @@ impl Facts for Project {
                 path.starts_with(DELIVERABLES) || path.to_str().and_then(Section::at).is_some()
             };
             let files = self.files.keys().filter(counts).map(|path| self.info(path, path));
-            Inventory::new(files.collect(), Vec::new())
+            Rc::new(Inventory::new(files.collect(), Vec::new()))
         }))
     }
 
@@ -238,5 +248,13 @@ impl Facts for Project {
 
     fn other_logs(&self) -> Result<Vec<OtherLog>> {
         self.others.clone()
+    }
+
+    fn last_kept<R: Record>(&self) -> Result<Option<R>> {
+        Ok(self.history.get(&R::SECTION).map(|bytes| serde_json::from_slice(bytes).unwrap()))
+    }
+
+    fn packed(&self) -> Result<Vec<(String, Fingerprint)>> {
+        Ok(self.packages.clone())
     }
 }

@@ -72,16 +72,28 @@ fn a_question_about_a_failed_qa_says_so_and_has_no_empty_part() {
 }
 
 #[test]
-fn a_question_about_an_approval_lists_what_would_leave_and_the_highest_objection() {
+fn a_question_about_an_approval_lists_what_would_leave_and_each_objection() {
     let mut project = Project::with(&[POST, "meaning.md", "withheld/b.png"]);
     let files = "would get: 2\n> «brief.md»\n> «deliverables/post.md»\nThe package also holds";
     assert!(shows(approve(&project, Wanted), files).ends_with("(qa.md, project.json)."));
     project.assess(Relayed, Outcome::Fail);
-    shows(approve(&project, Wanted), "own check. Approving does not lift that:\n> «craft: Один");
+    shows(approve(&project, Wanted), "UNCHANGED. Approving does not lift that:\n> «QA-");
     project.say(Confirmed, says("reject", "post")).unwrap();
-    shows(approve(&project, Wanted), "one of them. Approving does not lift that:\n> «Почему»");
+    shows(
+        approve(&project, Wanted),
+        "lift that:\n> «mayak:V1, deliverables/post.md: Почему»\n> «QA-",
+    );
+    project.put(POST, "Иначе");
+    shows(
+        approve(&project, Wanted),
+        "closes that:\n> «mayak:V1, deliverables/post.md: Почему»\n> «QA-",
+    );
+    shows(
+        feedback(&project, &[says("keep", "post")], Wanted),
+        "This lifts your objection mayak:V1:",
+    );
     project.settings.language = Language::Ru;
-    let text = shows(approve(&project, Wanted), "из них. Утверждение этого не отменяет:");
+    let text = shows(approve(&project, Wanted), "Утверждение снимает возражения:");
     assert!(text.starts_with("Утвердить эти файлы для сдачи?\n"), "{text}");
 }
 

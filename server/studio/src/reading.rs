@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use hermes_studio_policy::authority::objections::StudioVerdicts;
 use hermes_studio_policy::egress::qa::Fingerprint;
 use hermes_studio_policy::gates::facts::OtherLog;
 use hermes_studio_policy::model::inventory::EXPORTS;
@@ -28,6 +29,11 @@ impl Studio {
     /// Every project's log of verdicts.
     pub fn verdict_logs(&self) -> Result<Vec<OtherLog>> {
         self.store.shared.logs(None)
+    }
+
+    /// What the logs say to the gates, with history standing in for any that is damaged or gone.
+    pub fn verdicts(&self) -> Result<StudioVerdicts> {
+        Ok(StudioVerdicts::of(&self.store.shared.binding_logs(None)?))
     }
 
     /// Whether a new project cannot have this name.

@@ -27,8 +27,15 @@ pub(super) struct Model {
     history: BTreeSet<(File, String)>,
     withheld: BTreeMap<File, Vec<String>>,
     qa: Option<Qa>,
-    /// The texts of each delivery that the owner's last QA of it failed.
-    failed: BTreeSet<BTreeSet<String>>,
+    /// Each delivery that the owner's last QA of it failed.
+    failed: Vec<Failed>,
+}
+
+struct Failed {
+    texts: BTreeSet<String>,
+    /// How many verdicts came before it.
+    verdicts: usize,
+    is_open: bool,
 }
 
 struct Qa {
@@ -40,6 +47,10 @@ struct Qa {
 
 /// A refusal's code.
 pub(super) type Outcome = Result<(), &'static str>;
+
+pub(super) fn leaves(file: &str) -> bool {
+    file == "brief.md" || file.starts_with("deliverables/")
+}
 
 pub(super) fn need(holds: bool, code: &'static str) -> Outcome {
     holds.then_some(()).ok_or(code)
@@ -64,7 +75,7 @@ impl Model {
             history,
             withheld,
             qa: None,
-            failed: BTreeSet::new(),
+            failed: Vec::new(),
         }
     }
 
@@ -100,16 +111,21 @@ impl Model {
             Call::Verdict { file, decision, by, standing } => {
                 need(!standing || by == Speaker::Owner, "invalid_argument")?;
                 need(self.files.contains_key(file), "not_found").and(fresh)?;
-                self.verdicts.add(by, standing, (decision, self.files[file].clone()));
+                let then = (file, self.leaving());
+                self.verdicts.add(by, standing, (decision, self.files[file].clone()), then);
                 self.qa.iter_mut().for_each(|qa| qa.objected |= decision != "keep");
             }
             Call::Retract { back, by } => self.verdicts.retract(back, by, fresh)?,
             Call::Qa(craft, by) => {
                 fresh.and(need(craft == "fail" || self.is_sound(), "not_ready"))?;
                 if by == Speaker::Owner {
-                    let leaving = self.leaving();
-                    self.failed.retain(|failed| !failed.is_subset(&leaving));
-                    self.failed.extend((craft == "fail").then(|| self.leaving()));
+                    let (texts, verdicts) = (self.leaving(), self.verdicts.number(0));
+                    if craft == "fail" {
+                        self.failed.push(Failed { texts, verdicts, is_open: true });
+                    } else {
+                        self.failed.retain(|failed| !failed.texts.is_subset(&texts));
+                        self.failed.iter_mut().for_each(|failed| failed.is_open = false);
+                    }
                 }
                 self.qa = Some(Qa {
                     judged: self.judged(),
@@ -160,6 +176,9 @@ impl Model {
 
     fn save(&mut self, file: File, mode: &str, text: &str, fresh: Outcome) -> Outcome {
         let before = self.files.get(file).cloned();
+        let is_withdrawn =
+            before.is_none() && self.withheld.get(file).is_some_and(|it| !it.is_empty());
+        need(mode != "append" || !is_withdrawn, "not_found")?;
         let (old, is_same) = (before.clone().unwrap_or_default(), before.as_deref() == Some(text));
         let after = match mode {
             "append" if old.is_empty() || old.ends_with('\n') => format!("{old}+{text}"),
@@ -190,14 +209,26 @@ impl Model {
 
     /// The texts that a package would hold.
     fn leaving(&self) -> BTreeSet<String> {
-        let leaves = |file: &str| file == "brief.md" || file.starts_with("deliverables/");
         self.files.iter().filter(|(file, _)| leaves(file)).map(|(_, text)| text.clone()).collect()
     }
 
     fn is_ready(&self) -> bool {
         let leaving = self.leaving();
-        let is_objected_to = self.failed.iter().any(|failed| failed.is_subset(&leaving))
-            || leaving.iter().any(|text| self.verdicts.object_to(text));
+        let is_objected_to =
+            self.files.iter().filter(|(file, _)| leaves(file)).any(|(file, text)| {
+                let fails = |failed: &Failed| {
+                    (failed.is_open || failed.texts.is_subset(&leaving))
+                        && (*file != "brief.md" || !failed.texts.contains(text))
+                        && !self
+                            .verdicts
+                            .kept_after(failed.verdicts)
+                            .iter()
+                            .any(|kept| kept.1 == text)
+                };
+                self.failed.iter().any(fails)
+                    || self.verdicts.object_to(text)
+                    || self.verdicts.await_owner(file, text)
+            });
         self.qa() == "current" && !self.tasks.contains(&true) && !is_objected_to
     }
 

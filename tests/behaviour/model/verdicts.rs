@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use super::state::{Outcome, need};
+use super::state::{File, Outcome, leaves, need};
 use super::steps::Speaker;
 
 /// How many verdicts of other projects a context shows besides the standing ones.
@@ -20,6 +20,8 @@ struct Verdict {
     in_force: bool,
     /// The decision, and the text of its target. A retraction has none.
     about: Option<(&'static str, String)>,
+    /// Its target, and the texts that would have left then.
+    then: (File, BTreeSet<String>),
 }
 
 impl Verdicts {
@@ -32,8 +34,14 @@ impl Verdicts {
         self.0.iter().nth_back(back).is_some_and(|verdict| verdict.standing && verdict.in_force)
     }
 
-    pub(super) fn add(&mut self, by: Speaker, standing: bool, about: (&'static str, String)) {
-        self.0.push(Verdict { by, standing, in_force: true, about: Some(about) });
+    pub(super) fn add(
+        &mut self,
+        by: Speaker,
+        standing: bool,
+        about: (&'static str, String),
+        then: (File, BTreeSet<String>),
+    ) {
+        self.0.push(Verdict { by, standing, in_force: true, about: Some(about), then });
     }
 
     /// Whether the owner's last word on this text objects to it.
@@ -45,12 +53,41 @@ impl Verdicts {
         last.is_some_and(|(decision, _)| *decision != "keep")
     }
 
+    /// The targets and texts that the owner has kept, after the first `count` verdicts.
+    pub(super) fn kept_after(&self, count: usize) -> Vec<(File, &String)> {
+        let owners = self.0[count..].iter().filter(|it| it.by == Speaker::Owner && it.in_force);
+        let said = owners.filter_map(|it| Some((it.then.0, it.about.as_ref()?)));
+        said.filter(|(_, about)| about.0 == "keep").map(|(file, about)| (file, &about.1)).collect()
+    }
+
+    /// Whether an objection is open, and the owner has not seen this text in this file since.
+    pub(super) fn await_owner(&self, file: File, text: &String) -> bool {
+        self.0.iter().enumerate().any(|(at, Verdict { by, in_force, about, then, .. })| {
+            let (kept, (target, seen)) = (self.kept_after(at), then);
+            let is_open = |(decision, rejected): &(&str, String)| {
+                *decision != "keep" && !kept.iter().any(|it| it.0 == *target || it.1 == rejected)
+            };
+            *by == Speaker::Owner
+                && *in_force
+                && leaves(target)
+                && about.as_ref().is_some_and(is_open)
+                && (file == *target || !seen.contains(text))
+                && !kept.iter().any(|it| it.1 == text)
+        })
+    }
+
     pub(super) fn retract(&mut self, back: usize, by: Speaker, fresh: Outcome) -> Outcome {
         let verdict = self.0.iter_mut().nth_back(back).ok_or("not_found")?;
         need(by == Speaker::Owner || verdict.by == Speaker::Agent, "invalid_argument")
             .and(fresh)?;
         verdict.in_force = false;
-        self.0.push(Verdict { by, standing: false, in_force: false, about: None });
+        self.0.push(Verdict {
+            by,
+            standing: false,
+            in_force: false,
+            about: None,
+            then: Default::default(),
+        });
         Ok(())
     }
 

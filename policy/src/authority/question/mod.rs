@@ -15,7 +15,7 @@ pub(crate) use self::erase::{about_erasing, about_erasing_shared};
 pub(crate) use self::memory::{about_forgetting, about_notes};
 use self::quote::one_line;
 use crate::Result;
-use crate::authority::objections::{Objection, Subject};
+use crate::authority::objections::{Objection, State, Subject};
 use crate::authority::verdicts::{Decision, Reviewer, Verdict};
 use crate::egress::qa::{self, check_name, outcome_name};
 use crate::gates::facts::Facts;
@@ -26,6 +26,8 @@ use crate::model::refusal::Question;
 
 /// The most objections that a question about a `keep` quotes. The rest are counted.
 const LIFTED: usize = 3;
+/// The characters that the reasons of all objections share in a question about an approval.
+const REASONS_CHARS: usize = 600;
 /// The most files that a question about a QA names. The rest are counted.
 const QA_FILES: usize = 10;
 
@@ -107,8 +109,8 @@ pub(crate) fn about_qa(
     let mut draft = Draft::new(project, ask)?;
     if let Some(reason) = lifted {
         draft.line([
-            "This replaces your own failed check of the same files:",
-            "Это заменит вашу отрицательную оценку тех же файлов:",
+            "This replaces your own failed check:",
+            "Это заменит вашу отрицательную оценку:",
         ]);
         draft.remind(reason);
     }
@@ -142,22 +144,32 @@ pub(crate) fn about_approval(project: &impl Facts, objections: &[Objection]) -> 
         "The package also holds the record of the QA (qa.md, project.json).",
         "В пакет также войдёт запись о проверке качества (qa.md, project.json).",
     ]);
-    if let Some(Objection { subject, reason, .. }) = objections.first() {
-        draft.gap();
-        draft.line(match subject {
-            Subject::File { .. } => [
-                "You objected to one of them. Approving does not lift that:",
-                "Вы возражали против одного из них. Утверждение этого не отменяет:",
-            ],
-            Subject::Qa => [
-                "They failed your own check. Approving does not lift that:",
-                "Они не прошли вашу проверку. Утверждение этого не отменяет:",
-            ],
-        });
-        draft.remind(reason);
+    let unchanged = [
+        "You objected to these, and they are UNCHANGED. Approving does not lift that:",
+        "Вы возражали против этого, и оно НЕ ИЗМЕНИЛОСЬ. Утверждение этого не отменяет:",
+    ];
+    let changed = [
+        "You objected to these, and they have changed or gone since. Approving closes that:",
+        "Вы возражали против этого, и оно изменено или убрано. Утверждение снимает возражения:",
+    ];
+    let room = REASONS_CHARS / objections.len().max(1);
+    for (state, heading) in [(State::Unchanged, unchanged), (State::Changed, changed)] {
+        for (at, Objection { id, subject, reason, .. }) in
+            objections.iter().filter(|it| it.state == state).enumerate()
+        {
+            if at == 0 {
+                draft.gap();
+                draft.line(heading);
+            }
+            let more = if reason.chars().count() > room { "…" } else { "" };
+            draft.quote(&match subject {
+                Subject::File { path, .. } => format!("{id}, {path}: {reason:.room$}{more}"),
+                Subject::Qa => format!("{id}: {reason:.room$}{more}"),
+            });
+        }
     }
     let command = format!("hermes-studio approve {}", project.slug());
-    let if_too_long = format!("There are too many files to show. The owner can run: {command}");
+    let if_too_long = format!("There is too much to show. The owner can run: {command}");
     draft.finish(&if_too_long, format!("they can run: {command}"))
 }
 

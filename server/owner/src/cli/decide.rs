@@ -3,6 +3,7 @@
 use hermes_studio_core::findings::Finding;
 use hermes_studio_core::ops;
 use hermes_studio_policy::authority::verdicts::Verdict;
+use hermes_studio_policy::model::blocker::Blocker;
 use hermes_studio_policy::{Access, Slug};
 
 use super::failure::Failure;
@@ -94,6 +95,7 @@ impl Retract {
 impl Approve {
     pub(super) fn run(self, global: &Global) -> Result<(), Failure> {
         let (terminal, studio) = (Terminal::detect(), global.open(Access::ReadWrite)?);
+        let before = ops::wait_for_lock(|| ops::state(&studio, &self.slug));
         let committed = ops::wait_for_lock(|| ops::owner_approve(OWNER, &studio, &self.slug))?;
         if self.json {
             return print_json(committed);
@@ -105,6 +107,14 @@ impl Approve {
         let line = format!("{} {verb} approved, until any of its work changes.", self.slug);
         terminal.say(Style::Good, &line)?;
         let state = ops::wait_for_lock(|| ops::state(&studio, &self.slug))?;
+        let before = before.map(|state| state.check.objections).unwrap_or_default();
+        let closed = before.iter().filter_map(|blocker| match blocker {
+            Blocker::OwnerObjection(it) if !state.check.objections.contains(blocker) => {
+                Some(format!("{}: {:.200}", it.id, it.reason))
+            }
+            _ => None,
+        });
+        terminal.list("This closes your objections", Style::Warning, closed)?;
         let blockers = state.blockers().map(|blocker| Finding::from(blocker).message);
         terminal.list("What still blocks delivery", Style::Warning, blockers)
     }

@@ -26,7 +26,8 @@ pub(super) fn show(terminal: Terminal, zone: &Zone, digest: &StudioDigest) -> Re
         Cell::new(format!("number {}, {:.10}", it.number, zone.show(&it.recorded)))
     })?;
     let spent = digest.spent.iter().map(|(currency, amount)| format!("{amount} {currency}"));
-    terminal.list(&format!("Spent in {month}"), Style::Plain, spent)?;
+    let unknown = digest.spent_incomplete.then(|| "incomplete: some costs cannot be read".into());
+    terminal.list(&format!("Spent in {month}"), Style::Plain, spent.chain(unknown))?;
     section(terminal, &format!("Results in {month}"), &digest.results, |it| {
         Cell::new(format!("{} ({}, {})", it.text, it.id, it.authority))
     })

@@ -5,7 +5,7 @@ use hermes_studio_core::limits;
 use hermes_studio_core::media::Content;
 use hermes_studio_core::ops::ProjectState;
 use hermes_studio_policy::Keyword;
-use hermes_studio_policy::authority::objections::{Objection, Subject};
+use hermes_studio_policy::authority::objections::{Objection, State, Subject};
 use hermes_studio_policy::egress::files::FileFault;
 use hermes_studio_policy::egress::qa::Check;
 use hermes_studio_policy::model::blocker::Blocker;
@@ -98,9 +98,9 @@ fn blocker_text(words: Words, blocker: &Blocker) -> String {
             fill!(words, "blocker.dependency_open", task = task, dependency = dependency)
         }
         Blocker::StageNotReady { .. } => words.get("blocker.stage_not_ready").into(),
-        Blocker::OwnerObjection(Objection { subject, authority, reason }) => {
+        Blocker::OwnerObjection(Objection { subject, authority, reason, state, .. }) => {
             let (by, reason) = (words.keyword("authority", *authority), format!("{reason:.300}"));
-            match subject {
+            let text = match subject {
                 Subject::File { path, .. } => fill!(
                     words,
                     "blocker.objection_to_file",
@@ -116,6 +116,10 @@ fn blocker_text(words: Words, blocker: &Blocker) -> String {
                     });
                     fill!(words, "blocker.objection_to_qa", by = by, reason = reason)
                 }
+            };
+            match state {
+                State::Unchanged => text,
+                State::Changed => format!("{} {text}", words.get("digest.changed")),
             }
         }
         Blocker::ApprovalMissing => words.get("blocker.approval_missing").into(),

@@ -1,12 +1,8 @@
 //! The files of a project that cannot be read. They are set aside, so that the rest still shows.
 
 use hermes_studio_core::Project;
-use hermes_studio_policy::gates::facts::Facts;
 use hermes_studio_policy::model::blocker::Blocker;
-use hermes_studio_policy::model::records::{
-    Approval, Budget, CostLog, FeedbackLog, QaRecord, Record, TaskList,
-};
-use hermes_studio_policy::{Refusal, Result, Section, Slug};
+use hermes_studio_policy::{Refusal, Section, Slug};
 
 use super::html::Page;
 
@@ -15,23 +11,7 @@ pub(super) struct Damage(Vec<(Section, Refusal)>);
 impl Damage {
     /// After this, the project reads as if the damaged files were missing.
     pub(super) fn set_aside(project: &Project<'_>) -> Self {
-        fn read<R: Record>(project: &Project<'_>) -> (Section, Result<()>) {
-            (R::SECTION, project.record::<R>().map(drop))
-        }
-        let text = |section| (section, project.text(section).map(drop));
-        let outcomes = [
-            (Section::Project, project.manifest().map(drop)),
-            read::<TaskList>(project),
-            read::<Budget>(project),
-            read::<CostLog>(project),
-            read::<FeedbackLog>(project),
-            read::<QaRecord>(project),
-            read::<Approval>(project),
-            text(Section::Brief),
-            text(Section::DeliveryReadme),
-        ];
-        let failed = outcomes.into_iter().filter_map(|(section, it)| Some((section, it.err()?)));
-        Self(failed.inspect(|(section, _)| project.set_aside(*section)).collect())
+        Self(project.set_aside_damage(false))
     }
 
     pub(super) fn is_any(&self) -> bool {

@@ -11,7 +11,7 @@ const UNFOLDED: usize = 4;
 pub(super) fn urgent(page: &mut Page<'_>, digest: &StudioDigest) {
     let words = page.words;
     put!(page, r#"<div class="tiles" id="digest">"#);
-    if digest.waiting_for_owner.is_empty() && digest.due.is_empty() {
+    if digest.waiting_for_owner.is_empty() && digest.due.is_empty() && digest.problems.is_empty() {
         put!(page, r#"<p class="tile note">{}</p>"#, words.get("digest.nothing"));
     }
     tile(page, "digest.waiting", &digest.waiting_for_owner, |page, waiting| {
@@ -26,12 +26,14 @@ pub(super) fn urgent(page: &mut Page<'_>, digest: &StudioDigest) {
 }
 
 pub(super) fn month(page: &mut Page<'_>, digest: &StudioDigest) {
-    if digest.packaged.is_empty() && digest.spent.is_empty() && digest.results.is_empty() {
+    let has_spent = !digest.spent.is_empty() || digest.spent_incomplete;
+    if digest.packaged.is_empty() && !has_spent && digest.results.is_empty() {
         return;
     }
     let words = page.words;
     let spent = digest.spent.iter().map(|(currency, amount)| words.money(amount, currency));
-    let spent = Vec::from_iter(spent).join(" + ");
+    let unknown = digest.spent_incomplete.then(|| words.get("digest.incomplete").into());
+    let spent = Vec::from_iter(spent.chain(unknown)).join(" + ");
     put!(page, r#"<details class="drawer">"#);
     match spent.is_empty() {
         true => page.summary(words.get("digest.month"), ""),
@@ -81,6 +83,7 @@ fn link<T>(page: &mut Page<'_>, project: &About<T>) {
 fn reason(words: Words, reason: &WaitReason) -> String {
     match reason {
         WaitReason::InReview => words.get("digest.in_review").into(),
+        WaitReason::Changed => words.get("digest.changed").into(),
         WaitReason::NeedsApproval => words.get("digest.needs_approval").into(),
         WaitReason::Unanswered { targets, has_more } => {
             let names = targets.iter().map(|target| words.target(target));

@@ -86,7 +86,7 @@ pub(crate) fn write(
     head(page);
     board::header(page, &cards, problems.len());
     put!(page, "<main>");
-    if !cards.is_empty() {
+    if !cards.is_empty() || !problems.is_empty() {
         digest::urgent(page, &digest);
     }
     board::problems(page, &cards, &problems);

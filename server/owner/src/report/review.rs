@@ -29,7 +29,7 @@ impl Verdicts {
     pub(super) fn read(studio: &Studio) -> Result<Self> {
         let logs = studio.verdict_logs()?.into_iter();
         let logs: Vec<_> = logs.filter_map(|(slug, log)| Some((slug, log.ok()?))).collect();
-        let studio = StudioVerdicts::among(&logs);
+        let studio = studio.verdicts()?;
         let mut standing: Vec<_> = logs.into_iter().flat_map(|(_, log)| log).collect();
         standing.retain(|verdict| is_standing(verdict) && studio.retractions.holds(verdict));
         standing.sort_by_key(|verdict| std::cmp::Reverse(verdict.authority()));

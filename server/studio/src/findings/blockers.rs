@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use hermes_studio_policy::authority::Authority;
-use hermes_studio_policy::authority::objections::{Objection, Subject};
+use hermes_studio_policy::authority::objections::{Objection, State, Subject};
 use hermes_studio_policy::egress::hidden::Hidden;
 use hermes_studio_policy::egress::notice::VideoNotice;
 use hermes_studio_policy::model::blocker::Blocker;
@@ -13,7 +13,8 @@ use crate::limits;
 
 impl From<&Blocker> for Finding {
     fn from(blocker: &Blocker) -> Self {
-        Self::new(blocker.code(), message(blocker))
+        let state = if let Blocker::OwnerObjection(it) = blocker { Some(it.state) } else { None };
+        Self { state, ..Self::new(blocker.code(), message(blocker)) }
     }
 }
 
@@ -78,21 +79,30 @@ fn message(blocker: &Blocker) -> String {
 }
 
 /// Quotes the owner's reason, and names the ways out.
-fn objection_text(Objection { subject, authority, reason }: &Objection) -> String {
+fn objection_text(Objection { id, subject, authority, reason, state, .. }: &Objection) -> String {
     let with = match authority {
         Authority::Confirmed => "`confirm: true`",
         _ => "`confirm: true` or `provenance: \"user\"`",
     };
-    match subject {
-        Subject::File { id, decision, path } => format!(
+    let then = "show the owner the result, and call review_project with the action \"approve\"";
+    match (subject, state) {
+        (Subject::File { decision, path }, State::Unchanged) => format!(
             "The owner said {decision} to the bytes of {path} ({id}, {authority}): \"{reason:.500}\". \
-             Change the file or withdraw it. If the owner has changed their mind, record `keep` \
-             with {with}."
+             Change the file or withdraw it. After a change, {then}. If the owner has changed their mind, record \
+             `keep` with {with}."
         ),
-        Subject::Qa => format!(
-            "The owner failed the QA of these very files ({authority}): \"{reason}\". Change or \
-             withdraw what they objected to. If the owner has changed their mind, record a passing \
-             QA with {with}."
+        (Subject::File { decision, path }, State::Changed) => format!(
+            "The owner said {decision} to {path} ({id}, {authority}): \"{reason:.500}\". They have \
+             not seen what has changed since. Finish the work, {then}, or record their `keep` on \
+             each new or changed file with {with}."
+        ),
+        (Subject::Qa, State::Unchanged) => format!(
+            "The owner failed the QA of these very files ({authority}): \"{reason}\". Mend what they \
+             found, {then}. If the owner has changed their mind, record a passing QA with {with}."
+        ),
+        (Subject::Qa, State::Changed) => format!(
+            "The owner failed the QA ({authority}): \"{reason}\". They have not seen what has changed \
+             since. Finish the work, {then}, or record their passing QA with {with}."
         ),
     }
 }

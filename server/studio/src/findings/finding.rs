@@ -1,5 +1,6 @@
 //! A blocker or a warning, in words.
 
+use hermes_studio_policy::authority::objections::State;
 use serde::Serialize;
 
 /// One blocker or warning, in the words that the agent gets.
@@ -9,11 +10,14 @@ pub struct Finding {
     pub code: &'static str,
     /// What is wrong and how to fix it.
     pub message: String,
+    /// Only an objection has one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub state: Option<State>,
 }
 
 impl Finding {
     /// A finding with this code.
     pub fn new(code: &'static str, message: impl Into<String>) -> Self {
-        Self { code, message: message.into() }
+        Self { code, message: message.into(), state: None }
     }
 }

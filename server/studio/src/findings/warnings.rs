@@ -178,7 +178,7 @@ impl From<Warning> for Finding {
                 )
             }
         };
-        Self { code, message }
+        Self::new(code, message)
     }
 }
 

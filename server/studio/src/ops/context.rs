@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use hermes_studio_policy::TargetKind;
 use hermes_studio_policy::authority::memory::Statement;
+use hermes_studio_policy::authority::objections::{self, Objection, StudioVerdicts};
 use hermes_studio_policy::authority::taste::Retractions;
 use hermes_studio_policy::model::inventory::REFERENCES;
 
@@ -37,6 +38,7 @@ pub struct Context {
     pub documents: Vec<(Section, Digest, String)>,
     /// What the owner wrote in each module of taste.
     pub taste: Vec<(&'static str, String)>,
+    pub objections: Vec<Objection>,
     /// In both lists of verdicts, the standing ones come first.
     pub recent_feedback: Vec<ContextVerdict>,
     pub studio_feedback: Vec<ContextVerdict>,
@@ -96,6 +98,9 @@ pub fn context(
     );
     let references =
         problems.note("references", project.paths_under(REFERENCES)).unwrap_or_default();
+    let standing =
+        StudioVerdicts::beside(&project).and_then(|all| objections::standing(&project, &all));
+    let objections = problems.note("objections", standing).unwrap_or_default();
     // Writers to this project need not wait while the rest of the studio is read.
     drop(project);
 
@@ -119,6 +124,7 @@ pub fn context(
         revision,
         documents,
         taste,
+        objections,
         recent_feedback: relevant::own(&own, &retractions),
         studio_feedback: relevant::others(&others, &retractions, &subject, drafts, is_outdated),
         tools: tools(studio, kind, &memory, &mut problems),
@@ -169,7 +175,9 @@ impl Problems {
     fn note<T>(&mut self, part: &'static str, read: Result<T>) -> Option<T> {
         let note = |cause| {
             self.incomplete.push(part);
-            self.causes.push(cause);
+            if !self.causes.contains(&cause) {
+                self.causes.push(cause);
+            }
         };
         read.map_err(note).ok()
     }

@@ -44,6 +44,8 @@ pub struct Check {
     pub structure: Structure,
     /// The owner's objections to what would leave.
     pub objections: Vec<Blocker>,
+    /// All that would refuse a package. Only [`check`] works it out.
+    pub package_blockers: Vec<Blocker>,
     pub deliverables_path: String,
     pub deliverables: Vec<FileInfo>,
     /// What other programs left among the deliverables.
@@ -81,6 +83,13 @@ pub fn check(studio: &Studio, slug: &Slug) -> Result<Check> {
     let mut check = Check::of(studio, &project, &StudioVerdicts::beside(&project)?)?;
     check.add(inspect::leaving(&project)?);
     check.structure.warnings.extend(project.unkept_warning()?);
+    let mut all =
+        gates::package_blockers(&project).unwrap_or_else(|cause| vec![Blocker::Unreadable(cause)]);
+    // Reading the files finds more, such as what cannot be cleaned.
+    all.extend(Vec::from_iter(
+        check.structure.blockers.iter().filter(|it| !all.contains(it)).cloned(),
+    ));
+    check.package_blockers = all;
     Ok(check)
 }
 
@@ -192,6 +201,7 @@ impl Check {
             revision: inventory.revision.clone(),
             structure,
             objections: objections.into_iter().map(Blocker::OwnerObjection).collect(),
+            package_blockers: Vec::new(),
             approval: approval::status(project)?,
             qa: project.qa_status()?,
             deliverables_path: studio.absolute(&project.slug, DELIVERABLES),

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use hermes_studio_policy::authority::approval;
 use hermes_studio_policy::authority::memory::Topic;
-use hermes_studio_policy::authority::objections::StudioVerdicts;
+use hermes_studio_policy::authority::objections::{State, StudioVerdicts};
 use hermes_studio_policy::egress::package::Package;
 use hermes_studio_policy::model::blocker::Blocker;
 use hermes_studio_policy::model::budget::{Cost, Currency, Money};
@@ -18,6 +18,7 @@ use crate::Zone;
 use crate::dates;
 use crate::numbering::Packages;
 use crate::spending;
+use crate::store::SkippedProject;
 
 /// The most files that a `why` names.
 const NAMED_FILES: usize = 5;
@@ -35,6 +36,9 @@ pub struct StudioDigest {
     pub unfinished: Vec<About<Unfinished>>,
     pub packaged: Vec<About<PackagedIn>>,
     pub spent: BTreeMap<Currency, Money>,
+    /// Whether some project's costs could not be read, so that more may have been spent.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub spent_incomplete: bool,
     pub results: Vec<About<ResultNote>>,
     pub problems: Vec<Problem>,
 }
@@ -59,6 +63,8 @@ pub struct Waiting {
 pub enum WaitReason {
     InReview,
     NeedsApproval,
+    /// The work has changed since the owner objected, and they have not seen it.
+    Changed,
     /// The owner has said nothing of these files, which are named as verdicts name them.
     Unanswered {
         targets: Vec<String>,
@@ -70,6 +76,7 @@ impl Waiting {
     fn because(reasons: Vec<WaitReason>) -> Option<Self> {
         let sentence = |reason: &WaitReason| match reason {
             WaitReason::InReview => "It is in review.".into(),
+            WaitReason::Changed => "It has changed since the owner objected.".into(),
             WaitReason::NeedsApproval => "It needs the owner's approval.".into(),
             WaitReason::Unanswered { targets, has_more } => {
                 let more = if *has_more { " and more" } else { "" };
@@ -119,6 +126,7 @@ struct Summary {
     unfinished: Option<Unfinished>,
     packaged: Option<PackagedIn>,
     costs: Vec<Cost>,
+    damage: Vec<(Section, Refusal)>,
 }
 
 /// Days and months are the owner's. Without a `month`, it is the present one.
@@ -127,9 +135,18 @@ pub fn digest(studio: &Studio, month: Option<&str>) -> Result<StudioDigest> {
     let today = zone.today().to_string();
     let month = month.map_or(Ok(&today[..7]), |month| dates::month("month", month))?;
     studio.check_folders()?;
-    let verdicts = StudioVerdicts::of(studio.store.shared.logs(None)?);
-    let (mut projects, skipped) =
+    let verdicts = studio.verdicts()?;
+    let (mut projects, mut skipped) =
         studio.store.each(|project| summary(studio, project, &verdicts, month, &zone))?;
+    let mut spent_incomplete = false;
+    for SkippedProject { slug, cause } in &skipped {
+        let locked = Slug::parse("slug", slug).ok().filter(|_| cause.code == Code::Busy);
+        let locked = locked.and_then(|slug| studio.store.peek(&slug).ok());
+        let read =
+            locked.and_then(|project| summary(studio, &project, &verdicts, month, &zone).ok());
+        spent_incomplete |= read.is_none();
+        projects.extend(read);
+    }
     projects.sort_by(|a, b| (a.updated_ns, &a.name.slug).cmp(&(b.updated_ns, &b.name.slug)));
 
     let mut digest = StudioDigest {
@@ -139,7 +156,11 @@ pub fn digest(studio: &Studio, month: Option<&str>) -> Result<StudioDigest> {
         ..StudioDigest::default()
     };
     let (mut costs, mut titles) = (Vec::new(), BTreeMap::new());
-    for Summary { name, waiting, due, unfinished, packaged, costs: own, .. } in projects {
+    for Summary { name, waiting, due, unfinished, packaged, costs: own, damage, .. } in projects {
+        for (section, cause) in damage {
+            spent_incomplete |= section == Section::Costs;
+            skipped.push(SkippedProject { slug: name.slug.clone(), cause });
+        }
         digest.waiting_for_owner.extend(waiting.map(|it| name.with(it)));
         digest.due.extend(due.map(|it| name.with(it)));
         digest.unfinished.extend(unfinished.map(|it| name.with(it)));
@@ -150,6 +171,8 @@ pub fn digest(studio: &Studio, month: Option<&str>) -> Result<StudioDigest> {
     digest.due.sort_by_key(|project| project.it.days_left);
     digest.unfinished.reverse();
     digest.spent = spending::by_currency(&costs);
+    digest.spent_incomplete = spent_incomplete;
+    skipped.sort_by(|a, b| a.slug.cmp(&b.slug));
     digest.problems.extend(skipped.into_iter().map(Problem::Project));
     let notes = list_notes(studio, Some(Topic::Results), None);
     let notes =
@@ -181,6 +204,7 @@ fn summary(
     month: &str,
     zone: &Zone,
 ) -> Result<Summary> {
+    let damage = project.set_aside_damage(true);
     let (mut state, packages) = (ProjectState::of(studio, project, verdicts)?, project.packages()?);
     let is_open = !is_finished(project, &state, &packages)?;
     let waiting = is_open.then(|| why_waiting(project, &state, verdicts)).transpose()?.flatten();
@@ -202,6 +226,7 @@ fn summary(
         packaged: packaged
             .map(|record| PackagedIn { number: record.number, recorded: record.recorded }),
         costs: state.costs,
+        damage,
     })
 }
 
@@ -223,6 +248,11 @@ fn why_waiting(
     let mut reasons = Vec::new();
     if state.manifest.stage == Stage::Review {
         reasons.push(WaitReason::InReview);
+    }
+    let is_changed =
+        |it: &Blocker| matches!(it, Blocker::OwnerObjection(it) if it.state == State::Changed);
+    if state.check.objections.iter().any(is_changed) {
+        reasons.push(WaitReason::Changed);
     }
     if matches!(Vec::from_iter(state.blockers())[..], [Blocker::ApprovalMissing]) {
         reasons.push(WaitReason::NeedsApproval);

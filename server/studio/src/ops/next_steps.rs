@@ -1,6 +1,5 @@
 //! What the agent should do next in a project.
 
-use hermes_studio_policy::authority::objections::{Objection, Subject};
 use hermes_studio_policy::model::blocker::Blocker;
 use hermes_studio_policy::model::stage::Stage;
 
@@ -18,9 +17,9 @@ impl ProjectState {
         }
         let in_words = |blocker: &Blocker| Finding::from(blocker).message;
         let is_blocker = |verdict: &String| {
-            self.check.objections.iter().any(|blocker| {
-            matches!(blocker, Blocker::OwnerObjection(Objection { subject: Subject::File { id, .. }, .. }) if id == verdict)
-        })
+            let is_it =
+                |it: &Blocker| matches!(it, Blocker::OwnerObjection(it) if it.id == *verdict);
+            self.check.objections.iter().any(is_it)
         };
         let unanswered = self.check.structure.warnings.iter().filter_map(|warning| match warning {
             Warning::FeedbackUnresolved { id, target, reason, .. } if !is_blocker(id) => {

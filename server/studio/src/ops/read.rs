@@ -37,6 +37,8 @@ pub struct Read {
     pub current: Option<(Digest, u64)>,
     /// The version from history that was read in its place, if one was asked for.
     pub version: Option<Digest>,
+    /// Whether the document is missing because it was withdrawn.
+    pub withheld: bool,
     pub body: Body,
 }
 
@@ -123,7 +125,8 @@ pub fn read(studio: &Studio, slug: &Slug, section: Section, view: &View) -> Resu
         View::Content { .. } => Body::Text(text()?.into_owned()),
     };
     let current = current.map(|content| (content.digest, content.bytes.len() as u64));
-    Ok(Read { section, revision, current, version, body })
+    let withheld = super::withhold::is_withdrawn(&project, section)?;
+    Ok(Read { section, revision, current, version, withheld, body })
 }
 
 /// Gives `visit` the hash and the text of each version, from the oldest to the present one.

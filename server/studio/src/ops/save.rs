@@ -7,6 +7,7 @@ use hermes_studio_policy::model::blocker::Blocker;
 
 use super::prelude::*;
 use super::read::version_of;
+use super::withhold::is_withdrawn;
 use crate::check;
 use crate::damage;
 use crate::documents;
@@ -143,6 +144,12 @@ fn ask_gate(
         SaveMode::Replace(text) => return gate(NewText::Sent(text)),
         SaveMode::Restore(version) => {
             return gate(NewText::Restored(&version_of(project, kind, *version)?.bytes));
+        }
+        SaveMode::Append(_) | SaveMode::Edit(_) if is_withdrawn(project, kind)? => {
+            let message = format!("`{kind}` is withdrawn, so there is no text to change.");
+            let hint = "Bring it back with project_delivery's action \"reinstate\", or start a new \
+                        one with the mode \"replace\".";
+            return Err(Refusal::new(Code::NotFound, message, hint));
         }
         SaveMode::Append(_) => project.content(kind)?,
         SaveMode::Edit(_) => Some(existing(project, kind)?),

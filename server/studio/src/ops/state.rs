@@ -109,7 +109,7 @@ impl ProjectState {
         let (check, tasks) =
             (Check::of(studio, project, verdicts)?, project.list::<TaskList>()?.tasks);
         let mut unfinished = delivery::unfinished(check.qa, &tasks);
-        unfinished.extend(approval::blocker(project)?);
+        unfinished.extend(verdicts.unreadable.iter().cloned().chain(approval::blocker(project)?));
         let mut dated = dated_verdicts(project)?;
         let own = Retractions::among(dated.iter().map(|dated| &dated.verdict));
         for DatedVerdict { verdict, retracted, .. } in &mut dated {

@@ -101,7 +101,7 @@ pub fn status(studio: &Studio, stage: Option<Stage>, query: Option<&str>) -> Res
     }));
     for warning in projects.iter().flat_map(|row| &row.missing) {
         let Warning::FileMissing { slug, path } = warning else { continue };
-        let Finding { code, message } = warning.clone().into();
+        let Finding { code, message, .. } = warning.clone().into();
         problems.push(Problem::Notice { file: format!("projects/{slug}/{path}"), code, message });
     }
     let guidance = studio.guidance();

@@ -71,6 +71,13 @@ pub fn reinstate(studio: &Studio, args: &Move) -> Result<Committed<Moved>> {
     })
 }
 
+/// Whether a document is missing, and `reinstate` would bring it back.
+pub(super) fn is_withdrawn(project: &Project<'_>, kind: Section) -> Result<bool> {
+    Ok(kind.role() == Role::Delivered
+        && project.sha256(kind)?.is_none()
+        && Entries::under(project, WITHHELD)?.latest(&without_top(kind.path().as_ref())).is_some())
+}
+
 /// The path in `withheld/` that the deliverable `from` gets.
 fn free_name(project: &Project<'_>, from: &Path) -> Result<PathBuf> {
     let latest = Entries::under(project, WITHHELD)?.latest(&without_top(from)).map_or(0, copy_of);

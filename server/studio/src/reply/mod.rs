@@ -129,6 +129,8 @@ pub fn task_change(mut change: Committed<Tasks>) -> Outcome {
 pub fn check(check: Check, offset: usize) -> Outcome {
     let head = json!({
         "passed": check.structure.blockers.is_empty(),
+        "can_package": check.package_blockers.is_empty(),
+        "package_blockers": Vec::from_iter(check.package_blockers.iter().map(Finding::from)),
         "revision": check.revision,
         "qa": check.qa,
         "approval": check.approval,

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use super::page;
 use crate::dates;
+use crate::findings::Finding;
 use crate::ops::Overview;
 
 /// How much of each list and text is shown. The sections themselves have the rest.
@@ -43,6 +44,7 @@ pub fn overview(Overview { mut state, brief, journal }: Overview) -> Result<Valu
         "due": dates::due(&state.manifest).map(|day| day.to_string()),
         "created": state.manifest.created,
         "next_steps": next_steps,
+        "objections": Vec::from_iter(state.check.objections.iter().map(Finding::from)),
         "documents": state.documents,
         "artifacts": artifacts,
         "deliverables_path": state.check.deliverables_path,

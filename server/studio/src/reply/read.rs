@@ -17,6 +17,9 @@ pub fn read(read: Read, offset: usize) -> Result<Value> {
     let current = read.current.map(|(sha256, _)| sha256);
     let sha256 = read.version.or(current);
     let mut head = json!({"section": read.section, "exists": sha256.is_some(), "sha256": sha256, "revision": read.revision});
+    if read.withheld {
+        head["withheld"] = true.into();
+    }
     if let Some(version) = read.version {
         (head["version"], head["current_sha256"]) = (json!(version), json!(current));
     }

@@ -8,6 +8,7 @@ mod committed;
 mod content;
 mod create;
 mod cross_folder;
+mod fallback;
 mod history;
 mod intent;
 mod journal;
@@ -232,6 +233,13 @@ impl Store {
         project
             .show(Journal::open(&self.shared, &project.subject())?.preview(Some(&*project.dir))?)?;
         Ok(project)
+    }
+
+    /// Reads a project that another process keeps locked. A commit may be half made, so this is for
+    /// showing the project, and never for deciding anything.
+    pub(crate) fn peek(&self, slug: &Slug) -> Result<Project<'_>> {
+        let dir = self.open(slug)?.ok_or_else(|| busy(slug))?;
+        Ok(Project::new(&self.shared, slug.clone(), dir))
     }
 
     /// Locks a project exclusively, and finishes whatever a dead process left half done.

@@ -1,11 +1,12 @@
 //! A locked project, to read from.
 
 use std::cell::{OnceCell, RefCell};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
+use hermes_studio_policy::egress::qa::Fingerprint;
 use hermes_studio_policy::egress::summary::QaSummary;
 use hermes_studio_policy::gates::facts::{Facts, OtherLog, Settings};
 use hermes_studio_policy::model::inventory::{FileInfo, Inventory};
@@ -14,6 +15,7 @@ use hermes_studio_policy::{Code, Digest, Refusal, Result, Section, Slug};
 use hermes_studio_sandbox::Meta;
 
 use super::content::{Content, display_path, load, repair_hint};
+use super::fallback::last_readable;
 use super::history::History;
 use super::journal::Preview;
 use super::scan::{self, CachedHashes};
@@ -31,6 +33,8 @@ pub struct Project<'a> {
     pub(crate) slug: Slug,
     pub(super) dir: Dir,
     loaded: RefCell<BTreeMap<Section, Option<Rc<Content>>>>,
+    /// The sections that are damaged, and have a stand-in.
+    damaged: RefCell<BTreeSet<Section>>,
     manifest: OnceCell<Manifest>,
     pub(super) inventory: OnceCell<Arc<Inventory>>,
     /// What an unfinished commit has yet to do, for a reader who sees it as done.
@@ -39,8 +43,8 @@ pub struct Project<'a> {
 
 impl<'a> Project<'a> {
     pub(super) fn new(shared: &'a Shared, slug: Slug, dir: Dir) -> Self {
-        let (loaded, manifest, inventory, preview) = Default::default();
-        Self { shared, slug, dir, loaded, manifest, inventory, preview }
+        let (loaded, damaged, manifest, inventory, preview) = Default::default();
+        Self { shared, slug, dir, loaded, damaged, manifest, inventory, preview }
     }
 
     /// A section's bytes, or `None` if it has not been written.
@@ -99,11 +103,13 @@ impl<'a> Project<'a> {
         self.shared.hashes.others(self.walker(), &self.inventory()?.files)
     }
 
-    /// Makes every later read see a section as missing, and a manifest as that of a new project.
-    /// It is for showing the rest of a damaged project, and never for deciding anything.
-    pub fn set_aside(&self, section: Section) {
-        self.loaded.borrow_mut().insert(section, None);
-        if section == Section::Project {
+    /// Makes every later read see this in a damaged section's place. With no manifest, it sees
+    /// that of a new project.
+    pub(super) fn stand_in(&self, section: Section, content: Option<Content>) {
+        let is_missing = content.is_none();
+        self.loaded.borrow_mut().insert(section, content.map(Rc::new));
+        self.damaged.borrow_mut().insert(section);
+        if section == Section::Project && is_missing {
             self.manifest.get_or_init(|| Manifest::new(&self.slug, self.slug.as_str(), ""));
         }
     }
@@ -224,6 +230,17 @@ impl Facts for Project<'_> {
     }
 
     fn other_logs(&self) -> Result<Vec<OtherLog>> {
-        self.shared.logs(Some(&self.slug))
+        self.shared.binding_logs(Some(&self.slug))
+    }
+
+    fn last_kept<R: Record>(&self) -> Result<Option<R>> {
+        if self.damaged.borrow().contains(&R::SECTION) {
+            return Ok(None);
+        }
+        Ok(last_readable(&self.history(R::SECTION)?, &self.slug)?.map(|(_, record)| record))
+    }
+
+    fn packed(&self) -> Result<Vec<(String, Fingerprint)>> {
+        Ok(self.packages()?.records.into_iter().map(|it| (it.recorded, it.entries)).collect())
     }
 }

@@ -65,12 +65,21 @@ impl Shared {
     /// The verdicts of every project but `except`. No lock is taken: a project's verdicts are one
     /// file, which is only ever replaced whole.
     pub(crate) fn logs(&self, except: Option<&Slug>) -> Result<Vec<OtherLog>> {
-        let names = self.folder_names()?;
-        let slugs = names.iter().filter_map(|name| Slug::parse("slug", name).ok());
+        let read = |slug: &Slug| Ok(self.feedback_log(slug)?.unwrap_or_default().verdicts);
+        Ok(self.logs_of(self.folder_names()?, except, read))
+    }
+
+    pub(super) fn logs_of(
+        &self,
+        names: impl IntoIterator<Item = String>,
+        except: Option<&Slug>,
+        read: impl Fn(&Slug) -> Result<Vec<Verdict>>,
+    ) -> Vec<OtherLog> {
+        let slugs = names.into_iter().filter_map(|name| Slug::parse("slug", &name).ok());
         let others = slugs.filter(|slug| Some(slug) != except);
         let (mut logs, mut bytes, mut shortened) = (Vec::<OtherLog>::new(), 0, 0);
         for slug in others {
-            let log = self.verdicts(&slug);
+            let log = read(&slug);
             bytes += log.iter().flatten().map(text_bytes).sum::<usize>() as u64;
             logs.push((slug, log));
             if bytes > limits::STUDIO_REASON_BYTES {
@@ -82,14 +91,20 @@ impl Shared {
                 shortened = logs.len();
             }
         }
-        Ok(logs)
+        logs
     }
 
-    fn verdicts(&self, slug: &Slug) -> Result<Vec<Verdict>> {
+    /// Whether `projects/` has a real folder of this name, and not a link or the like.
+    pub(super) fn is_folder(&self, slug: &Slug) -> bool {
+        let meta = self.projects.as_ref().and_then(|dir| dir.stat(slug.as_str().as_ref()).ok());
+        meta.is_some_and(|meta| meta.kind == Kind::Dir)
+    }
+
+    pub(super) fn feedback_log(&self, slug: &Slug) -> Result<Option<FeedbackLog>> {
         let rel = format!("{slug}/{}", Section::FeedbackLog.path());
         let read = |projects: &Dir| load(&**projects, &rel, format!("projects/{rel}"));
         let content = self.projects.as_ref().map(read).transpose()?.flatten();
-        content.map_or(Ok(Vec::new()), |content| Ok(content.record::<FeedbackLog>()?.verdicts))
+        content.map(|content| content.record()).transpose()
     }
 }
 

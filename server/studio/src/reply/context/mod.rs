@@ -10,12 +10,14 @@ use std::cmp::Reverse;
 use std::ops::Range;
 
 use hermes_studio_policy::authority::Authority;
+use hermes_studio_policy::model::blocker::Blocker;
 use hermes_studio_policy::{Keyword, Result, Section};
 use serde_json::{Value, json};
 
 use self::cut::Keep;
 use self::layout::{Layout, Text};
 use self::list::{List, Rank};
+use crate::findings::Finding;
 use crate::ops::{CORE_DOCUMENTS, Context, ContextVerdict, ShownNote};
 
 /// The documents that grow at their end, which is therefore what a cut keeps.
@@ -70,6 +72,14 @@ pub fn context(context: Context, max_chars: Option<usize>, focus: Option<&str>) 
         });
     }
     let mut lists = Vec::new();
+    if let count @ 1.. = context.objections.len() {
+        let blockers = context.objections.into_iter().map(Blocker::OwnerObjection);
+        let items = blockers.map(|blocker| json!(Finding::from(&blocker))).enumerate();
+        lists.push((
+            "objections",
+            List { rank: Rank::Lower, ..List::of(items, "message", 0, count) },
+        ));
+    }
     lists.extend(
         verdicts(&context.recent_feedback, OWN_VERDICTS).map(|list| ("recent_feedback", list)),
     );

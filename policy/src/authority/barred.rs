@@ -1,0 +1,121 @@
+//! The bytes that the owner rejected. They are barred under any name and in any project, until a
+//! `keep` on them or a retraction.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::authority::Highest;
+use crate::authority::taste::Retractions;
+use crate::authority::verdicts::{Decision, Verdict};
+use crate::gates::facts::{Facts, OtherLog};
+use crate::model::blocker::Blocker;
+use crate::model::records::FeedbackLog;
+use crate::{Digest, Result, Slug};
+
+/// What the logs of a studio say that bears on other projects than their own.
+#[derive(Default)]
+pub struct StudioVerdicts {
+    pub retractions: Retractions,
+    /// A blocker for each log that cannot be read, even from history. It may bar any bytes.
+    pub unreadable: Vec<Blocker>,
+    /// The owner's objections that stand in their own project, by the hash of their target.
+    objections: BTreeMap<Digest, Vec<(Slug, Verdict)>>,
+}
+
+impl StudioVerdicts {
+    /// Gathers the retractions and the owner's objections from every project's log.
+    pub fn of(logs: &[OtherLog]) -> Self {
+        let retractions = Retractions::among(logs.iter().flat_map(|(_, log)| log).flatten());
+        let mut studio = Self { retractions, ..Self::default() };
+        for (slug, log) in logs {
+            studio.unreadable.extend(log.as_ref().err().cloned().map(Blocker::Unreadable));
+            let log = log.as_deref().unwrap_or_default();
+            for (bytes, verdict) in unlifted(log, &|verdict| studio.retractions.holds(verdict)) {
+                studio.objections.entry(bytes).or_default().push((slug.clone(), verdict.clone()));
+            }
+        }
+        studio
+    }
+
+    /// The verdicts of this project's studio.
+    pub fn beside(project: &impl Facts) -> Result<Self> {
+        let mut logs = project.other_logs()?;
+        logs.push((project.slug().clone(), Ok(project.list::<FeedbackLog>()?.verdicts)));
+        Ok(Self::of(&logs))
+    }
+
+    /// The verdict that stands on each of `wanted` in the project `slug`, whose log is `log`: an
+    /// objection of the owner's, or else the latest of the highest authority.
+    pub fn on<'a>(
+        &'a self,
+        slug: &Slug,
+        log: &'a [Verdict],
+        wanted: &BTreeSet<Digest>,
+    ) -> BTreeMap<Digest, &'a Verdict> {
+        let own = Retractions::among(log);
+        let holds = |verdict: &&Verdict| own.holds(verdict) && self.retractions.holds(verdict);
+        let mut decided: Vec<_> =
+            log.iter().filter(holds).filter(|it| it.item.decision.is_some()).collect();
+        decided.sort_by_key(|verdict| verdict.authority());
+        let decided =
+            decided.into_iter().filter_map(|verdict| Some((verdict.target_sha256?, verdict)));
+        // Of the entries for one hash, the last stays.
+        let mut found = BTreeMap::new();
+        found.extend(decided.chain(self.against(slug, log, wanted).into_iter().rev()));
+        found
+    }
+
+    /// The owner's verdicts that object to any of `wanted` in the project `slug`, whose log is
+    /// `log`, each with the hash of its target. The highest authority comes first.
+    pub fn against<'a>(
+        &'a self,
+        slug: &Slug,
+        log: &'a [Verdict],
+        wanted: &BTreeSet<Digest>,
+    ) -> Vec<(Digest, &'a Verdict)> {
+        let own = Retractions::among(log);
+        let holds = |verdict: &Verdict| own.holds(verdict) && self.retractions.holds(verdict);
+        let mut found = unlifted(log, &holds);
+        found.retain(|(bytes, _)| wanted.contains(bytes));
+        // Projects share no order, so a `keep` names the objections of others that it came after.
+        let mut lifted = Highest::default();
+        for keep in log.iter().filter(|verdict| holds(verdict)) {
+            keep.lifts.iter().for_each(|id| lifted.add((id, keep.target_sha256), keep.authority()));
+        }
+        // A renamed folder leaves a copy of its log in history. The project's own has the say.
+        let here =
+            BTreeSet::from_iter(log.iter().map(|it| (&it.id, it.target_sha256, it.authority())));
+        for bytes in wanted {
+            let elsewhere = self.objections.get(bytes).into_iter().flatten();
+            let standing = elsewhere.filter(|(home, verdict)| {
+                home != slug
+                    && !here.contains(&(&verdict.id, Some(*bytes), verdict.authority()))
+                    && holds(verdict)
+                    && !lifted.undoes(&(&verdict.id, Some(*bytes)), verdict.authority())
+            });
+            found.extend(standing.map(|(_, verdict)| (*bytes, verdict)));
+        }
+        found.sort_by_key(|(_, verdict)| Reverse(verdict.authority()));
+        found
+    }
+}
+
+/// The owner's objections in one log that hold, and whose bytes no later verdict of enough
+/// authority keeps. The newest comes first.
+pub(super) fn unlifted<'a>(
+    log: &'a [Verdict],
+    holds: &dyn Fn(&Verdict) -> bool,
+) -> Vec<(Digest, &'a Verdict)> {
+    let (mut kept, mut found) = (Highest::default(), Vec::new());
+    for verdict in log.iter().rev().filter(|verdict| holds(verdict)) {
+        let (Some(bytes), authority) = (verdict.target_sha256, verdict.authority()) else {
+            continue;
+        };
+        if verdict.item.decision == Some(Decision::Keep) {
+            kept.add(bytes, authority);
+        } else if verdict.objects() && authority.is_owners() && !kept.undoes(&bytes, authority) {
+            found.push((bytes, verdict));
+        }
+    }
+    found
+}

@@ -1,0 +1,221 @@
+//! A studio of two projects, and all that can be done in it. To search a new action, give it a
+//! variant, an arm in [`Studio::act`] and a place in [`agents_actions`].
+
+use std::path::Path;
+
+use hermes_studio_policy::authority::Authority::{self, Agent, Relayed};
+use hermes_studio_policy::confine::uploads::FileRole;
+use hermes_studio_policy::egress::qa::Outcome;
+use hermes_studio_policy::gates::facts::Facts;
+use hermes_studio_policy::gates::permit::Change;
+use hermes_studio_policy::gates::{self, NewFile, NewText, Permit};
+use hermes_studio_policy::model::stage::Stage;
+use hermes_studio_policy::{Section, hash};
+use serde_json::json;
+
+use super::oracle::{CONFIRMED, Files, Oracle, RELAYED, Said, Word};
+use crate::owner::PICTURE;
+use crate::project::Project;
+use crate::samples::{POST, agent, says, user};
+
+const SCRIPT: &str = "deliverables/script.md";
+const OTHER_PICTURE: &str = "deliverables/b.png";
+
+/// An action in one project. At the start, each file has its own path as its text.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Action {
+    Save(Section, &'static str),
+    /// Puts back the text that the document had at the start.
+    Restore(Section),
+    /// Copies the document from the other project.
+    Copy(Section),
+    Add(&'static str, &'static str),
+    /// Withdraws a file, and adds its bytes under another name.
+    Rename(&'static str, &'static str),
+    Withdraw(&'static str),
+    Reinstate(&'static str),
+    Verdict(Authority, &'static str, &'static str),
+    /// Retracts the studio's first verdict.
+    Retract(Authority),
+    Qa(Authority, Outcome),
+    Stage(Stage),
+    Package,
+    /// Only the owner can do these two.
+    Approve,
+    Delete(Section),
+}
+
+/// What the agent can do without the owner, each with the index of its project.
+pub(super) fn agents_actions() -> Vec<(usize, Action)> {
+    use Action::{
+        Add, Copy, Package, Qa, Reinstate, Rename, Restore, Retract, Save, Verdict, Withdraw,
+    };
+    let first = [
+        Save(Section::Post, "edited"),
+        Save(Section::Script, POST),
+        Save(Section::Script, "edited"),
+        Save(Section::Brief, "edited"),
+        Restore(Section::Post),
+        Add(OTHER_PICTURE, "new"),
+        Add(PICTURE, "new"),
+        Rename(PICTURE, OTHER_PICTURE),
+        Withdraw(POST),
+        Withdraw(PICTURE),
+        Withdraw(SCRIPT),
+        Reinstate(POST),
+        Reinstate(PICTURE),
+        Verdict(Agent, "keep", POST),
+        Verdict(Relayed, "keep", POST),
+        Verdict(Relayed, "keep", PICTURE),
+        Verdict(Relayed, "keep", SCRIPT),
+        Verdict(Relayed, "reject", POST),
+        Retract(Agent),
+        Retract(Relayed),
+        Qa(Agent, Outcome::Pass),
+        Qa(Relayed, Outcome::Pass),
+        Qa(Relayed, Outcome::Fail),
+        Action::Stage(Stage::Ready),
+        Package,
+    ];
+    let second = [
+        Copy(Section::Post),
+        Add(OTHER_PICTURE, PICTURE),
+        Verdict(Relayed, "keep", POST),
+        Retract(Relayed),
+    ];
+    [&first[..], &second]
+        .iter()
+        .enumerate()
+        .flat_map(|(at, all)| all.iter().map(move |it| (at, *it)))
+        .collect()
+}
+
+#[derive(Clone)]
+pub(super) struct Studio {
+    pub(super) projects: [Project; 2],
+    pub(super) oracle: Oracle,
+}
+
+impl Studio {
+    pub(super) fn new() -> Self {
+        let projects = [Project::named("p", &[POST, PICTURE]), Project::named("q", &[SCRIPT])];
+        Self { projects, oracle: Oracle::default() }
+    }
+
+    /// The studio after an action, unless a gate refuses it.
+    pub(super) fn after(&self, (at, action): (usize, Action)) -> Option<Self> {
+        let mut next = self.clone();
+        next.act(at, action)?;
+        if matches!(action, Action::Verdict(..) | Action::Retract(_)) {
+            let speaker = next.projects[at].clone();
+            next.projects[1 - at].sees(&[&speaker]);
+        }
+        Some(next)
+    }
+
+    fn act(&mut self, at: usize, action: Action) -> Option<()> {
+        let other = |kind: Section| self.projects[1 - at].text(kind).ok().flatten();
+        let copied = if let Action::Copy(kind) = action { other(kind) } else { None };
+        let project = &mut self.projects[at];
+        let rank =
+            |by| [Agent, Relayed].iter().position(|it| *it == by).map_or(CONFIRMED, |it| it as u8);
+        let mut word = |said, by, project: &Project, id| {
+            let word = Word { said, project: at, rank: rank(by), files: leaving(project), id };
+            self.oracle.0.extend((word.rank >= RELAYED).then_some(word));
+        };
+        match action {
+            Action::Save(kind, text) => save(project, kind, NewText::Sent(text))?,
+            Action::Restore(kind) => {
+                save(project, kind, NewText::Restored(kind.path().as_bytes()))?
+            }
+            Action::Copy(kind) => {
+                let text = &copied?;
+                save(project, kind, NewText::Derived { text, bytes: text.as_bytes() })?;
+            }
+            Action::Add(path, text) => add(project, path, text.as_bytes())?,
+            Action::Rename(from, to) => {
+                let bytes = project.files.get(Path::new(from))?.clone();
+                relocate(project, from, &withheld(from))?;
+                add(project, to, &bytes)?;
+            }
+            Action::Withdraw(path) => relocate(project, path, &withheld(path))?,
+            Action::Reinstate(path) => relocate(project, &withheld(path), path)?,
+            Action::Verdict(by, decision, path) => {
+                project.say(by, says(decision, path)).ok()?;
+                let said = if decision == "keep" { Said::Keep(path) } else { Said::No(path) };
+                word(said, by, project, project.verdicts().pop().map(|verdict| verdict.id));
+            }
+            Action::Retract(by) => {
+                project.say(by, json!({"retracts": "p:V1"})).ok()?;
+                self.oracle.retract("p:V1", rank(by));
+            }
+            Action::Qa(by, outcome) => {
+                match by {
+                    Agent => drop(project.review(outcome, &agent()).ok()?),
+                    Relayed => drop(project.review(outcome, &user()).ok()?),
+                    _ => project.assess(by, outcome),
+                }
+                word(
+                    if outcome == Outcome::Pass { Said::Passed } else { Said::Failed },
+                    by,
+                    project,
+                    None,
+                );
+            }
+            Action::Stage(stage) => drop(project.set_stage(stage).ok()?),
+            Action::Package => {
+                let (_, package) = gates::package(project, &project.seen()).ok()?;
+                project.packages.push((project.now(), package.fingerprint()));
+            }
+            Action::Approve => {
+                project.approve();
+                word(Said::Approved, Authority::Confirmed, project, None);
+            }
+            Action::Delete(section) => project.remove(section.path()),
+        }
+        Some(())
+    }
+}
+
+pub(super) fn leaving(project: &Project) -> Files {
+    let files = project.files.iter().map(|(path, bytes)| (path.to_str().unwrap(), bytes));
+    let files = files.filter(|(path, _)| *path == "brief.md" || path.starts_with("deliverables/"));
+    files.map(|(path, bytes)| (path.into(), String::from_utf8_lossy(bytes).into())).collect()
+}
+
+fn withheld(path: &str) -> String {
+    path.replace("deliverables/", "withheld/")
+}
+
+fn save(project: &mut Project, kind: Section, new: NewText<'_>) -> Option<()> {
+    project.apply(gates::save(project, kind, new, project.sha256(kind).ok()?)).ok().map(drop)
+}
+
+fn add(project: &mut Project, path: &str, bytes: &[u8]) -> Option<()> {
+    let name = path.strip_prefix("deliverables/")?;
+    let new = NewFile { name, bytes: bytes.len() as u64, sha256: hash::of(bytes) };
+    let permit = gates::add_file(project, FileRole::Deliverable, &new).ok()?;
+    commit(project, permit, bytes);
+    Some(())
+}
+
+fn relocate(project: &mut Project, from: &str, to: &str) -> Option<()> {
+    let bytes = project.files.get(Path::new(from))?.clone();
+    let permit = gates::relocate(project, from.as_ref(), to.as_ref(), &project.seen()).ok()?;
+    commit(project, permit, &bytes);
+    Some(())
+}
+
+/// Makes a permit's changes to the file that has these bytes.
+fn commit(project: &mut Project, permit: Permit, bytes: &[u8]) {
+    for change in project.changes(permit) {
+        match change {
+            Change::Copy { path, .. } => project.put(path.to_str().unwrap(), bytes),
+            Change::Move { from, to, .. } => {
+                project.remove(from.to_str().unwrap());
+                project.put(to.to_str().unwrap(), bytes);
+            }
+            other => panic!("{other:?}"),
+        }
+    }
+}

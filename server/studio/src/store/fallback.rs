@@ -1,0 +1,111 @@
+//! What stands in for a record that is damaged or gone: its last readable version in history.
+
+use std::collections::BTreeSet;
+
+use hermes_studio_policy::gates::facts::{Facts, OtherLog};
+use hermes_studio_policy::model::records::{
+    Approval, Budget, CostLog, FeedbackLog, Manifest, QaRecord, Record, TaskList,
+};
+use hermes_studio_policy::{Code, Refusal, Result, Section, Slug};
+
+use super::content::Content;
+use super::history::{History, names_in};
+use super::project::Project;
+use super::shared::Shared;
+use super::subject::{Part, Subject};
+use crate::disk::At;
+
+/// The newest version that parses, and its record. It is an error if there are only others.
+pub(super) fn last_readable<R: Record>(
+    history: &History<'_>,
+    slug: &Slug,
+) -> Result<Option<(Content, R)>> {
+    for version in &history.versions {
+        match history.intact(version) {
+            Ok(Some(content)) => {
+                if let Ok(record) = content.record() {
+                    return Ok(Some((content, record)));
+                }
+            }
+            Err(refusal) if refusal.code == Code::Io => return Err(refusal),
+            _ => {}
+        }
+    }
+    if history.versions.is_empty() { Ok(None) } else { Err(lost(slug, R::SECTION)) }
+}
+
+fn lost(slug: &Slug, section: Section) -> Refusal {
+    Refusal::new(
+        Code::Corrupt,
+        format!(
+            "projects/{slug}/{} is damaged or gone, and history has no readable version. It may \
+             hold an objection of the owner's.",
+            section.path()
+        ),
+        format!(
+            "Ask the owner to mend it, or to give it up by deleting both it and \
+             .hermes/versions/{slug}/{section}."
+        ),
+    )
+}
+
+impl Shared {
+    /// The verdicts that bind the gates: those of every project but `except`, even a deleted one.
+    pub(crate) fn binding_logs(&self, except: Option<&Slug>) -> Result<Vec<OtherLog>> {
+        let kept = self.state.as_ref().map(|state| names_in(state, "versions")).transpose();
+        let mut names = BTreeSet::from_iter(kept.at(".hermes/versions")?.unwrap_or_default());
+        names.extend(self.folder_names()?);
+        Ok(self.logs_of(names, except, |slug| {
+            let log = self.feedback_log(slug);
+            if let Ok(Some(log)) = log {
+                return Ok(log.verdicts);
+            }
+            let (subject, part) =
+                (Subject::Project(slug.clone()), Part::Section(FeedbackLog::SECTION));
+            let history = History::open(self.state.as_ref(), &subject, part, &[])?;
+            match last_readable::<FeedbackLog>(&history, slug)? {
+                Some((_, kept)) => Ok(kept.verdicts),
+                None if log.is_err() && self.is_folder(slug) => {
+                    Err(lost(slug, FeedbackLog::SECTION))
+                }
+                None => Ok(Vec::new()),
+            }
+        }))
+    }
+}
+
+impl Project<'_> {
+    /// Says which files cannot be read, and makes every later read see each as missing or, with
+    /// `from_history`, a record as history last has it. It is for showing the rest of a damaged
+    /// project, and never for deciding anything.
+    pub fn set_aside_damage(&self, from_history: bool) -> Vec<(Section, Refusal)> {
+        let text = |section| {
+            let cause = self.text(section).err()?;
+            self.stand_in(section, None);
+            Some((section, cause))
+        };
+        let damage = [
+            self.set_aside::<Manifest>(self.manifest().err(), from_history),
+            self.set_aside::<TaskList>(None, from_history),
+            self.set_aside::<Budget>(None, from_history),
+            self.set_aside::<CostLog>(None, from_history),
+            self.set_aside::<FeedbackLog>(self.list::<FeedbackLog>().err(), from_history),
+            self.set_aside::<QaRecord>(self.record_or_last_kept::<QaRecord>().err(), from_history),
+            self.set_aside::<Approval>(None, from_history),
+            text(Section::Brief),
+            text(Section::DeliveryReadme),
+        ];
+        damage.into_iter().flatten().collect()
+    }
+
+    fn set_aside<R: Record>(
+        &self,
+        known: Option<Refusal>,
+        from_history: bool,
+    ) -> Option<(Section, Refusal)> {
+        let cause = known.or_else(|| self.record::<R>().err())?;
+        let kept = || last_readable::<R>(&self.history(R::SECTION).ok()?, &self.slug).ok()?;
+        self.stand_in(R::SECTION, from_history.then(kept).flatten().map(|(content, _)| content));
+        Some((R::SECTION, cause))
+    }
+}
