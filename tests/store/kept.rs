@@ -154,3 +154,21 @@ fn the_slug_of_a_deleted_project_is_taken_while_its_history_exists() {
     fs::remove_dir_all(work.studio.path(".hermes/versions/tram")).unwrap();
     work.server.ok("create_project", new);
 }
+
+#[test]
+fn not_even_a_new_server_reads_unchanged_takes_to_save_a_text() {
+    let mut work = Work::new();
+    work.studio.write("projects/p/takes/1.mp4", vec![7; 4 << 20]);
+    // A file this new could change again without its times showing it.
+    std::thread::sleep(std::time::Duration::from_millis(100));
+    work.save("post", "Раз");
+    let cache = ".hermes/journal/p/hashes.json";
+    let (real, planted) = (sha256(vec![7; 4 << 20]), sha256("Planted"));
+    work.studio.write(cache, work.studio.read(cache).replace(&real, &planted));
+
+    // The log gets the planted hash only if the take is not read. No content is kept under it.
+    let mut work = Work::on(work.studio);
+    work.save("post", "Два");
+    assert_eq!(work.run(&["log", "p"])["entries"][1]["changes"][0]["after"], planted);
+    assert_eq!(contents(&work, "p"), 1);
+}

@@ -22,6 +22,7 @@ use super::history::StagedVersion;
 use super::intent::{Intent, Rename, Step};
 use super::overlap::Job;
 use super::shared::Shared;
+use super::stamps::STAMPS;
 use super::subject::{Part, Subject};
 use super::{log, relocate, replace};
 use crate::disk::{At, File, Folder, found, outcome_unknown};
@@ -119,7 +120,7 @@ impl<'a> Journal<'a> {
     pub(super) fn sweep(&self) -> Result<()> {
         let sweep = || {
             let mut names: Vec<_> = self.dir.list()?.into_iter().map(|entry| entry.name).collect();
-            names.retain(|name| name != OLD_RECEIPT && name != SYNCED);
+            names.retain(|name| name != OLD_RECEIPT && name != SYNCED && name != STAMPS);
             if names.is_empty() {
                 return Ok(());
             }

@@ -25,6 +25,7 @@ mod replace;
 mod scan;
 mod shared;
 mod staging;
+mod stamps;
 mod studio_folder;
 mod subject;
 #[cfg(test)]

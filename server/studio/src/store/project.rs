@@ -100,7 +100,7 @@ impl<'a> Project<'a> {
 
     /// The files that history keeps, and of which the inventory has no hash.
     pub(crate) fn others(&self) -> Result<Arc<Inventory>> {
-        self.shared.hashes.others(self.walker(), &self.inventory()?.files)
+        self.shared.hashes.others(self.walker(), &self.inventory()?.files, None)
     }
 
     /// Makes every later read see this in a damaged section's place. With no manifest, it sees

@@ -10,12 +10,17 @@ use hermes_studio_policy::model::inventory::{FileInfo, Inventory, display_name};
 use hermes_studio_policy::{Digest, Result, Slug};
 use hermes_studio_sandbox::{Error, Kind, Meta};
 
+use super::stamps::Stamps;
 use super::walk::{Found, Listing, Walker, flaw_of};
-use crate::disk::Folder;
+use crate::disk::{Dir, Folder};
+
 use crate::{clock, hash, limits};
 
 /// The most scans that are remembered. Past it, the cache starts again.
 const CACHED_SCANS: usize = 40_000;
+
+/// A scan that had to read this many bytes is worth saving to disk.
+const SLOW_SCAN_BYTES: u64 = 1 << 20;
 
 /// Which remembered hashes a scan may use, for files that look unchanged.
 #[derive(Clone, Copy, PartialEq)]
@@ -42,15 +47,16 @@ struct Scan {
 
 impl HashCache {
     pub(super) fn scan(&self, walker: Walker<'_>, cached: CachedHashes) -> Result<Arc<Inventory>> {
-        self.hash(walker, walker.project()?, (walker.slug.cloned(), false), cached)
+        self.hash(walker, walker.project()?, (walker.slug.cloned(), false), cached, None)
     }
 
     /// The files that history keeps, and of which the `inventory` has no hash: those outside it,
-    /// and the deliverables that are too large to ship.
+    /// and the deliverables that are too large to ship. With `state`, it uses and saves [`Stamps`].
     pub(super) fn others(
         &self,
         walker: Walker<'_>,
         inventory: &[FileInfo],
+        state: Option<&Dir>,
     ) -> Result<Arc<Inventory>> {
         let mut listing = walker.others()?;
         for file in inventory
@@ -60,7 +66,7 @@ impl HashCache {
             listing.files.extend(walker.tree(&file.on_disk, &file.on_disk)?);
         }
         listing.files.sort_unstable_by(|a, b| a.path.as_os_str().cmp(b.path.as_os_str()));
-        self.hash(walker, listing, (walker.slug.cloned(), true), CachedHashes::All)
+        self.hash(walker, listing, (walker.slug.cloned(), true), CachedHashes::All, state)
     }
 
     fn hash(
@@ -69,6 +75,7 @@ impl HashCache {
         Listing { files, skipped }: Listing,
         key: Key,
         cached: CachedHashes,
+        state: Option<&Dir>,
     ) -> Result<Arc<Inventory>> {
         let scans = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let last = scans().get(&key).cloned();
@@ -82,11 +89,24 @@ impl HashCache {
 
         let limit = if key.1 { limits::PROCESS_FILE_BYTES } else { limits::DELIVERABLE_BYTES };
         let mut hashed = Vec::with_capacity(files.len());
+        let on_disk = state.zip(walker.slug);
+        let stored = on_disk.map(|(state, slug)| Stamps::load(state, slug)).unwrap_or_default();
+        let mut read = 0;
         for found in &files {
-            match remembered(found) {
-                Some(file) => hashed.push((file.clone(), Some(found.meta))),
-                None => hashed.extend(hash_found(walker, found, &found.path, limit)?),
+            let from_disk =
+                || Some(new_file(&found.path, stored.get(&found.meta)?, found.meta.size));
+            match remembered(found).cloned().or_else(from_disk) {
+                Some(file) => hashed.push((file, Some(found.meta))),
+                None => {
+                    read = found.meta.size.saturating_add(read);
+                    hashed.extend(hash_found(walker, found, &found.path, limit)?);
+                }
             }
+        }
+        if let Some((state, slug)) = on_disk.filter(|_| read >= SLOW_SCAN_BYTES) {
+            let hashes = hashed.iter().filter_map(|(file, stamp)| stamp.zip(file.sha256()));
+            // Without them, the next process only reads the files again.
+            let _ = Stamps::save(state, slug, hashes);
         }
         // The listing and the inventory are sorted alike, so the stamps stay beside their files.
         let (files, stamps) = hashed.into_iter().unzip();
@@ -111,7 +131,7 @@ impl Scan {
     }
 }
 
-/// A file that a commit is adding.
+/// A file whose hash is known without a look at it.
 pub(super) fn new_file(path: &Path, digest: Digest, bytes: u64) -> FileInfo {
     let (on_disk, modified_ns) = (path.into(), clock::now_ns());
     FileInfo { path: display_name(path), on_disk, bytes, modified_ns, digest, flaw: None }

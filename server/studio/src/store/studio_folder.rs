@@ -62,7 +62,9 @@ impl Shared {
     pub(crate) fn library_files(&self) -> Result<Arc<Inventory>> {
         let open = |state: &Dir| found(state.open_dir(LIBRARY.as_ref()));
         match self.state.as_ref().map_or(Ok(None), open).at(".hermes/library")? {
-            Some(dir) => self.hashes.others(Walker { dir: &*dir, slug: None, removed: &[] }, &[]),
+            Some(dir) => {
+                self.hashes.others(Walker { dir: &*dir, slug: None, removed: &[] }, &[], None)
+            }
             None => Ok(Arc::new(Inventory::new(Vec::new(), Vec::new()))),
         }
     }

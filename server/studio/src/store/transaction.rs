@@ -359,7 +359,11 @@ impl<'a> Transaction<'a> {
         if let Some(found) = self.found.get() {
             return Ok(found);
         }
-        let others = self.others()?;
+        let others = self.shared.hashes.others(
+            self.walker(),
+            &self.base.files,
+            self.shared.state.as_ref(),
+        )?;
         let files = kept::hashes(&self.subject(), self.base.files.iter().chain(&others.files));
         Ok(self.found.get_or_init(|| (files, others)))
     }
