@@ -300,6 +300,6 @@ fn going_back_keeps_a_later_failed_qa_of_the_owners_and_a_voided_cost() {
     assert_eq!(work.run(&["status", "p"])["budget"]["spent"], "0");
     let ready =
         json!({"slug": "p", "stage": "ready", "expected_revision": work.server.revision("p")});
-    let refusal = work.server.refused("set_project_stage", ready, "blocked");
+    let refusal = work.server.refused("set_project_stage", ready, "not_ready");
     assert!(refusal.to_string().contains("owner_objection"), "{refusal}");
 }
