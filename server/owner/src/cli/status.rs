@@ -39,7 +39,8 @@ impl Status {
             json["history_bytes"] = history()?.into();
             print_json(json)
         };
-        let show_history = || terminal.section("History", [""], &[history()?], |bytes| [size(*bytes)]);
+        let show_history =
+            || terminal.section("History", [""], &[history()?], |bytes| [size(*bytes)]);
         let zone = &studio.zone();
         if let Some(slug) = &self.slug {
             let state =

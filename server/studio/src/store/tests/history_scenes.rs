@@ -29,7 +29,7 @@ pub(super) const HISTORY_SCRIPTS: &[Script] = &[
     }),
     ("restore a deleted project", |it| {
         let save =
-            it.created().edit("references/1.png", "Pixels").save(Section::Post, replace("First"));
+            it.created().edit("deliverables/1.png", "Pixels").save(Section::Post, replace("First"));
         it.run(save).disk.settle().delete("projects", PROJECT);
         restore("3")
     }),
