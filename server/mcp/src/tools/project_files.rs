@@ -6,11 +6,10 @@ use super::prelude::*;
 
 pub(crate) const TOOL: Tool = Tool {
     name: "project_files",
-    description: "Add, list or view a project's pictures, videos and files. add takes source and role. A \
+    description: "Add, list or view a project's files. add takes source and role. A \
             deliverable goes to the client, a reference never does, and knowledge (no slug) is \
             searched; forget takes that out. view takes name; put its attach line in your \
-            answer to send the file. erase asks the owner, then removes a file, document, note \
-            or verdict for good.",
+            answer to send the file. erase asks the owner, then removes name or id for good.",
     effect: Effect::Changes,
     takes: Args::FIELD.schema,
     call: Call::WithPicture(call),
