@@ -123,6 +123,10 @@ fn a_slug_that_is_used_again_gives_no_id_twice() {
         } else {
             std::fs::rename(folder, project.studio.path("projects/older")).unwrap();
         }
+        // The slug is free again only once its history is gone.
+        for folder in ["versions", "journal"] {
+            std::fs::remove_dir_all(project.studio.path(format!(".hermes/{folder}/old"))).unwrap();
+        }
         project.record("old", "user", [standing("Без титров")]);
         if !is_deleted {
             project.record("p", "user", [retraction]);

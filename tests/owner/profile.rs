@@ -162,9 +162,9 @@ fn a_write_that_fails_leaves_no_part_of_a_profile() {
 }
 
 #[test]
-fn a_root_that_hermes_cannot_list_as_allowed_is_warned_of_and_left_out() {
+fn a_root_that_hermes_cannot_list_as_allowed_is_refused() {
     let home = home();
     fs::create_dir(home.path("a,b")).unwrap();
-    run(&mut command(&home, &["out", "--root", "a,b"])).fails(0, "has a comma");
-    assert_eq!(config(&home, "out")["gateway"], Value::Null);
+    run(&mut command(&home, &["out", "--root", "a,b"])).fails(2, "has a comma");
+    assert!(!home.path("out").exists());
 }

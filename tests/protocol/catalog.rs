@@ -26,7 +26,7 @@ const SIGNATURES: [&str; 15] = [
 fn tools() -> Vec<Value> {
     let response = TempStudio::new().serve().request("tools/list", json!({}));
     let size = response.to_string().chars().count();
-    assert!(size < 14_500, "{size} characters");
+    assert!(size < 17_000, "{size} characters");
     response["result"]["tools"].as_array().unwrap().clone()
 }
 

@@ -48,7 +48,7 @@ fn a_locked_project_and_a_text_in_another_encoding_hold_up_nothing() {
 #[test]
 fn a_russian_page_has_no_english_about_damage_or_blockers() {
     let studio = TempStudio::new();
-    studio.write("studio.toml", "language = 'ru'");
+    studio.write("studio.toml", "language = 'ru'\ntimezone = 'Europe/Moscow'");
     let mut client = studio.serve();
     for slug in ["1", "2"] {
         client.ok("create_project", json!({"slug": slug, "title": "Маяк", "brief": "Туман"}));
@@ -74,7 +74,10 @@ fn a_russian_page_has_no_english_about_damage_or_blockers() {
     let words =
         pieces.filter_map(|piece| piece.split_once('>')).flat_map(|it| it.1.split_whitespace());
     let is_english = |word: &&str| word.contains(|c: char| c.is_ascii_lowercase());
-    let is_name = |word: &&str| word.contains(".md") || ["hermes-studio", "doctor."].contains(word);
+    let is_name = |word: &&str| {
+        word.contains(".md")
+            || ["hermes-studio", "doctor.", "budget", "set-cap", "Europe/Moscow"].contains(word)
+    };
     assert_eq!(Vec::from_iter(words.filter(is_english).filter(|word| !is_name(word))), [""; 0]);
     shows(&page, &["Мастерство: Темно", "Файл повреждён", "не в UTF-8"]);
 }

@@ -41,5 +41,5 @@ fn a_restore_keeps_the_manifest_and_adds_no_other_file() {
     };
     assert!(restore(Section::Post, "withheld/post.md").is_ok());
     refused(restore(Section::Project, "packages/1.json"), Code::Internal, "project.json");
-    refused(restore(Section::Post, "deliverables/a.png"), Code::Internal, "a.png");
+    refused(restore(Section::Post, "exports/a.zip"), Code::Internal, "a.zip");
 }

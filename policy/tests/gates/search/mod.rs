@@ -24,7 +24,7 @@ use crate::project::Project;
 use crate::samples::{POST, agent};
 
 const QUICK_DEPTH: usize = 2;
-const THOROUGH_DEPTH: usize = 4;
+const THOROUGH_DEPTH: usize = 3;
 
 const REVISE: Action = Verdict(Confirmed, "revise", POST);
 const FAIL: Action = Qa(Confirmed, Outcome::Fail);

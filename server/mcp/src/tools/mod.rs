@@ -1,7 +1,7 @@
 //! The tools, one file each: its description, its arguments, and the operation that it calls.
 //!
 //! A model may never see anything of ours but the list of tools, so the descriptions teach the
-//! cycle of work. The whole list stays under 14,500 characters.
+//! cycle of work. The whole list stays under 17,000 characters.
 
 #[macro_use]
 mod args;

@@ -9,12 +9,13 @@
 //! so that is safe at any point, and 4 need not be durable. `apply` has those two.
 //! A section is exchanged with the file in its place, which `replace` explains.
 
+use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use hermes_studio_policy::{Result, Section};
+use hermes_studio_policy::{Digest, Result, Section};
 use hermes_studio_sandbox::Error;
 
 use super::content::load;
@@ -63,8 +64,17 @@ pub(super) struct Preview {
     pub(super) removed: Vec<PathBuf>,
     /// Each with its new bytes, or with none if it goes.
     pub(super) sections: Vec<(Section, Option<Vec<u8>>)>,
+    /// The other files that it adds, by their paths in the project.
+    pub(super) files: BTreeMap<PathBuf, StagedFile>,
     pub(super) versions: Vec<StagedVersion>,
     pub(super) entries: Vec<Intent>,
+}
+
+pub(super) struct StagedFile {
+    /// Where it is now, from `.hermes/`.
+    pub(super) file: String,
+    pub(super) sha256: Digest,
+    pub(super) bytes: u64,
 }
 
 impl<'a> Journal<'a> {
@@ -212,7 +222,13 @@ impl<'a> Journal<'a> {
             if !self.is_staged(&staged)? {
                 continue;
             }
+            let file = format!("journal/{}/{}", self.subject.name(), staged.display());
             match step {
+                Step::File { path, .. } => {
+                    let source = self.dir.open(staged.as_ref()).at(&self.path)?;
+                    let (sha256, bytes) = crate::hash::copy(source, io::sink()).at(&self.path)?;
+                    preview.files.insert(path.clone(), StagedFile { file, sha256, bytes });
+                }
                 Step::Section { section: Part::Section(section), after, .. } => {
                     let content = load(&*self.dir, staged, self.path.clone())?;
                     if let Some(content) = content.filter(|it| replace::is_unused(it, *after)) {
@@ -220,7 +236,6 @@ impl<'a> Journal<'a> {
                     }
                 }
                 Step::Version { section, name } => {
-                    let file = format!("journal/{}/{}", self.subject.name(), staged.display());
                     preview.versions.push(StagedVersion {
                         part: *section,
                         name: name.clone(),
@@ -233,10 +248,7 @@ impl<'a> Journal<'a> {
                 }
                 Step::Remove { path, .. } => preview.removed.push(path.path()),
                 // Until such a file is in place, the reader sees the state before.
-                Step::Section { .. }
-                | Step::Export { .. }
-                | Step::File { .. }
-                | Step::Rename { .. } => {}
+                Step::Section { .. } | Step::Export { .. } | Step::Rename { .. } => {}
             }
         }
         preview.entries.extend(Some(intent).filter(Intent::is_logged));

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use hermes_studio_policy::egress::qa::Fingerprint;
 use hermes_studio_policy::egress::summary::QaSummary;
 use hermes_studio_policy::gates::facts::{Facts, OtherLog, Settings};
-use hermes_studio_policy::model::inventory::{FileInfo, Inventory};
+use hermes_studio_policy::model::inventory::{DELIVERABLES, FileInfo, Inventory};
 use hermes_studio_policy::model::records::{Manifest, Record};
 use hermes_studio_policy::{Code, Digest, Refusal, Result, Section, Slug};
 use hermes_studio_sandbox::Meta;
@@ -68,7 +68,14 @@ impl<'a> Project<'a> {
 
     /// Opens a file by its name on disk, from the project's folder.
     pub(crate) fn open(&self, rel: &Path) -> Result<File> {
-        self.dir.open(rel).at(self.display(rel))
+        let (dir, path) = self.place_of(rel);
+        dir.open(path).at(self.display(rel))
+    }
+
+    /// Where a file of the project is. One that an unfinished commit adds is still in the journal.
+    fn place_of<'s>(&'s self, rel: &'s Path) -> (&'s Dir, &'s Path) {
+        let staged = self.shared.state.as_ref().zip(self.preview.files.get(rel));
+        staged.map_or((&self.dir, rel), |(state, staged)| (state, staged.file.as_ref()))
     }
 
     /// The plain files directly in one of the project's folders, if it exists.
@@ -81,7 +88,8 @@ impl<'a> Project<'a> {
 
     /// What `rel` is, if it exists.
     pub fn stat(&self, rel: &Path) -> Result<Option<Meta>> {
-        found(self.dir.stat(rel)).at(self.display(rel))
+        let (dir, path) = self.place_of(rel);
+        found(dir.stat(path)).at(self.display(rel))
     }
 
     /// The path of `rel` from the studio's root, for messages.
@@ -119,7 +127,12 @@ impl<'a> Project<'a> {
         let mut sections = std::mem::take(&mut preview.sections);
         let moved = preview.removed.iter().filter_map(|path| Section::at(path.to_str()?));
         sections.extend(moved.map(|section| (section, None)));
+        let added = preview.files.iter().filter(|(path, _)| path.starts_with(DELIVERABLES));
+        let added = Vec::from_iter(added.map(|(path, it)| (path.clone(), it.sha256, it.bytes)));
         self.preview = preview;
+        for (path, sha256, bytes) in added {
+            self.overlay_file(&path, sha256, bytes)?;
+        }
         sections.into_iter().try_for_each(|(section, bytes)| {
             let path = self.display(section.path());
             self.overlay(section, bytes.map(|bytes| Content::new(bytes, path)))
@@ -217,13 +230,18 @@ impl Facts for Project<'_> {
             paths.retain(|other| other != path);
             paths.extend((content.is_some() && path.starts_with(folder)).then(|| path.into()));
         }
+        paths.extend(self.preview.files.keys().filter(|path| path.starts_with(folder)).cloned());
         paths.sort();
+        paths.dedup();
         Ok(paths)
     }
 
     fn hash_of_file(&self, path: &Path) -> Result<Option<Digest>> {
         if let Some(known) = self.inventory()?.files.iter().find(|file| file.on_disk == path) {
             return Ok(known.sha256());
+        }
+        if let Some(staged) = self.preview.files.get(path) {
+            return Ok(Some(staged.sha256));
         }
         let files = scan::as_moved(self.walker(), path, path)?;
         Ok(files.first().filter(|file| file.on_disk == path).and_then(FileInfo::sha256))

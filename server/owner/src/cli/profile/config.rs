@@ -15,7 +15,7 @@ pub(super) fn config(command: &str, options: &[[&str; 2]], root: &str) -> String
     let platforms: String =
         PLATFORMS.iter().map(|platform| format!("  {platform}: [{NAME}, {CHOSEN}]\n")).collect();
     let disabled: String = RISKY.iter().map(|(name, _)| format!("    - {name}\n")).collect();
-    let delivery = if can_be_allowed(root) { delivery(root) } else { String::new() };
+    let delivery = delivery(root);
     format!(
         r#"# Written by `hermes-studio profile`. Check any change with `hermes-studio doctor --hermes-home`.
 
@@ -38,11 +38,6 @@ agent:
   disabled_toolsets:
 {disabled}{delivery}"#
     )
-}
-
-/// Whether `root` can be in Hermes' list of allowed folders, which it splits at these characters.
-pub(super) fn can_be_allowed(root: &str) -> bool {
-    !root.contains([',', ':'])
 }
 
 fn delivery(root: &str) -> String {

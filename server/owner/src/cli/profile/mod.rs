@@ -37,6 +37,14 @@ impl Profile {
         let terminal = Terminal::detect();
         global.require_writes("`profile` writes files")?;
         let (_, root) = startup::pin_root(&global.owner_root()?)?;
+        // Without that list, a `MEDIA:` line could send any file that Hermes can read.
+        if text(&root)?.contains([',', ':']) {
+            return Err(Failure::CannotStart(format!(
+                "{} has a comma or a colon, which Hermes' list of folders that it may send from \
+                 cannot carry. Rename the folder.",
+                root.display()
+            )));
+        }
         let home = main_home(self.hermes_home.as_deref())?;
         let installed = home.join(PROFILES).join(NAME);
         let out = absolute(&self.out)?;
@@ -110,12 +118,7 @@ fn warnings(root: &Path) -> Vec<String> {
              package in {shown} may not reach the chat. Move the studio elsewhere."
         )
     }));
-    if !config::can_be_allowed(&root.to_string_lossy()) {
-        warnings.push(format!(
-            "{shown} has a comma or a colon, which Hermes' list of allowed folders cannot carry. \
-             So the agent can also have files from outside the studio sent to the chat."
-        ));
-    }
+
     warnings
 }
 
