@@ -36,6 +36,8 @@ pub const KNOWLEDGE_ENTRIES: usize = 50_000;
 pub const KNOWLEDGE_BYTES: u64 = 256 << 20;
 /// Bytes that the text and markup of a DOCX unpack to. Its pictures are never unpacked.
 pub const UNPACKED_BYTES: u64 = 64 << 20;
+/// Bytes that a web page or a DOCX repeats in merged cells, nested tables, numbers and links.
+pub const REPEATED_BYTES: u64 = 32 << 20;
 /// Nesting of the elements in a web page or a DOCX.
 pub const MARKUP_DEPTH: u64 = 1_024;
 /// Edits in one save. Each searches the whole text, so this bounds how long the lock is held.

@@ -25,12 +25,16 @@ pub(super) struct Tag {
 }
 
 /// The attributes that are kept. Others, such as `src`, can hold a whole picture.
-const ATTRIBUTES: [&str; 8] =
-    ["class", "id", "href", "title", "hidden", "style", "charset", "content"];
+const ATTRIBUTES: &str = "class id href title hidden style charset content colspan rowspan start \
+                          type value reversed checked selected alt aria-hidden";
 
 impl Tag {
     pub(super) fn get(&self, name: &str) -> Option<&str> {
         self.attributes.iter().find(|(its, _)| *its == name).map(|(_, value)| value.as_str())
+    }
+
+    pub(super) fn number<T: std::str::FromStr>(&self, name: &str) -> Option<T> {
+        self.get(name)?.trim().parse().ok()
     }
 
     pub(super) fn has_class(&self, class: &str) -> bool {
@@ -53,7 +57,7 @@ pub(super) fn scan(html: &[u8], visit: &mut dyn FnMut(Event, usize)) -> Result<(
                 tag = Tag { name: String::from_utf8_lossy(name).into(), ..Tag::default() };
             }
             CallbackEvent::AttributeName { name } => {
-                let known = ATTRIBUTES.into_iter().find(|known| known.as_bytes() == name);
+                let known = ATTRIBUTES.split(' ').find(|known| known.as_bytes() == name);
                 let new = known.filter(|name| tag.get(name).is_none());
                 keeps_value = new.is_some();
                 tag.attributes.extend(new.map(|name| (name, String::new())));

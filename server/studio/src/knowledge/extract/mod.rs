@@ -1,9 +1,12 @@
 //! Takes the text out of formats that hold more than text: exports, pages, DOCX and subtitles.
 
+mod css;
 mod data_uri;
 mod docx;
+mod grid;
 mod html;
 mod message;
+mod numerals;
 mod page;
 mod subtitles;
 mod telegram_html;

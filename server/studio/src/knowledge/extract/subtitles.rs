@@ -1,6 +1,7 @@
 //! The spoken words of an SRT or WebVTT file.
 
 use super::html::{self, Event};
+use super::writer::STRUCK;
 use super::{Extracted, Unreadable};
 use crate::text::lines::lines;
 
@@ -14,6 +15,7 @@ struct Cue {
     start: f64,
     end: f64,
     lines: Vec<String>,
+    has_speaker: bool,
 }
 
 pub(crate) fn subtitles(text: &str) -> Result<Extracted, Unreadable> {
@@ -29,7 +31,7 @@ pub(crate) fn subtitles(text: &str) -> Result<Extracted, Unreadable> {
             continue;
         }
         if let Some((start, end)) = timing(line) {
-            if let Some(done) = cue.replace(Cue { start, end, lines: Vec::new() }) {
+            if let Some(done) = cue.replace(Cue { start, end, ..Cue::default() }) {
                 add(&mut spoken, done, &mut previous);
             }
             (starts_block, in_comment) = (false, false);
@@ -45,6 +47,7 @@ pub(crate) fn subtitles(text: &str) -> Result<Extracted, Unreadable> {
         let names_next_cue = (starts_block || is_number)
             && lines.peek().is_some_and(|next| timing(trim(next)).is_some());
         if let Some(cue) = cue.as_mut().filter(|_| !in_comment && !names_next_cue) {
+            cue.has_speaker |= line.starts_with("<v");
             cue.lines.extend(Some(without_tags(line)?).filter(|line| !line.is_empty()));
         }
         starts_block = false;
@@ -72,7 +75,10 @@ fn add(spoken: &mut String, cue: Cue, previous: &mut Cue) {
     let is_rolling = cue.start - previous.end < PAUSE_SECONDS;
     let mut kept = previous.lines.len().saturating_sub(ROLLING_LINES)..previous.lines.len();
     let new = kept.find_map(|first| {
-        let rest = text.strip_prefix(&previous.lines[first..].join(" "))?;
+        // A line that rolls up may have lost its speaker.
+        let shown = previous.lines[first..].join(" ");
+        let unnamed = shown.split_once(": ").filter(|_| previous.has_speaker).map(|it| it.1);
+        let rest = text.strip_prefix(&shown).or_else(|| text.strip_prefix(unnamed?))?;
         (is_rolling && (rest.is_empty() || rest.starts_with(' '))).then_some(rest)
     });
     let new = new.unwrap_or(&text).trim();
@@ -94,16 +100,27 @@ fn seconds(time: &str) -> Option<f64> {
     parts.try_fold(0.0, |sum, part| Some(sum * 60.0 + part.replace(',', ".").parse::<f64>().ok()?))
 }
 
-/// Takes out `<i>`, `<v Anna>`, `<00:01.500>` and `{\an8}`, and decodes `&amp;` and its like.
+/// Takes out `<i>`, `<00:01.500>` and `{\an8}`, turns `<v Anna>` into `Anna: `, and decodes `&amp;`
+/// and its like.
 fn without_tags(line: &str) -> Result<String, Unreadable> {
-    let is_tag = |inside: &str| {
-        let name = inside.trim_start_matches('/').split([' ', '.']).next().unwrap_or_default();
-        let known = ["b", "i", "u", "s", "c", "v", "br", "font", "span", "lang", "ruby", "rt"];
-        known.iter().any(|it| it.eq_ignore_ascii_case(name)) || seconds(inside).is_some()
-    };
-    let line = line.replace("<br", " <br").replace("\\N", " ");
-    let line = without(&line, ('<', '>'), is_tag);
-    let mut text = without(&line, ('{', '}'), |inside| inside.starts_with('\\'));
+    let line = replace_tags(&line.replace("\\N", " "), ('<', '>'), |inside| {
+        let (name, rest) = inside.split_once([' ', '\t']).unwrap_or((inside, ""));
+        let name = name.split('.').next().unwrap_or_default().to_ascii_lowercase();
+        Some(match name.trim_matches('/') {
+            "v" if !rest.trim().is_empty() => format!(" {}: ", rest.trim()),
+            "s" | "del" | "strike" => STRUCK.into(),
+            "sup" => "^".into(),
+            "sub" => "~".into(),
+            "br" => " ".into(),
+            "rt" => if name == "rt" { "(" } else { ")" }.into(),
+            "b" | "i" | "u" | "c" | "v" | "font" | "span" | "lang" | "ruby" => String::new(),
+            _ => seconds(inside).map(|_| String::new())?,
+        })
+    });
+    let mut text = replace_tags(&line, ('{', '}'), |inside| match inside {
+        "\\s1" | "\\s0" => Some(STRUCK.into()),
+        _ => inside.starts_with('\\').then(String::new),
+    });
     if text.contains('&') {
         let escaped = std::mem::take(&mut text).replace('<', "&lt;");
         html::scan(escaped.as_bytes(), &mut |event, _| {
@@ -115,14 +132,18 @@ fn without_tags(line: &str) -> Result<String, Unreadable> {
     Ok(text.split_whitespace().collect::<Vec<_>>().join(" "))
 }
 
-/// Takes out each pair of brackets whose content is a tag.
-fn without(line: &str, (open, close): (char, char), is_tag: impl Fn(&str) -> bool) -> String {
+/// Replaces each pair of brackets whose content is a tag with what `shown` gives for it.
+fn replace_tags(
+    line: &str,
+    (open, close): (char, char),
+    shown: impl Fn(&str) -> Option<String>,
+) -> String {
     let mut pieces = line.split(open);
     let mut text = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {
-        match piece.split_once(close) {
-            Some((inside, after)) if is_tag(inside) => text.push_str(after),
-            _ => text.extend([open].into_iter().chain(piece.chars())),
+        match piece.split_once(close).and_then(|(inside, after)| Some((shown(inside)?, after))) {
+            Some((shown, after)) => text.extend([shown.as_str(), after]),
+            None => text.extend([open].into_iter().chain(piece.chars())),
         }
     }
     text

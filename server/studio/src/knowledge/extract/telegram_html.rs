@@ -2,6 +2,7 @@
 
 use super::html::{self, Event, Tag};
 use super::message::Message;
+use super::writer::STRUCK;
 use super::{Extracted, Unreadable};
 use crate::limits::{KNOWLEDGE_ENTRIES, TITLE_CHARS};
 
@@ -61,6 +62,7 @@ impl Chat {
         match event {
             Event::Open(tag) => self.open(tag, depth),
             Event::Text(text) => self.write(&text.replace('\n', " ")),
+            Event::Close("s" | "del" | "strike") => self.write(STRUCK),
             Event::Close("a") => self.close_link(),
             Event::Close(_) => {
                 self.field.take_if(|(_, its)| depth < *its);
@@ -88,6 +90,7 @@ impl Chat {
             return;
         };
         match (tag.name.as_str(), self.field.map(|(field, _)| field)) {
+            ("s" | "del" | "strike", _) => self.write(STRUCK),
             ("br", _) => self.write("\n"),
             ("a", Some(Field::Text)) => {
                 self.link = tag.get("href").map(|href| (href.into(), message.text.len()));

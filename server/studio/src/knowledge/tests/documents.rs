@@ -10,7 +10,7 @@ use crate::limits;
 
 /// Asserts the text of the file's one entry, however the file is saved.
 #[track_caller]
-fn assert_text(name: &str, saved: &str, expected: &str) {
+pub(super) fn assert_text(name: &str, saved: &str, expected: &str) {
     for bytes in resaved(saved) {
         let (folder, id) = (Folder::new(&[]), format!("guides/{name}"));
         folder.write(&id, bytes);
@@ -18,7 +18,7 @@ fn assert_text(name: &str, saved: &str, expected: &str) {
     }
 }
 
-fn docx(body: &str) -> Vec<u8> {
+pub(super) fn docx(body: &str) -> Vec<u8> {
     let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
     let options = zip::write::SimpleFileOptions::default();
     let deflated = options.compression_method(zip::CompressionMethod::Deflated);
@@ -38,7 +38,7 @@ fn a_page_reads_as_its_visible_text() {
     assert_text(
         "a.html",
         page,
-        "Мягкий свет\n\nКонтровой «луч»\nи тень\n\nKling | 900\n\nVeo | 15",
+        "Мягкий свет\n\nКонтровой «луч»\nи тень [drawing not shown]\n\nKling | 900\n\nVeo | 15\n\n[picture not shown]",
     );
     let folder = Folder::new(&[
         ("guides/a.html", page),
@@ -129,7 +129,7 @@ fn subtitles_read_as_what_was_said() {
         intro\n00:02.010 --> 00:03.000\nСнимаем на рассвете\n<v Вера>свет &amp; тень, 2 &lt; 3\n\n\
         00:03.000 --> 00:04.000\nсвет &amp; тень, 2 &lt; 3\n2026\n\n\
         00:04.000 --> 00:05.000\nДа\n\n00:09.000 --> 00:10.000\nДа\n";
-    assert_text("a.vtt", vtt, said);
+    assert_text("a.vtt", vtt, &said.replace("\nсвет", "\nВера: свет"));
 }
 
 #[test]

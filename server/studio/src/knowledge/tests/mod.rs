@@ -5,6 +5,7 @@
 mod documents;
 mod formats;
 mod headers;
+mod markup;
 mod telegram;
 
 use std::fs;
