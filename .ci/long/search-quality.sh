@@ -15,4 +15,5 @@ fi
 python3 tests/search/evaluate.py "$binary" \
   "$HERMES_STUDIO_DATA/xquad-ru.json=0.945" \
   "$HERMES_STUDIO_DATA/xquad-zh.json=0.955" \
-  "$HERMES_STUDIO_DATA/xquad-en.json=0.96"
+  "$HERMES_STUDIO_DATA/xquad-en.json=0.96" \
+  --translated "$HERMES_STUDIO_DATA/xquad-ru.json" "$HERMES_STUDIO_DATA/xquad-en.json"

@@ -24,6 +24,7 @@ mod text {
 #[path = "../../server/studio/src/knowledge"]
 mod knowledge {
     mod entries;
+    mod escapes;
     mod extract;
     mod file_text;
     pub(crate) mod format;

@@ -144,3 +144,20 @@ fn a_damaged_or_locked_project_holds_up_no_other() {
         ["projects/good/journal.md", "projects/damaged", "projects/locked"]
     );
 }
+
+#[test]
+fn other_phrasings_are_searched_with_the_query() {
+    let studio = TempStudio::new();
+    studio.write("knowledge/guides/a.md", "Backlight draws a rim.");
+    studio.write("knowledge/guides/b.md", "Сзади стоит штатив.");
+    let mut client = studio.serve();
+    let hits =
+        search(&mut client, json!({"query": "лампа светит сзади", "also": ["", "backlight rim"]}));
+    assert_eq!(Vec::from_iter(hits.iter().map(|hit| &hit["id"])), ["guides/a.md", "guides/b.md"]);
+    for bad in [
+        json!({"query": "a", "also": ["b", "c", "d", "e", "f"]}),
+        json!({"id": "guides/a.md", "also": ["b"]}),
+    ] {
+        client.refused("search_knowledge", bad, "invalid_argument");
+    }
+}

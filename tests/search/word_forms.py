@@ -60,7 +60,7 @@ def main() -> int:
         ("words 4,001 to 6,000, held out", from_lemma(held_out), 0.99, 0.95),
     ]:
         entries = [{"text": trial.text, "questions": [trial.query]} for trial in trials]
-        scores = reciprocal_ranks(arguments.binary, entries)
+        scores = reciprocal_ranks(arguments.binary, entries, [entries])
         found, first = shares(scores)
         reached = found >= least_found and first >= least_first
         verdict = "" if reached else f"  UNDER THE TARGET OF {least_found} AND {least_first}"

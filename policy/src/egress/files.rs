@@ -38,9 +38,18 @@ pub enum FileFault {
     Collision { other: String },
 }
 
-/// The extension of `path`, in lower case.
+/// The extension of `path`, in lower case. A format's rarer spellings give its usual one.
 pub fn extension(path: &str) -> String {
-    path.rsplit_once('.').map_or("", |(_, extension)| extension).to_ascii_lowercase()
+    let written = path.rsplit_once('.').map_or("", |(_, extension)| extension).to_ascii_lowercase();
+    match &*written {
+        "heif" | "hif" => "heic",
+        "jfif" | "jpe" => "jpg",
+        "markdown" => "md",
+        "oga" | "opus" => "ogg",
+        "qt" => "mov",
+        usual => usual,
+    }
+    .to_owned()
 }
 
 /// Whether `path` has a video's extension.

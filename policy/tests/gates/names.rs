@@ -17,8 +17,8 @@ fn blockers(names: &[&str]) -> Vec<&'static str> {
 
 #[test]
 fn the_formats_are_known_in_any_letter_case() {
-    let stills = "md txt json csv srt vtt pdf docx pptx xlsx png jpg jpeg webp gif avif heic tif tiff svg psd mp3 wav flac m4a ogg";
-    for (formats, is_video) in [(stills, false), ("mp4 mov m4v webm mkv", true)] {
+    let stills = "md txt json csv srt vtt pdf docx pptx xlsx png jpg jpeg webp gif avif heic tif tiff svg psd mp3 wav flac m4a ogg heif hif jfif jpe markdown oga opus";
+    for (formats, is_video) in [(stills, false), ("mp4 mov m4v webm mkv qt", true)] {
         for format in format!("{formats} {}", formats.to_uppercase()).split(' ') {
             let report = check(&[&format!("кадры/сцена 1.{format}")]);
             assert_eq!((codes(&report.blockers), report.video_generated), (vec![], is_video));

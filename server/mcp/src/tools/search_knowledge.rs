@@ -6,9 +6,9 @@ use super::prelude::*;
 
 pub(crate) const TOOL: Tool = Tool {
     name: "search_knowledge",
-    description: "Search the owner's knowledge base or past projects. Pass plain words in any \
-            language as query, or a hit's id to read it whole. The collection \"projects\" is \
-            searched only when named.",
+    description: "Search the owner's knowledge base or past projects. Pass plain words as query, \
+            or a hit's id to read it whole. It matches words, not meaning: use also on the first \
+            try. The collection \"projects\" is searched only when named.",
     effect: Effect::Reads,
     takes: Args::FIELD.schema,
     call: Call::Text(call),
@@ -17,6 +17,7 @@ pub(crate) const TOOL: Tool = Tool {
 arguments! {
     struct Args<'a> {
         query: Lazy<'a, &'a str>,
+        also: Lazy<'a, Vec<&'a str>> => about("Up to 4 rewordings or translations"),
         collection: Option<Collection>,
         limit: usize => about("Default 5, at most 10"),
         id: Lazy<'a, &'a str> => never_none(),
@@ -27,10 +28,14 @@ arguments! {
 fn call(studio: &Studio, given: &Given<'_>) -> Outcome {
     let args: Args<'_> = given.parse()?;
     if let Some(id) = args.id.get()? {
-        args.id.exclude(&[&args.query], "Pass `query` to search, or a hit's `id` to read it.")?;
+        args.id.exclude(
+            &[&args.query, &args.also],
+            "Pass `query` to search, or a hit's `id` to read it.",
+        )?;
         return reply::entry(ops::entry(studio, id)?, args.offset.get()?.unwrap_or(0));
     }
     let hint = "Hits do not page: raise `limit` or narrow `query`. `offset` is for `id`.";
     args.query.exclude(&[&args.offset], hint)?;
-    reply::search(ops::search(studio, args.query.need()?, args.collection, limit(args.limit))?)
+    let (query, also) = (args.query.need()?, args.also.get()?.unwrap_or_default());
+    reply::search(ops::search(studio, query, &also, args.collection, limit(args.limit))?)
 }

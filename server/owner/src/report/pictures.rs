@@ -11,6 +11,7 @@ use hermes_studio_core::Studio;
 use hermes_studio_core::limits;
 use hermes_studio_core::media;
 use hermes_studio_core::media::Content;
+use hermes_studio_policy::egress::files::extension;
 use hermes_studio_policy::{Area, Slug};
 
 use super::html::Page;
@@ -53,9 +54,9 @@ pub(super) struct Picture {
 
 impl Source {
     pub(super) fn has_picture_name(&self) -> bool {
-        let extension = self.path.extension().unwrap_or_default();
+        let extension = extension(&self.path.to_string_lossy());
         let mut formats = "png jpg jpeg webp gif avif svg heic tif tiff psd".split(' ');
-        formats.any(|format| extension.eq_ignore_ascii_case(format))
+        formats.any(|format| extension == format)
     }
 }
 

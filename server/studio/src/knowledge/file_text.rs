@@ -1,5 +1,6 @@
 //! Turns a file's bytes into the text that is searched.
 
+use super::escapes;
 use std::borrow::Cow;
 
 use super::entries::Contents;
@@ -44,6 +45,7 @@ impl<'a> FileText<'a> {
         if let Some(extracted) = extracted {
             return Ok(Self::Extracted(extracted));
         }
+        let text = if format == Format::Json { escapes::of_instagram(text) } else { text };
         let text = without_data_uris(text);
         // Text that was UTF-16 can be longer than its file.
         match text.len().min(bytes.len()) as u64 {

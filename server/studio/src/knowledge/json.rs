@@ -102,7 +102,7 @@ pub(super) fn each_field<'a>(json: &'a str, visit: impl FnMut(String, &'a str)) 
 }
 
 /// Visits a list's items, or any other value by itself.
-fn each_item<'a>(json: &'a str, mut visit: impl FnMut(&'a str)) {
+pub(super) fn each_item<'a>(json: &'a str, mut visit: impl FnMut(&'a str)) {
     match json.starts_with('[') {
         true => visit_children(json, |_, item| visit(item)),
         false => visit(json),
@@ -138,7 +138,7 @@ fn visit_children<'a>(json: &'a str, mut visit: impl FnMut(String, &'a str)) {
 }
 
 /// A string's text, nothing for `null`, and any other value as it is written.
-fn scalar(json: &str) -> String {
+pub(super) fn scalar(json: &str) -> String {
     match json {
         "null" => String::new(),
         _ if json.starts_with('"') => {

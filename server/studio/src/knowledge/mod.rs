@@ -3,6 +3,7 @@
 mod catalog;
 mod collection;
 mod entries;
+mod escapes;
 mod extract;
 mod file_text;
 mod format;
@@ -80,11 +81,14 @@ impl Knowledge {
     /// The best entries of one collection, or of all.
     pub(crate) fn search(
         &self,
-        query: &str,
+        phrasings: &[&str],
         collection: Option<Collection>,
         limit: usize,
     ) -> Matches {
-        self.with_index(|catalog| catalog.search(query, collection, limit), |found| found.outdated)
+        self.with_index(
+            |catalog| catalog.search(phrasings, collection, limit),
+            |found| found.outdated,
+        )
     }
 
     /// One entry, whole.

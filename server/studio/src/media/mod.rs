@@ -2,7 +2,9 @@
 
 mod clean;
 mod content;
+mod heif;
 mod mp4;
+mod orientation;
 
 use std::io::{BufReader, Read, Seek};
 
@@ -18,7 +20,7 @@ pub const START_BYTES: u64 = 8 << 10;
 /// What a file's header says of its picture or video.
 #[derive(Default, Serialize)]
 pub struct Header {
-    /// A picture's size in pixels, as it is stored.
+    /// A picture's size in pixels, as a viewer shows it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub width: Option<usize>,
     /// The height that goes with `width`.
@@ -41,7 +43,13 @@ pub(crate) fn header(file: impl Read + Seek) -> Header {
 
 fn picture(file: &mut BufReader<impl Read + Seek>) -> Option<Header> {
     let kind = imagesize::reader_type(&mut *file).ok()?;
-    let size = kind.reader_size(file).ok()?;
+    let (width, height) = match kind {
+        ImageType::Heif(_) => heif::size(file)?,
+        _ => match kind.reader_size(file).ok()? {
+            size if orientation::is_sideways(file, kind) => (size.height, size.width),
+            size => (size.width, size.height),
+        },
+    };
     let picture_type = match kind {
         ImageType::Png => Some("image/png"),
         ImageType::Jpeg => Some("image/jpeg"),
@@ -49,5 +57,8 @@ fn picture(file: &mut BufReader<impl Read + Seek>) -> Option<Header> {
         ImageType::Gif => Some("image/gif"),
         _ => None,
     };
-    Some(Header { width: Some(size.width), height: Some(size.height), seconds: None, picture_type })
+    Some(Header { width: Some(width), height: Some(height), seconds: None, picture_type })
 }
+
+#[cfg(test)]
+mod tests;

@@ -15,6 +15,7 @@ pub use crate::search::Unmatched;
 
 const DEFAULT_LIMIT: usize = 5;
 const MAX_LIMIT: usize = 10;
+const MAX_ALSO: usize = 4;
 
 pub struct Search {
     /// Best first.
@@ -60,22 +61,29 @@ pub struct ProjectDocument {
     pub kind: Section,
 }
 
-/// No `collection` means the four of the knowledge folder, and the library.
+/// `also` has other phrasings of the query. No `collection` means the four of the knowledge folder, and the library.
 pub fn search(
     studio: &Studio,
     query: &str,
+    also: &[&str],
     collection: Option<Collection>,
     limit: Option<usize>,
 ) -> Result<Search> {
     limits::note("query", Some(query))?;
+    if also.len() > MAX_ALSO {
+        let message = format!("`also` has {} phrasings; the limit is {MAX_ALSO}.", also.len());
+        return Err(Refusal::invalid(message, "Keep those that differ most."));
+    }
+    also.iter().try_for_each(|text| limits::note("also", Some(text)))?;
+    let phrasings = &[&[query], also].concat();
     studio.check_folders()?;
     let limit = limit.unwrap_or(DEFAULT_LIMIT).clamp(1, MAX_LIMIT);
     let matches = match collection {
-        Some(Collection::Projects) => match search_projects(studio, query, limit)? {
-            outdated if outdated.outdated => search_projects(studio, query, limit)?,
+        Some(Collection::Projects) => match search_projects(studio, phrasings, limit)? {
+            outdated if outdated.outdated => search_projects(studio, phrasings, limit)?,
             matches => matches,
         },
-        _ => studio.knowledge.search(query, collection, limit),
+        _ => studio.knowledge.search(phrasings, collection, limit),
     };
     let hit = |Match { id, collection, title, text, score, offset }| Hit {
         name: name(id, collection, title),
@@ -105,7 +113,7 @@ pub fn entry(studio: &Studio, id: &str) -> Result<Entry> {
 }
 
 /// Looks at every project on every call: an edit to a project shows at once.
-fn search_projects(studio: &Studio, query: &str, limit: usize) -> Result<Matches> {
+fn search_projects(studio: &Studio, phrasings: &[&str], limit: usize) -> Result<Matches> {
     let Some(dir) = studio.folder(Area::Projects) else {
         return Ok(Matches::default());
     };
@@ -126,7 +134,7 @@ fn search_projects(studio: &Studio, query: &str, limit: usize) -> Result<Matches
         titles.insert(slug, title);
     }
     catalog.index(sources, skipped.collect());
-    let mut matches = catalog.search(query, None, limit);
+    let mut matches = catalog.search(phrasings, None, limit);
     for found in &mut matches.found {
         let title = document_of(&found.id).and_then(|document| titles.get(&document.slug));
         found.title = title.cloned().unwrap_or_default();

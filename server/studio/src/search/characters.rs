@@ -10,6 +10,7 @@ pub(super) enum Class {
     Other,
     /// Han, kana, Hangul or Thai.
     Spaceless,
+    Emoji,
     /// An accent or an invisible character, which belongs to the character before it.
     Mark,
     /// White space, punctuation or a symbol.
@@ -32,7 +33,10 @@ fn rare_class(c: char) -> Class {
     match c {
         // The vowels and finals of a decomposed Hangul syllable.
         '\u{1160}'..='\u{11ff}' => Class::Mark,
+        // The letters that say whose a flag is, as for Scotland.
+        '\u{e0020}'..='\u{e007f}' => Class::Mark,
         _ if is_invisible(c) || is_combining_mark(c) => Class::Mark,
+        _ if is_emoji(c) => Class::Emoji,
         _ if !c.is_alphanumeric() => Class::Gap,
         'À'..='ɏ' | 'Ḁ'..='ỿ' => Class::Latin,
         'Ҋ'..='ԯ' => Class::Cyrillic,
@@ -46,10 +50,16 @@ fn rare_class(c: char) -> Class {
     }
 }
 
-/// Soft hyphens, joiners and variation selectors, which pasted text carries inside its words.
+/// The blocks of pictographs, but for their digits and letters. `©` and `→` are punctuation.
+fn is_emoji(c: char) -> bool {
+    matches!(c, '‼' | '⁉' | '↔'..='↙' | '↩' | '↪' | '⌚' | '⌛' | '⌨' | '⏏' | '⏩'..='⏺' | '▪' | '▫' | '▶' | '◀' | '◻'..='❵' | '➔'..='➿' | '⤴' | '⤵' | '⬅'..='⭕' | '〰' | '〽' | '㊗' | '㊙' | '🅰' | '🅱' | '🅾' | '🅿' | '\u{1f000}'..='\u{1f0ff}' | '\u{1f18e}'..='\u{1faff}')
+}
+
+/// Soft hyphens, joiners and variation selectors, which pasted text carries inside its words, and
+/// the skin tones of emoji.
 pub(super) fn is_invisible(c: char) -> bool {
     matches!(
         c,
-        '\u{ad}' | '\u{200c}' | '\u{200d}' | '\u{2060}' | '\u{fe00}'..='\u{fe0f}' | '\u{feff}'
+        '\u{ad}' | '\u{200c}' | '\u{200d}' | '\u{2060}' | '\u{fe00}'..='\u{fe0f}' | '\u{feff}' | '\u{1f3fb}'..='\u{1f3ff}'
     )
 }

@@ -5,6 +5,7 @@
 
 mod characters;
 mod forms;
+mod fusion;
 mod index;
 mod passages;
 mod postings;
@@ -32,7 +33,7 @@ pub(crate) fn rank(query: &str, texts: &[&str]) -> Vec<f32> {
         index.add(&Document { body, ..Document::default() });
     }
     let mut scores = vec![0.0; texts.len()];
-    for hit in index.search(query, texts.len(), |_| true) {
+    for hit in index.search(&[query], texts.len(), |_| true) {
         scores[hit.document as usize] = hit.score;
     }
     scores

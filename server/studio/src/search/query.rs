@@ -31,6 +31,8 @@ pub(super) struct Clause {
 
 pub(super) struct Query {
     pub(super) clauses: Vec<Clause>,
+    /// The positions of each distinct word, in any of its forms.
+    pub(super) words: Vec<Rc<Vec<u32>>>,
     /// Whether most of the query is in a script that is written without spaces.
     pub(super) spaceless: bool,
 }
@@ -85,6 +87,7 @@ impl Query {
         clauses.retain(|clause| !clause.positions.is_empty());
         Self {
             clauses,
+            words: found.into_values().collect(),
             spaceless: words.iter().filter(|word| word.spaceless).count() * 2 > words.len(),
         }
     }

@@ -15,7 +15,7 @@ const HALF: f32 = 0.5;
 /// Words are close if they are within this many tokens, or twice as many in Han text.
 const WINDOW: u32 = 12;
 /// Closeness is measured in at least this many documents, and in this many passages of each.
-const CANDIDATES: usize = 40;
+pub(super) const CANDIDATES: usize = 40;
 const CANDIDATE_PASSAGES: usize = 4;
 
 /// A document that matches.
@@ -38,26 +38,33 @@ pub(crate) struct Location {
     pub(crate) token: usize,
 }
 
+/// The hits of one phrasing.
+pub(super) struct Ranking {
+    /// Best first.
+    pub(super) hits: Vec<Hit>,
+    /// Roughly the share of the phrasing's words that its best hit has. It is 0 only without hits.
+    pub(super) coverage: f32,
+}
+
 impl Index {
-    /// The best `limit` documents among those `wanted`, best first.
-    pub(crate) fn search(
+    /// The best `limit` documents among those `wanted`.
+    pub(super) fn ranking(
         &self,
         text: &str,
         limit: usize,
         wanted: impl Fn(u32) -> bool,
-    ) -> Vec<Hit> {
+    ) -> Ranking {
         let scores = Scores::new(self, Query::new(text, self));
         let mut candidates: Vec<(f32, u32)> = (0..)
             .zip(&scores.documents)
             .filter(|&(document, &score)| score > 0.0 && wanted(document))
             .map(|(document, score)| (score + scores.best_passage(document), document))
             .collect();
-        keep_best(&mut candidates, limit.max(CANDIDATES));
+        keep_best(&mut candidates, limit);
         let mut hits: Vec<Hit> =
             candidates.iter().filter_map(|&(_, document)| scores.hit(document)).collect();
         hits.sort_by(|a, b| b.score.total_cmp(&a.score));
-        hits.truncate(limit);
-        hits
+        Ranking { coverage: hits.first().map_or(0.0, |best| scores.coverage(best.document)), hits }
     }
 }
 
@@ -87,6 +94,16 @@ impl<'a> Scores<'a> {
         let Range { start, end } = self.index.documents[document as usize].passages;
         let scores = &self.passages[start as usize..end as usize];
         scores.iter().copied().fold(0.0, f32::max)
+    }
+
+    fn coverage(&self, document: u32) -> f32 {
+        let (words, passages) =
+            (&self.query.words, &self.index.documents[document as usize].passages);
+        let found = words.iter().filter(|positions| {
+            let first = positions.partition_point(|it| it >> TOKEN_BITS < passages.start);
+            positions.get(first).is_some_and(|it| it >> TOKEN_BITS < passages.end)
+        });
+        (found.count() + 1) as f32 / (words.len() + 1) as f32
     }
 
     fn hit(&self, document: u32) -> Option<Hit> {

@@ -26,7 +26,7 @@ fn index_of(bodies: &[&str]) -> Index {
 }
 
 fn shown(query: &str, body: &str) -> String {
-    let location = index_of(&[body]).search(query, 1, |_| true).remove(0).location;
+    let location = index_of(&[body]).search(&[query], 1, |_| true).remove(0).location;
     snippet(&body[location.span], location.token).text
 }
 
@@ -115,7 +115,7 @@ fn a_title_outweighs_mentions() {
         index.add(&Document {
             title: "Свет", labels: "", body: "Три источника и отражатель."
         });
-    assert_eq!(index.search("свет", 1, |_| true)[0].document, titled);
+    assert_eq!(index.search(&["свет"], 1, |_| true)[0].document, titled);
 }
 
 #[test]
@@ -177,7 +177,7 @@ proptest! {
     #[test]
     fn any_text_and_query_give_a_snippet(body in prop_oneof![TEXT, "\\PC{0,900}"], query in TEXT) {
         for query in [&query, &body] {
-            for hit in index_of(&[&body]).search(query, 1, |_| true) {
+            for hit in index_of(&[&body]).search(&[query], 1, |_| true) {
                 prop_assert!(hit.score > 0.0 && hit.score.is_finite());
                 prop_assert!(!snippet(&body[hit.location.span], hit.location.token).text.is_empty());
             }
@@ -205,8 +205,33 @@ proptest! {
         let mut edited = index_of(&[&a, &gone, &b]);
         edited.remove(1);
         let scores = |index: &Index| -> Vec<f32> {
-            index.search(&query, 5, |_| true).iter().map(|hit| hit.score).collect()
+            index.search(&[&query], 5, |_| true).iter().map(|hit| hit.score).collect()
         };
         prop_assert_eq!(scores(&edited), scores(&index_of(&[&a, &b])));
     }
+}
+
+#[test]
+fn an_emoji_is_a_word() {
+    let same = "🔥/Огонь🔥🔥, огонь/🔥Огонь🔥, 🔥/5🔥, 5/5🔥, ❤/❤️, ❤️/я❤вас, 👍/👍🏽, 👍🏿/👍🏻, 👩‍💻/👩🏽‍💻, \
+        🇷🇺/🇺🇸🇷🇺, ⭐/好⭐️, 1️⃣/1️⃣Свет";
+    for (query, text) in same.split(", ").filter_map(|pair| pair.split_once('/')) {
+        assert!(finds(query, text), "{query} in {text}");
+    }
+    for (query, text) in [("🔥", "💧"), ("👩‍💻", "👩 💻"), ("🇸🇷", "🇺🇸🇷🇺"), ("👍🏽", "👎🏽"), ("❤️", "☀️")]
+    {
+        assert!(!finds(query, text), "{query} in {text}");
+    }
+}
+
+#[test]
+fn phrasings_agree_and_chance_matches_do_not_outvote_a_whole_one() {
+    let index = index_of(&["backlight", "кот вчера", "soft light", "hard light"]);
+    let found = |phrasings: &[&str]| {
+        Vec::from_iter(index.search(phrasings, 9, |_| true).iter().map(|hit| hit.document))
+    };
+    let weak = "вчера кот сидел против окна, нужен такой контур";
+    assert_eq!(found(&[weak, "backlight"]), [0, 1]);
+    assert_eq!(found(&["light", "нет"]), [2, 3]);
+    assert_eq!(found(&["soft", "hard", "hard shadow"]), [3, 2]);
 }

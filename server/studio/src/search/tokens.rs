@@ -12,7 +12,7 @@ const MAX_CHANGES: usize = 3;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Token {
     pub(super) span: Range<usize>,
-    /// Whether this is one character of a script that is written without spaces.
+    /// Whether this is an emoji, or one character of a script that is written without spaces.
     pub(super) spaceless: bool,
 }
 
@@ -45,8 +45,10 @@ impl Iterator for Tokens<'_> {
             .char_indices()
             .find(|&(_, c)| !matches!(class(c), Class::Gap | Class::Mark))?;
         let start = self.at + skipped;
-        let spaceless = class(first) == Class::Spaceless;
-        self.at = if spaceless {
+        let spaceless = matches!(class(first), Class::Spaceless | Class::Emoji);
+        self.at = if class(first) == Class::Emoji {
+            start + emoji_length(&self.text[start..])
+        } else if spaceless {
             let after = start + first.len_utf8();
             after + length_while(&self.text[after..], |c| c == Class::Mark)
         } else {
@@ -99,7 +101,7 @@ impl<'a> Run<'a> {
                 Class::Other => {}
                 Class::Mark => continue,
                 Class::Gap if joins_numbers(text, at, c) => continue,
-                Class::Gap | Class::Spaceless => {
+                Class::Gap | Class::Spaceless | Class::Emoji => {
                     run.text = &text[..at];
                     break;
                 }
@@ -113,6 +115,19 @@ impl<'a> Run<'a> {
         }
         Self { mixed: latin && cyrillic, ..run }
     }
+}
+
+/// The length of what shows as one picture: a flag's two letters, or emoji with joiners between.
+fn emoji_length(text: &str) -> usize {
+    let is_flag_letter = |c| ('\u{1f1e6}'..='\u{1f1ff}').contains(&c);
+    let mut pairs = text.chars().zip(text.char_indices().skip(1)).enumerate();
+    let end = pairs.find(|&(count, (before, (_, c)))| match class(c) {
+        Class::Mark => false,
+        Class::Emoji if is_flag_letter(c) => count > 0 || !is_flag_letter(before),
+        Class::Emoji => before != '\u{200d}',
+        _ => true,
+    });
+    end.map_or(text.len(), |(_, (_, (at, _)))| at)
 }
 
 fn joins_numbers(text: &str, at: usize, c: char) -> bool {

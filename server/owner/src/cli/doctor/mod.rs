@@ -219,7 +219,7 @@ fn studio_problems(studio: &Studio) -> Result<Vec<String>> {
             Problem::Project(skipped) => skipped.cause.to_string(),
             Problem::File { message, .. } | Problem::Notice { message, .. } => message,
         });
-    let skipped = ops::search(studio, "doctor", None, Some(1))?.skipped.into_iter();
+    let skipped = ops::search(studio, "doctor", &[], None, Some(1))?.skipped.into_iter();
     let mut problems: Vec<_> =
         of_status.chain(skipped.map(|it| format!("{} {}", it.file, it.cause))).collect();
     let mut seen = std::collections::HashSet::new();

@@ -36,9 +36,10 @@ pub(crate) struct Matches {
 }
 
 impl Catalog {
+    /// The first of the `phrasings` is the query, whose unmatched words are named.
     pub(crate) fn search(
         &self,
-        query: &str,
+        phrasings: &[&str],
         collection: Option<Collection>,
         limit: usize,
     ) -> Matches {
@@ -46,9 +47,10 @@ impl Catalog {
         let wanted = |document| collection.is_none_or(|only| entry(document).collection == only);
         let mut matches =
             Matches { skipped: self.skipped(collection).cloned().collect(), ..Matches::default() };
-        let word = SingleWord::of(query);
+        let query = phrasings.first().copied().unwrap_or_default();
+        let word = SingleWord::of(query).filter(|_| phrasings.len() == 1);
         let to_read = word.as_ref().map_or(limit, |_| limit.max(SingleWord::HITS));
-        for hit in self.index.search(query, to_read, wanted) {
+        for hit in self.index.search(phrasings, to_read, wanted) {
             let file = &self.files[&entry(hit.document).file];
             let shown = file.excerpt(entry(hit.document), &hit.location);
             matches.outdated |= shown.is_none();

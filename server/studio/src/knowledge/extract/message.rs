@@ -17,13 +17,45 @@ pub(super) struct Message {
     pub(super) text: String,
     /// A poll's question and then its answers, or the same of a checklist.
     pub(super) poll: Vec<String>,
-    /// The addresses that are hidden behind words of the text.
-    pub(super) links: Vec<String>,
+    /// Words of the text, and the address that is hidden behind them.
+    pub(super) links: Vec<(String, String)>,
 }
 
 impl Message {
     pub(super) fn has_words(&self) -> bool {
         self.poll.iter().chain([&self.text]).any(|text| !text.trim().is_empty())
+    }
+
+    /// Keeps the address behind the text from byte `start` on, unless that text shows it.
+    pub(super) fn link(&mut self, start: usize, address: String) {
+        let words = self.text.get(start..).unwrap_or_default();
+        if address.is_empty() || words.trim() == address {
+            return;
+        }
+        let words: String = words.chars().take(OPENING_CHARS).collect();
+        match self.links.last_mut() {
+            // A link whose words differ in style comes as several pieces.
+            Some((before, last)) if *last == address => {
+                if self.text.get(..start).is_some_and(|text| text.ends_with(&**before)) {
+                    *before += &words;
+                }
+            }
+            _ => self.links.push((words, address)),
+        }
+    }
+
+    /// Puts a mark such as `~~` on both sides of the text from byte `start` on.
+    pub(super) fn mark(&mut self, start: usize, mark: &str) {
+        let words = self.text.get(start..).unwrap_or_default();
+        let (start, length) = (self.text.len() - words.trim_start().len(), words.trim().len());
+        if length > 0 {
+            self.text.insert_str(start + length, mark);
+            // Pieces that touch share one pair of marks.
+            match self.text[..start].strip_suffix(mark).filter(|_| mark == "~~") {
+                Some(before) => self.text.replace_range(before.len()..start, ""),
+                None => self.text.insert_str(start, mark),
+            }
+        }
     }
 
     /// Adds the message as an entry, unless it has no words, as a sticker has none.
@@ -50,7 +82,10 @@ impl Message {
             text.extend([" · forwarded from ", source.unwrap_or("an unknown sender")]);
         }
         text.extend(["\n", words.trim(), "\n"]);
-        text.extend(self.links.iter().flat_map(|link| [link, "\n"]));
+        for (words, address) in &self.links {
+            let words = words.trim();
+            text.extend([words, if words.is_empty() { "" } else { ": " }, address, "\n"]);
+        }
         let (title, labels) = (cut(opening, OPENING_CHARS).into(), cut(chat, TITLE_CHARS).into());
         export.parts.push(Part { span: start..text.len(), title, labels });
         export.text.push('\n');

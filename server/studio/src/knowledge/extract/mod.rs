@@ -11,6 +11,7 @@ mod page;
 mod subtitles;
 mod telegram_html;
 mod telegram_json;
+mod telegram_text;
 mod writer;
 
 use std::ops::Range;

@@ -55,6 +55,8 @@ struct Chat {
     field: Option<(Field, usize)>,
     /// The open link's address, and where its words start in the message's text.
     link: Option<(String, usize)>,
+    /// Where the open struck-out words start.
+    struck: Option<usize>,
 }
 
 impl Chat {
@@ -64,6 +66,12 @@ impl Chat {
             Event::Text(text) => self.write(&text.replace('\n', " ")),
             Event::Close("s" | "del" | "strike") => self.write(STRUCK),
             Event::Close("a") => self.close_link(),
+            Event::Close("s") => {
+                if let (Some(start), Some(message)) = (self.struck.take(), self.messages.last_mut())
+                {
+                    message.mark(start, "~~");
+                }
+            }
             Event::Close(_) => {
                 self.field.take_if(|(_, its)| depth < *its);
                 if self.message_depth.is_some_and(|its| depth < its) {
@@ -92,6 +100,7 @@ impl Chat {
         match (tag.name.as_str(), self.field.map(|(field, _)| field)) {
             ("s" | "del" | "strike", _) => self.write(STRUCK),
             ("br", _) => self.write("\n"),
+            ("s", Some(Field::Text)) => self.struck = Some(message.text.len()),
             ("a", Some(Field::Text)) => {
                 self.link = tag.get("href").map(|href| (href.into(), message.text.len()));
             }
@@ -134,16 +143,16 @@ impl Chat {
     /// Keeps the link's address, unless its words already show it.
     fn close_link(&mut self) {
         if let (Some((href, start)), Some(message)) = (self.link.take(), self.messages.last_mut()) {
-            let words = message.text[start..].trim();
+            let words = message.text.get(start..).unwrap_or_default().trim();
             let is_shown = words.starts_with('@') || words.contains('.') && href.ends_with(words);
-            if href.contains("://") && !is_shown && message.links.last() != Some(&href) {
-                message.links.push(href);
+            if href.contains("://") && !is_shown {
+                message.link(start, href);
             }
         }
     }
 
     fn close_message(&mut self) {
-        (self.field, self.link) = (None, None);
+        (self.field, self.link, self.struck) = (None, None, None);
         let Some(message) = self.message_depth.take().and(self.messages.last_mut()) else { return };
         for answer in message.poll.iter_mut().skip(1) {
             *answer = answer.trim().strip_prefix("- ").unwrap_or(answer).to_owned();

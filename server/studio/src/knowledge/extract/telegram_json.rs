@@ -9,7 +9,9 @@ use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
 use super::message::Message;
+use super::telegram_text::{add_blocks, add_text};
 use super::{Extracted, Unreadable};
+use crate::knowledge::escapes;
 use crate::limits::FILE_BYTES;
 
 type Field<'a> = Option<&'a RawValue>;
@@ -26,7 +28,7 @@ struct Chat<'a> {
     list: Field<'a>,
 }
 
-/// A message, or an object inside one: a piece of formatted text, a poll or an answer.
+/// A message, or an object inside one: a poll or an answer.
 #[derive(Default, Deserialize)]
 #[serde(default, bound(deserialize = "'de: 'a"))]
 struct Item<'a> {
@@ -38,7 +40,8 @@ struct Item<'a> {
     #[serde(deserialize_with = "even_if_null")]
     forwarded_from: Field<'a>,
     text: Field<'a>,
-    href: Field<'a>,
+    text_entities: Field<'a>,
+    rich_message: Field<'a>,
     #[serde(alias = "todo_list")]
     poll: Field<'a>,
     #[serde(alias = "title")]
@@ -51,6 +54,8 @@ pub(crate) fn telegram_json(text: &str) -> Result<Option<Extracted>, Unreadable>
     if !text.trim_start().starts_with('{') || !text.contains("\"messages\"") {
         return Ok(None);
     }
+    let mended = escapes::of_telegram(text);
+    let text = mended.as_deref().unwrap_or(text);
     let top: Chat = match serde_json::from_str(text) {
         Ok(top) => top,
         // A smaller file goes on to be read as records, which names its fault.
@@ -74,7 +79,7 @@ fn add_chat(chat: &Chat, export: &mut Extracted) -> Result<(), Unreadable> {
         let item: Item = object(Some(json));
         let kind = string(item.r#type).trim().to_lowercase();
         export.is_chat |= matches!(&*kind, "message" | "service")
-            && [item.id, item.date, item.text].iter().all(Option::is_some);
+            && [item.id, item.date, item.text.or(item.rich_message)].iter().all(Option::is_some);
         if kind == "service" {
             return Ok(());
         }
@@ -84,31 +89,30 @@ fn add_chat(chat: &Chat, export: &mut Extracted) -> Result<(), Unreadable> {
             forwarded_from: item.forwarded_from.map(|from| string(Some(from))),
             ..Message::default()
         };
-        message.text = words(item.text, &mut message.links)?;
         let poll: Item = object(item.poll);
-        message.poll.push(words(poll.question, &mut message.links)?);
+        add_poll_line(&mut message, poll.question);
         each(poll.answers, &mut |answer| {
-            message.poll.push(words(object::<Item>(Some(answer)).text, &mut message.links)?);
+            add_poll_line(&mut message, object::<Item>(Some(answer)).text);
             Ok(())
         })?;
+        // A text beside the blocks only stands in for them.
+        add_blocks(&mut message, raw(item.rich_message));
+        for text in [item.text, item.text_entities] {
+            if message.text.trim().is_empty() {
+                add_text(&mut message, raw(text));
+            }
+        }
         message.add_to(export, &name)
     })
 }
 
-/// A text that is a string, or a list of strings and formatted pieces.
-fn words(json: Field, links: &mut Vec<String>) -> Result<String, Unreadable> {
-    let mut text = string(json);
-    each(json, &mut |piece| {
-        let formatted: Item = object(Some(piece));
-        text.push_str(&string(formatted.text.or(Some(piece))));
-        let href = string(formatted.href);
-        // A link whose words differ in style comes as several pieces.
-        if !href.is_empty() && links.last() != Some(&href) {
-            links.push(href);
-        }
-        Ok(())
-    })?;
-    Ok(text)
+fn add_poll_line(message: &mut Message, json: Field) {
+    add_text(message, raw(json));
+    message.poll.push(std::mem::take(&mut message.text));
+}
+
+fn raw(json: Field<'_>) -> &str {
+    json.map_or("", RawValue::get)
 }
 
 /// A string's text. Any other value has none.

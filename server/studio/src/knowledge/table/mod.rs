@@ -3,6 +3,7 @@
 //! The separator and the header's row are found from the text, as a spreadsheet's user would see them.
 
 mod header;
+mod separator;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -11,8 +12,6 @@ use self::header::{Header, is_number};
 use super::titles;
 use crate::text::lines::lines;
 
-/// If two fit equally well, the earlier one wins, because commas are common inside values.
-const SEPARATORS: [u8; 4] = [b'\t', b';', b'|', b','];
 /// The layout is detected from this many first rows.
 const SAMPLE_ROWS: usize = 50;
 
@@ -45,8 +44,7 @@ pub(super) fn read(
     text: &str,
     mut add: impl FnMut(Record) -> Result<(), String>,
 ) -> Result<(), String> {
-    let (separator, start) =
-        declared_separator(text).unwrap_or_else(|| (likely_separator(text), 0));
+    let (separator, start) = separator::find(text);
     let sample: Vec<Row> = rows(text, start, separator).take(SAMPLE_ROWS).collect();
     let Header { caption, columns, doubtful_row, data_from } = Header::find(&sample);
     drop(sample);
@@ -106,6 +104,11 @@ impl Layout {
     fn render_row(&self, row: &Row) -> String {
         // Which cell spilled over is not known, so any column's name might be the wrong one.
         let columns = if self.has_extra_cells(row) { &[] } else { &self.columns[..] };
+        // Without names, only its place tells a value's column.
+        let end = row.cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1);
+        if columns.is_empty() && row.filled().count() < end {
+            return in_columns(&row.cells[..end]) + "\n";
+        }
         let mut text = String::new();
         for (at, cell) in row.cells.iter().enumerate().filter(|(_, cell)| !cell.is_empty()) {
             if let Some(column) = columns.get(at).filter(|name| !name.is_empty()) {
@@ -144,40 +147,10 @@ fn rows(text: &str, start: usize, separator: u8) -> impl Iterator<Item = Row> {
     all.filter(|row| row.filled().next().is_some())
 }
 
-/// The separator that Excel declares in a first line such as `sep=;`, and where the table starts.
-fn declared_separator(text: &str) -> Option<(u8, usize)> {
-    let (start, line) = lines(text).find(|(_, line)| !line.trim().is_empty())?;
-    match line.trim_end_matches(['\r', '\n']).trim_matches('"').as_bytes() {
-        [b's' | b'S', b'e' | b'E', b'p' | b'P', b'=', separator] => {
-            Some((*separator, start + line.len()))
-        }
-        _ => None,
-    }
-}
-
-/// The separator under which most rows have the same number of cells, and more than one.
-fn likely_separator(text: &str) -> u8 {
-    let agreeing = |&separator: &u8| {
-        let widths: Vec<usize> =
-            rows(text, 0, separator).take(SAMPLE_ROWS).map(|row| row.cells.len()).collect();
-        let alike = |width: &usize| widths.iter().filter(|other| *other == width).count();
-        widths.iter().filter(|&&width| width > 1).map(alike).max().unwrap_or(0)
-    };
-    SEPARATORS
-        .into_iter()
-        .rev()
-        .filter(|&separator| separator != b',' || !is_one_column_of_prose(text))
-        .max_by_key(agreeing)
-        .unwrap_or(b',')
-}
-
-/// Whether the commas are only punctuation. A spreadsheet that separates with `;` leaves commas
-/// unquoted, and a table of one column has no `;` to show it.
-fn is_one_column_of_prose(text: &str) -> bool {
-    let is_prose = |cell: &String| cell.split(',').skip(1).all(|rest| rest.starts_with(' '));
-    let first = rows(text, 0, b',').next();
-    first.is_some_and(|row| row.cells.len() == 1)
-        && rows(text, 0, b'\t').take(SAMPLE_ROWS).all(|row| row.cells.iter().all(is_prose))
+/// Cells on one line, as `a | | c`, so that each value's column can be counted.
+pub(super) fn in_columns(cells: &[String]) -> String {
+    let words = cells.iter().flat_map(|cell| ["|", cell.trim()]).skip(1);
+    words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
 }
 
 /// A quote that is not closed takes the following lines into its cell.

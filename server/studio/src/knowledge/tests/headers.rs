@@ -77,3 +77,28 @@ fn a_table_in_windows_1251_is_named_with_the_remedy() {
     let cause = folder.cause("economy/a.csv");
     assert!(cause.contains("Windows-1251") && cause.contains("\"CSV UTF-8\""), "{cause}");
 }
+
+#[test]
+fn a_short_row_does_not_make_decimal_commas_the_separator() {
+    for separator in [";", "\t", "|"] {
+        for (above, price) in [("", "Цена, руб"), ("", "Цена,руб"), ("Тарифы, март\n", "Цена, руб")]
+        {
+            let table = format!("{above}Модель;{price};Звук\nЛуч;0,35;да\nИскра;1,5\n");
+            let rows = [
+                format!("Модель: Луч; {price}: 0,35; Звук: да"),
+                format!("Модель: Искра; {price}: 1,5"),
+            ];
+            assert_rows(&table.replace(';', separator), &[&rows[0], &rows[1]]);
+        }
+    }
+    assert_rows(
+        "name,price,sizes\nA,900,42;44\nB,800,40;42\n",
+        &["name: A; price: 900; sizes: 42;44", "name: B; price: 800; sizes: 40;42"],
+    );
+}
+
+#[test]
+fn a_value_after_an_empty_cell_keeps_its_column() {
+    assert_rows("Работа\tСкидка\tЦена\nРолик\t\t9000\n", &["Работа: Ролик; Цена: 9000"]);
+    assert_rows("Пост;10;500\nРолик;;9000\n;5;\n", &["Пост; 10; 500", "Ролик | | 9000", "| 5"]);
+}

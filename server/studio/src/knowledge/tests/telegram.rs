@@ -6,7 +6,7 @@ use super::Folder;
 use crate::limits;
 
 const ENTRIES: [&str; 4] = [
-    "2026-03-01 09:30:00\nСнимаем на рассвете & в тумане\nПодробнее тут\nhttps://example.com/a\n",
+    "2026-03-01 09:30:00\nСнимаем на рассвете & в тумане\nПодробнее тут\nтут: https://example.com/a\n",
     "2026-03-01 09:30:00\nПодпись к фото\n",
     "2026-03-01 09:30:00 · forwarded from Олег\nЧужие слова\n",
     "2026-03-01 09:30:00\nЧто снять?\n- Море\n- Горы\n",
@@ -152,4 +152,58 @@ fn the_folders_of_an_export_make_no_noise() {
     assert_eq!(matches.found.len(), 2);
     let skipped: Vec<_> = matches.skipped.iter().map(|it| (&*it.file, it.is_unsupported)).collect();
     assert_eq!(skipped, [("knowledge/posts/chats/1/files/a.pdf", true)]);
+}
+
+/// The entry of a channel's only post, without its date.
+fn post(fields: &str) -> String {
+    let export =
+        format!(r#"{{"messages": [{{"id": 1, "type": "message", "date": "", {fields}}}]}}"#);
+    Folder::new(&[("posts/a.json", &export)]).text("posts/a.json#1").trim().to_owned()
+}
+
+#[test]
+fn the_escapes_of_an_export_are_mended_only_there() {
+    assert_eq!(post(r#""text": "а\x0Bб C:\\x0B \\\x1f!""#), "а\u{b}б C:\\x0B \\\u{1f}!");
+    let garbled = r#""title": "\u00d0\u00af \u00f0\u009f\u0094\u00a5 \u00e9 \\u00d0\u00af""#;
+    let folder = Folder::new(&[
+        ("posts/other.json", r#"{"messages": [{"text": "\x0B"}]}"#),
+        ("posts/posts_1.json", &format!(r#"[{{{garbled}, "creation_timestamp": 1}}]"#)),
+        ("posts/latin.json", r#"[{"title": "\u00d0\u00af"}]"#),
+    ]);
+    assert!(folder.cause("posts/other.json").contains("not valid JSON"));
+    assert!(folder.text("posts/posts_1.json#1").starts_with("title: Я 🔥 é \\u00d0¯\n"));
+    assert_eq!(folder.text("posts/latin.json#1"), "title: Ð¯\n");
+}
+
+#[test]
+fn struck_out_words_are_marked() {
+    let struck = |text| json!({"type": "strikethrough", "text": text});
+    assert_eq!(
+        post(&format!(r#""text": {}"#, json!([struck("19"), struck("90"), "990"]))),
+        "~~1990~~990"
+    );
+    let html = page(&[("Маяк", r#"<div class="text"><s>1990</s>990</div>"#)]);
+    assert!(Folder::new(&[("posts/a.html", &html)]).text("posts/a.html#1").contains("~~1990~~990"));
+}
+
+#[test]
+fn a_rich_message_gives_its_blocks_in_order() {
+    let rich = r#""rich_message": {"rtl": false, "blocks": [
+        {"type": "heading", "level": 2, "text": {"type": "plain", "text": "Цены"}},
+        {"type": "paragraph", "text": {"type": "concat", "text": [{"type": "plain", "text": "См. "},
+            {"type": "text_link", "href": "https://a.example", "text": {"type": "plain", "text": "сайт"}}]}},
+        {"type": "list", "kind": "ordered", "start": 2, "items": [
+            {"task_state": "checked", "content": "text", "text": "Свет"},
+            {"content": "blocks", "blocks": [{"type": "paragraph", "text": "Звук"}]}]},
+        {"type": "table", "rows": [
+            {"cells": [{"text": "Луч", "rowspan": 2}, {"text": "5"}, {"text": "10"}]},
+            {"cells": [{"align": "left"}, {"text": "40"}]}]},
+        {"type": "new", "file": "a.jpg", "parts": [{"text": "Новое"}], "caption": {"text": "Подпись"}}]}"#;
+    assert_eq!(
+        post(rich),
+        "Цены\nСм. сайт\n2. [x] Свет\n3. Звук\nЛуч | 5 | 10\nЛуч | | 40\nНовое\nПодпись\nсайт: https://a.example"
+    );
+    let deep =
+        format!(r#""rich_message": {}"a"{}"#, r#"{"text":"#.repeat(9_000), "}".repeat(9_000));
+    assert!(post(&deep).contains("too deep"));
 }
