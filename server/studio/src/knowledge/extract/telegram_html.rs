@@ -55,8 +55,6 @@ struct Chat {
     field: Option<(Field, usize)>,
     /// The open link's address, and where its words start in the message's text.
     link: Option<(String, usize)>,
-    /// Where the open struck-out words start.
-    struck: Option<usize>,
 }
 
 impl Chat {
@@ -66,12 +64,6 @@ impl Chat {
             Event::Text(text) => self.write(&text.replace('\n', " ")),
             Event::Close("s" | "del" | "strike") => self.write(STRUCK),
             Event::Close("a") => self.close_link(),
-            Event::Close("s") => {
-                if let (Some(start), Some(message)) = (self.struck.take(), self.messages.last_mut())
-                {
-                    message.mark(start, "~~");
-                }
-            }
             Event::Close(_) => {
                 self.field.take_if(|(_, its)| depth < *its);
                 if self.message_depth.is_some_and(|its| depth < its) {
@@ -100,7 +92,6 @@ impl Chat {
         match (tag.name.as_str(), self.field.map(|(field, _)| field)) {
             ("s" | "del" | "strike", _) => self.write(STRUCK),
             ("br", _) => self.write("\n"),
-            ("s", Some(Field::Text)) => self.struck = Some(message.text.len()),
             ("a", Some(Field::Text)) => {
                 self.link = tag.get("href").map(|href| (href.into(), message.text.len()));
             }
@@ -152,7 +143,7 @@ impl Chat {
     }
 
     fn close_message(&mut self) {
-        (self.field, self.link, self.struck) = (None, None, None);
+        (self.field, self.link) = (None, None);
         let Some(message) = self.message_depth.take().and(self.messages.last_mut()) else { return };
         for answer in message.poll.iter_mut().skip(1) {
             *answer = answer.trim().strip_prefix("- ").unwrap_or(answer).to_owned();
