@@ -55,6 +55,9 @@ use knowledge::format::Format;
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     // Each format's opening is put first, so that a short run gets past it.
     let message = r#"{"messages":[{"id":1,"type":"message","date":"","text":"#;
+    let page = "%PDF-1.5\n1 0 obj\n<</Pages 2 0 R>>\nendobj\n2 0 obj\n<</Type/Pages/Kids[3 0 R]>>\nendobj\n\
+        3 0 obj\n<</Type/Page/Contents 4 0 R/Resources<</Font<</F<</Type/Font>>>>>>>>\nendobj\n\
+        4 0 obj\n<</Length 0>>\nstream\nBT /F 9 Tf (a) Tj ";
     for (format, before, after) in [
         (Format::Note, "data:image/png;base64,AAAAAAAAAAAAAAAAAAAAAAAA", ""),
         (Format::Table, "", ""),
@@ -65,6 +68,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         (Format::Html, r#"<div class="message default" id="message1"><div class="text">"#, ""),
         (Format::Subtitles, "00:01.000 --> 00:02.000\n", "\n\n00:02.000 --> 00:03.000\na"),
         (Format::Docx, "", ""),
+        (Format::Pdf, page, "\nendstream\nendobj\ntrailer\n<</Root 1 0 R>>"),
     ] {
         knowledge::check(&[before.as_bytes(), input, after.as_bytes()].concat(), format);
     }
@@ -73,5 +77,17 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let stored = options.compression_method(zip::CompressionMethod::Stored);
     archive.start_file("word/document.xml", stored).unwrap();
     archive.write_all(&[b"<p><t>", input, b"</t></p>"].concat()).unwrap();
-    knowledge::check(archive.finish().unwrap().get_ref(), Format::Docx);
+    let link = r#"<Relationship Id="a" Target="a"/><Relationship Type="styles" Target="b"/>"#;
+    for (name, before, after) in [
+        ("xl/workbook.xml", r#"<sheet id="a"/><!--"#, "-->"),
+        ("xl/_rels/workbook.xml.rels", link, ""),
+        ("xl/a", "<row><c><v>1234.5</v></c>", "</row>"),
+        ("xl/b", r#"<numFmt formatCode=""#, r#""/><cellXfs><xf/></cellXfs>"#),
+    ] {
+        archive.start_file(name, stored).unwrap();
+        archive.write_all(&[before.as_bytes(), input, after.as_bytes()].concat()).unwrap();
+    }
+    let archive = archive.finish().unwrap();
+    knowledge::check(archive.get_ref(), Format::Docx);
+    knowledge::check(archive.get_ref(), Format::Xlsx);
 });

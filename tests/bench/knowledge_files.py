@@ -1,7 +1,10 @@
-"""Large knowledge files: a channel's export from Telegram, and a very wide table."""
+"""Large knowledge files: a channel's export from Telegram, a very wide table, a PDF and a sheet."""
 
+import io
 import json
 import shutil
+import zipfile
+import zlib
 from functools import partial
 from pathlib import Path
 
@@ -31,6 +34,14 @@ def knowledge_files(bench: Bench) -> None:
     }
     ms = bench.tables.race("A wide table", 3, trials, warm=0)
     bench.tables.grows("First search in a wide table", "5,000 cells; 50,000", *ms.values())
+    for name, make, count, unit in [("a.pdf", pdf, 200, "pages"), ("a.xlsx", xlsx, 50_000, "rows")]:
+        usual = with_document(bench, name, make(count), is_read=True)
+        # Ten times the rows are more than a search holds, so that is the cost of the refusal.
+        tenfold = with_document(bench, name, make(10 * count), is_read=make is pdf)
+        sizes = f"{count:,} {unit}; {10 * count:,}"
+        for at, (work, scale) in enumerate([("first search", "ms"), ("peak memory", "MiB")]):
+            bench.tables.grows(f"`{name}`: {work}", sizes, usual[at], tenfold[at], scale)
+        bench.tables.target(f"{count:,} {unit}: peak memory", usual[1], "the limit", 200, 1.0, "MiB")
 
 
 def export(bench: Bench, count: int) -> bytes:
@@ -97,3 +108,52 @@ def first_search(bench: Bench, root: Path) -> float:
     with bench.serve(root) as studio:
         assert studio.ok("search_knowledge", query="колонка4999")["results"]
         return studio.took
+
+
+def pdf(pages: int) -> bytes:
+    """Pages of 50 lines, each of 80 letters."""
+    kids = " ".join(f"{4 + 2 * page} 0 R" for page in range(pages))
+    objects = [
+        b"<</Type/Catalog/Pages 2 0 R>>",
+        f"<</Type/Pages/Kids[{kids}]/Count {pages}/Resources<</Font<</F 3 0 R>>>>>>".encode(),
+        b"<</Type/Font/Subtype/Type1/BaseFont/Courier/Encoding/WinAnsiEncoding>>",
+    ]
+    for page in range(pages):
+        lines = f"[(item{page} )" + "(light)2(house )" * 7 + "] TJ T* "
+        packed = zlib.compress(f"BT /F 9 Tf 12 TL 40 800 Td {lines * 50} ET".encode())
+        objects += [
+            b"<</Type/Page/Parent 2 0 R/Contents %d 0 R>>" % (5 + 2 * page),
+            b"<</Filter/FlateDecode/Length %d>>stream\n%b\nendstream" % (len(packed), packed),
+        ]
+    body, table = b"%PDF-1.4\n", b"xref\n1 %d\n" % len(objects)
+    for number, content in enumerate(objects, 1):
+        table += b"%010d 00000 n \n" % len(body)
+        body += b"%d 0 obj\n%b\nendobj\n" % (number, content)
+    end = b"trailer\n<</Root 1 0 R/Size %d>>\nstartxref\n%d\n%%%%EOF"
+    return body + table + end % (len(objects) + 1, len(body))
+
+
+def xlsx(rows: int) -> bytes:
+    """A header, and rows of a name and five numbers."""
+
+    def row(name: str, rest: str) -> str:
+        return f'<row><c t="inlineStr"><is><t>{name}</t></is></c>{rest * 5}</row>'
+
+    cells = row("name", '<c t="str"><v>price</v></c>') + "".join(
+        row(f"item{number}", f"<c><v>{number}.5</v></c>") for number in range(rows)
+    )
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("xl/workbook.xml", '<sheet name="Prices" id="a"/>')
+        archive.writestr("xl/_rels/workbook.xml.rels", '<Relationship Id="a" Target="a.xml"/>')
+        archive.writestr("xl/a.xml", f"<sheetData>{cells}</sheetData>")
+    return packed.getvalue()
+
+
+def with_document(bench: Bench, name: str, content: bytes, *, is_read: bool) -> tuple[float, float]:
+    root = bench.folder()
+    (root / "knowledge/guides").mkdir(parents=True)
+    (root / "knowledge/guides" / name).write_bytes(content)
+    with bench.serve(root) as studio:
+        assert bool(studio.ok("search_knowledge", query="item199")["results"]) == is_read
+        return studio.took * 1000, studio.peak_mib()

@@ -64,7 +64,7 @@ fn a_file_is_searched_at_once_and_is_kept_on_disk_when_it_is_forgotten() {
 fn a_file_with_no_readable_entry_is_refused_with_the_cause() {
     let mut project = TestProject::with_inbox();
     let cases: [(&str, &[u8], &str); 4] = [
-        ("a.pdf", b"%PDF", "is not a .md"),
+        ("a.doc", b"x", "is not a .md"),
         ("b.md", b" \r\n", "has no text"),
         ("c.json", b"[{\"a\": }]", "not valid JSON"),
         ("d.txt", b"\xcc\xe0\xff\xea", "UTF-8"),
@@ -117,10 +117,10 @@ fn exports_pages_documents_and_subtitles_are_searched_and_viewed_as_their_text()
 #[test]
 fn a_format_that_is_not_read_is_unsupported_and_media_are_ignored() {
     let mut project = TestProject::with_inbox();
-    for name in ["a.pdf", "b.docx", "голос.ogg", "c.MKV", "d.tiff"] {
+    for name in ["a.doc", "b.docx", "голос.ogg", "c.MKV", "d.tiff"] {
         project.studio.write(format!("knowledge/guides/{name}"), "x");
     }
     let problems = project.ok(STATUS, json!({}))["problems"].take();
     assert_eq!(column(&problems, "code"), ["corrupt", "unsupported"]);
-    assert_mentions(&problems[1], "Copy its text into a .txt file");
+    assert_mentions(&problems[1], "save it as .docx");
 }

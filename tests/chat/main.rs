@@ -18,6 +18,7 @@ mod words;
 mod bad_uploads;
 mod delivery;
 mod digest;
+mod documents;
 mod erase;
 mod files;
 mod inbox;

@@ -38,6 +38,14 @@ pub const KNOWLEDGE_BYTES: u64 = 256 << 20;
 pub const UNPACKED_BYTES: u64 = 64 << 20;
 /// Bytes that a web page or a DOCX repeats in merged cells, nested tables, numbers and links.
 pub const REPEATED_BYTES: u64 = 32 << 20;
+/// Bytes that a PDF's text and drawing, or a workbook's sheets, unpack to. Few are held at once.
+pub const STREAMED_BYTES: u64 = 128 << 20;
+/// Bytes that one part of a PDF, such as a page, unpacks to.
+pub const PDF_STREAM_BYTES: u64 = 16 << 20;
+/// Bytes of text in a PDF or a workbook.
+pub const EXTRACTED_BYTES: u64 = 32 << 20;
+/// Filled cells in a workbook.
+pub const SHEET_CELLS: u64 = 1_500_000;
 /// Nesting of the elements in a web page or a DOCX.
 pub const MARKUP_DEPTH: u64 = 1_024;
 /// Edits in one save. Each searches the whole text, so this bounds how long the lock is held.
@@ -83,6 +91,10 @@ pub const LISTED: &[(&str, u64)] = &[
     ("knowledge_bytes", KNOWLEDGE_BYTES),
     ("knowledge_file_bytes", KNOWLEDGE_FILE_BYTES),
     ("unpacked_bytes", UNPACKED_BYTES),
+    ("streamed_bytes", STREAMED_BYTES),
+    ("pdf_stream_bytes", PDF_STREAM_BYTES),
+    ("extracted_bytes", EXTRACTED_BYTES),
+    ("sheet_cells", SHEET_CELLS),
     ("markup_depth", MARKUP_DEPTH),
     ("deliverable_bytes", DELIVERABLE_BYTES),
     ("delivery_bytes", DELIVERY_BYTES),

@@ -8,7 +8,7 @@ pub(crate) const TOOL: Tool = Tool {
     name: "project_files",
     description: "Add, list or view a project's files. add takes source and role. A \
             deliverable goes to the client, a reference never does, and knowledge (no slug) is \
-            searched; forget takes that out. view takes name; put its attach line in your \
+            searched; forget takes that out. view takes name, or source to read an upload; put its attach line in your \
             answer to send the file. erase asks the owner, then removes name or id for good.",
     effect: Effect::Changes,
     takes: Args::FIELD.schema,
@@ -20,7 +20,7 @@ arguments! {
         action: &'a str => selects(|| vec!["list", "add", "view", "forget", "erase"]).optional(),
         slug: Lazy<'a, Slug>,
         source: Lazy<'a, &'a str>
-            => never_none().about("Absolute path of what the owner sent").used_by(&["add"]),
+            => never_none().about("Absolute path of what the owner sent").used_by(&["add", "view"]),
         name: Lazy<'a, &'a str> => never_none().used_by(&["add", "view", "forget", "erase"]),
         id: Lazy<'a, &'a str> => never_none().used_by(&["erase"]),
         role: Option<FileRole>,
@@ -43,6 +43,9 @@ fn call(studio: &Studio, given: &Given<'_>, consent: Consent) -> Result<Attempt<
 fn unasked(studio: &Studio, args: Args<'_>) -> Result<Output> {
     let Args { action, slug, source, name, role, offset, .. } = args;
     let result = match (action, role) {
+        ("view", _) if source.is_filled_in() => {
+            return reply::viewed_upload(ops::view_upload(studio, source.need()?)?, offset);
+        }
         ("view", Some(FileRole::Knowledge)) => Err(Refusal::invalid(
             "A file of the library is not viewed.",
             "Find its entries with search_knowledge, and read one by its `id`.",

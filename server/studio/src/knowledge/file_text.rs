@@ -2,6 +2,7 @@
 
 use super::escapes;
 use std::borrow::Cow;
+use std::panic::{UnwindSafe, catch_unwind};
 
 use super::entries::Contents;
 use super::extract::{self, Extracted, Unreadable, without_data_uris};
@@ -17,7 +18,21 @@ pub(crate) enum FileText<'a> {
 
 impl<'a> FileText<'a> {
     pub(crate) fn read(bytes: &'a [u8], format: Format) -> Result<Self, Unreadable> {
+        contained(|| Self::parse(bytes, format))
+    }
+
+    /// The text for someone who looks at the whole file. A workbook keeps its grid.
+    pub(crate) fn shown(bytes: &'a [u8], format: Format) -> Result<String, Unreadable> {
+        match format {
+            Format::Xlsx => contained(|| extract::xlsx_grid(bytes)),
+            _ => Ok(Self::read(bytes, format)?.into_text().into_owned()),
+        }
+    }
+
+    fn parse(bytes: &'a [u8], format: Format) -> Result<Self, Unreadable> {
         let text = match format {
+            Format::Pdf => return extract::pdf(bytes).map(Self::Extracted),
+            Format::Xlsx => return extract::xlsx(bytes).map(Self::Extracted),
             Format::Docx => return extract::docx(bytes).map(Self::Extracted),
             Format::Html => extract::in_declared_charset(bytes).map_or_else(|| decode(bytes), Ok),
             _ => decode(bytes),
@@ -79,6 +94,13 @@ impl<'a> FileText<'a> {
             Self::Extracted(extracted) => extracted.text.into(),
         }
     }
+}
+
+/// A parser's panic costs only its file.
+fn contained<T>(
+    read: impl FnOnce() -> Result<T, Unreadable> + UnwindSafe,
+) -> Result<T, Unreadable> {
+    catch_unwind(read).unwrap_or_else(|_| Err("is damaged. Save it again".to_owned().into()))
 }
 
 /// Takes off the code fence that a text copied from a chat has. Its lines keep their numbers.

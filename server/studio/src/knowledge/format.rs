@@ -24,6 +24,8 @@ pub(crate) enum Format {
     /// A web page, or an export from Telegram.
     Html,
     Docx,
+    Pdf,
+    Xlsx,
     Subtitles,
 }
 
@@ -38,16 +40,20 @@ impl Format {
             "html" | "htm" | "xhtml" => return Ok(Self::Html),
             "docx" => return Ok(Self::Docx),
             "srt" | "vtt" => return Ok(Self::Subtitles),
-            "pdf" => "Copy its text into a .txt file, or open it in Word and save it as .docx",
-            "doc" | "odt" | "rtf" | "pages" => "Save it as .docx",
-            "xlsx" | "xlsm" | "xls" | "ods" | "numbers" => "Save each sheet as CSV UTF-8",
+            "pdf" => return Ok(Self::Pdf),
+            "xlsx" | "xlsm" => return Ok(Self::Xlsx),
+            "doc" => "It is in Word's old format: save it as .docx",
+            "xls" => "It is in Excel's old format: save it as .xlsx",
+            "odt" | "rtf" | "pages" => "Save it as .docx",
+            "ods" | "numbers" | "xlsb" => "Save it as .xlsx",
+            "ppt" | "pptx" | "odp" | "key" => "Export it as PDF",
             "mht" | "mhtml" | "webarchive" => "Save the page again as .html",
             "ass" | "ssa" | "sbv" => "Save the subtitles as .srt",
             "zip" | "rar" | "7z" | "tar" | "gz" => "Unpack it, and use the files inside",
             _ => "Save its text in one of those formats",
         };
         Err(format!(
-            "is not a .md, .txt, .json, .jsonl, .csv, .tsv, .html, .docx, .srt or .vtt file. {remedy}"
+            "is not a .md, .txt, .json, .jsonl, .csv, .tsv, .html, .docx, .pdf, .xlsx, .srt or .vtt file. {remedy}"
         ))
     }
 
@@ -55,12 +61,13 @@ impl Format {
     pub(crate) fn byte_limit(self) -> u64 {
         match self {
             Self::Note | Self::Json | Self::Html | Self::Docx => limits::KNOWLEDGE_FILE_BYTES,
+            Self::Pdf | Self::Xlsx => limits::KNOWLEDGE_FILE_BYTES,
             _ => limits::FILE_BYTES,
         }
     }
 }
 
-pub(super) fn is_media(name: &str) -> bool {
+pub(crate) fn is_media(name: &str) -> bool {
     let extension = extension(name);
     MEDIA.iter().flat_map(|list| list.split(' ')).any(|known| known == extension)
 }

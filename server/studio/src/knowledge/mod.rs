@@ -24,7 +24,7 @@ pub(crate) use catalog::{Catalog, Match, Matches};
 pub use collection::Collection;
 pub(crate) use extract::Unreadable;
 pub(crate) use file_text::FileText;
-pub(crate) use format::Format;
+pub(crate) use format::{Format, is_media};
 pub use registry::Tool;
 pub(crate) use registry::{Registry, known_kinds};
 pub use source::Skipped;

@@ -14,19 +14,16 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::inspect;
 use super::prelude::*;
-use crate::disk::{At, read_up_to, read_whole};
+use super::view::{self, Content};
+use crate::disk::At;
 use crate::findings::{Warning, not_found};
 use crate::inbox::Upload;
-use crate::knowledge::{FileText, Format};
+
 use crate::media::{self, Header};
-use crate::{file_names, hash, text};
+use crate::{file_names, hash};
 
 /// How many files one listing describes, since each is read for its hash and its header.
 pub(super) const LISTED: usize = 100;
-const TEXT_FORMATS: [&str; 13] = [
-    "md", "mdx", "markdown", "txt", "json", "jsonl", "csv", "tsv", "srt", "vtt", "html", "xml",
-    "svg",
-];
 
 #[derive(Serialize)]
 pub struct FileEntry {
@@ -70,15 +67,7 @@ pub struct ViewedFile {
     pub file: FileEntry,
     /// The line that makes Hermes send the file to the owner.
     pub attach: String,
-    /// For a file of a text format, its text or why that cannot be read.
-    pub text: Option<Result<String>>,
-    pub picture: Option<Picture>,
-}
-
-/// A picture's file, as it is.
-pub struct Picture {
-    pub media_type: &'static str,
-    pub bytes: Vec<u8>,
+    pub content: Content,
 }
 
 /// A file's role, and its path on disk from the project's folder.
@@ -160,53 +149,15 @@ pub fn view_file(
     };
     let mut opened = project.open(path)?;
     let file = describe(&project, std::slice::from_ref(located))?.remove(0);
-    let mut whole = || read_whole(&mut *opened, project.display(path));
-    let extension = path.extension().unwrap_or_default();
-    let is_text = TEXT_FORMATS.iter().any(|format| extension.eq_ignore_ascii_case(format));
-    let (mut text, mut picture) = (None, None);
-    // The markup and the timings of a deliverable are part of the work, so they are shown.
-    let extracted = Format::of_name(&file.name).ok().filter(|format| match format {
-        Format::Html | Format::Subtitles => file.role == FileRole::Reference,
-        format => *format == Format::Docx,
-    });
-    match (file.header.picture_type, extracted) {
-        (Some(media_type), _) if file.bytes <= limits::SHOWN_PICTURE_BYTES => {
-            picture = Some(Picture { media_type, bytes: whole()? });
-        }
-        (None, Some(format)) => {
-            let bytes = read_up_to(&mut *opened, project.display(path), format.byte_limit());
-            text = Some(bytes.and_then(|bytes| words_of(&file.name, &bytes, format)));
-        }
-        (None, None) if is_text => {
-            text = Some(whole().and_then(|bytes| decoded(&file.name, &bytes)))
-        }
-        _ => {}
-    }
+    let is_work = file.role != FileRole::Reference;
+    let content = view::content(&mut *opened, &file.name, file.bytes, &file.header, is_work)?;
     let attach = attach(&studio.absolute(slug, &path.to_string_lossy()));
-    Ok(ViewedFile { file, attach, text, picture })
+    Ok(ViewedFile { file, attach, content })
 }
 
 /// The line in an answer that makes Hermes send the file at this absolute path.
 pub(super) fn attach(path: &str) -> String {
     format!("MEDIA:{path}")
-}
-
-/// The file's text as a search would read it.
-fn words_of(name: &str, bytes: &[u8], format: Format) -> Result<String> {
-    let hint = "Tell the owner the cause, and ask for the file again.";
-    match FileText::read(bytes, format) {
-        Ok(text) => Ok(text.into_text().into_owned()),
-        // A file without timings is not subtitles, but it can still be shown as it is.
-        Err(_) if format == Format::Subtitles => decoded(name, bytes),
-        Err(cause) => Err(cause.refusal(name, hint)),
-    }
-}
-
-fn decoded(name: &str, bytes: &[u8]) -> Result<String> {
-    text::decode(bytes).map(Into::into).map_err(|cause| {
-        let hint = "Ask the owner to save it as UTF-8, and to send it again.";
-        Refusal::invalid(format!("{name} {cause}."), hint)
-    })
 }
 
 /// The path beneath the folder of the file's role.

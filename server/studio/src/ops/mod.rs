@@ -32,6 +32,7 @@ mod state;
 mod status;
 mod tasks;
 mod update;
+mod view;
 mod withhold;
 
 use std::time::{Duration, Instant};
@@ -60,6 +61,7 @@ pub use self::state::*;
 pub use self::status::*;
 pub use self::tasks::*;
 pub use self::update::*;
+pub use self::view::{Content, Picture, ViewedUpload, view_upload};
 pub use self::withhold::*;
 pub use crate::guidance::Module;
 pub use crate::knowledge::{Skipped, Tool};

@@ -4,7 +4,7 @@ use hermes_studio_policy::Result;
 use serde_json::{Value, json};
 
 use super::page;
-use crate::ops::{FileList, Picture, ViewedFile};
+use crate::ops::{Content, FileList, Picture, ViewedFile, ViewedUpload};
 
 pub fn file_list(list: FileList, offset: usize) -> Result<Value> {
     page::check_offset(offset, list.total)?;
@@ -20,10 +20,27 @@ pub fn file_list(list: FileList, offset: usize) -> Result<Value> {
 pub fn viewed(viewed: ViewedFile, offset: usize) -> Result<(Value, Option<Picture>)> {
     let mut head = json!(viewed.file);
     head["attach"] = viewed.attach.into();
-    match viewed.text {
-        Some(Ok(text)) => return Ok((page::text(head, &text, offset)?, None)),
-        Some(Err(cause)) => head["problem"] = cause.to_string().into(),
-        None => {}
+    with_content(head, viewed.content, offset)
+}
+
+pub fn viewed_upload(viewed: ViewedUpload, offset: usize) -> Result<(Value, Option<Picture>)> {
+    with_content(json!(viewed), viewed.content, offset)
+}
+
+fn with_content(
+    mut head: Value,
+    content: Content,
+    offset: usize,
+) -> Result<(Value, Option<Picture>)> {
+    match content {
+        Content::Text(text) => return Ok((page::text(head, &text, offset)?, None)),
+        Content::Picture(picture) => return Ok((page::fitted(head, page::BUDGET), Some(picture))),
+        Content::NoText(cause) => {
+            head["no_text"] = cause.to_string().into();
+            // The name that this had in earlier releases.
+            head["problem"] = head["no_text"].clone();
+        }
+        Content::Media => {}
     }
-    Ok((page::fitted(head, page::BUDGET), viewed.picture))
+    Ok((page::fitted(head, page::BUDGET), None))
 }

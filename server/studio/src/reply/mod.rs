@@ -16,7 +16,7 @@ use serde_json::{Value, json};
 
 pub use self::context::context;
 pub use self::envelope::{render, shorten};
-pub use self::files::{file_list, viewed};
+pub use self::files::{file_list, viewed, viewed_upload};
 pub use self::overview::overview;
 pub use self::read::read;
 use crate::findings::{Explained, Finding};

@@ -8,11 +8,13 @@ mod html;
 mod message;
 mod numerals;
 mod page;
+mod pdf;
 mod subtitles;
 mod telegram_html;
 mod telegram_json;
 mod telegram_text;
 mod writer;
+mod xlsx;
 
 use std::ops::Range;
 
@@ -21,8 +23,10 @@ use hermes_studio_policy::{Code, Refusal};
 pub(super) use data_uri::without_data_uris;
 pub(super) use docx::docx;
 pub(super) use html::in_declared_charset;
+pub(super) use pdf::pdf;
 pub(super) use subtitles::subtitles;
 pub(super) use telegram_json::telegram_json;
+pub(super) use xlsx::{xlsx, xlsx_grid};
 
 use crate::limits::MARKUP_DEPTH;
 
@@ -31,7 +35,7 @@ use crate::limits::MARKUP_DEPTH;
 pub(crate) struct Extracted {
     pub(super) text: String,
     pub(super) parts: Vec<Part>,
-    /// Whether the parts are messages. Otherwise there is at most one, which is the whole text.
+    /// Whether the parts are messages or rows. Otherwise there is at most one, which is the whole text.
     pub(super) is_chat: bool,
 }
 
@@ -90,4 +94,22 @@ fn check_depth(depth: usize) -> Result<(), Unreadable> {
     Err(Unreadable::TooLarge(format!(
         "has elements nested more than {MARKUP_DEPTH} deep. Copy its text into a .txt file"
     )))
+}
+
+/// A table's row on one line. An empty cell keeps its place, unless it is at the end.
+fn grid_row(cells: &[String]) -> String {
+    let filled = cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1);
+    let mut line = String::new();
+    for (at, cell) in cells[..filled].iter().enumerate() {
+        line.push_str(if at == 0 {
+            ""
+        } else if line.is_empty() {
+            "|"
+        } else {
+            " |"
+        });
+        line.push_str(if at == 0 || cell.is_empty() { "" } else { " " });
+        line.push_str(&cell.replace('|', "\\|").replace(['\r', '\n'], " "));
+    }
+    line
 }

@@ -6,6 +6,7 @@ mod documents;
 mod formats;
 mod headers;
 mod markup;
+mod pdf_xlsx;
 mod telegram;
 
 use std::fs;
@@ -138,7 +139,7 @@ fn what_cannot_be_read_is_named_and_the_rest_works() {
                 (&too_deep, "secret"),
                 ("outside/a.md", "secret"),
                 ("outside/b.md", "secret"),
-                ("posts/a.pdf", "secret"),
+                ("posts/a.odt", "secret"),
                 ("posts/.DS_Store", "secret"),
                 ("posts/still.png", "secret"),
             ],
@@ -153,7 +154,7 @@ fn what_cannot_be_read_is_named_and_the_rest_works() {
         let expected = [
             (&*format!("{deepest}e"), "16 folders deep"),
             ("outside", "is outside"),
-            ("posts/a.pdf", "is not a .md"),
+            ("posts/a.odt", "is not a .md"),
             ("posts/wide.txt", "UTF-16, but is cut short"),
             ("posts/old.txt", "not UTF-8 (line 2)"),
             ("posts/big.md", "8388609 bytes"),

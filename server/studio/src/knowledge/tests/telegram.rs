@@ -145,13 +145,13 @@ fn the_folders_of_an_export_make_no_noise() {
     let folder = Folder::new(&[
         ("posts/chats/1/messages.html", &page(&[("Вера", r#"<div class="text">туман</div>"#)])),
         ("posts/images/mine.md", "туман"),
-        ("posts/chats/1/files/a.pdf", "%PDF"),
+        ("posts/chats/1/files/a.odt", "%PDF"),
     ]);
     noise.split(' ').for_each(|name| folder.write(&format!("posts/{name}"), "туман"));
     let matches = folder.search("туман");
     assert_eq!(matches.found.len(), 2);
     let skipped: Vec<_> = matches.skipped.iter().map(|it| (&*it.file, it.is_unsupported)).collect();
-    assert_eq!(skipped, [("knowledge/posts/chats/1/files/a.pdf", true)]);
+    assert_eq!(skipped, [("knowledge/posts/chats/1/files/a.odt", true)]);
 }
 
 /// The entry of a channel's only post, without its date.

@@ -1,0 +1,208 @@
+//! Loads a PDF's objects under a cap on memory. `lopdf` limits each stream, but not their sum.
+
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+
+use lopdf::xref::XrefEntry;
+use lopdf::{
+    DecompressError, Document, Error, LoadOptions, Object, ObjectId, ObjectStream, Stream,
+};
+
+use super::{Budget, Unreadable, damaged, too_large};
+use crate::limits::{PDF_STREAM_BYTES, STREAMED_BYTES};
+
+/// The most values in one object, or before one operator. Each takes about 120 bytes once parsed.
+const MAX_VALUES: usize = 250_000;
+
+struct Loading {
+    budget: Budget,
+    /// The objects from object streams, each after the number of its stream.
+    unpacked: Vec<(u32, ObjectId, Object)>,
+    failure: Option<Unreadable>,
+}
+
+thread_local! {
+    /// `lopdf` takes a plain function as its filter, so this is the filter's state.
+    static LOADING: RefCell<Option<Loading>> = const { RefCell::new(None) };
+}
+
+/// The document, which has pages, and what is left of its budget.
+pub(super) fn load(bytes: &[u8]) -> Result<(Document, Budget), Unreadable> {
+    check_values(bytes)?;
+    check_lengths(bytes)?;
+    for force_reconstruct in [false, true] {
+        let budget = Budget(STREAMED_BYTES as usize);
+        LOADING.set(Some(Loading { budget, unpacked: Vec::new(), failure: None }));
+        let options = LoadOptions {
+            filter: Some(filter),
+            max_decompressed_size: Some(PDF_STREAM_BYTES as usize),
+            force_reconstruct,
+            ..LoadOptions::default()
+        };
+        let loaded = Document::load_mem_with_options(bytes, options);
+        let Some(Loading { budget, unpacked, failure }) = LOADING.take() else { break };
+        failure.map_or(Ok(()), Err)?;
+        let mut document = loaded.map_err(unreadable)?;
+        if document.trailer.has(b"Encrypt") {
+            return Err(unreadable(Error::InvalidPassword));
+        }
+        for (stream, id, object) in unpacked {
+            // An edited file still holds the earlier versions of its objects.
+            match document.reference_table.get(id.0) {
+                Some(XrefEntry::Compressed { container, .. }) if *container != stream => {}
+                Some(XrefEntry::Normal { .. }) => {}
+                _ => drop(document.objects.insert(id, object)),
+            }
+        }
+        if document.page_iter().next().is_some() {
+            return Ok((document, budget));
+        }
+    }
+    Err(damaged("it has no pages"))
+}
+
+fn unreadable(error: Error) -> Unreadable {
+    match error {
+        Error::InvalidPassword => "has a password. Save a copy without one".to_owned().into(),
+        Error::Decompress(DecompressError::MemoryLimitExceeded { .. }) => {
+            too_large(format_args!("has a part that unpacks to over {PDF_STREAM_BYTES} bytes"))
+        }
+        error => damaged(error),
+    }
+}
+
+/// A stream's content, which is safe to parse.
+pub(super) fn unpack(stream: &Stream, budget: &mut Budget) -> Result<Vec<u8>, Unreadable> {
+    let bytes = stream.get_plain_content_with_limit(PDF_STREAM_BYTES as usize);
+    budget.spend(256 + stream.content.len().max(bytes.as_ref().map_or(0, Vec::len)))?;
+    let bytes = bytes.map_err(unreadable)?;
+    check_values(&bytes).map(|()| bytes)
+}
+
+/// `lopdf` looks only at whether there is a result.
+fn filter(id: ObjectId, object: &mut Object) -> Option<(ObjectId, Object)> {
+    LOADING.with_borrow_mut(|loading| {
+        let loading = loading.as_mut().filter(|it| it.failure.is_none())?;
+        let kept = match object {
+            Object::Stream(stream) if stream.dict.has_type(b"ObjStm") => {
+                loading.split(id.0, stream).map(|()| false)
+            }
+            _ => loading.keeps(object),
+        };
+        kept.map_err(|cause| loading.failure = Some(cause)).ok()?.then_some((id, Object::Null))
+    })
+}
+
+impl Loading {
+    /// Drops what holds no text, and pays for the rest. Of a picture only the word is left.
+    fn keeps(&mut self, object: &mut Object) -> Result<bool, Unreadable> {
+        match object {
+            Object::Dictionary(it) if it.has(b"S") && it.has(b"P") && it.has(b"K") => {
+                return Ok(false);
+            }
+            Object::Stream(it) if it.dict.has(b"Length1") => return Ok(false),
+            Object::Stream(it) if it.dict.has(b"Width") => *object = Object::Name(b"Image".into()),
+            _ => {}
+        }
+        self.budget.spend(weight(object)).map(|()| true)
+    }
+
+    /// Parses each object of an object stream from its own bytes, so that none can overlap.
+    fn split(&mut self, number: u32, stream: &Stream) -> Result<(), Unreadable> {
+        let content = unpack(stream, &mut self.budget)?;
+        let first = stream.dict.get(b"First").and_then(Object::as_i64).map_err(damaged)?;
+        let (index, body) = content.split_at_checked(first as usize).unwrap_or_default();
+        let index = String::from_utf8_lossy(index);
+        let mut numbers = index.split_whitespace().map_while(|it| it.parse::<u32>().ok());
+        let mut starts = Vec::new();
+        while let (Some(id), Some(start)) = (numbers.next(), numbers.next()) {
+            self.budget.spend(64)?;
+            starts.push((start as usize, id));
+        }
+        starts.sort_unstable();
+        let ends = starts.iter().skip(1).map(|next| next.0).chain([body.len()]);
+        for (&(start, id), end) in starts.iter().zip(ends) {
+            let alone = [b"0 0 ", body.get(start..end).unwrap_or_default(), b" "].concat();
+            let alone = Stream::new(lopdf::dictionary! { "N" => 1, "First" => 4 }, alone);
+            for mut object in ObjectStream::new(&alone).map_err(damaged)?.objects.into_values() {
+                if self.keeps(&mut object)? {
+                    self.unpacked.push((number, (id, 0), object));
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// About how much memory an object takes. The parser has limited its depth.
+fn weight(object: &Object) -> usize {
+    let fields = |all: &lopdf::Dictionary| -> usize {
+        all.iter().map(|(key, value)| 64 + key.len() + weight(value)).sum()
+    };
+    size_of::<Object>()
+        + match object {
+            Object::Array(all) => all.iter().map(weight).sum(),
+            Object::Dictionary(all) => fields(all),
+            Object::Stream(stream) => fields(&stream.dict) + stream.content.len(),
+            Object::String(bytes, _) | Object::Name(bytes) => bytes.len(),
+            _ => 0,
+        }
+}
+
+/// Refuses a chain of streams that each give the next as their length, which `lopdf` follows by
+/// recursion.
+fn check_lengths(bytes: &[u8]) -> Result<(), Unreadable> {
+    let (mut holders, mut lengths) = (BTreeSet::new(), BTreeSet::new());
+    let (mut object, mut recent) = (None, [&b""[..]; 3]);
+    let number = |word: &[u8]| str::from_utf8(word).ok()?.parse::<u32>().ok();
+    for word in bytes.split(|it| !it.is_ascii_alphanumeric()).filter(|it| !it.is_empty()) {
+        match (recent, word) {
+            ([_, id, _], b"obj") => object = number(id),
+            ([b"Length", id, _], b"R") => {
+                holders.extend(object);
+                lengths.extend(number(id));
+            }
+            _ => {}
+        }
+        recent = [recent[1], recent[2], word];
+    }
+    // A few can be chance, in a file that has another PDF attached.
+    match holders.intersection(&lengths).nth(32) {
+        Some(_) => Err(damaged("the lengths of its parts refer to each other")),
+        None => Ok(()),
+    }
+}
+
+/// Refuses a run of values with no keyword among them, which the parser would hold all at once.
+fn check_values(bytes: &[u8]) -> Result<(), Unreadable> {
+    let (mut values, mut parentheses, mut before) = (0, 0_usize, b' ');
+    for (at, &byte) in bytes.iter().enumerate() {
+        let is_start = before <= b' ' || matches!(before, b'[' | b']' | b')');
+        match byte {
+            // A stream's bytes can look like a string that is never closed.
+            b'e' if bytes[at..].starts_with(b"endstream") => (values, parentheses) = (0, 0),
+            b'(' | b')' if before == b'\\' => {}
+            b'(' => {
+                (values, parentheses) = (values + usize::from(parentheses == 0), parentheses + 1)
+            }
+            b')' => parentheses = parentheses.saturating_sub(1),
+            _ if parentheses > 0 => {}
+            b'/' | b'[' | b'<' => values += 1,
+            // These also start `null`, `true` and `false`. Alone, they are in a table of offsets.
+            b'n' | b't' | b'f'
+                if is_start && bytes.get(at + 1).is_some_and(|it| b"ura".contains(it)) =>
+            {
+                values += 1;
+            }
+            b'R' => {}
+            b'A'..=b'Z' | b'a'..=b'z' if is_start => values = 0,
+            b'!'.. if is_start => values += 1,
+            _ => {}
+        }
+        if values > MAX_VALUES {
+            return Err(too_large(format_args!("has a list of over {MAX_VALUES} values")));
+        }
+        before = if (before, byte) == (b'\\', b'\\') { b'_' } else { byte };
+    }
+    Ok(())
+}

@@ -1,0 +1,128 @@
+//! The text of a PDF, page by page. `lopdf` parses the file; the layout is worked out here.
+
+mod content;
+mod font;
+mod layout;
+mod load;
+mod tables;
+
+use std::fmt::Write;
+
+use lopdf::{Dictionary, Document, Object, decode_text_string};
+
+use self::content::Interpreter;
+use super::{Extracted, Unreadable};
+use crate::limits::{EXTRACTED_BYTES, STREAMED_BYTES};
+
+/// A font without a table of its letters draws them, but does not say which they are.
+const UNKNOWN_LETTER: &str = "\u{fffd}";
+
+pub(crate) fn pdf(bytes: &[u8]) -> Result<Extracted, Unreadable> {
+    let (document, budget) = load::load(bytes)?;
+    let mut interpreter = Interpreter::new(&document, budget);
+    let (mut text, mut has_words) = (String::new(), false);
+    let (mut has_unknown_letters, mut is_damaged) = (false, false);
+    for (number, id) in (1..).zip(document.page_iter()) {
+        let page = document.get_dictionary(id).map_err(damaged)?;
+        let drawn = interpreter.page(page)?;
+        let unknown = drawn.glyphs.iter().filter(|it| it.text == UNKNOWN_LETTER).count();
+        let is_garbled = 2 * unknown > drawn.glyphs.len();
+        let words = match is_garbled {
+            true => String::new(),
+            false => tables::text(&drawn, &mut interpreter.budget)?,
+        };
+        let remark = match words.is_empty() {
+            _ if is_garbled => ": no text can be read, as its fonts do not name their letters",
+            _ if drawn.is_damaged => ": damaged, so text may be missing",
+            true if drawn.has_pictures => ": no text, only a scan or a picture",
+            true => ": no text",
+            false if drawn.has_pictures => ", with pictures that are not read",
+            false => "",
+        };
+        let _ = writeln!(text, "[Page {number}{remark}]\n{words}");
+        for annotation in items(&document, field(&document, page, "Annots")) {
+            let note = annotation.as_dict().ok().and_then(|it| note(&document, it));
+            interpreter.budget.spend(64 + 4 * note.as_ref().map_or(0, String::len))?;
+            text.extend(note);
+        }
+        if text.len() as u64 > EXTRACTED_BYTES {
+            return Err(too_large(format_args!("has over {EXTRACTED_BYTES} bytes of text")));
+        }
+        has_words |= !words.is_empty();
+        has_unknown_letters |= is_garbled;
+        is_damaged |= drawn.is_damaged;
+    }
+    let cause = match has_words {
+        true => return Ok(Extracted::whole(String::new(), text.trim_end().into())),
+        false if is_damaged => return Err(damaged("its pages are damaged")),
+        false if has_unknown_letters => {
+            "has no text that can be read: its fonts do not name their letters"
+        }
+        false => "has no text: it is a scan, or has only pictures",
+    };
+    Err(format!("{cause}. Send the original document, or its pages as pictures").into())
+}
+
+/// A line for a comment, a link's address or a form's filled field.
+fn note(document: &Document, annotation: &Dictionary) -> Option<String> {
+    let text = |holder: &Dictionary, key: &str| {
+        let text = match inherited(document, holder, key)? {
+            Object::Name(name) if name == b"Off" => "☐".into(),
+            Object::Name(name) => format!("☑ {}", String::from_utf8_lossy(name)),
+            value => decode_text_string(value).ok()?,
+        };
+        Some(text.replace(char::is_control, " ")).filter(|text| !text.trim().is_empty())
+    };
+    let name = text(annotation, "T").map(|name| format!(" ({name})")).unwrap_or_default();
+    Some(match field(document, annotation, "Subtype")?.as_name().ok()? {
+        b"Popup" => return None,
+        b"Link" => {
+            let action = field(document, annotation, "A")?.as_dict().ok()?;
+            format!("[Link: {}]\n", text(action, "URI")?)
+        }
+        b"Widget" => format!("[Field{name}: {}]\n", text(annotation, "V")?),
+        _ => format!("[Comment{name}: {}]\n", text(annotation, "Contents")?),
+    })
+}
+
+/// What is left of the work that one file may cause, counted in unpacked bytes.
+struct Budget(usize);
+
+impl Budget {
+    fn spend(&mut self, bytes: usize) -> Result<(), Unreadable> {
+        self.0 = self.0.checked_sub(bytes).ok_or_else(|| {
+            too_large(format_args!("unpacks to over {STREAMED_BYTES} bytes of text and drawing"))
+        })?;
+        Ok(())
+    }
+}
+
+fn damaged(cause: impl std::fmt::Display) -> Unreadable {
+    let cause = cause.to_string();
+    format!("is not a readable PDF: {cause:.200}. Save or export it again").into()
+}
+
+fn too_large(cause: impl std::fmt::Display) -> Unreadable {
+    Unreadable::TooLarge(format!("{cause}. Split it into smaller files"))
+}
+
+fn field<'a>(document: &'a Document, holder: &'a Dictionary, key: &str) -> Option<&'a Object> {
+    holder.get_deref(key.as_bytes(), document).ok()
+}
+
+/// A field of the dictionary, or of the nearest of its parents that has it.
+fn inherited<'a>(document: &'a Document, holder: &'a Dictionary, key: &str) -> Option<&'a Object> {
+    let parent = |child: &&'a Dictionary| field(document, child, "Parent")?.as_dict().ok();
+    std::iter::successors(Some(holder), parent).take(32).find_map(|it| field(document, it, key))
+}
+
+/// The items of an array. Any other object is its own only item.
+fn items<'a>(document: &'a Document, list: Option<&'a Object>) -> impl Iterator<Item = &'a Object> {
+    let all =
+        list.map_or(&[][..], |it| it.as_array().map_or(std::slice::from_ref(it), |it| &it[..]));
+    all.iter().map(|item| document.dereference(item).map_or(item, |(_, item)| item))
+}
+
+fn number(object: &Object) -> Option<f32> {
+    object.as_float().ok()
+}

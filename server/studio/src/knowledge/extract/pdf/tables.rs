@@ -1,0 +1,124 @@
+//! Writes a page's phrases as lines and tables, so that a value stays in its column.
+
+use super::layout::{Drawn, NEAR, Phrase, Rule, phrases};
+use super::{Budget, Unreadable};
+
+/// The borders around a phrase.
+#[derive(Clone, Copy)]
+struct Cell {
+    left: f32,
+    top: f32,
+    bottom: f32,
+}
+
+pub(super) fn text(drawn: &Drawn, budget: &mut Budget) -> Result<String, Unreadable> {
+    let [horizontal, vertical] = [&drawn.horizontal, &drawn.vertical].map(|rules| {
+        let mut rules = Vec::from_iter(rules.iter().copied().filter(|it| it.at.is_finite()));
+        rules.sort_by(|a, b| a.at.total_cmp(&b.at));
+        rules
+    });
+    let phrases = phrases(&drawn.glyphs, &horizontal, &vertical);
+    budget.spend(phrases.len() * (horizontal.len() + vertical.len()) / 16)?;
+    let placed = Vec::from_iter(phrases.iter().map(|it| (it, cell(it, &horizontal, &vertical))));
+    let mut text = String::new();
+    for block in placed.chunk_by(|a, b| a.1.is_some() == b.1.is_some()) {
+        let cells = Vec::from_iter(block.iter().filter_map(|&(it, cell)| Some((it, cell?))));
+        let columns = distinct(cells.iter().map(|it| it.1.left));
+        if !text.is_empty() {
+            text.push('\n');
+        }
+        // A frame around a page or a paragraph is not a table.
+        match columns.len() {
+            ..2 => lines(&Vec::from_iter(block.iter().map(|it| it.0)), &mut text, budget)?,
+            _ => ruled(&cells, &columns, &mut text, budget)?,
+        }
+    }
+    Ok(text)
+}
+
+fn cell(phrase: &Phrase, horizontal: &[Rule], vertical: &[Rule]) -> Option<Cell> {
+    let around = |rules: &[Rule], at: f32, point: f32, overhang: f32| {
+        let (before, after) = rules.split_at(rules.partition_point(|it| it.at < at));
+        let passes = |it: &&Rule| it.from - overhang <= point && point <= it.to + overhang;
+        Some((before.iter().rfind(passes)?.at, after.iter().find(passes)?.at))
+    };
+    let (x, y) = (phrase.left + 0.2 * phrase.size, phrase.y + 0.6 * phrase.size);
+    let (left, _) = around(vertical, x, y, 0.0).filter(|_| phrase.is_level)?;
+    // A border reaches the cell's side, which a line under or through its text does not.
+    let (bottom, top) = around(horizontal, y, left + 1.0, 0.0)?;
+    Some(Cell { left, top, bottom })
+}
+
+fn distinct(places: impl Iterator<Item = f32>) -> Vec<f32> {
+    let mut all = Vec::from_iter(places);
+    all.sort_by(f32::total_cmp);
+    all.dedup_by(|next, kept| *next - *kept < NEAR);
+    all
+}
+
+/// A table with borders. A cell that spans rows is repeated in each.
+fn ruled(
+    cells: &[(&Phrase, Cell)],
+    columns: &[f32],
+    text: &mut String,
+    budget: &mut Budget,
+) -> Result<(), Unreadable> {
+    for top in distinct(cells.iter().map(|it| it.1.top)).into_iter().rev() {
+        budget.spend(cells.len() / 16 + 4 * columns.len())?;
+        let mut row = vec![String::new(); columns.len()];
+        for (phrase, cell) in cells.iter().filter(|it| it.1.bottom + NEAR < top && top <= it.1.top)
+        {
+            budget.spend(phrase.text.len())?;
+            add(&mut row[columns.partition_point(|it| *it <= cell.left).saturating_sub(1)], phrase);
+        }
+        write_row(&row, text);
+    }
+    Ok(())
+}
+
+/// Text without borders. Lines with wide gaps are rows, and the fullest of them gives the columns.
+fn lines(phrases: &[&Phrase], text: &mut String, budget: &mut Budget) -> Result<(), Unreadable> {
+    let lines = Vec::from_iter(phrases.chunk_by(|_, next| next.continues));
+    let mut above: Option<&Phrase> = None;
+    for rows in lines.chunk_by(|a, b| a.len() > 1 && b.len() > 1) {
+        let columns = rows.iter().rev().max_by_key(|row| row.len()).copied().unwrap_or_default();
+        for line in rows {
+            budget.spend(line.len() * columns.len())?;
+            let first = line[0];
+            if above.replace(first).is_some_and(|it| (it.y - first.y).abs() > 1.7 * first.size) {
+                text.push('\n');
+            }
+            let (mut row, mut free) = (vec![String::new(); columns.len()], 0);
+            for (number, phrase) in line.iter().enumerate() {
+                let distance = |&at: &usize| {
+                    (columns[at].left.max(phrase.left) - columns[at].right.min(phrase.right)) as i32
+                };
+                let last = columns.len() - (line.len() - number);
+                let at = (free..=last).min_by_key(distance).unwrap_or(last);
+                add(&mut row[at], phrase);
+                free = at + 1;
+            }
+            // The gap after a list's bullet or number does not make a column.
+            let is_marker = |it: &str| {
+                it.chars().count() == 1
+                    && !it.contains(char::is_alphanumeric)
+                    && it != "№"
+                    && it != "#"
+                    || it.len() <= 4 && it.ends_with(['.', ')'])
+            };
+            if row.len() == 2 && is_marker(&row[0]) {
+                row = vec![row.join(" ")];
+            }
+            write_row(&row, text);
+        }
+    }
+    Ok(())
+}
+
+fn add(cell: &mut String, phrase: &Phrase) {
+    cell.extend([if cell.is_empty() { "" } else { " " }, &phrase.text]);
+}
+
+fn write_row(row: &[String], text: &mut String) {
+    text.extend([&super::super::grid_row(row), "\n"]);
+}

@@ -1,0 +1,122 @@
+//! The sheets of an Excel workbook, with each value as the sheet shows it.
+
+mod number;
+mod package;
+mod sheet;
+mod styles;
+
+use std::fmt::Write;
+
+use self::package::{Node, Package, attribute, damaged, is_on};
+use self::sheet::{Book, Sheet};
+use super::{Extracted, Part, Unreadable, grid_row};
+use crate::knowledge::entries::within_entry_limit;
+use crate::knowledge::table;
+use crate::limits::EXTRACTED_BYTES;
+
+/// The workbook's rows as entries. Each sheet is read as its CSV would be.
+pub(crate) fn xlsx(bytes: &[u8]) -> Result<Extracted, Unreadable> {
+    let mut all = Extracted { is_chat: true, ..Extracted::default() };
+    each_sheet(bytes, |name, is_named, sheet| {
+        let mut csv = String::from("sep=;\n");
+        for row in sheet.into_rows() {
+            let cells = row.iter().map(|cell| match cell.contains([';', '"', '\n', '\r']) {
+                true => format!("\"{}\"", cell.replace('"', "\"\"")),
+                false => cell.clone(),
+            });
+            csv.extend([&Vec::from_iter(cells).join(";"), "\n"]);
+            check_size(csv.len())?;
+        }
+        let mut labels_size = 0;
+        let outcome = table::read(&csv, |row| {
+            let start = all.text.len();
+            all.text.push_str(&row.body);
+            if is_named {
+                let _ = writeln!(all.text, "[{name}]");
+            }
+            let (title, labels) = (row.title.to_owned(), format!("{name} {}", row.caption));
+            labels_size += labels.len();
+            all.parts.push(Part { span: start..all.text.len(), title, labels });
+            check_size(all.text.len() + labels_size).map_err(|cause| cause.to_string())?;
+            within_entry_limit(all.parts.len())
+        });
+        outcome.map_err(Unreadable::TooLarge)
+    })?;
+    Ok(all)
+}
+
+/// The workbook as it is looked at: each sheet under its name, with a line for each row.
+pub(crate) fn xlsx_grid(bytes: &[u8]) -> Result<String, Unreadable> {
+    let mut text = String::new();
+    each_sheet(bytes, |name, _, sheet| {
+        let remark = if sheet.has_drawings {
+            ", with pictures, charts or shapes that are not read"
+        } else {
+            ""
+        };
+        let _ = writeln!(text, "[{name}{remark}]");
+        for row in sheet.into_rows() {
+            text.extend([&grid_row(&row), "\n"]);
+            check_size(text.len())?;
+        }
+        text.push('\n');
+        Ok(())
+    })?;
+    Ok(text)
+}
+
+/// Passes each sheet to `take`, after its name and whether its rows need that to be understood.
+fn each_sheet(
+    bytes: &[u8],
+    mut take: impl FnMut(&str, bool, Sheet) -> Result<(), Unreadable>,
+) -> Result<(), Unreadable> {
+    let mut package = Package::open(bytes)?;
+    let main = package.links("")?.into_values().find(|link| link.kind == "officeDocument");
+    let main = main.map_or("xl/workbook.xml".into(), |link| link.target);
+    let (mut book, mut sheets) = (Book::default(), Vec::new());
+    package.read(&main, &mut |node| {
+        match node {
+            Node::Open("workbookPr", tag) => book.is_1904 |= is_on(tag, "date1904"),
+            Node::Open("sheet", tag) => {
+                let name = attribute(tag, "name").unwrap_or_default();
+                let is_hidden = attribute(tag, "state").is_some_and(|it| it != "visible");
+                let name =
+                    format!("Sheet: {name:.100}{}", if is_hidden { " (hidden)" } else { "" });
+                sheets.push((name, is_hidden, attribute(tag, "id").unwrap_or_default()));
+                package::check_count(sheets.len())?;
+            }
+            _ => {}
+        }
+        Ok(())
+    })?;
+    let links = package.links(&main)?;
+    for link in links.values() {
+        match link.kind.as_str() {
+            "styles" => book.styles = styles::read(&mut package, &link.target)?,
+            "sharedStrings" => book.read_strings(&mut package, &link.target)?,
+            _ => {}
+        }
+    }
+    let mut has_cells = false;
+    for (name, is_hidden, id) in &sheets {
+        let link = links.get(id).ok_or_else(|| damaged("a sheet is missing"))?;
+        let sheet = Sheet::read(&mut package, &link.target, &mut book)?;
+        has_cells |= !sheet.is_empty();
+        take(name, *is_hidden || sheets.len() > 1, sheet)?;
+    }
+    match has_cells {
+        true => Ok(()),
+        false => Err("has no text: its cells are empty. Send any pictures in it by themselves"
+            .to_owned()
+            .into()),
+    }
+}
+
+fn check_size(bytes: usize) -> Result<(), Unreadable> {
+    match bytes as u64 {
+        ..=EXTRACTED_BYTES => Ok(()),
+        _ => Err(Unreadable::TooLarge(format!(
+            "has over {EXTRACTED_BYTES} bytes of text. Split it into smaller files"
+        ))),
+    }
+}
