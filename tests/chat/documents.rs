@@ -36,7 +36,7 @@ fn an_upload_reads_as_a_person_sees_it_and_nothing_is_stored() {
         ),
         (
             "reportlab.pdf",
-            "[Page 1]\nСмета на март\nCafé office\n\nРабота | Скидка | Цена\n\nРолик | | 9000\n\n\
+            "[Page 1]\nСмета на март\nCafé office\n\nРабота | Скидка | Цена\nРолик | | 9000\n\n\
              [Comment: Дорого]\n[Link: https://example.com/a]\n[Page 2: no text, only a scan or a picture]"
                 .into(),
         ),

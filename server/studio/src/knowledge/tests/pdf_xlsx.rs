@@ -56,6 +56,15 @@ fn spaces_and_lines_come_from_where_the_letters_are() {
 }
 
 #[test]
+fn a_wrapped_cell_without_borders_stays_in_its_row() {
+    let cells =
+        [(0, 90, 1), (50, 90, 2), (99, 90, 3), (0, 70, 4), (0, 58, 5), (99, 70, 6), (99, 40, 7)];
+    let cells = cells.map(|(x, y, code)| format!("BT /F 10 Tf {x} {y} Td <000{code}> Tj ET "));
+    let text = FileText::shown(&pdf(&cells.concat(), b""), Format::Pdf).unwrap();
+    assert_eq!(text, "[Page 1]\nа | б | в\nг д | | е\n| | ж");
+}
+
+#[test]
 fn a_file_past_a_limit_costs_only_itself() {
     let mut packer = ZlibEncoder::new(Vec::new(), Compression::fast());
     packer.write_all(&vec![0; limits::PDF_STREAM_BYTES as usize + 1]).unwrap();

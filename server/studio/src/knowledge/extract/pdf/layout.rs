@@ -2,6 +2,8 @@
 
 /// A page with more lines than this is a drawing, and the rest are not looked at.
 const MAX_RULES: usize = 20_000;
+/// Text that runs on for longer beside other text is a column of the page, and not a cell.
+const MAX_CELL_LINES: usize = 8;
 /// Lines that are this near, in points, are one line.
 pub(super) const NEAR: f32 = 2.5;
 
@@ -33,6 +35,7 @@ pub(super) struct Rule {
 }
 
 /// Letters on one line with no wide gap between them.
+#[derive(Clone)]
 pub(super) struct Phrase {
     pub(super) text: String,
     pub(super) left: f32,
@@ -42,6 +45,8 @@ pub(super) struct Phrase {
     pub(super) is_level: bool,
     /// Whether it is on the line of the phrase before it.
     pub(super) continues: bool,
+    /// Whether a space was drawn before it.
+    pub(super) has_space: bool,
 }
 
 impl Drawn {
@@ -121,7 +126,16 @@ pub(super) fn phrases(glyphs: &[Glyph], horizontal: &[Rule], vertical: &[Rule]) 
             last.text.push_str(mark);
         }
         if !is_joined {
-            all.push(Phrase { text: String::new(), left, right, y, size, is_level, continues });
+            all.push(Phrase {
+                text: String::new(),
+                left,
+                right,
+                y,
+                size,
+                is_level,
+                continues,
+                has_space,
+            });
         }
         let Some(last) = all.last_mut() else { continue };
         if is_joined && (has_space || gap > 0.15 * size.max(before.size)) {
@@ -135,4 +149,56 @@ pub(super) fn phrases(glyphs: &[Glyph], horizontal: &[Rule], vertical: &[Rule]) 
     }
     all.last_mut().into_iter().for_each(|last| last.text.push_str(mark));
     all
+}
+
+impl Phrase {
+    fn append(&mut self, next: &Self) {
+        self.text.extend([" ", &next.text]);
+        self.right = self.right.max(next.right);
+    }
+}
+
+/// Joins what only seems to be apart: a list's item and its marker, the words of a justified line,
+/// and the lines of a cell that has no borders.
+pub(super) fn rejoined(phrases: &[Phrase]) -> Vec<Phrase> {
+    let mut all: Vec<Phrase> = Vec::new();
+    for line in phrases.chunk_by(|_, next| next.continues) {
+        let (mut first, rest) = (line[0].clone(), &line[1..]);
+        // The next cell starts back at the top of the row, to the right of this one's lines.
+        let is_beside = |it: &Phrase| it.right < first.left;
+        let below =
+            |it: &&Phrase| is_beside(it) && !it.continues && it.y < first.y - 0.6 * first.size;
+        let wrapped = all.len() - all.iter().rev().take(MAX_CELL_LINES).take_while(below).count();
+        let (above, lines) = all.split_at_mut(wrapped);
+        if let Some(cell) =
+            above.last_mut().filter(|it| is_beside(it) && (it.y - first.y).abs() < NEAR)
+        {
+            lines.iter().for_each(|line| cell.append(line));
+            all.truncate(wrapped);
+            first.continues = true;
+        }
+        let is_whole = is_justified(line) || rest.len() == 1 && is_marker(&first.text);
+        let (joined, apart) = rest.split_at(if is_whole { rest.len() } else { 0 });
+        joined.iter().for_each(|next| first.append(next));
+        all.push(first);
+        all.extend_from_slice(apart);
+    }
+    all
+}
+
+/// Whether single words of different widths stand at equal distances, with a space in each gap.
+fn is_justified(line: &[Phrase]) -> bool {
+    let [first, second, _, ..] = line else { return false };
+    let is_even = |pair: &[Phrase]| {
+        let difference = (pair[1].left - pair[0].right) - (second.left - first.right);
+        pair[1].has_space && !pair[1].text.contains(' ') && difference.abs() < 0.5
+    };
+    let differs = |it: &Phrase| ((it.right - it.left) - (first.right - first.left)).abs() > 0.5;
+    line.windows(2).all(is_even) && line.iter().any(differs)
+}
+
+fn is_marker(text: &str) -> bool {
+    let is_bullet = text.chars().count() == 1
+        && !text.contains(|it: char| it.is_alphanumeric() || "№#".contains(it));
+    is_bullet || text.len() <= 4 && text.ends_with(['.', ')'])
 }

@@ -1,6 +1,6 @@
 //! Writes a page's phrases as lines and tables, so that a value stays in its column.
 
-use super::layout::{Drawn, NEAR, Phrase, Rule, phrases};
+use super::layout::{Drawn, NEAR, Phrase, Rule, phrases, rejoined};
 use super::{Budget, Unreadable};
 
 /// The borders around a phrase.
@@ -29,7 +29,11 @@ pub(super) fn text(drawn: &Drawn, budget: &mut Budget) -> Result<String, Unreada
         }
         // A frame around a page or a paragraph is not a table.
         match columns.len() {
-            ..2 => lines(&Vec::from_iter(block.iter().map(|it| it.0)), &mut text, budget)?,
+            ..2 => lines(
+                &rejoined(&Vec::from_iter(block.iter().map(|it| it.0.clone()))),
+                &mut text,
+                budget,
+            )?,
             _ => ruled(&cells, &columns, &mut text, budget)?,
         }
     }
@@ -77,17 +81,28 @@ fn ruled(
 }
 
 /// Text without borders. Lines with wide gaps are rows, and the fullest of them gives the columns.
-fn lines(phrases: &[&Phrase], text: &mut String, budget: &mut Budget) -> Result<(), Unreadable> {
-    let lines = Vec::from_iter(phrases.chunk_by(|_, next| next.continues));
-    let mut above: Option<&Phrase> = None;
-    for rows in lines.chunk_by(|a, b| a.len() > 1 && b.len() > 1) {
-        let columns = rows.iter().rev().max_by_key(|row| row.len()).copied().unwrap_or_default();
-        for line in rows {
+fn lines(phrases: &[Phrase], text: &mut String, budget: &mut Budget) -> Result<(), Unreadable> {
+    // A line of one phrase is a row too, if it is to the right of the first cell above it.
+    let mut edge = f32::INFINITY;
+    let lines = Vec::from_iter(phrases.chunk_by(|_, next| next.continues).map(|line| {
+        match line {
+            [first, _, ..] => edge = first.right,
+            _ if line[0].left < edge => edge = f32::INFINITY,
+            _ => {}
+        }
+        (line, edge.is_finite())
+    }));
+    let mut above: Option<f32> = None;
+    for rows in lines.chunk_by(|a, b| a.1 && b.1) {
+        let columns =
+            rows.iter().rev().map(|row| row.0).max_by_key(|row| row.len()).unwrap_or_default();
+        let Phrase { y, size, .. } = rows[0].0[0];
+        if above.is_some_and(|above| (above - y).abs() > 1.7 * size) {
+            text.push('\n');
+        }
+        for (line, _) in rows {
             budget.spend(line.len() * columns.len())?;
-            let first = line[0];
-            if above.replace(first).is_some_and(|it| (it.y - first.y).abs() > 1.7 * first.size) {
-                text.push('\n');
-            }
+            above = Some(line[0].y);
             let (mut row, mut free) = (vec![String::new(); columns.len()], 0);
             for (number, phrase) in line.iter().enumerate() {
                 let distance = |&at: &usize| {
@@ -98,17 +113,7 @@ fn lines(phrases: &[&Phrase], text: &mut String, budget: &mut Budget) -> Result<
                 add(&mut row[at], phrase);
                 free = at + 1;
             }
-            // The gap after a list's bullet or number does not make a column.
-            let is_marker = |it: &str| {
-                it.chars().count() == 1
-                    && !it.contains(char::is_alphanumeric)
-                    && it != "№"
-                    && it != "#"
-                    || it.len() <= 4 && it.ends_with(['.', ')'])
-            };
-            if row.len() == 2 && is_marker(&row[0]) {
-                row = vec![row.join(" ")];
-            }
+
             write_row(&row, text);
         }
     }
