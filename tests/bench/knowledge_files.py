@@ -41,7 +41,9 @@ def knowledge_files(bench: Bench) -> None:
         sizes = f"{count:,} {unit}; {10 * count:,}"
         for at, (work, scale) in enumerate([("first search", "ms"), ("peak memory", "MiB")]):
             bench.tables.grows(f"`{name}`: {work}", sizes, usual[at], tenfold[at], scale)
-        bench.tables.target(f"{count:,} {unit}: peak memory", usual[1], "the limit", 200, 1.0, "MiB")
+        bench.tables.target(
+            f"{count:,} {unit}: peak memory", usual[1], "the limit", 200, 1.0, "MiB"
+        )
 
 
 def export(bench: Bench, count: int) -> bytes:

@@ -20,7 +20,7 @@ fn an_upload_reads_as_a_person_sees_it_and_nothing_is_stored() {
     let before = project.studio.snapshot();
     let sheet = |price: &str, far: &str| {
         format!(
-            "[Sheet: Цены]\nРабота | Скидка | Цена | Дата\nРолик [Comment: Срочно] | | 9000 | 2026-03-01\n\
+            "[Sheet: Цены]\nРабота | Скидка | Цена | Дата\nРолик [comment: Срочно] | | 9000 | 2026-03-01\n\
              Луч | 15% | {price}\nЛуч | | ~~1990~~990\nАфиша; \"А2\" | | ~~5~~ | | [hidden row]\n\n\
              [Sheet: Черновик (hidden)]\nМаяк\n{far}\n"
         )
@@ -37,7 +37,7 @@ fn an_upload_reads_as_a_person_sees_it_and_nothing_is_stored() {
         (
             "reportlab.pdf",
             "[Page 1]\nСмета на март\nCafé office\n\nРабота | Скидка | Цена\nРолик | | 9000\n\n\
-             [Comment: Дорого]\n[Link: https://example.com/a]\n[Page 2: no text, only a scan or a picture]"
+             [comment: Дорого]\n[link: https://example.com/a]\n[Page 2: no text, only a scan or a picture]"
                 .into(),
         ),
         ("calc.xlsx", sheet("1,125.00 ₽", "")),

@@ -78,10 +78,10 @@ fn note(document: &Document, annotation: &Dictionary) -> Option<String> {
         b"Popup" => return None,
         b"Link" => {
             let action = field(document, annotation, "A")?.as_dict().ok()?;
-            format!("[Link: {}]\n", text(action, "URI")?)
+            format!("[link: {}]\n", text(action, "URI")?)
         }
-        b"Widget" => format!("[Field{name}: {}]\n", text(annotation, "V")?),
-        _ => format!("[Comment{name}: {}]\n", text(annotation, "Contents")?),
+        b"Widget" => format!("[field{name}: {}]\n", text(annotation, "V")?),
+        _ => format!("[comment{name}: {}]\n", text(annotation, "Contents")?),
     })
 }
 

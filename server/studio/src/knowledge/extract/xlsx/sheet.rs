@@ -186,7 +186,7 @@ impl Sheet {
                 }
                 (Node::Close("comment"), Some(at)) => {
                     count += 1;
-                    self.add(at, &format!("[Comment: {}]", text.finish().trim()), book)?;
+                    self.add(at, &format!("[comment: {}]", text.finish().trim()), book)?;
                 }
                 (node, _) => text.take_in(&node)?,
             }
