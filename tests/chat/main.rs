@@ -25,6 +25,7 @@ mod inbox;
 mod library;
 mod memory;
 mod metadata;
+mod note_fields;
 mod projects;
 mod samples;
 mod zone;

@@ -15,12 +15,10 @@ fn the_memory_the_library_and_the_packages_read_as_they_were_written() {
     let notes = context["memory"].as_array().unwrap().iter();
     assert_eq!(
         Value::from_iter(notes.map(|note| json!([note["id"], note["authority"], note["text"]]))),
-        json!([
-            ["M1", "confirmed", "Без эмодзи"],
-            ["M3", "agent", ""],
-            ["M4", "agent", "400 просмотров"]
-        ])
+        json!([["M1", "confirmed", "Без эмодзи"], ["M3", "agent", ""]])
     );
+    let results = server.ok("studio_memory", json!({"topic": "results"}))["notes"].take();
+    assert_eq!([&results[0]["id"], &results[0]["text"]], ["M4", "400 просмотров"]);
     assert_eq!(context["tools"][0]["name"], "Генератор");
     assert_eq!(context["references"], json!([{"name": "client.txt"}]));
     let hits = server.ok("search_knowledge", json!({"query": "обжиг цены"}))["results"].take();

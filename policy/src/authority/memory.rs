@@ -1,5 +1,7 @@
 //! The studio's memory: notes about the owner and the work, which outlive a chat.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use serde::{Deserialize, Serialize};
 
 use crate::authority::Authority;
@@ -10,7 +12,10 @@ use crate::{Extra, Refusal, Result};
 
 keywords! {
     /// What a note is about.
-    Topic { Profile = "profile", Taste = "taste", Lessons = "lessons", Tools = "tools", Results = "results" }
+    Topic {
+        Profile = "profile", Taste = "taste", Lessons = "lessons", Tools = "tools",
+        Results = "results", Ideas = "ideas", Reminders = "reminders",
+    }
 }
 
 /// The content of `memory.json`.
@@ -41,6 +46,18 @@ pub struct Statement {
     /// For `profile`, the IANA name of the owner's time zone.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub timezone: Option<String>,
+    /// For `profile`, the name of a channel that is the owner's own.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub channel: Option<String>,
+    /// For `taste`, the words, phrases and characters that a text must not have.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub avoid: Vec<String>,
+    /// For `results`, what was measured, such as `views`.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub numbers: BTreeMap<String, serde_json::Number>,
+    /// For `ideas` and `reminders`, a day as `YYYY-MM-DD`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub due: Option<String>,
 }
 
 /// A statement as it is stored, with who made it.
@@ -83,6 +100,23 @@ impl Note {
 }
 
 impl Statement {
+    /// A statement that has only its text.
+    pub fn new(topic: Topic, text: String) -> Self {
+        let (slug, name, kinds, available, timezone, channel, avoid, numbers, due) =
+            Default::default();
+        Self { topic, text, slug, name, kinds, available, timezone, channel, avoid, numbers, due }
+    }
+
+    /// What it says, in one line: the values of its fields, and then its text.
+    pub fn summary(&self) -> String {
+        let named = [&self.name, &self.slug, &self.timezone, &self.channel, &self.due];
+        let mut values = Vec::from_iter(named.into_iter().flatten().cloned());
+        values.extend(self.avoid.iter().map(|words| format!("«{words}»")));
+        values.extend(self.numbers.iter().map(|(name, value)| format!("{name} {value}")));
+        let colon = if values.is_empty() || self.text.is_empty() { "" } else { ": " };
+        [&values.join(", "), colon, &self.text].concat()
+    }
+
     /// Refuses a note on the owner's profile or taste that is not their word.
     pub fn check_speaker(&self, authority: Authority) -> Result<()> {
         let topic = self.topic;
@@ -98,8 +132,18 @@ impl Statement {
 
     /// What two equal notes have in common. Letter case and spacing do not count.
     pub(crate) fn meaning(&self) -> impl Ord + use<> {
-        let kinds = std::collections::BTreeSet::from_iter(self.kinds.iter().cloned());
-        let (name, zone) = (self.name.as_deref().map(folded), self.timezone.clone());
-        (self.topic, folded(&self.text), self.slug.clone(), name, kinds, self.available, zone)
+        let set = |words: &[String]| BTreeSet::from_iter(words.iter().map(|it| folded(it)));
+        let named = [&self.slug, &self.name, &self.timezone, &self.channel, &self.due];
+        let numbers = self.numbers.iter().map(|(name, value)| (folded(name), value.to_string()));
+        let lists = (set(&self.kinds), set(&self.avoid), BTreeSet::from_iter(numbers));
+        let named = named.map(|value| value.as_deref().map(folded));
+        (self.topic, folded(&self.text), named, lists, self.available)
+    }
+
+    /// The values of which only the latest counts, each under its project and its name.
+    pub(crate) fn readings(&self) -> impl Iterator<Item = ((Option<String>, String), String)> {
+        let numbers = self.numbers.iter().map(|(name, value)| (folded(name), value.to_string()));
+        let zone = self.timezone.clone().map(|zone| (String::new(), zone));
+        numbers.chain(zone).map(|(name, value)| ((self.slug.clone(), name), value))
     }
 }

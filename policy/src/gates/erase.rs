@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::memory::{self, MemoryFacts};
 use super::permit::{Change, Permit, Ruling, Scope};
 use crate::authority::consent::Consent;
-use crate::authority::memory::Retraction;
+use crate::authority::memory::{Retraction, Statement};
 use crate::authority::verdicts::Reviewer;
 use crate::authority::{Authority, question};
 use crate::gates::facts::Facts;
@@ -76,8 +76,8 @@ pub fn erase_from_library(language: Language, it: &Erasure, consent: Consent) ->
 pub fn erase_note(facts: MemoryFacts, erasure: &Erasure, consent: Consent) -> Result<Ruling> {
     let (MemoryFacts { mut memory, language, now }, authority) = (facts, Authority::Confirmed);
     let note = memory::find(&mut memory, &erasure.name)?;
-    let text = std::mem::replace(&mut note.statement.text, ERASED.into());
-    let words = note.statement.name.take().map_or(text.clone(), |name| format!("{name}: {text}"));
+    let erased = Statement::new(note.statement.topic, ERASED.into());
+    let words = std::mem::replace(&mut note.statement, erased).summary();
     note.retracted = Some(Retraction { authority, reason: None, recorded: now });
     let call = (note.recorded.clone(), note.reviewer.source_ref.clone());
     memory.notes.iter_mut().for_each(|it| unquote(&it.recorded, &mut it.reviewer, &call));

@@ -2,7 +2,7 @@
 
 use super::permit::{Change, Permit, Ruling, Scope};
 use crate::hash::Hashed;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::authority::Authority;
 use crate::authority::consent::Consent;
@@ -37,9 +37,18 @@ pub fn add_notes(
     let (MemoryFacts { mut memory, language, now }, authority) =
         (facts, consent.authority(reviewer));
     statements.iter().try_for_each(|statement| statement.check_speaker(authority))?;
-    // An owner who moves back says an old thing anew, and it has to be the newest again.
-    let zone = memory.standing().rev().find_map(|note| note.statement.timezone.as_ref());
-    let is_current = |note: &Note| note.statement.timezone.iter().all(|own| Some(own) == zone);
+    // An owner who moves back, or corrects a number, says an old thing anew. It has to be the newest
+    // again, unless the newest is said in this call too.
+    let (said, mut latest) =
+        (BTreeSet::from_iter(statements.iter().map(Statement::meaning)), BTreeMap::new());
+    for Note { statement, .. } in memory.standing() {
+        let is_said = said.contains(&statement.meaning());
+        latest.extend(statement.readings().map(|(key, value)| (key, (value, is_said))));
+    }
+    let is_current = |note: &Note| {
+        let mut readings = note.statement.readings();
+        readings.all(|(key, own)| latest.get(&key).is_some_and(|(it, said)| *said || *it == own))
+    };
     let standing =
         memory.notes.iter().enumerate().filter(|(_, note)| note.stands() && is_current(note));
     let mut known: BTreeMap<_, _> =

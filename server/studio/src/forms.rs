@@ -1,6 +1,6 @@
 //! Checks the form of arguments, before any project is read.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use hermes_studio_policy::authority::Authority;
 use hermes_studio_policy::authority::memory::{Statement, Topic};
@@ -58,8 +58,17 @@ pub fn check_note(note: &Statement, authority: Authority) -> Result<()> {
     note.check_speaker(authority)?;
     let topic = note.topic;
     let (is_tool, is_result) = (topic == Topic::Tools, topic == Topic::Results);
+    let is_reminder = topic == Topic::Reminders;
+    let has_values = note.timezone.is_some()
+        || note.channel.is_some()
+        || !note.avoid.is_empty()
+        || !note.numbers.is_empty();
     for (field, is_given, is_needed, is_taken) in [
-        ("text", !note.text.trim().is_empty(), !is_tool && note.timezone.is_none(), true),
+        ("text", !note.text.trim().is_empty(), !is_tool && !has_values, true),
+        ("channel", note.channel.is_some(), false, topic == Topic::Profile),
+        ("avoid", !note.avoid.is_empty(), false, topic == Topic::Taste),
+        ("numbers", !note.numbers.is_empty(), false, is_result),
+        ("due", note.due.is_some(), is_reminder, is_reminder || topic == Topic::Ideas),
         ("timezone", note.timezone.is_some(), false, topic == Topic::Profile),
         ("slug", note.slug.is_some(), is_result, is_result),
         ("name", note.name.is_some(), is_tool, is_tool),
@@ -72,11 +81,22 @@ pub fn check_note(note: &Statement, authority: Authority) -> Result<()> {
             _ => continue,
         };
         let hint = "A note has `topic` and `text`. One of `tools` has `name`, `kinds` and \
-                    `available`, one of `results` has `slug`, and one of `profile` may have `timezone`.";
+                    `available`; `results`: `slug` and `numbers`; `profile`: `timezone` or `channel`; \
+                    `taste`: `avoid`; `ideas` and `reminders`: `due`, as YYYY-MM-DD.";
         return Err(Refusal::invalid(format!("A note of `{topic}` {fault} `{field}`."), hint));
     }
     limits::chars("text", &note.text, limits::NOTE_CHARS)?;
     limits::chars("name", note.name.as_deref().unwrap_or_default(), limits::TITLE_CHARS)?;
+    limits::chars("channel", note.channel.as_deref().unwrap_or_default(), limits::TITLE_CHARS)?;
+    note.avoid.iter().try_for_each(|words| limits::filled("avoid", words, limits::TITLE_CHARS))?;
+    limits::chars("avoid", &note.avoid.concat(), limits::NOTE_CHARS)?;
+    let mut names = BTreeSet::from(["", "date"].map(String::from));
+    if let Some(name) = note.numbers.keys().find(|name| !names.insert(folded(name))) {
+        let message = format!("`numbers` cannot have the name \"{name:.100}\".");
+        let hint = "Give each number a name of its own, such as `views`. `date` is taken.";
+        return Err(Refusal::invalid(message, hint));
+    }
+    limits::chars("numbers", &String::from_iter(note.numbers.keys().cloned()), limits::NOTE_CHARS)?;
     limits::chars("kinds", &note.kinds.concat(), limits::TITLE_CHARS)
 }
 

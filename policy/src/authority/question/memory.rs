@@ -39,7 +39,9 @@ pub(crate) fn about_forgetting(
     let ask = [&format!("RETRACT the note {id}?"), &format!("ОТМЕНИТЬ заметку {id}?")];
     let mut draft = Draft::about_studio(language, ask.map(String::as_str));
     heading(&mut draft, &note.statement);
-    draft.remind(&note.statement.text);
+    if !note.statement.text.is_empty() {
+        draft.remind(&note.statement.text);
+    }
     if let Some(reason) = reason {
         draft.line(["Reason:", "Причина:"]);
         draft.quote(reason);
@@ -56,6 +58,8 @@ fn heading(draft: &mut Draft, statement: &Statement) {
         (Topic::Taste, _) => ["Your taste:", "Ваш вкус:"],
         (Topic::Lessons, _) => ["A lesson:", "Вывод:"],
         (Topic::Results, _) => ["How a project did:", "Результаты проекта:"],
+        (Topic::Ideas, _) => ["An idea:", "Идея:"],
+        (Topic::Reminders, _) => ["A reminder:", "Напоминание:"],
         (Topic::Tools, Some(true)) => {
             ["A generator that you have:", "Генератор, который у вас есть:"]
         }
@@ -65,9 +69,17 @@ fn heading(draft: &mut Draft, statement: &Statement) {
         (Topic::Tools, None) => ["A generator:", "Генератор:"],
     });
     statement.slug.iter().for_each(|slug| draft.quote(slug));
-    if let Some(zone) = &statement.timezone {
-        draft.line(["Your time zone:", "Ваш часовой пояс:"]);
-        draft.quote(zone);
+    statement.numbers.iter().for_each(|(name, value)| draft.quote(&format!("{name}: {value}")));
+    for (label, values) in [
+        (["Your time zone:", "Ваш часовой пояс:"], statement.timezone.as_slice()),
+        (["Your own channel:", "Ваш собственный канал:"], statement.channel.as_slice()),
+        (["For the day:", "На день:"], statement.due.as_slice()),
+        (["Never to be written:", "Никогда не писать:"], &statement.avoid),
+    ] {
+        if !values.is_empty() {
+            draft.line(label);
+            values.iter().for_each(|value| draft.quote(value));
+        }
     }
     if let Some(name) = &statement.name {
         draft.quote(&format!("{name} ({})", statement.kinds.join(", ")));

@@ -90,14 +90,19 @@ impl Normalizer {
             (Schema::Text | Schema::Document, text @ Value::String(_)) => return Some(text),
             (_, Value::String(text)) if text.trim().is_empty() => return None,
             (
-                Schema::Count | Schema::Flag | Schema::List(_) | Schema::Object(_),
+                Schema::Count
+                | Schema::Flag
+                | Schema::Numbers
+                | Schema::List(_)
+                | Schema::Object(_),
                 Value::String(text),
             ) => self.parse_string(schema, text, path)?,
             (_, value) => value,
         };
         match (schema, value) {
             (_, Value::Null) => None,
-            (Schema::Object(_), Value::Object(given)) if given.is_empty() => None,
+            (Schema::Object(_) | Schema::Numbers, Value::Object(given)) if given.is_empty() => None,
+            (Schema::Numbers, json @ Value::Object(_)) => Some(json),
             (Schema::Document, json @ (Value::Array(_) | Value::Object(_))) => Some(json),
             (Schema::Object(fields), Value::Object(given)) => {
                 Some(self.object(fields, given, &format!("{path}.")).into())

@@ -25,6 +25,8 @@ pub(crate) enum Schema {
     /// A decimal number, which never passes through a float unless it came as one.
     Decimal,
     Flag,
+    /// An object of numbers, under any names.
+    Numbers,
     List(&'static Schema),
     Object(&'static [Field]),
 }
@@ -151,6 +153,7 @@ impl Schema {
             Self::Kind => return Self::Choice(documents).as_json(),
             Self::Count => ("integer", vec![]),
             Self::Flag => ("boolean", vec![]),
+            Self::Numbers => ("object", vec![("additionalProperties", json!({"type": "number"}))]),
             Self::List(item) => ("array", vec![("items", item.as_json().into())]),
             Self::Object(fields) => ("object", members(fields)),
         };
@@ -167,6 +170,7 @@ impl Schema {
             Self::Count => "a whole number, 0 or more".into(),
             Self::Decimal => "a decimal number in a string, such as \"12.50\"".into(),
             Self::Flag => "true or false".into(),
+            Self::Numbers => "an object of numbers, such as {\"views\": 1200}".into(),
             Self::List(item) => format!("a list, each item {}", item.describe()),
             Self::Object(fields) => format!("an object {{{}}}", signature(fields)),
         }

@@ -5,13 +5,14 @@ use hermes_studio_policy::authority::verdicts::Provenance;
 
 use super::prelude::*;
 use super::reviewer::reviewer;
+use super::types::Numbers;
 
 pub(crate) const TOOL: Tool = Tool {
     name: "studio_memory",
-    description: "Remember the owner's profile, taste, lessons and results. add takes topic and \
-            text, or items; retract takes id. profile and taste need provenance \"user\", or for \
-            an always or never, confirm. tools notes take name, kinds, available; results take slug; \
-            profile takes timezone (IANA).",
+    description: "Keep notes across chats. add takes topic and text, or items; retract takes id. \
+            profile (timezone: IANA; channel: the owner's own) and taste (avoid: banned words, \
+            checked) need provenance \"user\", or for an always or never, confirm. tools take name, \
+            kinds, available; results slug, numbers; ideas and reminders due (YYYY-MM-DD).",
     effect: Effect::Changes,
     takes: Args::FIELD.schema,
     call: Call::Asking(call),
@@ -29,6 +30,10 @@ arguments! {
         kinds: Lazy<'a, Vec<String>> => never_none().used_by(&["add"]),
         available: Lazy<'a, bool> => used_by(&["add"]),
         timezone: Lazy<'a, &'a str> => never_none().used_by(&["add"]),
+        channel: Lazy<'a, &'a str> => never_none().used_by(&["add"]),
+        avoid: Lazy<'a, Vec<String>> => never_none().used_by(&["add"]),
+        numbers: Lazy<'a, Numbers> => used_by(&["add"]),
+        due: Lazy<'a, Due> => never_none().used_by(&["add"]),
         provenance: Option<Provenance>,
         source_ref: Option<String> => never_none(),
         confirm: bool => used_by(&["add", "retract"]),
@@ -43,6 +48,10 @@ arguments! {
         kinds: Option<Vec<String>> => never_none(),
         available: Option<bool>,
         timezone: Option<&'a str> => never_none(),
+        channel: Option<&'a str> => never_none(),
+        avoid: Option<Vec<String>> => never_none(),
+        numbers: Option<Numbers>,
+        due: Option<Due> => never_none(),
     }
 }
 
@@ -60,6 +69,7 @@ fn call(studio: &Studio, given: &Given<'_>, consent: Consent) -> Result<Attempt<
     }
     let hint = "Put each note's fields inside its own item.";
     items.exclude(&[&text, &slug, &name, &kinds, &available, &timezone], hint)?;
+    items.exclude(&[&args.channel, &args.avoid, &args.numbers, &args.due], hint)?;
     let notes = if items.is_filled_in() { items.need()? } else { vec![given.parse()?] };
     let statements = notes.into_iter().map(|note| statement(note, topic)).collect::<Result<_>>()?;
     reply::or_question(ops::add_notes(studio, statements, &reviewer, consent)?)
@@ -75,6 +85,10 @@ fn statement(note: Note<'_>, topic: Option<Topic>) -> Result<Statement> {
         name: note.name.map(|name| name.trim().into()),
         kinds: note.kinds.unwrap_or_default(),
         timezone: note.timezone.filter(|name| !name.trim().is_empty()).map(Into::into),
+        channel: note.channel.map(|name| name.trim().into()),
+        avoid: note.avoid.iter().flatten().map(|words| words.trim().into()).collect(),
+        numbers: note.numbers.unwrap_or_default(),
+        due: note.due.and_then(|due| due.0).map(|day| day.to_string()),
         // Models fill in a flag that they have no use for with `false`.
         available: note.available.filter(|available| *available || topic == Topic::Tools),
     })

@@ -1,6 +1,7 @@
 //! The plain types that an argument can have, each with its schema and its parser.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 
 use hermes_studio_core::Collection;
 use hermes_studio_core::dates;
@@ -14,7 +15,7 @@ use hermes_studio_policy::model::stage::Stage;
 use hermes_studio_policy::model::tasks::Status as TaskStatus;
 use hermes_studio_policy::{Digest, Keyword, Refusal, Result, Revision, Section, Slug, TargetKind};
 use jiff::civil::Date;
-use serde_json::Value;
+use serde_json::{Number, Value};
 
 use super::args::{Argument, Given};
 use super::normalize::quote;
@@ -26,6 +27,8 @@ pub(super) struct Text(pub(super) String);
 
 /// A day, or `None` for the word `none`.
 pub(super) struct Due(pub(super) Option<Date>);
+
+pub(super) type Numbers = BTreeMap<String, Number>;
 
 macro_rules! types {
     ($($type:ty: $field:expr, $read:expr;)+) => {$(
@@ -49,6 +52,7 @@ types! {
     bool: Field::of(Flag).optional(), |it| Ok(it.is_filled_in());
     usize: Field::of(Count).optional(), |it| Ok(it.value().map_or(0, count));
     Due: Field::of(Name), due;
+    Numbers: Field::of(Schema::Numbers), numbers;
     Revision: Field::of(Hash), |it| string(it).map(Self::new);
     Digest: Field::of(Hash), |it| Self::parse(&it.path, &short(it)?);
     Slug: Field::of(Name).slug(), |it| Self::parse(&it.path, &short(it)?);
@@ -90,6 +94,20 @@ fn count(value: &Value) -> usize {
 fn due(given: &Given<'_>) -> Result<Due> {
     let text = Some(string(given)?).filter(|text| !text.trim().eq_ignore_ascii_case("none"));
     text.map(|text| dates::day(&given.path, text)).transpose().map(Due)
+}
+
+/// A number may come in a string. `12.0` is read as `12`, so that equal numbers are equal.
+fn numbers(given: &Given<'_>) -> Result<Numbers> {
+    let number = |(name, value): (&String, &Value)| {
+        let text = value.as_str().map_or_else(|| value.to_string(), |text| text.trim().into());
+        let number = text.strip_suffix(".0").unwrap_or(&text).parse().map_err(|_| {
+            let (path, value) = (&given.path, quote(value));
+            let message = format!("`{path}.{name:.100}` came as {value}; it takes a number.");
+            Refusal::invalid(message, "Write it in digits, like 1200 or 4.5.")
+        })?;
+        Ok((name.trim().to_owned(), number))
+    };
+    given.value()?.as_object().into_iter().flatten().map(number).collect()
 }
 
 /// An upper limit. Nobody asks for nothing, so 0 is a model filling in the field, and means absent.

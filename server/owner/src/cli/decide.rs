@@ -129,10 +129,10 @@ fn show_note(terminal: Terminal, result: &ops::ChangedNotes, state: &str) -> Res
     let verb = if result.changed { "is now" } else { "was already" };
     result.notes.iter().try_for_each(|ops::ShownNote { id, statement, .. }| {
         terminal.say(Style::Good, &format!("{id} {verb} {state}."))?;
-        let name = statement.name.as_ref().map(|name| format!("{name}: ")).unwrap_or_default();
+
         terminal.facts([
             ("Topic", Cell::new(statement.topic)),
-            ("Note", Cell::new(name + &statement.text)),
+            ("Note", Cell::new(statement.summary())),
         ])
     })
 }

@@ -38,14 +38,10 @@ pub(super) fn memory(page: &mut Page<'_>, studio: &Studio) {
 fn note(page: &mut Page<'_>, note: &ShownNote) {
     let statement = &note.statement;
     put!(page, r#"<li><span class="reason">"#);
-    if let Some(about) =
-        statement.name.as_ref().or(statement.slug.as_ref()).or(statement.timezone.as_ref())
-    {
-        put!(page, "<b>{}</b> ", about);
-    }
+
     page.chip_if(statement.available == Some(false), "warn", "memory.unavailable");
     let date = page.words.date(&note.recorded);
-    put!(page, "{}<small>{} · {}</small></span>", statement.text, note.id, date);
+    put!(page, "{}<small>{} · {}</small></span>", statement.summary(), note.id, date);
     page.keyword_chip("authority", note.authority);
     put!(page, "</li>");
 }

@@ -85,16 +85,7 @@ pub(super) fn add_knowledge() -> Operation {
 
 pub(super) fn add_note(text: &'static str) -> Operation {
     Operation::new(move |studio| {
-        let (slug, name, kinds, available) = Default::default();
-        let note = Statement {
-            topic: Topic::Taste,
-            text: text.into(),
-            slug,
-            name,
-            kinds,
-            available,
-            timezone: None,
-        };
+        let note = Statement::new(Topic::Taste, text.into());
         ops::add_notes(studio, vec![note], &Reviewer::owner(None)?, CONSENT)?.unasked()
     })
 }
