@@ -28,13 +28,22 @@ fn every_listed_module_is_built_in_and_fits_a_page() {
 }
 
 #[test]
-fn start_is_four_modules_with_room_for_long_answers() {
+fn start_is_the_rules_and_the_owners_answers() {
     let mut project = TestProject::new();
-    project.studio.write("guidance/taste.md", "Люблю боковой свет. ".repeat(1_000));
+    let start = project.guide("start");
+    assert!(start.to_string().chars().count() < 5_000, "{}", start.to_string().chars().count());
+    assert!(!text(&start["text"]).contains("Write your answer"));
+
+    let taste = "Люблю боковой свет. ".repeat(1_000);
+    project.studio.write("guidance/taste.md", &taste);
+    let profile =
+        text(&project.guide("profile")["text"]).replace("known for?", "known for?\nЧашки");
+    project.studio.write("guidance/profile.md", profile);
     let start = project.guide("start");
     let mut rest = text(&start["text"]);
-    for module in ["agents", "profile", "taste", "studio-decisions"] {
-        rest = rest.split_once(text(&project.guide(module)["text"])).unwrap().1;
+    assert!(!rest.contains("Who reads or watches you?"));
+    for part in [text(&project.guide("agents")["text"]), "known for?\nЧашки", taste.trim()] {
+        rest = rest.split_once(part).unwrap().1;
     }
     assert_eq!((&start["origin"], &start["next_offset"]), (&json!("studio"), &Value::Null));
     assert_eq!(start["guidance_modules"], modules(&mut project));
@@ -121,7 +130,7 @@ fn the_built_in_text_never_stands_in_for_a_file_that_cannot_be_read() {
     assert_eq!(column(&start["problems"], "code"), json!(["corrupt", "unsafe_path"]));
     let shown = text(&start["text"]);
     assert!(
-        shown.contains("# Studio decisions")
+        shown.contains("# Working in this studio")
             && !shown.contains("# Taste")
             && !shown.contains("не для агента")
     );

@@ -74,6 +74,18 @@ fn every_call_and_module_that_the_texts_name_exists() {
 }
 
 #[test]
+fn start_repeats_no_six_words_of_the_skill() {
+    let words = |text: &str| {
+        let prose =
+            text.split('`').step_by(2).flat_map(|it| it.split(|c: char| !c.is_alphabetic()));
+        Vec::from_iter(prose.filter(|word| !word.is_empty()).map(str::to_lowercase))
+    };
+    let (start, skill) = (words(text(&TestProject::new().guide("start")["text"])), words(SKILL));
+    assert!(start.len() > 100);
+    assert_eq!(start.windows(6).find(|run| skill.windows(6).any(|it| it == *run)), None);
+}
+
+#[test]
 fn the_worked_examples_are_accepted() {
     let mut project = TestProject::new();
     project.write_section("video_prompts", cycle::PROMPTS);

@@ -16,14 +16,18 @@ pub struct NewProject<'a> {
     pub brief: &'a str,
     pub target_kind: Option<TargetKind>,
     pub due: Option<Date>,
+    pub post: Option<&'a str>,
 }
 
 /// What the caller changes about a project. What is `None` stays as it is.
+#[derive(Default)]
 pub struct Update<'a> {
     pub title: Option<&'a str>,
     pub target_kind: Option<TargetKind>,
-    /// `Some(None)` clears the date.
+    /// Here and below, `Some(None)` clears the value.
     pub due: Option<Option<Date>>,
+    pub published: Option<Option<Date>>,
+    pub url: Option<Option<&'a str>>,
 }
 
 /// Permits a new project, with the studio's default `budget`. Of the sections in `copied`, which
@@ -39,25 +43,28 @@ pub fn create(
     check_free(slug, is_taken)?;
     let mut manifest =
         Manifest { target_kind: new.target_kind, ..Manifest::new(slug, new.title, now) };
-    manifest.set_due(new.due);
+    manifest.set("due", new.due);
     let mut writes = vec![
         (Section::Project, records::encode(&manifest)?),
         (Section::Budget, records::encode(budget)?),
         (Section::Brief, new.brief.into()),
     ];
+    writes.extend(new.post.map(|post| (Section::Post, post.into())));
     writes.extend(copied.into_iter().filter(|(section, _)| Section::WORLD.contains(section)));
     Ok(Permit::new(Scope::NewProject(slug.clone()), writes))
 }
 
-/// Permits a new title, due date or kind. The title leaves in the package, so a new one makes the
-/// QA and the approval stale.
+/// Permits a new title, kind, date or link. Only the title leaves in the package, so only a new
+/// title makes the QA and the approval stale.
 pub fn update(project: &impl Facts, new: &Update<'_>, expected: &Revision) -> Result<Permit> {
     check_revision(expected, project.revision()?)?;
     let before = project.manifest()?;
     let mut manifest = before.clone();
     manifest.title = new.title.map_or(manifest.title, |title| title.trim().into());
     manifest.target_kind = new.target_kind.or(manifest.target_kind);
-    new.due.into_iter().for_each(|due| manifest.set_due(due));
+    new.due.into_iter().for_each(|due| manifest.set("due", due));
+    new.published.into_iter().for_each(|day| manifest.set("published", day));
+    new.url.into_iter().for_each(|url| manifest.set("url", url));
     let (bytes, mut writes) = (records::encode(&manifest)?, Writes::new());
     if bytes != records::encode(before)? {
         writes.push((Section::Project, bytes));

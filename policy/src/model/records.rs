@@ -200,10 +200,25 @@ impl Manifest {
         Self { format: Format, slug, title, created, stage, target_kind, extra }
     }
 
-    pub(crate) fn set_due(&mut self, due: Option<Date>) {
-        match due {
-            Some(day) => self.extra.insert("due".into(), day.to_string().into()),
-            None => self.extra.remove("due"),
+    /// The day on which the owner published the work.
+    pub fn published(&self) -> Option<Date> {
+        self.text("published")?.parse().ok()
+    }
+
+    /// Where the owner published the work.
+    pub fn url(&self) -> Option<&str> {
+        self.text("url")
+    }
+
+    /// An owner may have put anything under a newer key, so those stay among the unknown fields.
+    fn text(&self, key: &str) -> Option<&str> {
+        Some(self.extra.get(key)?.as_str()?.trim())
+    }
+
+    pub(crate) fn set(&mut self, key: &str, value: Option<impl ToString>) {
+        match value {
+            Some(value) => self.extra.insert(key.into(), value.to_string().into()),
+            None => self.extra.remove(key),
         };
     }
 }

@@ -16,6 +16,7 @@ fn create(is_taken: bool, copied: Writes) -> Result<Permit> {
         brief: "Бриф",
         target_kind: Some(TargetKind::Video),
         due: None,
+        post: None,
     };
     gates::create(&slug(), is_taken, &new, &Project::new().settings.budget, copied, NOW)
 }

@@ -10,7 +10,8 @@ use serde_json::{Value, from_slice, json};
 use crate::project::{NOW, Project};
 use crate::{blocked_by, conflicts, slug, stale};
 
-const NOTHING: Update<'_> = Update { title: None, target_kind: None, due: None };
+const NOTHING: Update<'_> =
+    Update { title: None, target_kind: None, due: None, published: None, url: None };
 
 fn update(project: &mut Project, new: Update<'_>) -> Result<Vec<Section>> {
     project.apply(gates::update(project, &new, &project.seen()))
@@ -68,7 +69,9 @@ fn an_update_changes_only_what_it_names_and_a_repeat_writes_nothing() {
 #[test]
 fn a_due_date_is_set_at_creation_or_later_and_can_be_cleared() {
     let (mut project, day) = (Project::new(), "2026-06-01".parse().ok());
-    let new = NewProject { title: "Маяк", brief: "Бриф", target_kind: None, due: day };
+    let new = NewProject {
+        title: "Маяк", brief: "Бриф", target_kind: None, due: day, post: None
+    };
     let made = gates::create(&slug(), false, &new, &project.settings.budget, vec![], NOW).unwrap();
     assert_eq!(
         from_slice::<Value>(&crate::project::writes(made, &Scope::NewProject(crate::slug()))[0].1)

@@ -44,6 +44,9 @@ pub(super) async fn get(
             .to_lowercase()
     };
     let (slug, kind) = (given("slug"), given("target_kind"));
+    if slug.is_empty() {
+        return Err(ErrorData::invalid_params("`slug` is missing.", None));
+    }
     let material =
         (runner.call(&prompt_context::TOOL, arguments, context).await).map_err(protocol_error)?;
     let text = format!(

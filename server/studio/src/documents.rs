@@ -67,7 +67,7 @@ fn source_faults(entries: &[&RawValue]) -> Vec<String> {
 }
 
 /// The server never follows an address, so only its form matters.
-fn is_web_address(text: &str) -> bool {
+pub(crate) fn is_web_address(text: &str) -> bool {
     // The parser mends what a browser would mend. These faults would stay in the stored text.
     let is_sound = Cell::new(true);
     let note = |fault| {

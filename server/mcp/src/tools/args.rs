@@ -13,10 +13,10 @@ use super::normalize::Object;
 use super::schema::{Field, Schema, says_no_value};
 
 macro_rules! arguments {
-    ($(struct $name:ident $(<$life:lifetime>)? {
+    ($($vis:vis struct $name:ident $(<$life:lifetime>)? {
         $($field:ident: $type:ty $(=> $($note:ident($($value:expr)?)).+)?,)+
     })+) => {$(
-        struct $name $(<$life>)? {
+        $vis struct $name $(<$life>)? {
             $($field: $type,)+
         }
 

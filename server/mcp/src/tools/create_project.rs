@@ -4,8 +4,8 @@ use super::prelude::*;
 
 pub(crate) const TOOL: Tool = Tool {
     name: "create_project",
-    description: "Start a post, script, image or video project from a brief. The client will read \
-            the brief. Next call prompt_context. With video prompts and no video file, brief and \
+    description: "Save a post in one call, or start a script, image or video project from a \
+            brief, which the client will read. With video prompts and no video file, brief and \
             delivery_readme must each say \"No video was generated\" (\"Видео не создавалось\") or \
             \"The video is delivered separately\".",
     effect: Effect::Adds,
@@ -16,7 +16,8 @@ pub(crate) const TOOL: Tool = Tool {
 arguments! {
     struct Args<'a> {
         title: String,
-        brief: Text => about("For whom, the message, deliverables, limits"),
+        brief: Option<Text> => about("For whom, the message, deliverables, limits"),
+        post: Option<Text> => about("Its text. Then brief is optional"),
         slug: Lazy<'a, Slug> => about("a-z, 0-9, -. Default: from the title"),
         target_kind: Option<TargetKind>,
         world_from: Lazy<'a, Slug> => about("Slug whose world to copy, for a series"),
@@ -25,8 +26,18 @@ arguments! {
 }
 
 fn call(studio: &Studio, given: &Given<'_>) -> Outcome {
-    let Args { title, brief: Text(brief), slug, target_kind, world_from, due } = given.parse()?;
+    let Args { title, brief, post, slug, target_kind, world_from, due } = given.parse()?;
     let (due, slug, world_from) = (due.and_then(|due| due.0), slug.get()?, world_from.get()?);
-    let new = ops::Create { title, brief, target_kind, due, slug, world_from };
+    let filled = |text: Option<Text>| text.map(|it| it.0).filter(|text| !text.trim().is_empty());
+    let post = filled(post);
+    let brief =
+        filled(brief).or_else(|| post.as_ref().map(|_| title.clone())).ok_or_else(|| {
+            Refusal::invalid(
+                "`brief` is missing or blank.",
+                "Pass a `brief`, or the text of a `post`.",
+            )
+        })?;
+    let target_kind = target_kind.or(post.as_ref().map(|_| TargetKind::Text));
+    let new = ops::Create { title, brief, post, target_kind, due, slug, world_from };
     reply::whole(ops::create(studio, &new)?)
 }

@@ -4,9 +4,9 @@ use super::prelude::*;
 
 pub(crate) const TOOL: Tool = Tool {
     name: "prompt_context",
-    description: "Get the brief, canon, feedback and taste before writing. Returns the current draft \
-            and hashes too. Keep to the owner's verdicts. What truncated_sections names was \
-            cut. Then write the work yourself and call save_document.",
+    description: "Get taste, rules and the owner's voice before writing. With slug, also the \
+            brief, canon, feedback, draft and hashes. Keep to the owner's verdicts. What \
+            truncated_sections names was cut.",
     effect: Effect::Reads,
     takes: Args::FIELD.schema,
     call: Call::Text(call),
@@ -14,14 +14,15 @@ pub(crate) const TOOL: Tool = Tool {
 
 arguments! {
     struct Args<'a> {
-        slug: Slug,
+        slug: Lazy<'a, Slug>,
         target_kind: TargetKind,
-        focus: Option<&'a str> => about("A scene or character to keep from long sections"),
+        focus: Option<&'a str> => about("The topic, scene or character"),
         max_chars: usize,
     }
 }
 
 fn call(studio: &Studio, given: &Given<'_>) -> Outcome {
     let Args { slug, target_kind, focus, max_chars } = given.parse()?;
-    reply::context(ops::context(studio, &slug, target_kind, focus)?, limit(max_chars), focus)
+    let context = ops::context(studio, slug.get()?.as_ref(), target_kind, focus)?;
+    reply::context(context, limit(max_chars), focus)
 }

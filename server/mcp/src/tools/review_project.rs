@@ -41,7 +41,7 @@ arguments! {
         retracts: Option<String> => never_none().about("Id of a verdict that no longer holds"),
     }
 
-    struct Checks {
+    pub(super) struct Checks {
         brief_alignment: Answer,
         facts_and_sources: Answer,
         rights_and_privacy: Answer,
@@ -77,7 +77,7 @@ fn item(Verdict { target, decision, reason, standing, retracts }: Verdict) -> It
     Item { target, decision, reason, standing, retracts }
 }
 
-fn checks(given: Checks) -> qa::Checks {
+pub(super) fn checks(given: Checks) -> qa::Checks {
     let answers = [
         (qa::Check::BriefAlignment, given.brief_alignment),
         (qa::Check::FactsAndSources, given.facts_and_sources),

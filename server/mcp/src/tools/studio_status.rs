@@ -7,9 +7,8 @@ use super::prelude::*;
 pub(crate) const TOOL: Tool = Tool {
     name: "studio_status",
     description: "List the studio's creative projects and their state. view \"digest\" says what \
-            waits, is due and was spent. Resume with read_project. The cycle: get_guidance(\"start\"), create_project, \
-            prompt_context, save_document, review_project qa, set_project_stage ready, \
-            project_delivery package. On ok: false, follow error.hint. \
+            waits, is due and was spent. Resume with read_project. A post: prompt_context, \
+            create_project. Client work adds save_document, project_delivery finish. On ok: false, follow error.hint. \
             Pass next_offset as offset for more.",
     effect: Effect::Reads,
     takes: Args::FIELD.schema,

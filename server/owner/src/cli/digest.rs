@@ -25,6 +25,9 @@ pub(super) fn show(terminal: Terminal, zone: &Zone, digest: &StudioDigest) -> Re
     section(terminal, &format!("Packaged in {month}"), &digest.packaged, |it| {
         Cell::new(format!("number {}, {:.10}", it.number, zone.show(&it.recorded)))
     })?;
+    section(terminal, &format!("Published in {month}"), &digest.published, |it| {
+        Cell::new(format!("{} {}", it.published, it.url.as_deref().unwrap_or_default()).trim())
+    })?;
     let spent = digest.spent.iter().map(|(currency, amount)| format!("{amount} {currency}"));
     let unknown = digest.spent_incomplete.then(|| "incomplete: some costs cannot be read".into());
     terminal.list(&format!("Spent in {month}"), Style::Plain, spent.chain(unknown))?;

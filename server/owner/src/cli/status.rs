@@ -88,6 +88,8 @@ fn one_as_json(state: &ProjectState) -> Value {
         "approval": state.check.approval,
         "verdicts": state.verdicts,
         "due": dates::due(&state.manifest).map(|day| day.to_string()),
+        "published": state.manifest.published(),
+        "url": state.manifest.url(),
         "created": state.manifest.created,
         "revision": state.check.revision,
         "blockers": Vec::from_iter(state.blockers().map(Finding::from)),
@@ -148,6 +150,9 @@ fn show_one(terminal: Terminal, zone: &Zone, state: &ProjectState) -> Result<(),
         ("Budget", Cell::new(budget::summary(&state.totals)).styled(budget::style(&state.totals))),
         ("Media go in", Cell::new(&state.check.deliverables_path)),
     ])?;
+    let url = state.manifest.url().unwrap_or_default();
+    let published = state.manifest.published().map(|day| format!("{day} {url}").trim().to_owned());
+    terminal.list("Published", Style::Plain, published.into_iter())?;
     let blockers = state.blockers().map(|blocker| Finding::from(blocker).message);
     terminal.list("What blocks delivery", Style::Bad, blockers)?;
     let warnings = state.check.structure.warnings.iter();

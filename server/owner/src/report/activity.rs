@@ -109,7 +109,7 @@ fn phrase(entry: &LogEntry) -> &'static str {
         "project_files add" => "activity.file_added",
         "project_delivery withdraw" => "activity.withdrawn",
         "project_delivery reinstate" => "activity.reinstated",
-        "project_delivery package" => "activity.packaged",
+        "project_delivery package" | "project_delivery finish" => "activity.packaged",
         "project_budget record_fact" => "activity.cost",
         "project_budget void" | "budget void" => "activity.cost_voided",
         "project_budget lower_cap" | "budget set-cap" => "activity.cap",

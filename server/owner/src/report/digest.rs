@@ -27,7 +27,11 @@ pub(super) fn urgent(page: &mut Page<'_>, digest: &StudioDigest) {
 
 pub(super) fn month(page: &mut Page<'_>, digest: &StudioDigest) {
     let has_spent = !digest.spent.is_empty() || digest.spent_incomplete;
-    if digest.packaged.is_empty() && !has_spent && digest.results.is_empty() {
+    if digest.packaged.is_empty()
+        && digest.published.is_empty()
+        && !has_spent
+        && digest.results.is_empty()
+    {
         return;
     }
     let words = page.words;
@@ -46,6 +50,11 @@ pub(super) fn month(page: &mut Page<'_>, digest: &StudioDigest) {
         link(page, project);
         let package = fill!(words, "packages.number", number = project.it.number);
         put!(page, "<small>{} · {}</small></span></li>", package, words.date(&project.it.recorded));
+    }
+    for project in &digest.published {
+        link(page, project);
+        let day = words.date(&project.it.published);
+        put!(page, "<small>{} · {}</small></span></li>", words.get("digest.published"), day);
     }
     for project in &digest.results {
         link(page, project);

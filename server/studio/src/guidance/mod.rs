@@ -130,16 +130,20 @@ impl<'a> Guidance<'a> {
         TEMPLATES.iter().all(|name| self.answers(name).is_ok_and(|text| text.is_empty()))
     }
 
-    /// Joins the parts that can be read, and reports the others as problems.
+    /// Joins the rules and what the owner has answered. A part that cannot be read is a problem.
     fn start(&self) -> Module {
         let (mut texts, mut problems, mut from_studio) = (Vec::new(), Vec::new(), false);
         for part in START_PARTS.map(|name| self.read(name)) {
             from_studio |= !matches!(part, Ok(Module { from_studio: false, .. }));
             match part {
+                Ok(Module { name, text, .. }) if TEMPLATES.contains(&name.as_str()) => {
+                    texts.push(answers::answers(&text, &built_in::templates(&name)));
+                }
                 Ok(module) => texts.push(module.text),
                 Err(problem) => problems.push(problem),
             }
         }
+        texts.retain(|text| !text.is_empty());
         let text = texts.join(BETWEEN_PARTS);
         let (sha256, all_modules) = (hash::of(&text), Some(self.modules()));
         Module { all_modules, problems, ..Module::new(START, text, sha256, from_studio) }

@@ -32,8 +32,10 @@ const TASTE_MODULES: [&str; 3] = ["profile", "taste", "lessons"];
 const SUBJECT_CHARS: usize = 3_000;
 
 /// Everything that a draft needs. A file that cannot be read is a problem, and the rest still comes.
+#[derive(Default)]
 pub struct Context {
-    pub revision: Revision,
+    /// `None` before there is a project.
+    pub revision: Option<Revision>,
     /// Each with its hash and its text.
     pub documents: Vec<(Section, Digest, String)>,
     /// What the owner wrote in each module of taste.
@@ -74,35 +76,38 @@ pub fn guidance(studio: &Studio, name: &str) -> Result<(Module, Option<Vec<Shown
     Ok((module, Some(notes)))
 }
 
+/// Without a `slug`, it is what the whole studio has to say about `focus`.
 pub fn context(
     studio: &Studio,
-    slug: &Slug,
+    slug: Option<&Slug>,
     kind: TargetKind,
     focus: Option<&str>,
 ) -> Result<Context> {
     limits::note("focus", focus)?;
-    let (project, mut problems) = (studio.read(slug)?, Problems::default());
-    let (revision, drafts) = (project.revision()?.clone(), drafts(&project, kind));
-    let sections = [&CORE_DOCUMENTS, drafts, &[Section::WorldContinuity, Section::WorldRecords]];
-    let document = |section: Section| {
-        let text = problems.note(section.name(), project.text(section))??;
-        Some((section, project.sha256(section).ok()??, text))
-    };
-    let documents = sections.concat().into_iter().filter_map(document).collect();
-    let own = problems.note("recent_feedback", dated_verdicts(&project)).unwrap_or_default();
-    let (title, brief) = (&project.manifest()?.title, project.text(Section::Brief).ok().flatten());
-    let subject = format!(
-        "{}\n{title}\n{:.SUBJECT_CHARS$}",
-        focus.unwrap_or_default(),
-        brief.unwrap_or_default()
-    );
-    let references =
-        problems.note("references", project.paths_under(REFERENCES)).unwrap_or_default();
-    let standing =
-        StudioVerdicts::beside(&project).and_then(|all| objections::standing(&project, &all));
-    let objections = problems.note("objections", standing).unwrap_or_default();
-    // Writers to this project need not wait while the rest of the studio is read.
-    drop(project);
+    studio.check_folders()?;
+    let (mut context, mut problems) = (Context::default(), Problems::default());
+    let mut subject = focus.unwrap_or_default().to_owned();
+    let (mut own, mut drafts) = (Vec::new(), drafts_of(None, kind));
+    // The project is let go before the rest of the studio is read, so that writers need not wait.
+    if let Some(project) = slug.map(|slug| studio.read(slug)).transpose()? {
+        (context.revision, drafts) =
+            (Some(project.revision()?.clone()), drafts_of(Some(&project), kind));
+        let sections =
+            [&CORE_DOCUMENTS, drafts, &[Section::WorldContinuity, Section::WorldRecords]];
+        let document = |section: Section| {
+            let text = problems.note(section.name(), project.text(section))??;
+            Some((section, project.sha256(section).ok()??, text))
+        };
+        context.documents = sections.concat().into_iter().filter_map(document).collect();
+        own = problems.note("recent_feedback", dated_verdicts(&project)).unwrap_or_default();
+        let brief = project.text(Section::Brief).ok().flatten().unwrap_or_default();
+        subject += &format!("\n{}\n{brief:.SUBJECT_CHARS$}", project.manifest()?.title);
+        let references = problems.note("references", project.paths_under(REFERENCES));
+        context.references = references.iter().flatten().map(|path| name_of(path)).collect();
+        let standing =
+            StudioVerdicts::beside(&project).and_then(|all| objections::standing(&project, &all));
+        context.objections = problems.note("objections", standing).unwrap_or_default();
+    }
 
     let guidance = studio.guidance();
     let answers = |name| Some((name, problems.note("taste", guidance.answers(name))?));
@@ -112,8 +117,7 @@ pub fn context(
         .filter(|(_, text)| !text.is_empty())
         .collect();
     let readable = |(slug, log)| Some((slug, problems.note("studio_feedback", log)?));
-    let others: Vec<_> =
-        studio.store.shared.logs(Some(slug))?.into_iter().filter_map(readable).collect();
+    let others: Vec<_> = studio.store.shared.logs(slug)?.into_iter().filter_map(readable).collect();
     let all = own.iter().map(|dated| &dated.verdict).chain(others.iter().flat_map(|(_, log)| log));
     let retractions = Retractions::among(all);
     let memory = problems.note("memory", important_notes(studio)).unwrap_or_default();
@@ -121,24 +125,23 @@ pub fn context(
         studio.store.read(slug).and_then(|project| project.is_outdated(verdict)).unwrap_or(false)
     };
     Ok(Context {
-        revision,
-        documents,
         taste,
-        objections,
         recent_feedback: relevant::own(&own, &retractions),
         studio_feedback: relevant::others(&others, &retractions, &subject, drafts, is_outdated),
         tools: tools(studio, kind, &memory, &mut problems),
         memory,
-        references: references.iter().map(|path| name_of(path)).collect(),
         problems,
+        ..context
     })
 }
 
 /// The documents that hold the current draft of this kind.
-fn drafts(project: &Project<'_>, kind: TargetKind) -> &'static [Section] {
+fn drafts_of(project: Option<&Project<'_>>, kind: TargetKind) -> &'static [Section] {
     match kind {
         TargetKind::Image => &[Section::ImagePrompts, Section::Prompts],
-        TargetKind::Video if matches!(project.content(Section::Shotlist), Ok(None)) => {
+        TargetKind::Video
+            if project.is_none_or(|it| matches!(it.content(Section::Shotlist), Ok(None))) =>
+        {
             &[Section::VideoPrompts, Section::Script]
         }
         TargetKind::Video => &[Section::VideoPrompts],

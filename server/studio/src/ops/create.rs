@@ -8,7 +8,8 @@ use hermes_studio_policy::gates::{self, NewProject, Writes};
 use hermes_studio_policy::model::inventory::DELIVERABLES;
 
 use super::prelude::*;
-use crate::findings::Warning;
+use super::save::{SaveMode, saved};
+use crate::findings::Finding;
 use crate::{clock, damage, forms, text};
 
 /// The arguments of `create_project`.
@@ -22,31 +23,38 @@ pub struct Create {
     pub world_from: Option<Slug>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub due: Option<Date>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub post: Option<String>,
 }
 
 #[derive(Serialize)]
 pub struct Created {
     pub slug: Slug,
     #[serde(flatten)]
-    pub committed: Committed<CreatedHashes>,
-
+    pub committed: Committed<FirstDocuments>,
     pub deliverables_path: String,
-    /// What seems wrong with the brief.
-    pub warnings: Vec<Warning>,
 }
 
 #[derive(Serialize)]
-pub struct CreatedHashes {
+pub struct FirstDocuments {
     /// The hash of the brief.
     pub sha256: Option<Digest>,
     /// With `world_from`, the documents that were copied.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub copied: Option<BTreeMap<Section, Digest>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub post_sha256: Option<Digest>,
+    /// The length of the post.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub chars: Option<usize>,
+    /// What seems wrong with the brief and the post.
+    pub warnings: Vec<Finding>,
 }
 
 pub fn create(studio: &Studio, args: &Create) -> Result<Created> {
-    let Create { title, brief, slug, target_kind, world_from, due } = args;
-    let new = NewProject { title, brief, target_kind: *target_kind, due: *due };
+    let Create { title, brief, slug, target_kind, world_from, due, post } = args;
+    let new =
+        NewProject { title, brief, target_kind: *target_kind, due: *due, post: post.as_deref() };
     forms::check_project(&new)?;
     studio.check_folders()?;
     let slug = slug.clone().map_or_else(|| text::slug::derive(title), Ok)?;
@@ -70,24 +78,34 @@ pub fn create(studio: &Studio, args: &Create) -> Result<Created> {
             })?
         }
     };
-    let hashes = |tx: &Transaction<'_>| {
+    let documents = |tx: &Transaction<'_>| {
         let mut copied = BTreeMap::new();
         for section in Section::WORLD {
             copied.extend(tx.sha256(section)?.map(|sha256| (section, sha256)));
         }
         let copied = world_from.as_ref().map(|_| copied);
-        Ok(CreatedHashes { sha256: tx.sha256(Section::Brief)?, copied })
+        // A title that stands in for the brief is no sentence, and would look cut short.
+        let written = if brief == title { "" } else { brief };
+        let damage = damage::warnings(Section::Brief.path(), written, None);
+        let mut warnings = Vec::from_iter(damage.into_iter().map(Finding::from));
+        let (mut post_sha256, mut chars) = (None, None);
+        if let Some(text) = post {
+            let post = saved(tx, Section::Post, &SaveMode::Replace(text.clone()))?;
+            (post_sha256, chars) = (post.sha256, post.chars);
+            warnings.extend(post.warnings);
+        }
+        Ok(FirstDocuments {
+            sha256: tx.sha256(Section::Brief)?,
+            copied,
+            post_sha256,
+            chars,
+            warnings,
+        })
     };
     let budget = &studio.settings().budget;
     let committed =
-        tx.run(|_| gates::create(&slug, is_taken, &new, budget, world, &clock::now()), hashes)?;
-    let warnings = damage::warnings(Section::Brief.path(), brief, None);
-    Ok(Created {
-        deliverables_path: studio.absolute(&slug, DELIVERABLES),
-        slug,
-        committed,
-        warnings,
-    })
+        tx.run(|_| gates::create(&slug, is_taken, &new, budget, world, &clock::now()), documents)?;
+    Ok(Created { deliverables_path: studio.absolute(&slug, DELIVERABLES), slug, committed })
 }
 
 /// A new project would inherit the history of the deleted one.

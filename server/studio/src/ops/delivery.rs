@@ -102,7 +102,17 @@ pub fn package(
     consent: Consent,
 ) -> Result<Attempt<Committed<Packaged>>> {
     let call = Call::new("project_delivery package");
-    let mut tx = studio.begin(slug, call, CachedHashes::OfDeliverables)?;
+    pack(studio, studio.begin(slug, call, CachedHashes::OfDeliverables)?, expected, as_is, consent)
+}
+
+/// Commits a package, with whatever `tx` has accepted before it.
+pub(super) fn pack(
+    studio: &Studio,
+    mut tx: Transaction<'_>,
+    expected: &Revision,
+    as_is: &[String],
+    consent: Consent,
+) -> Result<Attempt<Committed<Packaged>>> {
     let (mut permit, package) = gates::package(&*tx, expected)?;
     // Listing refuses a link in the folder's place while the call can still be refused.
     tx.files_in(EXPORTS)?;
@@ -126,7 +136,7 @@ pub fn package(
         tx.stage_package_record(&record.path(), &bytes)?;
     }
     let too_large = (bytes > limits::CHAT_FILE_BYTES).then_some(Warning::TooLargeForChat { bytes });
-    let path = studio.absolute(slug, &format!("{EXPORTS}/{name}"));
+    let path = studio.absolute(&tx.slug, &format!("{EXPORTS}/{name}"));
     let packaged = Packaged {
         attach: attach(&path),
         path,
@@ -142,7 +152,7 @@ pub fn package(
 }
 
 /// The paths of the files that would leave under these names.
-fn paths_of(project: &Project<'_>, names: &[String]) -> Result<BTreeSet<String>> {
+pub(super) fn paths_of(project: &Project<'_>, names: &[String]) -> Result<BTreeSet<String>> {
     let files = Vec::from_iter(project.inventory()?.leaving());
     let path = |name: &String| {
         let name = display_name(name.trim().as_ref());

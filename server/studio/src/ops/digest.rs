@@ -35,6 +35,8 @@ pub struct StudioDigest {
     /// The unfinished projects that are in neither list above, the most recently changed first.
     pub unfinished: Vec<About<Unfinished>>,
     pub packaged: Vec<About<PackagedIn>>,
+    /// What the owner published in the month, the latest first.
+    pub published: Vec<About<Published>>,
     pub spent: BTreeMap<Currency, Money>,
     /// Whether some project's costs could not be read, so that more may have been spent.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
@@ -110,6 +112,13 @@ pub struct PackagedIn {
 }
 
 #[derive(Serialize)]
+pub struct Published {
+    pub published: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub url: Option<String>,
+}
+
+#[derive(Serialize)]
 pub struct ResultNote {
     pub id: String,
     pub text: String,
@@ -125,6 +134,7 @@ struct Summary {
     due: Option<Due>,
     unfinished: Option<Unfinished>,
     packaged: Option<PackagedIn>,
+    published: Option<Published>,
     costs: Vec<Cost>,
     damage: Vec<(Section, Refusal)>,
 }
@@ -156,7 +166,10 @@ pub fn digest(studio: &Studio, month: Option<&str>) -> Result<StudioDigest> {
         ..StudioDigest::default()
     };
     let (mut costs, mut titles) = (Vec::new(), BTreeMap::new());
-    for Summary { name, waiting, due, unfinished, packaged, costs: own, damage, .. } in projects {
+    for Summary {
+        name, waiting, due, unfinished, packaged, published, costs: own, damage, ..
+    } in projects
+    {
         for (section, cause) in damage {
             spent_incomplete |= section == Section::Costs;
             skipped.push(SkippedProject { slug: name.slug.clone(), cause });
@@ -165,11 +178,13 @@ pub fn digest(studio: &Studio, month: Option<&str>) -> Result<StudioDigest> {
         digest.due.extend(due.map(|it| name.with(it)));
         digest.unfinished.extend(unfinished.map(|it| name.with(it)));
         digest.packaged.extend(packaged.map(|it| name.with(it)));
+        digest.published.extend(published.map(|it| name.with(it)));
         costs.extend(own);
         titles.insert(name.slug, name.title);
     }
     digest.due.sort_by_key(|project| project.it.days_left);
     digest.unfinished.reverse();
+    digest.published.sort_by(|a, b| b.it.published.cmp(&a.it.published));
     digest.spent = spending::by_currency(&costs);
     digest.spent_incomplete = spent_incomplete;
     skipped.sort_by(|a, b| a.slug.cmp(&b.slug));
@@ -216,6 +231,10 @@ fn summary(
         days_since_change: (today - zone.day(state.updated_ns)).get_days().max(0),
     });
     let packaged = packages.records.into_iter().rfind(|record| zone.is_in(month, &record.recorded));
+    let published = state.manifest.published().map(|day| day.to_string());
+    let published = published
+        .filter(|day| day.starts_with(month))
+        .map(|published| Published { published, url: state.manifest.url().map(String::from) });
     state.costs.retain(|cost| zone.is_in(month, &cost.recorded));
     Ok(Summary {
         name: About { slug: state.slug.to_string(), title: state.manifest.title, it: () },
@@ -225,14 +244,17 @@ fn summary(
         unfinished,
         packaged: packaged
             .map(|record| PackagedIn { number: record.number, recorded: record.recorded }),
+        published,
         costs: state.costs,
         damage,
     })
 }
 
-/// A project is finished once it is archived, or packaged as it now is. The ZIP need not be kept.
+/// A project is finished once it is archived, published, or packaged as it now is. The ZIP need not
+/// be kept.
 fn is_finished(project: &Project<'_>, state: &ProjectState, packages: &Packages) -> Result<bool> {
     Ok(state.manifest.stage == Stage::Archived
+        || state.manifest.published().is_some()
         || state.is_deliverable()
             && packages
                 .packed_forms(&Package::of(project)?)

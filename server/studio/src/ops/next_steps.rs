@@ -15,6 +15,11 @@ impl ProjectState {
                 "The project is archived. To work on it again, call set_project_stage.".into(),
             ];
         }
+        if let Some(day) = self.manifest.published() {
+            return vec![format!(
+                "It was published on {day}. Keep its numbers in a `results` note."
+            )];
+        }
         let in_words = |blocker: &Blocker| Finding::from(blocker).message;
         let is_blocker = |verdict: &String| {
             let is_it =

@@ -80,7 +80,7 @@ pub fn save(studio: &Studio, args: &Save) -> Result<Committed<Saved>> {
     studio.begin(&args.slug, call, CachedHashes::All)?.run(decide, |tx| saved(tx, kind, mode))
 }
 
-fn saved(tx: &Transaction<'_>, kind: Section, mode: &SaveMode) -> Result<Saved> {
+pub(super) fn saved(tx: &Transaction<'_>, kind: Section, mode: &SaveMode) -> Result<Saved> {
     let Replaced { before, loose } = tx.kept();
     let shrank =
         before.zip(tx.content(kind)?).and_then(|(before, after)| shrank(kind, before, &after));

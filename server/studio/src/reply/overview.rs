@@ -42,6 +42,8 @@ pub fn overview(Overview { mut state, brief, journal }: Overview) -> Result<Valu
         "approval": state.check.approval,
         "target_kind": state.manifest.target_kind,
         "due": dates::due(&state.manifest).map(|day| day.to_string()),
+        "published": state.manifest.published(),
+        "url": state.manifest.url(),
         "created": state.manifest.created,
         "next_steps": next_steps,
         "objections": Vec::from_iter(state.check.objections.iter().map(Finding::from)),

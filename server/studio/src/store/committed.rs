@@ -53,7 +53,7 @@ impl<T> Committed<T> {
         Self { result, revision, changed, replayed: false, note: None }
     }
 
-    pub(super) fn replayed(result: T, revision: Revision) -> Self {
+    pub(crate) fn replayed(result: T, revision: Revision) -> Self {
         let note = Some("This repeats the last call, which took effect only once.".into());
         Self { result, revision, changed: false, replayed: true, note }
     }

@@ -152,7 +152,10 @@ impl<'a> Transaction<'a> {
     pub(crate) fn scope(&self) -> Scope {
         match self.new_folder {
             Some(_) => Scope::NewProject(self.slug.clone()),
-            None => Scope::Project(self.slug.clone(), self.base.revision.clone()),
+            None => Scope::Project(
+                self.slug.clone(),
+                self.revision().unwrap_or(&self.base.revision).clone(),
+            ),
         }
     }
 
@@ -211,8 +214,9 @@ impl<'a> Transaction<'a> {
         Ok((name, archive))
     }
 
-    /// Takes on the permit's changes, and refuses any staged stream that it does not name.
-    fn accept(&mut self, permit: Permit) -> Result<()> {
+    /// Takes on the permit's changes, and refuses any staged stream that it does not name. The
+    /// next gate sees them, so one commit can pass through several.
+    pub(crate) fn accept(&mut self, permit: Permit) -> Result<()> {
         let changes = permit.redeem(&self.scope())?;
         for (stream, bytes) in &self.streams {
             match stream {
@@ -366,6 +370,10 @@ impl<'a> Transaction<'a> {
         )?;
         let files = kept::hashes(&self.subject(), self.base.files.iter().chain(&others.files));
         Ok(self.found.get_or_init(|| (files, others)))
+    }
+
+    pub(crate) fn is_repeat(&self) -> bool {
+        self.repeated().is_some()
     }
 
     /// The receipt of the last commit, if this call made it and nothing has changed since.

@@ -75,7 +75,7 @@ fn an_item_is_a_verdict_with_a_reason_or_a_retraction() {
 #[test]
 fn a_project_needs_a_title_and_a_brief() {
     let check = |title: &str, brief: &str| {
-        forms::check_project(&NewProject { title, brief, target_kind: None, due: None })
+        forms::check_project(&NewProject { title, brief, target_kind: None, due: None, post: None })
     };
     assert_eq!(check(&"я".repeat(200), &"я".repeat(131_072)), Ok(()));
     refused(check(" ", "a"), Code::InvalidArgument, "`title`");
@@ -86,7 +86,7 @@ fn a_project_needs_a_title_and_a_brief() {
 
 #[test]
 fn an_update_needs_a_change_and_a_title_of_1_to_200_characters() {
-    let check = |title| forms::check_update(&Update { title, target_kind: None, due: None });
+    let check = |title| forms::check_update(&Update { title, ..Update::default() });
     let (longest, too_long) = ("я".repeat(200), "я".repeat(201));
     refused(check(None), Code::InvalidArgument, "changes nothing");
     refused(check(Some(" ")), Code::InvalidArgument, "`title`");

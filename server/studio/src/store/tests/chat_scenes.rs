@@ -62,6 +62,8 @@ pub(super) const CHAT_SCRIPTS: &[Script] = &[
             due: None,
             target_kind: None,
             expected_revision,
+            published: None,
+            url: None,
         };
         Operation::new(move |studio| ops::update(studio, &args))
     }),

@@ -27,6 +27,12 @@ pub(super) const SCRIPTS: &[Script] = &[
     }),
     ("create", |_| create(PROJECT, None)),
     ("package", |it| it.package()),
+    ("finish", |it| {
+        let (slug, expected_revision) = it.drafted().claim();
+        let (checks, limitations, as_is) = (passing_checks(), Vec::new(), Vec::new());
+        let args = ops::Finish { slug, checks, limitations, as_is, expected_revision };
+        Operation::new(move |studio| ops::finish(studio, &args, Consent::NotWanted)?.unasked())
+    }),
     ("create with a world", |it| {
         it.with_other_world();
         create(PROJECT, Some("other"))
@@ -159,12 +165,7 @@ impl Setup<'_> {
 
     fn qa(&mut self) -> Operation {
         let (slug, expected_revision) = self.claim();
-        let names =
-            ["brief_alignment", "facts_and_sources", "rights_and_privacy", "craft", "delivery"];
-        let pass =
-            |name: &str| json!({"status": "pass", "evidence": format!("I looked at {name}")});
-        let checks = names.iter().map(|name| (*name, pass(name))).collect();
-        let checks = serde_json::from_value(checks).unwrap();
+        let checks = passing_checks();
         let args = ops::Qa {
             slug,
             checks,
@@ -213,6 +214,12 @@ impl Setup<'_> {
     }
 }
 
+fn passing_checks() -> hermes_studio_policy::egress::qa::Checks {
+    let names = ["brief_alignment", "facts_and_sources", "rights_and_privacy", "craft", "delivery"];
+    let pass = |name: &str| json!({"status": "pass", "evidence": format!("I looked at {name}")});
+    serde_json::from_value(names.iter().map(|name| (*name, pass(name))).collect()).unwrap()
+}
+
 fn create(name: &str, world_from: Option<&str>) -> Operation {
     let args = ops::Create {
         title: "Маяк".into(),
@@ -221,6 +228,7 @@ fn create(name: &str, world_from: Option<&str>) -> Operation {
         target_kind: None,
         world_from: world_from.map(slug),
         due: None,
+        post: world_from.map(|_| "The lamp is lit.".into()),
     };
     Operation::new(move |studio| ops::create(studio, &args))
 }
