@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::common::cycle::sha256;
 use crate::test_project::*;
-use crate::words::rule;
+use crate::words::{feedback, rule};
 
 const UPDATE: &str = "update_project";
 
@@ -16,7 +16,7 @@ fn digest(project: &mut TestProject, month: &str) -> Value {
 fn a_context_needs_no_project() {
     let mut project = TestProject::with_post();
     project.studio.write("guidance/taste.md", "Люблю туман.");
-    project.say("confirmed", rule("Без эмодзи"));
+    project.say("confirmed", feedback([rule("Без эмодзи")]));
     project.say("relayed", verdict("post", "keep"));
     project
         .client

@@ -206,13 +206,13 @@ impl Manifest {
     }
 
     /// Where the owner published the work.
-    pub fn url(&self) -> Option<&str> {
+    pub fn url(&self) -> Option<String> {
         self.text("url")
     }
 
     /// An owner may have put anything under a newer key, so those stay among the unknown fields.
-    fn text(&self, key: &str) -> Option<&str> {
-        Some(self.extra.get(key)?.as_str()?.trim())
+    fn text(&self, key: &str) -> Option<String> {
+        Some(self.extra.get(key)?.as_str()?.trim().into())
     }
 
     pub(crate) fn set(&mut self, key: &str, value: Option<impl ToString>) {

@@ -234,7 +234,7 @@ fn summary(
     let published = state.manifest.published().map(|day| day.to_string());
     let published = published
         .filter(|day| day.starts_with(month))
-        .map(|published| Published { published, url: state.manifest.url().map(String::from) });
+        .map(|published| Published { published, url: state.manifest.url() });
     state.costs.retain(|cost| zone.is_in(month, &cost.recorded));
     Ok(Summary {
         name: About { slug: state.slug.to_string(), title: state.manifest.title, it: () },

@@ -53,7 +53,7 @@ pub fn update(studio: &Studio, args: &UpdateProject) -> Result<Committed<Updated
             title: manifest.title.clone(),
             due: dates::due(manifest).map(|day| day.to_string()),
             published: manifest.published(),
-            url: manifest.url().map(String::from),
+            url: manifest.url(),
             target_kind: manifest.target_kind,
             qa: project.qa_status()?,
             approval: approval::status(project.project())?,
