@@ -82,7 +82,7 @@ inbox=$(realpath "$(mktemp -d)")
 trap 'rm -r "$inbox"' EXIT
 head --bytes 1M /dev/urandom >"$inbox/clip.mp4"
 upload() {
-  call --inbox "$inbox" project_files '{"slug":"film","action":"add","source":"'"$inbox"'/clip.mp4"}'
+  call --inbox "$inbox" project_files '{"slug":"film","action":"add","role":"deliverable","source":"'"$inbox"'/clip.mp4"}'
 }
 room=blocks free=100
 rm -f "$work"/filler*

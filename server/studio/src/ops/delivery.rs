@@ -44,7 +44,7 @@ pub struct Check {
     pub structure: Structure,
     /// The owner's objections to what would leave.
     pub objections: Vec<Blocker>,
-    /// All that would refuse a package. Only [`check`] works it out.
+    /// All that would refuse a package. Only [`check()`] works it out.
     pub package_blockers: Vec<Blocker>,
     pub deliverables_path: String,
     pub deliverables: Vec<FileInfo>,
