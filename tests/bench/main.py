@@ -7,6 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+from channel import channel
 from jobs import JOBS, PYTHON, RUST, Bench
 from knowledge_files import knowledge_files
 from measure import Tables
@@ -14,7 +15,7 @@ from samples import Prose
 from sizes import sizes
 from wire import server_of
 
-JOBS.update(sizes=sizes, knowledge_files=knowledge_files)
+JOBS.update(sizes=sizes, knowledge_files=knowledge_files, channel=channel)
 
 
 def main() -> None:

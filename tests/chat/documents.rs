@@ -84,3 +84,16 @@ fn documents_and_rows_are_searched_and_a_reference_is_viewed() {
     let row = project.client.ok("search_knowledge", json!({"id": "library/calc.xlsx#2"}));
     assert_eq!(row["text"], "Работа: Луч\nСкидка: 15%\nЦена: 1,125.00 ₽\n[Sheet: Цены]\n");
 }
+
+#[test]
+fn an_export_in_json_is_viewed_as_search_reads_it() {
+    let mut project = TestProject::with_inbox();
+    let telegram = r#"{"messages": [{"id": 1, "type": "message", "date": "2026-03-01T09:30:00", "text": ["Да", "!"]}]}"#;
+    let instagram = r#"{"creation_timestamp": 1, "title": "\u00d0\u0094\u00d0\u00b0!"}"#;
+    for (name, json) in [("result.json", telegram), ("posts.json", instagram)] {
+        let source = project.upload(name, json);
+        assert_mentions(&look(&mut project, &source)["text"], "Да!");
+        project.ok(FILES, add(&source, json!({"role": "reference"})));
+        assert_mentions(&project.ok(FILES, view(name))["text"], "Да!");
+    }
+}

@@ -7,7 +7,7 @@ use crate::with_project;
 
 const SIGNATURES: [&str; 15] = [
     "studio_status stage? query? offset? view? month?",
-    "search_knowledge query? also? collection? limit? id? offset?",
+    "search_knowledge query? also? collection? by? since? until? limit? id? offset?",
     "get_guidance module offset?",
     "create_project title brief slug? target_kind? world_from? due?",
     "read_project slug section? offset? view? version? heading?",

@@ -8,6 +8,7 @@ mod common;
 #[cfg(target_os = "linux")]
 mod warm;
 mod words;
+mod worked;
 
 use std::time::Duration;
 

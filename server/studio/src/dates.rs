@@ -23,6 +23,12 @@ pub fn month<'a>(field: &str, text: &'a str) -> Result<&'a str> {
     })
 }
 
+/// Checks the value of the argument `field`: a day or a month. Gives its first and its last day.
+pub fn days(field: &str, text: &str) -> Result<(Date, Date)> {
+    let month = exactly(&format!("{}-01", text.trim())).map(|day| (day, day.last_of_month()));
+    month.map_or_else(|| day(field, text).map(|day| (day, day)), Ok)
+}
+
 /// Checks the value of the argument `field`: a day, a minute or a second. Gives its first and its
 /// last second. A time without an offset is in `zone`.
 pub fn period(field: &str, text: &str, zone: &Zone) -> Result<(Timestamp, Timestamp)> {

@@ -25,6 +25,7 @@ pub mod package;
 mod pinned;
 pub mod qa_text;
 mod reading;
+mod recent;
 pub mod records;
 pub mod reply;
 mod search;

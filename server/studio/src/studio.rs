@@ -1,8 +1,9 @@
 //! An open studio: its pinned folders, its settings, its store and its indexes.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
+use hermes_studio_policy::authority::memory::Memory;
 use hermes_studio_policy::confine::areas::REWRITTEN;
 use hermes_studio_policy::gates::facts::Settings;
 use hermes_studio_policy::{Access, Area, Keyword, Result, Slug, Writable};
@@ -13,7 +14,9 @@ use crate::disk::{self, At};
 use crate::guidance::Guidance;
 use crate::inbox::Inbox;
 use crate::knowledge::{Catalog, Knowledge};
+use crate::ops::{AllVerdicts, ShownNote};
 use crate::pinned::{Pinned, folder_of};
+use crate::recent::Recent;
 use crate::store::{
     CachedHashes, Call, Project, SharedWork, Store, StudioFolder, Subject, Transaction,
 };
@@ -41,6 +44,15 @@ pub struct Studio {
     pub(crate) knowledge: Knowledge,
     /// The index of the projects' own documents.
     pub(crate) past_work: Mutex<Catalog>,
+    pub(crate) recent: RecentReads,
+}
+
+#[derive(Default)]
+pub(crate) struct RecentReads {
+    /// The knowledge base keeps what was read.
+    pub(crate) own_work: Recent<()>,
+    pub(crate) notes: Recent<Arc<[ShownNote]>>,
+    pub(crate) verdicts: Recent<Arc<AllVerdicts>>,
 }
 
 impl Studio {
@@ -82,6 +94,7 @@ impl Studio {
             store,
             knowledge,
             past_work: Mutex::default(),
+            recent: RecentReads::default(),
         })
     }
 
@@ -145,7 +158,10 @@ impl Studio {
     /// The owner's zone, which also tells what day it is. Of the notes that name one, the highest
     /// authority counts, and then the newest. It reads the memory, so ask once for a call.
     pub fn zone(&self) -> Zone {
-        let memory = self.store.shared.memory().unwrap_or_default();
+        self.zone_in(&self.store.shared.memory().unwrap_or_default())
+    }
+
+    pub(crate) fn zone_in(&self, memory: &Memory) -> Zone {
         let noted = memory.standing().filter_map(|note| {
             Some((note.authority, Zone::parse("timezone", note.statement.timezone.as_ref()?).ok()?))
         });

@@ -8,8 +8,14 @@ use jiff::tz::TimeZone;
 use crate::clock;
 
 /// A time zone. [`Studio::zone`](crate::Studio::zone) gives the owner's. It prints as its name.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Zone(TimeZone);
+
+impl Default for Zone {
+    fn default() -> Self {
+        Self::UTC
+    }
+}
 
 impl Zone {
     pub const UTC: Self = Self(TimeZone::UTC);
@@ -37,6 +43,10 @@ impl Zone {
     /// The day of a time in nanoseconds since 1970.
     pub(crate) fn day(&self, ns: i128) -> Date {
         self.0.to_datetime(clock::timestamp(ns)).date()
+    }
+
+    pub(crate) fn clock_at(&self, moment: Timestamp) -> DateTime {
+        self.0.to_datetime(moment)
     }
 
     /// What the clock showed here at a stored time, unless the text is no such time.

@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::extract::Extracted;
+use super::facts::Facts;
 use super::format::Format;
 use super::{json, table, titles};
 use crate::limits;
@@ -45,6 +46,7 @@ pub(super) struct Entry<'a> {
     pub(super) title: String,
     pub(super) labels: String,
     pub(super) body: Cow<'a, str>,
+    pub(super) facts: Option<Box<Facts>>,
 }
 
 /// The entries of one file.
@@ -70,13 +72,14 @@ impl<'a> Contents<'a> {
                 let (records, problem) = json::line_records(text);
                 contents.push_json(text, records).and(problem.map_or(Ok(()), Err))
             }
-            Format::Table => table::read(text, |row| {
+            Format::Table => table::read(text, None, |row| {
                 contents.push(Entry {
                     body_format: BodyFormat::Row(row.layout),
                     span: row.span,
                     title: titles::normalize(row.title),
                     labels: row.caption.to_owned(),
                     body: row.body.into(),
+                    facts: row.facts.boxed(),
                 })
             }),
             _ => {
@@ -94,6 +97,7 @@ impl<'a> Contents<'a> {
             span: part.span.clone(),
             title: titles::normalize(&part.title),
             labels: part.labels.clone(),
+            facts: part.facts.clone(),
             body: extracted.text[part.span.clone()].into(),
         });
         let (bytes, is_single) = (extracted.text.len(), !extracted.is_chat);
@@ -118,6 +122,7 @@ impl<'a> Contents<'a> {
                     title,
                     labels,
                     body,
+                    facts: None,
                 })?;
             }
         }
@@ -162,5 +167,6 @@ pub(super) fn note(text: &str) -> Entry<'_> {
         title,
         labels: labels.join(" · "),
         body: body.into(),
+        facts: None,
     }
 }

@@ -5,6 +5,7 @@ mod collection;
 mod entries;
 mod escapes;
 mod extract;
+mod facts;
 mod file_text;
 mod format;
 mod json;
@@ -15,14 +16,16 @@ mod titles;
 mod walk;
 
 use std::sync::{Arc, Mutex, MutexGuard};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use hermes_studio_policy::{Keyword, Result};
 use hermes_studio_sandbox::Dir;
 
-pub(crate) use catalog::{Catalog, Match, Matches};
+pub(crate) use catalog::{Catalog, Match, Matches, Scope};
+pub use catalog::{Sample, Voice};
 pub use collection::Collection;
 pub(crate) use extract::Unreadable;
+pub(crate) use facts::{Facts, Numbers, Origin, OwnWork, Time};
 pub(crate) use file_text::FileText;
 pub(crate) use format::{Format, is_media};
 pub use registry::Tool;
@@ -30,8 +33,7 @@ pub(crate) use registry::{Registry, known_kinds};
 pub use source::Skipped;
 pub(crate) use source::Source;
 
-/// How long one scan of the folder is trusted. An edit must show within 2 s.
-const RESCAN_AFTER: Duration = Duration::from_millis(1500);
+use crate::recent::TRUSTED_FOR;
 
 /// The knowledge base. Nothing is read until it is needed, and only a search waits for the index.
 pub(crate) struct Knowledge {
@@ -52,6 +54,7 @@ pub(crate) struct Counts {
 #[derive(Default)]
 struct CachedCatalog {
     catalog: Catalog,
+    own: OwnWork,
     /// When the last scan of the folder began.
     scanned_at: Option<Instant>,
 }
@@ -78,17 +81,25 @@ impl Knowledge {
         self.dir.as_deref().map(Registry::read).unwrap_or_default()
     }
 
-    /// The best entries of one collection, or of all.
-    pub(crate) fn search(
-        &self,
-        phrasings: &[&str],
-        collection: Option<Collection>,
-        limit: usize,
-    ) -> Matches {
+    /// Takes in the published projects, and what the memory says of the owner.
+    pub(crate) fn set_own_work(&self, own: OwnWork) {
+        let mut cached = lock(&self.indexed);
+        if cached.own != own {
+            (cached.own, cached.scanned_at) = (own, None);
+        }
+    }
+
+    /// The best entries of the scope.
+    pub(crate) fn search(&self, phrasings: &[&str], scope: Scope, limit: usize) -> Result<Matches> {
         self.with_index(
-            |catalog| catalog.search(phrasings, collection, limit),
-            |found| found.outdated,
+            |catalog| catalog.search(phrasings, scope, limit),
+            |found| found.as_ref().is_ok_and(|found| found.outdated),
         )
+    }
+
+    /// How the owner writes on this topic. The entry `except` is no sample.
+    pub(crate) fn voice(&self, topic: &str, except: &str) -> Voice {
+        self.with_index(|catalog| catalog.voice(topic, except), |voice| voice.outdated)
     }
 
     /// One entry, whole.
@@ -122,13 +133,14 @@ impl Knowledge {
         cached: &mut CachedCatalog,
         update: fn(&mut Catalog, Vec<Source>, Vec<Skipped>),
     ) {
-        if cached.scanned_at.is_none_or(|scanned_at| scanned_at.elapsed() >= RESCAN_AFTER) {
+        if cached.scanned_at.is_none_or(|scanned_at| scanned_at.elapsed() >= TRUSTED_FOR) {
             cached.scanned_at = Some(Instant::now());
             let (mut sources, mut skipped) = self.dir.as_ref().map(walk::walk).unwrap_or_default();
             let library = self.state.as_ref().map(walk::walk_library).unwrap_or_default();
-            sources.extend(library.0);
+            sources.extend(cached.own.published.iter().cloned().chain(library.0));
             skipped.extend(library.1);
             update(&mut cached.catalog, sources, skipped);
+            cached.catalog.set_owner(&cached.own.zone, &cached.own.channels);
         }
     }
 }

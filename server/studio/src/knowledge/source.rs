@@ -10,6 +10,7 @@ use hermes_studio_sandbox::{Dir, Error, Meta};
 use serde::Serialize;
 
 use super::collection::{Collection, FOLDERS};
+use super::facts::Facts;
 use super::format::Format;
 
 /// A file that is left out, whole or in part.
@@ -58,13 +59,25 @@ pub(crate) struct Source {
     pub(crate) format: Format,
     /// A title to index in addition to the one in the text.
     pub(crate) title: Option<String>,
+    /// For a published project, its date and numbers, which are not in the file.
+    pub(crate) facts: Option<Arc<Facts>>,
     pub(crate) meta: Meta,
+}
+
+/// Each scan has its own handle of the folder, so that is not compared.
+impl PartialEq for Source {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.id, &self.title, &self.facts, self.meta)
+            == (&other.id, &other.title, &other.facts, other.meta)
+    }
 }
 
 impl Source {
     pub(super) fn skipped(&self, cause: impl Into<String>) -> Skipped {
         match self.collection {
-            Collection::Projects => Skipped::at(format!("projects/{}", self.path.display()), cause),
+            _ if self.format == Format::Document => {
+                Skipped::at(format!("projects/{}", self.path.display()), cause)
+            }
             collection => Skipped::new(collection == Collection::Library, &self.id, cause),
         }
     }

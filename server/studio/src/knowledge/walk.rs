@@ -103,6 +103,7 @@ impl Walk {
                         collection,
                         format,
                         title: None,
+                        facts: None,
                         meta,
                     });
                 }

@@ -1,20 +1,22 @@
 //! `prompt_context` and `get_guidance`: what the agent reads before it writes.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use hermes_studio_policy::TargetKind;
 use hermes_studio_policy::authority::memory::Statement;
-use hermes_studio_policy::authority::objections::{self, Objection, StudioVerdicts};
-use hermes_studio_policy::authority::taste::Retractions;
+use hermes_studio_policy::authority::objections::{self, Objection};
 use hermes_studio_policy::model::inventory::REFERENCES;
 
 use super::files::name_of;
 use super::memory::{ShownNote, important_notes};
 use super::prelude::*;
-use super::relevant::{self, ContextVerdict};
+use super::published::knowledge;
+use super::relevant::{self, AllVerdicts, ContextVerdict};
 use super::review::dated_verdicts;
+use super::search::id_of;
 use crate::guidance::Module;
-use crate::knowledge::Tool;
+use crate::knowledge::{Tool, Voice};
 use crate::search::fold;
 
 /// The documents that every draft needs.
@@ -30,6 +32,8 @@ pub const CORE_DOCUMENTS: [Section; 7] = [
 const TASTE_MODULES: [&str; 3] = ["profile", "taste", "lessons"];
 /// How many characters of the brief other projects' verdicts are matched against.
 const SUBJECT_CHARS: usize = 3_000;
+/// How many characters of the focus, the title and the brief are the topic of the voice's samples.
+const TOPIC_CHARS: usize = 100;
 
 /// Everything that a draft needs. A file that cannot be read is a problem, and the rest still comes.
 #[derive(Default)]
@@ -45,7 +49,9 @@ pub struct Context {
     pub recent_feedback: Vec<ContextVerdict>,
     pub studio_feedback: Vec<ContextVerdict>,
     /// The standing notes, the most important first.
-    pub memory: Vec<ShownNote>,
+    pub memory: Arc<[ShownNote]>,
+    /// Only for a text.
+    pub voice: Option<Voice>,
     /// The names of the project's references.
     pub references: Vec<String>,
     /// The registry's generators of this kind, the available ones first.
@@ -86,6 +92,7 @@ pub fn context(
     limits::note("focus", focus)?;
     studio.check_folders()?;
     let (mut context, mut problems) = (Context::default(), Problems::default());
+    let verdicts = AllVerdicts::recent(studio)?;
     let mut subject = focus.unwrap_or_default().to_owned();
     let (mut own, mut drafts) = (Vec::new(), drafts_of(None, kind));
     // The project is let go before the rest of the studio is read, so that writers need not wait.
@@ -105,7 +112,7 @@ pub fn context(
         let references = problems.note("references", project.paths_under(REFERENCES));
         context.references = references.iter().flatten().map(|path| name_of(path)).collect();
         let standing =
-            StudioVerdicts::beside(&project).and_then(|all| objections::standing(&project, &all));
+            verdicts.objections(studio).and_then(|all| objections::standing(&project, all));
         context.objections = problems.note("objections", standing).unwrap_or_default();
     }
 
@@ -116,18 +123,22 @@ pub fn context(
         .filter_map(answers)
         .filter(|(_, text)| !text.is_empty())
         .collect();
-    let readable = |(slug, log)| Some((slug, problems.note("studio_feedback", log)?));
-    let others: Vec<_> = studio.store.shared.logs(slug)?.into_iter().filter_map(readable).collect();
-    let all = own.iter().map(|dated| &dated.verdict).chain(others.iter().flat_map(|(_, log)| log));
-    let retractions = Retractions::among(all);
-    let memory = problems.note("memory", important_notes(studio)).unwrap_or_default();
+    for (_, cause) in verdicts.unreadable.iter().filter(|(other, _)| Some(other) != slug) {
+        problems.note::<()>("studio_feedback", Err(cause.clone()));
+    }
+    let memory = studio.recent.notes.get(&studio.store, || important_notes(studio).map(Arc::from));
+    let memory = problems.note("memory", memory).unwrap_or_default();
+    if kind == TargetKind::Text {
+        let draft = slug.map(|slug| id_of(slug, Section::Post)).unwrap_or_default();
+        context.voice = Some(knowledge(studio)?.voice(&format!("{subject:.TOPIC_CHARS$}"), &draft));
+    }
     let is_outdated = |slug: &Slug, verdict: &_| {
         studio.store.read(slug).and_then(|project| project.is_outdated(verdict)).unwrap_or(false)
     };
     Ok(Context {
         taste,
-        recent_feedback: relevant::own(&own, &retractions),
-        studio_feedback: relevant::others(&others, &retractions, &subject, drafts, is_outdated),
+        recent_feedback: relevant::own(&own, &verdicts.retractions),
+        studio_feedback: verdicts.others(slug, &subject, drafts, is_outdated),
         tools: tools(studio, kind, &memory, &mut problems),
         memory,
         problems,

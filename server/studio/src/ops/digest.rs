@@ -12,6 +12,7 @@ use hermes_studio_policy::model::stage::Stage;
 
 use super::memory::{ShownNote, list_notes};
 use super::prelude::*;
+use super::published::latest_numbers;
 use super::state::ProjectState;
 use super::status::Problem;
 use crate::Zone;
@@ -122,6 +123,9 @@ pub struct Published {
 pub struct ResultNote {
     pub id: String,
     pub text: String,
+    /// The project's latest value of each number, whichever note has it.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub numbers: BTreeMap<String, serde_json::Number>,
     pub authority: hermes_studio_policy::authority::Authority,
     pub recorded: String,
 }
@@ -192,14 +196,16 @@ pub fn digest(studio: &Studio, month: Option<&str>) -> Result<StudioDigest> {
     let notes = list_notes(studio, Some(Topic::Results), None);
     let notes =
         notes.map_err(|cause| digest.problems.push(Problem::in_memory(cause))).unwrap_or_default();
+    let latest = latest_numbers(notes.iter().map(|note| &note.statement));
     for ShownNote { id, statement, authority, recorded, .. } in notes {
         if zone.is_in(month, &recorded) {
             let slug = statement.slug.unwrap_or_default();
             let title = titles.get(&slug).unwrap_or(&slug).clone();
+            let numbers = latest.get(&slug).cloned().unwrap_or_default();
             digest.results.push(About {
                 slug,
                 title,
-                it: ResultNote { id, text: statement.text, authority, recorded },
+                it: ResultNote { id, text: statement.text, numbers, authority, recorded },
             });
         }
     }

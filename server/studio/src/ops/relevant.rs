@@ -1,19 +1,49 @@
 //! Orders verdicts by how much they matter to a draft. The policy says which may be shown.
 
 use std::cmp::Reverse;
-use std::collections::HashSet;
+use std::collections::BTreeMap;
+use std::sync::{Arc, OnceLock};
 
 use hermes_studio_policy::authority::Authority;
+use hermes_studio_policy::authority::objections::StudioVerdicts;
 use hermes_studio_policy::authority::taste::{Retractions, is_standing};
 use hermes_studio_policy::authority::verdicts::{Decision, Provenance, Verdict};
-use hermes_studio_policy::{Keyword, Section, Slug};
+use hermes_studio_policy::{Keyword, Refusal, Result, Section, Slug};
 use serde::Serialize;
 
 use super::review::DatedVerdict;
-use crate::search::rank;
+use crate::search::{Document, Index};
+use crate::studio::Studio;
 
 /// How many verdicts are worth a look at their projects. A context shows fewer than this.
 const CHECKED: usize = 20;
+/// This many reasons of each authority are put in order. Other matches follow, the newest first.
+const RANKED: usize = 40;
+/// With no more projects than this, their logs are read for every context.
+const FEW_PROJECTS: usize = 50;
+
+/// The verdicts of every project, as they were a moment ago. They are only for showing.
+pub(crate) struct AllVerdicts {
+    projects: usize,
+    pub(super) unreadable: Vec<(Slug, Refusal)>,
+    pub(super) retractions: Retractions,
+    /// Those that travel, the newest first.
+    travelling: Vec<Travelling>,
+    /// For each of [`Authority::ALL`], its distinct reasons. Each authority is ranked by itself, so
+    /// that lower words cannot reorder or hide higher ones.
+    reasons: Vec<Index>,
+    objections: OnceLock<Result<StudioVerdicts>>,
+}
+
+struct Travelling {
+    slug: Slug,
+    verdict: Verdict,
+    /// The number of the index that has its reason, and that of the document there.
+    reason: (usize, u32),
+    /// The same for verdicts that have the same decision and reason.
+    saying: usize,
+    is_outdated: OnceLock<bool>,
+}
 
 /// A verdict as a context shows it, without its `source_ref`.
 #[derive(Serialize)]
@@ -39,7 +69,9 @@ pub struct ContextVerdict {
 /// The project's standing verdicts, the confirmed ones first, then its others. Each group has the
 /// newest first.
 pub(super) fn own(log: &[DatedVerdict], retractions: &Retractions) -> Vec<ContextVerdict> {
-    let holding = log.iter().rev().filter(|dated| retractions.holds(&dated.verdict));
+    let own = Retractions::among(log.iter().map(|dated| &dated.verdict));
+    let holding =
+        log.iter().rev().filter(|it| own.holds(&it.verdict) && retractions.holds(&it.verdict));
     let mut verdicts: Vec<_> = holding
         .map(|dated| ContextVerdict { outdated: Some(dated.outdated), ..show(&dated.verdict) })
         .collect();
@@ -47,56 +79,107 @@ pub(super) fn own(log: &[DatedVerdict], retractions: &Retractions) -> Vec<Contex
     verdicts
 }
 
-/// The verdicts that travel from other projects: the standing ones, then those nearest to `subject`,
-/// and in both groups the confirmed ones first.
-/// Unless it is standing, a verdict is left out if it shares no word with `subject`, or if it is a
-/// `revise` whose target has changed since. Between equal matches, a verdict on one of `drafts` comes first, then the newer.
-pub(super) fn others(
-    logs: &[(Slug, Vec<Verdict>)],
-    retractions: &Retractions,
-    subject: &str,
-    drafts: &[Section],
-    is_outdated: impl Fn(&Slug, &Verdict) -> bool,
-) -> Vec<ContextVerdict> {
-    let mut verdicts: Vec<(&Slug, &Verdict)> = logs
-        .iter()
-        .flat_map(|(slug, log)| log.iter().rev().map(move |verdict| (slug, verdict)))
-        .filter(|(_, verdict)| retractions.travels(verdict))
-        .collect();
-    // Projects share no sequence, so between them only the clock can break a tie.
-    verdicts.sort_by_cached_key(|&(_, verdict)| {
-        let on_a_draft =
-            drafts.iter().any(|draft| verdict.item.target.as_deref() == Some(draft.name()));
-        Reverse((is_standing(verdict), verdict.authority(), on_a_draft, &verdict.recorded))
-    });
-    // Each authority is ranked by itself, so that lower words cannot reorder or hide higher ones.
-    let (mut said, mut ranked) = (HashSet::new(), Vec::new());
-    for authority in Authority::ALL.iter().rev() {
-        let mut group = verdicts.clone();
-        group.retain(|&(_, verdict)| {
-            let words = |standing| (standing, verdict.item.decision, verdict.item.reason.as_str());
-            verdict.authority() == *authority
-                && !said.contains(&words(true))
-                && said.insert(words(is_standing(verdict)))
-        });
-        let reasons: Vec<_> =
-            group.iter().map(|(_, verdict)| verdict.item.reason.as_str()).collect();
-        ranked.extend(rank(subject, &reasons).into_iter().zip(group));
-    }
-    ranked.retain(|(score, (_, verdict))| *score > 0.0 || is_standing(verdict));
-    let class = |(_, verdict): (&Slug, &Verdict)| (is_standing(verdict), verdict.authority());
-    ranked.sort_by(|a, b| class(b.1).cmp(&class(a.1)).then(b.0.total_cmp(&a.0)));
-    let (mut shown, mut kept) = (Vec::new(), 0);
-    for (_, (slug, verdict)) in ranked {
-        let is_remark = !is_standing(verdict);
-        let may_be_done =
-            is_remark && verdict.item.decision == Some(Decision::Revise) && kept < CHECKED;
-        if !(may_be_done && is_outdated(slug, verdict)) {
-            kept += usize::from(is_remark);
-            shown.push(ContextVerdict { slug: Some(slug.clone()), ..show(verdict) });
+impl AllVerdicts {
+    pub(super) fn recent(studio: &Studio) -> Result<Arc<Self>> {
+        let all = studio.recent.verdicts.get(&studio.store, || Self::read(studio).map(Arc::new))?;
+        if all.projects <= FEW_PROJECTS {
+            studio.recent.verdicts.forget();
         }
+        Ok(all)
     }
-    shown
+
+    fn read(studio: &Studio) -> Result<Self> {
+        let logs = studio.store.shared.logs(None)?;
+        let (projects, mut unreadable, mut verdicts) = (logs.len(), Vec::new(), Vec::new());
+        for (slug, log) in logs {
+            match log {
+                Ok(log) => verdicts.extend(log.into_iter().rev().map(|it| (slug.clone(), it))),
+                Err(cause) => unreadable.push((slug, cause)),
+            }
+        }
+        let retractions = Retractions::among(verdicts.iter().map(|(_, verdict)| verdict));
+        verdicts.retain(|(_, verdict)| retractions.travels(verdict));
+        // Projects share no sequence, so between them only the clock can break a tie.
+        verdicts.sort_by(|a, b| b.1.recorded.cmp(&a.1.recorded));
+        let mut reasons = Vec::from_iter(Authority::ALL.iter().map(|_| Index::default()));
+        let (mut documents, mut sayings, mut numbers) =
+            (BTreeMap::new(), BTreeMap::new(), Vec::new());
+        for (place, (_, verdict)) in verdicts.iter().enumerate() {
+            let at = Authority::ALL.iter().position(|it| *it == verdict.authority()).unwrap_or(0);
+            let body = verdict.item.reason.as_str();
+            let add = || reasons[at].add(&Document { body, ..Document::default() });
+            let document = *documents.entry((at, body)).or_insert_with(add);
+            let saying = (verdict.item.decision.map(Keyword::name), body);
+            numbers.push(((at, document), *sayings.entry(saying).or_insert(place)));
+        }
+        let travelling =
+            verdicts.into_iter().zip(numbers).map(|((slug, verdict), (reason, saying))| {
+                Travelling { slug, verdict, reason, saying, is_outdated: OnceLock::new() }
+            });
+        let (travelling, objections) = (travelling.collect(), OnceLock::new());
+        Ok(Self { projects, unreadable, retractions, travelling, reasons, objections })
+    }
+
+    /// What the whole studio objects to. A gate reads its own.
+    pub(super) fn objections(&self, studio: &Studio) -> Result<&StudioVerdicts> {
+        self.objections.get_or_init(|| studio.verdicts()).as_ref().map_err(Clone::clone)
+    }
+
+    /// The verdicts that travel from the projects but `own`: the standing ones, then those nearest
+    /// to `subject`, and in both groups the confirmed ones first.
+    /// Unless it is standing, a verdict is left out if it shares no word with `subject`, or if it
+    /// is a `revise` whose target has changed since. Between equal matches, a verdict on one of
+    /// `drafts` comes first, then the newer.
+    pub(super) fn others(
+        &self,
+        own: Option<&Slug>,
+        subject: &str,
+        drafts: &[Section],
+        is_outdated: impl Fn(&Slug, &Verdict) -> bool,
+    ) -> Vec<ContextVerdict> {
+        let scores = Vec::from_iter(self.reasons.iter().map(|index| scores(index, subject)));
+        let mut ranked = Vec::new();
+        for it in &self.travelling {
+            let (score, verdict) = (scores[it.reason.0][it.reason.1 as usize], &it.verdict);
+            if (score > 0.0 || is_standing(verdict)) && Some(&it.slug) != own {
+                let target = verdict.item.target.as_deref();
+                let on_a_draft = drafts.iter().any(|draft| target == Some(draft.name()));
+                // No score is negative, so their bits are in their order.
+                let order =
+                    (is_standing(verdict), verdict.authority(), score.to_bits(), on_a_draft);
+                ranked.push((order, it));
+            }
+        }
+        ranked.sort_by_key(|(order, _)| Reverse(*order));
+        let (mut said, mut shown, mut kept) = (vec![None; self.travelling.len()], Vec::new(), 0);
+        for ((standing, authority, ..), it) in ranked {
+            // Words are said once, unless a rule repeats a remark of a higher authority.
+            if said[it.saying].is_some_and(|by| by >= authority) {
+                continue;
+            }
+            said[it.saying] = Some(authority);
+            let Travelling { slug, verdict, .. } = it;
+            let may_be_done =
+                !standing && verdict.item.decision == Some(Decision::Revise) && kept < CHECKED;
+            if !(may_be_done && *it.is_outdated.get_or_init(|| is_outdated(slug, verdict))) {
+                kept += usize::from(!standing);
+                shown.push(ContextVerdict { slug: Some(slug.clone()), ..show(verdict) });
+            }
+        }
+        shown
+    }
+}
+
+/// Each document's score, which is 0 only if it does not match.
+fn scores(index: &Index, subject: &str) -> Vec<f32> {
+    if index.is_empty() {
+        return Vec::new();
+    }
+    let (best, matched) = index.search_all(&[subject], RANKED);
+    let mut scores =
+        Vec::from_iter(matched.into_iter().map(|it| if it { f32::MIN_POSITIVE } else { 0.0 }));
+    best.into_iter().for_each(|hit| scores[hit.document as usize] = hit.score);
+    scores
 }
 
 fn show(verdict: &Verdict) -> ContextVerdict {

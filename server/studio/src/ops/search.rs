@@ -5,17 +5,38 @@ use std::sync::Arc;
 
 use hermes_studio_policy::Area;
 use hermes_studio_sandbox::Dir;
+use serde_json::{Map, Value};
 
 use super::prelude::*;
+use super::published::knowledge;
 use crate::disk::At;
 use crate::findings::not_found;
-use crate::hash;
-use crate::knowledge::{Collection, Format, Match, Matches, Skipped, Source, lock};
+use crate::knowledge::{Collection, Format, Match, Matches, Numbers, Scope, Skipped, Source, lock};
 pub use crate::search::Unmatched;
+use crate::search::fold;
+use crate::{dates, hash};
 
 const DEFAULT_LIMIT: usize = 5;
 const MAX_LIMIT: usize = 10;
 const MAX_ALSO: usize = 4;
+/// The most numbers that a hit shows.
+const MAX_NUMBERS: usize = 12;
+
+/// What to look for. It needs a `query`, or one of `by`, `since` and `until`.
+#[derive(Default)]
+pub struct SearchFor<'a> {
+    pub query: Option<&'a str>,
+    /// Other phrasings of the query.
+    pub also: &'a [&'a str],
+    /// `None` means the four of the knowledge folder, and the library.
+    pub collection: Option<Collection>,
+    pub limit: Option<usize>,
+    /// `date`, or the name of a number.
+    pub by: Option<&'a str>,
+    /// Each is a day or a month, and is included.
+    pub since: Option<&'a str>,
+    pub until: Option<&'a str>,
+}
 
 pub struct Search {
     /// Best first.
@@ -34,7 +55,13 @@ pub struct Hit {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub offset: Option<usize>,
     pub snippet: String,
-    pub score: f64,
+    /// A listing has none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub score: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub date: Option<String>,
+    #[serde(skip_serializing_if = "Map::is_empty")]
+    pub numbers: Map<String, Value>,
 }
 
 #[derive(Serialize)]
@@ -61,21 +88,25 @@ pub struct ProjectDocument {
     pub kind: Section,
 }
 
-/// `also` has other phrasings of the query. No `collection` means the four of the knowledge folder, and the library.
-pub fn search(
-    studio: &Studio,
-    query: &str,
-    also: &[&str],
-    collection: Option<Collection>,
-    limit: Option<usize>,
-) -> Result<Search> {
-    limits::note("query", Some(query))?;
+pub fn search(studio: &Studio, wanted: SearchFor<'_>) -> Result<Search> {
+    let SearchFor { query, also, collection, limit, by, since, until } = wanted;
+    limits::note("query", query)?;
+    limits::note("by", by)?;
+    let since = since.map(|text| dates::days("since", text)).transpose()?.map(|days| days.0);
+    let until = until.map(|text| dates::days("until", text)).transpose()?.map(|days| days.1);
+    if since.zip(until).is_some_and(|(since, until)| since > until) {
+        return Err(Refusal::invalid("`since` is after `until`.", "Swap them."));
+    }
+    if collection == Some(Collection::Projects) && (by.is_some() || since.or(until).is_some()) {
+        let message = "`by`, `since` and `until` do not apply to the collection \"projects\".";
+        return Err(Refusal::invalid(message, "Published projects are in \"posts\"."));
+    }
     if also.len() > MAX_ALSO {
         let message = format!("`also` has {} phrasings; the limit is {MAX_ALSO}.", also.len());
         return Err(Refusal::invalid(message, "Keep those that differ most."));
     }
     also.iter().try_for_each(|text| limits::note("also", Some(text)))?;
-    let phrasings = &[&[query], also].concat();
+    let phrasings = &[query.as_slice(), also].concat();
     studio.check_folders()?;
     let limit = limit.unwrap_or(DEFAULT_LIMIT).clamp(1, MAX_LIMIT);
     let matches = match collection {
@@ -83,24 +114,35 @@ pub fn search(
             outdated if outdated.outdated => search_projects(studio, phrasings, limit)?,
             matches => matches,
         },
-        _ => studio.knowledge.search(phrasings, collection, limit),
+        _ => knowledge(studio)?.search(phrasings, Scope { collection, by, since, until }, limit)?,
     };
-    let hit = |Match { id, collection, title, text, score, offset }| Hit {
+    let hit = |Match { id, collection, title, text, score, offset, date, numbers }| Hit {
         name: name(id, collection, title),
         offset: (collection == Collection::Projects).then_some(offset),
         snippet: text,
         // Three decimals, and never a 0 that would read as no match.
-        score: (f64::from(score) * 1000.0).ceil() / 1000.0,
+        score: (score > 0.0).then(|| (f64::from(score) * 1000.0).ceil() / 1000.0),
+        date: date.map(|day| day.to_string()),
+        numbers: shown_numbers(numbers, by),
     };
     let Matches { found, unmatched, skipped, .. } = matches;
     Ok(Search { results: found.into_iter().map(hit).collect(), unmatched, skipped })
+}
+
+/// Of too many numbers, the one that ranks the hits stays. A whole number has no `.0`.
+fn shown_numbers(mut numbers: Numbers, by: Option<&str>) -> Map<String, Value> {
+    if let Some(by) = by.filter(|_| numbers.len() > MAX_NUMBERS) {
+        numbers.sort_by_cached_key(|(name, _)| fold(name) != fold(by.trim()));
+    }
+    let json = |it: f64| if it as i64 as f64 == it { Value::from(it as i64) } else { it.into() };
+    numbers.iter().take(MAX_NUMBERS).map(|(name, it)| (name.to_string(), json(*it))).collect()
 }
 
 /// The whole of the entry that a hit names.
 pub fn entry(studio: &Studio, id: &str) -> Result<Entry> {
     studio.check_folders()?;
     let Some(ProjectDocument { slug, kind }) = document_of(id.trim()) else {
-        let Match { id, collection, title, text, .. } = studio.knowledge.entry(id)?;
+        let Match { id, collection, title, text, .. } = knowledge(studio)?.entry(id)?;
         return Ok(Entry { name: name(id, collection, title), sha256: hash::of(&text), text });
     };
     let project = studio.read(&slug)?;
@@ -134,7 +176,7 @@ fn search_projects(studio: &Studio, phrasings: &[&str], limit: usize) -> Result<
         titles.insert(slug, title);
     }
     catalog.index(sources, skipped.collect());
-    let mut matches = catalog.search(phrasings, None, limit);
+    let mut matches = catalog.search(phrasings, Scope::default(), limit)?;
     for found in &mut matches.found {
         let title = document_of(&found.id).and_then(|document| titles.get(&document.slug));
         found.title = title.cloned().unwrap_or_default();
@@ -153,6 +195,7 @@ fn documents(project: &Project<'_>, projects: &Arc<Dir>) -> Result<Vec<Source>> 
             format: Format::Document,
             // Only the brief gets the title. Otherwise a match on it would fill all the results.
             title: (kind == Section::Brief).then(|| title.clone()),
+            facts: None,
             meta,
         }));
     }
@@ -163,7 +206,7 @@ fn name(id: String, collection: Collection, title: String) -> EntryName {
     EntryName { document: document_of(&id), id, collection: collection.name(), title }
 }
 
-fn id_of(slug: &Slug, kind: Section) -> String {
+pub(super) fn id_of(slug: &Slug, kind: Section) -> String {
     format!("projects/{slug}/{kind}")
 }
 

@@ -69,6 +69,9 @@ pub(super) fn content(
         (_, Ok(Format::Html)) if !is_work => {
             read(Format::Html.byte_limit()).map(|bytes| FileText::shown(&bytes, Format::Html))
         }
+        (_, Ok(Format::Json)) if !is_work => {
+            read(Format::Json.byte_limit()).map(|bytes| FileText::shown(&bytes, Format::Json))
+        }
         // A file without timings is not subtitles, but it can still be shown as it is.
         (_, Ok(Format::Subtitles)) if !is_work => read(limits::FILE_BYTES)
             .map(|bytes| FileText::shown(&bytes, Format::Subtitles).or_else(|_| decoded(&bytes))),

@@ -3,6 +3,7 @@
 //! Scores are fused, not ranks: the first hit of a phrasing that matches one word by chance must
 //! not count as much as that of a phrasing that matches whole.
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 
 use super::index::Index;
@@ -12,6 +13,17 @@ use super::ranking::{CANDIDATES, Hit};
 const AGREEMENT: f32 = 0.5;
 
 impl Index {
+    /// The best `limit` documents, and for each document number whether it matches at all.
+    pub(crate) fn search_all(&self, phrasings: &[&str], limit: usize) -> (Vec<Hit>, Vec<bool>) {
+        let mut matched = vec![false; self.documents.len()];
+        let marks = Cell::from_mut(&mut matched[..]).as_slice_of_cells();
+        let hits = self.search(phrasings, limit, |document| {
+            marks[document as usize].set(true);
+            limit > 0
+        });
+        (hits, matched)
+    }
+
     /// The best `limit` documents among those `wanted`, best first.
     pub(crate) fn search(
         &self,

@@ -80,6 +80,10 @@ impl Index {
         number
     }
 
+    pub(crate) fn is_empty(&self) -> bool {
+        self.documents.is_empty()
+    }
+
     /// Removes a document that is in the index.
     pub(crate) fn remove(&mut self, document: u32) {
         let Range { start, end } = self.documents[document as usize].passages;

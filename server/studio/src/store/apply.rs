@@ -52,7 +52,7 @@ pub(super) fn recover(journal: &Journal<'_>, folder: Option<&dyn Folder>) -> Res
     }
     // Its writer may have died with the intent's name still only in memory.
     journal.dir.sync().at(&journal.path)?;
-    Commit::new(journal, &intent, folder).apply(true)
+    journal.shared.counted(Commit::new(journal, &intent, folder).apply(true))
 }
 
 impl<'a> Commit<'a> {

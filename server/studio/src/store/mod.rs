@@ -56,6 +56,7 @@ pub use self::overlap::SharedWork;
 pub use self::project::Project;
 pub(crate) use self::purge::Sealed;
 pub(crate) use self::scan::CachedHashes;
+pub(crate) use self::shared::Generation;
 use self::shared::{Shared, busy};
 pub(crate) use self::studio_folder::{MEMORY_FILE, StudioFolder};
 pub use self::subject::{Part, Subject};
@@ -94,8 +95,8 @@ impl Store {
         settings: Settings,
         writable: Option<Writable>,
     ) -> Self {
-        let (hashes, helpers) = Default::default();
-        Self { shared: Shared { projects, state, hashes, settings, helpers }, writable }
+        let (hashes, helpers, commits) = Default::default();
+        Self { shared: Shared { projects, state, hashes, settings, helpers, commits }, writable }
     }
 
     /// Locks a project for reading, or says at once that it is busy.

@@ -1,17 +1,19 @@
 //! What all calls share: the two folders that the store works in, the settings, and a cache.
 
+use std::sync::atomic::{AtomicU64, Ordering};
+
 use hermes_studio_policy::authority::verdicts::Verdict;
 use hermes_studio_policy::gates::facts::{OtherLog, Settings};
 use hermes_studio_policy::model::records::FeedbackLog;
 use hermes_studio_policy::{Code, Refusal, Result, Section, Slug};
-use hermes_studio_sandbox::{Entry, Error, Kind};
+use hermes_studio_sandbox::{Entry, Error, Kind, Meta};
 
 use super::content::load;
 use super::overlap::Helpers;
 use super::scan::HashCache;
 use crate::disk::{At, Dir, found};
-use crate::limits;
 use crate::records;
+use crate::{clock, limits};
 
 /// Either folder can be missing only when nothing may be written.
 pub(crate) struct Shared {
@@ -23,12 +25,30 @@ pub(crate) struct Shared {
     pub(super) hashes: HashCache,
     pub(crate) settings: Settings,
     pub(crate) helpers: Helpers,
+    /// How many commits this process has carried out, or tried to.
+    pub(super) commits: AtomicU64,
 }
+
+/// Differs after each commit of this process, and after anyone's change to the memory.
+pub(crate) type Generation = (u64, Option<Meta>);
 
 impl Shared {
     /// `projects/` and `.hermes/`, for code that may write or has found a journal.
     pub(super) fn folders(&self) -> Result<(&Dir, &Dir)> {
         self.projects.as_ref().zip(self.state.as_ref()).ok_or(Error::NotFound).at(".hermes")
+    }
+
+    /// `None` if the memory is so new that a further change might not show.
+    pub(crate) fn generation(&self) -> Option<Generation> {
+        let (commits, now) = (self.commits.load(Ordering::SeqCst), clock::now_ns());
+        let memory = self.state.as_ref().and_then(|it| it.stat("memory/memory.json".as_ref()).ok());
+        memory.is_none_or(|it| clock::is_settled(it.ctime_ns, now)).then_some((commits, memory))
+    }
+
+    /// Counts a commit that has ended, in whatever way.
+    pub(super) fn counted<T>(&self, outcome: T) -> T {
+        self.commits.fetch_add(1, Ordering::SeqCst);
+        outcome
     }
 
     /// Whether anything in `projects/` has this name.

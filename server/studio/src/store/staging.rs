@@ -196,7 +196,9 @@ impl<'a> Staging<'a> {
         // A failed rename may still have happened. Recovery finds out, and finishes or undoes it.
         self.counts = renamed.as_ref().err().is_none_or(|refusal| refusal.code == Code::Io);
         renamed?;
-        Commit::new(&self.journal, &self.intent, Some(folder)).complete()
+        self.journal
+            .shared
+            .counted(Commit::new(&self.journal, &self.intent, Some(folder)).complete())
     }
 
     /// What the file of the next step is called in the journal.

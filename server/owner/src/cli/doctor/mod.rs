@@ -219,7 +219,8 @@ fn studio_problems(studio: &Studio) -> Result<Vec<String>> {
             Problem::Project(skipped) => skipped.cause.to_string(),
             Problem::File { message, .. } | Problem::Notice { message, .. } => message,
         });
-    let skipped = ops::search(studio, "doctor", &[], None, Some(1))?.skipped.into_iter();
+    let wanted = ops::SearchFor { query: Some("doctor"), limit: Some(1), ..Default::default() };
+    let skipped = ops::search(studio, wanted)?.skipped.into_iter();
     let mut problems: Vec<_> =
         of_status.chain(skipped.map(|it| format!("{} {}", it.file, it.cause))).collect();
     let mut seen = std::collections::HashSet::new();

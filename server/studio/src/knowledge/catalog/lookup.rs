@@ -3,12 +3,13 @@
 use std::ops::Range;
 
 use hermes_studio_policy::{Code, Refusal, Result};
+use jiff::civil::Date;
 
-use super::{Catalog, Entry, File, StoredText};
+use super::{Catalog, Entry, File, Scope, StoredText};
 use crate::findings::not_found;
-use crate::knowledge::Collection;
 use crate::knowledge::entries::{BodyFormat, note};
 use crate::knowledge::source::Skipped;
+use crate::knowledge::{Collection, Numbers};
 use crate::search::{Field, Location, SingleWord, Unmatched, snippet};
 use crate::text::to_nfc;
 
@@ -23,6 +24,8 @@ pub(crate) struct Match {
     pub(crate) score: f32,
     /// In a project's document, the Unicode scalar at which the snippet starts.
     pub(crate) offset: usize,
+    pub(crate) date: Option<Date>,
+    pub(crate) numbers: Numbers,
 }
 
 #[derive(Debug, Default)]
@@ -36,21 +39,36 @@ pub(crate) struct Matches {
 }
 
 impl Catalog {
-    /// The first of the `phrasings` is the query, whose unmatched words are named.
-    pub(crate) fn search(
-        &self,
-        phrasings: &[&str],
-        collection: Option<Collection>,
-        limit: usize,
-    ) -> Matches {
+    /// The first of the `phrasings` is the query, whose unmatched words are named. Without any,
+    /// the entries are listed.
+    pub(crate) fn search(&self, phrasings: &[&str], scope: Scope, limit: usize) -> Result<Matches> {
         let entry = |document: u32| &self.entries[document as usize];
-        let wanted = |document| collection.is_none_or(|only| entry(document).collection == only);
+        let (collection, wanted) = (scope.collection, |document| self.is_in(scope, document));
         let mut matches =
             Matches { skipped: self.skipped(collection).cloned().collect(), ..Matches::default() };
-        let query = phrasings.first().copied().unwrap_or_default();
-        let word = SingleWord::of(query).filter(|_| phrasings.len() == 1);
+        let Some(query) = phrasings.first() else {
+            for document in self.highest(scope.by.unwrap_or("date"), collection, limit, wanted)? {
+                let file = &self.files[&entry(document).file];
+                let shown = file.body(entry(document)).map(|body| snippet(&body, 0).text);
+                matches.outdated |= shown.is_none();
+                matches.found.push(self.describe(file, document, shown.unwrap_or_default()));
+            }
+            return Ok(matches);
+        };
+        let word = SingleWord::of(query).filter(|_| phrasings.len() == 1 && scope.by.is_none());
         let to_read = word.as_ref().map_or(limit, |_| limit.max(SingleWord::HITS));
-        for hit in self.index.search(phrasings, to_read, wanted) {
+        let hits = match scope.by {
+            None => self.index.search(phrasings, to_read, wanted),
+            Some(by) => {
+                let (_, matched) = self.index.search_all(phrasings, 0);
+                let top =
+                    self.highest(by, collection, limit, |it| matched[it as usize] && wanted(it))?;
+                let mut hits = self.index.search(phrasings, limit, |it| top.contains(&it));
+                hits.sort_by_key(|hit| top.iter().position(|it| *it == hit.document));
+                hits
+            }
+        };
+        for hit in hits {
             let file = &self.files[&entry(hit.document).file];
             let shown = file.excerpt(entry(hit.document), &hit.location);
             matches.outdated |= shown.is_none();
@@ -65,13 +83,14 @@ impl Catalog {
             word.reorder(&mut matches.found, |it| ([&it.title, &it.text], &mut it.score));
             matches.found.truncate(limit);
         }
-        matches.unmatched = self.index.unmatched(query, &wanted, &|document, location| {
+        let shown = |document| self.shows(document, collection);
+        matches.unmatched = self.index.unmatched(query, &shown, &|document, location| {
             let (entry, file) = (entry(document), &self.files[&entry(document).file]);
             let shown = file.excerpt(entry, location).unwrap_or_default().0;
             let given_title = file.source.title.as_deref().unwrap_or_default();
             [&shown, &*entry.title, given_title, &file.source.id].join("\n")
         });
-        matches
+        Ok(matches)
     }
 
     /// The entry with this id: a note as its file has it, a record as `field: value` lines.
@@ -126,7 +145,9 @@ impl Catalog {
         Match {
             id: file.id_of(document),
             collection: entry.collection,
-            title: entry.title.to_string(),
+            title: file.source.title.as_deref().unwrap_or(&entry.title).into(),
+            date: self.ledger().days[document as usize],
+            numbers: self.facts(file, document).map(|it| it.numbers.clone()).unwrap_or_default(),
             text,
             score: 0.0,
             offset: 0,
@@ -136,7 +157,7 @@ impl Catalog {
 
 impl File {
     /// A note's id is its file's. A record's adds its number in the file, from 1.
-    fn id_of(&self, document: u32) -> String {
+    pub(super) fn id_of(&self, document: u32) -> String {
         match self.is_single {
             true => self.source.id.clone(),
             false => format!("{}#{}", self.source.id, document - self.documents.start + 1),
@@ -181,7 +202,7 @@ impl File {
     }
 
     /// Reads a part of the decoded text, unless the file has changed.
-    fn text(&self, span: Range<usize>) -> Option<String> {
+    pub(super) fn text(&self, span: Range<usize>) -> Option<String> {
         match &self.text {
             StoredText::InFile(from) => {
                 String::from_utf8(self.source.read_part(from + span.start..from + span.end)?).ok()

@@ -1,8 +1,12 @@
 //! Keeps an index in step with a set of files. Only a file that changed is read again.
 
+mod ledger;
 mod lookup;
+mod ranked;
+mod voice;
 
 use std::borrow::Cow;
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::hash::BuildHasher;
 use std::ops::Range;
@@ -11,14 +15,18 @@ use std::sync::Arc;
 use foldhash::quality::RandomState;
 
 pub(crate) use lookup::{Match, Matches};
+pub(crate) use ranked::Scope;
+pub use voice::{Sample, Voice};
 
+use self::ledger::Ledger;
 use super::entries::{BodyFormat, Contents};
+use super::facts::Facts;
 use super::file_text::FileText;
 use super::source::{self, ReadError, Skipped, Source};
-use crate::clock;
 use crate::knowledge::Collection;
 use crate::limits::{KNOWLEDGE_BYTES, KNOWLEDGE_ENTRIES};
 use crate::search::{Document, Index};
+use crate::{Zone, clock};
 
 /// The files' entries. A catalog is updated either by `count` or by `index`, never by both.
 #[derive(Default)]
@@ -29,6 +37,10 @@ pub(crate) struct Catalog {
     /// The entry of each document number in the index. Entries of removed documents stay.
     entries: Vec<Entry>,
     hasher: RandomState,
+    zone: Zone,
+    /// The names of the owner's own channels.
+    channels: Vec<String>,
+    ledger: OnceCell<Ledger>,
 }
 
 struct File {
@@ -46,6 +58,8 @@ struct File {
     /// Whether the file is one entry, and not a list of them.
     is_single: bool,
     text: StoredText,
+    /// For a published project, the length of its text.
+    chars: usize,
 }
 
 /// Where the text is that the entries' spans are in.
@@ -62,6 +76,7 @@ struct Entry {
     title: Box<str>,
     body_format: BodyFormat,
     span: Range<usize>,
+    facts: Option<Box<Facts>>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -83,6 +98,13 @@ impl Catalog {
         }
         self.update(sources, skipped, true);
         self.index.finish_adding();
+    }
+
+    pub(super) fn set_owner(&mut self, zone: &Zone, channels: &[String]) {
+        if self.zone != *zone || self.channels != channels {
+            (self.zone, self.channels, self.ledger) =
+                (zone.clone(), channels.into(), OnceCell::new());
+        }
     }
 
     pub(super) fn entries_in(&self, collection: Collection) -> usize {
@@ -108,6 +130,9 @@ impl Catalog {
                 Some((id, file)) => (id, Some(file)),
                 None => (source.id.as_str().into(), None),
             };
+            if known.as_ref().is_some_and(|file| file.source.facts != source.facts) {
+                self.ledger.take();
+            }
             let file = match known {
                 Some(file)
                     if file.is_reusable(&source, room)
@@ -178,6 +203,7 @@ impl Catalog {
             settled,
             is_single: false,
             text: StoredText::InFile(0),
+            chars: 0,
         };
         let outcome = read.map_err(|error| error.to_string()).and_then(|bytes| {
             let text = FileText::read(&bytes, file.source.format).map_err(|it| it.to_string())?;
@@ -220,6 +246,8 @@ impl Catalog {
         file.fits = file.size.fits(room);
         let problem = contents.problem.clone();
         if file.fits && indexing {
+            let published = contents.entries.first().filter(|_| file.source.facts.is_some());
+            file.chars = published.map_or(0, |entry| entry.body.trim().chars().count());
             file.documents = self.add(id, &file.source, contents);
             if let Cow::Owned(text) = text.into_text() {
                 file.text = StoredText::Kept(text.into());
@@ -229,6 +257,7 @@ impl Catalog {
     }
 
     fn add(&mut self, id: &Arc<str>, source: &Source, contents: Contents) -> Range<u32> {
+        self.ledger.take();
         let first = self.entries.len() as u32;
         // An id starts with its collection, or with `projects` and the slug.
         let below = id.split_once('/').map_or("", |(_, below)| below);
@@ -262,12 +291,14 @@ impl Catalog {
                 title: title.into(),
                 body_format: entry.body_format,
                 span: entry.span,
+                facts: entry.facts,
             });
         }
         first..self.entries.len() as u32
     }
 
     fn remove(&mut self, file: File) {
+        self.ledger.take();
         for document in file.documents {
             self.index.remove(document);
         }

@@ -1,13 +1,27 @@
 //! One message of a Telegram export. It reads the same whether it came as JSON or as HTML.
 
+use std::sync::{Arc, LazyLock};
+
+use jiff::Timestamp;
+
 use super::{Extracted, Part, Unreadable, without_data_uris};
+use crate::knowledge::facts::{Chat, Facts, Origin, Time};
 use crate::limits::{KNOWLEDGE_ENTRIES, TITLE_CHARS};
 
 /// A message's title is its first line, up to this length.
 const OPENING_CHARS: usize = 80;
 
+static NUMBERS: LazyLock<[Arc<str>; 2]> = LazyLock::new(|| ["reactions".into(), "votes".into()]);
+
 #[derive(Default)]
 pub(super) struct Message {
+    pub(super) id: Option<i64>,
+    /// When it was sent, if the export says more than what the exporting computer's clock showed.
+    pub(super) moment: Option<Timestamp>,
+    /// Of all kinds together.
+    pub(super) reactions: Option<f64>,
+    /// How many people answered its poll.
+    pub(super) votes: Option<f64>,
     /// Such as `2026-03-01 09:30:00`.
     pub(super) date: String,
     /// Empty in a channel, whose posts are all its own.
@@ -59,7 +73,11 @@ impl Message {
     }
 
     /// Adds the message as an entry, unless it has no words, as a sticker has none.
-    pub(super) fn add_to(&self, export: &mut Extracted, chat: &str) -> Result<(), Unreadable> {
+    pub(super) fn add_to(
+        &self,
+        export: &mut Extracted,
+        chat: &Arc<Chat>,
+    ) -> Result<(), Unreadable> {
         let poll: Vec<&str> = self.poll.iter().map(|line| line.trim()).collect();
         let words = format!("{}\n\n{}", self.text.trim(), poll.join("\n- "));
         let words = without_data_uris(words.into());
@@ -81,16 +99,33 @@ impl Message {
             let source = Some(cut(source, TITLE_CHARS)).filter(|name| !name.is_empty());
             text.extend([" · forwarded from ", source.unwrap_or("an unknown sender")]);
         }
+        let is_chats_own =
+            self.forwarded_from.is_none() && ["", &*chat.name].contains(&self.author.trim());
+        let own = if is_chats_own && !self.text.trim().is_empty() { words.trim().len() } else { 0 };
+        let numbers = NUMBERS.iter().zip([self.reactions, self.votes]);
+        let facts = Facts {
+            time: self.moment.map(Time::Exact).or_else(|| self.date.parse().ok().map(Time::Local)),
+            numbers: numbers.filter_map(|(name, value)| Some((name.clone(), value?))).collect(),
+            origin: Origin::Message {
+                chat: chat.clone(),
+                id: self.id,
+                words: text.len() + 1..text.len() + 1 + own,
+            },
+        };
         text.extend(["\n", words.trim(), "\n"]);
         for (words, address) in &self.links {
             let words = words.trim();
             text.extend([words, if words.is_empty() { "" } else { ": " }, address, "\n"]);
         }
-        let (title, labels) = (cut(opening, OPENING_CHARS).into(), cut(chat, TITLE_CHARS).into());
-        export.parts.push(Part { span: start..text.len(), title, labels });
+        let (title, labels) = (cut(opening, OPENING_CHARS).into(), chat.name.clone());
+        export.parts.push(Part { span: start..text.len(), title, labels, facts: facts.boxed() });
         export.text.push('\n');
         Ok(())
     }
+}
+
+pub(super) fn chat(name: &str, id: Option<i64>) -> Arc<Chat> {
+    Arc::new(Chat { name: cut(name, TITLE_CHARS).into(), id })
 }
 
 /// At most `chars` characters of the text, ending with a whole word if it can.

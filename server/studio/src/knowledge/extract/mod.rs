@@ -28,6 +28,7 @@ pub(super) use subtitles::subtitles;
 pub(super) use telegram_json::telegram_json;
 pub(super) use xlsx::{xlsx, xlsx_grid};
 
+use super::facts::Facts;
 use crate::limits::MARKUP_DEPTH;
 
 /// The clean text of a file, and the parts of it that are entries.
@@ -45,6 +46,7 @@ pub(super) struct Part {
     /// Empty if the part has no title of its own.
     pub(super) title: String,
     pub(super) labels: String,
+    pub(super) facts: Option<Box<Facts>>,
 }
 
 /// Why a file gives no text. It reads as the end of a sentence that names the file.
@@ -76,7 +78,7 @@ impl Extracted {
     /// A text that is one entry, or none if it is blank.
     fn whole(title: String, text: String) -> Self {
         let text = without_data_uris(text.into()).into_owned();
-        let part = Part { span: 0..text.len(), title, labels: String::new() };
+        let part = Part { span: 0..text.len(), title, labels: String::new(), facts: None };
         let parts = if text.trim().is_empty() { Vec::new() } else { vec![part] };
         Self { text, parts, is_chat: false }
     }

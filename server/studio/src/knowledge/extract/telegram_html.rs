@@ -1,7 +1,9 @@
 //! Telegram Desktop's `messages.html`, `messages2.html` and so on.
 
+use jiff::Timestamp;
+
 use super::html::{self, Event, Tag};
-use super::message::Message;
+use super::message::{self, Message};
 use super::writer::STRUCK;
 use super::{Extracted, Unreadable};
 use crate::limits::{KNOWLEDGE_ENTRIES, TITLE_CHARS};
@@ -21,11 +23,12 @@ pub(super) fn read(text: &str) -> Result<Option<Extracted>, Unreadable> {
     let name = chat.name.trim();
     // The page does not say that it is a channel's, but there every post has the chat's name.
     let is_channel = chat.messages.iter().all(|it| it.author.is_empty() || it.author == name);
+    let named = message::chat(name, None);
     for mut message in chat.messages {
         if is_channel {
             message.author.clear();
         }
-        message.add_to(&mut export, name)?;
+        message.add_to(&mut export, &named)?;
     }
     Ok(Some(export))
 }
@@ -38,6 +41,8 @@ enum Field {
     ForwardedFrom,
     Text,
     Poll,
+    Reactions,
+    Votes,
 }
 
 #[derive(Default)]
@@ -55,6 +60,10 @@ struct Chat {
     field: Option<(Field, usize)>,
     /// The open link's address, and where its words start in the message's text.
     link: Option<(String, usize)>,
+    /// The text of the open count.
+    count: String,
+    /// How many people's pictures the open reaction shows. A count beside them includes them.
+    pictures: Option<f64>,
 }
 
 impl Chat {
@@ -64,8 +73,11 @@ impl Chat {
             Event::Text(text) => self.write(&text.replace('\n', " ")),
             Event::Close("s" | "del" | "strike") => self.write(STRUCK),
             Event::Close("a") => self.close_link(),
-            Event::Close(_) => {
-                self.field.take_if(|(_, its)| depth < *its);
+            Event::Close(name) => {
+                let closed = self.field.take_if(|(field, its)| {
+                    depth < *its || (name, *field) == ("span", Field::Reactions)
+                });
+                closed.into_iter().for_each(|(field, _)| self.close_count(field));
                 if self.message_depth.is_some_and(|its| depth < its) {
                     self.close_message();
                 }
@@ -80,7 +92,8 @@ impl Chat {
             self.close_message();
             (self.is_export, self.is_joined) = (true, is("joined"));
             self.message_depth = is("default").then_some(depth);
-            self.messages.extend(self.message_depth.map(|_| Message::default()));
+            let id = tag.get("id").and_then(|id| id.strip_prefix("message")?.parse().ok());
+            self.messages.extend(self.message_depth.map(|_| Message { id, ..Message::default() }));
             return;
         }
         let Some(message) = self.message_depth.and(self.messages.last_mut()) else {
@@ -100,7 +113,22 @@ impl Chat {
                 self.field = None;
             }
             ("div", None) if is("date") && message.date.is_empty() => {
-                message.date = year_first(tag.get("title").unwrap_or_default());
+                let title = tag.get("title").unwrap_or_default();
+                message.date = year_first(title);
+                let exact =
+                    |(_, offset)| format!("{}{offset}", message.date).parse::<Timestamp>().ok();
+                message.moment = title.split_once("UTC").and_then(exact);
+            }
+            (_, None) if is("reaction") => self.pictures = Some(0.0),
+            (_, None) if is("userpic") && self.pictures.is_some() => {
+                self.pictures = self.pictures.map(|shown| shown + 1.0);
+                *message.reactions.get_or_insert(0.0) += 1.0;
+            }
+            (_, None) if is("count") && self.pictures.is_some() => {
+                self.field = Some((Field::Reactions, depth))
+            }
+            ("div", None) if is("total") && !message.poll.is_empty() => {
+                self.field = Some((Field::Votes, depth))
             }
             ("div", None) if is("forwarded") && is("body") => {
                 message.forwarded_from = Some(String::new());
@@ -121,6 +149,7 @@ impl Chat {
 
     fn write(&mut self, text: &str) {
         let target = match (self.field, self.messages.last_mut()) {
+            (Some((Field::Reactions | Field::Votes, _)), _) => Some(&mut self.count),
             (Some((Field::ChatName, _)), _) => Some(&mut self.name),
             (Some((Field::Author, _)), Some(message)) => Some(&mut message.author),
             (Some((Field::ForwardedFrom, _)), Some(message)) => message.forwarded_from.as_mut(),
@@ -129,6 +158,20 @@ impl Chat {
             _ => None,
         };
         target.into_iter().for_each(|target| target.push_str(text));
+    }
+
+    /// Takes in a count such as `17` or `40 votes`. `No votes` is 0.
+    fn close_count(&mut self, field: Field) {
+        let digits = std::mem::take(&mut self.count).replace(|c: char| !c.is_ascii_digit(), "");
+        let count = f64::from(digits.parse::<u32>().unwrap_or(0));
+        match (field, self.messages.last_mut()) {
+            (Field::Votes, Some(message)) => message.votes = Some(count),
+            (Field::Reactions, Some(message)) => {
+                *message.reactions.get_or_insert(0.0) +=
+                    count - self.pictures.take().unwrap_or(0.0);
+            }
+            _ => {}
+        }
     }
 
     /// Keeps the link's address, unless its words already show it.
@@ -143,7 +186,7 @@ impl Chat {
     }
 
     fn close_message(&mut self) {
-        (self.field, self.link) = (None, None);
+        (self.field, self.link, self.pictures) = (None, None, None);
         let Some(message) = self.message_depth.take().and(self.messages.last_mut()) else { return };
         for answer in message.poll.iter_mut().skip(1) {
             *answer = answer.trim().strip_prefix("- ").unwrap_or(answer).to_owned();

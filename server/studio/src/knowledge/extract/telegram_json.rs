@@ -4,11 +4,12 @@
 
 use std::fmt;
 
+use jiff::Timestamp;
 use serde::de::{Error as _, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
-use super::message::Message;
+use super::message::{self, Message};
 use super::telegram_text::{add_blocks, add_text};
 use super::{Extracted, Unreadable};
 use crate::knowledge::escapes;
@@ -20,6 +21,7 @@ type Field<'a> = Option<&'a RawValue>;
 #[derive(Default, Deserialize)]
 #[serde(default, bound(deserialize = "'de: 'a"))]
 struct Chat<'a> {
+    id: Field<'a>,
     name: Field<'a>,
     r#type: Field<'a>,
     messages: Field<'a>,
@@ -28,7 +30,7 @@ struct Chat<'a> {
     list: Field<'a>,
 }
 
-/// A message, or an object inside one: a poll or an answer.
+/// A message, or an object inside one: a poll, an answer or a reaction.
 #[derive(Default, Deserialize)]
 #[serde(default, bound(deserialize = "'de: 'a"))]
 struct Item<'a> {
@@ -47,6 +49,11 @@ struct Item<'a> {
     #[serde(alias = "title")]
     question: Field<'a>,
     answers: Field<'a>,
+    total_voters: Field<'a>,
+    voters: Field<'a>,
+    reactions: Field<'a>,
+    count: Field<'a>,
+    date_unixtime: Field<'a>,
 }
 
 /// The export's messages, or `None` if the text is some other JSON.
@@ -74,7 +81,10 @@ pub(crate) fn telegram_json(text: &str) -> Result<Option<Extracted>, Unreadable>
 }
 
 fn add_chat(chat: &Chat, export: &mut Extracted) -> Result<(), Unreadable> {
-    let (name, is_channel) = (string(chat.name), string(chat.r#type).ends_with("_channel"));
+    let (name, is_channel) = (
+        message::chat(&string(chat.name), integer(chat.id)),
+        string(chat.r#type).ends_with("_channel"),
+    );
     each(chat.messages, &mut |json| {
         let item: Item = object(Some(json));
         let kind = string(item.r#type).trim().to_lowercase();
@@ -84,6 +94,8 @@ fn add_chat(chat: &Chat, export: &mut Extracted) -> Result<(), Unreadable> {
             return Ok(());
         }
         let mut message = Message {
+            id: integer(item.id),
+            moment: integer(item.date_unixtime).and_then(|it| Timestamp::from_second(it).ok()),
             date: string(item.date).replacen('T', " ", 1),
             author: if is_channel { String::new() } else { string(item.from) },
             forwarded_from: item.forwarded_from.map(|from| string(Some(from))),
@@ -92,7 +104,14 @@ fn add_chat(chat: &Chat, export: &mut Extracted) -> Result<(), Unreadable> {
         let poll: Item = object(item.poll);
         add_poll_line(&mut message, poll.question);
         each(poll.answers, &mut |answer| {
-            add_poll_line(&mut message, object::<Item>(Some(answer)).text);
+            let answer: Item = object(Some(answer));
+            add_poll_line(&mut message, answer.text);
+            add_count(&mut message.votes, answer.voters);
+            Ok(())
+        })?;
+        message.votes = integer(poll.total_voters).map(|total| total as f64).or(message.votes);
+        each(item.reactions, &mut |reaction| {
+            add_count(&mut message.reactions, object::<Item>(Some(reaction)).count);
             Ok(())
         })?;
         // A text beside the blocks only stands in for them.
@@ -109,6 +128,17 @@ fn add_chat(chat: &Chat, export: &mut Extracted) -> Result<(), Unreadable> {
 fn add_poll_line(message: &mut Message, json: Field) {
     add_text(message, raw(json));
     message.poll.push(std::mem::take(&mut message.text));
+}
+
+fn add_count(sum: &mut Option<f64>, json: Field) {
+    if let Some(count) = integer(json) {
+        *sum.get_or_insert(0.0) += count as f64;
+    }
+}
+
+/// A whole number, in quotes or not.
+fn integer(json: Field) -> Option<i64> {
+    raw(json).trim_matches('"').parse().ok()
 }
 
 fn raw(json: Field<'_>) -> &str {

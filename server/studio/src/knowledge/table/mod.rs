@@ -4,12 +4,16 @@
 
 mod header;
 mod separator;
+mod values;
 
 use std::ops::Range;
 use std::sync::Arc;
 
 use self::header::{Header, is_number};
+use self::values::Columns;
+use super::facts::Facts;
 use super::titles;
+use crate::limits::KNOWLEDGE_ENTRIES;
 use crate::text::lines::lines;
 
 /// The layout is detected from this many first rows.
@@ -37,17 +41,22 @@ pub(super) struct Record<'a> {
     /// The text of the rows above the header.
     pub(super) caption: &'a str,
     pub(super) body: String,
+    pub(super) facts: Facts,
 }
 
 /// Passes each row of data to `add`. The error says what is wrong with the table.
+/// `decimal_mark` is given if the format fixes it.
 pub(super) fn read(
     text: &str,
+    decimal_mark: Option<char>,
     mut add: impl FnMut(Record) -> Result<(), String>,
 ) -> Result<(), String> {
     let (separator, start) = separator::find(text);
     let sample: Vec<Row> = rows(text, start, separator).take(SAMPLE_ROWS).collect();
     let Header { caption, columns, doubtful_row, data_from } = Header::find(&sample);
     drop(sample);
+    let data = rows(text, start, separator).skip(data_from).filter(|row| row.cells != columns);
+    let values = Columns::of(&columns, data.take(KNOWLEDGE_ENTRIES), decimal_mark);
     let layout = Arc::new(Layout { separator, columns });
     let title_column = titles::best_field(layout.columns.iter().map(String::as_str).zip(0..));
     let line = |row: &Row| {
@@ -78,7 +87,9 @@ pub(super) fn read(
             .or_else(|| row.filled().find(|cell| cell.contains(char::is_alphabetic)))
             .or_else(|| row.filled().find(|cell| !is_number(cell)));
         let (title, body) = (title.unwrap_or(""), layout.render_row(&row));
+        let is_named = !layout.columns.is_empty() && !layout.has_extra_cells(&row);
         add(Record {
+            facts: if is_named { values.facts(&row) } else { Facts::default() },
             layout: Arc::clone(&layout),
             span: row.span.clone(),
             title,

@@ -53,7 +53,7 @@ impl Folder {
     }
 
     fn search(&self, query: &str) -> Matches {
-        self.knowledge.search(&[query], None, 10)
+        self.knowledge.search(&[query], Scope::default(), 10).unwrap()
     }
 
     fn ids(&self, query: &str) -> Vec<String> {
@@ -88,7 +88,8 @@ fn collections_are_counted_and_searched_apart() {
     assert_eq!(counts, [("tools", 0), ("economy", 2), ("posts", 1), ("guides", 1), ("library", 0)]);
     assert!(lock(&folder.knowledge.indexed).scanned_at.is_none());
     assert_eq!(folder.ids("маяк").len(), 3);
-    let found = folder.knowledge.search(&["маяк"], Some(Collection::Economy), 10).found;
+    let economy = Scope { collection: Some(Collection::Economy), ..Scope::default() };
+    let found = folder.knowledge.search(&["маяк"], economy, 10).unwrap().found;
     assert_eq!(found.iter().map(|hit| &hit.id).collect::<Vec<_>>(), ["economy/c.csv#1"]);
 }
 

@@ -18,7 +18,7 @@ use self::cut::Keep;
 use self::layout::{Layout, Text};
 use self::list::{List, Rank};
 use crate::findings::Finding;
-use crate::ops::{CORE_DOCUMENTS, Context, ContextVerdict, ShownNote};
+use crate::ops::{CORE_DOCUMENTS, Context, ContextVerdict, ShownNote, Voice};
 
 /// The documents that grow at their end, which is therefore what a cut keeps.
 const LOGS: [Section; 4] =
@@ -96,8 +96,33 @@ pub fn context(context: Context, max_chars: Option<usize>, focus: Option<&str>) 
         let problems = causes.map(|cause| json!({"code": cause.code, "message": cause.message}));
         lists.push(("problems", List::of(problems.enumerate(), "message", 1, PROBLEMS - 1)));
     }
-    Ok(Layout { frame, texts, lists, incomplete: context.problems.incomplete }
-        .fit(max_chars, focus))
+    if let Some(voice) = &context.voice {
+        // A list has a field to itself, so until all is fitted the rest of `voice` waits beside it.
+        frame["samples"] = beside_samples(voice);
+        let samples = voice.samples.iter().map(|sample| json!(sample)).enumerate();
+        lists.push(("voice", List::of(samples, "text", 0, voice.samples.len())));
+    }
+    let layout = Layout { frame, texts, lists, incomplete: context.problems.incomplete };
+    let mut result = layout.fit(max_chars, focus);
+    if let Some(mut voice) = result.as_object_mut().and_then(|it| it.shift_remove("samples")) {
+        voice["samples"] = result["voice"].take();
+        result["voice"] = voice;
+    }
+    Ok(result)
+}
+
+fn beside_samples(voice: &Voice) -> Value {
+    let mut fields = json!({"typical_chars": voice.typical_chars});
+    if !voice.unclaimed.is_empty() {
+        let names =
+            Vec::from_iter(voice.unclaimed.iter().map(|name| format!("«{name:.130}»"))).join(", ");
+        fields["ask"] = format!(
+            "Ask the owner which of these exported channels are their own: {names}. For each, add \
+             a `profile` note with that name as `channel`."
+        )
+        .into();
+    }
+    fields
 }
 
 /// The confirmed verdicts, and the others. Together they have every standing verdict, and the

@@ -28,7 +28,7 @@ pub(crate) fn xlsx(bytes: &[u8]) -> Result<Extracted, Unreadable> {
             check_size(csv.len())?;
         }
         let mut labels_size = 0;
-        let outcome = table::read(&csv, |row| {
+        let outcome = table::read(&csv, Some('.'), |row| {
             let start = all.text.len();
             all.text.push_str(&row.body);
             if is_named {
@@ -36,7 +36,12 @@ pub(crate) fn xlsx(bytes: &[u8]) -> Result<Extracted, Unreadable> {
             }
             let (title, labels) = (row.title.to_owned(), format!("{name} {}", row.caption));
             labels_size += labels.len();
-            all.parts.push(Part { span: start..all.text.len(), title, labels });
+            all.parts.push(Part {
+                span: start..all.text.len(),
+                title,
+                labels,
+                facts: row.facts.boxed(),
+            });
             check_size(all.text.len() + labels_size).map_err(|cause| cause.to_string())?;
             within_entry_limit(all.parts.len())
         });
