@@ -19,7 +19,7 @@ const SIGNATURES: [&str; 15] = [
     "project_delivery slug action? expected_revision? target? as_is? offset?",
     "project_budget slug action? amount? currency? description? cap? expected_revision? id? reason?",
     "project_files action? slug? source? name? id? role? offset?",
-    "studio_memory action? topic? text? items? id? slug? name? kinds? available? timezone? provenance? source_ref? confirm? offset?",
+    "studio_memory action? topic? text? items? id? slug? name? kinds? available? timezone? channel? avoid? numbers? due? provenance? source_ref? confirm? offset?",
     "update_project slug expected_revision title? due? target_kind?",
 ];
 

@@ -153,7 +153,7 @@ impl Schema {
             Self::Kind => return Self::Choice(documents).as_json(),
             Self::Count => ("integer", vec![]),
             Self::Flag => ("boolean", vec![]),
-            Self::Numbers => ("object", vec![("additionalProperties", json!({"type": "number"}))]),
+            Self::Numbers => ("object", vec![]),
             Self::List(item) => ("array", vec![("items", item.as_json().into())]),
             Self::Object(fields) => ("object", members(fields)),
         };

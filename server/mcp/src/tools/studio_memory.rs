@@ -12,7 +12,8 @@ pub(crate) const TOOL: Tool = Tool {
     description: "Keep notes across chats. add takes topic and text, or items; retract takes id. \
             profile (timezone: IANA; channel: the owner's own) and taste (avoid: banned words, \
             checked) need provenance \"user\", or for an always or never, confirm. tools take name, \
-            kinds, available; results slug, numbers; ideas and reminders due (YYYY-MM-DD).",
+            kinds, available; results slug, numbers {\"views\": 90}; \
+            ideas and reminders due (YYYY-MM-DD).",
     effect: Effect::Changes,
     takes: Args::FIELD.schema,
     call: Call::Asking(call),
