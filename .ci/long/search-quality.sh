@@ -1,4 +1,4 @@
-# Search quality through the real server: Russian word forms, then XQuAD. Fails under the targets.
+# Search quality through the real server: word forms, banned words, then XQuAD. Fails under the targets.
 source .ci/lib.sh
 
 cargo build --quiet
@@ -6,6 +6,7 @@ binary=${CARGO_TARGET_DIR:-target}/debug/hermes-studio
 
 python_env word-forms pymorphy3==2.0.6 pymorphy3-dicts-ru==2.4.417150.4580142 wordfreq==3.1.1
 "$TOOLS/word-forms/bin/python" -B tests/search/word_forms.py "$binary"
+"$TOOLS/word-forms/bin/python" -B tests/search/banned_words.py "$binary"
 
 if [ -z "${HERMES_STUDIO_DATA:-}" ]; then
   echo "SKIPPED: XQuAD. Set HERMES_STUDIO_DATA to a folder with xquad-{ru,zh,en}.json."

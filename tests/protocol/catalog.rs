@@ -9,7 +9,7 @@ const SIGNATURES: [&str; 15] = [
     "studio_status stage? query? offset? view? month?",
     "search_knowledge query? also? collection? by? since? until? limit? id? offset?",
     "get_guidance module offset?",
-    "create_project title brief slug? target_kind? world_from? due?",
+    "create_project title brief slug? target_kind? world_from? due? from_note?",
     "read_project slug section? offset? view? version? heading?",
     "save_document slug kind text? expected_sha256? mode? edits? version? from_slug?",
     "project_tasks slug action? id? title? status? depends_on? note? items? expected_revision? offset?",

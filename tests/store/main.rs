@@ -12,6 +12,7 @@ mod format_1_chat;
 mod format_1_files;
 mod format_1_full;
 mod format_1_log;
+mod format_1_notes;
 mod kept;
 mod kills;
 mod log;

@@ -6,6 +6,7 @@ pub mod consent;
 pub mod memory;
 pub mod objections;
 pub(crate) mod question;
+pub mod rules;
 pub mod taste;
 pub mod verdicts;
 

@@ -3,8 +3,8 @@
 use super::permit::{Change, Permit, check_revision};
 use std::path::Path;
 
-use crate::authority::approval;
 use crate::authority::objections::{self, StudioVerdicts};
+use crate::authority::{approval, rules};
 use crate::egress::delivery::{CANNOT_PACKAGE, structure, unfinished};
 use crate::egress::package::{Package, record_path};
 use crate::gates::facts::Facts;
@@ -97,6 +97,7 @@ fn ready_blockers(project: &impl Facts) -> Result<Vec<Blocker>> {
     Ok(objections
         .into_iter()
         .map(Blocker::OwnerObjection)
+        .chain(rules::blockers(project, &studio)?)
         .chain(studio.unreadable)
         .chain(unfinished)
         .collect())

@@ -1,5 +1,6 @@
 //! What a gate can see of a project, and what follows from it.
 
+use crate::authority::rules::Breach;
 use std::path::{Path, PathBuf};
 
 use crate::authority::verdicts::{self, Verdict};
@@ -70,6 +71,9 @@ pub trait Facts {
 
     /// The time and the entries of each package that the project has made.
     fn packed(&self) -> Result<Vec<(String, qa::Fingerprint)>>;
+
+    /// The banned words that a document has, for each standing note that bans any of them.
+    fn breaches(&self, document: Section) -> Result<Vec<Breach>>;
 
     /// Words `qa.md`. It is not given the project, so it can let out nothing but the summary.
     fn qa_text(summary: &QaSummary) -> String;

@@ -27,10 +27,12 @@ pub struct Remembered {
 }
 
 /// Permits adding notes. One that equals a standing note is not added again, but it raises that
-/// note to its own authority. The owner is asked only about what would change.
+/// note to its own authority. The owner is asked only about what would change. The ideas in
+/// `taken` have become projects, so they can be planned again.
 pub fn add_notes(
     facts: MemoryFacts,
     statements: &[Statement],
+    taken: &[String],
     reviewer: &Reviewer,
     consent: Consent,
 ) -> Result<Ruling<Remembered>> {
@@ -47,7 +49,9 @@ pub fn add_notes(
     }
     let is_current = |note: &Note| {
         let mut readings = note.statement.readings();
-        readings.all(|(key, own)| latest.get(&key).is_some_and(|(it, said)| *said || *it == own))
+        !taken.contains(&note.id)
+            && readings
+                .all(|(key, own)| latest.get(&key).is_some_and(|(it, said)| *said || *it == own))
     };
     let standing =
         memory.notes.iter().enumerate().filter(|(_, note)| note.stands() && is_current(note));

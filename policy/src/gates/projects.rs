@@ -17,6 +17,8 @@ pub struct NewProject<'a> {
     pub target_kind: Option<TargetKind>,
     pub due: Option<Date>,
     pub post: Option<&'a str>,
+    /// What names the idea that it is made from.
+    pub from_note: Option<String>,
 }
 
 /// What the caller changes about a project. What is `None` stays as it is.
@@ -44,6 +46,7 @@ pub fn create(
     let mut manifest =
         Manifest { target_kind: new.target_kind, ..Manifest::new(slug, new.title, now) };
     manifest.set("due", new.due);
+    manifest.set("from_note", new.from_note.as_ref());
     let mut writes = vec![
         (Section::Project, records::encode(&manifest)?),
         (Section::Budget, records::encode(budget)?),

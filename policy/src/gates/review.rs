@@ -7,7 +7,7 @@ use crate::authority::Authority;
 use crate::authority::consent::Consent;
 use crate::authority::objections::{self, State, StudioVerdicts};
 use crate::authority::verdicts::{self, Provenance, Reviewer};
-use crate::authority::{approval, question};
+use crate::authority::{approval, question, rules};
 use crate::egress::delivery::structure;
 use crate::egress::qa;
 use crate::egress::summary::QaSummary;
@@ -43,7 +43,9 @@ pub fn qa<P: Facts>(
     let (earlier, structure) = (project.record::<QaRecord>()?, structure(project)?);
     consent.check_revision(project, expected)?;
     if qa::passed(new.checks) {
-        consent.explain(Refusal::if_blocked(QA_NEEDS_STRUCTURE, structure.blockers))?;
+        let broken = rules::blockers(project, &StudioVerdicts::beside(project)?)?;
+        let blockers = structure.blockers.into_iter().chain(broken);
+        consent.explain(Refusal::if_blocked(QA_NEEDS_STRUCTURE, blockers))?;
     }
     let (authority, judged) = (consent.authority(new.reviewer), project.inventory()?.judged());
     let extra = earlier.as_ref().map(|earlier| earlier.extra.clone()).unwrap_or_default();

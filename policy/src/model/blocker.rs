@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::authority::objections::Objection;
+use crate::authority::rules::Breach;
 use crate::egress::files::FileFault;
 use crate::egress::hidden::Hidden;
 use crate::model::stage::Stage;
@@ -34,6 +35,10 @@ pub enum Blocker {
     HiddenContent {
         path: String,
         holds: BTreeSet<Hidden>,
+    },
+    RuleBroken {
+        document: Section,
+        breach: Breach,
     },
     QaMissing,
     QaFailed,
@@ -69,6 +74,7 @@ impl Blocker {
             Self::VideoNoticeMissing { .. } => "video_notice_missing",
             Self::BadFile { fault, .. } => fault.code(),
             Self::HiddenContent { .. } => "hidden_content",
+            Self::RuleBroken { .. } => "rule_broken",
             Self::QaMissing => "qa_missing",
             Self::QaFailed => "qa_failed",
             Self::QaStale | Self::ChangedAfterQa { .. } => "qa_stale",

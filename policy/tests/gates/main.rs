@@ -35,6 +35,7 @@ mod records;
 mod restore;
 mod rights;
 mod roots;
+mod rules;
 mod samples;
 mod search;
 mod secrets;

@@ -1,5 +1,6 @@
 //! A project in memory, which plays the store's part for the gates.
 
+use hermes_studio_policy::authority::rules::Breach;
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -170,6 +171,18 @@ impl<T> Given<T> for Ruling<T> {
 }
 
 impl Facts for Project {
+    /// Here a text breaks a relayed rule by saying so.
+    fn breaches(&self, document: Section) -> Result<Vec<Breach>> {
+        let is_broken =
+            self.files.get(Path::new(document.path())).is_some_and(|it| it.starts_with(b"banned"));
+        let authority = hermes_studio_policy::authority::Authority::Relayed;
+        Ok(Vec::from_iter(is_broken.then(|| Breach {
+            note: "M1".into(),
+            authority,
+            words: vec!["banned".into()],
+        })))
+    }
+
     fn slug_of(title: &str) -> Result<Slug> {
         Slug::parse("slug", &format!("title-{:.8}", hermes_studio_policy::hash::of(title)))
     }

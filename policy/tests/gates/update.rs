@@ -70,7 +70,12 @@ fn an_update_changes_only_what_it_names_and_a_repeat_writes_nothing() {
 fn a_due_date_is_set_at_creation_or_later_and_can_be_cleared() {
     let (mut project, day) = (Project::new(), "2026-06-01".parse().ok());
     let new = NewProject {
-        title: "Маяк", brief: "Бриф", target_kind: None, due: day, post: None
+        from_note: None,
+        title: "Маяк",
+        brief: "Бриф",
+        target_kind: None,
+        due: day,
+        post: None,
     };
     let made = gates::create(&slug(), false, &new, &project.settings.budget, vec![], NOW).unwrap();
     assert_eq!(

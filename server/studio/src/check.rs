@@ -2,6 +2,7 @@
 
 use hermes_studio_policy::authority::Highest;
 use hermes_studio_policy::authority::objections::StudioVerdicts;
+use hermes_studio_policy::authority::rules;
 use hermes_studio_policy::authority::verdicts::{Decision, Item, Verdict};
 use hermes_studio_policy::egress::delivery;
 use hermes_studio_policy::egress::notice::VideoNotice;
@@ -10,7 +11,7 @@ use hermes_studio_policy::model::blocker::Blocker;
 use hermes_studio_policy::model::records::FeedbackLog;
 use hermes_studio_policy::{Digest, Keyword, Result, Section};
 
-use crate::findings::Warning;
+use crate::findings::{Finding, Warning};
 use crate::{spending, stray};
 
 /// What the check found. It passes when there is no blocker.
@@ -31,10 +32,11 @@ pub fn structure(project: &impl Facts) -> Result<Structure> {
     Ok(Structure { blockers, warnings, video_generated, video_notice })
 }
 
-/// The structural check, with warnings of spending over the cap, conflict copies and
+/// The structural check and the broken rules, with warnings of spending over the cap, conflict copies and
 /// unanswered objections.
 pub fn full_check(project: &impl Facts, studio: &StudioVerdicts) -> Result<Structure> {
     let (mut found, totals) = (structure(project)?, spending::totals(project)?);
+    found.blockers.extend(rules::blockers(project, studio)?);
     found.warnings.extend(totals.over_cap.then_some(Warning::OverCap(totals)));
     let (log, inventory) = (project.list::<FeedbackLog>()?, project.inventory()?);
     found.warnings.extend(conflict_copies(&inventory.skipped));
@@ -46,6 +48,18 @@ pub fn full_check(project: &impl Facts, studio: &StudioVerdicts) -> Result<Struc
         Some(Warning::FeedbackUnresolved { id, target: target?, decision: decision?, reason })
     }));
     Ok(found)
+}
+
+/// What the check will say of the banned words in a document, told as soon as it is saved.
+pub(crate) fn broken_rules(project: &impl Facts, saved: Section) -> Vec<Finding> {
+    if !rules::CHECKED.contains(&saved) || project.breaches(saved).is_ok_and(|it| it.is_empty()) {
+        return Vec::new();
+    }
+    // The save is done, so a failure here is only one more warning.
+    let found = StudioVerdicts::beside(project).and_then(|all| rules::blockers(project, &all));
+    let mut found = found.unwrap_or_else(|cause| vec![Blocker::Unreadable(cause)]);
+    found.retain(|it| !matches!(it, Blocker::RuleBroken { document, .. } if *document != saved));
+    found.iter().map(Finding::from).collect()
 }
 
 /// A warning for each conflict copy among what is skipped.

@@ -10,7 +10,7 @@ use hermes_studio_policy::confine::roots;
 use hermes_studio_policy::{Area, Keyword};
 use nix::unistd::{Gid, Uid, geteuid, setgid, setuid};
 
-use super::{StartError, log};
+use super::{StartError, notice};
 
 /// Whether root has become another user, so that `HOME` is no longer this user's.
 static HAS_SWITCHED: AtomicBool = AtomicBool::new(false);
@@ -45,7 +45,7 @@ pub fn become_owner(root: &Path) -> Result<(), StartError> {
         ))
     })?;
     HAS_SWITCHED.store(true, Ordering::Relaxed);
-    log(format_args!("running as the user {owner}, who owns the studio, and not as root."));
+    notice(format_args!("running as the user {owner}, who owns the studio, and not as root."));
     Ok(())
 }
 

@@ -7,7 +7,7 @@ use hermes_studio_core::Studio;
 use hermes_studio_policy::{Access, Area, Keyword};
 use hermes_studio_sandbox::{Dir, Error};
 
-use super::{StartError, log};
+use super::{StartError, notice};
 
 const LOCAL_DISK: &str = "Move the studio to a local disk; in Docker, to a named volume.";
 
@@ -30,7 +30,7 @@ pub fn check_locks(root: &Dir, path: &Path, access: Access) -> Result<(), StartE
             if access == Access::ReadWrite {
                 return Err(StartError(message));
             }
-            log(format_args!("warning: {message}"));
+            notice(format_args!("warning: {message}"));
             Ok(())
         }
         Err(error) => Err(StartError(format!(

@@ -15,6 +15,7 @@ use std::fmt;
 use std::io::Write;
 use std::os::fd::OwnedFd;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
 
 use hermes_studio_core::{Studio, inbox::Inbox};
@@ -173,7 +174,7 @@ fn prepare(mode: Mode) -> Result<Kernel, StartError> {
                  To run with the layers that it has, pass `--sandbox best-effort`."
             )));
         }
-        log(format_args!("the sandbox is degraded. {gaps}"));
+        notice(format_args!("the sandbox is degraded. {gaps}"));
     }
     Ok(kernel)
 }
@@ -210,6 +211,19 @@ fn confine_process(
 
 fn failed(step: &'static str) -> impl Fn(std::io::Error) -> StartError {
     move |error| StartError(format!("Cannot {step}: {error}. Nothing runs half confined."))
+}
+
+static IS_MUTED: AtomicBool = AtomicBool::new(false);
+
+/// Keeps a start that succeeds from writing anything.
+pub fn mute_notices() {
+    IS_MUTED.store(true, Ordering::Relaxed);
+}
+
+fn notice(message: fmt::Arguments) {
+    if !IS_MUTED.load(Ordering::Relaxed) {
+        log(message);
+    }
 }
 
 /// Writes a line to stderr. A failure to write it is ignored.

@@ -22,11 +22,13 @@ arguments! {
         target_kind: Option<TargetKind>,
         world_from: Lazy<'a, Slug> => about("Slug whose world to copy, for a series"),
         due: Option<Due> => never_none().about("YYYY-MM-DD"),
+        from_note: Option<String> => never_none().about("An idea's id"),
     }
 }
 
 fn call(studio: &Studio, given: &Given<'_>) -> Outcome {
-    let Args { title, brief, post, slug, target_kind, world_from, due } = given.parse()?;
+    let Args { title, brief, post, slug, target_kind, world_from, due, from_note } =
+        given.parse()?;
     let (due, slug, world_from) = (due.and_then(|due| due.0), slug.get()?, world_from.get()?);
     let filled = |text: Option<Text>| text.map(|it| it.0).filter(|text| !text.trim().is_empty());
     let post = filled(post);
@@ -38,6 +40,6 @@ fn call(studio: &Studio, given: &Given<'_>) -> Outcome {
             )
         })?;
     let target_kind = target_kind.or(post.as_ref().map(|_| TargetKind::Text));
-    let new = ops::Create { title, brief, post, target_kind, due, slug, world_from };
+    let new = ops::Create { title, brief, post, target_kind, due, slug, world_from, from_note };
     reply::whole(ops::create(studio, &new)?)
 }

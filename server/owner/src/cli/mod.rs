@@ -57,6 +57,8 @@ enum Command {
     Skill,
     /// Show what is going on and all projects, or one project in full
     Status(status::Status),
+    /// Print a short morning message, or nothing on a quiet day
+    Digest,
     /// List a document's versions, or what each one changed
     History(history::History),
     /// List the commits of one project or of all, newest first
@@ -106,6 +108,7 @@ pub fn run() -> ExitCode {
         Some(Command::Profile(profile)) => profile.run(&global),
         Some(Command::Skill) => connect::print_skill(),
         Some(Command::Status(status)) => status.run(&global),
+        Some(Command::Digest) => digest::run(&global),
         Some(Command::History(history)) => history.run(&global),
         Some(Command::Log(log)) => log.run(&global),
         Some(Command::Restore(restore)) => restore.run(&global),

@@ -90,6 +90,13 @@ fn blocker_text(words: Words, blocker: &Blocker) -> String {
             }));
             fill!(words, "blocker.hidden_content", file = file_name(path), kinds = kinds.join("; "))
         }
+        Blocker::RuleBroken { document, breach } => fill!(
+            words,
+            "blocker.rule_broken",
+            document = words.keyword("section", *document),
+            found = breach.words.join("», «"),
+            note = breach.note
+        ),
         Blocker::QaMissing => words.get("blocker.qa_missing").into(),
         Blocker::QaFailed => words.get("blocker.qa_failed").into(),
         Blocker::QaStale | Blocker::ChangedAfterQa { .. } => words.get("blocker.qa_stale").into(),

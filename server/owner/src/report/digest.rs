@@ -11,7 +11,11 @@ const UNFOLDED: usize = 4;
 pub(super) fn urgent(page: &mut Page<'_>, digest: &StudioDigest) {
     let words = page.words;
     put!(page, r#"<div class="tiles" id="digest">"#);
-    if digest.waiting_for_owner.is_empty() && digest.due.is_empty() && digest.problems.is_empty() {
+    if digest.waiting_for_owner.is_empty()
+        && digest.due.is_empty()
+        && digest.reminders.is_empty()
+        && digest.problems.is_empty()
+    {
         put!(page, r#"<p class="tile note">{}</p>"#, words.get("digest.nothing"));
     }
     tile(page, "digest.waiting", &digest.waiting_for_owner, |page, waiting| {
@@ -22,6 +26,12 @@ pub(super) fn urgent(page: &mut Page<'_>, digest: &StudioDigest) {
         put!(page, "<small>{}</small></span>", words.date(&due.due));
         days_left(page, due);
     });
+    for (title, notes) in [("digest.reminders", &digest.reminders), ("digest.plan", &digest.plan)] {
+        tile_of(page, title, notes, |page, note| {
+            put!(page, "<li><span>{}</span>", format!("{:.200}", note.text));
+            note.due.iter().for_each(|due| days_left(page, due));
+        });
+    }
     put!(page, "</div>");
 }
 
@@ -72,14 +82,26 @@ fn tile<T>(
     projects: &[About<T>],
     detail: impl Fn(&mut Page<'_>, &T),
 ) {
-    if projects.is_empty() {
+    tile_of(page, title, projects, |page, project| {
+        link(page, project);
+        detail(page, &project.it);
+    });
+}
+
+/// `row` opens an `<li>`.
+fn tile_of<T>(
+    page: &mut Page<'_>,
+    title: &'static str,
+    items: &[T],
+    row: impl Fn(&mut Page<'_>, &T),
+) {
+    if items.is_empty() {
         return;
     }
     let title = page.words.get(title);
-    put!(page, r#"<section class="tile"><h2>{} <span>{}</span></h2>"#, title, projects.len());
-    page.rows(projects, UNFOLDED, |page, project| {
-        link(page, project);
-        detail(page, &project.it);
+    put!(page, r#"<section class="tile"><h2>{} <span>{}</span></h2>"#, title, items.len());
+    page.rows(items, UNFOLDED, |page, item| {
+        row(page, item);
         put!(page, "</li>");
     });
     put!(page, "</section>");
@@ -89,7 +111,7 @@ fn link<T>(page: &mut Page<'_>, project: &About<T>) {
     put!(page, r##"<li><span><a href="#p-{}">{}</a>"##, project.slug, project.title);
 }
 
-fn reason(words: Words, reason: &WaitReason) -> String {
+pub(super) fn reason(words: Words, reason: &WaitReason) -> String {
     match reason {
         WaitReason::InReview => words.get("digest.in_review").into(),
         WaitReason::Changed => words.get("digest.changed").into(),
@@ -103,11 +125,19 @@ fn reason(words: Words, reason: &WaitReason) -> String {
 }
 
 fn days_left(page: &mut Page<'_>, due: &Due) {
-    let words = page.words;
+    let tone = match due.days_left {
+        ..0 => "bad",
+        0 => "warn",
+        _ => "plain",
+    };
+    page.chip(tone, when(page.words, due));
+}
+
+pub(super) fn when(words: Words, due: &Due) -> String {
     let days = words.count("count.days", due.days_left.unsigned_abs() as usize);
     match due.days_left {
-        ..0 => page.chip("bad", fill!(words, "digest.late", days = days)),
-        0 => page.chip("warn", words.get("digest.today")),
-        _ => page.chip("plain", fill!(words, "digest.in", days = days)),
+        ..0 => fill!(words, "digest.late", days = days),
+        0 => words.get("digest.today").into(),
+        _ => fill!(words, "digest.in", days = days),
     }
 }

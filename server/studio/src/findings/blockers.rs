@@ -1,5 +1,6 @@
 //! The words that the agent gets for each blocker.
 
+use hermes_studio_policy::authority::rules::Breach;
 use std::collections::BTreeSet;
 
 use hermes_studio_policy::authority::Authority;
@@ -51,6 +52,12 @@ fn message(blocker: &Blocker) -> String {
              or withdraw it. If they want it sent untouched, package with its name in `as_is`.",
             hidden_text(holds)
         ),
+        Blocker::RuleBroken { document, breach: Breach { note, authority, words } } => format!(
+            "`{document}` has «{:.600}», which the owner's note {note} bans. Rewrite that. If the owner \
+             wants this very text, record their `keep` on it with {}.",
+            words.join("», «"),
+            owners_word(*authority)
+        ),
         Blocker::QaMissing => "There is no QA. Record one with review_project.".into(),
         Blocker::QaFailed => "The QA failed. Mend what it found, then record a new one.".into(),
         Blocker::QaStale => {
@@ -80,10 +87,7 @@ fn message(blocker: &Blocker) -> String {
 
 /// Quotes the owner's reason, and names the ways out.
 fn objection_text(Objection { id, subject, authority, reason, state, .. }: &Objection) -> String {
-    let with = match authority {
-        Authority::Confirmed => "`confirm: true`",
-        _ => "`confirm: true` or `provenance: \"user\"`",
-    };
+    let with = owners_word(*authority);
     let then = "show the owner the result, and call review_project with the action \"approve\"";
     match (subject, state) {
         (Subject::File { decision, path }, State::Unchanged) => format!(
@@ -104,6 +108,14 @@ fn objection_text(Objection { id, subject, authority, reason, state, .. }: &Obje
             "The owner failed the QA ({authority}): \"{reason}\". They have not seen what has changed \
              since. Finish the work, {then}, or record their passing QA with {with}."
         ),
+    }
+}
+
+/// The arguments that give a word at least this authority.
+fn owners_word(authority: Authority) -> &'static str {
+    match authority {
+        Authority::Confirmed => "`confirm: true`",
+        _ => "`confirm: true` or `provenance: \"user\"`",
     }
 }
 

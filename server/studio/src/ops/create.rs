@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 use hermes_studio_policy::gates::{self, NewProject, Writes};
 use hermes_studio_policy::model::inventory::DELIVERABLES;
 
+use super::plan;
 use super::prelude::*;
 use super::save::{SaveMode, saved};
 use crate::findings::Finding;
@@ -25,6 +26,9 @@ pub struct Create {
     pub due: Option<Date>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub post: Option<String>,
+    /// The id of the idea that it is made from.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub from_note: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -52,9 +56,15 @@ pub struct FirstDocuments {
 }
 
 pub fn create(studio: &Studio, args: &Create) -> Result<Created> {
-    let Create { title, brief, slug, target_kind, world_from, due, post } = args;
-    let new =
-        NewProject { title, brief, target_kind: *target_kind, due: *due, post: post.as_deref() };
+    let Create { title, brief, slug, target_kind, world_from, due, post, from_note } = args;
+    let mut new = NewProject {
+        title,
+        brief,
+        target_kind: *target_kind,
+        due: *due,
+        post: post.as_deref(),
+        from_note: None,
+    };
     forms::check_project(&new)?;
     studio.check_folders()?;
     let slug = slug.clone().map_or_else(|| text::slug::derive(title), Ok)?;
@@ -68,6 +78,10 @@ pub fn create(studio: &Studio, args: &Create) -> Result<Created> {
     // The other project is read before this one is locked: no call holds two locks.
     let source = world_from.as_ref().filter(|_| !is_taken);
     let world = source.map_or(Ok(Vec::new()), |source| world(studio, source))?;
+    if let Some(id) = from_note.as_ref().filter(|_| !is_taken) {
+        let idea = plan::idea(studio, id, &slug)?;
+        (new.due, new.from_note) = (due.or(idea.due), Some(idea.mark));
+    }
     let tx = match is_taken {
         false => studio.store.begin_new(writable, &slug, call)?,
         // The call may be a repeat of the one that made it.

@@ -9,8 +9,10 @@ use hermes_studio_policy::egress::package::Package;
 use hermes_studio_policy::model::blocker::Blocker;
 use hermes_studio_policy::model::budget::{Cost, Currency, Money};
 use hermes_studio_policy::model::stage::Stage;
+use jiff::civil::Date;
 
 use super::memory::{ShownNote, list_notes};
+use super::plan::{Planned, SOON_DAYS, planned};
 use super::prelude::*;
 use super::published::latest_numbers;
 use super::state::ProjectState;
@@ -35,6 +37,10 @@ pub struct StudioDigest {
     pub due: Vec<About<Due>>,
     /// The unfinished projects that are in neither list above, the most recently changed first.
     pub unfinished: Vec<About<Unfinished>>,
+    /// The ideas that are no project yet, the dated ones first.
+    pub plan: Vec<Planned>,
+    /// Those that are overdue, or due within a week.
+    pub reminders: Vec<Planned>,
     pub packaged: Vec<About<PackagedIn>>,
     /// What the owner published in the month, the latest first.
     pub published: Vec<About<Published>>,
@@ -96,6 +102,12 @@ pub struct Due {
     pub due: String,
     /// Negative once the day has passed.
     pub days_left: i32,
+}
+
+impl Due {
+    pub(super) fn on(day: Date, today: Date) -> Self {
+        Self { due: day.to_string(), days_left: (day - today).get_days() }
+    }
 }
 
 #[derive(Serialize)]
@@ -193,12 +205,15 @@ pub fn digest(studio: &Studio, month: Option<&str>) -> Result<StudioDigest> {
     digest.spent_incomplete = spent_incomplete;
     skipped.sort_by(|a, b| a.slug.cmp(&b.slug));
     digest.problems.extend(skipped.into_iter().map(Problem::Project));
-    let notes = list_notes(studio, Some(Topic::Results), None);
+    let notes = list_notes(studio, None, None);
     let notes =
         notes.map_err(|cause| digest.problems.push(Problem::in_memory(cause))).unwrap_or_default();
+    digest.plan = planned(&notes, Topic::Ideas, zone.today());
+    digest.reminders = planned(&notes, Topic::Reminders, zone.today());
+    digest.reminders.retain(|it| it.due.as_ref().is_none_or(|due| due.days_left <= SOON_DAYS));
     let latest = latest_numbers(notes.iter().map(|note| &note.statement));
     for ShownNote { id, statement, authority, recorded, .. } in notes {
-        if zone.is_in(month, &recorded) {
+        if statement.topic == Topic::Results && zone.is_in(month, &recorded) {
             let slug = statement.slug.unwrap_or_default();
             let title = titles.get(&slug).unwrap_or(&slug).clone();
             let numbers = latest.get(&slug).cloned().unwrap_or_default();
@@ -246,7 +261,7 @@ fn summary(
         name: About { slug: state.slug.to_string(), title: state.manifest.title, it: () },
         updated_ns: state.updated_ns,
         waiting,
-        due: due.map(|day| Due { due: day.to_string(), days_left: (day - today).get_days() }),
+        due: due.map(|day| Due::on(day, today)),
         unfinished,
         packaged: packaged
             .map(|record| PackagedIn { number: record.number, recorded: record.recorded }),
@@ -261,8 +276,9 @@ fn summary(
 fn is_finished(project: &Project<'_>, state: &ProjectState, packages: &Packages) -> Result<bool> {
     Ok(state.manifest.stage == Stage::Archived
         || state.manifest.published().is_some()
-        || state.is_deliverable()
-            && packages
+        || state.manifest.stage == Stage::Ready
+            // A rule that came later reopens nothing.
+            && state.blockers().all(|it| matches!(it, Blocker::RuleBroken { .. })) && packages
                 .packed_forms(&Package::of(project)?)
                 .iter()
                 .any(|entries| packages.with_entries(entries).is_some()))

@@ -6,6 +6,7 @@ use hermes_studio_policy::authority::memory::{Note, Statement, Topic};
 use hermes_studio_policy::authority::verdicts::Reviewer;
 use hermes_studio_policy::gates::{self, MemoryFacts, Remembered, Ruling};
 
+use super::plan;
 use super::prelude::*;
 use crate::notes::by_importance;
 
@@ -36,7 +37,8 @@ impl From<&Note> for ShownNote {
     }
 }
 
-/// The notes that stand, oldest first: all of them, or those of one topic or one project.
+/// The notes that stand, oldest first: all of them, or those of one topic or one project. An idea
+/// that has become a project is left out.
 pub fn list_notes(
     studio: &Studio,
     topic: Option<Topic>,
@@ -47,7 +49,13 @@ pub fn list_notes(
         topic.is_none_or(|topic| topic == statement.topic)
             && slug.is_none_or(|slug| statement.slug.as_deref() == Some(slug.as_str()))
     };
-    Ok(studio.store.shared.memory()?.standing().filter(is_wanted).map(Into::into).collect())
+    let memory = studio.store.shared.memory()?;
+    let mut notes = Vec::from_iter(memory.standing().filter(is_wanted).map(ShownNote::from));
+    if notes.iter().any(|note| note.statement.topic == Topic::Ideas) {
+        let taken = plan::taken(studio, &memory)?;
+        notes.retain(|note| !taken.contains_key(&note.id));
+    }
+    Ok(notes)
 }
 
 pub fn add_notes(
@@ -74,7 +82,12 @@ pub fn add_notes(
         studio.read(&Slug::parse("slug", slug)?)?;
     }
     let call = Call::new("studio_memory add").by(consent.authority(reviewer));
-    change(studio, call, |facts| gates::add_notes(facts, &statements, reviewer, consent))
+    change(studio, call, |facts| {
+        let has_idea = statements.iter().any(|statement| statement.topic == Topic::Ideas);
+        let taken = has_idea.then(|| plan::taken(studio, &facts.memory)).transpose()?;
+        let taken = Vec::from_iter(taken.unwrap_or_default().into_keys());
+        gates::add_notes(facts, &statements, &taken, reviewer, consent)
+    })
 }
 
 pub fn retract_note(

@@ -94,7 +94,11 @@ pub(super) fn saved(tx: &Transaction<'_>, kind: Section, mode: &SaveMode) -> Res
         sha256: tx.sha256(kind)?,
         chars: text.map(|text| text.chars().count()),
         qa: tx.qa_status()?,
-        warnings: found.chain(video_notices(tx, kind)?).collect(),
+        warnings: check::broken_rules(&**tx, kind)
+            .into_iter()
+            .chain(found)
+            .chain(video_notices(tx, kind)?)
+            .collect(),
     })
 }
 

@@ -12,7 +12,8 @@ use super::characters::{Class, class};
 const HARD_NOUN: &str = "- а у ом ем е ы и ов ев ей ам ами ах о ой ою ею";
 const SOFT_NOUN: &str = "ь я ю ем е и ей ям ями ях ью ею";
 const NOUN_AFTER_VOWEL: &str = "й я ю ем е и ев ей ям ями ях ею";
-const ADJECTIVE: &str = "ый ий ой ая ое ее ые ие ого его ому ему ым им ом ем ую ых их ыми ими ей";
+pub(super) const ADJECTIVE: &str =
+    "ый ий ой ая ое ее ые ие ого его ому ему ым им ом ем ую ых их ыми ими ей";
 const SHORT_ADJECTIVE: &str = "- а о ы и";
 const PAST: &str = "ть л ла ло ли";
 const PRESENT: &str = "у ешь ет ем ете ут и ите";
@@ -23,7 +24,7 @@ const PRESENT_IN_I: &str = "у ю ишь ит им ите ат ят и ь ьте
 const AFTER_FLEETING_VOWEL: &str = "бвгдклмнрстц";
 
 /// Some letters, and the endings that may follow them.
-type Endings = (&'static str, &'static str);
+pub(super) type Endings = (&'static str, &'static str);
 
 /// Nouns whose stem changes. A word that ends as one half of a row may also end as the other.
 const CHANGING_NOUNS: [[Endings; 2]; 7] = [
@@ -99,16 +100,18 @@ pub(super) fn forms(word: &str) -> BTreeSet<String> {
     if word.chars().all(|c| class(c) == Class::Cyrillic) && word.chars().count() <= MAX_CHARS {
         forms.insert(word.to_owned());
         forms.extend(declined(word));
-        forms.extend(conjugated(word));
+        forms.extend(conjugated(word, |_, _| true));
         if let Some(plain) = word.strip_suffix("ся").or_else(|| word.strip_suffix("сь")) {
             let reflexive = |form: &str| if form.ends_with(is_vowel) { "сь" } else { "ся" };
-            forms.extend(conjugated(plain).iter().map(|form| [form, reflexive(form)].concat()));
+            forms.extend(
+                conjugated(plain, |_, _| true).iter().map(|form| [form, reflexive(form)].concat()),
+            );
         }
     }
     forms
 }
 
-fn declined(word: &str) -> Vec<String> {
+pub(super) fn declined(word: &str) -> Vec<String> {
     let mut forms = Vec::new();
     let stems = |endings| stems(word, ("", endings)).filter(|stem| letters(stem) >= 2);
     for stem in stems(NOUN_AFTER_VOWEL).filter(|stem| stem.ends_with(is_vowel)) {
@@ -139,7 +142,7 @@ fn declined(word: &str) -> Vec<String> {
     forms
 }
 
-fn conjugated(word: &str) -> Vec<String> {
+pub(super) fn conjugated(word: &str, fits: impl Fn(&str, &[Endings; 2]) -> bool) -> Vec<String> {
     // One letter at the end, or a short stem with a short ending, is no sign of a verb.
     let is_likely = |stem: &str| match letters(&word[stem.len()..]) {
         0 | 1 => false,
@@ -147,7 +150,8 @@ fn conjugated(word: &str) -> Vec<String> {
         _ => true,
     };
     let first_person = FIRST_PERSON.map(|(from, to)| [(from, "ить еть ит ил"), (to, "-")]);
-    VERBS.iter().chain(&first_person).flat_map(|row| by_row(word, row, is_likely)).collect()
+    let rows = VERBS.iter().chain(&first_person);
+    rows.flat_map(|row| by_row(word, row, |stem| is_likely(stem) && fits(stem, row))).collect()
 }
 
 /// Every form in the row, for each stem with which the word itself is one of them.
@@ -157,7 +161,7 @@ fn by_row(word: &str, row: &[Endings; 2], is_likely: impl Fn(&str) -> bool) -> V
 }
 
 /// `рынок` gives `рынк`, `палец` gives `пальц`, and `боец` gives `бойц`.
-fn without_fleeting_vowel(stem: &str) -> Vec<String> {
+pub(super) fn without_fleeting_vowel(stem: &str) -> Vec<String> {
     let Some((start, 'о' | 'е', last)) = last_two(stem).filter(|parts| !parts.0.is_empty())
     else {
         return Vec::new();
@@ -167,7 +171,7 @@ fn without_fleeting_vowel(stem: &str) -> Vec<String> {
 }
 
 /// The reverse: `окн` gives `окон`, and `письм` gives `писем`.
-fn with_fleeting_vowel(stem: &str) -> Vec<String> {
+pub(super) fn with_fleeting_vowel(stem: &str) -> Vec<String> {
     match last_two(stem) {
         Some((start, 'ь' | 'й', last)) => vec![format!("{start}е{last}")],
         Some((start, before, last)) if !is_vowel(before) => {
@@ -188,18 +192,18 @@ fn stems(word: &str, (lead, endings): Endings) -> impl Iterator<Item = &str> {
     each(endings).filter_map(move |ending| word.strip_suffix(ending)?.strip_suffix(lead))
 }
 
-fn inflect(stem: &str, (lead, endings): Endings) -> impl Iterator<Item = String> {
+pub(super) fn inflect(stem: &str, (lead, endings): Endings) -> impl Iterator<Item = String> {
     each(endings).map(move |ending| [stem, lead, ending].concat())
 }
 
-fn each(endings: &str) -> impl Iterator<Item = &str> {
+pub(super) fn each(endings: &str) -> impl Iterator<Item = &str> {
     endings.split(' ').map(|ending| if ending == "-" { "" } else { ending })
 }
 
-fn letters(text: &str) -> usize {
+pub(super) fn letters(text: &str) -> usize {
     text.chars().count()
 }
 
-fn is_vowel(c: char) -> bool {
+pub(super) fn is_vowel(c: char) -> bool {
     "аеиоуыэюя".contains(c)
 }

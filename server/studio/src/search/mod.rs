@@ -3,6 +3,7 @@
 //! Text is cut into `tokens`, each is reduced to one of the `terms`, and the
 //! `index` records where every term occurs. It keeps no text.
 
+mod avoided;
 mod characters;
 mod forms;
 mod fusion;
@@ -13,12 +14,14 @@ mod query;
 mod ranking;
 mod single_word;
 mod snippet;
+mod sure_forms;
 mod terms;
 mod tokens;
 mod unmatched;
 mod vocabulary;
 mod words;
 
+pub(crate) use avoided::Avoided;
 pub(crate) use index::{Document, Field, Index};
 pub(crate) use ranking::Location;
 pub(crate) use single_word::SingleWord;

@@ -57,6 +57,10 @@ impl Word {
     }
 }
 
+pub(super) fn is_function_word(folded: &str) -> bool {
+    FUNCTION_WORDS.split(' ').any(|word| word == folded)
+}
+
 pub(super) fn words(text: &str) -> Vec<Word> {
     let tokens: Vec<_> = tokens(text).collect();
     let mut words: Vec<Word> = Vec::new();
@@ -88,8 +92,7 @@ pub(super) fn words(text: &str) -> Vec<Word> {
             joined: !text[last_end..start].contains(char::is_whitespace),
             attached,
             fragment: is_part && spelling.chars().count() < MIN_PART_CHARS,
-            function_word: start < question_end
-                || (!is_name && FUNCTION_WORDS.split(' ').any(|word| word == folded)),
+            function_word: start < question_end || (!is_name && is_function_word(&folded)),
             spelling,
         });
         last_end = token.span.end;

@@ -95,8 +95,11 @@ impl Store {
         settings: Settings,
         writable: Option<Writable>,
     ) -> Self {
-        let (hashes, helpers, commits) = Default::default();
-        Self { shared: Shared { projects, state, hashes, settings, helpers, commits }, writable }
+        let (hashes, avoided, helpers, commits) = Default::default();
+        Self {
+            shared: Shared { projects, state, hashes, avoided, settings, helpers, commits },
+            writable,
+        }
     }
 
     /// Locks a project for reading, or says at once that it is busy.

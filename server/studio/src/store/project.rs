@@ -1,5 +1,6 @@
 //! A locked project, to read from.
 
+use hermes_studio_policy::authority::rules::Breach;
 use std::cell::{OnceCell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -256,6 +257,12 @@ impl Facts for Project<'_> {
             return Ok(None);
         }
         Ok(last_readable(&self.history(R::SECTION)?, &self.slug)?.map(|(_, record)| record))
+    }
+
+    fn breaches(&self, document: Section) -> Result<Vec<Breach>> {
+        let avoided = self.shared.avoided()?;
+        let text = if avoided.is_empty() { None } else { self.text(document)? };
+        Ok(text.map(|text| avoided.find(&text)).unwrap_or_default())
     }
 
     fn packed(&self) -> Result<Vec<(String, Fingerprint)>> {

@@ -1,11 +1,12 @@
 //! What all calls share: the two folders that the store works in, the settings, and a cache.
 
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex};
 
 use hermes_studio_policy::authority::verdicts::Verdict;
 use hermes_studio_policy::gates::facts::{OtherLog, Settings};
-use hermes_studio_policy::model::records::FeedbackLog;
-use hermes_studio_policy::{Code, Refusal, Result, Section, Slug};
+use hermes_studio_policy::model::records::{FeedbackLog, Record};
+use hermes_studio_policy::{Code, Refusal, Result, Slug};
 use hermes_studio_sandbox::{Entry, Error, Kind, Meta};
 
 use super::content::load;
@@ -13,6 +14,7 @@ use super::overlap::Helpers;
 use super::scan::HashCache;
 use crate::disk::{At, Dir, found};
 use crate::records;
+use crate::search::Avoided;
 use crate::{clock, limits};
 
 /// Either folder can be missing only when nothing may be written.
@@ -23,6 +25,8 @@ pub(crate) struct Shared {
     pub(super) state: Option<Dir>,
     /// The hashes of the files in `projects/`.
     pub(super) hashes: HashCache,
+    /// The banned words, and the metadata of the memory's file under which they hold.
+    pub(super) avoided: Mutex<Option<(Meta, Arc<Avoided>)>>,
     pub(crate) settings: Settings,
     pub(crate) helpers: Helpers,
     /// How many commits this process has carried out, or tried to.
@@ -121,7 +125,12 @@ impl Shared {
     }
 
     pub(super) fn feedback_log(&self, slug: &Slug) -> Result<Option<FeedbackLog>> {
-        let rel = format!("{slug}/{}", Section::FeedbackLog.path());
+        self.record(slug)
+    }
+
+    /// A project's record, read with no lock.
+    pub(crate) fn record<R: Record>(&self, slug: &Slug) -> Result<Option<R>> {
+        let rel = format!("{slug}/{}", R::SECTION.path());
         let read = |projects: &Dir| load(&**projects, &rel, format!("projects/{rel}"));
         let content = self.projects.as_ref().map(read).transpose()?.flatten();
         content.map(|content| content.record()).transpose()

@@ -5,7 +5,7 @@
 
 use std::io::Read;
 use std::rc::Rc;
-use std::sync::Arc;
+use std::sync::{Arc, PoisonError};
 
 use hermes_studio_policy::authority::memory::Memory;
 use hermes_studio_policy::gates::permit::{Change, Permit, Scope, not_permitted};
@@ -23,8 +23,10 @@ use super::subject::{Part, Subject};
 use super::walk::Walker;
 use super::{apply, kept};
 use crate::disk::{At, Dir, found};
-use crate::hash;
+use crate::search::Avoided;
+use crate::{clock, hash};
 
+const MEMORY: &str = "memory/memory.json";
 const LIBRARY: &str = "library";
 pub(crate) const MEMORY_FILE: &str = ".hermes/memory/memory.json";
 
@@ -40,8 +42,22 @@ impl Shared {
         self.memory_file()?.map_or(Ok(Memory::default()), |content| content.json())
     }
 
+    /// The banned words. A digest asks once for each project, so they are kept until the memory changes.
+    pub(super) fn avoided(&self) -> Result<Arc<Avoided>> {
+        let now = clock::now_ns();
+        let meta = self.state.as_ref().and_then(|state| state.stat(MEMORY.as_ref()).ok());
+        let last = || self.avoided.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, avoided)) = last().as_ref().filter(|(known, _)| Some(*known) == meta) {
+            return Ok(avoided.clone());
+        }
+        let avoided = Arc::new(Avoided::of(&self.memory()?));
+        *last() =
+            meta.filter(|it| clock::is_settled(it.ctime_ns, now)).map(|it| (it, avoided.clone()));
+        Ok(avoided)
+    }
+
     pub(crate) fn memory_file(&self) -> Result<MaybeContent> {
-        let read = |state: &Dir| load(&**state, "memory/memory.json", MEMORY_FILE.into());
+        let read = |state: &Dir| load(&**state, MEMORY, MEMORY_FILE.into());
         Ok(self.state.as_ref().map(read).transpose()?.flatten().map(Rc::new))
     }
 

@@ -75,7 +75,14 @@ fn an_item_is_a_verdict_with_a_reason_or_a_retraction() {
 #[test]
 fn a_project_needs_a_title_and_a_brief() {
     let check = |title: &str, brief: &str| {
-        forms::check_project(&NewProject { title, brief, target_kind: None, due: None, post: None })
+        forms::check_project(&NewProject {
+            from_note: None,
+            title,
+            brief,
+            target_kind: None,
+            due: None,
+            post: None,
+        })
     };
     assert_eq!(check(&"я".repeat(200), &"я".repeat(131_072)), Ok(()));
     refused(check(" ", "a"), Code::InvalidArgument, "`title`");
