@@ -23,10 +23,18 @@ impl<'a> FileText<'a> {
 
     /// The text for someone who looks at the whole file. A workbook keeps its grid.
     pub(crate) fn shown(bytes: &'a [u8], format: Format) -> Result<String, Unreadable> {
-        match format {
-            Format::Xlsx => contained(|| extract::xlsx_grid(bytes)),
-            _ => Ok(Self::read(bytes, format)?.into_text().into_owned()),
+        if format == Format::Xlsx {
+            return contained(|| extract::xlsx_grid(bytes));
         }
+        let text = Self::read(bytes, format)?.into_text().into_owned();
+        if matches!(format, Format::Docx | Format::Html) && extract::is_all_left_out(&text) {
+            let notes = text.replace("\n\n", " ");
+            return Err(format!(
+                "has no text, only {notes:.500}. Send the pictures themselves, or the text"
+            )
+            .into());
+        }
+        Ok(text)
     }
 
     fn parse(bytes: &'a [u8], format: Format) -> Result<Self, Unreadable> {

@@ -3,6 +3,7 @@
 use std::mem::take;
 
 use super::writer::one_line;
+use crate::knowledge::table::in_columns;
 use crate::limits::REPEATED_BYTES;
 
 /// Browsers cut a wider cell to this many columns.
@@ -80,15 +81,9 @@ impl Grid {
             // A row of one cell is a frame, and its paragraphs and tables stay as they are.
             [only] => only.text.clone(),
             cells => {
-                let mut row = String::new();
-                for (column, cell) in cells.iter().enumerate() {
-                    let text = one_line(&cell.text).replace("\\|", "|").replace('|', "\\|");
-                    for piece in [if column > 0 { "|" } else { "" }, &text] {
-                        let space = if row.is_empty() || piece.is_empty() { "" } else { " " };
-                        row.extend([space, piece]);
-                    }
-                }
-                row
+                let escaped =
+                    |cell: &Cell| one_line(&cell.text).replace("\\|", "|").replace('|', "\\|");
+                in_columns(&Vec::from_iter(cells.iter().map(escaped)))
             }
         }
     }

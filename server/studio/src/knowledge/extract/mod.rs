@@ -15,6 +15,7 @@ mod telegram_json;
 mod telegram_text;
 mod writer;
 mod xlsx;
+mod xml;
 
 use std::ops::Range;
 
@@ -26,9 +27,11 @@ pub(super) use html::in_declared_charset;
 pub(super) use pdf::pdf;
 pub(super) use subtitles::subtitles;
 pub(super) use telegram_json::telegram_json;
+pub(super) use writer::is_all_left_out;
 pub(super) use xlsx::{xlsx, xlsx_grid};
 
 use super::facts::Facts;
+use super::table::in_columns;
 use crate::limits::MARKUP_DEPTH;
 
 /// The clean text of a file, and the parts of it that are entries.
@@ -101,17 +104,6 @@ fn check_depth(depth: usize) -> Result<(), Unreadable> {
 /// A table's row on one line. An empty cell keeps its place, unless it is at the end.
 fn grid_row(cells: &[String]) -> String {
     let filled = cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1);
-    let mut line = String::new();
-    for (at, cell) in cells[..filled].iter().enumerate() {
-        line.push_str(if at == 0 {
-            ""
-        } else if line.is_empty() {
-            "|"
-        } else {
-            " |"
-        });
-        line.push_str(if at == 0 || cell.is_empty() { "" } else { " " });
-        line.push_str(&cell.replace('|', "\\|").replace(['\r', '\n'], " "));
-    }
-    line
+    let escaped = |cell: &String| cell.replace('|', "\\|").replace(['\r', '\n'], " ");
+    in_columns(&Vec::from_iter(cells[..filled].iter().map(escaped)))
 }

@@ -274,3 +274,16 @@ pub(super) fn one_line(text: &str) -> String {
     let lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
     lines.flat_map(|line| [" / ", line]).skip(1).collect()
 }
+
+/// Whether the text has notes from `Writer::left_out`, and no words beside them.
+pub(crate) fn is_all_left_out(text: &str) -> bool {
+    let is_blank = |text: &str| text.chars().all(|it| it.is_whitespace() || "|/-".contains(it));
+    let is_note = |piece: &str| {
+        piece.split_once(']').is_some_and(|(note, after)| {
+            note.split(':').next().is_some_and(|kind| kind.ends_with(" not shown"))
+                && is_blank(after)
+        })
+    };
+    text.split_once('[')
+        .is_some_and(|(before, rest)| is_blank(before) && rest.split('[').all(is_note))
+}

@@ -2,6 +2,7 @@
 
 use super::Folder;
 use super::documents::{assert_text, docx};
+use crate::knowledge::{FileText, Format};
 
 fn word_text(bytes: impl AsRef<[u8]>) -> String {
     let folder = Folder::new(&[]);
@@ -113,4 +114,13 @@ fn what_cannot_be_read_is_refused_with_its_cause() {
         folder.write(name, bytes);
         assert!(folder.cause(name).contains(words), "{}", folder.cause(name));
     }
+}
+
+#[test]
+fn a_page_of_pictures_says_that_it_has_no_text() {
+    let pictures = "<p><img src=a.png alt=Маяк><p><img src=b.png alt=Море>";
+    let cause = FileText::shown(pictures.as_bytes(), Format::Html).unwrap_err().to_string();
+    assert!(cause.starts_with("has no text, only [picture not shown: Маяк]"), "{cause}");
+    let text = FileText::shown(format!("{pictures}<p>900").as_bytes(), Format::Html).unwrap();
+    assert!(text.ends_with("900"), "{text}");
 }

@@ -70,8 +70,8 @@ fn a_file_past_a_limit_costs_only_itself() {
     packer.write_all(&vec![0; limits::PDF_STREAM_BYTES as usize + 1]).unwrap();
     let bomb = packer.finish().unwrap();
     let objects = "/Type/ObjStm/N 1/First 4/Filter/FlateDecode";
-    let lengths = (6..5000)
-        .map(|at| format!("{at} 0 obj\n<</Length {} 0 R>>\nstream\n\nendstream\nendobj\n", at + 1));
+    let long = (6..200)
+        .map(|at| format!("{at} 0 obj\n<</Length 1000000.0>>\nstream\n\nendstream\nendobj\n"));
     let rows = "<row><c><v>1</v></c></row>".repeat(limits::KNOWLEDGE_ENTRIES + 51);
     let folder = Folder::new(&[("guides/good.md", "маяк")]);
     let cases = [
@@ -92,7 +92,18 @@ fn a_file_past_a_limit_costs_only_itself() {
         ),
         ("list.pdf", pdf(&"0 ".repeat(250_001), b""), "over 250000 values"),
         ("deep.pdf", pdf(&"[".repeat(100_000), b""), "PDF"),
-        ("chain.pdf", pdf("", String::from_iter(lengths).as_bytes()), "refer to each other"),
+        ("long.pdf", pdf(WORDS, String::from_iter(long).as_bytes()), "over 134217728"),
+        ("twice.pdf", pdf(WORDS, b"<</Length 6 0 R 0 R>>\n"), "length of a part"),
+        (
+            "far.pdf",
+            pdf(WORDS, format!("<</Length{:300}6 0 R>>\n", "").as_bytes()),
+            "length of a part",
+        ),
+        (
+            "untyped.pdf",
+            pdf(WORDS, &stream(6, "/First 4/Filter/FlateDecode", &bomb)),
+            "over 16777216",
+        ),
         ("font.pdf", pdf(&WORDS.replace("/F", "/G"), b""), "do not name their letters"),
         ("deep.xlsx", xlsx("<a>".repeat(1025).as_bytes()), "more than 1024 deep"),
         ("rows.xlsx", xlsx(rows.as_bytes()), "over 50000 records"),
@@ -105,6 +116,42 @@ fn a_file_past_a_limit_costs_only_itself() {
         let mut its = skipped.iter().filter(|it| it.file.ends_with(&format!("/{name}")));
         assert!(its.any(|it| it.cause.contains(cause)), "{name}: {skipped:?}");
     }
+}
+
+#[test]
+fn a_chain_of_lengths_is_not_followed() {
+    for field in
+        ["/Length N 0 R", "/L#65ngt#68 N 0R", "/Length%a\nN%b\r0%c\nR", "/Length\x000N 0 R"]
+    {
+        let chain = (6..20_000).map(|at| {
+            let field = field.replace('N', &(at + 1).to_string());
+            format!("{at} 0 obj\n<<{field}>>\nstream\n\nendstream\nendobj\n")
+        });
+        let file = pdf(WORDS, String::from_iter(chain).as_bytes());
+        assert_eq!(FileText::shown(&file, Format::Pdf).unwrap(), "[Page 1]\nда ну\nяд", "{field}");
+    }
+}
+
+#[test]
+fn a_length_in_another_object_is_found_or_worked_out() {
+    let known = format!("7 0 obj\n{}\nendobj\n", WORDS.len());
+    for (end, length) in [("", known.as_str()), ("\n", "")] {
+        let form =
+            format!("6 0 obj\n<</Length 7 0 R>>\nstream\n{WORDS}{end}endstream\nendobj\n{length}");
+        let text = FileText::shown(&pdf("/X Do", form.as_bytes()), Format::Pdf).unwrap();
+        assert_eq!(text, "[Page 1]\nда ну\nяд", "{length}");
+    }
+}
+
+#[test]
+fn a_long_list_is_refused_however_it_is_written() {
+    for value in ["0%a\n", "(endstream)", "null", "+1", "< a>", "/a\\(b)", "(\\)a(b))", "0%(\n"] {
+        let list = format!("% (\n6 0 obj\n[{}]\nendobj\n", value.repeat(250_001));
+        let cause = FileText::shown(&pdf(WORDS, list.as_bytes()), Format::Pdf).unwrap_err();
+        assert!(cause.to_string().contains("over 250000 values"), "{value}: {cause}");
+    }
+    let drawing = "0 0 1 1 re f ".repeat(63_000) + WORDS;
+    assert!(FileText::shown(&pdf(&drawing, b""), Format::Pdf).unwrap().contains("да ну"));
 }
 
 proptest! {

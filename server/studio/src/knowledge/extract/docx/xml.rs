@@ -1,10 +1,9 @@
 //! A part of a Word document as a series of tags and texts, without what is no longer in it.
 
-use quick_xml::Reader;
-use quick_xml::escape::{resolve_predefined_entity, unescape};
-use quick_xml::events::{BytesStart, Event as Xml};
+use quick_xml::events::BytesStart;
 
-use super::super::{Unreadable, check_depth};
+use super::super::Unreadable;
+use super::super::xml::{Node, attribute, read};
 use super::damaged;
 
 /// Names are given without their prefix.
@@ -20,10 +19,7 @@ pub(super) struct Tag<'a>(&'a BytesStart<'a>);
 impl Tag<'_> {
     /// An attribute's value, which is empty if it is missing.
     pub(super) fn get(self, name: &str) -> String {
-        let mut attributes = self.0.attributes();
-        let mut all = attributes.with_checks(false).map_while(Result::ok);
-        let found = all.find(|it| it.key.local_name().as_ref() == name);
-        found.and_then(|it| Some(unescape(&it.value).ok()?.into_owned())).unwrap_or_default()
+        attribute(self.0, name).unwrap_or_default()
     }
 
     pub(super) fn value(self) -> String {
@@ -50,37 +46,20 @@ pub(super) fn scan(
     xml: &str,
     visit: &mut dyn FnMut(Event) -> Result<(), Unreadable>,
 ) -> Result<(), Unreadable> {
-    let mut reader = Reader::from_str(xml);
-    reader.config_mut().expand_empty_elements = true;
-    // `skipped` is the depth of the open element whose content is not read.
-    let (mut depth, mut skipped) = (0_usize, None);
-    loop {
-        match reader.read_event().map_err(damaged)? {
-            Xml::Start(tag) => {
-                depth += 1;
-                check_depth(depth)?;
-                if skipped.is_none() {
-                    skipped = is_skipped(tag.local_name().as_ref()).then_some(depth);
-                    visit(Event::Open(tag.local_name().as_ref(), Tag(&tag)))?;
-                }
+    // How many elements are open, from the one whose content is not read.
+    let mut skipped = 0_usize;
+    read(xml.as_bytes(), damaged, &mut |node| {
+        match node {
+            Node::Open(..) if skipped > 0 => skipped += 1,
+            Node::Close(_) if skipped > 0 => skipped -= 1,
+            Node::Text(_) if skipped > 0 => {}
+            Node::Open(name, tag) => {
+                skipped = usize::from(is_skipped(name));
+                visit(Event::Open(name, Tag(tag)))?;
             }
-            Xml::End(tag) => {
-                if skipped.is_none() {
-                    visit(Event::Close(tag.local_name().as_ref()))?;
-                }
-                skipped.take_if(|its| *its == depth);
-                depth = depth.saturating_sub(1);
-            }
-            Xml::Eof if depth > 0 => return Err(damaged("its text is cut short")),
-            Xml::Eof => return Ok(()),
-            _ if skipped.is_some() => {}
-            Xml::Text(text) => visit(Event::Text(&text))?,
-            Xml::CData(text) => visit(Event::Text(&text))?,
-            Xml::GeneralRef(name) => match name.resolve_char_ref().map_err(damaged)? {
-                Some(character) => visit(Event::Text(character.encode_utf8(&mut [0; 4])))?,
-                None => visit(Event::Text(resolve_predefined_entity(&name).unwrap_or_default()))?,
-            },
-            _ => {}
+            Node::Close(name) => visit(Event::Close(name))?,
+            Node::Text(text) => visit(Event::Text(text))?,
         }
-    }
+        Ok(())
+    })
 }

@@ -1,18 +1,15 @@
 //! Loads a PDF's objects under a cap on memory. `lopdf` limits each stream, but not their sum.
 
 use std::cell::RefCell;
-use std::collections::BTreeSet;
 
 use lopdf::xref::XrefEntry;
 use lopdf::{
     DecompressError, Document, Error, LoadOptions, Object, ObjectId, ObjectStream, Stream,
 };
 
+use super::guards::{check_values, with_direct_lengths};
 use super::{Budget, Unreadable, damaged, too_large};
 use crate::limits::{PDF_STREAM_BYTES, STREAMED_BYTES};
-
-/// The most values in one object, or before one operator. Each takes about 120 bytes once parsed.
-const MAX_VALUES: usize = 250_000;
 
 struct Loading {
     budget: Budget,
@@ -28,8 +25,8 @@ thread_local! {
 
 /// The document, which has pages, and what is left of its budget.
 pub(super) fn load(bytes: &[u8]) -> Result<(Document, Budget), Unreadable> {
-    check_values(bytes)?;
-    check_lengths(bytes)?;
+    let bytes = with_direct_lengths(bytes)?;
+    check_values(&bytes)?;
     for force_reconstruct in [false, true] {
         let budget = Budget(STREAMED_BYTES as usize);
         LOADING.set(Some(Loading { budget, unpacked: Vec::new(), failure: None }));
@@ -39,7 +36,7 @@ pub(super) fn load(bytes: &[u8]) -> Result<(Document, Budget), Unreadable> {
             force_reconstruct,
             ..LoadOptions::default()
         };
-        let loaded = Document::load_mem_with_options(bytes, options);
+        let loaded = Document::load_mem_with_options(&bytes, options);
         let Some(Loading { budget, unpacked, failure }) = LOADING.take() else { break };
         failure.map_or(Ok(()), Err)?;
         let mut document = loaded.map_err(unreadable)?;
@@ -84,7 +81,10 @@ fn filter(id: ObjectId, object: &mut Object) -> Option<(ObjectId, Object)> {
     LOADING.with_borrow_mut(|loading| {
         let loading = loading.as_mut().filter(|it| it.failure.is_none())?;
         let kept = match object {
-            Object::Stream(stream) if stream.dict.has_type(b"ObjStm") => {
+            // In an encrypted file, `lopdf` takes objects from a stream of any type.
+            Object::Stream(stream)
+                if stream.dict.has_type(b"ObjStm") || stream.dict.has(b"First") =>
+            {
                 loading.split(id.0, stream).map(|()| false)
             }
             _ => loading.keeps(object),
@@ -143,66 +143,12 @@ fn weight(object: &Object) -> usize {
         + match object {
             Object::Array(all) => all.iter().map(weight).sum(),
             Object::Dictionary(all) => fields(all),
-            Object::Stream(stream) => fields(&stream.dict) + stream.content.len(),
+            Object::Stream(stream) => {
+                // `lopdf` fills a stream later if its length is written like `5.0`.
+                let length = stream.dict.get(b"Length").and_then(Object::as_float).unwrap_or(0.0);
+                fields(&stream.dict) + stream.content.len().max(length as u32 as usize)
+            }
             Object::String(bytes, _) | Object::Name(bytes) => bytes.len(),
             _ => 0,
         }
-}
-
-/// Refuses a chain of streams that each give the next as their length, which `lopdf` follows by
-/// recursion.
-fn check_lengths(bytes: &[u8]) -> Result<(), Unreadable> {
-    let (mut holders, mut lengths) = (BTreeSet::new(), BTreeSet::new());
-    let (mut object, mut recent) = (None, [&b""[..]; 3]);
-    let number = |word: &[u8]| str::from_utf8(word).ok()?.parse::<u32>().ok();
-    for word in bytes.split(|it| !it.is_ascii_alphanumeric()).filter(|it| !it.is_empty()) {
-        match (recent, word) {
-            ([_, id, _], b"obj") => object = number(id),
-            ([b"Length", id, _], b"R") => {
-                holders.extend(object);
-                lengths.extend(number(id));
-            }
-            _ => {}
-        }
-        recent = [recent[1], recent[2], word];
-    }
-    // A few can be chance, in a file that has another PDF attached.
-    match holders.intersection(&lengths).nth(32) {
-        Some(_) => Err(damaged("the lengths of its parts refer to each other")),
-        None => Ok(()),
-    }
-}
-
-/// Refuses a run of values with no keyword among them, which the parser would hold all at once.
-fn check_values(bytes: &[u8]) -> Result<(), Unreadable> {
-    let (mut values, mut parentheses, mut before) = (0, 0_usize, b' ');
-    for (at, &byte) in bytes.iter().enumerate() {
-        let is_start = before <= b' ' || matches!(before, b'[' | b']' | b')');
-        match byte {
-            // A stream's bytes can look like a string that is never closed.
-            b'e' if bytes[at..].starts_with(b"endstream") => (values, parentheses) = (0, 0),
-            b'(' | b')' if before == b'\\' => {}
-            b'(' => {
-                (values, parentheses) = (values + usize::from(parentheses == 0), parentheses + 1)
-            }
-            b')' => parentheses = parentheses.saturating_sub(1),
-            _ if parentheses > 0 => {}
-            b'/' | b'[' | b'<' => values += 1,
-            // These also start `null`, `true` and `false`. Alone, they are in a table of offsets.
-            b'n' | b't' | b'f'
-                if is_start && bytes.get(at + 1).is_some_and(|it| b"ura".contains(it)) =>
-            {
-                values += 1;
-            }
-            b'R' => {}
-            b'A'..=b'Z' | b'a'..=b'z' if is_start => values = 0,
-            b'!'.. if is_start => values += 1,
-            _ => {}
-        }
-        if values > MAX_VALUES {
-            return Err(too_large(format_args!("has a list of over {MAX_VALUES} values")));
-        }
-        before = if (before, byte) == (b'\\', b'\\') { b'_' } else { byte };
-    }
-    Ok(())
 }

@@ -2,6 +2,7 @@
 
 mod content;
 mod font;
+mod guards;
 mod layout;
 mod load;
 mod tables;

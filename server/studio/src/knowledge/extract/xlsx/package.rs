@@ -3,12 +3,11 @@
 use std::collections::BTreeMap;
 use std::io::{BufReader, Cursor, Read};
 
-use quick_xml::Reader;
-use quick_xml::escape::{resolve_predefined_entity, unescape};
-use quick_xml::events::{BytesStart, Event};
+use quick_xml::events::BytesStart;
 use zip::ZipArchive;
 
-use super::super::{Unreadable, check_depth};
+use super::super::{Unreadable, xml};
+pub(super) use crate::knowledge::extract::xml::{Node, attribute};
 use crate::limits::STREAMED_BYTES;
 
 /// Excel allows about this many styles, and links on a sheet.
@@ -18,12 +17,6 @@ pub(super) struct Package<'a> {
     archive: ZipArchive<Cursor<&'a [u8]>>,
     /// How many more bytes may be unpacked.
     room: u64,
-}
-
-pub(super) enum Node<'a> {
-    Open(&'a str, &'a BytesStart<'a>),
-    Close(&'a str),
-    Text(&'a str),
 }
 
 pub(super) struct Link {
@@ -56,32 +49,7 @@ impl<'a> Package<'a> {
             ))
         })?;
         // Asking for one more byte reaches the part's end, where its checksum is compared.
-        let mut reader = Reader::from_reader(BufReader::new(part.take(size + 1)));
-        reader.config_mut().expand_empty_elements = true;
-        let (mut buffer, mut depth) = (Vec::new(), 0_usize);
-        loop {
-            buffer.clear();
-            match reader.read_event_into(&mut buffer).map_err(damaged)? {
-                Event::Start(tag) => {
-                    depth += 1;
-                    check_depth(depth)?;
-                    take(Node::Open(tag.local_name().as_ref(), &tag))?;
-                }
-                Event::End(tag) => {
-                    depth = depth.saturating_sub(1);
-                    take(Node::Close(tag.local_name().as_ref()))?;
-                }
-                Event::Text(text) => take(Node::Text(&text))?,
-                Event::CData(text) => take(Node::Text(&text))?,
-                Event::GeneralRef(name) => match name.resolve_char_ref().map_err(damaged)? {
-                    Some(character) => take(Node::Text(character.encode_utf8(&mut [0; 4])))?,
-                    None => take(Node::Text(resolve_predefined_entity(&name).unwrap_or_default()))?,
-                },
-                Event::Eof if depth > 0 => return Err(damaged("its text is cut short")),
-                Event::Eof => return Ok(()),
-                _ => {}
-            }
-        }
+        xml::read(BufReader::new(part.take(size + 1)), damaged, take)
     }
 
     /// What a part refers to, by id.
@@ -116,13 +84,6 @@ fn resolved(folder: &str, target: &str) -> String {
         }
     }
     names.join("/")
-}
-
-pub(super) fn attribute(tag: &BytesStart, name: &str) -> Option<String> {
-    let mut attributes = tag.attributes();
-    let mut all = attributes.with_checks(false).map_while(Result::ok);
-    let found = all.find(|it| it.key.local_name().as_ref() == name)?;
-    unescape(&found.value).ok().map(Into::into)
 }
 
 pub(super) fn index(tag: &BytesStart, name: &str) -> Option<u32> {
