@@ -35,13 +35,8 @@ class WholeJob(StudioTest):
 
     def deliver(self, chat, slug, revision):
         """Takes a finished project to the phone, and gives the files in the ZIP that arrived."""
-        last = {"revision": revision}
-        for tool, arguments in [
-            ("review_project", {"action": "qa", "checks": CHECKS}),
-            ("set_project_stage", {"stage": "ready"}),
-            ("project_delivery", {"action": "package"}),
-        ]:
-            last = chat.run(ok(tool, slug=slug, expected_revision=last["revision"], **arguments))
+        finish = {"action": "finish", "checks": CHECKS, "expected_revision": revision}
+        last = chat.run(ok("project_delivery", slug=slug, **finish))
         received = chat.answer(f"Готово.\n{last['attach']}")
         package = Path(last["path"])
         self.assertTrue(package.is_relative_to(self.folder / "~Моя студия"))
@@ -151,13 +146,9 @@ class WholeJob(StudioTest):
             chat.answer("Пост ждёт вашего ответа.")
 
             chat.say("Годится, пришли архив")
-            approve = ok(
-                "review_project", action="approve", slug=slug, expected_revision=last["revision"]
-            )
             with chat.tapping("allow") as cards:
-                last = chat.run(approve)
+                files = self.deliver(chat, slug, last["revision"])
             self.assertIn("закат.png", cards[0].text)
-            files = self.deliver(chat, slug, last["revision"])
             delivered = {
                 name: data for name, data in files.items() if name.startswith("deliverables/")
             }
@@ -167,7 +158,7 @@ class WholeJob(StudioTest):
             )
             self.assertFalse({FIRST_PHOTO, DOCUMENT} & set(files.values()))
 
-    def test_a_first_zip_with_a_photo_takes_at_most_nine_calls(self):
+    def test_a_first_zip_with_a_photo_takes_at_most_seven_calls(self):
         with gateway(self.home) as chat:
             photo = self.upload(
                 chat.say("Пост с этим фото, сразу архивом", photo=FIRST_PHOTO), "images"
@@ -192,7 +183,7 @@ class WholeJob(StudioTest):
             self.assertEqual(
                 self.deliver(chat, slug, added["revision"])["deliverables/закат.png"], FIRST_PHOTO
             )
-            self.assertLessEqual(len(chat.calls), 9)
+            self.assertLessEqual(len(chat.calls), 7)
 
     def test_the_gateway_sends_a_projects_file_and_none_from_outside(self):
         inside, outside = self.root / "projects/inside.pdf", self.folder / "outside.pdf"
