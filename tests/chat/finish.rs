@@ -53,9 +53,12 @@ fn each_gate_refuses_it_before_the_owner_is_asked() {
     assert_blocked(&mut project, finish("pass"), "no_deliverables");
     project.save("post", POST);
     assert_blocked(&mut project, finish("fail"), "qa_failed");
-    project.write_file("deliverables/a.jpg", &JPEG[..40]);
+    project.write_file(
+        "deliverables/a.svg",
+        "<svg><metadata>Steps: 20, Sampler: Euler</metadata></svg>",
+    );
     assert_blocked(&mut project, finish("pass"), "hidden_content");
-    project.remove("deliverables/a.jpg");
+    project.remove("deliverables/a.svg");
     project.say("relayed", verdict("post", "reject"));
     assert_blocked(&mut project, finish("pass"), "owner_objection");
     project.save("post", "Другой текст.");

@@ -4,8 +4,8 @@ use super::prelude::*;
 
 pub(crate) const TOOL: Tool = Tool {
     name: "create_project",
-    description: "Save a post in one call, or start a script, image or video project from a \
-            brief, which the client will read. With video prompts and no video file, brief and \
+    description: "Save a post, or start a script, image or video project. The client will \
+            read the brief. With video prompts and no video file, brief and \
             delivery_readme must each say \"No video was generated\" (\"Видео не создавалось\") or \
             \"The video is delivered separately\".",
     effect: Effect::Adds,
