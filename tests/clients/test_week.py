@@ -55,7 +55,14 @@ class Week(StudioTest):
     def introduce(self):
         self.chat.say("Мой канал — «Глина и чай». Никогда не пиши «уникальный».")
         self.today = date.fromisoformat(self.call("studio_status", view="digest")["today"])
-        self.call("studio_memory", action="add", topic="profile", text="Керамистка", channel=CHANNEL, **SAID)
+        self.call(
+            "studio_memory",
+            action="add",
+            topic="profile",
+            text="Керамистка",
+            channel=CHANNEL,
+            **SAID,
+        )
         rule = {"topic": "taste", "text": "Без штампов", "avoid": ["уникальный"], "confirm": True}
         with self.chat.tapping("allow") as cards:
             self.call("studio_memory", action="add", **rule)
@@ -73,10 +80,14 @@ class Week(StudioTest):
             {"topic": "ideas", "text": text, "due": str(self.today + timedelta(days))}
             for days, text in enumerate(IDEAS)
         ]
-        items.append({"topic": "reminders", "text": REMINDER, "due": str(self.today + timedelta(2))})
+        items.append(
+            {"topic": "reminders", "text": REMINDER, "due": str(self.today + timedelta(2))}
+        )
         self.call("studio_memory", action="add", items=items, **SAID)
         plan = self.call("studio_status", view="digest")["plan"]
-        self.assertEqual([(idea["days_left"], idea["text"]) for idea in plan], list(enumerate(IDEAS)))
+        self.assertEqual(
+            [(idea["days_left"], idea["text"]) for idea in plan], list(enumerate(IDEAS))
+        )
         self.chat.answer("План готов.")
         return plan[0]
 
@@ -93,7 +104,11 @@ class Week(StudioTest):
 
         edit = {"mode": "edit", "edits": [{"old": "уникальной", "new": "странной"}]}
         mended = self.call(
-            "save_document", slug=post["slug"], kind="post", expected_sha256=post["post_sha256"], **edit
+            "save_document",
+            slug=post["slug"],
+            kind="post",
+            expected_sha256=post["post_sha256"],
+            **edit,
         )
         self.assertEqual(mended["warnings"], [])
         (due,) = self.call("studio_status", view="digest")["due"]
@@ -104,17 +119,25 @@ class Week(StudioTest):
     def publish(self, post):
         self.chat.say(f"Опубликовала: {URL}. Уже 1200 просмотров и 41 реакция")
         self.call("update_project", published=str(self.today), url=URL, **post)
-        result = {"text": "За день", "slug": post["slug"], "numbers": {"views": 1200, "reactions": 41}}
+        result = {
+            "text": "За день",
+            "slug": post["slug"],
+            "numbers": {"views": 1200, "reactions": 41},
+        }
         self.call("studio_memory", action="add", topic="results", **result, **SAID)
         self.chat.answer("Записал.")
 
     def remind(self, slug):
         self.chat.say("Что у нас?")
         digest = self.call("studio_status", view="digest")
-        self.assertEqual([digest[key] for key in ("due", "waiting_for_owner", "unfinished")], [[]] * 3)
+        self.assertEqual(
+            [digest[key] for key in ("due", "waiting_for_owner", "unfinished")], [[]] * 3
+        )
         self.assertEqual([(it["slug"], it["url"]) for it in digest["published"]], [(slug, URL)])
         self.assertEqual([idea["text"] for idea in digest["plan"]], IDEAS[1:])
-        self.assertEqual([(it["text"], it["days_left"]) for it in digest["reminders"]], [(REMINDER, 2)])
+        self.assertEqual(
+            [(it["text"], it["days_left"]) for it in digest["reminders"]], [(REMINDER, 2)]
+        )
         self.chat.answer("Послезавтра закажите глину.")
 
         morning = subprocess.check_output([COMMANDS, "digest", "--root", self.root], text=True)
@@ -127,5 +150,7 @@ class Week(StudioTest):
         hits = self.call("search_knowledge", by="reactions", **month)["results"]
         self.assertEqual([hit["numbers"]["reactions"] for hit in hits], [41, 30, 2])
         best = hits[0]
-        self.assertEqual((best["slug"], best["date"], best["numbers"]["views"]), (slug, str(self.today), 1200))
+        self.assertEqual(
+            (best["slug"], best["date"], best["numbers"]["views"]), (slug, str(self.today), 1200)
+        )
         self.assertEqual(self.chat.answer(best["title"]).texts, [IDEAS[0]])

@@ -15,6 +15,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use hermes_studio_policy::model::inventory::EXPORTS;
 use hermes_studio_policy::{Digest, Result, Section};
 use hermes_studio_sandbox::Error;
 
@@ -223,12 +224,15 @@ impl<'a> Journal<'a> {
                 continue;
             }
             let file = format!("journal/{}/{}", self.subject.name(), staged.display());
+            let mut add = |path: PathBuf| -> Result<()> {
+                let source = self.dir.open(staged.as_ref()).at(&self.path)?;
+                let (sha256, bytes) = crate::hash::copy(source, io::sink()).at(&self.path)?;
+                preview.files.insert(path, StagedFile { file: file.clone(), sha256, bytes });
+                Ok(())
+            };
             match step {
-                Step::File { path, .. } => {
-                    let source = self.dir.open(staged.as_ref()).at(&self.path)?;
-                    let (sha256, bytes) = crate::hash::copy(source, io::sink()).at(&self.path)?;
-                    preview.files.insert(path.clone(), StagedFile { file, sha256, bytes });
-                }
+                Step::File { path, .. } => add(path.clone())?,
+                Step::Export { name } => add(PathBuf::from(EXPORTS).join(name))?,
                 Step::Section { section: Part::Section(section), after, .. } => {
                     let content = load(&*self.dir, staged, self.path.clone())?;
                     if let Some(content) = content.filter(|it| replace::is_unused(it, *after)) {
@@ -248,7 +252,7 @@ impl<'a> Journal<'a> {
                 }
                 Step::Remove { path, .. } => preview.removed.push(path.path()),
                 // Until such a file is in place, the reader sees the state before.
-                Step::Section { .. } | Step::Export { .. } | Step::Rename { .. } => {}
+                Step::Section { .. } | Step::Rename { .. } => {}
             }
         }
         preview.entries.extend(Some(intent).filter(Intent::is_logged));

@@ -12,7 +12,7 @@ use crate::{clock, package};
 impl Project<'_> {
     /// The ZIPs in `exports/`, the newest first.
     pub(crate) fn zips(&self) -> Result<Vec<(String, Meta)>> {
-        let mut files = match self.files_in(EXPORTS) {
+        let mut files = match self.all_files_in(EXPORTS) {
             Err(refusal) if refusal.code == Code::UnsafePath => Vec::new(),
             files => files?,
         };
@@ -24,13 +24,14 @@ impl Project<'_> {
     /// The project's packages. A record that is damaged keeps its number, and is otherwise ignored.
     pub fn packages(&self) -> Result<Packages> {
         let mut packages = Packages::default();
-        for (name, _) in self.files_in(PACKAGES)? {
+        for (name, _) in self.all_files_in(PACKAGES)? {
             let Some(Ok(number)) = name.strip_suffix(".json").map(str::parse::<u32>) else {
                 continue;
             };
             packages.last = packages.last.max(number);
             let rel = format!("{PACKAGES}/{name}");
-            match load(&*self.dir, &rel, self.display(&rel)) {
+            let (dir, path) = self.place_of(rel.as_ref());
+            match load(&**dir, path, self.display(&rel)) {
                 Err(refusal) if refusal.code == Code::Io => return Err(refusal),
                 content => {
                     packages.records.extend(content.ok().flatten().and_then(|it| it.json().ok()))

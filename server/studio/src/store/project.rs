@@ -74,7 +74,7 @@ impl<'a> Project<'a> {
     }
 
     /// Where a file of the project is. One that an unfinished commit adds is still in the journal.
-    fn place_of<'s>(&'s self, rel: &'s Path) -> (&'s Dir, &'s Path) {
+    pub(super) fn place_of<'s>(&'s self, rel: &'s Path) -> (&'s Dir, &'s Path) {
         let staged = self.shared.state.as_ref().zip(self.preview.files.get(rel));
         staged.map_or((&self.dir, rel), |(state, staged)| (state, staged.file.as_ref()))
     }
@@ -85,6 +85,17 @@ impl<'a> Project<'a> {
         let mut files = dir.map_or(Ok(Vec::new()), |dir| dir.files()).at(self.display(folder))?;
         files.retain(|(name, _)| !self.preview.removed.contains(&Path::new(folder).join(name)));
         Ok(files)
+    }
+
+    /// The same, with those that an unfinished commit adds.
+    pub(super) fn all_files_in(&self, folder: &str) -> Result<Vec<(String, Meta)>> {
+        let mut files = BTreeMap::from_iter(self.files_in(folder)?);
+        for path in self.preview.files.keys() {
+            if let Ok(name) = path.strip_prefix(folder) {
+                files.extend(self.stat(path)?.map(|meta| (name.display().to_string(), meta)));
+            }
+        }
+        Ok(Vec::from_iter(files))
     }
 
     /// What `rel` is, if it exists.
