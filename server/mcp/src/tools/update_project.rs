@@ -4,7 +4,7 @@ use super::prelude::*;
 
 pub(crate) const TOOL: Tool = Tool {
     name: "update_project",
-    description: "Record that the owner published it, rename, or set a due date. A new title makes the QA stale.",
+    description: "Record a publication, rename, or set a due date. A new title makes the QA stale.",
     effect: Effect::Changes,
     takes: Args::FIELD.schema,
     call: Call::Text(call),

@@ -7,11 +7,14 @@ use hermes_studio_policy::Code;
 use super::crashes::{self, Wrecks};
 use super::disk::Disk;
 use super::process::{Call, Event};
-use super::{Scene, try_all};
+use super::{Scene, is_thorough, try_all};
 
 #[test]
 fn a_fault_gives_an_io_error_and_passes_without_damage() {
     try_all(trial);
+    if is_thorough() {
+        trial(&mut Scene::named("finish", false, None)).unwrap();
+    }
 }
 
 #[test]

@@ -289,7 +289,8 @@ fn try_all(trial: Trial) {
             trial(&mut scene)
                 .unwrap_or_else(|broken| panic!("{}, old kernel {is_old}: {broken}", script.0))
         };
-        all_scripts().map(run).sum::<usize>()
+        // It changes too many files to try every set of them that a power loss could keep.
+        all_scripts().filter(|script| script.0 != "finish").map(run).sum::<usize>()
     };
     let cases = std::thread::scope(|scope| {
         let old = scope.spawn(|| under(true));

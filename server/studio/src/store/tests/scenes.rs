@@ -229,7 +229,7 @@ fn create(name: &str, world_from: Option<&str>) -> Operation {
         target_kind: None,
         world_from: world_from.map(slug),
         due: None,
-        post: world_from.map(|_| "The lamp is lit.".into()),
+        post: None,
     };
     Operation::new(move |studio| ops::create(studio, &args))
 }
