@@ -48,6 +48,8 @@ pub struct Context {
     /// In both lists of verdicts, the standing ones come first.
     pub recent_feedback: Vec<ContextVerdict>,
     pub studio_feedback: Vec<ContextVerdict>,
+    /// How many more of other projects' verdicts match.
+    pub more_feedback: usize,
     /// The standing notes, the most important first.
     pub memory: Arc<[ShownNote]>,
     /// Only for a text.
@@ -135,10 +137,12 @@ pub fn context(
     let is_outdated = |slug: &Slug, verdict: &_| {
         studio.store.read(slug).and_then(|project| project.is_outdated(verdict)).unwrap_or(false)
     };
+    let (studio_feedback, more_feedback) = verdicts.others(slug, &subject, drafts, is_outdated);
     Ok(Context {
         taste,
         recent_feedback: relevant::own(&own, &verdicts.retractions),
-        studio_feedback: verdicts.others(slug, &subject, drafts, is_outdated),
+        studio_feedback,
+        more_feedback,
         tools: tools(studio, kind, &memory, &mut problems),
         memory,
         problems,

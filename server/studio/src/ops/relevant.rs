@@ -129,14 +129,15 @@ impl AllVerdicts {
     /// to `subject`, and in both groups the confirmed ones first.
     /// Unless it is standing, a verdict is left out if it shares no word with `subject`, or if it
     /// is a `revise` whose target has changed since. Between equal matches, a verdict on one of
-    /// `drafts` comes first, then the newer.
+    /// `drafts` comes first, then the newer. Of the others it makes only the first [`CHECKED`], and
+    /// counts the rest.
     pub(super) fn others(
         &self,
         own: Option<&Slug>,
         subject: &str,
         drafts: &[Section],
         is_outdated: impl Fn(&Slug, &Verdict) -> bool,
-    ) -> Vec<ContextVerdict> {
+    ) -> (Vec<ContextVerdict>, usize) {
         let scores = Vec::from_iter(self.reasons.iter().map(|index| scores(index, subject)));
         let mut ranked = Vec::new();
         for it in &self.travelling {
@@ -159,14 +160,17 @@ impl AllVerdicts {
             }
             said[it.saying] = Some(authority);
             let Travelling { slug, verdict, .. } = it;
-            let may_be_done =
-                !standing && verdict.item.decision == Some(Decision::Revise) && kept < CHECKED;
+            if !standing && kept >= CHECKED {
+                kept += 1;
+                continue;
+            }
+            let may_be_done = !standing && verdict.item.decision == Some(Decision::Revise);
             if !(may_be_done && *it.is_outdated.get_or_init(|| is_outdated(slug, verdict))) {
                 kept += usize::from(!standing);
                 shown.push(ContextVerdict { slug: Some(slug.clone()), ..show(verdict) });
             }
         }
-        shown
+        (shown, kept.saturating_sub(CHECKED))
     }
 }
 

@@ -62,10 +62,12 @@ impl Layout {
                 truncated.push(field);
             }
             omitted += list.omitted;
-            let records = fields.entry(field).or_default();
-            records.extend(list.places.into_iter().zip(list.items));
+            fields.entry(field).or_default().extend(list.places.into_iter().zip(list.items));
+            result[field] = Value::Null;
+        }
+        for (field, mut records) in fields {
             records.sort_by_key(|(place, _)| *place);
-            result[field] = records.iter().map(|(_, record)| record.clone()).collect();
+            result[field] = records.into_iter().map(|(_, record)| record).collect();
         }
         result["truncated_sections"] = distinct(truncated);
         with_omitted(result, omitted)

@@ -83,9 +83,9 @@ pub fn context(context: Context, max_chars: Option<usize>, focus: Option<&str>) 
     lists.extend(
         verdicts(&context.recent_feedback, OWN_VERDICTS).map(|list| ("recent_feedback", list)),
     );
-    lists.extend(
-        verdicts(&context.studio_feedback, OTHER_VERDICTS).map(|list| ("studio_feedback", list)),
-    );
+    let mut others = verdicts(&context.studio_feedback, OTHER_VERDICTS);
+    others[1].omitted += context.more_feedback;
+    lists.extend(others.map(|list| ("studio_feedback", list)));
     lists.extend(notes(&context.memory).map(|list| ("memory", list)));
     let references = context.references.iter().map(|name| json!({"name": name}));
     lists.push(("references", List::of(references.enumerate(), "", 0, REFERENCES)));
