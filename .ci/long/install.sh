@@ -8,7 +8,7 @@ trap 'rm -rf "$work"' EXIT
 CARGO_TARGET_DIR=$(realpath -m "${CARGO_TARGET_DIR:-target}/install")
 export CARGO_TARGET_DIR CARGO_INCREMENTAL=0
 # Cargo can take one copy of this workspace for another, and reuse its stale crates.
-libraries=(hermes-studio-{core,owner,policy,sandbox,server})
+libraries=(hermes-studio-{core,owner,owner-key,policy,sandbox,server})
 cargo clean --quiet --package=hermes-studio "${libraries[@]/#/--package=}"
 
 # demo NAME FOLDER: runs the binaries in it with no environment, and verifies the package that they made.

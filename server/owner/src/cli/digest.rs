@@ -15,7 +15,7 @@ pub(super) fn run(global: &Global) -> Result<(), Failure> {
     startup::mute_notices();
     let studio = global.open(Access::ReadOnly)?;
     let message = report::morning(&studio, &ops::digest(&studio, None)?);
-    if message.is_empty() { Ok(()) } else { print(&harmless(&message)) }
+    if message.is_empty() { Ok(()) } else { print(harmless(&message)) }
 }
 
 pub(super) fn show(terminal: Terminal, zone: &Zone, digest: &StudioDigest) -> Result<(), Failure> {
