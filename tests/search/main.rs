@@ -1,5 +1,6 @@
 //! `search_knowledge`, through the confined server.
 
+#![allow(clippy::unwrap_used, reason = "a failure here is a failed test")]
 #![allow(clippy::disallowed_methods, reason = "the tests play the owner, who has paths")]
 
 #[path = "../common/mod.rs"]
