@@ -1,5 +1,6 @@
 //! A package leaks nothing that a viewer does not show, unless the owner says so.
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
 use crate::inbox::{FILES, add};
@@ -71,7 +72,10 @@ fn a_file_leaves_untouched_only_by_the_owners_word_each_time() {
 #[test]
 fn what_cannot_be_cleaned_stops_the_package() {
     let svg = [b"<svg><metadata>", SETTINGS, b"</metadata></svg>"].concat();
-    for (name, bytes) in [("a.svg", svg), ("a.jpg", photo()[..40].into())] {
+    let mut data = BASE64_STANDARD.encode(photo());
+    data.insert_str(14, "&#10; ");
+    let embedding = format!("<svg><image href='data:image/jpeg;base64,{data}'/></svg>").into();
+    for (name, bytes) in [("a.svg", svg), ("b.svg", embedding), ("a.jpg", photo()[..40].into())] {
         let mut project = TestProject::with_inbox();
         let added = project.ok(FILES, add(&project.upload(name, &bytes), json!({})));
         assert_eq!(column(&added["warnings"], "code"), ["hidden_content"]);
@@ -83,6 +87,26 @@ fn what_cannot_be_cleaned_stops_the_package() {
         let package = as_is(&mut project, name, "accept").1["result"].take();
         assert_eq!(files_of(&package)[&format!("deliverables/{name}")], bytes);
     }
+}
+
+#[test]
+fn the_readme_leaves_without_its_comments() {
+    let mut project = TestProject::with_post();
+    project.save("delivery_readme", "Маяк<!-- скупой заказчик -->");
+    project.approve();
+    assert_eq!(files_of(&project.package())["deliverables/README.md"], "Маяк".as_bytes());
+}
+
+#[test]
+fn a_package_that_an_earlier_release_left_uncleaned_is_outdated() {
+    let mut project = TestProject::with_post();
+    project.write_file("deliverables/a.jpg", photo());
+    project.approve();
+    as_is(&mut project, "a.jpg", "accept");
+    assert!(!project.command(&["status", "p"]).1.contains("outdated"));
+    // The first release made the same ZIP, and no record.
+    std::fs::remove_dir_all(project.path("packages")).unwrap();
+    assert!(project.command(&["status", "p"]).1.contains("outdated"));
 }
 
 #[test]

@@ -6,6 +6,7 @@ use hermes_studio_policy::authority::approval;
 use hermes_studio_policy::authority::objections::StudioVerdicts;
 use hermes_studio_policy::authority::taste::Retractions;
 use hermes_studio_policy::egress::delivery;
+use hermes_studio_policy::egress::hidden::Found;
 use hermes_studio_policy::egress::package::Package;
 use hermes_studio_policy::model::blocker::Blocker;
 use hermes_studio_policy::model::budget::Cost;
@@ -95,6 +96,13 @@ impl ProjectState {
     ) -> Result<Self> {
         let mut state = Self::of(studio, project, verdicts)?;
         let mut inspected = inspect::leaving(project)?;
+        // An earlier release packed hidden content unasked. Packaging now would not.
+        if state.is_packaged() && inspected.found.values().any(|it| *it != Found::default()) {
+            let source = Some(Package::of(project)?.digest());
+            if !project.packages()?.records.iter().any(|it| it.made_from == source) {
+                state.exports.iter_mut().for_each(|export| export.current = false);
+            }
+        }
         // What cannot be cleaned is in a current package only by the owner's word.
         if state.is_packaged() {
             inspected.found.clear();

@@ -61,8 +61,8 @@ pub fn cleaning(path: &str, mut file: impl Read + Seek) -> io::Result<Cleaning> 
 }
 
 fn by_format(path: &str, scan: &mut Scan<'_>) -> io::Result<()> {
-    if path == Section::Brief.path() {
-        return brief(scan);
+    if [Section::Brief.path(), Section::DeliveryReadme.path()].contains(&path) {
+        return markdown(scan);
     }
     let start = scan.start_of(0..scan.size, START_BYTES)?;
     let name = |at: usize| start.get(at..at + 4).unwrap_or_default();
@@ -85,9 +85,9 @@ fn by_format(path: &str, scan: &mut Scan<'_>) -> io::Result<()> {
 }
 
 /// Leaves out the HTML comments, but for those that are shown as code.
-fn brief(scan: &mut Scan<'_>) -> io::Result<()> {
+fn markdown(scan: &mut Scan<'_>) -> io::Result<()> {
     let bytes = scan.read(0..scan.size)?;
-    // A brief that is not text has a blocker of its own.
+    // A brief or README that is not text has a blocker of its own.
     let Some(text) = decode(&bytes).ok().filter(|text| text.contains("<!--")) else {
         return Ok(());
     };
