@@ -167,5 +167,8 @@ fn a_file_of_32_mib_is_copied_in_a_stream() {
     let source = project.upload("clip.mp4", &bytes);
     assert_eq!(project.ok(FILES, add(&source, json!({})))["sha256"], sha256(&bytes));
     assert!(fs::read(project.path("deliverables/clip.mp4")).unwrap() == bytes);
-    assert!(project.client.peak_memory().is_none_or(|peak| peak < 32 << 20));
+    // The program's own code is left out: it is large in a debug build.
+    if let Some((peak, code)) = project.client.peak_memory().zip(project.client.memory("RssFile")) {
+        assert!(peak - code < 16 << 20, "{peak} bytes, of which {code} are code");
+    }
 }

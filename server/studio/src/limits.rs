@@ -93,6 +93,7 @@ pub const LISTED: &[(&str, u64)] = &[
     ("unpacked_bytes", UNPACKED_BYTES),
     ("streamed_bytes", STREAMED_BYTES),
     ("pdf_stream_bytes", PDF_STREAM_BYTES),
+    ("repeated_bytes", REPEATED_BYTES),
     ("extracted_bytes", EXTRACTED_BYTES),
     ("sheet_cells", SHEET_CELLS),
     ("markup_depth", MARKUP_DEPTH),

@@ -152,7 +152,7 @@ fn show_one(terminal: Terminal, zone: &Zone, state: &ProjectState) -> Result<(),
     ])?;
     let url = state.manifest.url().unwrap_or_default();
     let published = state.manifest.published().map(|day| format!("{day} {url}").trim().to_owned());
-    terminal.list("Published", Style::Plain, published.into_iter())?;
+    terminal.list("Published", Style::Plain, published)?;
     let blockers = state.blockers().map(|blocker| Finding::from(blocker).message);
     terminal.list("What blocks delivery", Style::Bad, blockers)?;
     let warnings = state.check.structure.warnings.iter();
