@@ -28,7 +28,7 @@ jobs:
         with:
           persist-credentials: false
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
-      - name: Build both binaries, static on Linux, with the server under 6 MB
+      - name: Build both binaries, static on Linux, and check the server's size
         run: .ci/run release
       - name: The tag names this version
         if: github.ref_type == 'tag'
