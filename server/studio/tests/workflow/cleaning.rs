@@ -209,6 +209,14 @@ fn the_brief_loses_its_comments_but_not_its_code() {
     assert_eq!((found.removed, cleaned), ([Comments].into(), format!("Да {code}").into()));
 }
 
+#[test]
+fn the_brief_loses_comments_that_are_written_as_links() {
+    let kept = "Да\n\n[top]: #\n[site]: https://example.com (ours)\n\n```\n[//]: # (a)\n```\n";
+    let brief = format!("[//]: # (SECRET)\r\n{kept}[//]: # \"SECRET\"\n [comment]: <> (SECRET)");
+    let (found, cleaned) = clean("brief.md", brief.as_bytes());
+    assert_eq!((found.removed, cleaned), ([Comments].into(), kept.into()));
+}
+
 proptest! {
     #![proptest_config(Config { cases: 3000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
 
