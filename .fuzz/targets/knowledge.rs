@@ -3,6 +3,8 @@
 
 #![no_main]
 
+use hermes_studio_core::Zone;
+
 #[path = "../../server/studio/src/search/mod.rs"]
 mod search;
 
@@ -26,9 +28,15 @@ mod knowledge {
     mod entries;
     mod escapes;
     mod extract;
+    mod facts;
     mod file_text;
     pub(crate) mod format;
     mod json;
+    mod source {
+        /// The readers never make one, and the real type needs a studio.
+        #[derive(Clone, PartialEq)]
+        pub(crate) struct Source;
+    }
     mod table;
     mod titles;
 

@@ -45,7 +45,8 @@ impl Zone {
         self.0.to_datetime(clock::timestamp(ns)).date()
     }
 
-    pub(crate) fn clock_at(&self, moment: Timestamp) -> DateTime {
+    /// What a clock in this zone shows at that moment.
+    pub fn clock_at(&self, moment: Timestamp) -> DateTime {
         self.0.to_datetime(moment)
     }
 
