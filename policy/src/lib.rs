@@ -21,6 +21,7 @@ pub mod confine;
 pub mod egress;
 pub mod gates;
 
+pub use authority::clients::{Client, Reach};
 pub use confine::areas::{Access, Area};
 pub use gates::permit::Writable;
 pub use hermes_studio_owner_key::Owner;

@@ -1,16 +1,16 @@
 //! The bytes that the owner rejected. They are barred under any name and in any project, until a
-//! `keep` on them or a retraction.
+//! `keep` on them or a retraction. Those that a client rejected are barred in that client's projects.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::authority::Highest;
 use crate::authority::taste::Retractions;
 use crate::authority::verdicts::{Decision, Verdict};
+use crate::authority::{Highest, Rank};
 use crate::gates::facts::{Facts, OtherLog};
 use crate::model::blocker::Blocker;
 use crate::model::records::FeedbackLog;
-use crate::{Digest, Result, Slug};
+use crate::{Client, Digest, Result, Slug};
 
 /// What the logs of a studio say that bears on other projects than their own.
 #[derive(Default)]
@@ -49,6 +49,7 @@ impl StudioVerdicts {
     pub fn on<'a>(
         &'a self,
         slug: &Slug,
+        client: Option<&Client>,
         log: &'a [Verdict],
         wanted: &BTreeSet<Digest>,
     ) -> BTreeMap<Digest, &'a Verdict> {
@@ -56,12 +57,12 @@ impl StudioVerdicts {
         let holds = |verdict: &&Verdict| own.holds(verdict) && self.retractions.holds(verdict);
         let mut decided: Vec<_> =
             log.iter().filter(holds).filter(|it| it.item.decision.is_some()).collect();
-        decided.sort_by_key(|verdict| verdict.authority());
+        decided.sort_by_key(|verdict| verdict.rank());
         let decided =
             decided.into_iter().filter_map(|verdict| Some((verdict.target_sha256?, verdict)));
         // Of the entries for one hash, the last stays.
         let mut found = BTreeMap::new();
-        found.extend(decided.chain(self.against(slug, log, wanted).into_iter().rev()));
+        found.extend(decided.chain(self.against(slug, client, log, wanted).into_iter().rev()));
         found
     }
 
@@ -70,6 +71,7 @@ impl StudioVerdicts {
     pub fn against<'a>(
         &'a self,
         slug: &Slug,
+        client: Option<&Client>,
         log: &'a [Verdict],
         wanted: &BTreeSet<Digest>,
     ) -> Vec<(Digest, &'a Verdict)> {
@@ -80,7 +82,7 @@ impl StudioVerdicts {
         // Projects share no order, so a `keep` names the objections of others that it came after.
         let mut lifted = Highest::default();
         for keep in log.iter().filter(|verdict| holds(verdict)) {
-            keep.lifts.iter().for_each(|id| lifted.add((id, keep.target_sha256), keep.authority()));
+            keep.lifts.iter().for_each(|id| lifted.add((id, keep.target_sha256), keep.rank()));
         }
         // A renamed folder leaves a copy of its log in history. The project's own has the say.
         let here =
@@ -91,11 +93,12 @@ impl StudioVerdicts {
                 home != slug
                     && !here.contains(&(&verdict.id, Some(*bytes), verdict.authority()))
                     && holds(verdict)
-                    && !lifted.undoes(&(&verdict.id, Some(*bytes)), verdict.authority())
+                    && (verdict.rank() != Rank::Client || verdict.is_for(client))
+                    && !lifted.undoes(&(&verdict.id, Some(*bytes)), verdict.rank())
             });
             found.extend(standing.map(|(_, verdict)| (*bytes, verdict)));
         }
-        found.sort_by_key(|(_, verdict)| Reverse(verdict.authority()));
+        found.sort_by_key(|(_, verdict)| Reverse(verdict.rank()));
         found
     }
 }
@@ -108,12 +111,12 @@ pub(super) fn unlifted<'a>(
 ) -> Vec<(Digest, &'a Verdict)> {
     let (mut kept, mut found) = (Highest::default(), Vec::new());
     for verdict in log.iter().rev().filter(|verdict| holds(verdict)) {
-        let (Some(bytes), authority) = (verdict.target_sha256, verdict.authority()) else {
+        let (Some(bytes), rank) = (verdict.target_sha256, verdict.rank()) else {
             continue;
         };
         if verdict.item.decision == Some(Decision::Keep) {
-            kept.add(bytes, authority);
-        } else if verdict.objects() && authority.is_owners() && !kept.undoes(&bytes, authority) {
+            kept.add(bytes, rank);
+        } else if verdict.objects() && rank > Rank::Agent && !kept.undoes(&bytes, rank) {
             found.push((bytes, verdict));
         }
     }

@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use crate::authority::Authority;
 use crate::authority::verdicts::Reviewer;
+use crate::authority::{Authority, Rank};
 use crate::egress::files::folded;
 use crate::model::records::Format;
-use crate::{Extra, Refusal, Result};
+use crate::{Client, Extra, Reach, Refusal, Result};
 
 keywords! {
     /// What a note is about.
@@ -58,6 +58,12 @@ pub struct Statement {
     /// For `ideas` and `reminders`, a day as `YYYY-MM-DD`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub due: Option<String>,
+    /// The client whose projects alone it is for.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub client: Option<Client>,
+    /// Whether it is for the owner's own projects alone.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub own: bool,
 }
 
 /// A statement as it is stored, with who made it.
@@ -93,6 +99,10 @@ impl Memory {
 }
 
 impl Note {
+    pub(crate) fn rank(&self) -> Rank {
+        self.reviewer.rank(self.authority)
+    }
+
     /// A note stands until a word of equal or higher authority retracts it.
     pub fn stands(&self) -> bool {
         self.retracted.as_ref().is_none_or(|by| !by.authority.can_undo(self.authority))
@@ -102,15 +112,35 @@ impl Note {
 impl Statement {
     /// A statement that has only its text.
     pub fn new(topic: Topic, text: String) -> Self {
-        let (slug, name, kinds, available, timezone, channel, avoid, numbers, due) =
+        let (slug, name, kinds, available, timezone, channel, avoid, numbers, due, client, own) =
             Default::default();
-        Self { topic, text, slug, name, kinds, available, timezone, channel, avoid, numbers, due }
+        Self {
+            topic,
+            text,
+            slug,
+            name,
+            kinds,
+            available,
+            timezone,
+            channel,
+            avoid,
+            numbers,
+            due,
+            client,
+            own,
+        }
+    }
+
+    /// The projects that it is for. The owner's channel is no client's business.
+    pub fn reach(&self) -> Reach<'_> {
+        Reach::of(self.client.as_ref(), self.own || self.channel.is_some())
     }
 
     /// What it says, in one line: the values of its fields, and then its text.
     pub fn summary(&self) -> String {
         let named = [&self.name, &self.slug, &self.timezone, &self.channel, &self.due];
         let mut values = Vec::from_iter(named.into_iter().flatten().cloned());
+        values.extend(self.client.iter().map(|client| format!("[{}]", client.0)));
         values.extend(self.avoid.iter().map(|words| format!("«{words}»")));
         values.extend(self.numbers.iter().map(|(name, value)| format!("{name} {value}")));
         let colon = if values.is_empty() || self.text.is_empty() { "" } else { ": " };
@@ -137,7 +167,8 @@ impl Statement {
         let numbers = self.numbers.iter().map(|(name, value)| (folded(name), value.to_string()));
         let lists = (set(&self.kinds), set(&self.avoid), BTreeSet::from_iter(numbers));
         let named = named.map(|value| value.as_deref().map(folded));
-        (self.topic, folded(&self.text), named, lists, self.available)
+        let reach = (self.client.as_ref().map(Client::key), self.own);
+        (self.topic, folded(&self.text), named, lists, self.available, reach)
     }
 
     /// The values of which only the latest counts, each under its project and its name.

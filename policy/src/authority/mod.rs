@@ -2,6 +2,7 @@
 
 pub mod approval;
 mod barred;
+pub mod clients;
 pub mod consent;
 pub mod memory;
 pub mod objections;
@@ -30,24 +31,42 @@ impl Authority {
     pub fn can_undo(self, other: Self) -> bool {
         self >= other
     }
+}
 
-    /// Refuses to confirm the record `id` if it is the agent's own word. Otherwise says whether
+/// The order in which words undo one another. A client's is `relayed`, but below the owner's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Rank {
+    Agent,
+    Client,
+    Owner(Authority),
+}
+
+impl From<Authority> for Rank {
+    fn from(authority: Authority) -> Self {
+        if authority.is_owners() { Self::Owner(authority) } else { Self::Agent }
+    }
+}
+
+impl Rank {
+    /// Refuses to confirm the record `id` if it is not the owner's word. Otherwise says whether
     /// confirming it would change anything.
     pub(crate) fn check_confirmable(self, id: &str) -> Result<bool> {
-        if self.is_owners() {
-            return Ok(self != Self::Confirmed);
-        }
+        let whose = match self {
+            Self::Owner(authority) => return Ok(authority != Authority::Confirmed),
+            Self::Client => "client's",
+            Self::Agent => "agent's own",
+        };
         Err(Refusal::invalid(
             format!(
-                "{id} is the agent's own word. Only one that is said to be yours can be confirmed."
+                "{id} is the {whose} word. Only one that is said to be yours can be confirmed."
             ),
             "Tell the agent what you decide, and it will record that.",
         ))
     }
 }
 
-/// The highest authority with which each of some things was said, such as "keep these bytes".
-pub struct Highest<K>(BTreeMap<K, Authority>);
+/// The highest rank with which each of some things was said, such as "keep these bytes".
+pub struct Highest<K>(BTreeMap<K, Rank>);
 
 impl<K> Default for Highest<K> {
     fn default() -> Self {
@@ -56,14 +75,14 @@ impl<K> Default for Highest<K> {
 }
 
 impl<K: Ord> Highest<K> {
-    /// Notes that `key` was said with this authority.
-    pub fn add(&mut self, key: K, authority: Authority) {
-        let highest = self.0.entry(key).or_insert(authority);
-        *highest = authority.max(*highest);
+    /// Notes that `key` was said with this rank.
+    pub fn add(&mut self, key: K, rank: Rank) {
+        let highest = self.0.entry(key).or_insert(rank);
+        *highest = rank.max(*highest);
     }
 
-    /// Whether `key` was said with enough authority to undo a word of the authority `other`.
-    pub fn undoes(&self, key: &K, other: Authority) -> bool {
-        self.0.get(key).is_some_and(|highest| highest.can_undo(other))
+    /// Whether `key` was said by someone who can undo a word of the rank `other`.
+    pub fn undoes(&self, key: &K, other: Rank) -> bool {
+        self.0.get(key).is_some_and(|highest| *highest >= other)
     }
 }

@@ -11,15 +11,15 @@ use std::collections::{BTreeMap, BTreeSet};
 
 pub use super::barred::StudioVerdicts;
 use super::barred::unlifted;
-use crate::authority::Authority;
 use crate::authority::verdicts::{Decision, Verdict};
+use crate::authority::{Authority, Rank};
 use crate::egress::qa;
 use crate::gates::facts::Facts;
 use crate::model::inventory::{FileInfo, leaves};
 use crate::model::names::number_in;
 use crate::model::records::{Approval, FailedQa, FeedbackLog, QaRecord};
 use crate::model::stage::Stage;
-use crate::{Digest, Keyword, Result, hash};
+use crate::{Client, Digest, Result, hash};
 
 /// How much of a failed QA's evidence is kept as the reason of its objection.
 const REASON_CHARS: usize = 500;
@@ -29,12 +29,15 @@ keywords! {
     State { Unchanged = "unchanged", Changed = "changed" }
 }
 
-/// A "no" of the owner's.
+/// A "no" of the owner's, or of their client's.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Objection {
     pub id: String,
     pub subject: Subject,
     pub authority: Authority,
+    pub is_clients: bool,
+    /// For a verdict, the client in whose project it was given.
+    pub client: Option<Client>,
     pub reason: String,
     pub state: State,
     /// Whether it keeps the project from `ready` and from being packaged. One whose target is
@@ -74,17 +77,29 @@ pub(crate) fn open(project: &impl Facts, studio: &StudioVerdicts) -> Result<Vec<
     let mut found = Vec::new();
     for FailedQa { id, authority, files, reason, verdicts_seen, closed } in failed_qas(project)? {
         let from = log.iter().take_while(|it| number_in(&it.id) <= verdicts_seen).count();
-        let blocks = has_unseen(&FileInfo::is_deliverable, &files, authority, from);
+        let blocks = has_unseen(&FileInfo::is_deliverable, &files, authority.into(), from);
         let closed = closed || approved.contains(&id);
         // Adding a file may be the very change that was asked for, but hides no closed failure's bytes.
         let is_back = closed && files.is_subset(&leaving) && !lifted.contains(&id);
         let state =
             if blocks && (files == leaving || is_back) { State::Unchanged } else { State::Changed };
         if state == State::Unchanged || !closed {
-            found.push(Objection { id, subject: Subject::Qa, authority, reason, state, blocks });
+            let (subject, is_clients, client) = (Subject::Qa, false, None);
+            found.push(Objection {
+                id,
+                subject,
+                is_clients,
+                client,
+                authority,
+                reason,
+                state,
+                blocks,
+            });
         }
     }
-    for (bytes, verdict) in studio.against(project.slug(), &log, &leaving) {
+    for (bytes, verdict) in
+        studio.against(project.slug(), project.client()?.as_ref(), &log, &leaving)
+    {
         found.extend(Objection::of(verdict, paths[&bytes], State::Unchanged, true));
     }
     let mut edited = unlifted(&log, &holds);
@@ -100,7 +115,7 @@ pub(crate) fn open(project: &impl Facts, studio: &StudioVerdicts) -> Result<Vec<
         let cleared = |(made, entries): &(String, qa::Fingerprint)| {
             *made >= verdict.recorded && entries.iter().all(|(_, packed)| packed != bytes)
         };
-        let by = verdict.authority();
+        let by = verdict.rank();
         if !(kept_paths.since(path, by, from) || seen.is_none() && packages.iter().any(cleared)) {
             let blocks = has_unseen(&|file| file.path == path, seen.unwrap_or(&nothing), by, from);
             found.extend(Objection::of(verdict, path, State::Changed, blocks));
@@ -159,12 +174,22 @@ impl Objection {
     fn of(verdict: &Verdict, path: &str, state: State, blocks: bool) -> Option<Self> {
         let subject = Subject::File { decision: verdict.item.decision?, path: path.into() };
         let (id, reason) = (verdict.id.clone(), verdict.item.reason.clone());
-        Some(Self { id, subject, authority: verdict.authority(), reason, state, blocks })
+        let (is_clients, client) = (verdict.rank() == Rank::Client, verdict.client.clone());
+        Some(Self {
+            id,
+            subject,
+            authority: verdict.authority(),
+            is_clients,
+            client,
+            reason,
+            state,
+            blocks,
+        })
     }
 }
 
-/// The position in a log of the last `keep` of each thing, with each authority.
-struct Keeps<K>(BTreeMap<(K, Authority), usize>);
+/// The position in a log of the last `keep` of each thing, with each rank.
+struct Keeps<K>(BTreeMap<(K, Rank), usize>);
 
 impl<K: Ord + Copy> Keeps<K> {
     fn by<'a>(
@@ -174,12 +199,11 @@ impl<K: Ord + Copy> Keeps<K> {
     ) -> Self {
         let keeps = log.iter().enumerate();
         let keeps = keeps.filter(|(_, it)| it.item.decision == Some(Decision::Keep) && holds(it));
-        Self(keeps.filter_map(|(at, keep)| Some(((key(keep)?, keep.authority()), at))).collect())
+        Self(keeps.filter_map(|(at, keep)| Some(((key(keep)?, keep.rank()), at))).collect())
     }
 
-    /// Whether `key` was kept at the position `from` or later, with at least this authority.
-    fn since(&self, key: K, authority: Authority, from: usize) -> bool {
-        let mut enough = Authority::ALL.iter().filter(|by| by.can_undo(authority));
-        enough.any(|by| self.0.get(&(key, *by)).is_some_and(|at| *at >= from))
+    /// Whether `key` was kept at the position `from` or later, with at least this rank.
+    fn since(&self, key: K, rank: Rank, from: usize) -> bool {
+        self.0.range((key, rank)..=(key, Authority::Confirmed.into())).any(|(_, at)| *at >= from)
     }
 }

@@ -35,9 +35,8 @@ pub fn blockers(project: &impl Facts, studio: &StudioVerdicts) -> Result<Vec<Blo
                 && it.target_sha256 == Some(file.digest)
                 && studio.retractions.holds(it)
         });
-        let kept = keeps.iter().map(Verdict::authority).max();
-        let broken =
-            breaches.into_iter().filter(|it| !kept.is_some_and(|by| by.can_undo(it.authority)));
+        let kept = keeps.iter().map(Verdict::rank).max();
+        let broken = breaches.into_iter().filter(|it| kept < Some(it.authority.into()));
         blockers.extend(broken.map(|breach| Blocker::RuleBroken { document, breach }));
     }
     Ok(blockers)

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use crate::authority::Authority;
+use crate::authority::{Authority, Rank};
 use crate::model::names::number_in;
-use crate::{Digest, Extra, Keyword, Refusal, Result, Section, limits};
+use crate::{Client, Digest, Extra, Keyword, Reach, Refusal, Result, Section, limits};
 
 keywords! {
     /// What a verdict says.
@@ -15,13 +15,13 @@ keywords! {
 
 keywords! {
     /// Whose judgement a review claims to be. The server cannot verify it.
-    Provenance { AgentSelfReview = "agent_self_review", User = "user" }
+    Provenance { AgentSelfReview = "agent_self_review", User = "user", Client = "client" }
 }
 
 /// Who made a review.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Reviewer {
-    /// The agent, or the user as the agent reports them.
+    /// The agent, or the user or their client as the agent reports them.
     pub provenance: Provenance,
     /// Where the user said it. It never leaves the studio.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -33,10 +33,14 @@ impl Reviewer {
     pub fn new(provenance: Provenance, source_ref: Option<String>) -> Result<Self> {
         let source_ref = source_ref.filter(|text| !text.trim().is_empty());
         limits::note("source_ref", source_ref.as_deref())?;
-        if provenance == Provenance::User && source_ref.is_none() {
+        if provenance != Provenance::AgentSelfReview && source_ref.is_none() {
             return Err(Refusal::invalid(
-                "`provenance` is \"user\", which needs `source_ref`: a link, or a date and a quote.",
-                "Quote the user in `source_ref`. If the judgement is your own, leave `provenance` out.",
+                format!(
+                    "`provenance` is \"{provenance}\", which needs `source_ref`: a link, or a date and a quote."
+                ),
+                format!(
+                    "Quote the {provenance} in `source_ref`. If the judgement is your own, leave `provenance` out."
+                ),
             ));
         }
         Ok(Self { provenance, source_ref })
@@ -56,7 +60,24 @@ impl Reviewer {
         match self.provenance {
             Provenance::AgentSelfReview => Authority::Agent,
             Provenance::User => stored.unwrap_or(Authority::Relayed),
+            Provenance::Client => Authority::Relayed,
         }
+    }
+
+    /// The rank of a record by this reviewer that has this authority.
+    pub(crate) fn rank(&self, authority: Authority) -> Rank {
+        if self.provenance == Provenance::Client { Rank::Client } else { authority.into() }
+    }
+
+    /// Refuses a client's word about `what`, unless that is for a client.
+    pub(crate) fn check_client(&self, what: &str, client: Option<&Client>) -> Result<()> {
+        if self.provenance == Provenance::Client && client.is_none() {
+            return Err(Refusal::invalid(
+                format!("`provenance` is \"client\", but {what} has no `client`."),
+                "Give it one. For the owner's own words, pass `provenance: \"user\"`.",
+            ));
+        }
+        Ok(())
     }
 }
 
@@ -78,9 +99,9 @@ pub struct Item {
 }
 
 impl Item {
-    /// Refuses a standing rule that is not the owner's.
+    /// Refuses a standing rule that is the agent's own.
     pub fn check_speaker(&self, reviewer: &Reviewer) -> Result<()> {
-        if self.standing && reviewer.provenance != Provenance::User {
+        if self.standing && reviewer.provenance == Provenance::AgentSelfReview {
             let hint = "If the owner said so, pass `confirm: true`, and the server asks them.";
             return Err(Refusal::invalid(needs_user("`standing`"), hint));
         }
@@ -103,6 +124,12 @@ pub struct Verdict {
     /// Read it with [`Self::authority`]. The first release did not store it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) authority: Option<Authority>,
+    /// The client of its project at the time, or else the first that the project got afterwards.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub client: Option<Client>,
+    /// For a client's word, the number of the package that it answers.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub round: Option<u32>,
     /// For a `keep`, the ids of other projects' objections to the same bytes that it came after.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) lifts: Vec<String>,
@@ -122,13 +149,28 @@ impl Verdict {
         self.reviewer.authority(self.authority)
     }
 
+    /// What it can undo, and be undone by.
+    pub fn rank(&self) -> Rank {
+        self.reviewer.rank(self.authority())
+    }
+
+    /// The other projects that may be shown it. Of the owner's own work, only a rule is for all.
+    pub fn reach(&self) -> Reach<'_> {
+        Reach::of(self.client.as_ref(), !self.item.standing)
+    }
+
+    /// Whether it was not said for another client than this one.
+    pub fn is_for(&self, client: Option<&Client>) -> bool {
+        Reach::of(self.client.as_ref(), false).includes(client)
+    }
+
     /// The same verdict with its authority written out, as replies show it.
     pub fn with_authority(self) -> Self {
         Self { authority: Some(self.authority()), seen: None, ..self }
     }
 
     /// Its target's path from the project's folder.
-    pub(crate) fn path(&self) -> Option<&str> {
+    pub fn path(&self) -> Option<&str> {
         let target = self.item.target.as_deref()?;
         Some(Section::parse(target).map_or(target, |section| section.path()))
     }
@@ -139,10 +181,20 @@ impl Verdict {
     }
 }
 
-/// Refuses a retraction of a verdict that has a higher authority.
-pub(crate) fn check_retraction(retracted: &Verdict, authority: Authority) -> Result<()> {
+/// Refuses a retraction of a verdict that has a higher rank, or that another client gave.
+pub(crate) fn check_retraction(
+    retracted: &Verdict,
+    rank: Rank,
+    client: Option<&Client>,
+) -> Result<()> {
     let message = match retracted.authority() {
-        earlier if authority.can_undo(earlier) => return Ok(()),
+        _ if rank == Rank::Client && !retracted.is_for(client) => {
+            format!("{} was said for another client.", retracted.id)
+        }
+        _ if rank >= retracted.rank() => return Ok(()),
+        Authority::Relayed if rank == Rank::Client => {
+            format!("{} is the owner's word, which a client cannot retract.", retracted.id)
+        }
         Authority::Confirmed => {
             format!("The owner confirmed {}, so only they can retract it.", retracted.id)
         }

@@ -8,7 +8,7 @@ use crate::egress::qa;
 use crate::egress::summary::QaSummary;
 use crate::model::inventory::{FileInfo, Inventory};
 use crate::model::records::{Budget, FeedbackLog, Language, Manifest, QaRecord, Record};
-use crate::{Digest, Result, Revision, Section, Slug};
+use crate::{Client, Digest, Result, Revision, Section, Slug};
 
 /// What the owner has set in `studio.toml`, which the server cannot write.
 #[derive(Clone)]
@@ -72,7 +72,10 @@ pub trait Facts {
     /// The time and the entries of each package that the project has made.
     fn packed(&self) -> Result<Vec<(String, qa::Fingerprint)>>;
 
-    /// The banned words that a document has, for each standing note that bans any of them.
+    /// The number of the project's latest package.
+    fn last_package(&self) -> Result<Option<u32>>;
+
+    /// The banned words that a document has, for each standing note that reaches the project.
     fn breaches(&self, document: Section) -> Result<Vec<Breach>>;
 
     /// Words `qa.md`. It is not given the project, so it can let out nothing but the summary.
@@ -84,6 +87,11 @@ pub trait Facts {
     /// The hash that stands for all of the inventory.
     fn revision(&self) -> Result<&Revision> {
         Ok(&self.inventory()?.revision)
+    }
+
+    /// Whom the work is for, unless it is the owner's own.
+    fn client(&self) -> Result<Option<Client>> {
+        Ok(self.manifest()?.client())
     }
 
     /// A record or, if its file is gone, its last readable version.

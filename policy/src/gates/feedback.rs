@@ -3,11 +3,11 @@
 use super::permit::{Permit, Ruling};
 use std::collections::BTreeSet;
 
-use crate::authority::Authority;
 use crate::authority::consent::Consent;
 use crate::authority::objections::{self, StudioVerdicts};
 use crate::authority::question::{self, Proposed};
 use crate::authority::verdicts::{self, Decision, Item, Reviewer, Verdict};
+use crate::authority::{Authority, Rank};
 use crate::gates::facts::{Facts, OtherLog};
 use crate::model::names::{number_in, position_of};
 use crate::model::records::{Approval, FeedbackLog, QaRecord};
@@ -24,6 +24,8 @@ pub fn feedback(
     items.iter().try_for_each(|item| item.check_speaker(reviewer))?;
     let (slug, log) = (project.slug(), project.list::<FeedbackLog>()?);
     let (authority, is_first) = (consent.authority(reviewer), log.verdicts.is_empty());
+    let (client, rank) = (project.client()?, reviewer.rank(authority));
+    reviewer.check_client("the project", client.as_ref())?;
     let retracts = items.iter().any(|item| item.retracts.is_some());
     let others = if is_first || retracts { project.other_logs()? } else { Vec::new() };
     let (mut resolved, mut retracted) = (Vec::new(), Vec::new());
@@ -34,7 +36,7 @@ pub fn feedback(
             item.retracts.as_ref().map(|id| find_verdict(slug, &log.verdicts, &others, id));
         let earlier = consent.explain(earlier.transpose())?;
         if let Some(earlier) = earlier {
-            verdicts::check_retraction(earlier, authority)?;
+            verdicts::check_retraction(earlier, rank, client.as_ref())?;
             refuse_empty_retraction(earlier, authority)?;
             item.retracts = Some(earlier.id.clone());
         }
@@ -51,6 +53,8 @@ pub fn feedback(
     let mut new =
         numbered(&log.verdicts, slug, last, resolved, reviewer, authority, &project.now());
     consent.check_revision(project, expected)?;
+    let round = if rank == Rank::Client { project.last_package()? } else { None };
+    new.iter_mut().for_each(|it| (it.client, it.round) = (client.clone(), round));
 
     let leaving = Some(objections::leaving_hashes(&project.inventory()?.judged()));
     let is_known = log.verdicts.iter().rev().find_map(|it| it.seen.as_ref()) == leaving.as_ref();
@@ -60,7 +64,7 @@ pub fn feedback(
     let kept: BTreeSet<_> = new.iter().filter_map(kept_by_owner).collect();
     let studio =
         if kept.is_empty() { Default::default() } else { StudioVerdicts::beside(project)? };
-    let objections = studio.against(slug, &log.verdicts, &kept);
+    let objections = studio.against(slug, client.as_ref(), &log.verdicts, &kept);
     let lifted_by = |keep: &Verdict| -> Vec<&Verdict> {
         let lifted = objections.iter().filter(|(bytes, _)| Some(*bytes) == kept_by_owner(keep));
         lifted.map(|(_, objection)| *objection).collect()
@@ -109,7 +113,7 @@ fn refuse_empty_retraction(earlier: &Verdict, authority: Authority) -> Result<()
 pub fn owner_confirm(_: Owner, project: &impl Facts, id: &str) -> Result<Permit> {
     let mut log = project.list::<FeedbackLog>()?;
     let found = find_verdict(project.slug(), &log.verdicts, &[], id)?;
-    let (id, is_raised) = (found.id.clone(), found.authority().check_confirmable(&found.id)?);
+    let (id, is_raised) = (found.id.clone(), found.rank().check_confirmable(&found.id)?);
     for verdict in log.verdicts.iter_mut().filter(|verdict| verdict.id == id) {
         verdict.authority = Some(Authority::Confirmed);
     }
@@ -133,6 +137,8 @@ fn numbered(
         target_sha256,
         reviewer: reviewer.clone(),
         authority: Some(authority),
+        client: None,
+        round: None,
         lifts: Vec::new(),
         seen: None,
         recorded: now.to_owned(),

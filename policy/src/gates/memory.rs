@@ -4,11 +4,11 @@ use super::permit::{Change, Permit, Ruling, Scope};
 use crate::hash::Hashed;
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::authority::Authority;
 use crate::authority::consent::Consent;
 use crate::authority::memory::{Memory, Note, Retraction, Statement};
 use crate::authority::question;
 use crate::authority::verdicts::Reviewer;
+use crate::authority::{Authority, Rank};
 use crate::model::names::{number_in, position_of};
 use crate::model::records::{self, Language};
 use crate::{Extra, Owner, Refusal, Result, limits};
@@ -39,6 +39,7 @@ pub fn add_notes(
     let (MemoryFacts { mut memory, language, now }, authority) =
         (facts, consent.authority(reviewer));
     statements.iter().try_for_each(|statement| statement.check_speaker(authority))?;
+    statements.iter().try_for_each(|it| reviewer.check_client("a note", it.client.as_ref()))?;
     // An owner who moves back, or corrects a number, says an old thing anew. It has to be the newest
     // again, unless the newest is said in this call too.
     let (said, mut latest) =
@@ -62,7 +63,7 @@ pub fn add_notes(
     for statement in statements {
         let at = *known.entry(statement.meaning()).or_insert(memory.notes.len());
         match memory.notes.get_mut(at) {
-            Some(note) if note.authority >= authority => {}
+            Some(note) if note.rank() >= reviewer.rank(authority) => {}
             Some(note) => {
                 (note.authority, note.reviewer) = (authority, reviewer.clone());
                 changed.push(note.statement.clone());
@@ -106,10 +107,12 @@ pub fn retract_note(
     if !note.stands() {
         return Ok(Ruling::Permit(unchanged(vec![note.clone()])));
     }
-    if !authority.can_undo(note.authority) {
+    reviewer.check_client("the note", note.statement.client.as_ref())?;
+    if reviewer.rank(authority) < note.rank() {
+        let whose = if note.rank() == Rank::Client { "client" } else { "owner" };
         return Err(Refusal::invalid(
             format!(
-                "{} is the owner's word ({}), so only they can retract it.",
+                "{} is the {whose}'s word ({}), so only they can retract it.",
                 note.id, note.authority
             ),
             "If the owner wants it retracted, pass `confirm: true`, and the server asks them.",
@@ -124,7 +127,7 @@ pub fn retract_note(
 /// Permits raising a relayed note to `confirmed`.
 pub fn owner_confirm_note(_: Owner, mut memory: Memory, id: &str) -> Result<Remembered> {
     let note = find(&mut memory, id)?;
-    let is_raised = note.authority.check_confirmable(&note.id)?;
+    let is_raised = note.rank().check_confirmable(&note.id)?;
     note.authority = Authority::Confirmed;
     let notes = vec![note.clone()];
     if !is_raised {

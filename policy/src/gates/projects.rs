@@ -7,8 +7,8 @@ use jiff::civil::Date;
 
 use crate::gates::facts::Facts;
 use crate::model::inventory::{DELIVERABLES, IMPORTED};
-use crate::model::records::{self, Approval, Budget, Manifest, QaRecord, TaskList};
-use crate::{Code, Digest, Owner, Refusal, Result, Revision, Section, Slug, TargetKind};
+use crate::model::records::{self, Approval, Budget, FeedbackLog, Manifest, QaRecord, TaskList};
+use crate::{Client, Code, Digest, Owner, Refusal, Result, Revision, Section, Slug, TargetKind};
 
 /// What the caller says about a new project.
 pub struct NewProject<'a> {
@@ -19,6 +19,7 @@ pub struct NewProject<'a> {
     pub post: Option<&'a str>,
     /// What names the idea that it is made from.
     pub from_note: Option<String>,
+    pub client: Option<Client>,
 }
 
 /// What the caller changes about a project. What is `None` stays as it is.
@@ -30,6 +31,7 @@ pub struct Update<'a> {
     pub due: Option<Option<Date>>,
     pub published: Option<Option<Date>>,
     pub url: Option<Option<&'a str>>,
+    pub client: Option<Option<&'a Client>>,
 }
 
 /// Permits a new project, with the studio's default `budget`. Of the sections in `copied`, which
@@ -47,6 +49,7 @@ pub fn create(
         Manifest { target_kind: new.target_kind, ..Manifest::new(slug, new.title, now) };
     manifest.set("due", new.due);
     manifest.set("from_note", new.from_note.as_ref());
+    manifest.set("client", new.client.as_ref().map(|client| &client.0));
     let mut writes = vec![
         (Section::Project, records::encode(&manifest)?),
         (Section::Budget, records::encode(budget)?),
@@ -57,7 +60,7 @@ pub fn create(
     Ok(Permit::new(Scope::NewProject(slug.clone()), writes))
 }
 
-/// Permits a new title, kind, date or link. Only the title leaves in the package, so only a new
+/// Permits a new title, kind, date, link or client. Only the title leaves in the package, so only a new
 /// title makes the QA and the approval stale.
 pub fn update(project: &impl Facts, new: &Update<'_>, expected: &Revision) -> Result<Permit> {
     check_revision(expected, project.revision()?)?;
@@ -68,9 +71,19 @@ pub fn update(project: &impl Facts, new: &Update<'_>, expected: &Revision) -> Re
     new.due.into_iter().for_each(|due| manifest.set("due", due));
     new.published.into_iter().for_each(|day| manifest.set("published", day));
     new.url.into_iter().for_each(|url| manifest.set("url", url));
+    new.client.into_iter().for_each(|client| manifest.set("client", client.map(|it| &it.0)));
     let (bytes, mut writes) = (records::encode(&manifest)?, Writes::new());
     if bytes != records::encode(before)? {
         writes.push((Section::Project, bytes));
+    }
+    // Verdicts that are no client's yet become one's for good, so that none follows a later change.
+    if manifest.client() != before.client() {
+        let mut log = project.list::<FeedbackLog>()?;
+        if log.verdicts.iter().any(|verdict| verdict.client.is_none()) {
+            let first = before.client().or(manifest.client());
+            log.verdicts.iter_mut().for_each(|it| it.client = it.client.take().or(first.clone()));
+            writes.push((Section::FeedbackLog, records::encode(&log)?));
+        }
     }
     // An older record does not say which title it saw, so it is told now.
     if manifest.title != before.title {

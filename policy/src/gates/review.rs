@@ -40,6 +40,13 @@ pub fn qa<P: Facts>(
     consent: Consent,
     expected: &Revision,
 ) -> Result<Ruling> {
+    if new.reviewer.provenance == Provenance::Client {
+        let hint = "Record the client's words with the action \"feedback\".";
+        return Err(Refusal::invalid(
+            "A QA is the agent's or the owner's, never a client's.",
+            hint,
+        ));
+    }
     let (earlier, structure) = (project.record::<QaRecord>()?, structure(project)?);
     consent.check_revision(project, expected)?;
     if qa::passed(new.checks) {

@@ -14,7 +14,7 @@ use crate::egress::qa;
 use crate::model::budget::{Cost, Currency, Money};
 use crate::model::stage::Stage;
 use crate::model::tasks::Task;
-use crate::{Digest, Extra, Refusal, Result, Section, Slug, TargetKind};
+use crate::{Client, Digest, Extra, Refusal, Result, Section, Slug, TargetKind};
 
 keywords! {
     /// The language of the texts that the server writes for people.
@@ -208,6 +208,11 @@ impl Manifest {
     /// Where the owner published the work.
     pub fn url(&self) -> Option<String> {
         self.text("url")
+    }
+
+    /// Whom the work is for, unless it is the owner's own.
+    pub fn client(&self) -> Option<Client> {
+        self.text("client").filter(|name| !name.is_empty()).map(Client)
     }
 
     /// An owner may have put anything under a newer key, so those stay among the unknown fields.

@@ -17,7 +17,10 @@ fn studio() -> [Project; 2] {
 fn on_picture(project: &Project) -> Option<String> {
     let (studio, log) = (StudioVerdicts::beside(project).unwrap(), project.verdicts());
     let bytes = hash::of(PICTURE);
-    studio.on(&project.slug, &log, &[bytes].into()).get(&bytes).map(|verdict| verdict.id.clone())
+    studio
+        .on(&project.slug, None, &log, &[bytes].into())
+        .get(&bytes)
+        .map(|verdict| verdict.id.clone())
 }
 
 #[test]

@@ -267,6 +267,10 @@ impl Facts for Project {
         Ok(self.history.get(&R::SECTION).map(|bytes| serde_json::from_slice(bytes).unwrap()))
     }
 
+    fn last_package(&self) -> Result<Option<u32>> {
+        Ok(u32::try_from(self.packages.len()).ok().filter(|last| *last > 0))
+    }
+
     fn packed(&self) -> Result<Vec<(String, Fingerprint)>> {
         Ok(self.packages.clone())
     }

@@ -13,6 +13,7 @@ use crate::{digest, refused, slug};
 fn create(is_taken: bool, copied: Writes) -> Result<Permit> {
     let new = NewProject {
         from_note: None,
+        client: None,
         title: " Маяк ",
         brief: "Бриф",
         target_kind: Some(TargetKind::Video),

@@ -11,7 +11,7 @@ use crate::project::{NOW, Project};
 use crate::{blocked_by, conflicts, slug, stale};
 
 const NOTHING: Update<'_> =
-    Update { title: None, target_kind: None, due: None, published: None, url: None };
+    Update { title: None, target_kind: None, due: None, published: None, url: None, client: None };
 
 fn update(project: &mut Project, new: Update<'_>) -> Result<Vec<Section>> {
     project.apply(gates::update(project, &new, &project.seen()))
@@ -71,6 +71,7 @@ fn a_due_date_is_set_at_creation_or_later_and_can_be_cleared() {
     let (mut project, day) = (Project::new(), "2026-06-01".parse().ok());
     let new = NewProject {
         from_note: None,
+        client: None,
         title: "Маяк",
         brief: "Бриф",
         target_kind: None,

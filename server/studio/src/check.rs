@@ -77,18 +77,18 @@ pub fn unanswered(log: &[Verdict], hash_of: impl Fn(&str) -> Option<Digest>) -> 
     let (mut kept, mut retracted) = (Highest::default(), Highest::default());
     let mut objections = Vec::new();
     for verdict in log.iter().rev() {
-        let authority = verdict.authority();
-        verdict.item.retracts.iter().for_each(|id| retracted.add(id, authority));
+        let rank = verdict.rank();
+        verdict.item.retracts.iter().for_each(|id| retracted.add(id, rank));
         let Some(target) = &verdict.item.target else {
             continue;
         };
         // A document may be named by its kind or by its path.
         let file = Section::at(target).map_or(target.as_str(), |section| section.name());
-        if retracted.undoes(&&verdict.id, authority) {
+        if retracted.undoes(&&verdict.id, rank) {
             continue;
         } else if verdict.item.decision == Some(Decision::Keep) {
-            kept.add(file, authority);
-        } else if verdict.objects() && !kept.undoes(&file, authority) {
+            kept.add(file, rank);
+        } else if verdict.objects() && !kept.undoes(&file, rank) {
             objections.extend((hash_of(target) == verdict.target_sha256).then_some(verdict));
         }
     }

@@ -9,12 +9,23 @@ use hermes_studio_policy::egress::files::folded;
 use hermes_studio_policy::egress::qa::{Check, Checks, Outcome};
 use hermes_studio_policy::gates::{NewCost, NewProject, Update, check_size};
 use hermes_studio_policy::model::budget::Money;
-use hermes_studio_policy::{Keyword, Refusal, Result, Section};
+use hermes_studio_policy::{Client, Keyword, Refusal, Result, Section};
 
 use crate::{documents, limits};
 
 /// The fewest characters that count as evidence.
 const EVIDENCE_CHARS: usize = 12;
+
+/// Reads a client's name. The word `none` stands for the owner's own work.
+pub fn client(name: &str) -> Result<Option<Client>> {
+    limits::filled("client", name, limits::TITLE_CHARS)?;
+    let client = Client(Vec::from_iter(name.split_whitespace()).join(" "));
+    if client.key().is_empty() || client.0.contains(char::is_control) {
+        let message = format!("`client` is {name:?}; it takes a name that can be read.");
+        return Err(Refusal::invalid(message, "studio_status lists the `clients`."));
+    }
+    Ok(Some(client).filter(|client| client.key() != "none"))
+}
 
 /// Refuses a new project whose title or brief is blank, or that has too long a text.
 pub fn check_project(new: &NewProject<'_>) -> Result<()> {
@@ -26,9 +37,14 @@ pub fn check_project(new: &NewProject<'_>) -> Result<()> {
 
 /// Refuses an update that changes nothing, or that has a bad title or link.
 pub fn check_update(new: &Update<'_>) -> Result<()> {
-    let Update { title, target_kind, due, published, url } = new;
-    if title.is_none() && target_kind.is_none() && due.or(*published).is_none() && url.is_none() {
-        let hint = "Pass `title`, `due`, `published`, `url` or `target_kind`.";
+    let Update { title, target_kind, due, published, url, client } = new;
+    if title.is_none()
+        && target_kind.is_none()
+        && due.or(*published).is_none()
+        && url.is_none()
+        && client.is_none()
+    {
+        let hint = "Pass `title`, `due`, `published`, `url`, `client` or `target_kind`.";
         return Err(Refusal::invalid("The call changes nothing.", hint));
     }
     if let Some(url) = url.flatten() {
@@ -65,6 +81,20 @@ pub fn check_item(item: &Item, reviewer: &Reviewer) -> Result<()> {
 /// Refuses a note that its speaker may not make, or whose fields are not those of its topic.
 pub fn check_note(note: &Statement, authority: Authority) -> Result<()> {
     note.check_speaker(authority)?;
+    let owners = [
+        ("own", note.own),
+        ("timezone", note.timezone.is_some()),
+        ("channel", note.channel.is_some()),
+    ];
+    if let Some((field, _)) = owners.iter().find(|(_, is_given)| *is_given && note.client.is_some())
+    {
+        let hint =
+            "A note is for one `client`, for the owner's `own` projects, or with neither for all.";
+        return Err(Refusal::invalid(
+            format!("A note cannot have both `client` and `{field}`."),
+            hint,
+        ));
+    }
     let topic = note.topic;
     let (is_tool, is_result) = (topic == Topic::Tools, topic == Topic::Results);
     let is_reminder = topic == Topic::Reminders;

@@ -23,6 +23,9 @@ pub struct PackageRecord {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub made_from: Option<Digest>,
     pub changes: Changes,
+    /// The ids of the objections that it answered. Earlier releases did not store them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub answered: Option<Vec<String>>,
     #[serde(flatten)]
     extra: Extra,
 }
@@ -51,6 +54,7 @@ impl Packages {
         &self,
         entries: qa::Fingerprint,
         made_from: Option<Digest>,
+        answered: Vec<String>,
         permit: &mut Permit,
         now: String,
     ) -> Result<(PackageRecord, Option<Vec<u8>>)> {
@@ -58,7 +62,8 @@ impl Packages {
         if let Some(same) = self.records.iter().find(is_same) {
             return Ok((same.clone(), None));
         }
-        let record = PackageRecord { made_from, ..self.next(entries, now) };
+        let record =
+            PackageRecord { made_from, answered: Some(answered), ..self.next(entries, now) };
         let bytes = encode(&record)?;
         gates::record_package(permit, record.number, &bytes);
         Ok((record, Some(bytes)))
@@ -75,6 +80,7 @@ impl Packages {
             entries,
             made_from: None,
             changes,
+            answered: None,
             extra: Extra::new(),
         }
     }

@@ -5,7 +5,7 @@ use crate::authority::verdicts::Reviewer;
 use crate::gates::facts::Facts;
 use crate::model::records::Language;
 use crate::model::refusal::{Question, QuestionHash};
-use crate::{Digest, Result, hash, limits};
+use crate::{Client, Digest, Result, hash, limits};
 
 /// How much is shown of an earlier text, which is there only to remind the owner of it.
 const REMINDER_CHARS: usize = 300;
@@ -51,6 +51,12 @@ impl Draft {
     /// Adds text that the server did not write. It has a line to itself, which it cannot leave.
     pub(super) fn quote(&mut self, text: &str) {
         self.text += &format!("> «{}»\n", one_line(text));
+    }
+
+    /// Names the client that something is for.
+    pub(super) fn only_for(&mut self, client: &Client) {
+        self.line(["Only for this client's projects:", "Только для проектов этого заказчика:"]);
+        self.quote(&client.0);
     }
 
     /// Quotes the start of something that was recorded earlier.

@@ -2,24 +2,32 @@
 
 use super::draft::Draft;
 use super::quote::one_line;
-use crate::Result;
 use crate::authority::memory::{Note, Statement, Topic};
 use crate::authority::verdicts::Reviewer;
 use crate::model::records::Language;
 use crate::model::refusal::Question;
+use crate::{Reach, Result};
 
 pub(crate) fn about_notes(
     language: Language,
     statements: &[Statement],
     reviewer: &Reviewer,
 ) -> Result<Question> {
-    let ask = [
-        "Remember this as your own word, for ALL projects, until you retract it?",
-        "Запомнить это как ваше собственное слово для ВСЕХ проектов, пока вы его не отмените?",
-    ];
+    let is_for_all = statements.iter().all(|it| it.client.is_none() && !it.own);
+    let ask = if is_for_all {
+        [
+            "Remember this as your own word, for ALL projects, until you retract it?",
+            "Запомнить это как ваше собственное слово для ВСЕХ проектов, пока вы его не отмените?",
+        ]
+    } else {
+        [
+            "Remember this as your own word, until you retract it?",
+            "Запомнить это как ваше собственное слово, пока вы его не отмените?",
+        ]
+    };
     let mut draft = Draft::about_studio(language, ask);
     for statement in statements {
-        heading(&mut draft, statement);
+        heading(&mut draft, statement, !is_for_all);
         if !statement.text.trim().is_empty() {
             draft.quote(&statement.text);
         }
@@ -38,7 +46,7 @@ pub(crate) fn about_forgetting(
     let id = one_line(&note.id);
     let ask = [&format!("RETRACT the note {id}?"), &format!("ОТМЕНИТЬ заметку {id}?")];
     let mut draft = Draft::about_studio(language, ask.map(String::as_str));
-    heading(&mut draft, &note.statement);
+    heading(&mut draft, &note.statement, false);
     if !note.statement.text.is_empty() {
         draft.remind(&note.statement.text);
     }
@@ -50,9 +58,18 @@ pub(crate) fn about_forgetting(
     draft.finish("Shorten the reason.", otherwise)
 }
 
-/// The topic, and all that a note says besides its text.
-fn heading(draft: &mut Draft, statement: &Statement) {
+/// The topic, and all that a note says besides its text. Among notes that are not all for every
+/// project, each says whom it is for.
+fn heading(draft: &mut Draft, statement: &Statement, is_mixed: bool) {
     draft.gap();
+    match statement.reach() {
+        Reach::Client(client) => draft.only_for(client),
+        _ if !is_mixed && !statement.own => {}
+        Reach::Own => {
+            draft.line(["Only for your OWN projects.", "Только для ваших СОБСТВЕННЫХ проектов."])
+        }
+        Reach::Everywhere => draft.line(["For ALL projects.", "Для ВСЕХ проектов."]),
+    }
     draft.line(match (statement.topic, statement.available) {
         (Topic::Profile, _) => ["About you:", "О вас:"],
         (Topic::Taste, _) => ["Your taste:", "Ваш вкус:"],

@@ -15,6 +15,7 @@ pub(crate) use self::erase::{about_erasing, about_erasing_shared};
 pub(crate) use self::memory::{about_forgetting, about_notes};
 use self::quote::one_line;
 use crate::Result;
+use crate::authority::Rank;
 use crate::authority::objections::{Objection, State, Subject};
 use crate::authority::verdicts::{Decision, Reviewer, Verdict};
 use crate::egress::qa::{self, check_name, outcome_name};
@@ -47,7 +48,13 @@ pub(crate) fn about_verdicts(
     let mut draft = Draft::new(project, ask)?;
     for Proposed { verdict, retracted, lifted } in proposed {
         draft.gap();
-        if verdict.item.standing {
+        if let Some(client) = verdict.client.as_ref().filter(|_| verdict.item.standing) {
+            draft.line([
+                "A STANDING RULE, until you retract it.",
+                "ПОСТОЯННОЕ ПРАВИЛО, пока вы его не отмените.",
+            ]);
+            draft.only_for(client);
+        } else if verdict.item.standing {
             draft.line([
                 "A STANDING RULE for all your projects, until you retract it.",
                 "ПОСТОЯННОЕ ПРАВИЛО для всех ваших проектов, пока вы его не отмените.",
@@ -59,10 +66,11 @@ pub(crate) fn about_verdicts(
         }
         for earlier in lifted.iter().take(LIFTED) {
             let id = one_line(&earlier.id);
-            draft.line([
-                &format!("This lifts your objection {id}:"),
-                &format!("Это снимает ваше возражение {id}:"),
-            ]);
+            let (en, ru) = match earlier.rank() {
+                Rank::Client => ("the client's objection", "возражение заказчика"),
+                _ => ("your objection", "ваше возражение"),
+            };
+            draft.line([&format!("This lifts {en} {id}:"), &format!("Это снимает {ru} {id}:")]);
             draft.remind(&earlier.item.reason);
         }
         if lifted.len() > LIFTED {
@@ -145,21 +153,31 @@ pub(crate) fn about_approval(project: &impl Facts, objections: &[Objection]) -> 
         "В пакет также войдёт запись о проверке качества (qa.md, project.json).",
     ]);
     let unchanged = [
-        "You objected to these, and they are UNCHANGED. Approving does not lift that:",
-        "Вы возражали против этого, и оно НЕ ИЗМЕНИЛОСЬ. Утверждение этого не отменяет:",
+        "objected to these, and they are UNCHANGED. Approving does not lift that:",
+        "против этого, и оно НЕ ИЗМЕНИЛОСЬ. Утверждение этого не отменяет:",
     ];
     let changed = [
-        "You objected to these, and they have changed or gone since. Approving closes that:",
-        "Вы возражали против этого, и оно изменено или убрано. Утверждение снимает возражения:",
+        "objected to these, and they have changed or gone since. Approving closes that:",
+        "против этого, и оно изменено или убрано. Утверждение снимает возражения:",
     ];
     let room = REASONS_CHARS / objections.len().max(1);
-    for (state, heading) in [(State::Unchanged, unchanged), (State::Changed, changed)] {
-        for (at, Objection { id, subject, reason, .. }) in
-            objections.iter().filter(|it| it.state == state).enumerate()
+    let groups = [(State::Unchanged, unchanged), (State::Changed, changed)];
+    for ((state, [en, ru]), is_clients) in
+        groups.into_iter().flat_map(|it| [(it, false), (it, true)])
+    {
+        let who = if is_clients {
+            ["The client", "Заказчик возражал"]
+        } else {
+            ["You", "Вы возражали"]
+        };
+        for (at, Objection { id, subject, reason, .. }) in objections
+            .iter()
+            .filter(|it| it.state == state && it.is_clients == is_clients)
+            .enumerate()
         {
             if at == 0 {
                 draft.gap();
-                draft.line(heading);
+                draft.line([&format!("{} {en}", who[0]), &format!("{} {ru}", who[1])]);
             }
             let more = if reason.chars().count() > room { "…" } else { "" };
             draft.quote(&match subject {
@@ -206,6 +224,7 @@ fn decision(draft: &mut Draft, verdict: &Verdict) {
 fn retraction(draft: &mut Draft, earlier: &Verdict) {
     let id = one_line(&earlier.id);
     let (en, ru) = match earlier.item.standing {
+        _ if earlier.rank() == Rank::Client => ("client's word", "слово заказчика"),
         true => ("standing rule", "постоянное правило"),
         false => ("verdict", "решение"),
     };

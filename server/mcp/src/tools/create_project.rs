@@ -23,11 +23,12 @@ arguments! {
         world_from: Lazy<'a, Slug> => about("Slug whose world to copy, for a series"),
         due: Option<Due> => never_none().about("YYYY-MM-DD"),
         from_note: Option<String> => never_none().about("An idea's id"),
+        client: Option<Whose> => about("Name, if not the owner's own work"),
     }
 }
 
 fn call(studio: &Studio, given: &Given<'_>) -> Outcome {
-    let Args { title, brief, post, slug, target_kind, world_from, due, from_note } =
+    let Args { title, brief, post, slug, target_kind, world_from, due, from_note, client } =
         given.parse()?;
     let (due, slug, world_from) = (due.and_then(|due| due.0), slug.get()?, world_from.get()?);
     let filled = |text: Option<Text>| text.map(|it| it.0).filter(|text| !text.trim().is_empty());
@@ -40,6 +41,8 @@ fn call(studio: &Studio, given: &Given<'_>) -> Outcome {
             )
         })?;
     let target_kind = target_kind.or(post.as_ref().map(|_| TargetKind::Text));
-    let new = ops::Create { title, brief, post, target_kind, due, slug, world_from, from_note };
+    let client = client.and_then(|client| client.0);
+    let new =
+        ops::Create { title, brief, post, target_kind, due, slug, world_from, from_note, client };
     reply::whole(ops::create(studio, &new)?)
 }

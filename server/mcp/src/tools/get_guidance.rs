@@ -5,7 +5,7 @@ use super::prelude::*;
 pub(crate) const TOOL: Tool = Tool {
     name: "get_guidance",
     description: "Read the studio's rules, owner's taste and craft guides. Call it first in a chat \
-            with module \"start\". Before writing, read the craft at hand: studio-post, \
+            with module \"start\". Before writing, read studio-post, \
             studio-script, studio-image-prompts or studio-video-prompts. studio_status lists \
             all modules.",
     effect: Effect::Reads,

@@ -10,4 +10,4 @@ pub(super) use serde_json::Value;
 pub(super) use super::args::{Argument, Given, Lazy};
 pub(super) use super::schema::{Field, Schema, TARGET};
 pub(super) use super::tool::{Call, Effect, Output, Tool};
-pub(super) use super::types::{Due, Text, limit};
+pub(super) use super::types::{Due, Text, Whose, limit};

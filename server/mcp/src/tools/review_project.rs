@@ -11,8 +11,8 @@ pub(crate) const TOOL: Tool = Tool {
     description: "Record feedback, the final five-check QA, or approval. feedback takes \
             items. qa takes checks and limitations, which the client reads, evidence too; do it last, since any edit makes it stale. Give \
             each check its own concrete evidence; only facts and rights may be not_applicable. \
-            approve asks the owner to approve the files that would leave. Use provenance \"user\" \
-            only for the owner's own words, with source_ref.",
+            approve asks the owner about the files that leave. Use provenance \"user\" \
+            or \"client\" only for their own words, with source_ref.",
     effect: Effect::Adds,
     takes: Args::FIELD.schema,
     call: Call::Asking(call),

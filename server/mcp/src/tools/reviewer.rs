@@ -11,6 +11,12 @@ pub(super) fn reviewer(
     source_ref: Option<String>,
     consent: Consent,
 ) -> Result<(Reviewer, Consent)> {
+    if confirm && provenance == Some(Provenance::Client) {
+        return Err(Refusal::invalid(
+            "`confirm` would record the client's words as the owner's own.",
+            "Leave out `confirm`. If the owner decides the same, record that without `provenance`.",
+        ));
+    }
     if confirm {
         return Ok((Reviewer::owner(source_ref)?, consent));
     }

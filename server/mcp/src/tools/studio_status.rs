@@ -1,5 +1,6 @@
 //! The tool `studio_status`.
 
+use hermes_studio_policy::Reach;
 use hermes_studio_policy::model::stage::Stage;
 
 use super::prelude::*;
@@ -19,6 +20,7 @@ arguments! {
     struct Args<'a> {
         stage: Option<Stage> => used_by(&["projects"]),
         query: Option<&'a str> => about("Part of a slug or title").used_by(&["projects"]),
+        client: Option<Whose> => cleared_by_none().used_by(&["projects"]),
         offset: usize,
         view: &'a str => selects(|| vec!["projects", "digest"]).optional(),
         month: Option<&'a str> => never_none().about("YYYY-MM").used_by(&["digest"]),
@@ -30,5 +32,10 @@ fn call(studio: &Studio, given: &Given<'_>) -> Outcome {
     if args.view == "digest" {
         return reply::whole(ops::digest(studio, args.month)?);
     }
-    reply::status(ops::status(studio, args.stage, args.query)?, studio.sandbox(), args.offset)
+    let whose = args.client.as_ref().map_or(Reach::Everywhere, |it| Reach::of(it.0.as_ref(), true));
+    reply::status(
+        ops::status(studio, args.stage, args.query, whose)?,
+        studio.sandbox(),
+        args.offset,
+    )
 }

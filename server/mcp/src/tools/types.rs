@@ -17,6 +17,9 @@ use hermes_studio_policy::{Digest, Keyword, Refusal, Result, Revision, Section, 
 use jiff::civil::Date;
 use serde_json::{Number, Value};
 
+use hermes_studio_core::forms;
+use hermes_studio_policy::Client;
+
 use super::args::{Argument, Given};
 use super::normalize::quote;
 use super::schema::Schema::{self, Choice, Count, Decimal, Flag, Hash, Kind, Name};
@@ -27,6 +30,9 @@ pub(super) struct Text(pub(super) String);
 
 /// A day, or `None` for the word `none`.
 pub(super) struct Due(pub(super) Option<Date>);
+
+/// A client, or `None` for the word `none`.
+pub(super) struct Whose(pub(super) Option<Client>);
 
 pub(super) type Numbers = BTreeMap<String, Number>;
 
@@ -52,6 +58,7 @@ types! {
     bool: Field::of(Flag).optional(), |it| Ok(it.is_filled_in());
     usize: Field::of(Count).optional(), |it| Ok(it.value().map_or(0, count));
     Due: Field::of(Name), due;
+    Whose: Field::of(Name).never_none(), |it| forms::client(string(it)?).map(Self);
     Numbers: Field::of(Schema::Numbers), numbers;
     Revision: Field::of(Hash), |it| string(it).map(Self::new);
     Digest: Field::of(Hash), |it| Self::parse(&it.path, &short(it)?);

@@ -2,7 +2,7 @@
 
 use hermes_studio_core::findings::Finding;
 use hermes_studio_core::ops;
-use hermes_studio_policy::authority::verdicts::Verdict;
+use hermes_studio_policy::authority::verdicts::{Provenance, Verdict};
 use hermes_studio_policy::model::blocker::Blocker;
 use hermes_studio_policy::{Access, Slug};
 
@@ -145,12 +145,16 @@ fn show(terminal: Terminal, verdict: &Verdict) -> Result<(), Failure> {
 }
 
 /// What a verdict says, without its reason: `reject post, standing`.
-pub(super) fn summary(Verdict { item, .. }: &Verdict) -> String {
+pub(super) fn summary(Verdict { item, reviewer, client, .. }: &Verdict) -> String {
     let decision = item.decision.zip(item.target.as_ref());
     let parts = [
         decision.map(|(decision, target)| format!("{decision} {target}")),
         item.standing.then(|| "standing".into()),
         item.retracts.as_ref().map(|id| format!("retracts {id}")),
+        client.as_ref().map(|client| match reviewer.provenance {
+            Provenance::Client => format!("said by {}", client.0),
+            _ => format!("for {}", client.0),
+        }),
     ];
     Vec::from_iter(parts.into_iter().flatten()).join(", ")
 }

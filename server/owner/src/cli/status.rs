@@ -6,6 +6,7 @@ use hermes_studio_core::findings::Finding;
 use hermes_studio_core::ops::{self, ProjectRow, ProjectState};
 use hermes_studio_core::records;
 use hermes_studio_core::reply;
+use hermes_studio_policy::Reach;
 use hermes_studio_policy::authority::Authority;
 use hermes_studio_policy::egress::qa;
 use hermes_studio_policy::model::budget::Money;
@@ -51,7 +52,8 @@ impl Status {
                 show_one(terminal, zone, &state).and_then(|()| show_history())
             };
         }
-        let status = terminal.during(READING, || ops::status(&studio, None, None))?;
+        let status =
+            terminal.during(READING, || ops::status(&studio, None, None, Reach::Everywhere))?;
         let digest = terminal.during(READING, || ops::digest(&studio, None))?;
         if self.json {
             return with_history(all_as_json(&status, &digest));
@@ -71,6 +73,7 @@ fn all_as_json(status: &ops::Status, digest: &ops::StudioDigest) -> Value {
     };
     json!({
         "projects": Value::from_iter(status.projects.iter().map(project)),
+        "clients": status.clients,
         "problems": status.problems,
         "problems_omitted": 0,
         "knowledge": Value::from_iter(status.knowledge.iter().copied()),
@@ -82,6 +85,7 @@ fn one_as_json(state: &ProjectState) -> Value {
     json!({
         "slug": state.slug,
         "title": state.manifest.title,
+        "client": state.manifest.client(),
         "stage": state.manifest.stage,
         "qa": state.check.qa,
         "qa_authority": state.review.as_ref().map(QaRecord::authority),
@@ -117,9 +121,10 @@ fn show_all(terminal: Terminal, zone: &Zone, status: &ops::Status) -> Result<(),
             totals.other_currencies.iter().map(|(currency, sum)| format!(" + {sum} {currency}"));
         let spending = format!("{} / {} {}", totals.spent, totals.cap, totals.currency);
         let spending = Cell::new(spending + &String::from_iter(others));
+        let client = project.client.as_ref().map(|client| format!("[{:.16}] ", client.0));
         [
             Cell::new(&project.slug),
-            Cell::new(&project.title).cut(36),
+            Cell::new(client.unwrap_or_default() + &project.title).cut(36),
             coloured(project.stage),
             qa_cell(project.qa, project.qa_authority),
             Cell::new(project.open_tasks).right(),
@@ -150,6 +155,7 @@ fn show_one(terminal: Terminal, zone: &Zone, state: &ProjectState) -> Result<(),
         ("Budget", Cell::new(budget::summary(&state.totals)).styled(budget::style(&state.totals))),
         ("Media go in", Cell::new(&state.check.deliverables_path)),
     ])?;
+    terminal.list("Client", Style::Plain, state.manifest.client().map(|client| client.0))?;
     let url = state.manifest.url().unwrap_or_default();
     let published = state.manifest.published().map(|day| format!("{day} {url}").trim().to_owned());
     terminal.list("Published", Style::Plain, published)?;

@@ -105,8 +105,16 @@ fn blocker_text(words: Words, blocker: &Blocker) -> String {
             fill!(words, "blocker.dependency_open", task = task, dependency = dependency)
         }
         Blocker::StageNotReady { .. } => words.get("blocker.stage_not_ready").into(),
-        Blocker::OwnerObjection(Objection { subject, authority, reason, state, .. }) => {
+        Blocker::OwnerObjection(Objection {
+            subject,
+            authority,
+            is_clients,
+            reason,
+            state,
+            ..
+        }) => {
             let (by, reason) = (words.keyword("authority", *authority), format!("{reason:.300}"));
+            let by = if *is_clients { words.get("verdicts.by_client") } else { by };
             let text = match subject {
                 Subject::File { path, .. } => fill!(
                     words,

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use hermes_studio_core::Project;
 use hermes_studio_core::ops::ProjectState;
-use hermes_studio_policy::authority::Authority;
+use hermes_studio_policy::authority::Rank;
 use hermes_studio_policy::authority::objections::StudioVerdicts;
 use hermes_studio_policy::authority::verdicts::Decision;
 use hermes_studio_policy::egress::files::Flaw;
@@ -15,6 +15,7 @@ use hermes_studio_sandbox::Kind;
 
 use super::html::{Page, tone};
 use super::pictures::{Pictures, Size, Source};
+use super::review::speaker;
 use super::words::file_name;
 
 /// The upper limit on the names in one list.
@@ -33,7 +34,7 @@ pub(super) struct File {
 
 pub(super) struct Mark {
     pub(super) decision: Decision,
-    authority: Authority,
+    rank: Rank,
     reason: String,
 }
 
@@ -47,7 +48,8 @@ pub(super) fn read_deliverables(state: &ProjectState, studio: &StudioVerdicts) -
     let files = &state.check.deliverables;
     let log = Vec::from_iter(state.verdicts.iter().map(|dated| dated.verdict.clone()));
     let hashes = BTreeSet::from_iter(files.iter().map(|file| file.digest));
-    let standing: BTreeMap<_, _> = studio.on(&state.slug, &log, &hashes);
+    let standing: BTreeMap<_, _> =
+        studio.on(&state.slug, state.manifest.client().as_ref(), &log, &hashes);
     let files = files.iter().map(|file| File {
         name: file_name(&file.path).into(),
         source: Source {
@@ -57,8 +59,8 @@ pub(super) fn read_deliverables(state: &ProjectState, studio: &StudioVerdicts) -
         },
         flaw: file.flaw,
         verdict: standing.get(&file.digest).and_then(|verdict| {
-            let (authority, reason) = (verdict.authority(), verdict.item.reason.clone());
-            Some(Mark { decision: verdict.item.decision?, authority, reason })
+            let (rank, reason) = (verdict.rank(), verdict.item.reason.clone());
+            Some(Mark { decision: verdict.item.decision?, rank, reason })
         }),
     });
     files.collect()
@@ -164,7 +166,7 @@ fn gallery(
 }
 
 fn reason(page: &mut Page<'_>, mark: &Mark) {
-    page.keyword_chip("authority", mark.authority);
+    speaker(page, mark.rank);
     put!(page, "<small>{:.200}</small>", mark.reason);
 }
 

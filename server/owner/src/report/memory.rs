@@ -5,9 +5,11 @@ use std::cmp::Reverse;
 use hermes_studio_core::Studio;
 use hermes_studio_core::ops::{self, ShownNote};
 use hermes_studio_policy::Keyword;
+use hermes_studio_policy::authority::Rank;
 use hermes_studio_policy::authority::memory::Topic;
 
 use super::html::Page;
+use super::review::speaker;
 
 pub(super) fn memory(page: &mut Page<'_>, studio: &Studio) {
     let words = page.words;
@@ -40,8 +42,9 @@ fn note(page: &mut Page<'_>, note: &ShownNote) {
     put!(page, r#"<li><span class="reason">"#);
 
     page.chip_if(statement.available == Some(false), "warn", "memory.unavailable");
+    page.chip_if(statement.own, "plain", "memory.own");
     let date = page.words.date(&note.recorded);
     put!(page, "{}<small>{} · {}</small></span>", statement.summary(), note.id, date);
-    page.keyword_chip("authority", note.authority);
+    speaker(page, note.provenance.map_or(note.authority.into(), |_| Rank::Client));
     put!(page, "</li>");
 }

@@ -6,11 +6,11 @@ use hermes_studio_core::Studio;
 use hermes_studio_core::findings::Warning;
 use hermes_studio_core::ops::{DatedVerdict, ProjectState};
 use hermes_studio_policy::Result;
-use hermes_studio_policy::authority::Authority;
 use hermes_studio_policy::authority::approval;
 use hermes_studio_policy::authority::objections::StudioVerdicts;
 use hermes_studio_policy::authority::taste::is_standing;
 use hermes_studio_policy::authority::verdicts::Verdict;
+use hermes_studio_policy::authority::{Authority, Rank};
 use hermes_studio_policy::egress::qa::Status;
 
 use super::html::Page;
@@ -134,6 +134,15 @@ pub(super) fn qa(page: &mut Page<'_>, state: &ProjectState) {
     put!(page, "</dl></section>");
 }
 
+/// Writes the chip that says whose word something is.
+pub(super) fn speaker(page: &mut Page<'_>, rank: Rank) {
+    match rank {
+        Rank::Agent => page.keyword_chip("authority", Authority::Agent),
+        Rank::Client => page.chip("info", page.words.get("verdicts.by_client")),
+        Rank::Owner(authority) => page.keyword_chip("authority", authority),
+    }
+}
+
 /// Writes one verdict as a list item. `chips` adds to the chips that every verdict has.
 fn verdict(page: &mut Page<'_>, verdict: &Verdict, retracted: bool, chips: impl Fn(&mut Page<'_>)) {
     let (words, item) = (page.words, &verdict.item);
@@ -143,7 +152,8 @@ fn verdict(page: &mut Page<'_>, verdict: &Verdict, retracted: bool, chips: impl 
         None => page.chip("plain", words.get("verdicts.retraction")),
     }
     put!(page, "<b>{}</b> ", words.target(item.target.as_deref().unwrap_or_default()));
-    page.keyword_chip("authority", verdict.authority());
+    speaker(page, verdict.rank());
+    verdict.client.iter().for_each(|client| page.chip("plain", &client.0));
     chips(page);
     put!(page, r#"</p><p class="reason">{}</p>"#, item.reason);
     put!(page, "<small>{} · {}", verdict.id, words.date(&verdict.recorded));

@@ -86,17 +86,21 @@ fn message(blocker: &Blocker) -> String {
 }
 
 /// Quotes the owner's reason, and names the ways out.
-fn objection_text(Objection { id, subject, authority, reason, state, .. }: &Objection) -> String {
+fn objection_text(
+    Objection { id, subject, authority, is_clients, reason, state, .. }: &Objection,
+) -> String {
+    let (who, unseen) =
+        if *is_clients { ("client", "The owner has") } else { ("owner", "They have") };
     let with = owners_word(*authority);
     let then = "show the owner the result, and call review_project with the action \"approve\"";
     match (subject, state) {
         (Subject::File { decision, path }, State::Unchanged) => format!(
-            "The owner said {decision} to the bytes of {path} ({id}, {authority}): \"{reason:.500}\". \
+            "The {who} said {decision} to the bytes of {path} ({id}, {authority}): \"{reason:.500}\". \
              Change the file or withdraw it. After a change, {then}. If the owner has changed their mind, record \
              `keep` with {with}."
         ),
         (Subject::File { decision, path }, State::Changed) => format!(
-            "The owner said {decision} to {path} ({id}, {authority}): \"{reason:.500}\". They have \
+            "The {who} said {decision} to {path} ({id}, {authority}): \"{reason:.500}\". {unseen} \
              not seen what has changed since. Finish the work, {then}, or record their `keep` on \
              each new or changed file with {with}."
         ),

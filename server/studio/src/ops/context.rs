@@ -29,7 +29,9 @@ pub const CORE_DOCUMENTS: [Section; 7] = [
     Section::Decisions,
     Section::Feedback,
 ];
-const TASTE_MODULES: [&str; 3] = ["profile", "taste", "lessons"];
+const TASTE_MODULES: [(&str, Reach<'_>); 3] =
+    [("profile", Reach::Own), ("taste", Reach::Own), ("lessons", Reach::Everywhere)];
+const SAID_ELSEWHERE: &str = "[said in another client's project]";
 /// How many characters of the brief other projects' verdicts are matched against.
 const SUBJECT_CHARS: usize = 3_000;
 /// How many characters of the focus, the title and the brief are the topic of the voice's samples.
@@ -40,6 +42,7 @@ const TOPIC_CHARS: usize = 100;
 pub struct Context {
     /// `None` before there is a project.
     pub revision: Option<Revision>,
+    pub client: Option<Client>,
     /// Each with its hash and its text.
     pub documents: Vec<(Section, Digest, String)>,
     /// What the owner wrote in each module of taste.
@@ -51,8 +54,8 @@ pub struct Context {
     /// How many more of other projects' verdicts match.
     pub more_feedback: usize,
     /// The standing notes, the most important first.
-    pub memory: Arc<[ShownNote]>,
-    /// Only for a text.
+    pub memory: Vec<ShownNote>,
+    /// Only for a text of the owner's own.
     pub voice: Option<Voice>,
     /// The names of the project's references.
     pub references: Vec<String>,
@@ -68,7 +71,7 @@ pub struct Problems {
     pub incomplete: Vec<&'static str>,
 }
 
-/// The module and, for `start`, the standing notes with the most important first.
+/// The module and, for `start`, the standing notes for the owner's own work, the most important first.
 pub fn guidance(studio: &Studio, name: &str) -> Result<(Module, Option<Vec<ShownNote>>)> {
     studio.check_folders()?;
     let guidance = studio.guidance();
@@ -80,11 +83,12 @@ pub fn guidance(studio: &Studio, name: &str) -> Result<(Module, Option<Vec<Shown
     if notes.as_ref().is_ok_and(Vec::is_empty) && guidance.is_unanswered() {
         module.begin_with_interview();
     }
-    let notes = notes.map_err(|cause| module.problems.push(cause)).unwrap_or_default();
+    let mut notes = notes.map_err(|cause| module.problems.push(cause)).unwrap_or_default();
+    notes.retain(|note| note.statement.reach().includes(None));
     Ok((module, Some(notes)))
 }
 
-/// Without a `slug`, it is what the whole studio has to say about `focus`.
+/// Without a `slug`, it is what the studio has to say about `focus` for the owner's own work.
 pub fn context(
     studio: &Studio,
     slug: Option<&Slug>,
@@ -101,6 +105,7 @@ pub fn context(
     if let Some(project) = slug.map(|slug| studio.read(slug)).transpose()? {
         (context.revision, drafts) =
             (Some(project.revision()?.clone()), drafts_of(Some(&project), kind));
+        context.client = project.client()?;
         let sections =
             [&CORE_DOCUMENTS, drafts, &[Section::WorldContinuity, Section::WorldRecords]];
         let document = |section: Section| {
@@ -118,10 +123,18 @@ pub fn context(
         context.objections = problems.note("objections", standing).unwrap_or_default();
     }
 
+    let client = context.client.as_ref();
+    // An objection follows its bytes to other clients. Its words do not.
+    for objection in &mut context.objections {
+        if !Reach::of(objection.client.as_ref(), false).includes(client) {
+            objection.reason = SAID_ELSEWHERE.into();
+        }
+    }
     let guidance = studio.guidance();
     let answers = |name| Some((name, problems.note("taste", guidance.answers(name))?));
     let taste = TASTE_MODULES
         .into_iter()
+        .filter_map(|(name, reach)| reach.includes(client).then_some(name))
         .filter_map(answers)
         .filter(|(_, text)| !text.is_empty())
         .collect();
@@ -130,17 +143,20 @@ pub fn context(
     }
     let memory = studio.recent.notes.get(&studio.store, || important_notes(studio).map(Arc::from));
     let memory = problems.note("memory", memory).unwrap_or_default();
-    if kind == TargetKind::Text {
+    let memory =
+        Vec::from_iter(memory.iter().filter(|it| it.statement.reach().includes(client)).cloned());
+    if kind == TargetKind::Text && Reach::Own.includes(client) {
         let draft = slug.map(|slug| id_of(slug, Section::Post)).unwrap_or_default();
         context.voice = Some(knowledge(studio)?.voice(&format!("{subject:.TOPIC_CHARS$}"), &draft));
     }
     let is_outdated = |slug: &Slug, verdict: &_| {
         studio.store.read(slug).and_then(|project| project.is_outdated(verdict)).unwrap_or(false)
     };
-    let (studio_feedback, more_feedback) = verdicts.others(slug, &subject, drafts, is_outdated);
+    let (studio_feedback, more_feedback) =
+        verdicts.others(slug, client, &subject, drafts, is_outdated);
     Ok(Context {
         taste,
-        recent_feedback: relevant::own(&own, &verdicts.retractions),
+        recent_feedback: relevant::own(&own, client, &verdicts.retractions),
         studio_feedback,
         more_feedback,
         tools: tools(studio, kind, &memory, &mut problems),

@@ -7,9 +7,9 @@ use std::collections::BTreeMap;
 use hermes_studio_policy::gates::{self, NewProject, Writes};
 use hermes_studio_policy::model::inventory::DELIVERABLES;
 
-use super::plan;
 use super::prelude::*;
 use super::save::{SaveMode, saved};
+use super::{clients, plan};
 use crate::findings::Finding;
 use crate::{clock, damage, forms, text};
 
@@ -29,6 +29,8 @@ pub struct Create {
     /// The id of the idea that it is made from.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub from_note: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub client: Option<Client>,
 }
 
 #[derive(Serialize)]
@@ -43,6 +45,8 @@ pub struct Created {
 pub struct FirstDocuments {
     /// The hash of the brief.
     pub sha256: Option<Digest>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub client: Option<Client>,
     /// With `world_from`, the documents that were copied.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub copied: Option<BTreeMap<Section, Digest>>,
@@ -56,7 +60,7 @@ pub struct FirstDocuments {
 }
 
 pub fn create(studio: &Studio, args: &Create) -> Result<Created> {
-    let Create { title, brief, slug, target_kind, world_from, due, post, from_note } = args;
+    let Create { title, brief, slug, target_kind, world_from, due, post, from_note, client } = args;
     let mut new = NewProject {
         title,
         brief,
@@ -64,6 +68,7 @@ pub fn create(studio: &Studio, args: &Create) -> Result<Created> {
         due: *due,
         post: post.as_deref(),
         from_note: None,
+        client: client.clone(),
     };
     forms::check_project(&new)?;
     studio.check_folders()?;
@@ -77,11 +82,13 @@ pub fn create(studio: &Studio, args: &Create) -> Result<Created> {
     }
     // The other project is read before this one is locked: no call holds two locks.
     let source = world_from.as_ref().filter(|_| !is_taken);
-    let world = source.map_or(Ok(Vec::new()), |source| world(studio, source))?;
+    let world = source.map_or(Ok(Vec::new()), |source| world(studio, source, &mut new))?;
     if let Some(id) = from_note.as_ref().filter(|_| !is_taken) {
         let idea = plan::idea(studio, id, &slug)?;
+        new.client = idea.statement.reach().client_of_copy("from_note", new.client)?;
         (new.due, new.from_note) = (due.or(idea.due), Some(idea.mark));
     }
+    let similar = clients::similar(studio, client, Some(&slug));
     let tx = match is_taken {
         false => studio.store.begin_new(writable, &slug, call)?,
         // The call may be a repeat of the one that made it.
@@ -102,6 +109,7 @@ pub fn create(studio: &Studio, args: &Create) -> Result<Created> {
         let written = if brief == title { "" } else { brief };
         let damage = damage::warnings(Section::Brief.path(), written, None);
         let mut warnings = Vec::from_iter(damage.into_iter().map(Finding::from));
+        warnings.extend(similar.iter().cloned());
         let (mut post_sha256, mut chars) = (None, None);
         if let Some(text) = post {
             let post = saved(tx, Section::Post, &SaveMode::Replace(text.clone()))?;
@@ -110,6 +118,7 @@ pub fn create(studio: &Studio, args: &Create) -> Result<Created> {
         }
         Ok(FirstDocuments {
             sha256: tx.sha256(Section::Brief)?,
+            client: tx.client()?,
             copied,
             post_sha256,
             chars,
@@ -135,8 +144,11 @@ fn deleted(slug: &Slug, is_derived: bool) -> Refusal {
     )
 }
 
-fn world(studio: &Studio, slug: &Slug) -> Result<Writes> {
+/// The world of the project `slug`. If that is a client's, so is the `new` one.
+fn world(studio: &Studio, slug: &Slug, new: &mut NewProject<'_>) -> Result<Writes> {
     let (project, mut world) = (studio.read(slug)?, Vec::new());
+    new.client = Reach::of(project.client()?.as_ref(), false)
+        .client_of_copy("world_from", new.client.take())?;
     for section in Section::WORLD {
         world.extend(project.content(section)?.map(|content| (section, content.bytes.clone())));
     }

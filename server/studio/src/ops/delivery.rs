@@ -12,6 +12,7 @@ use hermes_studio_policy::model::blocker::Blocker;
 use hermes_studio_policy::model::inventory::{DELIVERABLES, EXPORTS, FileInfo, display_name};
 use hermes_studio_policy::model::stage::Stage;
 
+use super::answered::{self, Answered};
 use super::files::attach;
 use super::inspect::{self, Cleaned, Inspected};
 use super::prelude::*;
@@ -66,6 +67,8 @@ pub struct Packaged {
     /// Counts the project's different packages, from 1.
     pub number: u32,
     pub changes: Changes,
+    /// The objections that were answered since the package before.
+    pub answered: Vec<Answered>,
     pub cleaned: Vec<Cleaned>,
     pub warnings: Vec<Warning>,
 }
@@ -128,7 +131,9 @@ pub(super) fn pack(
         tx.stage_package(&package, &cleaner, name)?;
     let cleaned = inspected.cleaned(cleared.as_is());
     let made_from = (cleaned.len() + cleared.as_is().len() > 0).then(|| package.digest());
-    let (record, new_record) = packages.number(entries, made_from, &mut permit, tx.now())?;
+    let objections = answered::objections(&tx)?;
+    let ids = answered::new_ids(&objections, &packages);
+    let (record, new_record) = packages.number(entries, made_from, ids, &mut permit, tx.now())?;
     let mut warnings = Vec::from_iter(check::conflict_copies(&tx.inventory()?.skipped));
     warnings.extend(tx.missing_warnings()?);
     warnings.extend(inspected.warnings);
@@ -145,6 +150,7 @@ pub(super) fn pack(
         file_count: package.entries.len() + 1,
         number: record.number,
         changes: record.changes,
+        answered: answered::shown(&tx, objections, &record.answered.unwrap_or_default())?,
         cleaned,
         warnings: too_large.into_iter().chain(warnings).collect(),
     };

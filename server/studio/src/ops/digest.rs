@@ -308,8 +308,12 @@ fn why_waiting(
         let log: Vec<_> = state.verdicts.iter().map(|dated| dated.verdict.clone()).collect();
         let mut work = Vec::from_iter(&state.check.deliverables);
         work.retain(|file| file.bytes > 0 && file.path != Section::DeliveryReadme.path());
-        let standing =
-            studio.on(&state.slug, &log, &BTreeSet::from_iter(work.iter().map(|file| file.digest)));
+        let standing = studio.on(
+            &state.slug,
+            state.manifest.client().as_ref(),
+            &log,
+            &BTreeSet::from_iter(work.iter().map(|file| file.digest)),
+        );
         work.retain(|file| {
             standing.get(&file.digest).is_none_or(|said| !said.authority().is_owners())
         });

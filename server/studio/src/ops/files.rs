@@ -193,7 +193,7 @@ fn describe(project: &Project<'_>, located: &[Located]) -> Result<Vec<FileEntry>
 fn add_verdicts(project: &Project<'_>, files: &mut [FileEntry]) -> Result<()> {
     let (studio, log) = (StudioVerdicts::beside(project)?, project.list::<FeedbackLog>()?.verdicts);
     let hashes: BTreeSet<_> = files.iter().filter_map(|file| file.sha256).collect();
-    let standing = studio.on(&project.slug, &log, &hashes);
+    let standing = studio.on(&project.slug, project.client()?.as_ref(), &log, &hashes);
     for file in files {
         file.verdict =
             file.sha256.and_then(|bytes| standing.get(&bytes)).map(|verdict| FileVerdict {

@@ -3,13 +3,13 @@
 
 use hermes_studio_policy::authority::consent::Consent;
 use hermes_studio_policy::authority::memory::{Note, Statement, Topic};
-use hermes_studio_policy::authority::verdicts::Reviewer;
+use hermes_studio_policy::authority::verdicts::{Provenance, Reviewer};
 use hermes_studio_policy::gates::{self, MemoryFacts, Remembered, Ruling};
 
-use super::plan;
 use super::prelude::*;
+use super::{clients, plan};
+use crate::findings::Finding;
 use crate::notes::by_importance;
-
 use crate::{Zone, clock, forms, knowledge};
 
 /// A note as replies show it, without its `source_ref`.
@@ -19,6 +19,9 @@ pub struct ShownNote {
     #[serde(flatten)]
     pub statement: Statement,
     pub authority: Authority,
+    /// Given only for a client's word.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub provenance: Option<Provenance>,
     pub recorded: String,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub retracted: bool,
@@ -28,12 +31,15 @@ pub struct ShownNote {
 pub struct ChangedNotes {
     pub notes: Vec<ShownNote>,
     pub changed: bool,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<Finding>,
 }
 
 impl From<&Note> for ShownNote {
     fn from(note: &Note) -> Self {
         let Note { id, statement, authority, recorded, .. } = note.clone();
-        Self { id, statement, authority, recorded, retracted: !note.stands() }
+        let provenance = Some(note.reviewer.provenance).filter(|it| *it == Provenance::Client);
+        Self { id, statement, authority, provenance, recorded, retracted: !note.stands() }
     }
 }
 
@@ -82,12 +88,14 @@ pub fn add_notes(
         studio.read(&Slug::parse("slug", slug)?)?;
     }
     let call = Call::new("studio_memory add").by(consent.authority(reviewer));
-    change(studio, call, |facts| {
+    let warnings = clients::similar(studio, statements.iter().flat_map(|it| &it.client), None);
+    let added = change(studio, call, |facts| {
         let has_idea = statements.iter().any(|statement| statement.topic == Topic::Ideas);
         let taken = has_idea.then(|| plan::taken(studio, &facts.memory)).transpose()?;
         let taken = Vec::from_iter(taken.unwrap_or_default().into_keys());
         gates::add_notes(facts, &statements, &taken, reviewer, consent)
-    })
+    });
+    Ok(added?.map(|notes| ChangedNotes { warnings, ..notes }))
 }
 
 pub fn retract_note(
@@ -141,6 +149,7 @@ fn change(
         Ruling::Permit(Remembered { notes, permit }) => Attempt::Done(ChangedNotes {
             notes: notes.iter().map(Into::into).collect(),
             changed: folder.commit(permit, call, &[])?,
+            warnings: Vec::new(),
         }),
         Ruling::Ask(question) => Attempt::Ask(question),
     })

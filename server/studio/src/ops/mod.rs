@@ -6,7 +6,9 @@
 //! The arguments of a write that is known again by its receipt are a struct, whose JSON gives the
 //! replay key. Those named `owner_` take an [`Owner`](hermes_studio_policy::Owner).
 
+mod answered;
 mod budget;
+mod clients;
 mod context;
 mod create;
 mod delivery;
@@ -42,6 +44,7 @@ use std::time::{Duration, Instant};
 
 use hermes_studio_policy::{Code, Result};
 
+pub use self::answered::{Answered, Remedy};
 pub use self::budget::*;
 pub use self::context::*;
 pub use self::create::*;

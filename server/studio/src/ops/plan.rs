@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use hermes_studio_policy::authority::memory::{Memory, Note, Topic};
+use hermes_studio_policy::authority::memory::{Memory, Note, Statement, Topic};
 use hermes_studio_policy::model::records::Manifest;
 use hermes_studio_policy::position_of;
 use jiff::civil::Date;
@@ -24,6 +24,8 @@ pub const SOON_DAYS: i32 = 7;
 pub struct Planned {
     pub id: String,
     pub text: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub client: Option<Client>,
     #[serde(flatten)]
     pub due: Option<Due>,
 }
@@ -31,6 +33,7 @@ pub struct Planned {
 /// An idea that a new project takes.
 pub(super) struct Idea {
     pub(super) mark: String,
+    pub(super) statement: Statement,
     pub(super) due: Option<Date>,
 }
 
@@ -39,6 +42,7 @@ pub(super) fn planned(notes: &[ShownNote], topic: Topic, today: Date) -> Vec<Pla
     let planned = |ShownNote { id, statement, .. }: &ShownNote| Planned {
         id: id.clone(),
         text: statement.text.clone(),
+        client: statement.client.clone(),
         due: day(statement.due.as_deref()).map(|day| Due::on(day, today)),
     };
     let mut found =
@@ -73,7 +77,11 @@ pub(super) fn idea(studio: &Studio, id: &str, slug: &Slug) -> Result<Idea> {
         let hint = "Resume it with read_project, or leave out `from_note`.";
         return Err(Refusal::new(Code::AlreadyExists, message, hint));
     }
-    Ok(Idea { mark: mark(idea), due: day(idea.statement.due.as_deref()) })
+    Ok(Idea {
+        mark: mark(idea),
+        statement: idea.statement.clone(),
+        due: day(idea.statement.due.as_deref()),
+    })
 }
 
 fn ideas(memory: &Memory) -> impl Iterator<Item = &Note> {

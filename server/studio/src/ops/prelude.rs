@@ -4,7 +4,7 @@ pub(super) use hermes_studio_policy::authority::Authority;
 pub(super) use hermes_studio_policy::egress::qa;
 pub(super) use hermes_studio_policy::gates::facts::Facts;
 pub(super) use hermes_studio_policy::{
-    Code, Digest, Keyword, Owner, Refusal, Result, Revision, Section, Slug,
+    Client, Code, Digest, Keyword, Owner, Reach, Refusal, Result, Revision, Section, Slug,
 };
 pub(super) use serde::{Deserialize, Serialize};
 

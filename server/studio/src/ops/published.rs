@@ -64,7 +64,7 @@ fn source(project: &Project<'_>, dir: &Arc<Dir>, numbers: Option<&Numbers>) -> O
         Some((kind, project.stat(kind.path().as_ref()).ok()?.filter(|meta| meta.size > 0)?))
     })?;
     // Whether the post is an example of the owner's voice.
-    let is_own = kind == Section::Post;
+    let is_own = kind == Section::Post && manifest.client().is_none();
     let numbers = numbers.into_iter().flatten();
     let facts = knowledge::Facts {
         time: Some(Time::Local(day.into())),

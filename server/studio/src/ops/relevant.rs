@@ -8,9 +8,10 @@ use hermes_studio_policy::authority::Authority;
 use hermes_studio_policy::authority::objections::StudioVerdicts;
 use hermes_studio_policy::authority::taste::{Retractions, is_standing};
 use hermes_studio_policy::authority::verdicts::{Decision, Provenance, Verdict};
-use hermes_studio_policy::{Keyword, Refusal, Result, Section, Slug};
+use hermes_studio_policy::{Client, Keyword, Refusal, Result, Section, Slug};
 use serde::Serialize;
 
+use super::clients::client_of;
 use super::review::DatedVerdict;
 use crate::search::{Document, Index};
 use crate::studio::Studio;
@@ -58,6 +59,8 @@ pub struct ContextVerdict {
     pub standing: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub retracts: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub round: Option<u32>,
     /// Given for the project's own verdicts.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub outdated: Option<bool>,
@@ -67,12 +70,17 @@ pub struct ContextVerdict {
 }
 
 /// The project's standing verdicts, the confirmed ones first, then its others. Each group has the
-/// newest first.
-pub(super) fn own(log: &[DatedVerdict], retractions: &Retractions) -> Vec<ContextVerdict> {
+/// newest first. Those that were given while it was another client's are left out.
+pub(super) fn own(
+    log: &[DatedVerdict],
+    client: Option<&Client>,
+    retractions: &Retractions,
+) -> Vec<ContextVerdict> {
     let own = Retractions::among(log.iter().map(|dated| &dated.verdict));
     let holding =
         log.iter().rev().filter(|it| own.holds(&it.verdict) && retractions.holds(&it.verdict));
     let mut verdicts: Vec<_> = holding
+        .filter(|dated| dated.verdict.is_for(client))
         .map(|dated| ContextVerdict { outdated: Some(dated.outdated), ..show(&dated.verdict) })
         .collect();
     verdicts.sort_by_key(|verdict| Reverse(verdict.standing.then_some(verdict.authority)));
@@ -93,7 +101,12 @@ impl AllVerdicts {
         let (projects, mut unreadable, mut verdicts) = (logs.len(), Vec::new(), Vec::new());
         for (slug, log) in logs {
             match log {
-                Ok(log) => verdicts.extend(log.into_iter().rev().map(|it| (slug.clone(), it))),
+                Ok(mut log) => {
+                    // The owner may have named the client by hand, which marks no verdict.
+                    let client = log.first().and_then(|_| client_of(studio, &slug));
+                    log.iter_mut().for_each(|it| it.client = it.client.take().or(client.clone()));
+                    verdicts.extend(log.into_iter().rev().map(|it| (slug.clone(), it)));
+                }
                 Err(cause) => unreadable.push((slug, cause)),
             }
         }
@@ -125,7 +138,7 @@ impl AllVerdicts {
         self.objections.get_or_init(|| studio.verdicts()).as_ref().map_err(Clone::clone)
     }
 
-    /// The verdicts that travel from the projects but `own`: the standing ones, then those nearest
+    /// The verdicts that travel to this client from the projects but `own`: the standing ones, then those nearest
     /// to `subject`, and in both groups the confirmed ones first.
     /// Unless it is standing, a verdict is left out if it shares no word with `subject`, or if it
     /// is a `revise` whose target has changed since. Between equal matches, a verdict on one of
@@ -134,6 +147,7 @@ impl AllVerdicts {
     pub(super) fn others(
         &self,
         own: Option<&Slug>,
+        client: Option<&Client>,
         subject: &str,
         drafts: &[Section],
         is_outdated: impl Fn(&Slug, &Verdict) -> bool,
@@ -142,7 +156,10 @@ impl AllVerdicts {
         let mut ranked = Vec::new();
         for it in &self.travelling {
             let (score, verdict) = (scores[it.reason.0][it.reason.1 as usize], &it.verdict);
-            if (score > 0.0 || is_standing(verdict)) && Some(&it.slug) != own {
+            if (score > 0.0 || is_standing(verdict))
+                && Some(&it.slug) != own
+                && verdict.reach().includes(client)
+            {
                 let target = verdict.item.target.as_deref();
                 let on_a_draft = drafts.iter().any(|draft| target == Some(draft.name()));
                 // No score is negative, so their bits are in their order.
@@ -196,6 +213,7 @@ fn show(verdict: &Verdict) -> ContextVerdict {
         authority: verdict.authority(),
         standing: is_standing(verdict),
         retracts: verdict.item.retracts.clone(),
+        round: verdict.round,
         outdated: None,
         slug: None,
     }

@@ -51,6 +51,8 @@ pub struct RecordedVerdict {
     pub decision: Option<Decision>,
     pub target_sha256: Option<Digest>,
     pub authority: Authority,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub round: Option<u32>,
 }
 
 #[derive(Serialize)]
@@ -156,7 +158,12 @@ pub fn owner_confirm(owner: Owner, studio: &Studio, id: &str) -> Result<Committe
     let objections = |project: &Project<'_>| -> Result<Vec<Verdict>> {
         let (studio, log) =
             (StudioVerdicts::beside(project)?, project.list::<FeedbackLog>()?.verdicts);
-        let against = studio.against(&slug, &log, &found.target_sha256.into_iter().collect());
+        let against = studio.against(
+            &slug,
+            project.client()?.as_ref(),
+            &log,
+            &found.target_sha256.into_iter().collect(),
+        );
         Ok(against.into_iter().map(|(_, verdict)| verdict.clone()).collect())
     };
     let before = objections(&tx)?;
@@ -213,6 +220,7 @@ fn latest_verdicts(project: &Project<'_>, count: usize) -> Result<RecordedFeedba
         target: verdict.item.target,
         decision: verdict.item.decision,
         target_sha256: verdict.target_sha256,
+        round: verdict.round,
     };
     let verdicts = log.into_iter().skip(earlier).map(recorded).collect();
     Ok(RecordedFeedback { verdicts, qa: project.qa_status()? })

@@ -4,6 +4,7 @@ use crate::findings::{Finding, Warning};
 use hermes_studio_policy::model::records::{Approval, FeedbackLog, QaRecord, TaskList};
 use hermes_studio_policy::model::stage::Stage;
 
+use super::clients;
 use super::prelude::*;
 use crate::knowledge::Skipped;
 use crate::spending::Totals;
@@ -13,6 +14,8 @@ use crate::{clock, dates, search, spending};
 pub struct Status {
     /// The most recently changed first.
     pub projects: Vec<ProjectRow>,
+    /// Of the whole studio, whatever the filters.
+    pub clients: Vec<Client>,
     pub problems: Vec<Problem>,
     /// The name of each collection, with its number of entries.
     pub knowledge: Vec<(&'static str, usize)>,
@@ -23,6 +26,8 @@ pub struct Status {
 pub struct ProjectRow {
     pub slug: Slug,
     pub title: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub client: Option<Client>,
     pub stage: Stage,
     pub qa: qa::Status,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -80,17 +85,26 @@ impl Problem {
     }
 }
 
-/// `query` keeps the projects that have each of its words in their slug or title.
-pub fn status(studio: &Studio, stage: Option<Stage>, query: Option<&str>) -> Result<Status> {
+/// `query` keeps the projects that have each of its words in their slug or title, and `whose` those
+/// that it includes.
+pub fn status(
+    studio: &Studio,
+    stage: Option<Stage>,
+    query: Option<&str>,
+    whose: Reach<'_>,
+) -> Result<Status> {
     limits::note("query", query)?;
     studio.check_folders()?;
     let (mut projects, skipped) = studio.store.each(row)?;
+    let clients = clients::all(studio, projects.iter().filter_map(|row| row.client.clone()));
     let words: Vec<_> = query.unwrap_or_default().split_whitespace().map(search::fold).collect();
     projects.retain(|row| {
         let has = |word: &String| {
             row.slug.as_str().contains(word) || search::fold(&row.title).contains(word)
         };
-        stage.is_none_or(|stage| stage == row.stage) && words.iter().all(has)
+        stage.is_none_or(|stage| stage == row.stage)
+            && words.iter().all(has)
+            && whose.includes(row.client.as_ref())
     });
     projects.sort_by(|a, b| b.updated_ns.cmp(&a.updated_ns).then(a.slug.cmp(&b.slug)));
 
@@ -114,6 +128,7 @@ pub fn status(studio: &Studio, stage: Option<Stage>, query: Option<&str>) -> Res
     problems.extend(studio.store.shared.memory().err().map(Problem::in_memory));
     Ok(Status {
         projects,
+        clients,
         problems,
         knowledge: knowledge.entries,
         guidance_modules: guidance.modules(),
@@ -129,6 +144,7 @@ fn row(project: &Project<'_>) -> Result<ProjectRow> {
     Ok(ProjectRow {
         slug: project.slug.clone(),
         title: manifest.title.clone(),
+        client: manifest.client(),
         stage: manifest.stage,
         qa: project.qa_status()?,
         qa_authority: project.record()?.as_ref().map(QaRecord::authority),

@@ -58,6 +58,7 @@ pub fn status(status: Status, sandbox: &Value, offset: usize) -> Outcome {
         "guidance_modules": status.guidance_modules,
         "knowledge": Value::from_iter(status.knowledge),
         "sandbox": sandbox,
+        "clients": status.clients,
         "problems": status.problems,
         "project_count": status.projects.len(),
     });

@@ -33,7 +33,7 @@ pub fn overview(Overview { mut state, brief, journal }: Overview) -> Result<Valu
         + page::keep_first(&mut state.withheld, FILES)
         + page::keep_first(&mut state.tasks, TASKS)
         + page::keep_first(&mut state.exports, FILES);
-    let data = json!({
+    let mut data = json!({
         "slug": state.slug,
         "title": state.manifest.title,
         "stage": state.manifest.stage,
@@ -58,6 +58,9 @@ pub fn overview(Overview { mut state, brief, journal }: Overview) -> Result<Valu
         "brief_start": excerpt(brief, start_of),
         "journal_end": excerpt(journal, end_of),
     });
+    if let Some(client) = state.manifest.client() {
+        data["client"] = json!(client);
+    }
     let result = json!({"section": "overview", "exists": true, "sha256": null, "revision": state.check.revision, "next_offset": null, "data": data});
     // A list is cut at its end, so the verdicts stand newest first until the cutting is done.
     let mut result = page::fitted(page::with_omitted(result, omitted), page::BUDGET);

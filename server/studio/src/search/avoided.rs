@@ -3,7 +3,8 @@
 use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
 
-use hermes_studio_policy::authority::memory::Memory;
+use hermes_studio_policy::Client;
+use hermes_studio_policy::authority::memory::{Memory, Statement};
 use hermes_studio_policy::authority::rules::Breach;
 use unicode_normalization::UnicodeNormalization;
 
@@ -20,6 +21,8 @@ const NAMED: usize = 20;
 pub(crate) struct Avoided {
     /// One for each note, with no words yet.
     rules: Vec<Breach>,
+    /// What each rule's note says, which tells whom it is for.
+    statements: Vec<Statement>,
     /// For each phrase, its rule and the forms of each of its pieces after the first.
     phrases: Vec<(usize, Vec<BTreeSet<String>>)>,
     /// The phrases that can start with a piece.
@@ -36,6 +39,7 @@ impl Avoided {
         let mut all = Self::default();
         for note in memory.standing().filter(|note| !note.statement.avoid.is_empty()) {
             note.statement.avoid.iter().for_each(|entry| all.add(entry.trim()));
+            all.statements.push(note.statement.clone());
             all.rules.push(Breach {
                 note: note.id.clone(),
                 authority: note.authority,
@@ -67,12 +71,13 @@ impl Avoided {
         self.rules.is_empty()
     }
 
-    /// The rules that `text` breaks, each with the words as the text has them.
-    pub(crate) fn find(&self, text: &str) -> Vec<Breach> {
+    /// The rules for this client that `text` breaks, each with the words as the text has them.
+    pub(crate) fn find(&self, text: &str, client: Option<&Client>) -> Vec<Breach> {
         let mut rules = self.rules.clone();
+        let applies = Vec::from_iter(self.statements.iter().map(|it| it.reach().includes(client)));
         let mut note = |rule: usize, found: &str| {
             let words = &mut rules[rule].words;
-            if words.len() < NAMED && !words.iter().any(|it| it == found) {
+            if applies[rule] && words.len() < NAMED && !words.iter().any(|it| it == found) {
                 words.push(found.into());
             }
         };

@@ -273,7 +273,11 @@ impl Facts for Project<'_> {
     fn breaches(&self, document: Section) -> Result<Vec<Breach>> {
         let avoided = self.shared.avoided()?;
         let text = if avoided.is_empty() { None } else { self.text(document)? };
-        Ok(text.map(|text| avoided.find(&text)).unwrap_or_default())
+        text.map_or(Ok(Vec::new()), |text| Ok(avoided.find(&text, self.client()?.as_ref())))
+    }
+
+    fn last_package(&self) -> Result<Option<u32>> {
+        Ok(Some(self.packages()?.last).filter(|last| *last > 0))
     }
 
     fn packed(&self) -> Result<Vec<(String, Fingerprint)>> {

@@ -77,6 +77,7 @@ fn a_project_needs_a_title_and_a_brief() {
     let check = |title: &str, brief: &str| {
         forms::check_project(&NewProject {
             from_note: None,
+            client: None,
             title,
             brief,
             target_kind: None,

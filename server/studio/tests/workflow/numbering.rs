@@ -14,8 +14,9 @@ use crate::samples::POST;
 /// Packs the project, and stores a new record once the permit is seen to cover it.
 fn pack(project: &Project, packages: &mut Packages) -> (u32, Value) {
     let (mut permit, package) = gates::package(project, &project.seen()).unwrap();
-    let (record, bytes) =
-        packages.number(package.fingerprint(), None, &mut permit, "today".into()).unwrap();
+    let (record, bytes) = packages
+        .number(package.fingerprint(), None, Vec::new(), &mut permit, "today".into())
+        .unwrap();
     if let Some(bytes) = bytes {
         let path = format!("packages/{}.json", record.number).into();
         assert_eq!(project.changes(permit)[1..], [Change::Copy { path, sha256: hash::of(&bytes) }]);

@@ -214,8 +214,10 @@ fn is_unfinished(subject: &Subject) -> String {
 
 /// What the agent would be told is wrong: the status's problems, and the files that a search skips.
 fn studio_problems(studio: &Studio) -> Result<Vec<String>> {
-    let of_status =
-        ops::status(studio, None, None)?.problems.into_iter().map(|problem| match problem {
+    let of_status = ops::status(studio, None, None, hermes_studio_policy::Reach::Everywhere)?
+        .problems
+        .into_iter()
+        .map(|problem| match problem {
             Problem::Project(skipped) => skipped.cause.to_string(),
             Problem::File { message, .. } | Problem::Notice { message, .. } => message,
         });

@@ -44,6 +44,9 @@ pub fn context(context: Context, max_chars: Option<usize>, focus: Option<&str>) 
     if available != Some(true) {
         frame["note"] = NO_GENERATOR.into();
     }
+    if let Some(client) = &context.client {
+        frame["client"] = json!(client);
+    }
     let mut texts = Vec::new();
     for (section, sha256, text) in context.documents {
         let (name, optional) = (section.name(), !CORE_DOCUMENTS.contains(&section));

@@ -57,6 +57,7 @@ pub(super) const CHAT_SCRIPTS: &[Script] = &[
     ("update", |it| {
         let (slug, expected_revision) = it.created().claim();
         let args = ops::UpdateProject {
+            client: None,
             slug,
             title: Some("Tram".into()),
             due: None,

@@ -223,6 +223,7 @@ fn passing_checks() -> hermes_studio_policy::egress::qa::Checks {
 fn create(name: &str, world_from: Option<&str>) -> Operation {
     let args = ops::Create {
         from_note: None,
+        client: None,
         title: "Маяк".into(),
         brief: "A post about a lighthouse".into(),
         slug: Some(slug(name)),
