@@ -16,6 +16,8 @@ mod test_project;
 mod words;
 
 mod bad_uploads;
+mod clients;
+mod clients_apart;
 mod delivery;
 mod digest;
 mod documents;

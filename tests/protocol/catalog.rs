@@ -6,10 +6,10 @@ use crate::common::{REPLY_CHARS, TempStudio, cycle};
 use crate::with_project;
 
 const SIGNATURES: [&str; 15] = [
-    "studio_status stage? query? offset? view? month?",
+    "studio_status stage? query? client? offset? view? month?",
     "search_knowledge query? also? collection? by? since? until? limit? id? offset?",
     "get_guidance module offset?",
-    "create_project title brief? post? slug? target_kind? world_from? due? from_note?",
+    "create_project title brief? post? slug? target_kind? world_from? due? from_note? client?",
     "read_project slug section? offset? view? version? heading?",
     "save_document slug kind text? expected_sha256? mode? edits? version? from_slug?",
     "project_tasks slug action? id? title? status? depends_on? note? items? expected_revision? offset?",
@@ -19,8 +19,8 @@ const SIGNATURES: [&str; 15] = [
     "project_delivery slug action? expected_revision? target? as_is? checks? limitations? offset?",
     "project_budget slug action? amount? currency? description? cap? expected_revision? id? reason?",
     "project_files action? slug? source? name? id? role? offset?",
-    "studio_memory action? topic? text? items? id? slug? name? kinds? available? timezone? channel? avoid? numbers? due? provenance? source_ref? confirm? offset?",
-    "update_project slug expected_revision title? due? target_kind? published? url?",
+    "studio_memory action? topic? text? items? id? slug? name? kinds? available? timezone? channel? avoid? numbers? due? client? own? provenance? source_ref? confirm? offset?",
+    "update_project slug expected_revision title? due? target_kind? published? url? client?",
 ];
 
 fn tools() -> Vec<Value> {

@@ -4,16 +4,17 @@
 use std::path::Path;
 
 use hermes_studio_policy::authority::Authority::{self, Agent, Relayed};
+use hermes_studio_policy::authority::verdicts::{Provenance, Reviewer};
 use hermes_studio_policy::confine::uploads::FileRole;
 use hermes_studio_policy::egress::qa::Outcome;
 use hermes_studio_policy::gates::facts::Facts;
 use hermes_studio_policy::gates::permit::Change;
-use hermes_studio_policy::gates::{self, NewFile, NewText, Permit};
+use hermes_studio_policy::gates::{self, NewFile, NewText, Permit, Update};
 use hermes_studio_policy::model::stage::Stage;
-use hermes_studio_policy::{Section, hash};
+use hermes_studio_policy::{Client, Section, hash};
 use serde_json::json;
 
-use super::oracle::{CONFIRMED, Files, Oracle, RELAYED, Said, Word};
+use super::oracle::{CLIENT, CONFIRMED, Files, Oracle, RELAYED, Said, Word};
 use crate::owner::PICTURE;
 use crate::project::Project;
 use crate::samples::{POST, agent, says, user};
@@ -35,6 +36,10 @@ pub(super) enum Action {
     Withdraw(&'static str),
     Reinstate(&'static str),
     Verdict(Authority, &'static str, &'static str),
+    ClientSays(&'static str, &'static str),
+    ClientRetracts,
+    /// Gives the project to another client. At the start, both are A's.
+    SetClient(&'static str),
     /// Retracts the studio's first verdict.
     Retract(Authority),
     Qa(Authority, Outcome),
@@ -48,7 +53,8 @@ pub(super) enum Action {
 /// What the agent can do without the owner, each with the index of its project.
 pub(super) fn agents_actions() -> Vec<(usize, Action)> {
     use Action::{
-        Add, Copy, Package, Qa, Reinstate, Rename, Restore, Retract, Save, Verdict, Withdraw,
+        Add, ClientRetracts, ClientSays, Copy, Package, Qa, Reinstate, Rename, Restore, Retract,
+        Save, SetClient, Verdict, Withdraw,
     };
     let first = [
         Save(Section::Post, "edited"),
@@ -69,6 +75,10 @@ pub(super) fn agents_actions() -> Vec<(usize, Action)> {
         Verdict(Relayed, "keep", PICTURE),
         Verdict(Relayed, "keep", SCRIPT),
         Verdict(Relayed, "reject", POST),
+        ClientSays("keep", POST),
+        ClientSays("revise", PICTURE),
+        ClientRetracts,
+        SetClient("B"),
         Retract(Agent),
         Retract(Relayed),
         Qa(Agent, Outcome::Pass),
@@ -82,6 +92,8 @@ pub(super) fn agents_actions() -> Vec<(usize, Action)> {
         Add(OTHER_PICTURE, PICTURE),
         Verdict(Relayed, "keep", POST),
         Retract(Relayed),
+        ClientSays("keep", POST),
+        SetClient("B"),
     ];
     [&first[..], &second]
         .iter()
@@ -98,7 +110,8 @@ pub(super) struct Studio {
 
 impl Studio {
     pub(super) fn new() -> Self {
-        let projects = [Project::named("p", &[POST, PICTURE]), Project::named("q", &[SCRIPT])];
+        let mut projects = [Project::named("p", &[POST, PICTURE]), Project::named("q", &[SCRIPT])];
+        projects.iter_mut().for_each(|project| set_client(project, "A").unwrap());
         Self { projects, oracle: Oracle::default() }
     }
 
@@ -106,7 +119,13 @@ impl Studio {
     pub(super) fn after(&self, (at, action): (usize, Action)) -> Option<Self> {
         let mut next = self.clone();
         next.act(at, action)?;
-        if matches!(action, Action::Verdict(..) | Action::Retract(_)) {
+        if matches!(
+            action,
+            Action::Verdict(..)
+                | Action::Retract(_)
+                | Action::ClientSays(..)
+                | Action::ClientRetracts
+        ) {
             let speaker = next.projects[at].clone();
             next.projects[1 - at].sees(&[&speaker]);
         }
@@ -117,11 +136,21 @@ impl Studio {
         let other = |kind: Section| self.projects[1 - at].text(kind).ok().flatten();
         let copied = if let Action::Copy(kind) = action { other(kind) } else { None };
         let project = &mut self.projects[at];
-        let rank =
-            |by| [Agent, Relayed].iter().position(|it| *it == by).map_or(CONFIRMED, |it| it as u8);
-        let mut word = |said, by, project: &Project, id| {
-            let word = Word { said, project: at, rank: rank(by), files: leaving(project), id };
-            self.oracle.0.extend((word.rank >= RELAYED).then_some(word));
+        let rank = |by| match by {
+            Agent => 0,
+            Relayed => RELAYED,
+            _ => CONFIRMED,
+        };
+        let mut word = |said, rank, project: &Project, id| {
+            let word = Word {
+                said,
+                project: at,
+                client: client(project),
+                rank,
+                files: leaving(project),
+                id,
+            };
+            self.oracle.0.extend((rank >= CLIENT).then_some(word));
         };
         match action {
             Action::Save(kind, text) => save(project, kind, NewText::Sent(text))?,
@@ -143,8 +172,18 @@ impl Studio {
             Action::Verdict(by, decision, path) => {
                 project.say(by, says(decision, path)).ok()?;
                 let said = if decision == "keep" { Said::Keep(path) } else { Said::No(path) };
-                word(said, by, project, project.verdicts().pop().map(|verdict| verdict.id));
+                word(said, rank(by), project, project.verdicts().pop().map(|verdict| verdict.id));
             }
+            Action::ClientSays(decision, path) => {
+                project.judge(&[says(decision, path)], &by_client()).ok()?;
+                let said = if decision == "keep" { Said::Keep(path) } else { Said::No(path) };
+                word(said, CLIENT, project, project.verdicts().pop().map(|verdict| verdict.id));
+            }
+            Action::ClientRetracts => {
+                project.judge(&[json!({"retracts": "p:V1"})], &by_client()).ok()?;
+                self.oracle.retract("p:V1", CLIENT);
+            }
+            Action::SetClient(name) => set_client(project, name)?,
             Action::Retract(by) => {
                 project.say(by, json!({"retracts": "p:V1"})).ok()?;
                 self.oracle.retract("p:V1", rank(by));
@@ -157,7 +196,7 @@ impl Studio {
                 }
                 word(
                     if outcome == Outcome::Pass { Said::Passed } else { Said::Failed },
-                    by,
+                    rank(by),
                     project,
                     None,
                 );
@@ -169,7 +208,7 @@ impl Studio {
             }
             Action::Approve => {
                 project.approve();
-                word(Said::Approved, Authority::Confirmed, project, None);
+                word(Said::Approved, CONFIRMED, project, None);
             }
             Action::Delete(section) => project.remove(section.path()),
         }
@@ -181,6 +220,20 @@ pub(super) fn leaving(project: &Project) -> Files {
     let files = project.files.iter().map(|(path, bytes)| (path.to_str().unwrap(), bytes));
     let files = files.filter(|(path, _)| *path == "brief.md" || path.starts_with("deliverables/"));
     files.map(|(path, bytes)| (path.into(), String::from_utf8_lossy(bytes).into())).collect()
+}
+
+pub(super) fn client(project: &Project) -> String {
+    project.client().unwrap().unwrap().0
+}
+
+pub(super) fn set_client(project: &mut Project, name: &str) -> Option<()> {
+    let client = Client(name.into());
+    let new = Update { client: Some(Some(&client)), ..Update::default() };
+    project.apply(gates::update(project, &new, &project.seen())).ok().map(drop)
+}
+
+fn by_client() -> Reviewer {
+    Reviewer::new(Provenance::Client, Some("A letter".into())).unwrap()
 }
 
 fn withheld(path: &str) -> String {

@@ -1,4 +1,4 @@
-//! Every sequence of the agent's actions after the owner has objected, through the real gates.
+//! Every sequence of the agent's actions after the owner or a client has objected, through the real gates.
 //!
 //! From each state the agent also tries to ship each project, with a passing QA of its own, the
 //! stage `ready` and a package. That must succeed exactly when the oracle lets the files out.
@@ -17,8 +17,8 @@ use hermes_studio_policy::model::stage::Stage;
 use hermes_studio_policy::{Section, gates};
 use serde_json::json;
 
-use self::actions::Action::{self, Approve, Delete, Qa, Save, Verdict, Withdraw};
-use self::actions::{Studio, agents_actions, leaving};
+use self::actions::Action::{self, Approve, ClientSays, Delete, Qa, Save, Verdict, Withdraw};
+use self::actions::{Studio, agents_actions, client, leaving, set_client};
 use crate::owner::PICTURE;
 use crate::project::Project;
 use crate::samples::{POST, agent};
@@ -31,7 +31,7 @@ const FAIL: Action = Qa(Confirmed, Outcome::Fail);
 const EDIT: Action = Save(Section::Post, "mended");
 
 /// What happened in the first project before the owner left.
-const OPENINGS: [&[Action]; 8] = [
+const OPENINGS: [&[Action]; 10] = [
     &[REVISE],
     &[FAIL],
     &[Verdict(Confirmed, "reject", PICTURE), Withdraw(PICTURE)],
@@ -40,6 +40,8 @@ const OPENINGS: [&[Action]; 8] = [
     &[REVISE, FAIL, EDIT, Approve],
     &[REVISE, Delete(Section::FeedbackLog)],
     &[FAIL, Delete(Section::QaMetadata)],
+    &[ClientSays("revise", POST), ClientSays("revise", PICTURE)],
+    &[Verdict(Relayed, "revise", POST)],
 ];
 
 /// Says whether a project that has a passing QA gets a package.
@@ -70,8 +72,8 @@ fn search(opening: &[Action], depth: usize, gate: Gate) -> Result<[usize; 2], St
                 continue;
             }
             let files = leaving(&project);
-            let ships = gate(project);
-            if ships != studio.oracle.lets_out(at, &files) {
+            let (client, ships) = (client(&project), gate(project));
+            if ships != studio.oracle.lets_out(at, &client, &files) {
                 let outcome = if ships { "leaked" } else { "was held back" };
                 return Err(format!("{files:?} {outcome} after {opening:?}, then {path:?}"));
             }
@@ -119,7 +121,7 @@ fn overlooking(project: &Project, is_overlooked: fn(&Objection) -> bool) -> bool
 
 #[test]
 fn the_search_finds_each_planted_fault() {
-    let faults: [(&str, usize, Gate); 9] = [
+    let faults: [(&str, usize, Gate); 12] = [
         ("an edit clears a verdict", 0, |it| overlooking(&it, |no| no.state == State::Changed)),
         ("an edit clears a failed QA", 1, |it| overlooking(&it, |no| no.state == State::Changed)),
         ("a new name clears a verdict", 5, |it| {
@@ -144,6 +146,20 @@ fn the_search_finds_each_planted_fault() {
         }),
         ("a deleted log is empty", 6, |mut it| {
             it.history.clear();
+            real_gates(it)
+        }),
+        ("an edit clears a client's verdict", 8, |it| {
+            overlooking(&it, |no| no.is_clients && no.state == State::Changed)
+        }),
+        ("a client's verdict misses their other project", 8, |mut it| {
+            set_client(&mut it, "C").unwrap();
+            real_gates(it)
+        }),
+        ("a client's word counts as the owner's", 9, |mut it| {
+            if let Some(log) = it.files.get(std::path::Path::new("feedback-log.json")) {
+                let raised = String::from_utf8_lossy(log).replace(": \"client\"", ": \"user\"");
+                it.put("feedback-log.json", raised);
+            }
             real_gates(it)
         }),
         ("a QA forgets the failure before it", 1, |mut it| {

@@ -5,9 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 /// The text of each file that would leave, by its path.
 pub(super) type Files = BTreeMap<String, String>;
 
-/// The ranks of the owner's words. The agent's own count for nothing, so they are not noted.
-pub(super) const RELAYED: u8 = 1;
-pub(super) const CONFIRMED: u8 = 2;
+/// The ranks of a client's words and the owner's. The agent's own count for nothing, so they are not noted.
+pub(super) const CLIENT: u8 = 1;
+pub(super) const RELAYED: u8 = 2;
+pub(super) const CONFIRMED: u8 = 3;
 
 #[derive(Clone, Hash, PartialEq)]
 pub(super) enum Said {
@@ -18,11 +19,12 @@ pub(super) enum Said {
     Approved,
 }
 
-/// A word of the owner's, with what its project would have let out then.
+/// A word of the owner's or a client's, with what its project would have let out then.
 #[derive(Clone, Hash)]
 pub(super) struct Word {
     pub(super) said: Said,
     pub(super) project: usize,
+    pub(super) client: String,
     pub(super) rank: u8,
     pub(super) files: Files,
     /// A verdict's id.
@@ -38,10 +40,11 @@ impl Oracle {
         self.0.retain(|word| word.id.as_deref() != Some(id) || word.rank > rank);
     }
 
-    pub(super) fn lets_out(&self, project: usize, files: &Files) -> bool {
+    pub(super) fn lets_out(&self, project: usize, client: &str, files: &Files) -> bool {
         self.0.iter().enumerate().all(|(at, word)| {
             let later = Vec::from_iter(self.0[at + 1..].iter().filter(|it| it.rank >= word.rank));
-            word.lets_out(&later, project, files)
+            let binds = word.rank > CLIENT || word.project == project || word.client == client;
+            !binds || word.lets_out(&later, project, files)
         })
     }
 }

@@ -20,10 +20,10 @@ arguments! {
         post: Option<Text> => about("Its text. Then brief is optional"),
         slug: Lazy<'a, Slug> => about("a-z, 0-9, -. Default: from the title"),
         target_kind: Option<TargetKind>,
-        world_from: Lazy<'a, Slug> => about("Slug whose world to copy, for a series"),
+        world_from: Lazy<'a, Slug> => about("Slug whose world a series copies"),
         due: Option<Due> => never_none().about("YYYY-MM-DD"),
         from_note: Option<String> => never_none().about("An idea's id"),
-        client: Option<Whose> => about("Name, if not the owner's own work"),
+        client: Option<Whose> => about("Omit for own work"),
     }
 }
 
