@@ -47,8 +47,18 @@ fn nothing_is_overwritten_and_every_withdrawal_can_come_back() {
 fn an_entry_comes_back_under_its_own_name() {
     let mut project = TestProject::new();
     // The first takes the name that the folder of the second needs.
-    let names =
-        ["кадры", "кадры/1.png", "a.png", "a.png~2", "b~1/c~3", "..~2", "~2", "мои\u{306}.png"];
+    let names = [
+        "кадры",
+        "кадры/1.png",
+        "a.png",
+        "a.png~2",
+        "b~1/c~3",
+        "..~2",
+        "~2",
+        "a~2.png",
+        "..png",
+        "мои\u{306}.png",
+    ];
     for name in names {
         project.write_file(format!("deliverables/{name}"), name);
         project.move_deliverable("withdraw", name);
@@ -58,6 +68,27 @@ fn an_entry_comes_back_under_its_own_name() {
         project.move_deliverable("reinstate", name);
         assert_eq!(project.text(&format!("deliverables/{name}")), *name);
     }
+}
+
+#[test]
+fn a_second_withdrawal_keeps_its_extension_and_older_names_still_come_back() {
+    let mut project = TestProject::new();
+    let mut withdraw = |text| {
+        project.write_file("deliverables/clip.mp4", text);
+        project.move_deliverable("withdraw", "clip.mp4")["to"].take()
+    };
+    assert_eq!([withdraw("1"), withdraw("2")], ["withheld/clip.mp4", "withheld/clip~2.mp4"]);
+    project.write_file("withheld/clip.mp4~3", "3");
+    for (target, text) in [("clip.mp4", "3"), ("clip~1.mp4", "1"), ("clip~2.mp4", "2")] {
+        project.move_deliverable("reinstate", target);
+        assert_eq!(project.text("deliverables/clip.mp4"), text);
+        project.remove("deliverables/clip.mp4");
+    }
+    // An earlier release gave such a name no number of its own.
+    project.write_file("deliverables/IMG~2.jpg", "фото");
+    assert_eq!(project.move_deliverable("withdraw", "IMG~2.jpg")["to"], "withheld/IMG~2~1.jpg");
+    project.rename("withheld/IMG~2~1.jpg", "withheld/IMG~2.jpg");
+    assert_eq!(project.move_deliverable("reinstate", "IMG~2.jpg")["to"], "deliverables/IMG~2.jpg");
 }
 
 #[test]

@@ -58,6 +58,32 @@ impl TestProject {
 }
 
 #[test]
+fn a_take_goes_with_its_note_and_its_chosen_copy_and_its_cost_stays() {
+    let mut project = TestProject::with_shots();
+    project.upload("face.txt", SECRET);
+    project.take("face.txt", json!({"shot": "1", "note": SECRET, "generator": SECRET, "cost": 2}));
+    project.take("1.png", json!({"shot": "1", "note": "Темно"}));
+    project.choose("face.txt");
+    let erased = project.erase(json!({"slug": "p", "name": "face.txt"}));
+    assert_eq!(erased["removed"], json!(["deliverables/face.txt", "takes/face.txt"]));
+    let takes = project.ok(FILES, json!({"role": "take"}))["files"].take();
+    assert_eq!(column(&takes, "note"), ["Темно"]);
+    assert_eq!(project.overview()["budget"]["spent"], "2");
+    project.restore_all("p", 6);
+    project.purge();
+}
+
+#[test]
+fn an_erased_prompt_is_not_kept_by_its_take() {
+    let mut project = TestProject::with_shots();
+    project.save("image_prompts", &format!("# Кадр\n{SECRET}"));
+    project.take("1.png", json!({}));
+    project.erase(json!({"slug": "p", "name": "image_prompts"}));
+    assert_eq!(project.ok(FILES, view("1.png"))["prompt"], Value::Null);
+    project.purge();
+}
+
+#[test]
 fn nothing_is_erased_without_the_owners_yes() {
     let mut project = TestProject::with_post();
     project.write_file("references/id.txt", SECRET);

@@ -32,6 +32,8 @@ mod note_fields;
 mod plan;
 mod post;
 mod projects;
+mod reuse;
 mod rules;
 mod samples;
+mod takes;
 mod zone;

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 
 use crate::authority::{Authority, Rank};
+use crate::model::inventory::TAKES;
 use crate::model::names::number_in;
 use crate::{Client, Digest, Extra, Keyword, Reach, Refusal, Result, Section, limits};
 
@@ -84,7 +85,7 @@ impl Reviewer {
 /// One item of feedback. A pure retraction has neither `target` nor `decision`.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Item {
-    /// A document's kind or an artifact. It is stored as a kind, or as `deliverables/<name>`.
+    /// A document's kind or an artifact. It is stored as a kind, or as a path.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub target: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -175,6 +176,11 @@ impl Verdict {
         Some(Section::parse(target).map_or(target, |section| section.path()))
     }
 
+    /// Whether its target is a take. That bars the take's bytes, and holds up nothing else.
+    pub fn is_of_take(&self) -> bool {
+        self.path().is_some_and(|path| path.split('/').next() == Some(TAKES))
+    }
+
     /// Whether it says `reject` or `revise`.
     pub fn objects(&self) -> bool {
         matches!(self.item.decision, Some(Decision::Reject | Decision::Revise))
@@ -209,12 +215,12 @@ pub fn sequence(log: &[Verdict]) -> usize {
     log.iter().map(|verdict| number_in(&verdict.id)).fold(log.len(), usize::max)
 }
 
-/// Whether a verdict past the sequence number `seen` says `reject` or `revise`.
+/// Whether a verdict past the sequence number `seen` says `reject` or `revise`, but not of a take.
 pub fn objected_since(log: &[Verdict], seen: usize) -> bool {
     let is_later = |(position, verdict): &(usize, &Verdict)| {
         *position >= seen || number_in(&verdict.id) > seen
     };
-    log.iter().enumerate().filter(is_later).any(|(_, verdict)| verdict.objects())
+    log.iter().enumerate().filter(is_later).any(|(_, it)| it.objects() && !it.is_of_take())
 }
 
 fn needs_user(what: &str) -> String {

@@ -3,7 +3,7 @@
 use std::path::{Component, Path, PathBuf};
 
 use crate::egress::files::{self, FileFault};
-use crate::model::inventory::{DELIVERABLES, REFERENCES, WITHHELD};
+use crate::model::inventory::{DELIVERABLES, REFERENCES, TAKES, WITHHELD};
 use crate::{Code, Refusal, Result, limits};
 
 /// What to do about a name that is refused.
@@ -13,17 +13,23 @@ keywords! {
     /// What a file is kept for. `withheld` is only ever listed: a file gets there by a withdrawal.
     FileRole {
         Deliverable = "deliverable", Reference = "reference", Knowledge = "knowledge",
-        Withheld = "withheld",
+        Take = "take", Withheld = "withheld",
     }
 }
 
 impl FileRole {
     /// The roles of the files in a project, each with its folder.
-    pub const IN_PROJECT: [(Self, &str); 3] = [
+    pub const IN_PROJECT: [(Self, &str); 4] = [
         (Self::Deliverable, DELIVERABLES),
         (Self::Reference, REFERENCES),
+        (Self::Take, TAKES),
         (Self::Withheld, WITHHELD),
     ];
+
+    /// The folder of the files that have this role.
+    pub fn folder(self) -> &'static str {
+        Self::IN_PROJECT.iter().find(|(role, _)| *role == self).map_or("library", |it| it.1)
+    }
 }
 
 /// Finds the inbox that `source` lies in, and gives it with the path beneath it. Each inbox comes

@@ -14,6 +14,7 @@ use crate::authority::{Authority, question};
 use crate::gates::facts::Facts;
 use crate::model::names::position_of;
 use crate::model::records::{FeedbackLog, Language};
+use crate::model::takes::TakeLog;
 use crate::{Digest, Refusal, Result, Section};
 
 /// What stands in the place of an erased text.
@@ -43,7 +44,7 @@ impl Erasure {
 }
 
 /// Permits erasing a file, a document, or the words of a verdict. The verdict keeps its decision
-/// and its authority, so an objection still stands.
+/// and its authority, so an objection still stands. A take loses its notes, and keeps its cost.
 pub fn erase(project: &impl Facts, erasure: &Erasure, consent: Consent) -> Result<Ruling> {
     if let Some((path, _)) = erasure.plain_files().find(|(path, _)| path.iter().count() < 2) {
         return Err(Refusal::bug(format!("{path:?} is in no folder of files.")));
@@ -57,6 +58,11 @@ pub fn erase(project: &impl Facts, erasure: &Erasure, consent: Consent) -> Resul
         erased.item.standing = false;
         let call = (erased.recorded.clone(), erased.reviewer.source_ref.clone());
         log.verdicts.iter_mut().for_each(|it| unquote(&it.recorded, &mut it.reviewer, &call));
+        permit = Permit::record(project, Some(&log))?;
+    } else if erasure.section == Some(Section::Takes) {
+        let mut log = project.list::<TakeLog>()?;
+        let erased = log.takes.iter_mut().filter(|take| erasure.hashes.contains(&take.sha256));
+        erased.for_each(|take| (take.note, take.generator) = (None, None));
         permit = Permit::record(project, Some(&log))?;
     } else if let Some(section) = erasure.section {
         section.require_document()?;

@@ -128,9 +128,9 @@ pub trait Facts {
         seen.map_or(Ok(false), |seen| Ok(seen != self.manifest()?.title))
     }
 
-    /// Whether a verdict's target has changed or gone since the verdict was given.
+    /// Whether a verdict's target has changed or gone since the verdict was given. A take stays.
     fn is_outdated(&self, verdict: &Verdict) -> Result<bool> {
-        let Some(target) = &verdict.item.target else {
+        let Some(target) = verdict.item.target.as_ref().filter(|_| !verdict.is_of_take()) else {
             return Ok(false);
         };
         Ok(self.inventory()?.hash_of(target) != verdict.target_sha256)

@@ -9,6 +9,7 @@ use crate::authority::question::{self, Proposed};
 use crate::authority::verdicts::{self, Decision, Item, Reviewer, Verdict};
 use crate::authority::{Authority, Rank};
 use crate::gates::facts::{Facts, OtherLog};
+use crate::model::inventory::{TAKES, display_name};
 use crate::model::names::{number_in, position_of};
 use crate::model::records::{Approval, FeedbackLog, QaRecord};
 use crate::{Digest, Extra, Keyword, Owner, Refusal, Result, Revision, Section, Slug};
@@ -153,12 +154,24 @@ fn kept_by_owner(verdict: &Verdict) -> Option<Digest> {
     verdict.target_sha256.filter(|_| keeps)
 }
 
-/// Gives `target` the name that the log uses, and finds its hash.
+/// Gives `target` the name that the log uses, and finds its hash. A take that is chosen is found as
+/// the deliverable that it is.
 fn resolve_target(project: &impl Facts, target: &mut String) -> Result<Digest> {
     let inventory = project.inventory()?;
     let Some(file) = inventory.find(target) else {
-        let hint = "`target` is the kind of a saved document, or a file in deliverables/.";
-        return Err(Refusal::missing("document or artifact", target, inventory.targets(), hint));
+        let name = display_name(target.strip_prefix("takes/").unwrap_or(target).as_ref());
+        let takes = project.paths_under(TAKES)?;
+        let take = takes.iter().find(|path| display_name(path) == format!("{TAKES}/{name}"));
+        if let Some((path, Some(bytes))) =
+            take.zip(take.map(|it| project.hash_of_file(it)).transpose()?)
+        {
+            *target = display_name(path);
+            return Ok(bytes);
+        }
+        let known =
+            inventory.targets().map(Into::into).chain(takes.iter().map(|it| display_name(it)));
+        let hint = "`target` is the kind of a saved document, a file in deliverables/, or a take.";
+        return Err(Refusal::missing("document or artifact", target, known, hint));
     };
     // `image-prompts.md` was an artifact before it had a kind, so its name still gives its path.
     let by_name = Section::parse(target).is_none() && file.path == Section::ImagePrompts.path();

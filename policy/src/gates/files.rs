@@ -1,13 +1,16 @@
-//! Adding a file from the chat to a project or to the library. Nothing is ever overwritten.
+//! Adding a file from the chat to a project or to the library. A name that is taken is refused.
 
 use super::permit::{Change, Permit, Scope};
 use std::path::{Path, PathBuf};
 
+use crate::authority::objections::StudioVerdicts;
 use crate::confine::uploads::{self, FileRole};
 use crate::egress::files::collision_key;
 use crate::gates::facts::Facts;
-use crate::model::inventory::{DELIVERABLES, REFERENCES, display_name};
-use crate::{Code, Digest, Keyword, Refusal, Result, Section, limits};
+use crate::model::inventory::display_name;
+use crate::model::records::FeedbackLog;
+use crate::model::takes::{Take, TakeLog};
+use crate::{Client, Code, Digest, Keyword, Reach, Refusal, Result, Section, limits};
 
 /// A file that has been read whole.
 pub struct NewFile<'a> {
@@ -18,17 +21,17 @@ pub struct NewFile<'a> {
 
 /// The path in its project of a file that is added in this role.
 pub fn path_for(role: FileRole, name: &str) -> PathBuf {
-    Path::new(if role == FileRole::Deliverable { DELIVERABLES } else { REFERENCES }).join(name)
+    Path::new(role.folder()).join(name)
 }
 
-/// Permits adding a deliverable or a reference, unless it is already there. It refuses whatever
+/// Permits adding a deliverable, a reference or a take, unless it is already there. It refuses whatever
 /// the delivery check would block.
 pub fn add_file(project: &impl Facts, role: FileRole, new: &NewFile<'_>) -> Result<Permit> {
     uploads::check_name(role, new.name)?;
     uploads::check_size(role, new.bytes)?;
     let (path, is_deliverable) = (path_for(role, new.name), role == FileRole::Deliverable);
     let (name, files) = (display_name(&path), project.inventory()?);
-    let mut others = project.paths_under(if is_deliverable { DELIVERABLES } else { REFERENCES })?;
+    let mut others = project.paths_under(role.folder())?;
     // A link in the place of the folder itself is refused below, as what it is.
     others.retain(|other| other.iter().count() > 1);
 
@@ -60,9 +63,40 @@ pub fn add_file(project: &impl Facts, role: FileRole, new: &NewFile<'_>) -> Resu
         limits::within(what, bytes, limits::DELIVERY_BYTES, "bytes", hint)?;
     } else {
         let (what, hint) = ("With this file, the project", "Go on in a new project.");
-        limits::within(what, count, limits::REFERENCES, "references", hint)?;
+        limits::within(what, count, limits::REFERENCES, role.folder(), hint)?;
     }
     Permit::of(project, [Change::Copy { path, sha256: new.sha256 }])
+}
+
+/// Permits recording what made a take.
+pub fn record_take(project: &impl Facts, take: Take) -> Result<Permit> {
+    let mut log = project.list::<TakeLog>()?;
+    log.takes.push(take);
+    Permit::record(project, Some(&log))
+}
+
+/// Refuses to copy a file of one client's project into a project that is not theirs.
+pub fn check_reuse(project: &impl Facts, from: Option<&Client>) -> Result<()> {
+    let is_allowed = Reach::of(from, false).includes(project.client()?.as_ref());
+    is_allowed.then_some(()).ok_or_else(|| {
+        let message = "`from_slug` is for a client that this project is not for.";
+        Refusal::invalid(
+            message,
+            "If the owner wants the file here all the same, they can send it again.",
+        )
+    })
+}
+
+/// Refuses to make a deliverable of a take that stands rejected.
+pub fn check_choice(project: &impl Facts, name: &str, bytes: Digest) -> Result<()> {
+    let (studio, log) = (StudioVerdicts::beside(project)?, project.list::<FeedbackLog>()?.verdicts);
+    let standing =
+        studio.on(project.slug(), project.client()?.as_ref(), &log, &[bytes].into()).remove(&bytes);
+    standing.filter(|verdict| verdict.objects()).map_or(Ok(()), |verdict| {
+        let message = format!("{} rejected {name:?}: {:.200}", verdict.id, verdict.item.reason);
+        let hint = "Choose another take. If whoever rejected it wants it after all, record their `keep` first.";
+        Err(Refusal::new(Code::NotReady, message, hint))
+    })
 }
 
 /// Permits adding a file to the library, which has the files `names`. `present` is the hash of the
@@ -78,7 +112,7 @@ pub fn add_to_library(
         return Ok(Permit::new(Scope::Library, Vec::new()));
     }
     if let Some(other) = names.iter().find(|other| collides(new.name, other)) {
-        let hint = "Pass another `name`, or forget the old file first.";
+        let hint = "Pass another `name`, or `replace: true`.";
         return Err(Refusal { hint: hint.into(), ..taken(new.name, other) });
     }
     let copy = Change::Copy { path: new.name.into(), sha256: new.sha256 };
@@ -116,6 +150,7 @@ fn taken(name: &str, other: &str) -> Refusal {
             format!("{name:?} cannot be kept beside {other:?}, which has nearly the same name.")
         }
     };
-    let hint = "Nothing is ever overwritten. Pass another `name`. If it is a deliverable, you can also withdraw the old one first.";
+    let hint =
+        "Pass another `name`. If it is a new version of that very file, pass `replace: true`.";
     Refusal::new(Code::AlreadyExists, message, hint)
 }

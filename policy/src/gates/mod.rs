@@ -24,7 +24,10 @@ pub use self::delivery::{package, package_blockers, record_package, relocate, se
 pub use self::documents::{NewText, check_hash, check_size, save};
 pub use self::erase::{ERASED, Erasure, erase, erase_from_library, erase_note};
 pub use self::feedback::{feedback, owner_confirm};
-pub use self::files::{NewFile, add_file, add_to_library, forget, is_forgotten, path_for};
+pub use self::files::{
+    NewFile, add_file, add_to_library, check_choice, check_reuse, forget, is_forgotten, path_for,
+    record_take,
+};
 pub use self::hidden::clear;
 pub use self::memory::{MemoryFacts, Remembered, add_notes, owner_confirm_note, retract_note};
 pub use self::permit::{Permit, Ruling, Writes};

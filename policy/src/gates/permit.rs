@@ -84,6 +84,11 @@ impl Permit {
         if self.scope == *scope { Ok(self.changes) } else { Err(not_permitted(scope)) }
     }
 
+    /// Whether everything is already as the caller wants it.
+    pub fn is_empty(&self) -> bool {
+        self.changes.is_empty()
+    }
+
     pub(super) fn new(scope: Scope, writes: Writes) -> Self {
         let write = |(section, bytes)| Change::Write { section, content: Hashed::new(bytes) };
         Self { scope, changes: writes.into_iter().map(write).collect() }

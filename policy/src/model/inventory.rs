@@ -16,12 +16,14 @@ pub const WITHHELD: &str = "withheld";
 pub const EXPORTS: &str = "exports";
 /// The folder of a project whose files are there to work from, and never leave.
 pub const REFERENCES: &str = "references";
+/// The folder of a project for the tries at its shots. One leaves only once it is chosen.
+pub const TAKES: &str = "takes";
 /// The folder of a project that has a record of each of its packages.
 pub const PACKAGES: &str = "packages";
 /// The folder of an imported project for the files that have no place in it. Nothing reads them.
 pub const IMPORTED: &str = "imported";
 /// The folders of a project whose files history keeps.
-pub const KEPT_FOLDERS: [&str; 4] = [DELIVERABLES, REFERENCES, WITHHELD, "takes"];
+pub const KEPT_FOLDERS: [&str; 4] = [DELIVERABLES, REFERENCES, WITHHELD, TAKES];
 
 /// A project's sections and deliverables at one moment.
 pub struct Inventory {

@@ -25,7 +25,7 @@ pub const DELIVERY_FILES: usize = 300;
 pub const QUESTION_CHARS: u64 = 3_000;
 /// Bytes in the name of a file that a tool adds.
 pub const NAME_BYTES: u64 = 200;
-/// References in a project.
+/// References in a project, and takes.
 pub const REFERENCES: u64 = 1_000;
 
 /// Bytes in any file that the process writes. The largest is a package, a little over

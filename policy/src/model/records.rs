@@ -29,7 +29,7 @@ impl Language {
 }
 
 /// The JSON content of one section.
-pub trait Record: Serialize + DeserializeOwned {
+pub trait Record: Clone + Serialize + DeserializeOwned + Send + Sync + 'static {
     /// The section whose file holds it.
     const SECTION: Section;
 
@@ -95,7 +95,7 @@ pub struct CapChange {
 }
 
 /// `costs.json`. A cost is never removed from it.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct CostLog {
     format: Format,
     pub costs: Vec<Cost>,
@@ -113,7 +113,7 @@ pub struct FeedbackLog {
 }
 
 /// `qa.json`: the latest QA, bound to the bytes that it judged.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct QaRecord {
     pub format: Format,
     pub recorded: String,
@@ -155,7 +155,7 @@ pub struct QaRecord {
 }
 
 /// A failed QA of the owner's.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct FailedQa {
     #[serde(default)]
     pub id: String,
@@ -172,7 +172,7 @@ pub struct FailedQa {
 }
 
 /// The owner's approval of a delivery.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Approval {
     pub format: Format,
     pub recorded: String,

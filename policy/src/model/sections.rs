@@ -67,6 +67,7 @@ sections! {
     Radar           "radar"            Text      "radar.md"
     Approval        "approval"         Record    "approval.json"
     ImagePrompts    "image_prompts"    Delivered "deliverables/image-prompts.md"
+    Takes           "takes"            Record    "takes.json"
 }
 
 impl Section {
@@ -102,6 +103,7 @@ impl Section {
                 "Change the stage with set_project_stage, and the rest with update_project."
             }
             Self::Tasks => "Change tasks with project_tasks.",
+            Self::Takes => "Add or choose a take with project_files.",
             Self::Budget | Self::Costs => "Record a cost or lower the cap with project_budget.",
             Self::Metrics | Self::Radar => {
                 "The owner keeps this file. To remember a result or a lesson, call studio_memory."

@@ -3,7 +3,6 @@
 use std::path::Path;
 
 use hermes_studio_policy::confine::uploads::{FileRole, NAME_HINT, check_name};
-use hermes_studio_policy::model::inventory::{DELIVERABLES, REFERENCES};
 use hermes_studio_policy::{Refusal, Result};
 use unicode_normalization::UnicodeNormalization;
 
@@ -13,7 +12,6 @@ use crate::{limits, stray};
 /// `doc_<hex>_` that Hermes puts before it. It is refused if the role cannot take it.
 pub fn stored_name(role: FileRole, name: Option<&str>, source: &Path) -> Result<String> {
     let own = source.file_name().unwrap_or_default().to_string_lossy();
-    let is_hex = |text: &str| text.len() >= 8 && text.bytes().all(|byte| byte.is_ascii_hexdigit());
     let parts = own.strip_prefix("doc_").and_then(|rest| rest.split_once('_'));
     let own = parts.filter(|(hex, rest)| is_hex(hex) && !rest.is_empty()).map_or(&*own, |it| it.1);
     limits::note("name", name)?;
@@ -27,11 +25,18 @@ pub fn stored_name(role: FileRole, name: Option<&str>, source: &Path) -> Result<
     Ok(name)
 }
 
+/// Whether a name without its extension is one that Hermes gives to a photo or a video.
+pub(crate) fn is_made_up(stem: &str) -> bool {
+    stem.split_once('_').is_some_and(|(kind, hex)| matches!(kind, "img" | "video") && is_hex(hex))
+}
+
+fn is_hex(text: &str) -> bool {
+    text.len() >= 8 && text.bytes().all(|byte| byte.is_ascii_hexdigit())
+}
+
 /// A caller may put the role's folder before a name, as other replies do.
 pub fn without_folder(role: FileRole, name: &str) -> &str {
-    let folder =
-        FileRole::IN_PROJECT.iter().find(|(its, _)| *its == role).map_or("library", |it| it.1);
-    name.strip_prefix(folder).and_then(|rest| rest.strip_prefix('/')).unwrap_or(name)
+    name.strip_prefix(role.folder()).and_then(|rest| rest.strip_prefix('/')).unwrap_or(name)
 }
 
 /// Whether a file of this name would not be seen once it had been added, or has a file manager's
@@ -42,7 +47,6 @@ fn is_ignored(role: FileRole, name: &str) -> bool {
     } else if role == FileRole::Knowledge {
         return stray::is_stray(name);
     }
-    let folder = if role == FileRole::Deliverable { DELIVERABLES } else { REFERENCES };
-    let path = Path::new(folder).join(name);
+    let path = Path::new(role.folder()).join(name);
     path.ancestors().any(|part| stray::is_skipped(part, part != path))
 }

@@ -30,6 +30,7 @@ pub mod records;
 pub mod reply;
 mod search;
 mod settings;
+mod shots;
 pub mod spending;
 mod store;
 pub mod stray;

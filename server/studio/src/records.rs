@@ -7,6 +7,7 @@ pub use hermes_studio_policy::model::records::encode;
 use hermes_studio_policy::model::records::{
     Approval, Budget, CapChange, CostLog, FeedbackLog, Format, Manifest, QaRecord, Record, TaskList,
 };
+use hermes_studio_policy::model::takes::TakeLog;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -20,6 +21,7 @@ pub fn parse<R: Record>(text: &str) -> Result<R, String> {
         Section::Tasks => "tasks",
         Section::Budget => "changes",
         Section::Costs => "costs",
+        Section::Takes => "takes",
         Section::FeedbackLog => "verdicts",
         Section::QaMetadata => "earlier_failures",
         _ => "",
@@ -38,6 +40,7 @@ pub fn is_readable(section: Section, text: &str) -> bool {
         Section::FeedbackLog => parse::<FeedbackLog>(text).is_ok(),
         Section::QaMetadata => parse::<QaRecord>(text).is_ok(),
         Section::Approval => parse::<Approval>(text).is_ok(),
+        Section::Takes => parse::<TakeLog>(text).is_ok(),
         _ => true,
     }
 }

@@ -65,7 +65,7 @@ types! {
     Slug: Field::of(Name).slug(), |it| Self::parse(&it.path, &short(it)?);
     Money: Field::of(Decimal), |it| Self::parse(&it.path, &short(it)?);
     Currency: Field::of(Name).never_none(), |it| Self::parse(&it.path, &short(it)?);
-    FileRole: Field::of(Choice(|| vec!["deliverable", "reference", "knowledge"])), keyword;
+    FileRole: Field::of(Choice(|| vec!["deliverable", "reference", "take", "knowledge"])), keyword;
     Section: Field::of(Kind), keyword;
     Collection: Field::of(Choice(keywords::<Self>)), keyword;
     Decision: Field::of(Choice(keywords::<Self>)), keyword;

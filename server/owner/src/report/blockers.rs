@@ -176,6 +176,10 @@ fn warning_text(words: Words, warning: &Warning) -> String {
         Warning::ConflictCopy { path } => {
             fill!(words, "warning.conflict_copy", file = file_name(path))
         }
+        Warning::TakeOutdated { path, .. } => {
+            fill!(words, "warning.take_outdated", file = file_name(path))
+        }
+        Warning::TakesUnreadable(_) => words.get("warning.takes_unreadable").into(),
         Warning::WillBlock(blocker) => blocker_text(words, blocker),
         Warning::FormatMismatch { path, content } => match content {
             Content::Empty => fill!(words, "warning.empty_file", file = file_name(path)),

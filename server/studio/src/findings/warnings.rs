@@ -2,7 +2,7 @@
 
 use hermes_studio_policy::authority::verdicts::Decision;
 use hermes_studio_policy::model::blocker::Blocker;
-use hermes_studio_policy::{Digest, Keyword, Section, Slug, keywords};
+use hermes_studio_policy::{Digest, Keyword, Refusal, Section, Slug, keywords};
 use serde::Serialize;
 
 use super::finding::Finding;
@@ -78,6 +78,12 @@ pub enum Warning {
         path: String,
         more: usize,
     },
+    /// The deliverable at `path` is a take of an earlier prompt for this shot.
+    TakeOutdated {
+        path: String,
+        shot: String,
+    },
+    TakesUnreadable(Refusal),
     /// A file that was just added has this blocker.
     WillBlock(Blocker),
     FormatMismatch {
@@ -158,6 +164,15 @@ impl From<Warning> for Finding {
                      the newer work. Ask the owner to compare the two, and to keep one under the usual name."
                 ),
             ),
+            Warning::TakeOutdated { path, shot } => (
+                "take_outdated",
+                format!(
+                    "The prompt for `{shot:.200}` has changed since it made \"{path}\", so the client \
+                     would get a prompt that did not make it. Choose a newer take, or save the \
+                     `prompt` that project_files `view` gives for this one."
+                ),
+            ),
+            Warning::TakesUnreadable(cause) => (cause.code.name(), cause.message),
             Warning::WillBlock(blocker) => return Self::from(&blocker),
             Warning::FormatMismatch { path, content } => {
                 let what = match content {

@@ -15,6 +15,7 @@ use super::published::knowledge;
 use super::relevant::{self, AllVerdicts, ContextVerdict};
 use super::review::dated_verdicts;
 use super::search::id_of;
+use super::takes::{self, ShotSummary};
 use crate::guidance::Module;
 use crate::knowledge::{Tool, Voice};
 use crate::search::fold;
@@ -57,6 +58,8 @@ pub struct Context {
     pub memory: Vec<ShownNote>,
     /// Only for a text of the owner's own.
     pub voice: Option<Voice>,
+    /// What was tried for each shot.
+    pub takes: Vec<ShotSummary>,
     /// The names of the project's references.
     pub references: Vec<String>,
     /// The registry's generators of this kind, the available ones first.
@@ -121,6 +124,8 @@ pub fn context(
         let standing =
             verdicts.objections(studio).and_then(|all| objections::standing(&project, all));
         context.objections = problems.note("objections", standing).unwrap_or_default();
+        let takes = verdicts.objections(studio).and_then(|all| takes::by_shot(&project, all));
+        context.takes = problems.note("takes", takes).unwrap_or_default();
     }
 
     let client = context.client.as_ref();

@@ -1,26 +1,20 @@
-//! `project_files`, for a project's own files: `list`, `add` and `view`.
+//! `project_files`, for a project's own files: `list` and `view`.
 
 use std::collections::BTreeSet;
-use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use hermes_studio_policy::authority::objections::StudioVerdicts;
-use hermes_studio_policy::authority::verdicts::Decision;
-use hermes_studio_policy::confine::uploads::{self, FileRole};
-use hermes_studio_policy::gates::{self, NewFile};
+use hermes_studio_policy::authority::verdicts::{Decision, Verdict};
+use hermes_studio_policy::confine::uploads::FileRole;
 use hermes_studio_policy::model::inventory::display_name;
 use hermes_studio_policy::model::records::FeedbackLog;
 use unicode_normalization::UnicodeNormalization;
 
-use super::inspect;
 use super::prelude::*;
+use super::takes::{KnownTake, ShownTake, known_takes};
 use super::view::{self, Content};
-use crate::disk::At;
-use crate::findings::{Warning, not_found};
-use crate::inbox::Upload;
-
+use crate::findings::not_found;
 use crate::media::{self, Header};
-use crate::{file_names, hash};
 
 /// How many files one listing describes, since each is read for its hash and its header.
 pub(super) const LISTED: usize = 100;
@@ -36,6 +30,8 @@ pub struct FileEntry {
     #[serde(flatten)]
     pub header: Header,
     pub verdict: Option<FileVerdict>,
+    #[serde(flatten)]
+    pub take: Option<ShownTake>,
 }
 
 /// The verdict that stands on a file's bytes.
@@ -55,18 +51,12 @@ pub struct FileList {
     pub revision: Option<Revision>,
 }
 
-#[derive(Serialize)]
-pub struct AddedFile {
-    #[serde(flatten)]
-    pub file: FileEntry,
-    pub qa: qa::Status,
-    pub warnings: Vec<Warning>,
-}
-
 pub struct ViewedFile {
     pub file: FileEntry,
     /// The line that makes Hermes send the file to the owner.
     pub attach: String,
+    /// For a take, the text that made it.
+    pub prompt: Option<String>,
     pub content: Content,
 }
 
@@ -86,73 +76,41 @@ pub fn list_files(
     Ok(FileList { files, total: all.len(), revision })
 }
 
-/// Copies a file from an inbox, in a stream. A repeat finds the same bytes there, so it never
-/// relies on a receipt.
-pub fn add_file(
-    studio: &Studio,
-    slug: &Slug,
-    role: FileRole,
-    source: &str,
-    name: Option<&str>,
-) -> Result<Committed<AddedFile>> {
-    let upload = Upload::find(studio.inboxes(), source)?;
-    let name = file_names::stored_name(role, name, &upload.rel)?;
-    let call = Call::new("project_files add");
-    let (mut tx, path) =
-        (studio.begin(slug, call, CachedHashes::All)?, gates::path_for(role, &name));
-    let mut file = upload.open()?;
-    let meta = file.meta();
-    uploads::check_size(role, meta.size)?;
-    let header = media::header(&mut file);
-    let warnings = match role {
-        FileRole::Deliverable => inspect::upload(&display_name(&path), &mut file).at(source)?,
-        _ => Vec::new(),
-    };
-    io::Seek::rewind(&mut file).at(source)?;
-
-    // A file whose name is taken is only compared, so a repeat needs no room on the disk.
-    let whole = file.take(meta.size + 1);
-    let is_taken = match tx.exists(&path) {
-        // Something is in the place of a folder. The gate says what.
-        Err(refusal) if refusal.code == Code::UnsafePath => true,
-        exists => exists?,
-    };
-    let (sha256, bytes) = match is_taken {
-        true => hash::copy(whole, io::sink()).at(source)?,
-        false => tx.stage_file(&path, whole)?,
-    };
-    upload.check_unchanged(meta, bytes)?;
-    let permit = gates::add_file(tx.project(), role, &NewFile { name: &name, bytes, sha256 })?;
-    let mut files = [FileEntry { name, role, bytes, sha256: Some(sha256), header, verdict: None }];
-    add_verdicts(&tx, &mut files)?;
-    let [file] = files;
-    tx.run(|_| Ok(permit), |tx| Ok(AddedFile { file, qa: tx.qa_status()?, warnings }))
-}
-
-/// Without a `role`, a deliverable comes before a reference of the same name, and that before a
-/// withheld file.
 pub fn view_file(
     studio: &Studio,
     slug: &Slug,
     role: Option<FileRole>,
     name: &str,
 ) -> Result<ViewedFile> {
-    limits::filled("name", name, limits::NOTE_CHARS)?;
     let project = studio.read(slug)?;
-    let all = files_of(&project, role)?;
-    let wanted: String =
-        Section::parse(name).map_or(name.trim(), |kind| kind.path()).nfc().collect();
-    let is_wanted = |(_, path): &&Located| display_name(path) == wanted || name_of(path) == wanted;
-    let Some(located @ (_, path)) = all.iter().find(is_wanted) else {
-        let hint = "project_files lists the names. read_project gives the working documents.";
-        return Err(not_found("file", name, all.iter().map(|(_, path)| name_of(path)), hint));
-    };
-    let mut opened = project.open(path)?;
-    let file = describe(&project, std::slice::from_ref(located))?.remove(0);
+    let located = locate(&project, role, name)?;
+    let (path, mut opened) = (located.1.clone(), project.open(&located.1)?);
+    let file = describe(&project, &[located])?.remove(0);
     let is_work = file.role != FileRole::Reference;
     let content = view::content(&mut *opened, &file.name, file.bytes, &file.header, is_work)?;
     let attach = attach(&studio.absolute(slug, &path.to_string_lossy()));
-    Ok(ViewedFile { file, attach, content })
+    // A chosen take is also a deliverable of the same name, and is found as that first.
+    let known = match known_takes(&project) {
+        Err(_) if file.role != FileRole::Take => Vec::new(),
+        known => known?,
+    };
+    let take = KnownTake::find(&known, &file.name, file.sha256);
+    let prompt = take.map(|take| take.prompt(&project)).transpose()?.flatten();
+    Ok(ViewedFile { file, attach, prompt, content })
+}
+
+/// The file that a caller names. Without a `role`, the roles are tried in the order of
+/// [`FileRole::IN_PROJECT`].
+pub(super) fn locate(project: &Project<'_>, role: Option<FileRole>, name: &str) -> Result<Located> {
+    limits::filled("name", name, limits::NOTE_CHARS)?;
+    let all = files_of(project, role)?;
+    let wanted: String =
+        Section::parse(name).map_or(name.trim(), |kind| kind.path()).nfc().collect();
+    let is_wanted = |(_, path): &&Located| display_name(path) == wanted || name_of(path) == wanted;
+    all.iter().find(is_wanted).cloned().ok_or_else(|| {
+        let hint = "project_files lists the names. read_project gives the working documents.";
+        not_found("file", name, all.iter().map(|(_, path)| name_of(path)), hint)
+    })
 }
 
 /// The line in an answer that makes Hermes send the file at this absolute path.
@@ -183,25 +141,38 @@ fn describe(project: &Project<'_>, located: &[Located]) -> Result<Vec<FileEntry>
         let listed = project.inventory()?.files.iter().find(|file| file.on_disk == *path);
         let header = sha256.and(meta).map(|_| project.open(path).map(media::header)).transpose()?;
         let bytes = listed.map(|file| file.bytes).or(meta.map(|meta| meta.size)).unwrap_or(0);
-        let name = name_of(path);
         let header = header.unwrap_or_default();
-        files.push(FileEntry { name, role: *role, bytes, sha256, header, verdict: None });
+        files.push(FileEntry { header, ..FileEntry::new(name_of(path), *role, bytes, sha256) });
     }
-    add_verdicts(project, &mut files).map(|()| files)
+    complete(project, &mut files).map(|()| files)
 }
 
-fn add_verdicts(project: &Project<'_>, files: &mut [FileEntry]) -> Result<()> {
+/// Adds the verdict that stands on each file, and what is known of each take.
+pub(super) fn complete(project: &Project<'_>, files: &mut [FileEntry]) -> Result<()> {
     let (studio, log) = (StudioVerdicts::beside(project)?, project.list::<FeedbackLog>()?.verdicts);
     let hashes: BTreeSet<_> = files.iter().filter_map(|file| file.sha256).collect();
     let standing = studio.on(&project.slug, project.client()?.as_ref(), &log, &hashes);
+    let has_takes = files.iter().any(|file| file.role == FileRole::Take);
+    let takes = if has_takes { known_takes(project)? } else { Vec::new() };
     for file in files {
-        file.verdict =
-            file.sha256.and_then(|bytes| standing.get(&bytes)).map(|verdict| FileVerdict {
-                id: verdict.id.clone(),
-                decision: verdict.item.decision,
-                authority: verdict.authority(),
-                reason: verdict.item.reason.clone(),
-            });
+        file.verdict = file.sha256.and_then(|it| standing.get(&it)).map(|it| FileVerdict::of(it));
+        file.take = (file.role == FileRole::Take).then(|| {
+            let known = KnownTake::find(&takes, &file.name, file.sha256);
+            known.map(|known| known.shown.clone()).unwrap_or_default()
+        });
     }
     Ok(())
+}
+
+impl FileEntry {
+    pub(super) fn new(name: String, role: FileRole, bytes: u64, sha256: Option<Digest>) -> Self {
+        Self { name, role, bytes, sha256, header: Header::default(), verdict: None, take: None }
+    }
+}
+
+impl FileVerdict {
+    pub(super) fn of(verdict: &Verdict) -> Self {
+        let (id, reason) = (verdict.id.clone(), verdict.item.reason.clone());
+        Self { id, decision: verdict.item.decision, authority: verdict.authority(), reason }
+    }
 }

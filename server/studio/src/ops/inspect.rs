@@ -78,6 +78,7 @@ pub(crate) fn leaving(project: &Project<'_>) -> Result<Inspected> {
         all.found.insert(file.path.clone(), cleaning.found);
         all.edits.insert(file.path.clone(), cleaning.edits);
     }
+    all.warnings.extend(super::takes::outdated(project)?);
     Ok(all)
 }
 

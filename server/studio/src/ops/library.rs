@@ -43,7 +43,13 @@ pub fn list_library(studio: &Studio, offset: usize) -> Result<FileList> {
     Ok(FileList { files, total: all.len(), revision: None })
 }
 
-pub fn add_knowledge(studio: &Studio, source: &str, name: Option<&str>) -> Result<AddedKnowledge> {
+/// With `replace`, a file that has the name is left to history.
+pub fn add_knowledge(
+    studio: &Studio,
+    source: &str,
+    name: Option<&str>,
+    replace: bool,
+) -> Result<AddedKnowledge> {
     let upload = Upload::find(studio.inboxes(), source)?;
     let name = file_names::stored_name(FileRole::Knowledge, name, &upload.rel)?;
     let format = Format::of_name(&name).map_err(|cause| unreadable(&name, cause.into()))?;
@@ -57,7 +63,8 @@ pub fn add_knowledge(studio: &Studio, source: &str, name: Option<&str>) -> Resul
     let (entries, problem) = counted.map_err(|cause| unreadable(&name, cause))?;
 
     let (shared, sha256) = (&studio.store.shared, hash::of(&bytes));
-    let names: Vec<_> = shared.library()?.into_iter().map(|(name, _)| name).collect();
+    let mut names: Vec<_> = shared.library()?.into_iter().map(|(name, _)| name).collect();
+    names.retain(|other| !replace || *other != name);
     let new = NewFile { name: &name, bytes: meta.size, sha256 };
     let permit = gates::add_to_library(&names, shared.library_hash(&name)?, &new)?;
     let changed = library.commit(permit, Call::new("project_files add"), &bytes)?;
@@ -94,6 +101,5 @@ fn unreadable(name: &str, cause: Unreadable) -> Refusal {
 }
 
 fn entry(name: String, bytes: u64, sha256: Option<Digest>) -> FileEntry {
-    let (role, header) = (FileRole::Knowledge, Default::default());
-    FileEntry { name, role, bytes, sha256, header, verdict: None }
+    FileEntry::new(name, FileRole::Knowledge, bytes, sha256)
 }

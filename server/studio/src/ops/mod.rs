@@ -6,6 +6,7 @@
 //! The arguments of a write that is known again by its receipt are a struct, whose JSON gives the
 //! replay key. Those named `owner_` take an [`Owner`](hermes_studio_policy::Owner).
 
+mod add_file;
 mod answered;
 mod budget;
 mod clients;
@@ -16,7 +17,6 @@ mod digest;
 mod erase;
 mod files;
 mod finish;
-mod heading;
 mod health;
 mod import;
 pub(crate) mod inspect;
@@ -35,6 +35,7 @@ mod save;
 mod search;
 mod state;
 mod status;
+mod takes;
 mod tasks;
 mod update;
 mod view;
@@ -44,6 +45,7 @@ use std::time::{Duration, Instant};
 
 use hermes_studio_policy::{Code, Result};
 
+pub use self::add_file::*;
 pub use self::answered::{Answered, Remedy};
 pub use self::budget::*;
 pub use self::context::*;
@@ -68,6 +70,7 @@ pub use self::save::*;
 pub use self::search::*;
 pub use self::state::*;
 pub use self::status::*;
+pub use self::takes::*;
 pub use self::tasks::*;
 pub use self::update::*;
 pub use self::view::{Content, Picture, ViewedUpload, view_upload};

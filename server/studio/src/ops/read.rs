@@ -8,13 +8,14 @@ use hermes_studio_policy::model::budget::Cost;
 use hermes_studio_policy::model::records::{
     Approval, Budget, CostLog, Manifest, QaRecord, TaskList,
 };
+use hermes_studio_policy::model::takes::{Take, TakeLog};
 use hermes_studio_policy::model::tasks::Task;
 
-use super::heading;
 use super::prelude::*;
 use super::review::{DatedVerdict, dated_verdicts};
 use crate::store::Content;
 use crate::text::diff::unified_diff;
+use crate::text::heading;
 use crate::text::outline::outline;
 
 /// How a section is shown. `version` picks a text from history instead of the present one.
@@ -60,6 +61,7 @@ pub enum Body {
     Tasks(Vec<Task>),
     Budget(Option<Budget>),
     Costs(Vec<Cost>),
+    Takes(Vec<Take>),
     Verdicts(Vec<DatedVerdict>),
     Qa(Option<(QaRecord, qa::Status)>),
     Approval(Option<(Approval, approval::Status)>),
@@ -184,6 +186,7 @@ fn record(project: &Project<'_>, section: Section) -> Result<Body> {
     Ok(match section {
         Section::Tasks => Body::Tasks(project.list::<TaskList>()?.tasks),
         Section::Costs => Body::Costs(project.list::<CostLog>()?.costs),
+        Section::Takes => Body::Takes(project.list::<TakeLog>()?.takes),
         Section::FeedbackLog => Body::Verdicts(dated_verdicts(project)?),
         Section::Budget => Body::Budget(project.record()?),
         Section::QaMetadata => Body::Qa(project.record()?.zip(Some(project.qa_status()?))),

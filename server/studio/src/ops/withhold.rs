@@ -1,12 +1,12 @@
 //! `project_delivery`: `withdraw` and `reinstate`.
 //!
 //! An entry keeps its path, with `withheld/` for `deliverables/`. A name on the way that is taken
-//! gets `~2`, `~3` and so on, so a withdrawal neither overwrites nor fails. A name that already
-//! ends like that gets `~1`, so taking one number off always gives the name back. A name
+//! gets `~2`, `~3` and so on before its extension, so a withdrawal neither overwrites nor fails. A
+//! name that already has such a number gets `~1`, so taking one number off always gives the name back. A name
 //! that has no room for its number goes into a folder called `~2`, `~3` and so on.
 
-use std::ffi::OsStr;
-use std::os::unix::ffi::OsStrExt;
+use std::ffi::{OsStr, OsString};
+use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::path::{Path, PathBuf};
 
 use hermes_studio_policy::model::inventory::{DELIVERABLES, WITHHELD, display_name};
@@ -14,6 +14,7 @@ use hermes_studio_policy::{Role, gates};
 use hermes_studio_sandbox::Kind;
 use unicode_normalization::UnicodeNormalization;
 
+use super::files::name_of;
 use super::prelude::*;
 use crate::findings::not_found;
 
@@ -67,20 +68,34 @@ pub fn reinstate(studio: &Studio, args: &Move) -> Result<Committed<Moved>> {
                 .or_else(|| entries.certain(name))
         };
         let from = names.iter().find_map(pick).ok_or_else(|| entries.not_found(target))?;
-        Ok((from.into(), original(from)))
+        // Earlier releases put the number last, so to them `IMG~2.jpg` was a name like any other.
+        let literal = Path::new(DELIVERABLES).join(from.iter().skip(1).collect::<PathBuf>());
+        let named = (Some(display_name(&literal)), project.hash_of_file(from)?);
+        let log = studio.store.log(&Subject::Project(slug.clone()))?;
+        let mut changes = log.entries.iter().flat_map(|entry| &entry.changes);
+        let was_its_name =
+            changes.any(|it| it.before.is_some() && (&it.file, it.before) == (&named.0, named.1));
+        Ok((from.into(), if was_its_name { literal } else { origin(from) }))
     })
+}
+
+/// Withdraws a deliverable as a part of a larger commit, and gives its new path.
+pub(super) fn make_way(tx: &mut Transaction<'_>, from: &Path) -> Result<String> {
+    let to = free_name(tx, from)?;
+    tx.accept(gates::relocate(tx.project(), from, &to, tx.revision()?)?)?;
+    Ok(display_name(&to))
 }
 
 /// Whether a document is missing, and `reinstate` would bring it back.
 pub(super) fn is_withdrawn(project: &Project<'_>, kind: Section) -> Result<bool> {
     Ok(kind.role() == Role::Delivered
         && project.sha256(kind)?.is_none()
-        && Entries::under(project, WITHHELD)?.latest(&without_top(kind.path().as_ref())).is_some())
+        && Entries::under(project, WITHHELD)?.latest(&name_of(kind.path().as_ref())).is_some())
 }
 
 /// The path in `withheld/` that the deliverable `from` gets.
 fn free_name(project: &Project<'_>, from: &Path) -> Result<PathBuf> {
-    let latest = Entries::under(project, WITHHELD)?.latest(&without_top(from)).map_or(0, copy_of);
+    let latest = Entries::under(project, WITHHELD)?.latest(&name_of(from)).map_or(0, copy_of);
 
     let mut to = PathBuf::from(WITHHELD);
     let mut parts = from.iter().skip(1).peekable();
@@ -143,20 +158,19 @@ impl Entries {
     }
 
     fn exactly(&self, name: &str) -> Option<&Path> {
-        self.paths.iter().find(|path| without_top(path) == name).map(PathBuf::as_path)
+        self.paths.iter().find(|path| name_of(path) == name).map(PathBuf::as_path)
     }
 
     /// The latest withdrawal of the deliverable `name`.
     fn latest(&self, name: &str) -> Option<&Path> {
         let paths = self.paths.iter().map(PathBuf::as_path);
-        paths.filter(|path| without_top(&original(path)) == name).max_by_key(|path| copy_of(path))
+        paths.filter(|path| name_of(&origin(path)) == name).max_by_key(|path| copy_of(path))
     }
 
-    /// The withdrawal that `<name>~<number>` means, wherever its number is kept.
+    /// The withdrawal that a name with a number means, wherever either has that number.
     fn certain(&self, numbered: &str) -> Option<&Path> {
-        let is_it = |path: &&Path| {
-            format!("{}~{}", without_top(&original(path)), copy_of(path)) == numbered
-        };
+        let (name, copy) = split_copy(numbered.as_ref())?;
+        let is_it = |path: &&Path| *name_of(&origin(path)) == name && copy_of(path) == copy;
         self.paths.iter().map(PathBuf::as_path).find(is_it)
     }
 
@@ -164,7 +178,7 @@ impl Entries {
         let what = format!("entry in {}/ called", self.folder);
         let hint =
             "`target` is a delivered kind or a file's name. read_project lists both folders.";
-        not_found(&what, target, self.paths.iter().map(|path| without_top(path)), hint)
+        not_found(&what, target, self.paths.iter().map(|path| name_of(path)), hint)
     }
 }
 
@@ -190,13 +204,21 @@ fn names(target: &str) -> Result<Vec<String>> {
     Ok(bare.into_iter().chain([target, path]).map(|name| name.nfc().collect()).collect())
 }
 
-/// The name of a withdrawal: `a.png~2` is the second of `a.png`.
+/// The name of a withdrawal: `a~2.png` is the second of `a.png`.
 fn numbered(name: &OsStr, copy: u64) -> PathBuf {
-    let (mut numbered, number) = (name.to_owned(), format!("~{copy}"));
-    if copy > 1 || split_copy(name).is_some() {
-        numbered.push(&number);
+    if copy == 1 && split_copy(name).is_none() {
+        return name.into();
     }
+    let (bytes, number) = (name.as_bytes(), format!("~{copy}"));
+    let at =
+        |at: usize| OsString::from_vec([&bytes[..at], number.as_bytes(), &bytes[at..]].concat());
+    let is_readable = |it: &OsString| split_copy(it) == Some((name.into(), copy));
+    let numbered = Some(at(extension_at(bytes))).filter(is_readable).unwrap_or(at(bytes.len()));
     if numbered.len() > NAME_MAX { Path::new(&number).join(name) } else { numbered.into() }
+}
+
+fn extension_at(name: &[u8]) -> usize {
+    name.iter().rposition(|byte| *byte == b'.').unwrap_or(name.len())
 }
 
 /// The number that `folder` holds for `name`, if it is such a folder.
@@ -205,22 +227,26 @@ fn copy_in_folder(folder: &OsStr, name: &OsStr) -> Option<u64> {
     (numbered(name, copy) == Path::new(folder).join(name)).then_some(copy)
 }
 
-fn split_copy(name: &OsStr) -> Option<(&OsStr, u64)> {
+/// A name without its number, and the number. That is last in the name, or before its extension.
+fn split_copy(name: &OsStr) -> Option<(OsString, u64)> {
     let bytes = name.as_bytes();
-    let (base, suffix) = bytes.split_at(bytes.iter().rposition(|byte| *byte == b'~')?);
-    let copy: u32 = std::str::from_utf8(&suffix[1..]).ok()?.parse().ok()?;
-    let is_name = !matches!(base, b"" | b"." | b"..");
-    (is_name && copy > 0 && suffix == format!("~{copy}").as_bytes())
-        .then(|| (OsStr::from_bytes(base), copy.into()))
+    [bytes.len(), extension_at(bytes)].into_iter().find_map(|end| {
+        let (base, suffix) =
+            bytes[..end].split_at(bytes[..end].iter().rposition(|it| *it == b'~')?);
+        let copy: u32 = std::str::from_utf8(&suffix[1..]).ok()?.parse().ok()?;
+        let is_name = !matches!(base, b"" | b"." | b"..");
+        (is_name && copy > 0 && suffix == format!("~{copy}").as_bytes())
+            .then(|| (OsString::from_vec([base, &bytes[end..]].concat()), copy.into()))
+    })
 }
 
 /// The names on a withheld entry's path as they first were, each with its number.
-fn unnumbered(withheld: &Path) -> Vec<(&OsStr, u64)> {
+fn unnumbered(withheld: &Path) -> Vec<(OsString, u64)> {
     let (mut names, mut parts) = (Vec::new(), withheld.iter().skip(1).peekable());
     while let Some(part) = parts.next() {
         let copy = parts.peek().and_then(|name| copy_in_folder(part, name));
-        let in_folder = copy.and_then(|copy| Some((parts.next()?, copy)));
-        names.push(in_folder.or_else(|| split_copy(part)).unwrap_or((part, 1)));
+        let in_folder = copy.and_then(|copy| Some((parts.next()?.into(), copy)));
+        names.push(in_folder.or_else(|| split_copy(part)).unwrap_or((part.into(), 1)));
     }
     names
 }
@@ -229,13 +255,10 @@ fn copy_of(withheld: &Path) -> u64 {
     unnumbered(withheld).last().map_or(1, |(_, copy)| *copy)
 }
 
-/// Where a withheld entry came from.
-pub(super) fn original(withheld: &Path) -> PathBuf {
-    let names = unnumbered(withheld).into_iter().map(|(name, _)| name);
-    Path::new(DELIVERABLES).iter().chain(names).collect()
-}
-
-/// The path without its top folder, as callers see it.
-fn without_top(path: &Path) -> String {
-    display_name(&path.iter().skip(1).collect::<PathBuf>())
+/// Where a withheld entry came from. Any other path is its own origin.
+pub(super) fn origin(path: &Path) -> PathBuf {
+    if !path.starts_with(WITHHELD) {
+        return path.into();
+    }
+    [DELIVERABLES.into()].into_iter().chain(unnumbered(path).into_iter().map(|it| it.0)).collect()
 }

@@ -20,7 +20,10 @@ pub fn file_list(list: FileList, offset: usize) -> Result<Value> {
 pub fn viewed(viewed: ViewedFile, offset: usize) -> Result<(Value, Option<Picture>)> {
     let mut head = json!(viewed.file);
     head["attach"] = viewed.attach.into();
-    with_content(head, viewed.content, offset)
+    if viewed.file.take.is_some() || viewed.prompt.is_some() {
+        head["prompt"] = json!(viewed.prompt);
+    }
+    with_content(page::fitted(head, page::BUDGET / 2), viewed.content, offset)
 }
 
 pub fn viewed_upload(viewed: ViewedUpload, offset: usize) -> Result<(Value, Option<Picture>)> {

@@ -44,6 +44,7 @@ pub fn read(read: Read, offset: usize) -> Result<Value> {
         Body::History(versions) => return page::items(head, "versions", &versions, offset),
         Body::Tasks(tasks) => return page::items(head, "data", &tasks, offset),
         Body::Costs(costs) => return page::items(head, "data", &costs, offset),
+        Body::Takes(takes) => return page::items(head, "data", &takes, offset),
         Body::Verdicts(verdicts) => return page::items(head, "data", &verdicts, offset),
         Body::Manifest(manifest) => json!(manifest),
         Body::Budget(mut budget) => {

@@ -99,7 +99,7 @@ pub(super) enum Step {
     /// Adds a package to `exports/`.
     Export { name: String },
     /// Adds a file that is not a section to the project, unless its name has been taken meanwhile.
-    /// Only a restore `replaces` a file, whose content history has by then.
+    /// History has by then the content that it `replaces`.
     File {
         path: PathBuf,
         #[serde(default, skip_serializing_if = "Option::is_none")]

@@ -137,7 +137,7 @@ impl Shared {
         self.intact(subject, file.digest)?.map(drop).ok_or_else(|| {
             let path = subject.display(&file.on_disk);
             let message = format!("History could not keep {path}, so it was not replaced.");
-            Refusal::new(Code::Conflict, message, "Move it away, and restore again.")
+            Refusal::new(Code::Conflict, message, "Move it away, and try again.")
         })
     }
 

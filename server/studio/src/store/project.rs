@@ -101,7 +101,13 @@ impl<'a> Project<'a> {
     /// What `rel` is, if it exists.
     pub fn stat(&self, rel: &Path) -> Result<Option<Meta>> {
         let (dir, path) = self.place_of(rel);
-        found(dir.stat(path)).at(self.display(rel))
+        let is_gone = path == rel && self.preview.removed.iter().any(|it| it == rel);
+        Ok(found(dir.stat(path)).at(self.display(rel))?.filter(|_| !is_gone))
+    }
+
+    /// Makes every later read see no file at this path.
+    pub(super) fn hide(&mut self, path: &Path) {
+        self.preview.removed.push(path.into());
     }
 
     /// The path of `rel` from the studio's root, for messages.

@@ -175,6 +175,17 @@ impl<'a> Transaction<'a> {
         Ok(())
     }
 
+    /// Lets a staged stream take the place of a reference, which gates then no longer see.
+    pub(crate) fn set_aside(&mut self, path: &Path) -> Result<()> {
+        let others = self.found()?.1.clone();
+        if let Some(file) = others.files.iter().find(|it| it.on_disk == path && it.flaw.is_none()) {
+            // History holds no content that the log does not name, and this commit names it.
+            self.replace_file(file)?;
+            self.project.hide(path);
+        }
+        Ok(())
+    }
+
     fn replaces(&self, path: &Path) -> Option<Digest> {
         self.replaced.iter().find(|file| file.on_disk == path).map(|file| file.digest)
     }
@@ -281,6 +292,9 @@ impl<'a> Transaction<'a> {
                 if is_reinstated { (file.sha256(), None) } else { (None, file.sha256()) };
             self.other_files.push(LoggedChange::of_file(path, before, after));
         }
+        if !is_reinstated {
+            self.project.hide(&from);
+        }
         self.moved = Some((from, to));
         Ok(())
     }
@@ -352,11 +366,15 @@ impl<'a> Transaction<'a> {
         if !has_committed && logged != Some(&kept::summary(found)) {
             return Ok(());
         }
-        let files = self.inventory()?.files.iter().chain(&self.added).chain(&others.files);
         let is_there = |file: &&FileInfo| {
             self.moved.as_ref().is_none_or(|(from, _)| !file.on_disk.starts_with(from))
         };
-        self.shared.keep(&self.subject(), &*self.dir, files.filter(is_there))
+        let files = self.inventory()?.files.iter().chain(&self.added);
+        self.shared.keep(
+            &self.subject(),
+            &*self.dir,
+            files.chain(others.files.iter().filter(is_there)),
+        )
     }
 
     fn found(&self) -> Result<&(Files, Arc<Inventory>)> {
@@ -424,7 +442,9 @@ impl<'a> Transaction<'a> {
     /// commit can be refused. The journal looks once more, just before each rename.
     fn check_untouched(&self) -> Result<()> {
         for (change, _) in &self.streams {
-            if let Change::Copy { path, .. } = change {
+            if let Change::Copy { path, .. } = change
+                && self.moved.as_ref().is_none_or(|(from, _)| from != path)
+            {
                 require_free(&*self.dir, path, self.replaces(path), self.display(path))?;
             }
         }

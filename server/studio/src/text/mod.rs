@@ -4,6 +4,7 @@ mod decode;
 pub(crate) mod diff;
 mod folded;
 pub(crate) mod front_matter;
+pub(crate) mod heading;
 pub(crate) mod lines;
 pub(crate) mod markdown;
 mod nearest;

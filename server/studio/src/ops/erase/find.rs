@@ -5,15 +5,16 @@ use std::path::{Path, PathBuf};
 
 use hermes_studio_policy::confine::uploads::FileRole;
 use hermes_studio_policy::gates::{self, ERASED, Erasure};
-use hermes_studio_policy::model::inventory::{EXPORTS, IMPORTED, WITHHELD, display_name, leaves};
+use hermes_studio_policy::model::inventory::{EXPORTS, IMPORTED, display_name, leaves};
 use hermes_studio_policy::model::records::FeedbackLog;
+use hermes_studio_policy::model::takes::TakeLog;
 use hermes_studio_policy::position_of;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::findings::not_found;
 use crate::ops::files::name_of;
 use crate::ops::prelude::*;
-use crate::ops::withhold::original;
+use crate::ops::withhold::origin;
 use crate::store::{Log, Part, Tombstone};
 use crate::{file_names, package};
 
@@ -156,7 +157,15 @@ impl<'a> Search<'a> {
         if let Some(section) = section {
             live.splice(..0, project.sha256(section)?.map(|it| (section.path().into(), Some(it))));
         }
-        Ok((Erasure { name, section, since: 0, hashes, files: live }, true))
+        let mut erasure = Erasure { name, section, since: 0, hashes, files: live };
+        // What was noted of a take goes with it.
+        let takes = if section.is_none() { project.list::<TakeLog>()?.takes } else { Vec::new() };
+        if let Some(first) = takes.iter().find(|take| erasure.hashes.contains(&take.sha256)) {
+            let history = project.history(Section::Takes)?;
+            erasure.since = history.first_that_may_have(&first.sha256.to_string())?;
+            erasure.section = Some(Section::Takes);
+        }
+        Ok((erasure, true))
     }
 
     /// Whether the caller means the file at `path`. A withdrawn one also has its first name.
@@ -220,10 +229,6 @@ fn packages(
     }
     zips.sort();
     Ok(zips)
-}
-
-fn origin(path: &Path) -> PathBuf {
-    if path.starts_with(WITHHELD) { original(path) } else { path.into() }
 }
 
 fn is_among(sha256: Option<Digest>, hashes: &BTreeSet<Digest>) -> bool {

@@ -145,8 +145,8 @@ fn one(
     item.copies.extend(erasure.files.iter().map(|(path, _)| subject.display(path)));
     match erasure.section {
         _ if !is_new => {}
-        Some(Section::FeedbackLog) => {
-            item.rewritten.push(subject.display(Section::FeedbackLog.path()));
+        Some(record) if !record.is_document() => {
+            item.rewritten.push(subject.display(record.path()))
         }
         None if *subject == Subject::Memory => {
             item.rewritten.push(crate::store::MEMORY_FILE.into())

@@ -1,4 +1,4 @@
-//! What going back does not take back: verdicts, the owner's failed QAs, and costs.
+//! What going back does not take back: verdicts, the owner's failed QAs, costs and takes.
 
 use std::collections::HashMap;
 use std::rc::Rc;
@@ -13,7 +13,9 @@ use crate::store::{Content, Log, Part};
 
 /// Amends a plan for an earlier commit. `parts` are those that it may write.
 pub(super) fn carry_over(log: &Log<'_>, parts: &[Part], plan: &mut Plan) -> Result<()> {
-    for (section, list) in [(Section::FeedbackLog, "verdicts"), (Section::Costs, "costs")] {
+    for (section, list) in
+        [(Section::FeedbackLog, "verdicts"), (Section::Costs, "costs"), (Section::Takes, "takes")]
+    {
         let part = Part::Section(section);
         if parts.contains(&part) {
             let later = latest(log, plan, part)?;
@@ -61,7 +63,7 @@ fn merge(plan: &mut Plan, part: Part, list: &str, later: &[Rc<Content>]) -> Resu
     let Some(mut merged) = versions.next() else { return Ok(()) };
     let Some(items) = merged[list].as_array_mut() else { return Ok(()) };
     // An id is given again if the record is deleted by hand.
-    let key = |item: &Value| format!("{}{}", item["id"], item["recorded"]);
+    let key = |item: &Value| format!("{}{}{}", item["id"], item["name"], item["recorded"]);
     let mut places: HashMap<_, _> = items.iter().map(key).zip(0..).collect();
     for version in versions {
         for item in version[list].as_array().into_iter().flatten() {

@@ -17,8 +17,9 @@ use serde_json::{Value, json};
 use self::cut::Keep;
 use self::layout::{Layout, Text};
 use self::list::{List, Rank};
+use super::page;
 use crate::findings::Finding;
-use crate::ops::{CORE_DOCUMENTS, Context, ContextVerdict, ShownNote, Voice};
+use crate::ops::{CORE_DOCUMENTS, Context, ContextVerdict, ShotSummary, ShownNote, Voice};
 
 /// The documents that grow at their end, which is therefore what a cut keeps.
 const LOGS: [Section; 4] =
@@ -31,6 +32,9 @@ const OTHER_VERDICTS: usize = 10;
 /// The most notes of lower authority that are shown. Every confirmed one is.
 const NOTES: usize = 100;
 const REFERENCES: usize = 30;
+/// The most shots that are shown, and what the rejections of all their takes may cost.
+const SHOTS: usize = 100;
+const REJECTIONS_COST: usize = 8_000;
 const TOOLS: usize = 12;
 const PROBLEMS: usize = 5;
 
@@ -90,6 +94,10 @@ pub fn context(context: Context, max_chars: Option<usize>, focus: Option<&str>) 
     others[1].omitted += context.more_feedback;
     lists.extend(others.map(|list| ("studio_feedback", list)));
     lists.extend(notes(&context.memory).map(|list| ("memory", list)));
+    if let count @ 1.. = context.takes.len() {
+        let shots = context.takes.into_iter().map(|shot| takes(shot, REJECTIONS_COST / count));
+        lists.push(("takes", List::of(shots.enumerate(), "shot", 0, SHOTS)));
+    }
     let references = context.references.iter().map(|name| json!({"name": name}));
     lists.push(("references", List::of(references.enumerate(), "", 0, REFERENCES)));
     let tools = context.tools.iter().map(|tool| json!(tool));
@@ -112,6 +120,15 @@ pub fn context(context: Context, max_chars: Option<usize>, focus: Option<&str>) 
         result["voice"] = voice;
     }
     Ok(result)
+}
+
+/// A shot's takes, with as many of the latest rejections as fit in `room`.
+fn takes(mut shot: ShotSummary, room: usize) -> Value {
+    let all = std::mem::take(&mut shot.rejected).into_iter().map(|it| json!(it)).enumerate();
+    let (mut rejected, mut shot) = (List::of(all, "reason", 0, usize::MAX), json!(shot));
+    rejected.fit(room);
+    shot["rejected"] = rejected.items.into();
+    page::with_omitted(shot, rejected.omitted)
 }
 
 fn beside_samples(voice: &Voice) -> Value {

@@ -8,8 +8,9 @@ use hermes_studio_policy::authority::verdicts::Reviewer;
 use hermes_studio_policy::confine::uploads::FileRole;
 
 use hermes_studio_policy::Area;
+use hermes_studio_policy::model::budget::Money;
 
-use super::scenes::{PROJECT, Script, Setup, slug};
+use super::scenes::{PROJECT, Script, Setup, add_task, slug};
 use super::{OWNER, Operation};
 use crate::inbox::{Inbox, Upload};
 use crate::ops;
@@ -21,21 +22,30 @@ const CONSENT: Consent = Consent::CommandLine(OWNER);
 pub(super) const CHAT_SCRIPTS: &[Script] = &[
     ("add a deliverable", |it| {
         it.with_upload().created();
-        Operation::new(|studio| {
-            ops::add_file(
-                studio,
-                &slug(PROJECT),
-                FileRole::Deliverable,
-                SOURCE,
-                Some("shots/1.png"),
-            )
-        })
+        add_file(FileRole::Deliverable, "shots/1.png")
     }),
     ("add a reference", |it| {
         it.with_upload().created();
-        Operation::new(|studio| {
-            ops::add_file(studio, &slug(PROJECT), FileRole::Reference, SOURCE, None)
-        })
+        add_file(FileRole::Reference, "upload.md")
+    }),
+    ("replace a deliverable", |it| {
+        it.with_upload().created().edit("deliverables/1.png", "Pixels").run(add_task());
+        add_file(FileRole::Deliverable, "1.png")
+    }),
+    ("replace a reference", |it| {
+        it.with_upload().created().edit("references/1.png", "Pixels").run(add_task());
+        add_file(FileRole::Reference, "1.png")
+    }),
+    ("add a take", |it| {
+        it.with_upload().created().edit("deliverables/image-prompts.md", "Fog").run(add_task());
+        add_file(FileRole::Take, "1.png")
+    }),
+    ("choose another take", |it| {
+        let choose = |name| Operation::new(move |it| ops::choose(it, &slug(PROJECT), name));
+        it.with_upload().created().edit("deliverables/image-prompts.md", "Fog");
+        it.run(add_file(FileRole::Take, "1.png")).run(add_file(FileRole::Take, "2.png"));
+        it.run(choose("1.png"));
+        choose("2.png")
     }),
     ("add to the library", |it| {
         it.with_upload();
@@ -83,7 +93,17 @@ pub(super) const CHAT_SCRIPTS: &[Script] = &[
 ];
 
 pub(super) fn add_knowledge() -> Operation {
-    Operation::new(|studio| ops::add_knowledge(studio, SOURCE, None))
+    Operation::new(|studio| ops::add_knowledge(studio, SOURCE, None, false))
+}
+
+pub(super) fn add_file(role: FileRole, name: &'static str) -> Operation {
+    Operation::new(move |studio| {
+        let cost = Money::parse("cost", "2").ok();
+        let (take, source) =
+            (ops::NewTake { cost, ..Default::default() }, ops::Source::Upload(SOURCE));
+        let (slug, name) = (slug(PROJECT), Some(name));
+        ops::add_file(studio, &ops::AddFile { slug, role, source, name, replace: true, take })
+    })
 }
 
 pub(super) fn add_note(text: &'static str) -> Operation {

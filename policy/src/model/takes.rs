@@ -1,0 +1,40 @@
+//! Takes: the tries at a shot, each bound to the prompt that made it.
+
+use serde::{Deserialize, Serialize};
+
+use crate::model::records::{Format, Record};
+use crate::{Digest, Extra, Section};
+
+/// `takes.json`, oldest first. An entry outlives its file, so that its number and its cost stay.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct TakeLog {
+    format: Format,
+    pub takes: Vec<Take>,
+    #[serde(flatten)]
+    extra: Extra,
+}
+
+/// What is known of one file in `takes/`.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Take {
+    pub name: String,
+    pub sha256: Digest,
+    /// The document that has the shot, and the hash that it had. History has that text.
+    pub document: Section,
+    pub version: Digest,
+    /// The shot's heading in that version, and the hash of the text under it.
+    pub shot: String,
+    pub prompt_sha256: Digest,
+    /// Counted from 1 in each shot.
+    pub number: u32,
+    pub note: Option<String>,
+    pub generator: Option<String>,
+    pub cost_id: Option<String>,
+    pub recorded: String,
+    #[serde(flatten)]
+    pub extra: Extra,
+}
+
+impl Record for TakeLog {
+    const SECTION: Section = Section::Takes;
+}
