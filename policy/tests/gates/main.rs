@@ -5,6 +5,7 @@
 mod approval;
 mod authority;
 mod budget;
+mod clients;
 mod consent;
 mod documents;
 mod elsewhere;
