@@ -13,9 +13,10 @@ from knowledge_files import knowledge_files
 from measure import Tables
 from samples import Prose
 from sizes import sizes
+from takes import takes
 from wire import server_of
 
-JOBS.update(sizes=sizes, knowledge_files=knowledge_files, channel=channel)
+JOBS.update(sizes=sizes, knowledge_files=knowledge_files, channel=channel, takes=takes)
 
 
 def main() -> None:
