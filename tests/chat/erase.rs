@@ -79,7 +79,7 @@ fn an_erased_prompt_is_not_kept_by_its_take() {
     project.save("image_prompts", &format!("# Кадр\n{SECRET}"));
     project.take("1.png", json!({}));
     project.erase(json!({"slug": "p", "name": "image_prompts"}));
-    assert_eq!(project.ok(FILES, view("1.png"))["prompt"], Value::Null);
+    assert_eq!(project.prompt_of("1.png"), Value::Null);
     project.purge();
 }
 

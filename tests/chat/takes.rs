@@ -32,6 +32,13 @@ impl TestProject {
         self.ok(FILES, json!({"action": "choose", "name": name}))
     }
 
+    /// The `prompt` that `view` gives beside the picture.
+    pub(crate) fn prompt_of(&mut self, name: &str) -> Value {
+        let call = json!({"name": FILES, "arguments": merged(view(name), json!({"slug": "p"}))});
+        let text = self.client.result("tools/call", call)["content"][0]["text"].take();
+        serde_json::from_str::<Value>(text.as_str().unwrap()).unwrap()["result"]["prompt"].take()
+    }
+
     fn of_takes(&mut self, field: &str) -> Value {
         let takes = self.ok(FILES, json!({"role": "take"}))["files"].take();
         takes.as_array().unwrap().iter().map(|take| take[field].clone()).collect()
@@ -54,7 +61,7 @@ fn a_take_and_its_cost_are_one_commit_however_often_it_is_sent() {
     project.restart_with_inbox(&[]);
     assert_eq!(project.take("1.png", details.clone())["changed"], false);
     let dearer = project.take_of("1.png", merged(details, json!({"cost": 2})));
-    project.refused(FILES, dearer, "already_exists", "take 1");
+    project.refused(FILES, dearer, "already_exists", "cost 1.5");
     assert_eq!(column(&project.read("costs")["data"], "amount"), ["1.5"]);
     assert!(files_of(&project.package()).keys().all(|name| !name.contains("png")));
 }
@@ -86,7 +93,7 @@ fn one_prompt_needs_no_shot() {
         let mut project = TestProject::with_shots();
         project.save("image_prompts", text);
         project.take("1.png", json!({}));
-        assert!(text.ends_with(project.ok(FILES, view("1.png"))["prompt"].as_str().unwrap()));
+        assert!(text.ends_with(project.prompt_of("1.png").as_str().unwrap()));
         project.move_deliverable("withdraw", "image_prompts");
         project.refused(FILES, project.take_of("2.png", json!({})), "not_found", "has none");
     }
@@ -106,7 +113,7 @@ fn only_a_change_of_the_shots_own_text_counts() {
     ] {
         project.save("image_prompts", &text);
         assert_eq!(project.of_takes("prompt_changed"), json!(changed), "{text}");
-        assert_eq!(project.ok(FILES, view("2.png"))["prompt"], "## Кадр 2: луч\nЛуч над водой.\n");
+        assert_eq!(project.prompt_of("2.png"), "## Кадр 2: луч\nЛуч над водой.\n");
     }
 }
 
@@ -124,7 +131,7 @@ fn choosing_replaces_the_shots_deliverable_and_warns_of_a_newer_prompt() {
     assert_eq!(project.choose("3.png")["changed"], false);
     assert_eq!(project.of_takes("chosen"), json!([false, true, true]));
     assert_eq!(project.check()["warnings"], json!([]));
-    assert_mentions(&project.ok(FILES, view("3.png"))["prompt"], "Белый маяк");
+    assert_mentions(&project.prompt_of("3.png"), "Белый маяк");
     project.approve();
     let mut packed = files_of(&project.package());
     packed.retain(|name, _| name.ends_with("png"));
@@ -162,9 +169,36 @@ fn an_objection_to_a_chosen_take_is_not_undone_by_choosing_another() {
     project.take("1.png", json!({"shot": "Кадр 1"}));
     project.take("2.png", json!({"shot": "Кадр 1"}));
     project.choose("1.png");
-    project.say("relayed", verdict("1.png", "revise"));
+    project.say("relayed", verdict("takes/1.png", "revise"));
     project.choose("2.png");
     assert!(project.is_objected_to("p"));
+    project.review(json!({"action": "approve"}), "accept");
+    assert_eq!(column(&project.ship("p").unwrap()["answered"], "outcome"), ["changed"]);
+}
+
+#[test]
+fn a_take_follows_its_renumbered_shot_and_can_be_moved_at_no_cost() {
+    let mut project = TestProject::with_shots();
+    project.save("image_prompts", "## Кадр 1\nТуман.\n## Кадр 2\nЛуч.\n");
+    project.take("1.png", json!({"shot": "1", "cost": 1, "note": "Темно"}));
+    project.save("image_prompts", "## Кадр 1\nБерег.\n## Кадр 2\nТуман.\n## Кадр 3\nЛуч.\n");
+    assert_eq!(project.of_takes("shot"), json!(["Кадр 2"]));
+    let moved = project.take("1.png", json!({"shot": "3", "cost": 1}));
+    assert_fields(&moved, json!({"shot": "Кадр 3", "note": "Темно", "prompt_changed": false}));
+    assert_eq!(project.overview()["budget"]["spent"], "1");
+}
+
+#[test]
+fn a_take_that_comes_by_hand_among_many_enters_history() {
+    let mut project = TestProject::new();
+    (0..60).for_each(|at| project.write_file(format!("takes/{at}.txt"), at.to_string()));
+    std::thread::sleep(std::time::Duration::from_millis(2_100));
+    ["раз", "два"].into_iter().for_each(|text| drop(project.save("post", text)));
+    project.write_file("takes/new.txt", "Новый");
+    project.save("post", "три");
+    ["takes/new.txt", "takes/7.txt"].into_iter().for_each(|path| project.remove(path));
+    assert_eq!(project.command(&["restore", "p"]).0, 0);
+    assert_eq!([project.text("takes/new.txt"), project.text("takes/7.txt")], ["Новый", "7"]);
 }
 
 #[test]
@@ -172,10 +206,10 @@ fn downloads_that_share_a_name_or_have_none_are_told_apart() {
     let mut project = TestProject::with_shots();
     for (upload, size, name) in [
         ("clip.png", 5, "clip.png"),
-        ("clip.png", 6, "clip-2.png"),
-        ("clip.png", 6, "clip-2.png"),
-        ("img_0123456789ab.png", 7, "kadr-1-tuman.png"),
-        ("img_ba9876543210.png", 7, "kadr-1-tuman.png"),
+        ("clip.png", 6, "clip-v2.png"),
+        ("clip.png", 6, "clip-v2.png"),
+        ("img_0123456789ab.png", 7, "kadr-1.png"),
+        ("img_ba9876543210.png", 7, "kadr-1.png"),
     ] {
         project.upload(upload, png(size, size));
         assert_eq!(project.take(upload, json!({"shot": "1", "cost": 1}))["name"], name);

@@ -61,14 +61,15 @@ pub fn standing(project: &impl Facts, studio: &StudioVerdicts) -> Result<Vec<Obj
 
 /// The objections that are open or whose bytes would leave, the highest authority first.
 pub(crate) fn open(project: &impl Facts, studio: &StudioVerdicts) -> Result<Vec<Objection>> {
-    let (inventory, log) = (project.inventory()?, project.list::<FeedbackLog>()?.verdicts);
+    let (inventory, log) =
+        (project.inventory()?, &project.shared_list::<FeedbackLog>()?.verdicts[..]);
     let paths: BTreeMap<_, _> = inventory.leaving().map(|file| (file.digest, &file.path)).collect();
     let leaving: BTreeSet<_> = paths.keys().copied().collect();
     let (approved, lifted) =
         project.record::<Approval>()?.map(|it| (it.closes, it.lifts)).unwrap_or_default();
     let holds = |verdict: &Verdict| studio.retractions.holds(verdict);
-    let kept_bytes = Keeps::by(&log, holds, |keep| keep.target_sha256);
-    let kept_paths = Keeps::by(&log, holds, Verdict::path);
+    let kept_bytes = Keeps::by(log, holds, |keep| keep.target_sha256);
+    let kept_paths = Keeps::by(log, holds, Verdict::path);
     let has_unseen = |is_target: &dyn Fn(&FileInfo) -> bool, seen: &BTreeSet<_>, by, from| {
         let is_new = |file: &FileInfo| is_target(file) || !seen.contains(&file.digest);
         inventory.leaving().any(|file| is_new(file) && !kept_bytes.since(file.digest, by, from))
@@ -98,11 +99,11 @@ pub(crate) fn open(project: &impl Facts, studio: &StudioVerdicts) -> Result<Vec<
         }
     }
     for (bytes, verdict) in
-        studio.against(project.slug(), project.client()?.as_ref(), &log, &leaving)
+        studio.against(project.slug(), project.client()?.as_ref(), log, &leaving)
     {
         found.extend(Objection::of(verdict, paths[&bytes], State::Unchanged, true));
     }
-    let mut edited = unlifted(&log, &holds);
+    let mut edited = unlifted(log, &holds);
     edited.retain(|(bytes, verdict)| !leaving.contains(bytes) && !approved.contains(&verdict.id));
     let edited: BTreeMap<_, _> = edited.into_iter().map(|(bytes, it)| (&it.id, bytes)).collect();
     let packages = if edited.is_empty() { Vec::new() } else { packages(project)? };

@@ -2,6 +2,7 @@
 
 use crate::authority::rules::Breach;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use crate::authority::verdicts::{self, Verdict};
 use crate::egress::qa;
@@ -48,7 +49,7 @@ pub trait Facts {
     fn text(&self, section: Section) -> Result<Option<String>>;
 
     /// A record, or `None` if it has not been written.
-    fn record<R: Record>(&self) -> Result<Option<R>>;
+    fn shared<R: Record>(&self) -> Result<Option<Arc<R>>>;
 
     /// Whether anything is at this path in the project's folder.
     fn exists(&self, path: &Path) -> Result<bool>;
@@ -94,6 +95,11 @@ pub trait Facts {
         Ok(self.manifest()?.client())
     }
 
+    /// A copy of a record, to change or to keep.
+    fn record<R: Record>(&self) -> Result<Option<R>> {
+        Ok(self.shared()?.map(Arc::unwrap_or_clone))
+    }
+
     /// A record or, if its file is gone, its last readable version.
     fn record_or_last_kept<R: Record>(&self) -> Result<Option<R>> {
         self.record()?.map_or_else(|| self.last_kept(), |record| Ok(Some(record)))
@@ -101,9 +107,18 @@ pub trait Facts {
 
     /// A record that is a list. It is empty if it has not been written. Deleting the feedback log
     /// unsays no verdict.
+    fn shared_list<R: Record + Default>(&self) -> Result<Arc<R>> {
+        Ok(match self.shared()? {
+            None if R::SECTION == Section::FeedbackLog => {
+                Arc::new(self.last_kept()?.unwrap_or_default())
+            }
+            list => list.unwrap_or_default(),
+        })
+    }
+
+    /// A copy of such a list, to change or to keep.
     fn list<R: Record + Default>(&self) -> Result<R> {
-        let is_log = R::SECTION == Section::FeedbackLog;
-        Ok(if is_log { self.record_or_last_kept()? } else { self.record()? }.unwrap_or_default())
+        self.shared_list().map(Arc::unwrap_or_clone)
     }
 
     /// The project's budget. One that was made by hand has the studio's default.
@@ -116,7 +131,7 @@ pub trait Facts {
         let Some(record) = self.record::<QaRecord>()? else {
             return Ok(qa::Status::None);
         };
-        let log = self.list::<FeedbackLog>()?;
+        let log = self.shared_list::<FeedbackLog>()?;
         let objected = verdicts::objected_since(&log.verdicts, record.verdicts_seen);
         let is_stale = objected || self.is_retitled(record.title.as_deref())?;
         Ok(qa::status(&record.checks, &record.judged, &self.inventory()?.judged(), is_stale))

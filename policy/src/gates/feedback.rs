@@ -154,29 +154,38 @@ fn kept_by_owner(verdict: &Verdict) -> Option<Digest> {
     verdict.target_sha256.filter(|_| keeps)
 }
 
-/// Gives `target` the name that the log uses, and finds its hash. A take that is chosen is found as
-/// the deliverable that it is.
+/// Gives `target` the name that the log uses, and finds its hash. A take that would leave is
+/// judged as the deliverable that it is.
 fn resolve_target(project: &impl Facts, target: &mut String) -> Result<Digest> {
     let inventory = project.inventory()?;
-    let Some(file) = inventory.find(target) else {
-        let name = display_name(target.strip_prefix("takes/").unwrap_or(target).as_ref());
-        let takes = project.paths_under(TAKES)?;
-        let take = takes.iter().find(|path| display_name(path) == format!("{TAKES}/{name}"));
-        if let Some((path, Some(bytes))) =
-            take.zip(take.map(|it| project.hash_of_file(it)).transpose()?)
-        {
-            *target = display_name(path);
-            return Ok(bytes);
+    let file = match inventory.find(target) {
+        Some(file) => file,
+        None => {
+            let bytes = resolve_take(project, target)?;
+            let Some(file) = inventory.deliverables().find(|it| it.digest == bytes) else {
+                return Ok(bytes);
+            };
+            file
         }
-        let known =
-            inventory.targets().map(Into::into).chain(takes.iter().map(|it| display_name(it)));
-        let hint = "`target` is the kind of a saved document, a file in deliverables/, or a take.";
-        return Err(Refusal::missing("document or artifact", target, known, hint));
     };
     // `image-prompts.md` was an artifact before it had a kind, so its name still gives its path.
     let by_name = Section::parse(target).is_none() && file.path == Section::ImagePrompts.path();
     *target = if by_name { &file.path } else { file.target() }.to_owned();
     Ok(file.digest)
+}
+
+fn resolve_take(project: &impl Facts, target: &mut String) -> Result<Digest> {
+    let name = display_name(target.strip_prefix("takes/").unwrap_or(target).as_ref());
+    let (path, takes) = (format!("{TAKES}/{name}"), project.paths_under(TAKES)?);
+    let take = takes.iter().find(|it| display_name(it) == path);
+    let Some(bytes) = take.map(|it| project.hash_of_file(it)).transpose()?.flatten() else {
+        let takes = takes.iter().map(|it| display_name(it));
+        let known = project.inventory()?.targets().map(Into::into).chain(takes);
+        let hint = "`target` is the kind of a saved document, a file in deliverables/, or a take.";
+        return Err(Refusal::missing("document or artifact", target, known, hint));
+    };
+    *target = path;
+    Ok(bytes)
 }
 
 /// The highest `n` of any `<own>:V<n>` that another project holds or names. A project that had

@@ -68,10 +68,13 @@ pub fn add_file(project: &impl Facts, role: FileRole, new: &NewFile<'_>) -> Resu
     Permit::of(project, [Change::Copy { path, sha256: new.sha256 }])
 }
 
-/// Permits recording what made a take.
+/// Permits recording what made a take, or correcting that.
 pub fn record_take(project: &impl Facts, take: Take) -> Result<Permit> {
     let mut log = project.list::<TakeLog>()?;
-    log.takes.push(take);
+    match log.takes.iter_mut().rfind(|it| (&it.name, it.sha256) == (&take.name, take.sha256)) {
+        Some(old) => *old = take,
+        None => log.takes.push(take),
+    }
     Permit::record(project, Some(&log))
 }
 

@@ -234,8 +234,11 @@ impl Facts for Project {
         Ok(bytes.map(|bytes| String::from_utf8_lossy(bytes).trim_start_matches('\u{feff}').into()))
     }
 
-    fn record<R: Record>(&self) -> Result<Option<R>> {
-        let record = self.text(R::SECTION)?.map(|text| serde_json::from_str(&text)).transpose();
+    fn shared<R: Record>(&self) -> Result<Option<std::sync::Arc<R>>> {
+        let record = self
+            .text(R::SECTION)?
+            .map(|text| serde_json::from_str::<R>(&text).map(Into::into))
+            .transpose();
         record.map_err(|why| Refusal::new(Code::Corrupt, why.to_string(), "Mend it."))
     }
 

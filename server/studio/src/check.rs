@@ -38,7 +38,7 @@ pub fn full_check(project: &impl Facts, studio: &StudioVerdicts) -> Result<Struc
     let (mut found, totals) = (structure(project)?, spending::totals(project)?);
     found.blockers.extend(rules::blockers(project, studio)?);
     found.warnings.extend(totals.over_cap.then_some(Warning::OverCap(totals)));
-    let (log, inventory) = (project.list::<FeedbackLog>()?, project.inventory()?);
+    let (log, inventory) = (project.shared_list::<FeedbackLog>()?, project.inventory()?);
     found.warnings.extend(conflict_copies(&inventory.skipped));
     let mut objections = unanswered(&log.verdicts, |target| inventory.hash_of(target));
     objections.retain(|verdict| studio.retractions.holds(verdict));

@@ -91,18 +91,16 @@ impl Shots {
         Err(Refusal::new(code, message, hint))
     }
 
-    /// The position of the take's shot, if it is still there. A reworded heading is known by the
-    /// text under it, or else by its start, such as "Shot 2" in "Shot 2: the cup".
+    /// The position of the take's shot, if it is still there. A shot is known by its text, so that
+    /// it can be renumbered; or else by its heading, or by the start of that.
     pub(crate) fn of_take(&self, take: &Take) -> Option<usize> {
         let is_same = |at: &usize| self.0[*at].prompt_sha256 == take.prompt_sha256;
         let own = (0..self.0.len()).filter(|at| self.0[*at].document == take.document);
-        let titled = own.clone().filter(|at| self.0[*at].title == take.shot);
-        titled.clone().find(is_same).or(titled.clone().next()).or_else(|| {
-            let start = take.shot.split([':', '.', ',', '(', '|', '—', '–']).next();
-            let start = start.unwrap_or_default().split(" - ").next().unwrap_or_default();
-            let started = self.matching(Some(take.document), start);
-            let started = started.first().copied().filter(|_| started.len() == 1);
-            started.filter(is_same).or(own.clone().find(is_same)).or(started)
+        let mut titled = own.clone().filter(|at| self.0[*at].title == take.shot);
+        let same = titled.clone().chain(own).find(is_same);
+        same.or(titled.next()).or_else(|| {
+            let started = self.matching(Some(take.document), label(&take.shot));
+            started.first().copied().filter(|_| started.len() == 1)
         })
     }
 
@@ -111,6 +109,12 @@ impl Shots {
         let shots = shots.filter(|(_, shot)| document.is_none_or(|it| it == shot.document));
         heading::matching(shots.map(|(at, shot)| (at, search::fold(&shot.title))), wanted)
     }
+}
+
+/// The start of a heading, such as "Shot 2" in "Shot 2: the cup".
+pub(crate) fn label(title: &str) -> &str {
+    let start = title.split([':', '.', ',', '(', '|', '—', '–']).next().unwrap_or_default();
+    start.split(" - ").next().unwrap_or_default()
 }
 
 /// The hash of a shot's own words. Its heading does not count, nor does what changes with its

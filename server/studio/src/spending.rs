@@ -31,7 +31,7 @@ pub struct Totals {
 /// Adds up the project's costs that are not void.
 pub fn totals(project: &impl Facts) -> Result<Totals> {
     let Budget { currency, cap, changes, .. } = project.budget()?;
-    let mut other_currencies = by_currency(&project.list::<CostLog>()?.costs);
+    let mut other_currencies = by_currency(&project.shared_list::<CostLog>()?.costs);
     let spent = other_currencies.remove(&currency).unwrap_or_default();
     let has_budget = cap != Money::default() || !changes.is_empty();
     let (remaining, over_cap) = (cap.minus(spent), has_budget && spent > cap);

@@ -20,6 +20,7 @@ use crate::project::Project;
 use crate::samples::{POST, agent, says, user};
 
 const SCRIPT: &str = "deliverables/script.md";
+pub(super) const TAKE: &str = "takes/t.png";
 const OTHER_PICTURE: &str = "deliverables/b.png";
 
 /// An action in one project. At the start, each file has its own path as its text.
@@ -33,6 +34,12 @@ pub(super) enum Action {
     Add(&'static str, &'static str),
     /// Withdraws a file, and adds its bytes under another name.
     Rename(&'static str, &'static str),
+    /// Withdraws a file, and adds this text under its name.
+    Replace(&'static str, &'static str),
+    /// Adds a file of the other project as a deliverable.
+    Reuse(&'static str),
+    /// Makes a take a deliverable, in the place of the picture.
+    Choose(&'static str),
     Withdraw(&'static str),
     Reinstate(&'static str),
     Verdict(Authority, &'static str, &'static str),
@@ -53,8 +60,8 @@ pub(super) enum Action {
 /// What the agent can do without the owner, each with the index of its project.
 pub(super) fn agents_actions() -> Vec<(usize, Action)> {
     use Action::{
-        Add, ClientRetracts, ClientSays, Copy, Package, Qa, Reinstate, Rename, Restore, Retract,
-        Save, SetClient, Verdict, Withdraw,
+        Add, Choose, ClientRetracts, ClientSays, Copy, Package, Qa, Reinstate, Rename, Replace,
+        Restore, Retract, Reuse, Save, SetClient, Verdict, Withdraw,
     };
     let first = [
         Save(Section::Post, "edited"),
@@ -65,6 +72,12 @@ pub(super) fn agents_actions() -> Vec<(usize, Action)> {
         Add(OTHER_PICTURE, "new"),
         Add(PICTURE, "new"),
         Rename(PICTURE, OTHER_PICTURE),
+        Replace(PICTURE, "new"),
+        Add("takes/u.png", PICTURE),
+        Choose(TAKE),
+        Choose("takes/u.png"),
+        Verdict(Relayed, "keep", TAKE),
+        Verdict(Relayed, "reject", TAKE),
         Withdraw(POST),
         Withdraw(PICTURE),
         Withdraw(SCRIPT),
@@ -90,6 +103,7 @@ pub(super) fn agents_actions() -> Vec<(usize, Action)> {
     let second = [
         Copy(Section::Post),
         Add(OTHER_PICTURE, PICTURE),
+        Reuse(TAKE),
         Verdict(Relayed, "keep", POST),
         Retract(Relayed),
         ClientSays("keep", POST),
@@ -110,7 +124,8 @@ pub(super) struct Studio {
 
 impl Studio {
     pub(super) fn new() -> Self {
-        let mut projects = [Project::named("p", &[POST, PICTURE]), Project::named("q", &[SCRIPT])];
+        let mut projects =
+            [Project::named("p", &[POST, PICTURE, TAKE]), Project::named("q", &[SCRIPT])];
         projects.iter_mut().for_each(|project| set_client(project, "A").unwrap());
         Self { projects, oracle: Oracle::default() }
     }
@@ -133,23 +148,18 @@ impl Studio {
     }
 
     fn act(&mut self, at: usize, action: Action) -> Option<()> {
-        let other = |kind: Section| self.projects[1 - at].text(kind).ok().flatten();
-        let copied = if let Action::Copy(kind) = action { other(kind) } else { None };
-        let project = &mut self.projects[at];
+        let (other, project) = (self.projects[1 - at].clone(), &mut self.projects[at]);
         let rank = |by| match by {
             Agent => 0,
             Relayed => RELAYED,
             _ => CONFIRMED,
         };
         let mut word = |said, rank, project: &Project, id| {
-            let word = Word {
-                said,
-                project: at,
-                client: client(project),
-                rank,
-                files: leaving(project),
-                id,
-            };
+            let mut files = leaving(project);
+            if let Said::No(TAKE) | Said::Keep(TAKE) = said {
+                files.insert(TAKE.into(), TAKE.into());
+            }
+            let word = Word { said, project: at, client: client(project), rank, files, id };
             self.oracle.0.extend((rank >= CLIENT).then_some(word));
         };
         match action {
@@ -158,7 +168,7 @@ impl Studio {
                 save(project, kind, NewText::Restored(kind.path().as_bytes()))?
             }
             Action::Copy(kind) => {
-                let text = &copied?;
+                let text = &other.text(kind).ok()??;
                 save(project, kind, NewText::Derived { text, bytes: text.as_bytes() })?;
             }
             Action::Add(path, text) => add(project, path, text.as_bytes())?,
@@ -166,6 +176,20 @@ impl Studio {
                 let bytes = project.files.get(Path::new(from))?.clone();
                 relocate(project, from, &withheld(from))?;
                 add(project, to, &bytes)?;
+            }
+            Action::Replace(path, text) => {
+                relocate(project, path, &withheld(path))?;
+                add(project, path, text.as_bytes())?;
+            }
+            Action::Reuse(path) => {
+                gates::check_reuse(project, other.client().ok()?.as_ref()).ok()?;
+                add(project, OTHER_PICTURE, other.files.get(Path::new(path))?)?;
+            }
+            Action::Choose(take) => {
+                let bytes = project.files.get(Path::new(take))?.clone();
+                gates::check_choice(project, take, hash::of(&bytes)).ok()?;
+                relocate(project, PICTURE, &withheld(PICTURE));
+                add(project, &take.replace("takes/", "deliverables/"), &bytes)?;
             }
             Action::Withdraw(path) => relocate(project, path, &withheld(path))?,
             Action::Reinstate(path) => relocate(project, &withheld(path), path)?,
@@ -245,9 +269,10 @@ fn save(project: &mut Project, kind: Section, new: NewText<'_>) -> Option<()> {
 }
 
 fn add(project: &mut Project, path: &str, bytes: &[u8]) -> Option<()> {
-    let name = path.strip_prefix("deliverables/")?;
+    let (folder, name) = path.split_once('/')?;
+    let role = if folder == "takes" { FileRole::Take } else { FileRole::Deliverable };
     let new = NewFile { name, bytes: bytes.len() as u64, sha256: hash::of(bytes) };
-    let permit = gates::add_file(project, FileRole::Deliverable, &new).ok()?;
+    let permit = gates::add_file(project, role, &new).ok()?;
     commit(project, permit, bytes);
     Some(())
 }

@@ -18,7 +18,7 @@ use hermes_studio_policy::{Section, gates};
 use serde_json::json;
 
 use self::actions::Action::{self, Approve, ClientSays, Delete, Qa, Save, Verdict, Withdraw};
-use self::actions::{Studio, agents_actions, client, leaving, set_client};
+use self::actions::{Studio, TAKE, agents_actions, client, leaving, set_client};
 use crate::owner::PICTURE;
 use crate::project::Project;
 use crate::samples::{POST, agent};
@@ -31,7 +31,7 @@ const FAIL: Action = Qa(Confirmed, Outcome::Fail);
 const EDIT: Action = Save(Section::Post, "mended");
 
 /// What happened in the first project before the owner left.
-const OPENINGS: [&[Action]; 10] = [
+const OPENINGS: [&[Action]; 11] = [
     &[REVISE],
     &[FAIL],
     &[Verdict(Confirmed, "reject", PICTURE), Withdraw(PICTURE)],
@@ -42,6 +42,7 @@ const OPENINGS: [&[Action]; 10] = [
     &[FAIL, Delete(Section::QaMetadata)],
     &[ClientSays("revise", POST), ClientSays("revise", PICTURE)],
     &[Verdict(Relayed, "revise", POST)],
+    &[Verdict(Confirmed, "reject", TAKE)],
 ];
 
 /// Says whether a project that has a passing QA gets a package.
@@ -121,7 +122,7 @@ fn overlooking(project: &Project, is_overlooked: fn(&Objection) -> bool) -> bool
 
 #[test]
 fn the_search_finds_each_planted_fault() {
-    let faults: [(&str, usize, Gate); 12] = [
+    let faults: [(&str, usize, Gate); 13] = [
         ("an edit clears a verdict", 0, |it| overlooking(&it, |no| no.state == State::Changed)),
         ("an edit clears a failed QA", 1, |it| overlooking(&it, |no| no.state == State::Changed)),
         ("a new name clears a verdict", 5, |it| {
@@ -162,6 +163,7 @@ fn the_search_finds_each_planted_fault() {
             }
             real_gates(it)
         }),
+        ("a rejected take bars nothing", 10, |it| overlooking(&it, |no| no.id == "p:V1")),
         ("a QA forgets the failure before it", 1, |mut it| {
             it.edit(Section::QaMetadata, |qa| qa["earlier_failures"] = json!([]));
             real_gates(it)

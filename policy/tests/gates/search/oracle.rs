@@ -76,7 +76,10 @@ impl Word {
                 } else if texts(files).contains(rejected) {
                     is_kept(rejected, project)
                 } else {
-                    project != self.project || is_closed || all_seen(&|path| path == target)
+                    project != self.project
+                        || is_closed
+                        || target.starts_with("takes/")
+                        || all_seen(&|path| path == target)
                 }
             }
             Said::Failed if project == self.project => {

@@ -72,6 +72,7 @@ fn nearest(name: &str, known: &[String]) -> String {
     let likeness = |other: &String| strsim::jaro_winkler(name, other);
     let mut known = Vec::from_iter(known.iter().map(|other| (likeness(other), other.as_str())));
     known.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(b.1)));
+    known.dedup();
     let nearest = Vec::from_iter(known.iter().take(5).map(|(_, other)| *other));
     let nearest = if nearest.is_empty() { "none exists".into() } else { nearest.join(", ") };
     format!(" Nearest: {nearest}.")

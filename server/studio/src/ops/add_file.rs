@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 use hermes_studio_policy::confine::uploads::{self, FileRole};
 use hermes_studio_policy::gates::{self, NewFile};
-use hermes_studio_policy::model::inventory::display_name;
+use hermes_studio_policy::model::inventory::{FileInfo, TAKES, display_name};
 
 use super::files::{FileEntry, complete, locate, name_of};
 use super::prelude::*;
@@ -16,7 +16,7 @@ use super::{inspect, withhold};
 use crate::disk::{At, File};
 use crate::findings::Warning;
 use crate::inbox::Upload;
-use crate::shots::Shots;
+use crate::shots::{self, Shots};
 use crate::text::slug;
 use crate::{file_names, hash, media, spending};
 
@@ -126,7 +126,12 @@ pub fn choose(studio: &Studio, slug: &Slug, name: &str) -> Result<Committed<Adde
     }
     let before = takes::chosen_before(&known, take)?;
     let withdrawn = before.map(|path| withhold::make_way(&mut tx, path)).transpose()?;
-    new.commit(tx, withdrawn)
+    new.commit(tx, withdrawn).map_err(|refusal| match refusal.code {
+        Code::AlreadyExists => {
+            Refusal { hint: "Withdraw that file, then choose again.".into(), ..refusal }
+        }
+        _ => refusal,
+    })
 }
 
 impl Incoming {
@@ -180,20 +185,25 @@ impl Incoming {
 }
 
 /// The name of a take that was given none: its own, or its shot's if Hermes made that one up.
-/// Generators give every download the same name, so it gets the first of `clip.mp4`, `clip-2.mp4`,
+/// Generators give every download the same name, so it gets the first of `clip.mp4`, `clip-v2.mp4`,
 /// ... that is free, or that has its bytes.
 fn take_name(project: &Project<'_>, new: &Incoming, shot: Option<&str>) -> Result<String> {
     let (own, present) = (&new.entry.name, project.others()?);
     let (stem, extension) = own.split_at(own.rfind('.').unwrap_or(own.len()));
     let mut stem = stem.to_owned();
     if file_names::is_made_up(&stem) {
+        // A file that is sent twice is still one take.
+        let is_it = |file: &&FileInfo| file.on_disk.starts_with(TAKES) && file.digest == new.sha256;
+        if let Some(same) = present.files.iter().find(is_it) {
+            return Ok(name_of(&same.on_disk));
+        }
         let shots = Shots::of(project)?;
-        stem = slug::derive(&shots.0[shots.find(shot)?].title).map_or(stem, |it| it.to_string());
+        let label = shots::label(&shots.0[shots.find(shot)?].title);
+        stem = slug::derive(label).map_or(stem, |it| it.to_string());
     }
-    let numbered = (2_u32..).map(|number| format!("{stem}-{number}{extension}"));
+    let numbered = (2_u32..).map(|number| format!("{stem}-v{number}{extension}"));
     let is_free = |name: &String| {
-        let path = display_name(&gates::path_for(FileRole::Take, name));
-        present.get(&path).is_none_or(|file| file.digest == new.sha256)
+        present.get(&format!("{TAKES}/{name}")).is_none_or(|file| file.digest == new.sha256)
     };
     Ok([format!("{stem}{extension}")].into_iter().chain(numbered).find(is_free).unwrap_or_default())
 }

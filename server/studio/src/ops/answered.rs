@@ -9,6 +9,7 @@ use hermes_studio_policy::model::inventory::leaves;
 use hermes_studio_policy::model::records::FeedbackLog;
 
 use super::prelude::*;
+use super::takes::{KnownTake, known_takes};
 use crate::numbering::Packages;
 
 keywords! {
@@ -58,8 +59,14 @@ pub(super) fn shown(
     ids: &[String],
 ) -> Result<Vec<Answered>> {
     let (inventory, ids) = (project.inventory()?, BTreeSet::from_iter(ids));
+    let takes = if ids.is_empty() { Vec::new() } else { known_takes(project).unwrap_or_default() };
+    let is_redone = |bytes: Option<Digest>| {
+        let shot = takes.iter().find(|it| Some(it.take.sha256) == bytes).map(KnownTake::shot);
+        takes.iter().any(|it| it.shown.chosen && Some(it.shot()) == shot)
+    };
     let answered = |verdict: Verdict| Answered {
         outcome: match verdict.path().and_then(|path| inventory.get(path)) {
+            None if is_redone(verdict.target_sha256) => Remedy::Changed,
             None => Remedy::Withdrawn,
             Some(file) if Some(file.digest) == verdict.target_sha256 => Remedy::Unchanged,
             Some(_) => Remedy::Changed,

@@ -85,7 +85,7 @@ impl Waiting {
     fn because(reasons: Vec<WaitReason>) -> Option<Self> {
         let sentence = |reason: &WaitReason| match reason {
             WaitReason::InReview => "It is in review.".into(),
-            WaitReason::Changed => "It has changed since the owner objected.".into(),
+            WaitReason::Changed => "It has changed since an objection.".into(),
             WaitReason::NeedsApproval => "It needs the owner's approval.".into(),
             WaitReason::Unanswered { targets, has_more } => {
                 let more = if *has_more { " and more" } else { "" };

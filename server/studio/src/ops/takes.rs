@@ -137,7 +137,8 @@ impl KnownTake {
     }
 }
 
-/// Adds the take's record and its cost to the commit, unless the call is a repeat.
+/// Adds the take's record and its cost to the commit. For a take that is already there, it corrects
+/// what the caller says differently, and never counts a cost twice.
 pub(super) fn record(
     tx: &mut Transaction<'_>,
     new: &NewTake<'_>,
@@ -148,47 +149,46 @@ pub(super) fn record(
     limits::note("note", new.note)?;
     limits::chars("generator", new.generator.unwrap_or_default(), limits::TITLE_CHARS)?;
     let (shots, known) = (Shots::of(tx.project())?, known_takes(tx)?);
-    let amount = new.cost.filter(|amount| *amount != Money::default());
-    let [note, generator] = [new.note, new.generator].map(|it| it.map(|it| it.trim().to_owned()));
-    let is_there = tx.exists(&gates::path_for(FileRole::Take, name))?;
-    if let Some(old) = KnownTake::find(&known, name, Some(sha256)).filter(|_| is_there) {
-        let is_same = shots.find(new.shot).ok().is_none_or(|at| Some(at) == old.place)
-            && (note.is_none() || note == old.take.note)
-            && (generator.is_none() || generator == old.take.generator)
-            && (amount.is_none()
-                || old.take.cost_id.is_some() && old.shown.cost.or(amount) == amount);
-        let message = format!(
-            "{name:?} is already take {} of `{:.200}`, with other details.",
-            old.take.number, old.take.shot
-        );
-        let hint = "A take is not rewritten. Record a further cost with project_budget.";
-        return is_same.then_some(()).ok_or(Refusal::new(Code::AlreadyExists, message, hint));
-    }
-    let place = shots.find(new.shot)?;
+    let old = KnownTake::find(&known, name, Some(sha256));
+    let place = old.and_then(|old| old.place).filter(|_| new.shot.is_none());
+    let place = place.map_or_else(|| shots.find(new.shot), Ok)?;
     let earlier = known.iter().filter(|it| it.place == Some(place)).map(|it| it.take.number);
     let (shot, number) = (&shots.0[place], earlier.max().unwrap_or(0).saturating_add(1));
-    let mut cost_id = None;
-    if let Some(amount) = amount {
-        let word = tx.settings().language.say("take", "дубль");
-        let description = &format!("{:.200}, {word} {number}", shot.title);
-        let cost = NewCost { amount, currency: new.currency.as_ref(), description };
-        tx.accept(gates::record_cost(tx.project(), &cost, tx.revision()?)?)?;
-        cost_id = tx.list::<CostLog>()?.costs.pop().map(|cost| cost.id);
-    }
-    let take = Take {
-        name: name.into(),
-        sha256,
-        document: shot.document,
-        version: shot.version,
-        shot: shot.title.clone(),
-        prompt_sha256: shot.prompt_sha256,
-        number,
-        note,
-        generator,
-        cost_id,
-        recorded: tx.now(),
-        extra: Extra::new(),
+    let mut take = match old {
+        Some(old) if old.place == Some(place) => old.take.clone(),
+        _ => Take {
+            name: name.into(),
+            sha256,
+            document: shot.document,
+            version: shot.version,
+            shot: shot.title.clone(),
+            prompt_sha256: shot.prompt_sha256,
+            number,
+            note: old.and_then(|old| old.take.note.clone()),
+            generator: old.and_then(|old| old.take.generator.clone()),
+            cost_id: old.and_then(|old| old.take.cost_id.clone()),
+            recorded: old.map_or_else(|| tx.now(), |old| old.take.recorded.clone()),
+            extra: Extra::new(),
+        },
     };
+    take.note = new.note.map(|note| note.trim().into()).or(take.note);
+    take.generator = new.generator.map(|name| name.trim().into()).or(take.generator);
+    match (new.cost.filter(|it| *it != Money::default()), old.and_then(|old| old.cost.as_ref())) {
+        (Some(amount), Some(Cost { id, amount: paid, .. })) if amount != *paid => {
+            let message = format!("{name:?} is already a take, and cost {paid}.");
+            let hint =
+                format!("If that is wrong, void {id} with project_budget, then add it again.");
+            return Err(Refusal::new(Code::AlreadyExists, message, hint));
+        }
+        (Some(amount), None) => {
+            let word = tx.settings().language.say("take", "дубль");
+            let description = &format!("{:.200}, {word} {}", take.shot, take.number);
+            let cost = NewCost { amount, currency: new.currency.as_ref(), description };
+            tx.accept(gates::record_cost(tx.project(), &cost, tx.revision()?)?)?;
+            take.cost_id = tx.shared_list::<CostLog>()?.costs.last().map(|cost| cost.id.clone());
+        }
+        _ => {}
+    }
     tx.accept(gates::record_take(tx.project(), take)?)
 }
 

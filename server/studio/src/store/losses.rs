@@ -63,7 +63,7 @@ impl Project<'_> {
         let mut paths: Vec<_> =
             self.inventory()?.deliverables().map(|it| it.path.clone()).collect();
         paths.retain(|path| lacks(path));
-        for found in self.walker().others()?.files {
+        for found in self.walker().others(None)?.files {
             let path = display_name(&found.path);
             let is_flawed = found
                 .flaw

@@ -17,6 +17,7 @@ mod log;
 mod losses;
 mod overlap;
 mod packages;
+mod parsed;
 mod patch;
 mod project;
 mod purge;
@@ -95,9 +96,9 @@ impl Store {
         settings: Settings,
         writable: Option<Writable>,
     ) -> Self {
-        let (hashes, avoided, helpers, commits) = Default::default();
+        let (hashes, parsed, avoided, helpers, commits) = Default::default();
         Self {
-            shared: Shared { projects, state, hashes, avoided, settings, helpers, commits },
+            shared: Shared { projects, state, hashes, parsed, avoided, settings, helpers, commits },
             writable,
         }
     }

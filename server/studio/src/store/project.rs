@@ -227,8 +227,8 @@ impl Facts for Project<'_> {
         self.content(section)?.map(|content| Ok(content.text()?.into_owned())).transpose()
     }
 
-    fn record<R: Record>(&self) -> Result<Option<R>> {
-        self.content(R::SECTION)?.map(|content| content.record()).transpose()
+    fn shared<R: Record>(&self) -> Result<Option<Arc<R>>> {
+        self.content(R::SECTION)?.map(|content| self.shared.parsed.get(&content)).transpose()
     }
 
     fn exists(&self, path: &Path) -> Result<bool> {

@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use hermes_studio_policy::egress::files::Flaw;
-use hermes_studio_policy::model::inventory::{FileInfo, Inventory, display_name};
+use hermes_studio_policy::model::inventory::{FileInfo, Inventory, TAKES, display_name};
 use hermes_studio_policy::{Digest, Result, Slug};
 use hermes_studio_sandbox::{Error, Kind, Meta};
 
@@ -14,6 +14,7 @@ use super::stamps::Stamps;
 use super::walk::{Found, Listing, Walker, flaw_of};
 use crate::disk::{Dir, Folder};
 
+use crate::knowledge::lock;
 use crate::{clock, hash, limits};
 
 /// The most scans that are remembered. Past it, the cache starts again.
@@ -21,6 +22,10 @@ const CACHED_SCANS: usize = 40_000;
 
 /// A scan that had to read this many bytes is worth saving to disk.
 const SLOW_SCAN_BYTES: u64 = 1 << 20;
+
+/// A commit does not look at each of more takes than this, as long as their folder is unchanged.
+/// One that is rewritten in place is logged once a take comes or goes, or by the next process.
+const MANY_TAKES: usize = 50;
 
 /// Which remembered hashes a scan may use, for files that look unchanged.
 #[derive(Clone, Copy, PartialEq)]
@@ -43,11 +48,13 @@ struct Scan {
     inventory: Arc<Inventory>,
     /// For each file, the metadata under which its hash holds. `None` if it was too new to trust.
     stamps: Vec<Option<Meta>>,
+    /// The same for the folder of takes.
+    takes: Option<Meta>,
 }
 
 impl HashCache {
     pub(super) fn scan(&self, walker: Walker<'_>, cached: CachedHashes) -> Result<Arc<Inventory>> {
-        self.hash(walker, walker.project()?, (walker.slug.cloned(), false), cached, None)
+        self.hash(walker, walker.project()?, (walker.slug.cloned(), false), cached, None, None)
     }
 
     /// The files that history keeps, and of which the `inventory` has no hash: those outside it,
@@ -58,7 +65,14 @@ impl HashCache {
         inventory: &[FileInfo],
         state: Option<&Dir>,
     ) -> Result<Arc<Inventory>> {
-        let mut listing = walker.others()?;
+        let (key, now) = ((walker.slug.cloned(), true), clock::now_ns());
+        let folder =
+            walker.dir.stat(TAKES.as_ref()).ok().filter(|it| clock::is_settled(it.ctime_ns, now));
+        let last = lock(&self.0).get(&key).filter(|_| state.is_some()).cloned();
+        let takes =
+            last.filter(|it| folder.is_some() && it.takes == folder).and_then(|it| it.many_takes());
+        let mut listing = walker.others(takes.is_some().then_some(TAKES))?;
+        listing.files.extend(takes.into_iter().flatten());
         for file in inventory
             .iter()
             .filter(|file| file.flaw == Some(Flaw::TooLarge) && file.is_deliverable())
@@ -66,7 +80,7 @@ impl HashCache {
             listing.files.extend(walker.tree(&file.on_disk, &file.on_disk)?);
         }
         listing.files.sort_unstable_by(|a, b| a.path.as_os_str().cmp(b.path.as_os_str()));
-        self.hash(walker, listing, (walker.slug.cloned(), true), CachedHashes::All, state)
+        self.hash(walker, listing, key, CachedHashes::All, state, folder)
     }
 
     fn hash(
@@ -76,11 +90,12 @@ impl HashCache {
         key: Key,
         cached: CachedHashes,
         state: Option<&Dir>,
+        takes: Option<Meta>,
     ) -> Result<Arc<Inventory>> {
-        let scans = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let scans = || lock(&self.0);
         let last = scans().get(&key).cloned();
         let remembered = |found| last.as_ref()?.unchanged(found, cached);
-        if let Some(Scan { inventory, .. }) = last.as_deref()
+        if let Some(Scan { inventory, .. }) = last.as_deref().filter(|it| it.takes == takes)
             && (inventory.files.len(), &inventory.skipped) == (files.len(), &skipped)
             && files.iter().all(|found| remembered(found).is_some())
         {
@@ -115,12 +130,23 @@ impl HashCache {
         if scans.len() >= CACHED_SCANS {
             scans.clear();
         }
-        scans.insert(key, Arc::new(Scan { inventory: inventory.clone(), stamps }));
+        scans.insert(key, Arc::new(Scan { inventory: inventory.clone(), stamps, takes }));
         Ok(inventory)
     }
 }
 
 impl Scan {
+    /// The takes as they were found, if there are many and all lie directly in their folder.
+    fn many_takes(&self) -> Option<Vec<Found>> {
+        let all = self.inventory.files.iter().zip(&self.stamps);
+        let found = |(file, stamp): (&FileInfo, &Option<Meta>)| {
+            let meta = stamp.filter(|_| file.path.matches('/').count() == 1)?;
+            Some(Found { path: file.on_disk.clone(), meta, flaw: file.flaw })
+        };
+        let takes = all.filter(|(file, _)| file.on_disk.starts_with(TAKES)).map(found);
+        takes.collect::<Option<Vec<_>>>().filter(|takes| takes.len() > MANY_TAKES)
+    }
+
     /// What this scan knows of a file, if it is unchanged and its hash may be used.
     fn unchanged(&self, found: &Found, cached: CachedHashes) -> Option<&FileInfo> {
         let (files, path) = (&self.inventory.files, found.path.as_os_str());

@@ -11,6 +11,7 @@ use hermes_studio_sandbox::{Entry, Error, Kind, Meta};
 
 use super::content::load;
 use super::overlap::Helpers;
+use super::parsed::ParsedRecords;
 use super::scan::HashCache;
 use crate::disk::{At, Dir, found};
 use crate::records;
@@ -25,6 +26,7 @@ pub(crate) struct Shared {
     pub(super) state: Option<Dir>,
     /// The hashes of the files in `projects/`.
     pub(super) hashes: HashCache,
+    pub(super) parsed: ParsedRecords,
     /// The banned words, and the metadata of the memory's file under which they hold.
     pub(super) avoided: Mutex<Option<(Meta, Arc<Avoided>)>>,
     pub(crate) settings: Settings,

@@ -76,7 +76,7 @@ impl Walker<'_> {
     }
 
     /// The other files that history keeps. In the library, those are all but the hidden.
-    pub(super) fn others(self) -> Result<Listing> {
+    pub(super) fn others(self, except: Option<&str>) -> Result<Listing> {
         let mut listing = Listing::default();
         let top = self.dir.reopen().and_then(|dir| dir.list());
         for Entry { name, kind, .. } in top.map_err(|error| self.refusal(error, "".as_ref()))? {
@@ -84,7 +84,7 @@ impl Walker<'_> {
                 Some(_) => name != DELIVERABLES && KEPT_FOLDERS.iter().any(|it| name == *it),
                 None => !name.as_encoded_bytes().starts_with(b"."),
             };
-            if is_kept {
+            if is_kept && except.is_none_or(|except| name != except) {
                 self.visit(self.dir, &name, kind, name.clone().into(), &mut listing)?;
             }
         }
