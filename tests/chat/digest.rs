@@ -30,7 +30,7 @@ fn a_project_waits_for_the_owner_until_they_have_answered_and_approved() {
     project.save("post", "Маяк мигает.");
     assert_eq!(
         why(&mut project),
-        "It has changed since the owner objected. The owner has not answered: post."
+        "It has changed since an objection. The owner has not answered: post."
     );
     project.say("relayed", verdict("post", "keep"));
     project.change(STAGE, json!({"stage": "review"}));

@@ -192,7 +192,7 @@ fn a_take_follows_its_renumbered_shot_and_can_be_moved_at_no_cost() {
 fn a_take_that_comes_by_hand_among_many_enters_history() {
     let mut project = TestProject::new();
     (0..60).for_each(|at| project.write_file(format!("takes/{at}.txt"), at.to_string()));
-    std::thread::sleep(std::time::Duration::from_millis(2_100));
+    std::thread::sleep(std::time::Duration::from_millis(50));
     ["раз", "два"].into_iter().for_each(|text| drop(project.save("post", text)));
     project.write_file("takes/new.txt", "Новый");
     project.save("post", "три");

@@ -9,6 +9,7 @@ mod common;
 mod format_1;
 mod format_1_authority;
 mod format_1_chat;
+mod format_1_clients;
 mod format_1_files;
 mod format_1_full;
 mod format_1_log;

@@ -5,7 +5,6 @@ use std::path::Path;
 
 use hermes_studio_policy::Extra;
 use hermes_studio_policy::authority::objections::StudioVerdicts;
-use hermes_studio_policy::confine::uploads::FileRole;
 use hermes_studio_policy::gates::{self, NewCost};
 use hermes_studio_policy::model::budget::{Cost, Currency, Money};
 use hermes_studio_policy::model::inventory::FileInfo;

@@ -135,7 +135,7 @@ impl Shared {
         let rel = format!("{slug}/{}", R::SECTION.path());
         let read = |projects: &Dir| load(&**projects, &rel, format!("projects/{rel}"));
         let content = self.projects.as_ref().map(read).transpose()?.flatten();
-        content.map(|content| content.record()).transpose()
+        content.map(|content| self.parsed.get(&content).map(Arc::unwrap_or_clone)).transpose()
     }
 }
 
