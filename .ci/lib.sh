@@ -19,6 +19,9 @@ fi
 # The binaries, which are built and installed side by side: the commands, and the server alone.
 PROGRAMS=(hermes-studio hermes-studio-mcp)
 
+# The Hermes that the checks run: the last on PyPI.
+HERMES=('hermes-agent[mcp]==0.19.0' 'python-telegram-bot==22.6')
+
 # skip REASON: ends a check that this machine cannot finish. Under HERMES_STUDIO_NO_SKIP that fails.
 skip() {
   echo "SKIPPED: $1" >&2
@@ -98,4 +101,14 @@ require_static_pie() {
     echo "$1 is not static and position-independent." >&2
     return 1
   fi
+}
+
+# build_wheel FOLDER OPTION...: builds the wheel into FOLDER, with these options of maturin's.
+build_wheel() {
+  local options=(--out "$@")
+  python_env wheel maturin==1.17.3 uv==0.14.0
+  # A static program runs with any C library, so the wheel has the tags of both.
+  [ "$(uname -s)" != Linux ] || options+=(--compatibility manylinux2014 musllinux_1_1
+    -- -C target-feature=+crt-static -C "linker=$PWD/.ci/static-pie-linker")
+  "$TOOLS/wheel/bin/maturin" build "${options[@]}"
 }

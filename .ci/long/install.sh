@@ -1,7 +1,6 @@
-# Every way of installing gives two binaries that run the demo, far from the checkout.
+# Each way of installing with cargo gives two binaries that run the demo, far from the checkout.
 # They are debug builds that share their dependencies: the profile is not the point.
 source .ci/lib.sh
-cargo_tool cargo-auditable 0.7.7
 
 work=$(cd "$(mktemp -d)" && pwd -P)
 trap 'rm -rf "$work"' EXIT
@@ -47,16 +46,12 @@ cd crates/hermes-studio-[0-9]*
 cargo build --quiet "${patches[@]}"
 demo crates "$CARGO_TARGET_DIR/debug"
 
-# Built as the release workflow builds it.
 for program in "${PROGRAMS[@]}"; do
-  cargo auditable rustc --quiet "${patches[@]}" --bin "$program" -- -C target-feature=+crt-static
-  require_static_pie "$CARGO_TARGET_DIR/debug/$program"
-  objcopy --dump-section .dep-v0="$work/dependencies" "$CARGO_TARGET_DIR/debug/$program" /dev/null
-  python3 -c 'import sys, zlib; assert b"landlock" in zlib.decompress(sys.stdin.buffer.read())' <"$work/dependencies"
+  cargo rustc --quiet "${patches[@]}" --bin "$program" -- -C target-feature=+crt-static
 done
 demo static "$CARGO_TARGET_DIR/debug"
 
-# The README's container: nothing but the binaries, /proc and the studio, as user 10000.
+# A container with nothing but the binaries, /proc and the studio, as user 10000.
 as_root unshare --mount true || skip "only root can make the bare root folder."
 trap 'as_root rm -rf "$work"' EXIT
 install -D -t "$work/bare/usr/local/bin" "${PROGRAMS[@]/#/$CARGO_TARGET_DIR/debug/}"

@@ -28,17 +28,18 @@ jobs:
         with:
           persist-credentials: false
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
-      - name: Build both binaries, static on Linux, and check the server's size
+      - name: Build the wheel, static on Linux, install it, and check the server's size
         run: .ci/run release
       - name: The tag names this version
         if: github.ref_type == 'tag'
-        run: test "$(target/release/hermes-studio --version)" = "hermes-studio ${GITHUB_REF_NAME#v}"
+        run: test "$(target/bin/hermes-studio --version)" = "hermes-studio ${GITHUB_REF_NAME#v}"
       - name: Run the demo from the archive, outside the checkout
         env:
           NAME: hermes-studio-${{ matrix.name }}
         run: |
           mkdir "$NAME"
-          cp target/release/hermes-studio{,-mcp} README.md LICENSE-* "$NAME"
+          cp target/bin/hermes-studio{,-mcp} README.md LICENSE-* "$NAME"
+          cp target/wheels/*.whl .
           tar -czf "$NAME.tar.gz" "$NAME"
           cd "$RUNNER_TEMP"
           tar -xzf "$GITHUB_WORKSPACE/$NAME.tar.gz"
@@ -46,7 +47,9 @@ jobs:
       - uses: actions/upload-artifact@b7c566a772e6b6bfb58ed0dc250532a479d7789f # v6.0.0
         with:
           name: ${{ matrix.name }}
-          path: hermes-studio-*.tar.gz
+          path: |
+            hermes-studio-*.tar.gz
+            hermes_studio-*.whl
           if-no-files-found: error
 
   draft:
@@ -68,12 +71,13 @@ jobs:
         with:
           subject-path: |
             *.tar.gz
+            *.whl
             hermes-studio-*/hermes-studio
             hermes-studio-*/hermes-studio-mcp
-      - name: Draft a release with the archives and their checksums
+      - name: Draft a release with the archives, the wheels and their checksums
         env:
           GH_TOKEN: ${{ github.token }}
           GH_REPO: ${{ github.repository }}
         run: |
-          sha256sum -- *.tar.gz > SHA256SUMS
-          gh release create "$GITHUB_REF_NAME" --draft --verify-tag --generate-notes ./*.tar.gz SHA256SUMS
+          sha256sum -- *.tar.gz *.whl > SHA256SUMS
+          gh release create "$GITHUB_REF_NAME" --draft --verify-tag --generate-notes ./*.tar.gz ./*.whl SHA256SUMS

@@ -27,7 +27,7 @@ jobs:
       # The clients run here too, because their dependencies change when the project does not.
       - id: list
         run: |
-          checks=$(basename -s .sh .ci/long/*.sh clients new-owner | grep -vx kernels | jq -Rnc '[inputs]')
+          checks=$(basename -s .sh .ci/long/*.sh clients new-owner wheel | grep -vx kernels | jq -Rnc '[inputs]')
           echo "checks=$checks" >>"$GITHUB_OUTPUT"
 
   check:
