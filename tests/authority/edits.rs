@@ -27,7 +27,7 @@ fn a_round_of_changes_and_a_package_cost_the_owner_two_taps() {
             assert_eq!(project.overview()["objections"], objections);
             let context = project.ok("prompt_context", json!({"target_kind": "text"}));
             assert_eq!(context["objections"], objections);
-            assert_mentions(&digest(&mut project)["waiting_for_owner"], "since the owner objected");
+            assert_mentions(&digest(&mut project)["waiting_for_owner"], "since an objection");
 
             cards.extend(project.review(json!({"action": "approve"}), "accept").0);
             assert!(project.ship("p").is_ok());

@@ -63,7 +63,7 @@ fn arguments_come_first_then_read_only_existence_conflict_and_gates() {
 fn a_read_only_section_is_refused_as_such_even_in_a_missing_project() {
     let mut project = TestProject::new();
     let sections = project.ok(STATUS, json!({}))["read_only_sections"].take();
-    assert_eq!(sections.as_array().unwrap().len(), 10);
+    assert_eq!(sections.as_array().unwrap().len(), 11);
     for section in sections.as_array().unwrap() {
         for slug in ["p", "pp"] {
             project.refused(

@@ -9,11 +9,9 @@ use crate::test_project::*;
 fn replacing_withdraws_the_old_deliverable_in_the_same_commit() {
     let mut project = TestProject::with_inbox();
     let sources = ["1", "2", "3"].map(|text| project.upload(&format!("{text}.txt"), text));
-    let withdrawn = sources.each_ref().map(|source| {
-        project.ok(FILES, add(source, json!({"name": "a.txt", "replace": true})))["withdrawn"]
-            .take()
-    });
-    assert_eq!(json!(withdrawn), json!([null, "withheld/a.txt", "withheld/a~2.txt"]));
+    for source in &sources {
+        project.ok(FILES, add(source, json!({"name": "a.txt", "replace": true})));
+    }
     let repeat = add(&sources[2], json!({"name": "a.txt", "replace": true}));
     assert_eq!(project.ok(FILES, repeat)["changed"], false);
     let paths = ["withheld/a.txt", "withheld/a~2.txt", "deliverables/a.txt"];

@@ -127,7 +127,8 @@ fn choosing_replaces_the_shots_deliverable_and_warns_of_a_newer_prompt() {
     project.save("image_prompts", &PROMPTS.replace("туман\nМаяк", "утро\nБелый маяк"));
     assert_eq!(column(&project.check()["warnings"], "code"), ["take_outdated"]);
     assert_eq!(project.take("3.png", json!({"shot": "Кадр 1", "cost": 2}))["number"], 2);
-    assert_eq!(project.choose("3.png")["withdrawn"], "withheld/1.png");
+    project.choose("3.png");
+    assert_eq!(project.overview()["withheld"], json!(["withheld/1.png"]));
     assert_eq!(project.choose("3.png")["changed"], false);
     assert_eq!(project.of_takes("chosen"), json!([false, true, true]));
     assert_eq!(project.check()["warnings"], json!([]));

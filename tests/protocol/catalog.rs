@@ -18,7 +18,7 @@ const SIGNATURES: [&str; 15] = [
     "set_project_stage slug stage expected_revision",
     "project_delivery slug action? expected_revision? target? as_is? checks? limitations? offset?",
     "project_budget slug action? amount? currency? description? cap? expected_revision? id? reason?",
-    "project_files action? slug? source? name? id? role? offset?",
+    "project_files action? slug? source? name? id? role? from_slug? replace? shot? note? generator? cost? currency? offset?",
     "studio_memory action? topic? text? items? id? slug? name? kinds? available? timezone? channel? avoid? numbers? due? client? own? provenance? source_ref? confirm? offset?",
     "update_project slug expected_revision title? due? target_kind? published? url? client?",
 ];

@@ -16,7 +16,7 @@ fn the_library_takes_the_same_bytes_once_and_never_overwrites() {
     assert!(add("свет.md", 1, Some(digest(1))).unwrap().is_empty());
     for present in [Some(digest(2)), None] {
         let refusal = refused(add("свет.md", 1, present), Code::AlreadyExists, "other content");
-        assert!(refusal.hint.contains("forget the old file"), "{refusal}");
+        assert!(refusal.hint.contains("replace: true"), "{refusal}");
     }
     refused(add("Свет.md", 1, None), Code::AlreadyExists, "beside \"свет.md\"");
 }

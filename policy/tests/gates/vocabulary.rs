@@ -71,6 +71,7 @@ fn nineteen_sections_are_writable_and_a_qa_judges_all_of_them_but_the_journal() 
         ("metrics", "owner"),
         ("radar", "owner"),
         ("approval", "review_project"),
+        ("takes", "project_files"),
     ];
     assert_eq!(others.len(), ways.len());
     for (section, (name, way)) in others.into_iter().zip(ways) {

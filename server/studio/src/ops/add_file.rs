@@ -43,16 +43,15 @@ pub enum Source<'a> {
 pub struct AddedFile {
     #[serde(flatten)]
     pub file: FileEntry,
-    /// Where the deliverable that made way for it is now.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub withdrawn: Option<String>,
     pub qa: qa::Status,
     pub warnings: Vec<Warning>,
 }
 
 /// An open file, and what a first reading found.
-struct Incoming {
+struct Incoming<'a> {
     file: File,
+    /// Where it is in an inbox, if it comes from one.
+    upload: Option<Upload<'a>>,
     /// What messages call it.
     shown: String,
     entry: FileEntry,
@@ -68,10 +67,8 @@ pub fn add_file(studio: &Studio, args: &AddFile<'_>) -> Result<Committed<AddedFi
             let upload = Upload::find(studio.inboxes(), source)?;
             let name = file_names::stored_name(*role, *name, &upload.rel)?;
             let (tx, file) = (studio.begin(slug, call, CachedHashes::All)?, upload.open()?);
-            let meta = file.meta();
             let new = Incoming::read(Box::new(file), source, *role, name)?;
-            upload.check_unchanged(meta, new.entry.bytes)?;
-            (tx, new)
+            (tx, Incoming { upload: Some(upload), ..new })
         }
         Source::Project(other, name) => {
             let other = studio.read(other)?;
@@ -93,18 +90,17 @@ pub fn add_file(studio: &Studio, args: &AddFile<'_>) -> Result<Committed<AddedFi
     let mut paths = tx.paths_under(role.folder())?.into_iter();
     let old = paths.find(|path| name_of(path) == new.entry.name);
     let old_bytes = old.as_ref().map(|path| tx.hash_of_file(path)).transpose()?.flatten();
-    let mut withdrawn = None;
     match (role, old.filter(|_| *replace && old_bytes != Some(new.sha256))) {
         (FileRole::Take, Some(_)) => {
             let hint = "Add it under another `name`. Each try stays, with its prompt and its cost.";
             return Err(Refusal::invalid("A take is never replaced.", hint));
         }
         (FileRole::Take, None) => takes::record(&mut tx, &args.take, &new.entry.name, new.sha256)?,
-        (FileRole::Deliverable, Some(old)) => withdrawn = Some(withhold::make_way(&mut tx, &old)?),
+        (FileRole::Deliverable, Some(old)) => withhold::make_way(&mut tx, &old)?,
         (_, Some(old)) => tx.set_aside(&old)?,
         (_, None) => {}
     }
-    new.commit(tx, withdrawn)
+    new.commit(tx)
 }
 
 /// Makes a take its shot's deliverable, in the place of the one that was chosen before.
@@ -125,8 +121,8 @@ pub fn choose(studio: &Studio, slug: &Slug, name: &str) -> Result<Committed<Adde
         new.warnings.push(Warning::TakeOutdated { path: display_name(&new.path()), shot });
     }
     let before = takes::chosen_before(&known, take)?;
-    let withdrawn = before.map(|path| withhold::make_way(&mut tx, path)).transpose()?;
-    new.commit(tx, withdrawn).map_err(|refusal| match refusal.code {
+    before.into_iter().try_for_each(|path| withhold::make_way(&mut tx, path))?;
+    new.commit(tx).map_err(|refusal| match refusal.code {
         Code::AlreadyExists => {
             Refusal { hint: "Withdraw that file, then choose again.".into(), ..refusal }
         }
@@ -134,7 +130,7 @@ pub fn choose(studio: &Studio, slug: &Slug, name: &str) -> Result<Committed<Adde
     })
 }
 
-impl Incoming {
+impl Incoming<'_> {
     fn read(mut file: File, shown: &str, role: FileRole, name: String) -> Result<Self> {
         let size = file.meta().size;
         uploads::check_size(role, size)?;
@@ -146,30 +142,27 @@ impl Incoming {
         file.rewind().at(shown)?;
         let (sha256, bytes) = hash::copy(file.by_ref().take(size + 1), io::sink()).at(shown)?;
         let entry = FileEntry { header, ..FileEntry::new(name, role, bytes, Some(sha256)) };
-        Ok(Self { file, shown: shown.into(), entry, sha256, warnings })
+        Ok(Self { file, upload: None, shown: shown.into(), entry, sha256, warnings })
     }
 
     fn path(&self) -> PathBuf {
         gates::path_for(self.entry.role, &self.entry.name)
     }
 
-    fn commit(
-        mut self,
-        mut tx: Transaction<'_>,
-        withdrawn: Option<String>,
-    ) -> Result<Committed<AddedFile>> {
+    fn commit(mut self, mut tx: Transaction<'_>) -> Result<Committed<AddedFile>> {
         let (FileEntry { name, role, bytes, .. }, sha256) = (&self.entry, self.sha256);
         let permit =
             gates::add_file(tx.project(), *role, &NewFile { name, bytes: *bytes, sha256 })?;
         // A file that is already there is not copied, so a repeat needs no room on the disk.
         if !permit.is_empty() {
             self.file.rewind().at(&self.shown)?;
-            if tx.stage_file(&self.path(), self.file.take(bytes + 1))?.0 != sha256 {
+            if tx.stage_file(&self.path(), self.file.by_ref().take(bytes + 1))?.0 != sha256 {
                 let message =
                     format!("{} changed while it was copied. Nothing was added.", self.shown);
                 return Err(Refusal::new(Code::Conflict, message, "Repeat the call."));
             }
         }
+        self.upload.iter().try_for_each(|it| it.check_unchanged(self.file.meta(), *bytes))?;
         let (mut files, mut warnings) = ([self.entry], self.warnings);
         let result = |tx: &Transaction<'_>| {
             complete(tx, &mut files)?;
@@ -178,7 +171,7 @@ impl Incoming {
                 let totals = spending::totals(tx.project())?;
                 warnings.extend(totals.over_cap.then_some(Warning::OverCap(totals)));
             }
-            Ok(AddedFile { file, withdrawn, qa: tx.qa_status()?, warnings })
+            Ok(AddedFile { file, qa: tx.qa_status()?, warnings })
         };
         tx.run(|_| Ok(permit), result)
     }
@@ -187,7 +180,7 @@ impl Incoming {
 /// The name of a take that was given none: its own, or its shot's if Hermes made that one up.
 /// Generators give every download the same name, so it gets the first of `clip.mp4`, `clip-v2.mp4`,
 /// ... that is free, or that has its bytes.
-fn take_name(project: &Project<'_>, new: &Incoming, shot: Option<&str>) -> Result<String> {
+fn take_name(project: &Project<'_>, new: &Incoming<'_>, shot: Option<&str>) -> Result<String> {
     let (own, present) = (&new.entry.name, project.others()?);
     let (stem, extension) = own.split_at(own.rfind('.').unwrap_or(own.len()));
     let mut stem = stem.to_owned();

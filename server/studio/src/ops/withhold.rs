@@ -79,11 +79,9 @@ pub fn reinstate(studio: &Studio, args: &Move) -> Result<Committed<Moved>> {
     })
 }
 
-/// Withdraws a deliverable as a part of a larger commit, and gives its new path.
-pub(super) fn make_way(tx: &mut Transaction<'_>, from: &Path) -> Result<String> {
-    let to = free_name(tx, from)?;
-    tx.accept(gates::relocate(tx.project(), from, &to, tx.revision()?)?)?;
-    Ok(display_name(&to))
+/// Withdraws a deliverable as a part of a larger commit.
+pub(super) fn make_way(tx: &mut Transaction<'_>, from: &Path) -> Result<()> {
+    tx.accept(gates::relocate(tx.project(), from, &free_name(tx, from)?, tx.revision()?)?)
 }
 
 /// Whether a document is missing, and `reinstate` would bring it back.

@@ -16,6 +16,7 @@ use crate::inbox::{Inbox, Upload};
 use crate::ops;
 
 const SOURCE: &str = "/inbox/upload.md";
+const REPLACED: &str = "old.png";
 /// These scenes are about the disk, so the owner's consent is simply given.
 const CONSENT: Consent = Consent::CommandLine(OWNER);
 
@@ -29,12 +30,12 @@ pub(super) const CHAT_SCRIPTS: &[Script] = &[
         add_file(FileRole::Reference, "upload.md")
     }),
     ("replace a deliverable", |it| {
-        it.with_upload().created().edit("deliverables/1.png", "Pixels").run(add_task());
-        add_file(FileRole::Deliverable, "1.png")
+        it.with_upload().created().edit("deliverables/old.png", "Pixels").run(add_task());
+        add_file(FileRole::Deliverable, REPLACED)
     }),
     ("replace a reference", |it| {
-        it.with_upload().created().edit("references/1.png", "Pixels").run(add_task());
-        add_file(FileRole::Reference, "1.png")
+        it.with_upload().created().edit("references/old.png", "Pixels").run(add_task());
+        add_file(FileRole::Reference, REPLACED)
     }),
     ("add a take", |it| {
         it.with_upload().created().edit("deliverables/image-prompts.md", "Fog").run(add_task());
@@ -101,8 +102,8 @@ pub(super) fn add_file(role: FileRole, name: &'static str) -> Operation {
         let cost = Money::parse("cost", "2").ok();
         let (take, source) =
             (ops::NewTake { cost, ..Default::default() }, ops::Source::Upload(SOURCE));
-        let (slug, name) = (slug(PROJECT), Some(name));
-        ops::add_file(studio, &ops::AddFile { slug, role, source, name, replace: true, take })
+        let (slug, replace, name) = (slug(PROJECT), name == REPLACED, Some(name));
+        ops::add_file(studio, &ops::AddFile { slug, role, source, name, replace, take })
     })
 }
 
