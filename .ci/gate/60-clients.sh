@@ -11,4 +11,4 @@ export HERMES_STUDIO_BIN
 
 cd tests/clients
 "$TOOLS/sdk/bin/python" -m unittest --verbose test_sdk test_sdk_owner
-"$TOOLS/hermes/bin/python" -m unittest --verbose test_hermes test_gateway test_whole_job test_week test_clip
+"$TOOLS/hermes/bin/python" -m unittest --verbose test_hermes test_gateway test_whole_job test_week test_clip test_phone

@@ -1,4 +1,4 @@
-# A new owner's first session: an empty home folder, and the commands that `init` prints.
+# A new owner's first session: an empty home folder, and the commands that `setup` and `init` print.
 source .ci/lib.sh
 
 command -v unzip >/dev/null || apt_install unzip

@@ -133,7 +133,7 @@ fn a_picture_of_up_to_4_mib_is_shown_by_what_its_bytes_are() {
         let reply: Value = serde_json::from_str(content[0]["text"].as_str().unwrap()).unwrap();
         assert_eq!(
             reply["result"]["attach"],
-            format!("MEDIA:{}", project.path("references/a.png").display())
+            format!("MEDIA:{} [[as_document]]", project.path("references/a.png").display())
         );
         assert_eq!(content[1]["mimeType"].as_str(), media_type);
         assert!(

@@ -116,6 +116,13 @@ class Chat:
         self._until(lambda event: event == Handled(self._turn))
         return self._received
 
+    def unprompted(self) -> Received:
+        """What the bot has sent so far outside any turn."""
+        self._received = Received()
+        while not self._events.empty():
+            self._take(self._events.get())
+        return self._received
+
     def _until(self, awaited: Callable[[object], bool]) -> None:
         """Plays the owner's part until the awaited event."""
         while True:

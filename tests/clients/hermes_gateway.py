@@ -43,21 +43,28 @@ def studio_home(home: Path, server: list[str]) -> Path:
     return home
 
 
-def installed_profile(folder: Path, root: Path) -> Path:
-    """Writes the profile, has Hermes install it, and deletes the source. Returns its home."""
-    out, home = folder / "profile", folder / ".hermes/profiles/studio"
+def hermes(folder: Path, *arguments: str | Path) -> None:
+    """Runs Hermes' command line with no network, for the user whose home is `folder`."""
+    isolate = [] if os.environ.get("HERMES_STUDIO_NO_NETNS") else ["unshare", "-rn"]
+    run_at_home(folder, *isolate, Path(sys.executable).with_name("hermes"), *arguments)
+
+
+def run_at_home(folder: Path, *argv: str | Path) -> None:
     env = {
         "PATH": os.environ["PATH"],
         "LANG": "C.UTF-8",
         "HOME": str(folder),
         "HERMES_DISABLE_LAZY_INSTALLS": "1",
     }
-    isolate = [] if os.environ.get("HERMES_STUDIO_NO_NETNS") else ["unshare", "-rn"]
-    hermes = [*isolate, Path(sys.executable).with_name("hermes")]
-    write = [COMMANDS, "profile", out, "--root", root]
-    for argv in [write, [*hermes, "profile", "install", out, "--yes"]]:
-        done = subprocess.run(argv, env=env, cwd=folder, capture_output=True, timeout=PATIENCE)
-        assert done.returncode == 0, done
+    done = subprocess.run(argv, env=env, cwd=folder, capture_output=True, timeout=PATIENCE)
+    assert done.returncode == 0, done
+
+
+def installed_profile(folder: Path, root: Path) -> Path:
+    """Writes the profile, has Hermes install it, and deletes the source. Returns its home."""
+    out, home = folder / "profile", folder / ".hermes/profiles/studio"
+    run_at_home(folder, COMMANDS, "profile", out, "--root", root)
+    hermes(folder, "profile", "install", out, "--yes")
     shutil.rmtree(out)
     server = yaml.safe_load((home / "config.yaml").read_text("utf-8"))["mcp_servers"]["studio"]
     assert Path(server["command"]).name == SERVER.name, server

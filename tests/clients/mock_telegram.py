@@ -97,6 +97,8 @@ class Telegram:
             case "editMessageText":
                 return envelope(int(fields["message_id"]))
             case _ if method.startswith("send") and method != "sendChatAction":
+                if method in ("sendPhoto", "sendMediaGroup"):
+                    files = dict.fromkeys(files, b"recompressed")
                 message = Message(next(self.ids), shown(fields), files, buttons(fields))
                 self.events.put(message)
                 sent = envelope(message.id)

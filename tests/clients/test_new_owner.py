@@ -47,11 +47,17 @@ def png(width: int, height: int, blue: int) -> bytes:
 class NewOwner(unittest.TestCase):
     def setUp(self) -> None:
         self.home = Path(self.enterContext(tempfile.TemporaryDirectory())).resolve()
-        programs = self.home / ".cargo/bin"
+        # As `uv tool install` leaves them: in a folder of their own, with links on PATH.
+        programs, links = self.home / "tool/bin", self.home / ".local/bin"
         programs.mkdir(parents=True)
-        shutil.copy(COMMANDS, programs / "hermes-studio")
-        shutil.copy(SERVER, programs)
-        path = os.pathsep.join([str(programs), str(Path(sys.executable).parent), os.environ["PATH"]])
+        links.mkdir(parents=True)
+        for program in [COMMANDS, SERVER]:
+            (links / program.name).symlink_to(shutil.copy(program, programs))
+        # `setup` needs loopback for one probe, so the Hermes that it starts leaves the network here.
+        isolate = "" if os.environ.get("HERMES_STUDIO_NO_NETNS") else "unshare -rn"
+        (links / "hermes").write_text(f'#!/bin/sh\nexec {isolate} "{Path(sys.executable).with_name("hermes")}" "$@"\n')
+        (links / "hermes").chmod(0o755)
+        path = os.pathsep.join([str(links), str(Path(sys.executable).parent), os.environ["PATH"]])
         self.env = {"HOME": str(self.home), "PATH": path, "LANG": "C.UTF-8", "COLUMNS": "200", "HERMES_DISABLE_LAZY_INSTALLS": "1"}
 
     def shell(self, line: str, typed: str = "", code: int = 0, offline: bool = True) -> str:
@@ -64,32 +70,37 @@ class NewOwner(unittest.TestCase):
         self.assertEqual(done.returncode, code, f"{line}\n{done.stdout}{done.stderr}")
         return done.stdout
 
-    def test_the_recommended_profile_installs_and_updates(self):
-        def line(printed, sign):
-            return next(line.strip() for line in printed.splitlines() if line.startswith("  ") and sign in line)
+    def test_setup_installs_and_upgrades(self):
+        def setup():
+            printed = self.shell("hermes-studio setup '~Моя студия' --language ru --currency RUB", offline=False)
+            self.assertNotIn("Warning", printed)
+            return [line.strip() for line in printed.splitlines() if line.startswith("  hermes ")]
 
-        def doctor(command):
-            return self.shell(command, offline=False)  # One probe connects to its own listener on loopback.
+        self.shell("hermes config set timezone Asia/Omsk")
+        model, token, job, start = setup()
+        self.assertEqual(start, "hermes -p studio gateway run")
+        for step in [model, token, start]:
+            self.shell(f"{step} --help")
+        self.shell(job)
+        profile = self.home / ".hermes/profiles/studio"
+        self.assertIn("T09:00:00+06:00", (profile / "cron/jobs.json").read_text("utf-8"))
+        self.shell("mv tool elsewhere")
+        self.assertIn(f"Tools discovered: {len(TOOLS)}", self.shell("hermes -p studio mcp test studio"))
+        self.shell("mv elsewhere tool")
 
-        write = line(self.shell("hermes-studio init '~Моя студия'"), " profile ")
-        steps = self.shell(write)
-        self.shell(line(steps, "profile install"))
-        shutil.rmtree(self.home / "~Моя студия-profile")
-        self.shell("mv .cargo/bin elsewhere")
-        self.assertIn(f"Tools discovered: {len(TOOLS)}", self.shell(line(steps, "mcp test")))
-        self.assertNotIn("Warning", doctor(line(steps, " doctor ")))
-        self.assertIn("`terminal`", doctor("elsewhere/hermes-studio doctor --root '~Моя студия' --hermes-home .hermes"))
+        for setting in ["model.default mine", "TELEGRAM_BOT_TOKEN 1:mock", "gateway.strict false"]:
+            self.shell(f"hermes -p studio config set {setting}")
+        before = yaml.safe_load((profile / "config.yaml").read_text("utf-8"))
+        self.assertEqual(setup(), ["hermes -p studio gateway restart"])
+        before["gateway"]["strict"] = True
+        self.assertEqual(yaml.safe_load((profile / "config.yaml").read_text("utf-8")), before)
+        self.assertIn("digest.sh", self.shell("hermes -p studio cron list"))
 
         # Hermes' own reading of the config, for every platform that it knows.
         self.env["CHECK"] = TOOLSETS_BY_PLATFORM
         found = json.loads(self.shell('HERMES_HOME=~/.hermes/profiles/studio python -c "$CHECK"'))
         self.assertLessEqual({"cli", "cron", "telegram", "irc"}, set(found))
         self.assertEqual(found, dict.fromkeys(found, ["clarify", "studio"]))
-
-        self.shell("hermes -p studio config set model.default mine")
-        self.shell(f"mv elsewhere .cargo/bin && {write} && hermes profile update studio --yes")
-        self.assertIn("mine", (self.home / ".hermes/profiles/studio/config.yaml").read_text("utf-8"))
-        self.assertNotIn("Warning", doctor(line(steps, " doctor ")))
 
     def test_set_up_deliver_verify_and_report(self):
         printed = self.shell("hermes-studio init '~Моя студия' --language ru")
@@ -108,7 +119,7 @@ class NewOwner(unittest.TestCase):
         pasted = yaml.safe_load(printed[printed.index("mcp_servers:"):].split("\n\n")[0])["mcp_servers"]["studio"]
         saved = yaml.safe_load((self.home / ".hermes/config.yaml").read_text("utf-8"))["mcp_servers"]["studio"]
         self.assertEqual({**pasted, "enabled": True}, saved)
-        self.assertEqual(Path(saved["command"]), self.home / ".cargo/bin" / SERVER.name)
+        self.assertEqual(Path(saved["command"]), self.home / "tool/bin" / SERVER.name)
 
         images = {"обложка.png": png(320, 400, 40), "кадры/сцена 1.png": png(96, 54, 200)}
         package = {}

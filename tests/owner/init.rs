@@ -93,13 +93,19 @@ fn the_printed_commands_and_config_work_as_pasted() {
 }
 
 #[test]
-fn the_profile_is_recommended_first_and_its_command_works_as_pasted() {
+fn setup_is_recommended_first_and_its_command_works_as_pasted() {
     let outer = TempStudio::new();
     let out = run(binary().arg("init").arg(outer.path("it's mine"))).ok();
     let first = out.lines().skip_while(|line| !line.starts_with("Recommended")).nth(1).unwrap();
     assert!(out.find(first) < out.find("mcp add"));
-    run(Command::new("sh").args(["-c", first]).env("HERMES_HOME", outer.path("hermes"))).ok();
-    assert!(outer.path("it's mine-profile/distribution.yaml").exists());
+    let mut pasted = Command::new("/bin/sh");
+    pasted
+        .args(["-c", first])
+        .env("PATH", outer.path("bin"))
+        .env("HERMES_HOME", outer.path("home"));
+    let ran = run(&mut pasted);
+    ran.fails(1, "no `hermes` on PATH");
+    assert!(ran.out.contains("it's mine\n") && !ran.out.contains("made"), "{}", ran.out);
 }
 
 #[test]

@@ -10,6 +10,7 @@ mod archive;
 mod import;
 mod init;
 mod profile;
+mod setup;
 mod terminal;
 mod verify;
 mod views;

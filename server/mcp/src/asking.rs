@@ -146,7 +146,7 @@ fn can_ask(context: &Context) -> bool {
     declared.is_some_and(|modes| modes.form.is_some() || modes.url.is_none())
 }
 
-/// A form with no fields, which a client shows as two buttons.
+/// A form with no fields, which a client shows as buttons.
 fn elicitation(question: &Question) -> ElicitRequest {
     ElicitRequest::new(ElicitRequestParams::FormElicitationParams {
         meta: None,

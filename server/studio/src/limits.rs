@@ -51,7 +51,7 @@ pub const MARKUP_DEPTH: u64 = 1_024;
 /// Edits in one save. Each searches the whole text, so this bounds how long the lock is held.
 pub const EDITS: u64 = 1_000;
 /// Seconds that a question stays open. Hermes gives up by itself after 60.
-pub const QUESTION_SECONDS: u64 = 120;
+pub const QUESTION_SECONDS: u64 = 300;
 /// Bytes in a picture that is shown to the agent.
 pub const SHOWN_PICTURE_BYTES: u64 = 4 << 20;
 /// Bytes in a file that a Telegram bot can send.

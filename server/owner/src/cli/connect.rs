@@ -45,8 +45,7 @@ pub(super) fn explain(terminal: Terminal, root: &Path) -> Result<(), Failure> {
 
     let command = |line: String| print(format_args!("  {}", terminal.paint(Style::Plain, &line)));
     terminal.heading("Recommended: a Hermes profile with the studio's tools and no shell")?;
-    let out = shell_quote(&format!("{root}-profile"));
-    command(format!("{} profile {out} --root {}", shell_quote(binary), shell_quote(&root)))?;
+    command(format!("{} setup {}", shell_quote(binary), shell_quote(&root)))?;
     print(
         "\nOr add the studio to the Hermes that you have, in the three steps below. The sandbox\n\
          does not bind its other tools, and files from the chat need `--inbox`.",

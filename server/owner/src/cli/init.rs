@@ -10,7 +10,7 @@ use std::io::{ErrorKind, Write};
 use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 
-use hermes_studio_core::{Studio, built_in_files};
+use hermes_studio_core::{Studio, Zone, built_in_files};
 use hermes_studio_policy::model::budget::{Currency, Money};
 use hermes_studio_policy::{Access, Area, Keyword};
 use hermes_studio_sandbox::{Dir, Error};
@@ -50,6 +50,9 @@ pub(super) struct Init {
     /// The currency of new projects' budgets [default: USD]
     #[arg(long, value_name = "CODE", value_parser = |text: &str| Currency::parse("currency", text))]
     currency: Option<Currency>,
+    /// Your time zone, such as Europe/Moscow [default: this machine's; for `setup`, Hermes']
+    #[arg(long, value_name = "ZONE", value_parser = |text: &str| Zone::parse("timezone", text))]
+    pub(super) timezone: Option<Zone>,
     /// The spending cap of each new project [default: 0]
     #[arg(long, value_name = "AMOUNT", value_parser = |text: &str| Money::parse("cap", text))]
     cap: Option<Money>,
@@ -57,9 +60,17 @@ pub(super) struct Init {
 
 impl Init {
     pub(super) fn run(self, global: &Global) -> Result<(), Failure> {
-        let terminal = Terminal::detect();
         global.require_writes("`init` writes files")?;
-        let named = self.dir.clone().or(global.root.clone()).unwrap_or_default();
+        connect::explain(Terminal::detect(), &self.make(global, self.timezone.as_ref())?)
+    }
+
+    pub(super) fn folder(&self, global: &Global) -> PathBuf {
+        self.dir.clone().or(global.root.clone()).unwrap_or_default()
+    }
+
+    /// Adds what the studio lacks, and gives its physical path.
+    pub(super) fn make(&self, global: &Global, zone: Option<&Zone>) -> Result<PathBuf, Failure> {
+        let (terminal, named) = (Terminal::detect(), self.folder(global));
         startup::become_owner(&named)?;
         let (root, path) = startup::pin_root(&make_root(&named)?)?;
         startup::check_locks(&root, &path, Access::ReadWrite)?;
@@ -79,7 +90,8 @@ impl Init {
             Ok::<_, Failure>(made.unwrap_or(false))
         };
 
-        let is_new = add(&root, "studio.toml", &self.settings(), "language, budget and approval")?;
+        let is_new =
+            add(&root, "studio.toml", &self.settings(zone), "language, budget and approval")?;
         let again = root.reopen().map_err(|error| failed("", error))?;
         let studio = Studio::open(again, &path, Access::ReadWrite)?;
         // Either area may be a mount, and then a read-only one.
@@ -104,18 +116,22 @@ impl Init {
         terminal.say(Style::Bold, &format!("The studio is in {}", path.display()))?;
         terminal.table([""; 3], rows)?;
         terminal.say(Style::Plain, "Fill them in when you like: the studio works without.")?;
-        if !is_new && (self.language.is_some() || self.currency.is_some() || self.cap.is_some()) {
+        let sets_budget = self.currency.is_some() || self.cap.is_some();
+        if !is_new && (sets_budget || self.language.is_some() || self.timezone.is_some()) {
             startup::log(format_args!(
-                "warning: studio.toml exists, so --language, --currency and --cap changed nothing. Edit the file."
+                "warning: studio.toml exists, so --language, --currency, --timezone and --cap changed nothing in it. Edit the file."
             ));
         }
         if let Some(warning) = startup::looks_public(&path) {
             startup::log(format_args!("warning: {warning}"));
         }
-        connect::explain(terminal, &path)
+        Ok(path)
     }
 
-    fn settings(&self) -> String {
+    fn settings(&self, zone: Option<&Zone>) -> String {
+        let zone = zone.map_or("# timezone = \"Europe/Moscow\"".into(), |zone| {
+            format!("timezone = \"{zone}\"")
+        });
         let language = self.language.as_deref().unwrap_or("en").to_lowercase();
         let currency = (self.currency.as_ref()).map_or("USD".into(), Currency::to_string);
         let cap = self.cap.unwrap_or_default();
@@ -125,7 +141,7 @@ impl Init {
              # \"en\" or \"ru\": the language of what the server writes for people.\n\
              language = \"{language}\"\n\n\
              # Your time zone, unless you tell the agent one. By default it is this machine's.\n\
-             # timezone = \"Europe/Moscow\"\n\n\
+             {zone}\n\n\
              # What a new project starts with. `hermes-studio budget set-cap` changes one project's cap.\n\
              [budget]\n\
              currency = \"{currency}\"\n\

@@ -19,6 +19,7 @@ mod profile;
 mod programs;
 mod report;
 mod restore;
+mod setup;
 mod status;
 mod table;
 mod terminal;
@@ -49,6 +50,8 @@ struct Cli {
 #[derive(Subcommand)]
 #[command(defer = true)]
 enum Command {
+    /// Make a studio and install its Hermes profile, or upgrade them
+    Setup(setup::Setup),
     /// Make a studio, and print how to connect Hermes to it
     Init(init::Init),
     /// Write a Hermes profile that has the studio's tools and no shell
@@ -104,6 +107,7 @@ pub fn run() -> ExitCode {
     let Cli { command, global } = Cli::parse();
     let outcome = match command {
         None => hermes_studio_server::serve(&global).map_err(Failure::cannot_start),
+        Some(Command::Setup(setup)) => setup.run(&global),
         Some(Command::Init(init)) => init.run(&global),
         Some(Command::Profile(profile)) => profile.run(&global),
         Some(Command::Skill) => connect::print_skill(),

@@ -115,7 +115,13 @@ pub(super) fn locate(project: &Project<'_>, role: Option<FileRole>, name: &str) 
 
 /// The line in an answer that makes Hermes send the file at this absolute path.
 pub(super) fn attach(path: &str) -> String {
-    format!("MEDIA:{path}")
+    // Unquoted, a path may end at a space or a quotation mark.
+    let is_cut = path.contains(|c: char| c.is_whitespace() || "\"'`".contains(c));
+    let quote = ["\"", "'"].into_iter().find(|quote| is_cut && !path.contains(quote)).unwrap_or("");
+    // These would go as photos, which Telegram recompresses.
+    let extension = path.rsplit('.').next().unwrap_or_default().to_lowercase();
+    let is_photo = ["jpg", "jpeg", "png", "webp", "gif"].contains(&&*extension);
+    format!("MEDIA:{quote}{path}{quote}{}", if is_photo { " [[as_document]]" } else { "" })
 }
 
 /// The path beneath the folder of the file's role.

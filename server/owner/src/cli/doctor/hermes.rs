@@ -33,9 +33,7 @@ pub(super) fn check(home: &Path) -> Result<Findings, String> {
     if !home.is_dir() {
         return Err(format!("The Hermes home {} is not a folder.", home.display()));
     }
-    let path = home.join("config.yaml");
-    let yaml =
-        read(&path).map_err(|cause| format!("{} cannot be read: {cause}.", path.display()))?;
+    let yaml = read_config(home)?;
     let config = Config { is_profile: is_profile(home, &yaml), ..config(&yaml) };
     let bypasses = toolsets::bypasses(&config).into_iter();
     let found = bypasses.map(|(bypass, platforms)| describe(&bypass, &platforms, &config));
@@ -52,12 +50,22 @@ pub(super) fn check(home: &Path) -> Result<Findings, String> {
     Ok(findings)
 }
 
+pub(in crate::cli) fn read_config(home: &Path) -> Result<Value, String> {
+    let path = home.join("config.yaml");
+    read(&path).map_err(|cause| format!("{} cannot be read: {cause}.", path.display()))
+}
+
+/// Whether Hermes installed this home from the studio's profile.
+pub(in crate::cli) fn has_our_manifest(home: &Path) -> bool {
+    read(&home.join("distribution.yaml")).is_ok_and(|manifest| manifest["name"] == NAME)
+}
+
 /// Hermes drops comments when it rewrites a config, and can install a profile under another name.
 fn is_profile(home: &Path, yaml: &Value) -> bool {
     let command = yaml["mcp_servers"][NAME]["command"].as_str().map(Path::new);
     let home = home.canonicalize().unwrap_or(home.into());
     home.ends_with(Path::new(PROFILES).join(NAME))
-        || read(&home.join("distribution.yaml")).is_ok_and(|manifest| manifest["name"] == NAME)
+        || has_our_manifest(&home)
         || command
             .and_then(Path::parent)
             .is_some_and(|folder| folder.ends_with(Path::new(PROFILES).join(NAME).join(PROGRAMS)))

@@ -1,6 +1,6 @@
 //! `doctor`: tests the sandbox on this machine, then lists what is wrong in the studio.
 
-mod hermes;
+pub(super) mod hermes;
 mod probes;
 
 use std::path::{Path, PathBuf};

@@ -1,5 +1,6 @@
 //! The texts of a profile's `config.yaml` and `distribution.yaml`.
 
+use hermes_studio_core::limits::QUESTION_SECONDS;
 use hermes_studio_policy::{Area, Keyword};
 
 use super::NAME;
@@ -15,9 +16,10 @@ pub(super) fn config(command: &str, options: &[[&str; 2]], root: &str) -> String
     let platforms: String =
         PLATFORMS.iter().map(|platform| format!("  {platform}: [{NAME}, {CHOSEN}]\n")).collect();
     let disabled: String = RISKY.iter().map(|(name, _)| format!("    - {name}\n")).collect();
-    let delivery = delivery(root);
+    let projects = yaml_quote(&format!("{root}/{}", Area::Projects.name()));
+    let call_seconds = QUESTION_SECONDS + 60;
     format!(
-        r#"# Written by `hermes-studio profile`. Check any change with `hermes-studio doctor --hermes-home`.
+        r#"# Written by hermes-studio. Check any change with `hermes-studio doctor --hermes-home`.
 
 mcp_servers:
   {NAME}:
@@ -25,6 +27,20 @@ mcp_servers:
     args: [
 {options}      ]
     tools: {{resources: false, prompts: false}}
+    # A call waits while the owner is asked.
+    timeout: {call_seconds}
+
+# A card stays open for as long as the server waits for its answer.
+approvals:
+  timeout: {QUESTION_SECONDS}
+
+# The studio has its own first interview.
+onboarding:
+  profile_build: "off"
+
+# The digest arrives as it is printed.
+cron:
+  wrap_response: false
 
 # The model is shown the studio's tools whole, and need not search for them.
 tools:
@@ -36,20 +52,13 @@ platform_toolsets:
 # These stay off in a job that has its own list, and on a platform that a newer Hermes adds.
 agent:
   disabled_toolsets:
-{disabled}{delivery}"#
-    )
-}
-
-fn delivery(root: &str) -> String {
-    let projects = yaml_quote(&format!("{root}/{}", Area::Projects.name()));
-    format!(
-        "
+{disabled}
 # A MEDIA: line sends a file only from the projects, or from Hermes' own folders of media.
 gateway:
   strict: true
   trust_recent_files: false
   media_delivery_allow_dirs: [{projects}]
-"
+"#
     )
 }
 

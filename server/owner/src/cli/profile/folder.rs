@@ -7,13 +7,13 @@ use std::path::{Path, PathBuf};
 
 use hermes_studio_server::startup;
 
-use super::{PROGRAMS, config};
+use super::{Contents, DIGEST, PROGRAMS, config};
 use crate::cli::connect::SKILL;
 use crate::cli::failure::Failure;
 use crate::cli::programs::{COMMANDS, SERVER};
 
-/// Writes the whole profile, or takes back what it wrote.
-pub(super) fn write(out: &Path, config: &str, server: Option<&Path>) -> Result<(), Failure> {
+/// Writes the whole profile and lists its files, or takes back what it wrote.
+pub(in crate::cli) fn write(out: &Path, contents: &Contents) -> Result<Vec<PathBuf>, Failure> {
     if fs::read_dir(out).is_ok_and(|mut entries| entries.next().is_some()) {
         return Err(Failure::Refused(format!(
             "{} is not empty, and nothing is overwritten. Delete it, or name a new folder.",
@@ -21,10 +21,11 @@ pub(super) fn write(out: &Path, config: &str, server: Option<&Path>) -> Result<(
         )));
     }
     let mut made = Made::default();
-    made.profile(out, config, server).map_err(|error| {
+    made.profile(out, contents).map_err(|error| {
         made.undo();
         Failure::Refused(format!("Cannot write the profile in {}: {error}.", out.display()))
-    })
+    })?;
+    Ok(made.0.into_iter().filter(|path| path.is_file()).collect())
 }
 
 /// The files and folders that were made, in order.
@@ -32,17 +33,18 @@ pub(super) fn write(out: &Path, config: &str, server: Option<&Path>) -> Result<(
 struct Made(Vec<PathBuf>);
 
 impl Made {
-    fn profile(&mut self, out: &Path, config: &str, server: Option<&Path>) -> io::Result<()> {
+    fn profile(&mut self, out: &Path, contents: &Contents) -> io::Result<()> {
         // This program comes even beside the server: `doctor` needs it, and so does a config that
         // names it, which Hermes keeps when it updates a profile.
         let programs = out.join(PROGRAMS);
         self.file(&programs.join(COMMANDS), 0o700, File::open(startup::own_program()?)?)?;
-        if let Some(server) = server {
+        if let Some(server) = &contents.server {
             self.file(&programs.join(SERVER), 0o700, File::open(server)?)?;
         }
         // Hermes installs no folder without the manifest, so that comes last.
         for (name, text) in [
-            ("config.yaml", config),
+            ("config.yaml", &*contents.config),
+            (&format!("scripts/{DIGEST}"), &contents.digest),
             ("SOUL.md", without_front_matter(SKILL)),
             ("skills/hermes-studio/SKILL.md", SKILL),
             ("distribution.yaml", &config::manifest()),

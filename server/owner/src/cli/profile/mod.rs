@@ -2,15 +2,16 @@
 #![allow(clippy::disallowed_methods, reason = "it is not confined, and reads nothing of a studio")]
 
 mod config;
-mod folder;
+pub(super) mod folder;
+pub(super) mod steps;
 
 use std::io;
 use std::path::{Component, Path, PathBuf};
 
 use hermes_studio_policy::confine::hermes::{self, DEFAULT_HOME, PROFILES};
 use hermes_studio_server::startup::{self, locate, physical};
-use hermes_studio_server::tools;
 
+use self::steps::Steps;
 use super::connect::{self, check_config_path, shell_quote};
 use super::failure::Failure;
 use super::global::Global;
@@ -21,6 +22,10 @@ use super::terminal::{Style, Terminal};
 pub(super) const NAME: &str = "studio";
 /// Where the profile keeps the programs. Hermes would not install a folder named `bin`.
 pub(super) const PROGRAMS: &str = "server";
+
+/// The script that a scheduled job runs. The profile has no `cron/` folder for the job itself,
+/// because Hermes would put that in place of the owner's.
+const DIGEST: &str = "digest.sh";
 
 #[derive(clap::Args)]
 pub(super) struct Profile {
@@ -37,93 +42,91 @@ impl Profile {
         let terminal = Terminal::detect();
         global.require_writes("`profile` writes files")?;
         let (_, root) = startup::pin_root(&global.owner_root()?)?;
+        let home = main_home(self.hermes_home.as_deref())?;
+        let out = absolute(&self.out)?;
+        check_out(&out, &root, &installed(&home))?;
+        let contents = Contents::new(&root, &home, &global.inboxes)?;
+        let out_text = text(&out)?;
+        folder::write(&out, &contents)?;
+
+        terminal.say(Style::Bold, &format!("The profile is in {out_text}"))?;
+        if let Some(warning) = startup::looks_public(&root) {
+            startup::log(format_args!("warning: {warning}"));
+        }
+        let mut steps = Steps::new(&home)?;
+        let install = format!("{} profile install {} --yes", steps.hermes, shell_quote(out_text));
+        steps.add("Install it. After that, the folder can be deleted", install)?;
+        let doctor = doctor(&root, &home)?.map(|word| shell_quote(&word)).join(" ");
+        steps.add("Check it", doctor)?;
+        steps.finish(None)
+    }
+}
+
+/// What differs from one profile to another.
+pub(super) struct Contents {
+    pub(super) config: String,
+    digest: String,
+    server: Option<PathBuf>,
+}
+
+impl Contents {
+    pub(super) fn new(root: &Path, home: &Path, more_inboxes: &[PathBuf]) -> Result<Self, Failure> {
+        let (root_text, installed) = (text(root)?, installed(home));
         // Without that list, a `MEDIA:` line could send any file that Hermes can read.
-        if text(&root)?.contains([',', ':']) {
+        if root_text.contains([',', ':']) {
             return Err(Failure::CannotStart(format!(
-                "{} has a comma or a colon, which Hermes' list of folders that it may send from \
-                 cannot carry. Rename the folder.",
-                root.display()
+                "{root_text} has a comma or a colon, which Hermes' list of folders that it may send \
+                 from cannot carry. Rename the folder."
             )));
         }
-        let home = main_home(self.hermes_home.as_deref())?;
-        let installed = home.join(PROFILES).join(NAME);
-        let out = absolute(&self.out)?;
-        check_out(&out, &root, &installed)?;
-
         // A chat that the main gateway routes to the profile leaves its uploads in the main home.
-        let homes = [&installed, &home].into_iter();
+        let homes = [&*installed, home].into_iter();
         let mut inboxes: Vec<_> =
             homes.flat_map(|home| hermes::inboxes(home, Path::is_dir)).collect();
-        for inbox in &global.inboxes {
-            inboxes.push(absolute(inbox)?);
+        for inbox in more_inboxes {
+            let inbox = absolute(inbox)?;
+            if !inboxes.contains(&inbox) {
+                inboxes.push(inbox);
+            }
         }
-        startup::check_inboxes(&root, &inboxes)?;
-
-        let server = programs::server();
-        let command =
-            installed.join(PROGRAMS).join(if server.is_some() { SERVER } else { COMMANDS });
-        let root_text = text(&root)?;
+        startup::check_inboxes(root, &inboxes)?;
         let mut arguments = vec![["--root", root_text]];
         for inbox in &inboxes {
             arguments.push(["--inbox", text(inbox)?]);
         }
-        arguments.extend(connect::sandbox_option(terminal)?);
-        let config = config::config(text(&command)?, &arguments, root_text);
-        let out_text = text(&out)?;
-        folder::write(&out, &config, server.as_deref())?;
-
-        terminal.say(Style::Bold, &format!("The profile is in {out_text}"))?;
-        for warning in warnings(&root) {
-            startup::log(format_args!("warning: {warning}"));
+        arguments.extend(connect::sandbox_option(Terminal::detect())?);
+        if let Some(folder) = unsent_ancestor(root) {
+            startup::log(format_args!(
+                "warning: Hermes sends no file from {folder} unless its gateway's config allows it, so \
+                 a package in {root_text} may not reach the chat. Move the studio elsewhere."
+            ));
         }
-        let is_default = main_home(None).is_ok_and(|default| default == home);
-        let hermes = match is_default {
-            true => "hermes".into(),
-            false => format!("HERMES_HOME={} hermes", shell_quote(text(&home)?)),
-        };
-        let check = format!(
-            "{} doctor --root {} --hermes-home {}",
-            shell_quote(text(&command.with_file_name(COMMANDS))?),
-            shell_quote(root_text),
-            shell_quote(text(&installed)?)
-        );
-        next_steps(terminal, &hermes, out_text, check)
+
+        let (server, programs) = (programs::server(), installed.join(PROGRAMS));
+        let command = programs.join(if server.is_some() { SERVER } else { COMMANDS });
+        let config = config::config(text(&command)?, &arguments, root_text);
+        let commands = shell_quote(text(&programs.join(COMMANDS))?);
+        let digest = format!("exec {commands} digest --root {}\n", shell_quote(root_text));
+        Ok(Self { config, digest, server })
     }
 }
 
-fn next_steps(terminal: Terminal, hermes: &str, out: &str, check: String) -> Result<(), Failure> {
-    let in_profile = |command: &str| format!("{hermes} -p {NAME} {command}");
-    let step = |heading: &str, lines: Vec<String>| terminal.list(heading, Style::Plain, lines);
-    step(
-        "1. Install it. After that, the folder can be deleted",
-        vec![format!("{hermes} profile install {} --yes", shell_quote(out))],
-    )?;
-    step(
-        "2. Choose a model, and connect a Telegram bot of its own",
-        vec![in_profile("model"), in_profile("gateway setup")],
-    )?;
-    step(
-        &format!("3. Check that Hermes finds the {} tools, and has no others", tools::TOOLS.len()),
-        vec![in_profile(&format!("mcp test {NAME}")), check],
-    )?;
-    step("4. Start the gateway, and write to the bot", vec![in_profile("gateway run")])
+/// The profile's own home, once the Hermes in `home` has installed it.
+pub(super) fn installed(home: &Path) -> PathBuf {
+    home.join(PROFILES).join(NAME)
 }
 
-fn warnings(root: &Path) -> Vec<String> {
-    let shown = root.display();
-    let mut warnings = Vec::from_iter(startup::looks_public(root));
-    warnings.extend(unsent_ancestor(root).map(|folder| {
-        format!(
-            "Hermes sends no file from {folder} unless its gateway's config allows it, so a \
-             package in {shown} may not reach the chat. Move the studio elsewhere."
-        )
-    }));
-
-    warnings
+/// The command that checks an installed profile, with the program that it holds.
+pub(super) fn doctor(root: &Path, home: &Path) -> Result<[String; 6], Failure> {
+    let installed = installed(home);
+    let program = installed.join(PROGRAMS).join(COMMANDS);
+    let words =
+        [text(&program)?, "doctor", "--root", text(root)?, "--hermes-home", text(&installed)?];
+    Ok(words.map(String::from))
 }
 
 /// The home in which Hermes installs profiles. Run in a profile, it still uses the main one.
-fn main_home(given: Option<&Path>) -> Result<PathBuf, Failure> {
+pub(super) fn main_home(given: Option<&Path>) -> Result<PathBuf, Failure> {
     let default = || Some(startup::home()?.join(DEFAULT_HOME));
     let home = given.map(Path::to_owned).or_else(startup::hermes_home_variable).or_else(default);
     let home = absolute(&home.ok_or_else(|| {

@@ -1,0 +1,87 @@
+//! The steps that need a person, as commands that work as pasted.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::{DIGEST, NAME, installed, main_home, text};
+use crate::cli::connect::shell_quote;
+use crate::cli::doctor::hermes::read_config;
+use crate::cli::failure::Failure;
+use crate::cli::terminal::{Style, Terminal};
+
+/// Which gateway serves the profile.
+#[derive(Clone, Copy, PartialEq)]
+pub(in crate::cli) enum Gateway {
+    /// Its own, as in Hermes 0.19.
+    Own,
+    /// The main profile's. A newer Hermes refuses to start any other.
+    Shared,
+}
+
+pub(in crate::cli) struct Steps {
+    /// The command that runs the right Hermes.
+    pub(super) hermes: String,
+    installed: PathBuf,
+    count: usize,
+}
+
+impl Steps {
+    pub(in crate::cli) fn new(home: &Path) -> Result<Self, Failure> {
+        let hermes = match main_home(None).is_ok_and(|default| default == home) {
+            true => "hermes".into(),
+            false => format!("HERMES_HOME={} hermes", shell_quote(text(home)?)),
+        };
+        Ok(Self { hermes, installed: installed(home), count: 0 })
+    }
+
+    pub(in crate::cli) fn add(&mut self, what: &str, command: String) -> Result<(), Failure> {
+        self.count += 1;
+        Terminal::detect().list(&format!("{}. {what}", self.count), Style::Plain, [command])
+    }
+
+    /// Adds the steps that the profile still lacks. If the gateway is unknown, it shows both kinds.
+    pub(in crate::cli) fn finish(mut self, gateway: Option<Gateway>) -> Result<(), Failure> {
+        let read = |file| fs::read_to_string(self.installed.join(file)).unwrap_or_default();
+        let has_bot = read(".env").lines().any(|line| {
+            line.strip_prefix("TELEGRAM_BOT_TOKEN=").is_some_and(|token| token.contains(':'))
+        });
+        let has_job = read("cron/jobs.json").contains(&format!("\"{DIGEST}\""));
+        let model = read_config(&self.installed).unwrap_or_default()["model"].clone();
+        let has_model =
+            model.get("default").unwrap_or(&model).as_str().is_some_and(|it| !it.is_empty());
+
+        let hermes = self.hermes.clone();
+        let ours = |command: &str| format!("{hermes} -p {NAME} {command}");
+        if !has_model {
+            self.add("Choose a model", ours("model"))?;
+        }
+        if !has_bot {
+            let what = "Enter the token of a new bot from @BotFather, and allow only your own id";
+            self.add(what, ours("gateway setup"))?;
+        }
+        if !has_job {
+            let job =
+                format!("cron create '0 9 * * *' --no-agent --script {DIGEST} --deliver telegram");
+            self.add(
+                "For a digest at 9:00, run this, and later send /sethome to the bot",
+                ours(&job),
+            )?;
+        }
+        let shared = format!("{hermes} -p default gateway restart");
+        let (what, command) = match gateway {
+            Some(Gateway::Shared) => (
+                "Restart the gateway that serves every profile, or `install` it if there is none",
+                shared.clone(),
+            ),
+            _ if has_bot => ("Restart the gateway", ours("gateway restart")),
+            _ => ("Start the gateway, or `install` it as a service", ours("gateway run")),
+        };
+        self.add(what, command)?;
+        let otherwise = gateway.is_none().then_some(shared);
+        Terminal::detect().list(
+            "A newer Hermes refuses that, and takes this",
+            Style::Plain,
+            otherwise,
+        )
+    }
+}
