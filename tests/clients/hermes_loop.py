@@ -114,6 +114,7 @@ def unwrap(content: str) -> Json:
     """The server's JSON in what the model was sent. A preview or Hermes' own error fails."""
     body = content.partition("\n\n")[2] if content.startswith("<untrusted_tool_result") else content
     try:
-        return json.loads(json.JSONDecoder().raw_decode(body)[0]["result"])
+        # Hermes saves an image block, and names its file on a further line.
+        return json.loads(json.JSONDecoder().raw_decode(body)[0]["result"].partition("\nMEDIA:")[0])
     except (ValueError, KeyError) as error:
         raise AssertionError(f"the model did not get the reply whole: {content[:600]}") from error

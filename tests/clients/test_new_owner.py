@@ -93,7 +93,10 @@ class NewOwner(unittest.TestCase):
         before = yaml.safe_load((profile / "config.yaml").read_text("utf-8"))
         self.assertEqual(setup(), ["hermes -p studio gateway restart"])
         before["gateway"]["strict"] = True
-        self.assertEqual(yaml.safe_load((profile / "config.yaml").read_text("utf-8")), before)
+        after = yaml.safe_load((profile / "config.yaml").read_text("utf-8"))
+        # Hermes has made its older upload folders meanwhile, and they become inboxes too.
+        self.assertLessEqual(*(set(it["mcp_servers"]["studio"].pop("args")) for it in [before, after]))
+        self.assertEqual(after, before)
         self.assertIn("digest.sh", self.shell("hermes -p studio cron list"))
 
         # Hermes' own reading of the config, for every platform that it knows.

@@ -22,11 +22,12 @@ use crate::cli::terminal::{Style, Terminal, harmless_json};
 const OPEN_LISTS: [&str; 2] = ["agent.disabled_toolsets", "gateway.media_delivery_allow_dirs"];
 
 /// The SHA-256 of each `AGENTS.md` that has been built in.
-const SHIPPED_RULES: [&str; 4] = [
+const SHIPPED_RULES: [&str; 5] = [
     "9495120560df0f566e908bfb13865f4711bdda655a8420a9805f902abdb482b0",
     "ef36955156a73299e2f5b371f3e2a8b43abfbc8faa37d2183cc33e9d85cee98f",
     "d2934d965c9ad28686ec5263ab95e435bdcaf6731b2b41558c1f3d3a00ba2e15",
     "7f567b036df78a0474d58ccc5a156fa5b125feb1d18ca3839b872e7c029dd588",
+    "625433b30ad672526fe54b6365853db8c100de1655d854106d79fe671f59082e",
 ];
 
 /// A profile that is installed already.
