@@ -107,8 +107,7 @@ require_static_pie() {
 build_wheel() {
   local options=(--out "$@")
   python_env wheel maturin==1.17.3 uv==0.14.0
-  # A static program runs with any C library, so the wheel has the tags of both.
-  [ "$(uname -s)" != Linux ] || options+=(--compatibility manylinux2014 musllinux_1_1
+  [ "$(uname -s)" != Linux ] || options+=(--compatibility manylinux2014
     -- -C target-feature=+crt-static -C "linker=$PWD/.ci/static-pie-linker")
   "$TOOLS/wheel/bin/maturin" build "${options[@]}"
 }

@@ -2,7 +2,7 @@
 source .ci/lib.sh
 
 command -v unzip >/dev/null || apt_install unzip
-python_env hermes 'hermes-agent[mcp]==0.19.0' 'python-telegram-bot==22.6'
+python_env hermes "${HERMES[@]}"
 python_env sdk 'mcp==2.3.0' jsonschema
 
 cargo build --quiet

@@ -2,7 +2,7 @@
 source .ci/lib.sh
 
 command -v unzip >/dev/null || apt_install unzip
-python_env hermes 'hermes-agent[mcp]==0.19.0' 'python-telegram-bot==22.6'
+python_env hermes "${HERMES[@]}"
 cargo build --quiet
 HERMES_STUDIO_BIN=$(realpath "${CARGO_TARGET_DIR:-target}/debug/hermes-studio")
 export HERMES_STUDIO_BIN
