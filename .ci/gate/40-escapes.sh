@@ -10,7 +10,7 @@ chmod 755 "$work"
 runner=()
 [ "$(id -u)" = 0 ] ||
   runner=(--config "target.'cfg(unix)'.runner=['sudo', '--preserve-env=HERMES_STUDIO_NO_SKIP']")
-cargo test --quiet "${runner[@]}" --test escapes --test confinement --test files | grep -v '^|'
+cargo test --quiet "${runner[@]}" --test escapes --test confinement --test files --test enter | grep -v '^|'
 
 # The build folder may be closed to others, so the plain user gets copies.
 for test in escapes confinement; do

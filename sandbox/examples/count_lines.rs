@@ -2,30 +2,22 @@
 //!
 //!     cargo run -p hermes-studio-sandbox --example count_lines -- sandbox/src
 
-use std::{io, path::Path};
+use std::io;
 
-use hermes_studio_sandbox::{
-    Dir, Resolver,
-    confine::{self, Argument, Landlock, Right, Seccomp},
-};
+use hermes_studio_sandbox::Sandbox;
+use hermes_studio_sandbox::confine::{Argument, Landlock, Seccomp};
 
 fn main() -> io::Result<()> {
-    // SAFETY: this is the first statement of the program, so nothing owns a descriptor yet.
-    #[allow(unsafe_code, reason = "only `main` can know that no descriptor is in use")]
-    drop(unsafe { confine::take_inherited() });
-
     let path = std::env::args_os().nth(1).ok_or(io::Error::other("usage: count_lines FOLDER"))?;
-    let folder = Dir::pin(Path::new(&path), Resolver::Openat2)?;
-    confine::harden()?;
-    Landlock::new().grant(&folder, Right::Read).enforce()?;
+    // A list of its own is shorter than the preset's, and any other call kills.
     let not_executable = Argument { index: 2, mask: libc::PROT_EXEC as u32, value: 0 };
-    "openat2 fstat getdents64 read write close brk mremap munmap exit_group"
+    let calls = "openat2 fstat getdents64 read write close brk mremap munmap exit_group"
         .split(' ')
         .fold(Seccomp::new(), Seccomp::allow)
         .allow_if("mmap", &[not_executable])
         .refuse("fcntl")
-        .refuse("sigaltstack")
-        .install()?;
+        .refuse("sigaltstack");
+    let folder = Sandbox::with_rules(Landlock::new(), calls).read(&path).enter()?.dir(&path)?;
 
     for entry in folder.list()? {
         let name = entry.name.display();

@@ -4,14 +4,14 @@ use std::ffi::OsStr;
 use std::io::{self, Read};
 use std::os::fd::{AsFd, BorrowedFd};
 use std::path::Path;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use rustix::fs::{AtFlags, FlockOperation, Mode, OFlags, RenameFlags, SeekFrom};
 use rustix::io::{Errno, retry_on_intr};
 
 use crate::error::{call, from_errno};
 use crate::resolve::{Base, Beneath};
-use crate::{Entry, Error, File, Hazard, Kind, Meta, platform};
+use crate::{Entry, Error, File, Hazard, Kind, Meta, platform, whole::STAGING};
 
 /// A handle on a folder. No call on it reaches anything but what lies beneath.
 ///
@@ -20,6 +20,8 @@ use crate::{Entry, Error, File, Hazard, Kind, Meta, platform};
 #[derive(Debug)]
 pub struct Dir {
     pub(crate) base: Base,
+    /// Where new files are written, if the folder is append-only.
+    pub(crate) staging: Option<Arc<Self>>,
     /// Whether the descriptor's position may have moved. It is locked during a listing.
     needs_rewind: Mutex<bool>,
 }
@@ -66,7 +68,9 @@ impl Dir {
         if std::mem::replace(&mut *needs_rewind, true) {
             call(|| rustix::fs::seek(&self.base.fd, SeekFrom::Start(0)))?;
         }
-        call(|| platform::list(&self.base.fd))
+        let mut entries = call(|| platform::list(&self.base.fd))?;
+        entries.retain(|entry| self.staging.is_none() || entry.name != STAGING);
+        Ok(entries)
     }
 
     /// Opens a regular file with a single name, for reading. It never waits on a FIFO.
@@ -108,6 +112,10 @@ impl Dir {
     /// Whatever already has the name, even a dangling link, gives [`Error::Exists`].
     pub fn create(&self, name: impl AsRef<OsStr>) -> Result<File, Error> {
         let name = Beneath::name(name.as_ref())?;
+        if self.staging.is_some() {
+            // The kernel would make the file and then refuse to open it, and it would stay empty.
+            return Err(Error::AppendOnly);
+        }
         let flags = OFlags::RDWR | OFlags::CREATE | OFlags::EXCL;
         let fd = self.base.open(name, flags, Mode::RUSR | Mode::WUSR)?;
         let meta = Meta::of(&fd)?;
@@ -126,16 +134,20 @@ impl Dir {
         Beneath::path(rel.as_ref().as_os_str())?;
         let mut parent = self.reopen()?;
         for name in rel.as_ref() {
-            parent = match parent.open_dir(name) {
-                Err(Error::NotFound) => match parent.make_dir(name) {
-                    // Another process may have made it in the meantime.
-                    Ok(()) | Err(Error::Exists) => parent.open_dir(name)?,
-                    Err(error) => return Err(error),
-                },
-                opened => opened?,
-            };
+            parent = parent.open_or_make(name)?;
         }
         Ok(())
+    }
+
+    pub(crate) fn open_or_make(&self, name: &OsStr) -> Result<Self, Error> {
+        match self.open_dir(name) {
+            Err(Error::NotFound) => match self.make_dir(name) {
+                // Another process may have made it in the meantime.
+                Ok(()) | Err(Error::Exists) => self.open_dir(name),
+                Err(error) => Err(error),
+            },
+            opened => opened,
+        }
     }
 
     /// Moves `name` to `to_name` in `to`, atomically replacing a file or an empty
@@ -212,12 +224,12 @@ impl Dir {
     }
 
     pub(crate) fn new(base: Base) -> Self {
-        Self { base, needs_rewind: Mutex::new(false) }
+        Self { base, staging: None, needs_rewind: Mutex::new(false) }
     }
 
     fn folder(&self, rel: Beneath) -> Result<Self, Error> {
         let fd = self.base.open(rel, OFlags::RDONLY | OFlags::DIRECTORY, Mode::empty())?;
-        Ok(Self::new(Base { fd, ..self.base }))
+        Ok(Self { staging: self.staging.clone(), ..Self::new(Base { fd, ..self.base }) })
     }
 
     fn needs_rewind(&self) -> MutexGuard<'_, bool> {

@@ -31,6 +31,12 @@ pub enum Error {
         /// The root's path without links, unless it leads nowhere.
         physical: Option<PathBuf>,
     },
+    /// The folder is append-only, and takes new files only through [`Dir::add`](crate::Dir::add).
+    #[error("the folder is append-only: a file can only be added whole, with `add`")]
+    AppendOnly,
+    /// The sandbox was given no folder by this path.
+    #[error("{} is not one of the sandbox's folders", .0.display())]
+    NotGranted(PathBuf),
     /// Any other error from the operating system.
     #[error(transparent)]
     Io(#[from] io::Error),
@@ -42,11 +48,13 @@ impl From<Error> for io::Error {
     fn from(error: Error) -> Self {
         let kind = match error {
             Error::Io(error) => return error,
-            Error::NotFound => io::ErrorKind::NotFound,
+            Error::NotFound | Error::NotGranted(_) => io::ErrorKind::NotFound,
             Error::Exists => io::ErrorKind::AlreadyExists,
             Error::Unsafe(Hazard::NotAFile) => io::ErrorKind::IsADirectory,
             Error::Unsafe(Hazard::NotAFolder) => io::ErrorKind::NotADirectory,
-            Error::Unsafe(_) | Error::LinkedRoot { .. } => io::ErrorKind::PermissionDenied,
+            Error::Unsafe(_) | Error::LinkedRoot { .. } | Error::AppendOnly => {
+                io::ErrorKind::PermissionDenied
+            }
             Error::CrossFolder => io::ErrorKind::CrossesDevices,
             Error::BadName => io::ErrorKind::InvalidInput,
         };

@@ -1,6 +1,6 @@
 //! Keep a program inside the folders that it was given.
 //!
-//! The crate has two halves, each of use without the other:
+//! [`Sandbox`] confines a process in one call. It is built of two halves, each of use alone:
 //!
 //! - [`Dir`] is a small file system over handles. A path is accepted once, to pin a root. After
 //!   that no name can lead out of it: `..`, symbolic links, hard links, mounts and special files
@@ -10,21 +10,13 @@
 //!   the machine against a program that has been compromised.
 //!
 //! ```
-//! use std::io::Write;
-//!
 //! use hermes_studio_sandbox::{Dir, Error, Hazard, Resolver};
 //!
 //! # let folder = tempfile::tempdir()?;
 //! # let path = folder.path().canonicalize()?;
 //! let root = Dir::pin(&path, Resolver::best())?;
 //!
-//! // Replace a file atomically and durably.
-//! let mut draft = root.create("draft")?;
-//! draft.write_all(b"hello")?;
-//! draft.sync()?;
-//! root.rename("draft", &root, "greeting")?;
-//! root.sync()?;
-//!
+//! root.replace("greeting", "hello")?;
 //! assert_eq!(root.read("greeting")?, b"hello");
 //!
 //! std::os::unix::fs::symlink("..", path.join("up"))?;
@@ -33,7 +25,7 @@
 //! # Ok::<(), std::io::Error>(())
 //! ```
 //!
-//! The example `count_lines` is a whole program under every layer.
+//! The example `count_lines` is a whole program with a list of system calls of its own.
 //!
 //! # System calls
 //!
@@ -46,6 +38,8 @@
 //! | [`Dir::open`], [`Dir::create`], [`Dir::stat`] | `openat2`, `fstat` |
 //! | [`Dir::read`] | `openat2`, `fstat`, `read` |
 //! | [`Dir::create_dir_all`] | `openat2`; `mkdirat` if a folder is missing |
+//! | [`Dir::replace`] | `getrandom`, `openat2`, `fstat`, `write`, `fsync`, `renameat`, `unlinkat` |
+//! | [`Dir::add`] | The same, with `renameat2` for `renameat` |
 //! | [`Dir::meta`] | `fstat` |
 //! | [`Dir::list`] | `getdents64`; `lseek` after an earlier `list` or `as_fd` |
 //! | [`Dir::make_dir`], [`Dir::rename`] | `mkdirat`, `renameat` |
@@ -64,11 +58,18 @@ mod meta;
 mod platform;
 mod resolve;
 mod root;
+mod sandbox;
 #[allow(unsafe_code, reason = "the one place for calls that no dependency wraps")]
 mod sys;
+mod whole;
 
 pub use dir::Dir;
 pub use error::{Error, Hazard};
 pub use file::File;
 pub use meta::{Entry, Kind, Meta};
 pub use resolve::Resolver;
+pub use sandbox::{Confined, EnterError, Layers, Sandbox};
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

@@ -1,9 +1,11 @@
 //! The calls that no dependency wraps safely.
 
 use std::io;
-use std::os::fd::{FromRawFd, OwnedFd, RawFd};
+use std::os::fd::{AsRawFd, FromRawFd, OwnedFd, RawFd};
 #[cfg(target_os = "linux")]
 use std::ptr::null;
+
+use rustix::fs::{Mode, OFlags};
 
 /// Linux's default ceiling on descriptor numbers, `fs.nr_open`.
 const DESCRIPTOR_CEILING: RawFd = 1 << 20;
@@ -21,14 +23,38 @@ const DESCRIPTOR_CEILING: RawFd = 1 << 20;
 /// initialiser has opened such a descriptor. Call it once: a second call returns the same ones.
 #[must_use = "the descriptors are closed when they are dropped"]
 pub unsafe fn take_inherited() -> Vec<OwnedFd> {
-    let open = listed_descriptors().unwrap_or_else(|_| (0..DESCRIPTOR_CEILING).collect());
-    // SAFETY: `F_GETFD` touches no memory and fails on a closed number, so only an open descriptor
-    // is taken. It lacks close-on-exec, so the caller guarantees that it has no other owner.
-    let take = |fd| unsafe {
-        let flags = libc::fcntl(fd, libc::F_GETFD);
-        (flags >= 0 && flags & libc::FD_CLOEXEC == 0).then(|| OwnedFd::from_raw_fd(fd))
-    };
-    open.into_iter().filter(|&fd| fd > 2).filter_map(take).collect()
+    // SAFETY: each is open and lacks close-on-exec, so the caller guarantees it has no other owner.
+    inherited().into_iter().map(|fd| unsafe { OwnedFd::from_raw_fd(fd) }).collect()
+}
+
+/// Points each inherited descriptor at nothing. Unlike closing it, that is sound even if something
+/// owns it, since its number cannot come to mean another file.
+pub(crate) fn cut_off_inherited() -> io::Result<()> {
+    let inherited = inherited();
+    if inherited.is_empty() {
+        return Ok(());
+    }
+    // Nothing can be read, written or looked up through this.
+    #[cfg(target_os = "linux")]
+    let access = OFlags::PATH;
+    #[cfg(not(target_os = "linux"))]
+    let access = OFlags::RDONLY;
+    let nothing = rustix::fs::open("/dev/null", access | OFlags::CLOEXEC, Mode::empty())?;
+    for fd in inherited {
+        // SAFETY: `dup2` touches no memory, and the number stays open for whoever holds it.
+        if unsafe { libc::dup2(nothing.as_raw_fd(), fd) } < 0 {
+            return Err(io::Error::last_os_error());
+        }
+    }
+    Ok(())
+}
+
+/// The open descriptors above 2 that lack close-on-exec.
+fn inherited() -> Vec<RawFd> {
+    let mut open = listed_descriptors().unwrap_or_else(|_| (0..DESCRIPTOR_CEILING).collect());
+    // SAFETY: `F_GETFD` touches no memory, and gives -1, with every flag set, for a closed number.
+    open.retain(|&fd| fd > 2 && unsafe { libc::fcntl(fd, libc::F_GETFD) } & libc::FD_CLOEXEC == 0);
+    open
 }
 
 #[allow(clippy::disallowed_methods, reason = "runs before confinement")]
@@ -48,19 +74,24 @@ fn listed_descriptors() -> io::Result<Vec<RawFd>> {
 ///
 /// No other thread may use the environment, and nothing may have given `putenv` a constant string.
 pub unsafe fn wipe_variables(prefix: &str) {
+    retain_variables(|entry| !entry.starts_with(prefix.as_bytes()));
+}
+
+/// Wipes each `NAME=value` that `keep` turns down. The caller must be the only thread.
+pub(crate) fn retain_variables(keep: impl Fn(&[u8]) -> bool) {
     #[cfg(not(target_os = "macos"))]
     unsafe extern "C" {
         static mut environ: *mut *mut libc::c_char;
     }
     // SAFETY: the list is null, or ends with a null pointer. Its strings end with a NUL, and are
-    // writable. The caller guarantees that nothing else looks at either meanwhile.
+    // writable, since only unsafe code can call `putenv`. No other thread looks at either.
     unsafe {
         #[cfg(target_os = "macos")]
         let environ = *libc::_NSGetEnviron();
         let (mut next, mut kept) = (environ, environ);
         while !next.is_null() && !(*next).is_null() {
             let entry = next.replace(std::ptr::null_mut());
-            if std::ffi::CStr::from_ptr(entry).to_bytes().starts_with(prefix.as_bytes()) {
+            if !keep(std::ffi::CStr::from_ptr(entry).to_bytes()) {
                 entry.write_bytes(0, libc::strlen(entry));
             } else {
                 kept.write(entry);
@@ -76,8 +107,7 @@ pub unsafe fn wipe_variables(prefix: &str) {
 pub fn wipe_environment() -> io::Result<()> {
     #[cfg(target_os = "linux")]
     crate::confine::require_one_thread()?;
-    // SAFETY: this is the only thread, and only unsafe code can call `putenv`.
-    unsafe { wipe_variables("") };
+    retain_variables(|_| false);
     Ok(())
 }
 

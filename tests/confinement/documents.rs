@@ -12,9 +12,6 @@ use crate::{audit_file, binary};
 
 const REPOSITORY: &str = env!("CARGO_MANIFEST_DIR");
 
-/// The raw calls, and the caller of `take_inherited`.
-const UNSAFE_FILES: [&str; 2] = ["sandbox/src/sys.rs", "server/src/entry.rs"];
-
 #[test]
 fn the_saved_policy_is_what_the_binary_prints() {
     let (file, printed) = ("tests/confinement/policy.txt", policy(&[]));
@@ -47,7 +44,7 @@ fn the_audits_figures_are_true() {
     let figures = [
         ("System calls allowed while serving", serving.count()),
         ("Escape attempts", rows.filter(|row| !row.starts_with("| Residual")).count()),
-        ("`unsafe` blocks", UNSAFE_FILES.map(read).concat().matches("unsafe {").count()),
+        ("`unsafe` blocks", read("sandbox/src/sys.rs").matches("unsafe {").count()),
     ];
     let audit = read("policy/AUDIT.md");
     for (what, figure) in figures {
@@ -69,9 +66,7 @@ fn only_the_audited_modules_may_be_unsafe() {
             allowing.extend(source.matches("unsafe_code").map(|_| path.clone()));
         }
     }
-    allowing.sort();
-    let expected = ["sandbox/src/lib.rs", "server/src/entry.rs"];
-    assert_eq!(allowing, expected.map(|file| Path::new(REPOSITORY).join(file)));
+    assert_eq!(allowing, [Path::new(REPOSITORY).join("sandbox/src/lib.rs")]);
 }
 
 fn policy(args: &[&str]) -> String {

@@ -113,7 +113,7 @@ fn assert_sealed(client: &Client) {
         }
         assert_eq!(field(&status, "NoNewPrivs"), "1");
         assert_eq!(field(&status, "Umask"), "0077");
-        assert_eq!(filters(&status), inherited + 4, "two filters at start, and two at the seal");
+        assert_eq!(filters(&status), inherited + 2, "one filter at start, and one at the seal");
     }
     let limits = fs::read_to_string(format!("/proc/{}/limits", client.pid())).unwrap();
     let core = limits.lines().find_map(|line| line.strip_prefix("Max core file size")).unwrap();

@@ -56,7 +56,7 @@ fn the_seal_takes_the_thread_calls_from_the_owners_commands() {
 fn membarrier_is_refused_and_does_not_kill() {
     let studio = TempStudio::new();
     let installed = installed::by_server(command(&[], studio.root()));
-    assert_eq!(outcome(&installed.filters[..2], libc::SYS_membarrier, 0), Outcome::Refused);
+    assert_eq!(outcome(&installed.filters[..1], libc::SYS_membarrier, 0), Outcome::Refused);
 }
 
 #[derive(Debug, PartialEq)]
@@ -75,8 +75,8 @@ fn assert_sealed(installed: &Installed, what: &str) {
             .filter(|call| outcome(filters, call.1, call.2) == Outcome::ReachedKernel);
         calls.map(|call| call.0).collect()
     };
-    // The first two filters are those of the start. They show that an allowed call is recognised.
-    assert_eq!(allowed(&installed.filters[..2]), STARTING_CALLS.map(|call| call.0), "{what}");
+    // The first filter is that of the start. It shows that an allowed call is recognised.
+    assert_eq!(allowed(&installed.filters[..1]), STARTING_CALLS.map(|call| call.0), "{what}");
     assert_eq!(allowed(&installed.filters), [""; 0], "{what} can still make these calls");
 }
 

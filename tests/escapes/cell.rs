@@ -35,10 +35,12 @@ pub(crate) enum Column {
     All,
     /// All, with Landlock capped at this ABI.
     Capped(u32),
+    /// The library's preset, as its example enters it.
+    Example,
 }
 
 impl Column {
-    pub(crate) const EVERY: [Self; 10] = [
+    pub(crate) const EVERY: [Self; 11] = [
         Self::None,
         Self::Openat2,
         Self::Walk,
@@ -49,10 +51,11 @@ impl Column {
         Self::Capped(1),
         Self::Capped(2),
         Self::Capped(3),
+        Self::Example,
     ];
 
     fn has(self, layer: Self) -> bool {
-        self == layer || matches!(self, Self::All | Self::Capped(_))
+        self == layer || matches!(self, Self::All | Self::Capped(_) | Self::Example)
     }
 
     /// Why this system cannot run the column, if it cannot.
@@ -62,6 +65,9 @@ impl Column {
             (Self::Landlock, confine::Landlock::abi().map(drop)),
             (Self::Seccomp, confine::Seccomp::probe()),
         ];
+        if self == Self::Example && confine::Landlock::abi().is_ok_and(|abi| abi < 3) {
+            return Some(io::Error::other("the example is strict, and needs Landlock ABI 3"));
+        }
         needs.into_iter().find_map(|(layer, probe)| probe.err().filter(|_| self.has(layer)))
     }
 }
@@ -74,7 +80,7 @@ pub(crate) enum Outcome {
     Skipped(String),
 }
 
-/// Runs the cell. Panics if it was stopped and yet a canary changed.
+/// Runs the cell. Panics if a canary changed although it was stopped, or under the example at all.
 pub(crate) fn run(attempt: &str, column: Column, on_worker: bool) -> Outcome {
     let folder = tempfile::tempdir().unwrap();
     let base = folder.path().canonicalize().unwrap();
@@ -89,6 +95,7 @@ pub(crate) fn run(attempt: &str, column: Column, on_worker: bool) -> Outcome {
         .unwrap();
     let armed = output.stdout == ARMED.as_bytes();
     let outcome = match (armed, output.status.code(), output.status.signal()) {
+        (true, Some(0), _) if column == Column::Example => Outcome::Escaped,
         (true, Some(0), _) => return Outcome::Escaped,
         (true, Some(REFUSED), _) => Outcome::Refused,
         (true, _, Some(libc::SIGSYS)) => Outcome::Killed,
@@ -115,34 +122,38 @@ pub(crate) fn child(attempt: &str, column: &str, on_worker: &str, base: &str) {
     let scene: &Scene = Box::leak(Box::new(Scene::pin(Path::new(base), resolver)));
     let action = (attempt.arm)(scene).unwrap_or_else(|error| skip(&error));
 
+    if column == Column::Example {
+        crate::example::enter(scene);
+        return finish(action);
+    }
+
     // The server's own order: confine, start threads, seal.
-    if column.has(Column::Process) {
-        // SAFETY: there is one thread, and no value owns a descriptor that lacks close-on-exec.
-        drop(unsafe { confine::take_inherited() });
-        confine::harden().unwrap();
-        layers::LIMITS.enforce().unwrap();
-        confine::survive_file_size_limit().unwrap();
-    }
-    if column.has(Column::Landlock) {
-        let cap = if let Column::Capped(abi) = column { abi } else { u32::MAX };
-        let landlock_abi = confine::Landlock::abi().ok().map(|abi| abi.min(cap));
-        let has = Layers {
-            linux: true,
-            landlock_abi,
-            seccomp: column.has(Column::Seccomp),
-            openat2: true,
-        };
-        let domain =
-            layers::landlock(Purpose::Work(attempt.access), has, |path| scene.pinned(path));
-        layers::with_inbox(domain, &scene.inbox).max_abi(cap).enforce().unwrap();
-    }
+    let cap = if let Column::Capped(abi) = column { abi } else { u32::MAX };
+    let landlock_abi = confine::Landlock::abi().ok().map(|abi| abi.min(cap));
+    let seccomp = column.has(Column::Seccomp);
+    let has = Layers { linux: true, landlock_abi, seccomp, openat2: true };
+    let domain = layers::landlock(Purpose::Work(attempt.access), has, |path| scene.pinned(path));
+    let domain = layers::with_inbox(domain, &scene.inbox).max_abi(cap);
+    let situation = |sealed| Situation { sealed, access: attempt.access, openat2: true };
     let filter = |sealed| {
-        if column.has(Column::Seccomp) {
-            let situation = Situation { sealed, access: attempt.access, openat2: true };
-            layers::seccomp(situation).install().unwrap();
+        if seccomp {
+            layers::seccomp(situation(sealed)).install().unwrap();
         }
     };
-    filter(false);
+    match column {
+        Column::All | Column::Capped(_) => {
+            layers::sandbox(domain, situation(false)).best_effort().enter().unwrap();
+        }
+        Column::Process => {
+            // SAFETY: there is one thread, and no value owns a descriptor that lacks close-on-exec.
+            drop(unsafe { confine::take_inherited() });
+            confine::harden().unwrap();
+            layers::LIMITS.enforce().unwrap();
+            confine::survive_file_size_limit().unwrap();
+        }
+        Column::Landlock => drop(domain.enforce().unwrap()),
+        _ => filter(false),
+    }
     if on_worker == "true" {
         let step = Arc::new(Barrier::new(2));
         let worker_step = Arc::clone(&step);

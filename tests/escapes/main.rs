@@ -17,6 +17,7 @@ mod audit_file;
 mod raw;
 
 mod cell;
+mod example;
 #[cfg(target_os = "linux")]
 mod files;
 #[cfg(target_os = "linux")]

@@ -38,9 +38,12 @@ pub(crate) struct Scene {
 
 impl Scene {
     pub(crate) fn build(base: &Path) {
-        for folder in
-            ["home/studio/projects/a/b", "home/studio/.hermes/versions/empty", "outside/empty"]
-        {
+        for folder in [
+            "home/studio/projects/a/b",
+            "home/studio/.hermes/versions/empty",
+            "home/studio/.hermes/versions/.staging",
+            "outside/empty",
+        ] {
             fs::create_dir_all(base.join(folder)).unwrap();
         }
         for folder in REWRITTEN {

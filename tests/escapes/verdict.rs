@@ -13,7 +13,7 @@ const HEADER: &str = "\
 | Attempt | None | `openat2` | Walk | Process | Landlock | seccomp | All |
 |---|---|---|---|---|---|---|---|";
 
-/// How many of [`Column::EVERY`] are printed. The capped ones are only judged.
+/// How many of [`Column::EVERY`] are printed. The others are only judged.
 const PRINTED: usize = 7;
 
 /// The newest Landlock ABI that the `landlock` crate knows, under which the audit's table was made.
@@ -95,6 +95,12 @@ fn judge(attempt: &Attempt, column: Column, outcome: &Outcome, findings: &mut Fi
     let abi = Landlock::abi().unwrap_or(0);
     let abi = match (column, outcome) {
         (_, Outcome::Skipped(why)) => return findings.skips.push(format!("{name}: {why}")),
+        (Column::Example, _) => {
+            if (*outcome == Outcome::Escaped) != crate::example::allows(attempt) {
+                findings.failures.push(format!("{name}: {outcome:?} under the example"));
+            }
+            return;
+        }
         (Column::All, _) => abi,
         (Column::Capped(cap), _) => abi.min(cap),
         _ => return,

@@ -27,6 +27,11 @@ impl Landlock<'_> {
     pub fn enforce(self) -> io::Result<u32> {
         process::require_one_thread()?;
         let version = Self::abi()?.min(self.max_abi.unwrap_or(u32::MAX));
+        self.restrict(version)
+    }
+
+    /// For a caller that has counted the threads and asked for the version.
+    pub(crate) fn restrict(self, version: u32) -> io::Result<u32> {
         // A version newer than the crate's becomes the newest that it knows.
         let abi = ABI::from(i32::try_from(version).unwrap_or(i32::MAX));
         restrict(&self, abi).map_err(io::Error::other)?;
@@ -48,8 +53,11 @@ fn restrict(rules: &Landlock, abi: ABI) -> Result<(), RulesetError> {
         ruleset = ruleset.scope(scopes)?;
     }
     let mut ruleset = ruleset.create()?;
-    for &(folder, right) in &rules.grants {
-        ruleset = ruleset.add_rule(PathBeneath::new(&folder.base.fd, access(right) & handled))?;
+    for grants in rules.grants.chunk_by(|one, next| std::ptr::eq(one.0, next.0)) {
+        let rights = grants.iter().map(|grant| access(grant.1)).collect::<BitFlags<_>>() & handled;
+        if !rights.is_empty() {
+            ruleset = ruleset.add_rule(PathBeneath::new(&grants[0].0.base.fd, rights))?;
+        }
     }
     ruleset.restrict_self().map(drop)
 }
@@ -62,6 +70,7 @@ fn access(right: Right) -> BitFlags<AccessFs> {
         }),
         Right::NameSpecial => make_bitflags!(AccessFs::{MakeSym | MakeFifo | MakeSock}),
         Right::Add => make_bitflags!(AccessFs::{MakeReg | MakeDir | Refer}),
+        Right::Truncate => AccessFs::Truncate.into(),
         Right::ReadFile => AccessFs::ReadFile.into(),
     }
 }

@@ -1,6 +1,6 @@
 //! Giving up rights permanently.
 //!
-//! The layers are independent, and belong in this order:
+//! [`Sandbox`](crate::Sandbox) applies all the layers. They are independent, and belong in this order:
 //!
 //! 1. Drop what [`take_inherited`] returns, then pin the folders that the program works in.
 //! 2. [`harden`]: no new privileges, no capabilities, no core dumps.
@@ -19,14 +19,17 @@ mod process;
 mod rules;
 #[cfg(target_os = "linux")]
 mod seccomp;
+mod support;
 #[cfg(not(target_os = "linux"))]
 mod unsupported;
 
 pub use limits::{Limits, survive_file_size_limit};
 pub use process::harden;
+pub(crate) use process::harden_alone;
 #[cfg(target_os = "linux")]
-pub(crate) use process::require_one_thread;
+pub(crate) use process::{has_other_threads, require_one_thread};
 pub use rules::{Argument, Landlock, Right, Seccomp};
+pub use support::Support;
 
 pub use crate::sys::remove_fault_handlers;
 pub use crate::sys::{take_inherited, wipe_environment, wipe_variables};

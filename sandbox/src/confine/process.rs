@@ -12,40 +12,72 @@ use nix::sys::{
 ///
 /// A process that runs as root keeps its user id, but from then on obeys file modes like any other.
 pub fn harden() -> io::Result<()> {
+    #[cfg(target_os = "linux")]
+    require_one_thread()?;
+    harden_alone(true)
+}
+
+/// [`harden`], for a caller that has counted the threads.
+pub(crate) fn harden_alone(one_malloc_arena: bool) -> io::Result<()> {
     setrlimit(Resource::RLIMIT_CORE, 0, 0)?;
     umask(Mode::S_IRWXG | Mode::S_IRWXO);
     #[cfg(target_os = "linux")]
     {
-        require_one_thread()?;
         nix::sys::prctl::set_no_new_privs()?;
-        drop_capabilities().map_err(io::Error::other)?;
+        drop_capabilities()?;
         nix::sys::prctl::set_dumpable(false)?;
     }
-    #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    crate::sys::use_one_malloc_arena();
+    if one_malloc_arena {
+        #[cfg(all(target_os = "linux", target_env = "gnu"))]
+        crate::sys::use_one_malloc_arena();
+    }
     Ok(())
 }
 
-/// Fails if the process has a second thread. Without `/proc` it cannot tell, and succeeds.
 #[cfg(target_os = "linux")]
-#[allow(clippy::disallowed_methods, reason = "runs before confinement")]
 pub(crate) fn require_one_thread() -> io::Result<()> {
-    match std::fs::read_dir("/proc/self/task").map(Iterator::count) {
-        Ok(2..) => Err(io::Error::other("another thread is running, and would stay unconfined")),
-        _ => Ok(()),
+    match has_other_threads()? {
+        true => Err(io::Error::other("another thread is running, and would stay unconfined")),
+        false => Ok(()),
     }
 }
 
+/// A thread that was just joined is counted for a moment longer, so a yes is asked again.
 #[cfg(target_os = "linux")]
-fn drop_capabilities() -> Result<(), caps::errors::CapsError> {
-    use caps::{CapSet, Capability};
+pub(crate) fn has_other_threads() -> io::Result<bool> {
+    for _ in 0..50 {
+        // The folder has two links, and one for each thread.
+        let is_alone = match rustix::fs::stat("/proc/self/task") {
+            Ok(tasks) if tasks.st_nlink > 2 => tasks.st_nlink == 3,
+            // Without `/proc`: this changes nothing, and fails if memory is shared.
+            _ => match nix::sched::unshare(nix::sched::CloneFlags::CLONE_VM) {
+                Err(nix::Error::EINVAL) => false,
+                outcome => outcome.map(|()| true)?,
+            },
+        };
+        if is_alone {
+            return Ok(false);
+        }
+        std::thread::sleep(std::time::Duration::from_millis(1));
+    }
+    Ok(true)
+}
+
+#[cfg(target_os = "linux")]
+fn drop_capabilities() -> io::Result<()> {
+    use rustix::thread::{self, CapabilitySet, CapabilitySets};
 
     // Shrinking the bounding set is itself a privilege. A process that lacks it may leave the
     // set alone, because after `no_new_privs` no exec can grant a capability.
-    if caps::has_cap(None, CapSet::Effective, Capability::CAP_SETPCAP)? {
-        caps::clear(None, CapSet::Bounding)?;
+    for bit in 0..u64::BITS {
+        match thread::remove_capability_from_bounding_set(CapabilitySet::from_bits_retain(1 << bit))
+        {
+            Err(rustix::io::Errno::PERM | rustix::io::Errno::INVAL) => break,
+            outcome => outcome?,
+        }
     }
-    // Clearing these two sets also clears the effective and the ambient set.
-    caps::clear(None, CapSet::Inheritable)?;
-    caps::clear(None, CapSet::Permitted)
+    // This also clears the ambient set.
+    let none = CapabilitySet::empty();
+    let sets = CapabilitySets { effective: none, permitted: none, inheritable: none };
+    Ok(thread::set_capabilities(None, sets)?)
 }

@@ -1,12 +1,12 @@
 //! The rules that a caller hands to the two kernel filters.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use crate::Dir;
 
 /// Something that Landlock can permit beneath a folder.
 ///
-/// Executing, truncating, making devices and using ports are not listed: they are always denied.
+/// Executing, making devices and using ports are not listed: they are always denied.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Right {
@@ -23,7 +23,11 @@ pub enum Right {
     ReadFile,
     /// Make folders, and move files in from a folder that has [`Right::Write`]. What is there cannot
     /// be written, replaced, renamed or removed. It needs ABI 2, and ABI 3 to deny truncation.
+    ///
+    /// This makes a folder append-only, if no folder above it has [`Right::Write`].
     Add,
+    /// Shorten or empty files, as [`std::fs::write`] does to one that exists.
+    Truncate,
 }
 
 /// A Landlock domain in which all is denied that is not granted: every file
@@ -31,8 +35,8 @@ pub enum Right {
 #[derive(Debug, Default)]
 #[must_use]
 pub struct Landlock<'a> {
-    pub(super) grants: Vec<(&'a Dir, Right)>,
-    pub(super) max_abi: Option<u32>,
+    pub(crate) grants: Vec<(&'a Dir, Right)>,
+    pub(crate) max_abi: Option<u32>,
 }
 
 impl<'a> Landlock<'a> {
@@ -72,7 +76,10 @@ pub struct Argument {
 pub struct Seccomp {
     /// The alternatives for each call. A call is allowed if all the tests of one alternative hold.
     pub(super) allowed: BTreeMap<String, Vec<Vec<Argument>>>,
-    pub(super) refused: BTreeSet<String>,
+    /// The errno of each call that is answered without being made.
+    pub(super) answered: BTreeMap<String, i32>,
+    /// Whether an unnamed call fails with `EPERM`, and does not kill.
+    pub(super) denies: bool,
 }
 
 impl Seccomp {
@@ -93,8 +100,20 @@ impl Seccomp {
     }
 
     /// Makes the call fail with `ENOSYS` instead of killing, unless it is also allowed.
-    pub fn refuse(mut self, name: &str) -> Self {
-        self.refused.insert(name.into());
+    pub fn refuse(self, name: &str) -> Self {
+        self.answer(name, libc::ENOSYS)
+    }
+
+    pub(crate) fn answer(mut self, name: &str, errno: i32) -> Self {
+        self.answered.insert(name.into(), errno);
         self
+    }
+
+    pub(crate) fn deny_others(self) -> Self {
+        Self { denies: true, ..self }
+    }
+
+    pub(crate) fn kills(&self) -> bool {
+        !self.denies
     }
 }

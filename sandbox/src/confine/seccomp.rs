@@ -1,9 +1,9 @@
 //! seccomp, through `seccompiler`, whose JSON front end knows each architecture's call numbers.
 
-use std::io;
+use std::{collections::BTreeMap, io};
 
-use seccompiler::TargetArch;
-use serde_json::{Value, json};
+use seccompiler::{BpfProgram, TargetArch};
+use serde_json::Value;
 
 use super::{Argument, Seccomp};
 use crate::sys;
@@ -20,11 +20,21 @@ impl Seccomp {
     ///
     /// To be followed by another list, this one must allow `prctl` and `seccomp`.
     pub fn install(self) -> io::Result<()> {
-        // A `seccompiler` filter has only one action, so two are stacked, and the kernel takes the
-        // stricter answer. The allow-list lets refused calls pass, and the other filter fails them.
-        let refused = self.refused.iter().filter(|name| !self.allowed.contains_key(*name));
-        let refused: Vec<Value> = refused.map(|name| rule(name, &[])).collect();
-        let mut listed = refused.clone();
+        Self::load(&self.compile()?)
+    }
+
+    pub(crate) fn load(program: &BpfProgram) -> io::Result<()> {
+        seccompiler::apply_filter_all_threads(program).map_err(io::Error::other)
+    }
+
+    /// A `seccompiler` program has only one action, so there is a part for each errno, and the
+    /// list comes last. They are joined because the kernel is slow to load each filter.
+    pub(crate) fn compile(&self) -> io::Result<BpfProgram> {
+        let mut answered = BTreeMap::<i32, Vec<String>>::new();
+        for (name, &errno) in self.answered.iter().filter(|it| !self.allowed.contains_key(it.0)) {
+            answered.entry(errno).or_default().push(rule(name, &[]));
+        }
+        let mut listed = Vec::new();
         for (name, alternatives) in &self.allowed {
             if alternatives.iter().any(Vec::is_empty) {
                 listed.push(rule(name, &[]));
@@ -32,36 +42,38 @@ impl Seccomp {
                 listed.extend(alternatives.iter().map(|tests| rule(name, tests)));
             }
         }
-        // The list goes last, since it may forbid installing filters.
-        let filters = [
-            ("refused", refused, json!({ "errno": libc::ENOSYS }), "allow"),
-            ("listed", listed, json!("allow"), "kill_process"),
-        ];
-        let names = filters.each_ref().map(|(name, ..)| *name);
-        // Both are compiled together, because each compilation builds a table of all system calls.
-        let source = Value::from_iter(filters.map(|(name, rules, on_match, otherwise)| {
-            let mut filter = json!({ "match_action": on_match, "mismatch_action": otherwise });
-            filter["filter"] = rules.into();
-            (name, filter)
+        let (fail, kill) = (|errno| format!(r#"{{"errno":{errno}}}"#), r#""kill_process""#);
+        let otherwise = if self.denies { fail(libc::EPERM) } else { kill.into() };
+        let parts = answered.into_iter().map(|(errno, rules)| (rules, fail(errno), kill));
+        let parts = parts.chain([(listed, r#""allow""#.into(), otherwise.as_str())]);
+        let parts = Vec::from_iter(parts.enumerate().map(|(at, (rules, action, otherwise))| {
+            let actions = format!(r#""match_action":{action},"mismatch_action":{otherwise}"#);
+            format!(r#""{at}":{{{actions},"filter":[{}]}}"#, rules.join(","))
         }));
-        let programs =
-            seccompiler::compile_from_json(source.to_string().as_bytes(), architecture()?)
-                .map_err(io::Error::other)?;
-        for name in names {
-            let program =
-                programs.get(name).ok_or_else(|| io::Error::other("no filter was compiled"))?;
-            seccompiler::apply_filter_all_threads(program).map_err(io::Error::other)?;
+        // They are compiled together, because each compilation builds a table of all system calls.
+        let source = format!("{{{}}}", parts.join(","));
+        let mut compiled = seccompiler::compile_from_json(source.as_bytes(), architecture()?)
+            .map_err(io::Error::other)?;
+        let mut program = BpfProgram::new();
+        for at in 0..parts.len() {
+            // A part's last instruction kills on a mismatch. Without it, the next part decides.
+            program.pop();
+            let part = compiled.remove(&at.to_string());
+            program.extend(part.ok_or_else(|| io::Error::other("no filter was compiled"))?);
         }
-        Ok(())
+        Ok(program)
     }
 }
 
-fn rule(name: &str, tests: &[Argument]) -> Value {
+fn rule(name: &str, tests: &[Argument]) -> String {
+    let name = Value::from(name);
     if tests.is_empty() {
-        return json!({ "syscall": name });
+        return format!(r#"{{"syscall":{name}}}"#);
     }
-    let test = |&Argument { index, mask, value }| json!({ "index": index, "type": "dword", "op": { "masked_eq": mask }, "val": value });
-    json!({ "syscall": name, "args": tests.iter().map(test).collect::<Vec<_>>() })
+    let tests = Vec::from_iter(tests.iter().map(|Argument { index, mask, value }| {
+        format!(r#"{{"index":{index},"type":"dword","op":{{"masked_eq":{mask}}},"val":{value}}}"#)
+    }));
+    format!(r#"{{"syscall":{name},"args":[{}]}}"#, tests.join(","))
 }
 
 fn architecture() -> io::Result<TargetArch> {

@@ -14,6 +14,10 @@ impl Landlock<'_> {
     pub fn enforce(self) -> io::Result<u32> {
         unsupported()
     }
+
+    pub(crate) fn restrict(self, _: u32) -> io::Result<u32> {
+        unsupported()
+    }
 }
 
 impl Seccomp {
@@ -24,6 +28,14 @@ impl Seccomp {
 
     /// Fails: only Linux has seccomp.
     pub fn install(self) -> io::Result<()> {
+        unsupported()
+    }
+
+    pub(crate) fn compile(&self) -> io::Result<()> {
+        unsupported()
+    }
+
+    pub(crate) fn load((): &()) -> io::Result<()> {
         unsupported()
     }
 }

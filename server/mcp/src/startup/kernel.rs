@@ -3,8 +3,7 @@
 use hermes_studio_core::inbox::Inbox;
 use hermes_studio_policy::Access;
 use hermes_studio_policy::confine::areas::{Gap, Layers, Level, STRICT_LANDLOCK_ABI};
-use hermes_studio_sandbox::Resolver;
-use hermes_studio_sandbox::confine::{Landlock, Seccomp};
+use hermes_studio_sandbox::confine::Support;
 use serde_json::{Value, json};
 
 /// The available layers, found without changing the process.
@@ -18,8 +17,7 @@ pub struct Kernel {
 impl Kernel {
     /// Asks the running kernel.
     pub fn probe() -> Self {
-        let (landlock, seccomp, openat2) =
-            (Landlock::abi(), Seccomp::probe(), Resolver::Openat2.probe());
+        let Support { landlock, seccomp, openat2 } = Support::probe();
         let layers = Layers {
             linux: cfg!(target_os = "linux"),
             landlock_abi: landlock.as_ref().ok().copied(),

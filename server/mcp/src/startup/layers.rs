@@ -4,8 +4,8 @@ use hermes_studio_core::limits;
 use hermes_studio_policy::confine::areas::{self, Layers, Purpose};
 use hermes_studio_policy::confine::inboxes::{self, InboxGrant};
 use hermes_studio_policy::confine::syscalls::{ALLOWED, REFUSED, Situation, Test};
-use hermes_studio_sandbox::Dir;
 use hermes_studio_sandbox::confine::{Argument, Landlock, Limits, Right, Seccomp};
+use hermes_studio_sandbox::{Dir, Sandbox};
 
 /// The process's resource limits.
 pub const LIMITS: Limits = Limits {
@@ -13,6 +13,11 @@ pub const LIMITS: Limits = Limits {
     descriptors: limits::PROCESS_DESCRIPTORS,
     memory_bytes: limits::PROCESS_MEMORY_BYTES,
 };
+
+/// The whole sandbox: this domain, the filter for this situation, and the limits.
+pub fn sandbox(domain: Landlock<'_>, situation: Situation) -> Sandbox<'_> {
+    Sandbox::with_rules(domain, seccomp(situation)).limits(LIMITS)
+}
 
 /// The domain with the policy's rule for each folder that `pinned` finds by its path.
 pub fn landlock<'a>(

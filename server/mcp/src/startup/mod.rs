@@ -13,10 +13,8 @@ mod root;
 
 use std::fmt;
 use std::io::Write;
-use std::os::fd::OwnedFd;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, PoisonError};
 
 use hermes_studio_core::{Studio, inbox::Inbox};
 use hermes_studio_policy::confine::areas::{Level, Purpose};
@@ -32,10 +30,6 @@ pub use kernel::Kernel;
 pub use location::{locate, physical};
 pub use protected::hermes_home_variable;
 pub use root::{looks_public, pin_root};
-
-/// The descriptors that the parent left open. They are not closed at once, because a command may
-/// first have to open a path such as `/dev/fd/3`.
-static INHERITED: Mutex<Vec<OwnedFd>> = Mutex::new(Vec::new());
 
 /// What to do on a Linux kernel that lacks a layer.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -78,14 +72,9 @@ impl Seal {
     }
 }
 
-/// Keeps the inherited descriptors open until confinement begins.
-pub fn close_before_confinement(inherited: Vec<OwnedFd>) {
-    *INHERITED.lock().unwrap_or_else(PoisonError::into_inner) = inherited;
-}
-
 /// Opens the studio at `root` and confines the process to its areas and these inboxes.
 ///
-/// Files that this process has already opened stay usable; inherited ones are closed.
+/// Files that this process has already opened stay usable; inherited ones are cut off.
 pub fn start(
     root: &Path,
     inboxes: &[PathBuf],
@@ -141,11 +130,7 @@ fn start_with(
     let inboxes = inboxes::open(&path, inboxes, access)?;
     let mut studio =
         Studio::open(root, &path, access).map_err(|refusal| StartError(refusal.to_string()))?;
-    if matches!(job, Job::Serve) {
-        confine::wipe_environment().map_err(failed("wipe the environment"))?;
-    }
-    let import = if let Job::Import(source) = job { Some(source) } else { None };
-    let seal = confine_process(&mut kernel, Some(&studio), &inboxes, import, purpose)?;
+    let seal = confine_process(&mut kernel, Some(&studio), &inboxes, purpose, job)?;
     file_system::check_grants(&studio, &path, user)?;
     studio.set_sandbox(kernel.report(access, &inboxes));
     inboxes.into_iter().for_each(|inbox| studio.add_inbox(inbox));
@@ -154,7 +139,7 @@ fn start_with(
 
 /// Confines the process to the files that it has already opened.
 pub fn start_bare(mode: Mode) -> Result<Seal, StartError> {
-    confine_process(&mut prepare(mode)?, None, &[], None, Purpose::Work(Access::ReadOnly))
+    confine_process(&mut prepare(mode)?, None, &[], Purpose::Work(Access::ReadOnly), Job::Command)
 }
 
 /// Whether [`Mode::Strict`] starts on this kernel.
@@ -162,9 +147,8 @@ pub fn strict_works() -> bool {
     Kernel::probe().layers.level() != Level::Degraded
 }
 
-/// Closes the inherited descriptors and checks the kernel, before anything is created.
+/// Checks the kernel, before anything is created.
 fn prepare(mode: Mode) -> Result<Kernel, StartError> {
-    INHERITED.lock().unwrap_or_else(PoisonError::into_inner).clear();
     let kernel = Kernel::probe();
     if kernel.layers.level() == Level::Degraded {
         let gaps = kernel.gaps.join(" ");
@@ -184,32 +168,35 @@ fn confine_process(
     kernel: &mut Kernel,
     studio: Option<&Studio>,
     inboxes: &[Inbox],
-    import: Option<&Dir>,
     purpose: Purpose,
+    job: Job<'_>,
 ) -> Result<Seal, StartError> {
     // The default hook reads files to print a backtrace, which would turn a panic into a kill.
     std::panic::set_hook(Box::new(|panic| log(format_args!("internal error: {panic}"))));
     confine::remove_fault_handlers().map_err(failed("reset the signal handlers"))?;
-    confine::harden().map_err(failed("drop privileges"))?;
-    layers::LIMITS.enforce().map_err(failed("set the resource limits"))?;
 
-    let available = &mut kernel.layers;
-    if available.landlock_abi.is_some() {
-        let rules = layers::landlock(purpose, *available, |path| studio?.pinned(path));
-        let domain =
-            import.into_iter().fold(rules, |rules, source| rules.grant(source, Right::Read));
-        let domain = inboxes.iter().map(|inbox| &inbox.dir).fold(domain, layers::with_inbox);
-        available.landlock_abi = Some(domain.enforce().map_err(failed("enforce Landlock"))?);
+    let available = kernel.layers;
+    let mut domain = layers::landlock(purpose, available, |path| studio?.pinned(path));
+    if let Job::Import(source) = job {
+        domain = domain.grant(source, Right::Read);
     }
+    let domain = inboxes.iter().map(|inbox| &inbox.dir).fold(domain, layers::with_inbox);
     let starting =
         Situation { sealed: false, access: purpose.access(), openat2: available.openat2 };
-    if available.seccomp {
-        layers::seccomp(starting).install().map_err(failed("install the seccomp filter"))?;
+    let mut sandbox = layers::sandbox(domain, starting);
+    if !matches!(job, Job::Serve) {
+        sandbox = sandbox.keep_all_env();
     }
-    Ok(Seal(available.seccomp.then_some(starting)))
+    // `prepare` has refused a gap, unless the owner accepted it.
+    if available.level() != Level::Strict {
+        sandbox = sandbox.best_effort();
+    }
+    let confined = sandbox.enter().map_err(failed("confine the process"))?;
+    kernel.layers.landlock_abi = confined.layers().landlock_abi;
+    Ok(Seal(confined.layers().seccomp.then_some(starting)))
 }
 
-fn failed(step: &'static str) -> impl Fn(std::io::Error) -> StartError {
+fn failed<E: fmt::Display>(step: &'static str) -> impl Fn(E) -> StartError {
     move |error| StartError(format!("Cannot {step}: {error}. Nothing runs half confined."))
 }
 
