@@ -3,6 +3,7 @@
 #[path = "../../sandbox/examples/notes/src/confine.rs"]
 mod confine;
 
+use std::os::fd::{AsFd, AsRawFd};
 use std::path::Path;
 
 use hermes_studio_policy::Access;
@@ -30,8 +31,10 @@ const ALLOWED: &[&str] = &[
     "open in a planted mount, bypassing the resolver",
 ];
 
+/// Some attempts have moved the folders, so each is named through the scene's handle on it.
 pub(crate) fn enter(scene: &Scene) {
-    let folders = ["guidance", "projects", ".hermes/versions"].map(|rel| scene.studio(rel));
+    let at = |area| format!("/proc/self/fd/{}", scene.pinned(area).unwrap().as_fd().as_raw_fd());
+    let folders = [at("guidance"), at("projects"), at(".hermes") + "/versions"];
     confine::enter(folders.each_ref().map(Path::new)).unwrap();
 }
 

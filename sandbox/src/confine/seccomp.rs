@@ -1,12 +1,21 @@
-//! seccomp, through `seccompiler`, whose JSON front end knows each architecture's call numbers.
+//! seccomp: from a list of calls to the program that the kernel runs.
+//!
+//! The kernel takes about 2 µs to load each instruction. So a call costs one instruction here,
+//! where `seccompiler`'s own programs spend five, and all the answers share one filter.
 
 use std::{collections::BTreeMap, io};
 
-use seccompiler::{BpfProgram, TargetArch};
-use serde_json::Value;
+use libc::{SECCOMP_RET_ALLOW, SECCOMP_RET_ERRNO, SECCOMP_RET_KILL_PROCESS};
+use seccompiler::{BpfProgram, sock_filter};
+use syscalls::Sysno;
 
 use super::{Argument, Seccomp};
 use crate::sys;
+
+/// Where `seccomp_data` has the call's number, its architecture and its six 8-byte arguments.
+const NUMBER: u32 = 0;
+const ARCHITECTURE: u32 = 4;
+const ARGUMENTS: u32 = 16;
 
 impl Seccomp {
     /// Says whether a filter can be installed here, and if not, why. Changes nothing.
@@ -27,58 +36,105 @@ impl Seccomp {
         seccompiler::apply_filter_all_threads(program).map_err(io::Error::other)
     }
 
-    /// A `seccompiler` program has only one action, so there is a part for each errno, and the
-    /// list comes last. They are joined because the kernel is slow to load each filter.
     pub(crate) fn compile(&self) -> io::Result<BpfProgram> {
-        let mut answered = BTreeMap::<i32, Vec<String>>::new();
+        let otherwise = if self.denies { fail(libc::EPERM) } else { SECCOMP_RET_KILL_PROCESS };
+        let mut by_action = BTreeMap::<u32, Vec<u32>>::new();
         for (name, &errno) in self.answered.iter().filter(|it| !self.allowed.contains_key(it.0)) {
-            answered.entry(errno).or_default().push(rule(name, &[]));
+            by_action.entry(fail(errno)).or_default().push(number(name)?);
         }
-        let mut listed = Vec::new();
+        let mut tested = Vec::new();
         for (name, alternatives) in &self.allowed {
             if alternatives.iter().any(Vec::is_empty) {
-                listed.push(rule(name, &[]));
-            } else {
-                listed.extend(alternatives.iter().map(|tests| rule(name, tests)));
+                by_action.entry(SECCOMP_RET_ALLOW).or_default().push(number(name)?);
+                continue;
+            }
+            let mut block = Vec::new();
+            for tests in alternatives {
+                block.extend(allow_if(tests)?);
+            }
+            block.push(answer(otherwise));
+            tested.push(skip_if(number(name)?, 0, distance(block.len())?));
+            tested.extend(block);
+        }
+
+        let mut program = vec![
+            load(ARCHITECTURE),
+            skip_if(architecture()?, 1, 0),
+            answer(SECCOMP_RET_KILL_PROCESS),
+            load(NUMBER),
+        ];
+        for (&action, numbers) in by_action.iter().rev() {
+            // A match jumps to the answer that ends its run, and the last mismatch jumps over it.
+            for run in numbers.chunks(u8::MAX.into()) {
+                for (&number, left) in run.iter().zip((0..distance(run.len())?).rev()) {
+                    program.push(skip_if(number, left, u8::from(left == 0)));
+                }
+                program.push(answer(action));
             }
         }
-        let (fail, kill) = (|errno| format!(r#"{{"errno":{errno}}}"#), r#""kill_process""#);
-        let otherwise = if self.denies { fail(libc::EPERM) } else { kill.into() };
-        let parts = answered.into_iter().map(|(errno, rules)| (rules, fail(errno), kill));
-        let parts = parts.chain([(listed, r#""allow""#.into(), otherwise.as_str())]);
-        let parts = Vec::from_iter(parts.enumerate().map(|(at, (rules, action, otherwise))| {
-            let actions = format!(r#""match_action":{action},"mismatch_action":{otherwise}"#);
-            format!(r#""{at}":{{{actions},"filter":[{}]}}"#, rules.join(","))
-        }));
-        // They are compiled together, because each compilation builds a table of all system calls.
-        let source = format!("{{{}}}", parts.join(","));
-        let mut compiled = seccompiler::compile_from_json(source.as_bytes(), architecture()?)
-            .map_err(io::Error::other)?;
-        let mut program = BpfProgram::new();
-        for at in 0..parts.len() {
-            // A part's last instruction kills on a mismatch. Without it, the next part decides.
-            program.pop();
-            let part = compiled.remove(&at.to_string());
-            program.extend(part.ok_or_else(|| io::Error::other("no filter was compiled"))?);
-        }
+        program.extend(tested);
+        program.push(answer(otherwise));
         Ok(program)
     }
 }
 
-fn rule(name: &str, tests: &[Argument]) -> String {
-    let name = Value::from(name);
-    if tests.is_empty() {
-        return format!(r#"{{"syscall":{name}}}"#);
+/// Allows the call if every test holds. Otherwise it goes on after its own last instruction.
+fn allow_if(tests: &[Argument]) -> io::Result<BpfProgram> {
+    let mut block = vec![answer(SECCOMP_RET_ALLOW)];
+    for &Argument { index, mask, value } in tests {
+        if index > 5 {
+            return Err(io::Error::other(format!("no system call has an argument {index}")));
+        }
+        // On a little-endian machine the low 32 bits come first.
+        let argument = load(ARGUMENTS + 8 * u32::from(index));
+        let masked = instruction(libc::BPF_ALU | libc::BPF_AND, mask);
+        block.splice(..0, [argument, masked, skip_if(value & mask, 0, distance(block.len())?)]);
     }
-    let tests = Vec::from_iter(tests.iter().map(|Argument { index, mask, value }| {
-        format!(r#"{{"index":{index},"type":"dword","op":{{"masked_eq":{mask}}},"val":{value}}}"#)
-    }));
-    format!(r#"{{"syscall":{name},"args":[{}]}}"#, tests.join(","))
+    Ok(block)
 }
 
-fn architecture() -> io::Result<TargetArch> {
-    let name = std::env::consts::ARCH;
-    TargetArch::try_from(name).map_err(|_| {
-        io::Error::new(io::ErrorKind::Unsupported, format!("no filter can be built for {name}"))
-    })
+fn instruction(code: u32, k: u32) -> sock_filter {
+    sock_filter { code: code as u16, jt: 0, jf: 0, k }
+}
+
+fn load(offset: u32) -> sock_filter {
+    instruction(libc::BPF_LD | libc::BPF_W | libc::BPF_ABS, offset)
+}
+
+/// Skips `jt` instructions if the loaded word is `value`, and `jf` if it is not.
+fn skip_if(value: u32, jt: u8, jf: u8) -> sock_filter {
+    sock_filter { jt, jf, ..instruction(libc::BPF_JMP | libc::BPF_JEQ, value) }
+}
+
+fn answer(action: u32) -> sock_filter {
+    instruction(libc::BPF_RET, action)
+}
+
+fn fail(errno: i32) -> u32 {
+    SECCOMP_RET_ERRNO | errno.unsigned_abs()
+}
+
+fn distance(instructions: usize) -> io::Result<u8> {
+    u8::try_from(instructions).map_err(|_| io::Error::other("one system call has too many tests"))
+}
+
+fn number(name: &str) -> io::Result<u32> {
+    // The table of `syscalls` has another name for this one call.
+    let is_renamed = name == "newfstatat" && !cfg!(target_arch = "x86_64");
+    let call = if is_renamed { "fstatat" } else { name }.parse::<Sysno>();
+    let unknown = |()| io::Error::other(format!("this architecture has no system call `{name}`"));
+    Ok(call.map_err(unknown)?.id().unsigned_abs())
+}
+
+/// The kernel's `AUDIT_ARCH_*` value. Each of these is little-endian.
+fn architecture() -> io::Result<u32> {
+    match std::env::consts::ARCH {
+        "x86_64" => Ok(0xc000_003e),
+        "aarch64" => Ok(0xc000_00b7),
+        "riscv64" => Ok(0xc000_00f3),
+        name => {
+            let cause = format!("no filter can be built for {name}");
+            Err(io::Error::new(io::ErrorKind::Unsupported, cause))
+        }
+    }
 }

@@ -6,7 +6,7 @@ use std::os::unix::fs::{PermissionsExt, symlink};
 use std::os::unix::net::{UnixDatagram, UnixListener, UnixStream};
 use std::{env, fs, net, process::Command, thread, time};
 
-use hermes_studio_sandbox::confine::{Landlock, Right, Seccomp, Support};
+use hermes_studio_sandbox::confine::{Argument, Landlock, Right, Seccomp, Support};
 use hermes_studio_sandbox::{Confined, Dir, Error, Resolver, Sandbox};
 
 macro_rules! tests {
@@ -127,6 +127,18 @@ tests! {
         let file = fs::File::create("work/note").unwrap();
         file.set_permissions(fs::Permissions::from_mode(0o640)).unwrap();
         assert_eq!(file.metadata().unwrap().permissions().mode() & 0o777, 0o640);
+    }
+
+    fn a_list_longer_than_a_jump_keeps_each_answer() {
+        let names = syscalls::Sysno::iter().map(|call| call.name());
+        let names = Vec::from_iter(names.filter(|name| !["socket", "socketpair"].contains(name)));
+        assert!(names.len() > 255);
+        let stream = [Argument { index: 0, mask: !0, value: 1 }, Argument { index: 1, mask: 0xf, value: 1 }];
+        let sandbox = names.into_iter().fold(Sandbox::stdio_server(), Sandbox::allow);
+        sandbox.write("work").allow_if("socket", &stream).enter().unwrap().dir("work").unwrap();
+        assert_eq!(UnixStream::connect("work/gone").unwrap_err().kind(), io::ErrorKind::NotFound);
+        denied(UnixDatagram::unbound());
+        denied(net::TcpListener::bind("127.0.0.1:0"));
     }
 
     fn a_running_thread_is_refused_and_a_joined_one_is_not() {
