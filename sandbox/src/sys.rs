@@ -29,8 +29,7 @@ pub unsafe fn take_inherited() -> Vec<OwnedFd> {
 
 /// Points each inherited descriptor at nothing. Unlike closing it, that is sound even if something
 /// owns it, since its number cannot come to mean another file.
-pub(crate) fn cut_off_inherited() -> io::Result<()> {
-    let inherited = inherited();
+pub(crate) fn cut_off_inherited(inherited: Vec<RawFd>) -> io::Result<()> {
     if inherited.is_empty() {
         return Ok(());
     }
@@ -50,7 +49,7 @@ pub(crate) fn cut_off_inherited() -> io::Result<()> {
 }
 
 /// The open descriptors above 2 that lack close-on-exec.
-fn inherited() -> Vec<RawFd> {
+pub(crate) fn inherited() -> Vec<RawFd> {
     let mut open = listed_descriptors().unwrap_or_else(|_| (0..DESCRIPTOR_CEILING).collect());
     // SAFETY: `F_GETFD` touches no memory, and gives -1, with every flag set, for a closed number.
     open.retain(|&fd| fd > 2 && unsafe { libc::fcntl(fd, libc::F_GETFD) } & libc::FD_CLOEXEC == 0);
@@ -67,17 +66,8 @@ fn listed_descriptors() -> io::Result<Vec<RawFd>> {
     Ok(open)
 }
 
-/// Removes the variables whose `NAME=value` starts with `prefix`, and zeroes their bytes.
-/// [`std::env::remove_var`] leaves those in memory, and in `/proc/PID/environ`.
-///
-/// # Safety
-///
-/// No other thread may use the environment, and nothing may have given `putenv` a constant string.
-pub unsafe fn wipe_variables(prefix: &str) {
-    retain_variables(|entry| !entry.starts_with(prefix.as_bytes()));
-}
-
-/// Wipes each `NAME=value` that `keep` turns down. The caller must be the only thread.
+/// Removes each `NAME=value` that `keep` turns down, and zeroes its bytes. [`std::env::remove_var`]
+/// leaves those in memory, and in `/proc/PID/environ`. The caller must be the only thread.
 pub(crate) fn retain_variables(keep: impl Fn(&[u8]) -> bool) {
     #[cfg(not(target_os = "macos"))]
     unsafe extern "C" {
@@ -100,15 +90,6 @@ pub(crate) fn retain_variables(keep: impl Fn(&[u8]) -> bool) {
             next = next.add(1);
         }
     }
-}
-
-/// Empties the environment, and zeroes its bytes. Call it before any thread starts: on Linux it
-/// refuses afterwards.
-pub fn wipe_environment() -> io::Result<()> {
-    #[cfg(target_os = "linux")]
-    crate::confine::require_one_thread()?;
-    retain_variables(|_| false);
-    Ok(())
 }
 
 /// Lets a segmentation fault or a bus error end the process as what it is.

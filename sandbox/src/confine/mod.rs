@@ -27,9 +27,8 @@ pub use limits::{Limits, survive_file_size_limit};
 pub use process::harden;
 pub(crate) use process::harden_alone;
 #[cfg(target_os = "linux")]
-pub(crate) use process::{has_other_threads, require_one_thread};
+pub(crate) use process::has_other_threads;
 pub use rules::{Argument, Landlock, Right, Seccomp};
 pub use support::Support;
 
-pub use crate::sys::remove_fault_handlers;
-pub use crate::sys::{take_inherited, wipe_environment, wipe_variables};
+pub use crate::sys::{remove_fault_handlers, take_inherited};

@@ -1,6 +1,6 @@
 //! seccomp: from a list of calls to the program that the kernel runs.
 //!
-//! The kernel takes about 2 µs to load each instruction. So a call costs one instruction here,
+//! The kernel's time to load a filter grows with its length. So a call costs one instruction here,
 //! where `seccompiler`'s own programs spend five, and all the answers share one filter.
 
 use std::{collections::BTreeMap, io};
@@ -87,8 +87,9 @@ fn allow_if(tests: &[Argument]) -> io::Result<BpfProgram> {
         }
         // On a little-endian machine the low 32 bits come first.
         let argument = load(ARGUMENTS + 8 * u32::from(index));
-        let masked = instruction(libc::BPF_ALU | libc::BPF_AND, mask);
-        block.splice(..0, [argument, masked, skip_if(value & mask, 0, distance(block.len())?)]);
+        let masked = (mask != u32::MAX).then(|| instruction(libc::BPF_ALU | libc::BPF_AND, mask));
+        let compared = skip_if(value & mask, 0, distance(block.len())?);
+        block.splice(..0, [Some(argument), masked, Some(compared)].into_iter().flatten());
     }
     Ok(block)
 }

@@ -124,9 +124,10 @@ impl<'a> Sandbox<'a> {
         let filter = layers.seccomp.then(|| self.seccomp.compile()).transpose();
         let filter = filter.map_err(EnterError::SystemCall)?;
         let resolver = if layers.openat2 { Resolver::Openat2 } else { Resolver::Walk };
+        let inherited = sys::inherited();
         let folders = folders::pin(self.folders, resolver, &self.landlock)?;
 
-        sys::cut_off_inherited().map_err(failed("cut off the inherited descriptors"))?;
+        sys::cut_off_inherited(inherited).map_err(failed("cut off the inherited descriptors"))?;
         // Printing a backtrace takes calls for which a list that kills would end the process.
         let kills = self.seccomp.kills();
         sys::retain_variables(|entry| match &self.variables {
