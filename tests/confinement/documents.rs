@@ -40,7 +40,7 @@ fn the_binary_prints_every_row_that_it_enforces() {
 fn the_audits_figures_are_true() {
     let serving =
         ALLOWED.iter().filter(|row| !matches!(row.when, When::Starting | When::NoOpenat2));
-    let rows = audit_file::matrix().lines().skip(2);
+    let rows = audit_file::MATRIX.lines().skip(1);
     let figures = [
         ("System calls allowed while serving", serving.count()),
         ("Escape attempts", rows.filter(|row| !row.starts_with("| Residual")).count()),

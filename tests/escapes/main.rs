@@ -4,7 +4,7 @@
 //! child is this binary again. It has no test harness, since confinement needs a lone thread.
 //!
 //! `HERMES_STUDIO_NO_SKIP=1` turns a skip into a failure, and `HERMES_STUDIO_BLESS=1`
-//! rewrites the table in `policy/AUDIT.md`. `--none-and-all` runs only those two columns, for a
+//! rewrites `tests/confinement/escapes.txt`. `--none-and-all` runs only those two columns, for a
 //! slow, emulated machine.
 #![allow(unsafe_code, reason = "the attempts are raw system calls")]
 #![allow(clippy::unwrap_used, clippy::disallowed_methods, clippy::disallowed_types)]

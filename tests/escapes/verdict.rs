@@ -1,6 +1,6 @@
 //! Runs every cell, prints the matrix and judges it.
 
-use std::process::ExitCode;
+use std::{fs, path::Path, process::ExitCode};
 
 use hermes_studio_sandbox::confine::Landlock;
 
@@ -9,12 +9,10 @@ use crate::{
     cell::{self, Column, Outcome},
 };
 
-const HEADER: &str = "\
-| Attempt | None | `openat2` | Walk | Process | Landlock | seccomp | All |
-|---|---|---|---|---|---|---|---|";
+const SAVED: &str = "tests/confinement/escapes.txt";
 
-/// How many of [`Column::EVERY`] are printed. The others are only judged.
-const PRINTED: usize = 7;
+/// The first of [`Column::EVERY`], which are printed. The others are only judged.
+const PRINTED: [&str; 7] = ["None", "openat2", "Walk", "Process", "Landlock", "seccomp", "All"];
 
 /// The newest Landlock ABI that the `landlock` crate knows, under which the audit's table was made.
 const AUDITED_ABI: u32 = 10;
@@ -37,12 +35,12 @@ pub(crate) fn run(none_and_all: bool) -> ExitCode {
     }
     let attempts = attempts();
     let rows: Vec<_> = attempts.iter().filter_map(|a| row(a, &columns, &mut findings)).collect();
-    let table = format!("{HEADER}\n{}\n", rows.join("\n"));
+    let table = format!("{}\n{}\n", line("Attempt", &PRINTED), rows.join("\n"));
     let residual = attempts.iter().filter(|attempt| attempt.residual).count();
     println!("{table}\n{} attempts, and {residual} residual risks", attempts.len() - residual);
 
     if audit_file::blessing() {
-        audit_file::bless(&table);
+        fs::write(Path::new(env!("CARGO_MANIFEST_DIR")).join(SAVED), &table).unwrap();
     }
     compare_with_audit(&rows, &mut findings);
     for skip in &findings.skips {
@@ -87,7 +85,12 @@ fn row(attempt: &Attempt, columns: &[Column], findings: &mut Findings) -> Option
         });
     }
     let mark = if attempt.residual { "Residual: " } else { "" };
-    Some(format!("| {mark}{name} | {} |", cells[..PRINTED].join(" | ")))
+    Some(line(&format!("{mark}{name}"), &cells[..PRINTED.len()]))
+}
+
+fn line(name: &str, cells: &[&str]) -> String {
+    let cells = Vec::from_iter(cells.iter().map(|cell| format!("{cell:8}")));
+    format!("| {name:63} | {} |", cells.join(" | "))
 }
 
 fn judge(attempt: &Attempt, column: Column, outcome: &Outcome, findings: &mut Findings) {
@@ -114,7 +117,7 @@ fn judge(attempt: &Attempt, column: Column, outcome: &Outcome, findings: &mut Fi
 /// The audit's table is the expectation for each layer alone. It was made as
 /// root under the newest ABI; elsewhere, the columns that depend on either are left out.
 fn compare_with_audit(rows: &[String], findings: &mut Findings) {
-    let audited = audit_file::matrix();
+    let audited = audit_file::MATRIX;
     let abi = Landlock::abi().unwrap_or(0);
     let root = cfg!(target_os = "linux") && nix::unistd::geteuid().is_root();
     let comparable = |column| match column {
@@ -133,18 +136,18 @@ fn compare_with_audit(rows: &[String], findings: &mut Findings) {
     for row in rows {
         let seen = cells(row);
         let agrees = |expected: Vec<String>| {
-            let mut columns = Column::EVERY.into_iter().zip(1..=PRINTED);
+            let mut columns = Column::EVERY.into_iter().zip(1..=PRINTED.len());
             expected[0] == seen[0]
                 && columns.all(|(c, at)| {
                     !comparable(c) || seen[at] == "skipped" || seen[at] == expected[at]
                 })
         };
         if !audited.lines().map(cells).any(agrees) {
-            findings.failures.push(format!("policy/AUDIT.md lacks the row {row}"));
+            findings.failures.push(format!("{SAVED} lacks the row {row}"));
         }
     }
     let complete = cfg!(all(target_os = "linux", target_arch = "x86_64"));
-    if complete && audited.lines().count() != HEADER.lines().count() + attempts().len() {
-        findings.failures.push("policy/AUDIT.md lists another number of attempts".into());
+    if complete && audited.lines().count() != 1 + attempts().len() {
+        findings.failures.push(format!("{SAVED} lists another number of attempts"));
     }
 }
