@@ -27,8 +27,12 @@ pub struct Dir {
 }
 
 impl Dir {
-    /// Opens a folder beneath this one.
+    /// Opens a folder beneath this one. In an append-only folder `.staging` is a bad name, because
+    /// what is put there can still be changed.
     pub fn open_dir(&self, rel: impl AsRef<Path>) -> Result<Self, Error> {
+        if self.staging.is_some() && rel.as_ref().iter().any(|name| name == STAGING) {
+            return Err(Error::BadName);
+        }
         self.folder(Beneath::path(rel.as_ref().as_os_str())?)
     }
 

@@ -65,7 +65,7 @@ pub struct Argument {
     pub index: u8,
     /// The bits of the argument that are compared.
     pub mask: u32,
-    /// The value that those bits must have.
+    /// The value that those bits must have. A bit outside the mask is an error.
     pub value: u32,
 }
 

@@ -2,6 +2,11 @@
 //!
 //! The kernel's time to load a filter grows with its length. So a call costs one instruction here,
 //! where `seccompiler`'s own programs spend five, and all the answers share one filter.
+//!
+//! Only numbers that are equal match. So an x32 call, whose number has bit 30 set, is never allowed.
+
+#[cfg(test)]
+mod tests;
 
 use std::{collections::BTreeMap, io};
 
@@ -74,6 +79,9 @@ impl Seccomp {
         }
         program.extend(tested);
         program.push(answer(otherwise));
+        if program.len() > libc::BPF_MAXINSNS as usize {
+            return Err(io::Error::other("the list has more tests than the kernel takes"));
+        }
         Ok(program)
     }
 }
@@ -85,10 +93,15 @@ fn allow_if(tests: &[Argument]) -> io::Result<BpfProgram> {
         if index > 5 {
             return Err(io::Error::other(format!("no system call has an argument {index}")));
         }
+        if value & !mask != 0 {
+            return Err(io::Error::other(format!(
+                "{value:#x} has bits outside its mask {mask:#x}"
+            )));
+        }
         // On a little-endian machine the low 32 bits come first.
         let argument = load(ARGUMENTS + 8 * u32::from(index));
         let masked = (mask != u32::MAX).then(|| instruction(libc::BPF_ALU | libc::BPF_AND, mask));
-        let compared = skip_if(value & mask, 0, distance(block.len())?);
+        let compared = skip_if(value, 0, distance(block.len())?);
         block.splice(..0, [Some(argument), masked, Some(compared)].into_iter().flatten());
     }
     Ok(block)

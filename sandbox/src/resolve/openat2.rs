@@ -1,8 +1,8 @@
 //! The resolver in which the kernel does the checking.
 
-use std::{io, os::fd::OwnedFd, path::Path};
+use std::{io, os::fd::OwnedFd};
 
-use rustix::fs::{Mode, OFlags, ResolveFlags};
+use rustix::fs::{CWD, Mode, OFlags, ResolveFlags};
 
 use super::Beneath;
 use crate::{Error, Hazard, Meta, error::call};
@@ -15,11 +15,10 @@ const RESOLVE: ResolveFlags = ResolveFlags::BENEATH
 /// Asks for `/` beneath the working folder, which a working `openat2` refuses with `EXDEV`.
 /// Old kernels answer `ENOSYS`, and container filters that or `EPERM`.
 pub(super) fn probe() -> io::Result<()> {
-    let mut how = ::openat2::OpenHow::new(libc::O_PATH | libc::O_CLOEXEC, 0);
-    how.resolve = ::openat2::ResolveFlags::BENEATH;
-    match ::openat2::openat2(None, Path::new("/"), &how) {
-        Err(error) if error.raw_os_error() == Some(libc::EXDEV) => Ok(()),
-        Err(error) => Err(error),
+    let flags = OFlags::PATH | OFlags::CLOEXEC;
+    match rustix::fs::openat2(CWD, "/", flags, Mode::empty(), ResolveFlags::BENEATH) {
+        Err(rustix::io::Errno::XDEV) => Ok(()),
+        Err(error) => Err(error.into()),
         Ok(_) => Err(io::Error::other("RESOLVE_BENEATH is not enforced")),
     }
 }

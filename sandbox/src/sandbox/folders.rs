@@ -45,10 +45,15 @@ pub(super) fn pin(
     };
     let mut folders = named.into_iter().map(open).collect::<Result<Vec<_>, _>>()?;
     let mut grants = Vec::from_iter(folders.iter().map(|it| (it.id, it.access, it.path.clone())));
-    for (dir, _) in rules.grants.iter().filter(|(_, right)| *right == Right::Write) {
+    for (dir, right) in &rules.grants {
+        let access = match right {
+            Right::Read | Right::ReadFile => continue,
+            Right::Add => Access::AppendOnly,
+            Right::Write | Right::Truncate | Right::NameSpecial => Access::Write,
+        };
         let path = Path::new("a folder of the given rules");
         let meta = dir.meta().map_err(unusable(path))?;
-        grants.push(((meta.dev, meta.ino), Access::Write, path.into()));
+        grants.push(((meta.dev, meta.ino), access, path.into()));
     }
     for folder in &folders {
         folder.check_above(&grants)?;

@@ -2,7 +2,7 @@
 
 mod error;
 mod folders;
-mod preset;
+pub(crate) mod preset;
 
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -36,8 +36,12 @@ impl<'a> Sandbox<'a> {
     ///
     /// Any other call fails with [`PermissionDenied`](std::io::ErrorKind::PermissionDenied). That
     /// rules out the network, programs, links, executable memory, signals to other processes, and
-    /// changing a file's mode, owner or times. So that [`std::fs::copy`] works,
-    /// [`File::set_permissions`](std::fs::File::set_permissions) succeeds, and changes nothing.
+    /// changing a file's mode, owner or times.
+    ///
+    /// One call differs. [`File::set_permissions`](std::fs::File::set_permissions) **succeeds and
+    /// changes nothing**, because [`std::fs::copy`] would fail with it. So it cannot make an
+    /// existing file private: [`Dir::replace`] does, and every new file is. `.allow("fchmod")`
+    /// makes the call real, for every file that the user owns and the process can read.
     pub fn stdio_server() -> Self {
         Self::with_rules(Landlock::new(), preset::stdio_server())
     }

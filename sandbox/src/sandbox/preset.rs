@@ -26,7 +26,7 @@ const ALLOWED: &[&str] = &[
 ];
 
 /// The numbers are Linux's, and the same on x86-64 and arm64.
-pub(super) fn stdio_server() -> Seccomp {
+pub(crate) fn stdio_server() -> Seccomp {
     let bits = |index, mask, value| Argument { index, mask, value };
     let is = |index, value| bits(index, u32::MAX, value);
     let limited: &[(&str, &[Argument])] = &[

@@ -76,6 +76,8 @@ tests! {
         assert!(matches!(history.add("old", "mark"), Err(Error::Exists)));
         assert!(matches!(history.replace("old", "mark"), Err(Error::AppendOnly)));
         assert!(matches!(history.create("empty"), Err(Error::AppendOnly)));
+        assert!(matches!(history.open_dir(".staging"), Err(Error::BadName)));
+        assert!(matches!(history.create_dir_all(".staging/a"), Err(Error::BadName)));
         assert_eq!(history.list().unwrap().len(), 3);
         assert_eq!(fs::read_dir("history/.staging").unwrap().count(), 0);
 
@@ -173,7 +175,7 @@ tests! {
         fs::create_dir_all("work/a/b").unwrap();
         symlink("work/a/b", "linked").unwrap();
         let work = Dir::pin("work".as_ref(), Resolver::best()).unwrap();
-        let rules = Landlock::new().grant(&work, Right::Write);
+        let given = |right| Sandbox::with_rules(Landlock::new().grant(&work, right), Seccomp::new());
         let new = Sandbox::stdio_server;
         for (sandbox, expected) in [
             (new().write("work").append_only("work/a/b"), "work/a/b cannot be append-only"),
@@ -181,7 +183,9 @@ tests! {
             (new().append_only("work").write("./work"), "work cannot be append-only"),
             (new().write(".").read("docs"), "docs cannot be read-only"),
             (new().append_only("work").read("work/a"), "work/a cannot be read-only"),
-            (Sandbox::with_rules(rules, Seccomp::new()).read("linked"), "linked cannot be read-only"),
+            (given(Right::Write).read("linked"), "linked cannot be read-only"),
+            (given(Right::Add).read("linked"), "linked cannot be read-only"),
+            (given(Right::Truncate).append_only("linked"), "linked cannot be append-only"),
         ] {
             let said = refusal(sandbox);
             assert!(said.starts_with(expected), "{said}");
