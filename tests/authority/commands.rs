@@ -61,6 +61,22 @@ fn retract_ends_a_confirmed_verdict_even_after_its_project_was_renamed() {
 }
 
 #[test]
+fn retract_says_how_to_end_a_verdict_of_a_deleted_project() {
+    let mut project = TestProject::with_post();
+    project.say("confirmed", verdict("post", "reject"));
+    let (folder, retract) =
+        (project.studio.path("projects/p"), ["retract", "p:V1", "--reason", "x"]);
+    fs::remove_dir_all(&folder).unwrap();
+    let (code, printed) = project.command(&retract);
+    assert!(code == 1 && printed.contains("`hermes-studio restore p`"), "{printed}");
+    assert_eq!(project.command(&["restore", "p"]).0, 0);
+    assert_eq!(project.command(&retract).0, 0);
+    fs::remove_dir_all(&folder).unwrap();
+    assert_eq!(project.command(&["restore", "p"]).0, 0);
+    assert!(!project.is_objected_to("p"));
+}
+
+#[test]
 fn call_never_confirms_and_read_only_stops_the_commands() {
     let mut project = TestProject::with_post();
     project.say("relayed", verdict("post", "keep"));

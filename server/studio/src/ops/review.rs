@@ -259,6 +259,17 @@ fn find_verdict(studio: &Studio, id: &str) -> Result<(Slug, Verdict)> {
             known.push(verdict.id);
         }
     }
+    // A deleted project's verdicts still bind, but a decision about one is written in its folder.
+    let has_it = |log: &Vec<Verdict>| log.iter().any(|it| it.id.eq_ignore_ascii_case(id));
+    let kept = studio.store.shared.binding_logs(None)?;
+    if let Some((slug, _)) = kept.iter().find(|(_, log)| log.as_ref().is_ok_and(has_it)) {
+        let message = format!("Only history has {id}: projects/{slug} or its verdicts are gone.");
+        let hint = format!(
+            "Run `hermes-studio restore {slug}`, then this again. The result holds even if you \
+             delete the folder afterwards."
+        );
+        return Err(Refusal::new(Code::NotFound, message, hint));
+    }
     let hint =
         "An id looks like my-project:V3. `hermes-studio status SLUG` lists a project's verdicts.";
     Err(not_found("verdict", id, known, hint))
