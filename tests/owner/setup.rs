@@ -68,6 +68,9 @@ fn with_no_hermes_it_makes_the_studio_and_says_what_is_left() {
         ran.out
     );
     assert!(home.path("studio/studio.toml").exists() && !home.path(PROFILE).exists());
+    let elsewhere = ["studio", "--hermes-home", "other"];
+    let ran = run(command(&home, &elsewhere).env("PATH", home.path("bin")));
+    assert!(ran.out.contains("/other hermes-studio setup /"), "{}", ran.out);
 }
 
 #[test]
@@ -84,6 +87,37 @@ fn the_zone_is_the_flag_then_hermes_variable_then_its_config() {
         assert_eq!(config(&home)["timezone"], expected);
     }
     setup(&home(2), &["studio", "--timezone", "Moscow"]).fails(2, "IANA");
+}
+
+#[test]
+fn the_zone_reaches_the_profile_and_a_studio_that_names_none() {
+    let (from_studio, from_hermes) = (home(2), home(2));
+    from_studio.write("studio/studio.toml", "timezone = \"Asia/Omsk\"");
+    from_hermes.write("studio/studio.toml", "");
+    from_hermes.write(".hermes/.env", "export HERMES_TIMEZONE='Asia/Omsk' # home");
+    for home in [from_studio, from_hermes] {
+        setup(&home, &["studio"]).ok();
+        // Only the flag changes a profile's zone.
+        run(command(&home, &["studio"]).env("HERMES_TIMEZONE", "Asia/Tokyo")).ok();
+        assert_eq!(config(&home)["timezone"], "Asia/Omsk");
+        assert_eq!(config(&home)["mcp_servers"]["studio"]["env"], json!({"TZ": "Asia/Omsk"}));
+        assert!(home.read(format!("{PROFILE}/scripts/digest.sh")).starts_with("TZ=Asia/Omsk exec"));
+    }
+}
+
+#[test]
+fn an_upgrade_changes_only_the_lines_that_it_must() {
+    let (home, path) = (home(2), format!("{PROFILE}/config.yaml"));
+    setup(&home, &["studio"]).ok();
+    // Hermes reads each of these otherwise than it would read their JSON.
+    let mine = "  # Mine\n  -1001234: n\n  small: 1.0e-07\n  on:\n  - 0755\n";
+    let mine = format!("{}{mine}", home.read(&path));
+    let old = mine.replace("strict: true", "strict:\n  - false");
+    home.write(&path, old.replace("  trust_recent_files: false\n", ""));
+    setup(&home, &["studio"]).ok();
+    let expected = mine.replace("  trust_recent_files: false\n", "");
+    let expected = expected.replace("strict: true", "\"strict\": true");
+    assert_eq!(home.read(&path), expected + "  \"trust_recent_files\": false\n");
 }
 
 #[test]
@@ -118,6 +152,7 @@ fn an_upgrade_brings_the_safety_settings_and_keeps_what_is_the_owners() {
     assert!(printed.contains("  platform_toolsets.telegram\n"), "{printed}");
     assert_eq!(steps(&printed), ["-p studio gateway restart"]);
     assert!(home.read(path("SOUL.md")).starts_with("# Working"));
+    assert_eq!(home.read(path("SOUL.md.before-setup")), "old");
     kept.iter().for_each(|(path, text)| assert_eq!(home.read(path), *text));
 
     let before = home.snapshot();
@@ -132,6 +167,9 @@ fn an_upgrade_brings_the_safety_settings_and_keeps_what_is_the_owners() {
 fn a_profile_that_is_not_this_studios_is_left_alone() {
     let home = home(2);
     setup(&home, &["studio"]).ok();
+    setup(&home, &["stduio"]).fails(1, "serves the studio in");
+    let joined = home.read(format!("{PROFILE}/config.yaml")).replace("\"--root\", \"", "\"--root=");
+    home.write(format!("{PROFILE}/config.yaml"), joined);
     setup(&home, &["stduio"]).fails(1, "serves the studio in");
     assert!(!home.path("stduio").exists());
     fs::rename(home.path("studio"), home.path("moved")).unwrap();

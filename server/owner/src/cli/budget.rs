@@ -8,7 +8,7 @@ use hermes_studio_policy::{Access, Slug};
 
 use super::failure::Failure;
 use super::global::{Global, slug};
-use super::terminal::{Style, Terminal, print_json};
+use super::terminal::{self, Style, is_now, print_json};
 use crate::OWNER;
 
 #[derive(clap::Args)]
@@ -46,17 +46,14 @@ enum Decision {
 
 impl Budget {
     pub(super) fn run(self, global: &Global) -> Result<(), Failure> {
-        let (terminal, reason) = (Terminal::detect(), self.reason);
+        let reason = self.reason;
         let studio = global.open(Access::ReadWrite)?;
         let (subject, state, committed) = match self.decision {
             Decision::SetCap { slug, cap } => {
-                let (subject, args) =
-                    (format!("The cap of {slug}"), ops::SetCap { slug, cap, reason });
-                (
-                    subject,
-                    cap.to_string(),
-                    ops::wait_for_lock(|| ops::owner_set_cap(OWNER, &studio, &args))?,
-                )
+                let subject = format!("The cap of {slug}");
+                let args = ops::SetCap { slug, cap, reason };
+                let set = || ops::owner_set_cap(OWNER, &studio, &args);
+                (subject, cap.to_string(), ops::wait_for_lock(set)?)
             }
             Decision::Void { slug, id } => {
                 let subject = format!("The cost {id} of {slug}");
@@ -69,9 +66,9 @@ impl Budget {
         if self.json {
             return print_json(committed);
         }
-        let verb = if committed.changed { "is now" } else { "was already" };
-        terminal.say(Style::Plain, &format!("{subject} {verb} {state}."))?;
-        terminal.say(style(&committed.result), &format!("{}.", summary(&committed.result)))
+        let verb = is_now(committed.changed);
+        terminal::say(Style::Plain, &format!("{subject} {verb} {state}."))?;
+        terminal::say(style(&committed.result), &format!("{}.", summary(&committed.result)))
     }
 }
 

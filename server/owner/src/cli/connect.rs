@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use super::failure::{Failure, print};
 use super::programs;
-use super::terminal::{Style, Terminal, harmless, harmless_json};
+use super::terminal::{self, Style, harmless, harmless_json};
 
 pub(super) const SKILL: &str = include_str!("SKILL.md");
 
@@ -32,7 +32,7 @@ pub(super) fn check_config_path(path: &Path) -> io::Result<&str> {
 }
 
 /// Prints the steps for the studio at this physical path, on this kernel.
-pub(super) fn explain(terminal: Terminal, root: &Path) -> Result<(), Failure> {
+pub(super) fn explain(root: &Path) -> Result<(), Failure> {
     let no_path =
         |error| Failure::Refused(format!("Cannot tell Hermes where this program is: {error}."));
     let binary = programs::commands().map_err(no_path)?;
@@ -41,10 +41,10 @@ pub(super) fn explain(terminal: Terminal, root: &Path) -> Result<(), Failure> {
     let binary = check_config_path(&binary).map_err(no_path)?;
     let root = root.to_string_lossy();
     let mut arguments = vec!["--root", &root];
-    arguments.extend(sandbox_option(terminal)?.into_iter().flatten());
+    arguments.extend(sandbox_option()?.into_iter().flatten());
 
-    let command = |line: String| print(format_args!("  {}", terminal.paint(Style::Plain, &line)));
-    terminal.heading("Recommended: a Hermes profile with the studio's tools and no shell")?;
+    let command = |line: String| print(format_args!("  {}", terminal::paint(Style::Plain, &line)));
+    terminal::heading("Recommended: a Hermes profile with the studio's tools and no shell")?;
     command(format!("{} setup {}", shell_quote(binary), shell_quote(&root)))?;
     print(
         "\nOr add the studio to the Hermes that you have, in the three steps below. The sandbox\n\
@@ -52,11 +52,11 @@ pub(super) fn explain(terminal: Terminal, root: &Path) -> Result<(), Failure> {
     )?;
 
     let folder = skill_folder();
-    terminal.heading("1. Give Hermes the skill that teaches it to work here")?;
+    terminal::heading("1. Give Hermes the skill that teaches it to work here")?;
     command(format!("mkdir -p {folder}"))?;
     command(format!("{} skill > {folder}/SKILL.md", shell_quote(binary)))?;
 
-    terminal.heading("2. Add the server, and answer Y to enable its tools")?;
+    terminal::heading("2. Add the server, and answer Y to enable its tools")?;
     let words: Vec<_> = arguments.iter().map(|word| shell_quote(word)).collect();
     command(format!(
         "hermes mcp add studio --command {} --args {}",
@@ -72,26 +72,26 @@ pub(super) fn explain(terminal: Terminal, root: &Path) -> Result<(), Failure> {
     ))?;
 
     let count = tools::TOOLS.len();
-    terminal
-        .heading(&format!("3. Check that Hermes finds the {count} tools, then start a new chat"))?;
+    terminal::heading(&format!(
+        "3. Check that Hermes finds the {count} tools, then start a new chat"
+    ))?;
     command("hermes mcp test studio".into())
 }
 
 /// The option that the server needs on this kernel, if any. The owner is told why.
-pub(super) fn sandbox_option(terminal: Terminal) -> Result<Option<[&'static str; 2]>, Failure> {
+pub(super) fn sandbox_option() -> Result<Option<[&'static str; 2]>, Failure> {
     if startup::strict_works() {
         return Ok(None);
     }
     let heading = "This kernel lacks part of the sandbox, so the config has --sandbox best-effort";
-    terminal.list(heading, Style::Warning, Kernel::probe().gaps)?;
+    terminal::list(heading, Style::Warning, Kernel::probe().gaps)?;
     Ok(Some(["--sandbox", "best-effort"]))
 }
 
 /// Where Hermes looks for the skill, as a shell word.
 fn skill_folder() -> String {
-    let home = std::env::var("HERMES_HOME").ok();
-    let home = home.filter(|home| !home.trim().is_empty());
-    home.map_or("~/.hermes".into(), |home| shell_quote(home.trim())) + "/skills/hermes-studio"
+    let home = startup::hermes_home_variable().map(|home| shell_quote(&home.to_string_lossy()));
+    home.unwrap_or("~/.hermes".into()) + "/skills/hermes-studio"
 }
 
 /// Quotes a word for sh, bash, zsh and fish. Only fish gives `\` a meaning inside quotes.

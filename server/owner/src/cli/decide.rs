@@ -8,7 +8,7 @@ use hermes_studio_policy::{Access, Slug};
 
 use super::failure::Failure;
 use super::global::{Global, slug};
-use super::terminal::{Cell, Style, Terminal, print_json, size};
+use super::terminal::{self, Cell, Style, is_now, print_json, size};
 use crate::OWNER;
 
 #[derive(clap::Args)]
@@ -44,68 +44,55 @@ pub(super) struct Approve {
 
 impl Confirm {
     pub(super) fn run(self, global: &Global) -> Result<(), Failure> {
-        let (terminal, studio) = (Terminal::detect(), global.open(Access::ReadWrite)?);
+        let studio = global.open(Access::ReadWrite)?;
         if is_note(&self.id) {
             let notes = ops::wait_for_lock(|| ops::owner_confirm_note(OWNER, &studio, &self.id))?;
-            return if self.json {
-                print_json(notes)
-            } else {
-                show_note(terminal, &notes, "confirmed")
-            };
+            return show_note(&notes, "confirmed", self.json);
         }
         let committed = ops::wait_for_lock(|| ops::owner_confirm(OWNER, &studio, &self.id))?;
         if self.json {
             return print_json(committed);
         }
-        let (id, verb) = (
-            &committed.result.verdict.id,
-            if committed.changed { "is now" } else { "was already" },
-        );
-        terminal.say(Style::Good, &format!("{id} {verb} confirmed. Only you can undo it."))?;
-        show(terminal, &committed.result.verdict)?;
+        let (id, verb) = (&committed.result.verdict.id, is_now(committed.changed));
+        terminal::say(Style::Good, &format!("{id} {verb} confirmed. Only you can undo it."))?;
+        show(&committed.result.verdict)?;
         let lifted = committed.result.lifted.iter();
         let lifted = lifted.map(|it| format!("{}, {}: {}", it.id, summary(it), it.item.reason));
-        terminal.list("This lifts your objections to the same content", Style::Warning, lifted)
+        terminal::list("This lifts your objections to the same content", Style::Warning, lifted)
     }
 }
 
 impl Retract {
     pub(super) fn run(self, global: &Global) -> Result<(), Failure> {
-        let (terminal, studio) = (Terminal::detect(), global.open(Access::ReadWrite)?);
+        let studio = global.open(Access::ReadWrite)?;
         if is_note(&self.id) {
-            let notes = ops::wait_for_lock(|| {
-                ops::owner_retract_note(OWNER, &studio, &self.id, &self.reason)
-            })?;
-            return if self.json {
-                print_json(notes)
-            } else {
-                show_note(terminal, &notes, "retracted")
-            };
+            let retract = || ops::owner_retract_note(OWNER, &studio, &self.id, &self.reason);
+            return show_note(&ops::wait_for_lock(retract)?, "retracted", self.json);
         }
         let (retracted, committed) =
             ops::wait_for_lock(|| ops::owner_retract(OWNER, &studio, &self.id, &self.reason))?;
         if self.json {
             return print_json(committed);
         }
-        terminal.say(Style::Good, &format!("{} no longer holds. It said:", retracted.id))?;
-        show(terminal, &retracted)
+        terminal::say(Style::Good, &format!("{} no longer holds. It said:", retracted.id))?;
+        show(&retracted)
     }
 }
 
 impl Approve {
     pub(super) fn run(self, global: &Global) -> Result<(), Failure> {
-        let (terminal, studio) = (Terminal::detect(), global.open(Access::ReadWrite)?);
+        let studio = global.open(Access::ReadWrite)?;
         let before = ops::wait_for_lock(|| ops::state(&studio, &self.slug));
         let committed = ops::wait_for_lock(|| ops::owner_approve(OWNER, &studio, &self.slug))?;
         if self.json {
             return print_json(committed);
         }
-        terminal.say(Style::Bold, "The client would get these, with qa.md and project.json")?;
+        terminal::say(Style::Bold, "The client would get these, with qa.md and project.json")?;
         let row = |file: &ops::ApprovedFile| [size(file.bytes), Cell::new(&file.path)];
-        terminal.table([""; 2], committed.result.files.iter().map(row))?;
-        let verb = if committed.changed { "is now" } else { "was already" };
+        terminal::table([""; 2], committed.result.files.iter().map(row))?;
+        let verb = is_now(committed.changed);
         let line = format!("{} {verb} approved, until any of its work changes.", self.slug);
-        terminal.say(Style::Good, &line)?;
+        terminal::say(Style::Good, &line)?;
         let state = ops::wait_for_lock(|| ops::state(&studio, &self.slug))?;
         let before = before.map(|state| state.check.objections).unwrap_or_default();
         let closed = before.iter().filter_map(|blocker| match blocker {
@@ -114,9 +101,9 @@ impl Approve {
             }
             _ => None,
         });
-        terminal.list("This closes your objections", Style::Warning, closed)?;
+        terminal::list("This closes your objections", Style::Warning, closed)?;
         let blockers = state.blockers().map(|blocker| Finding::from(blocker).message);
-        terminal.list("What still blocks delivery", Style::Warning, blockers)
+        terminal::list("What still blocks delivery", Style::Warning, blockers)
     }
 }
 
@@ -125,20 +112,19 @@ fn is_note(id: &str) -> bool {
     !id.contains(':') && id.trim().starts_with(['M', 'm'])
 }
 
-fn show_note(terminal: Terminal, result: &ops::ChangedNotes, state: &str) -> Result<(), Failure> {
-    let verb = if result.changed { "is now" } else { "was already" };
+fn show_note(result: &ops::ChangedNotes, state: &str, json: bool) -> Result<(), Failure> {
+    if json {
+        return print_json(result);
+    }
     result.notes.iter().try_for_each(|ops::ShownNote { id, statement, .. }| {
-        terminal.say(Style::Good, &format!("{id} {verb} {state}."))?;
-
-        terminal.facts([
-            ("Topic", Cell::new(statement.topic)),
-            ("Note", Cell::new(statement.summary())),
-        ])
+        terminal::say(Style::Good, &format!("{id} {} {state}.", is_now(result.changed)))?;
+        let (topic, note) = (Cell::new(statement.topic), Cell::new(statement.summary()));
+        terminal::facts([("Topic", topic), ("Note", note)])
     })
 }
 
-fn show(terminal: Terminal, verdict: &Verdict) -> Result<(), Failure> {
-    terminal.facts([
+fn show(verdict: &Verdict) -> Result<(), Failure> {
+    terminal::facts([
         ("Verdict", Cell::new(summary(verdict))),
         ("Reason", Cell::new(&verdict.item.reason)),
     ])

@@ -7,7 +7,7 @@ use hermes_studio_server::startup;
 
 use super::failure::{Failure, print};
 use super::global::Global;
-use super::terminal::{Cell, Style, Terminal, count, harmless};
+use super::terminal::{self, Cell, Style, count, harmless};
 use crate::report;
 
 /// A scheduler sends whatever this prints, so on a quiet day not even stderr gets a line.
@@ -18,12 +18,12 @@ pub(super) fn run(global: &Global) -> Result<(), Failure> {
     if message.is_empty() { Ok(()) } else { print(harmless(&message)) }
 }
 
-pub(super) fn show(terminal: Terminal, zone: &Zone, digest: &StudioDigest) -> Result<(), Failure> {
+pub(super) fn show(zone: &Zone, digest: &StudioDigest) -> Result<(), Failure> {
     let month = &digest.month;
-    section(terminal, "Waiting for you", &digest.waiting_for_owner, |it| Cell::new(&it.why))?;
-    section(terminal, "Due", &digest.due, when)?;
+    section("Waiting for you", &digest.waiting_for_owner, |it| Cell::new(&it.why))?;
+    section("Due", &digest.due, when)?;
     for (heading, notes) in [("Reminders", &digest.reminders), ("Plan", &digest.plan)] {
-        terminal.section(heading, [""; 3], notes, |it| {
+        terminal::section(heading, [""; 3], notes, |it| {
             [
                 Cell::new(&it.id),
                 Cell::new(&it.text).cut(60),
@@ -31,20 +31,20 @@ pub(super) fn show(terminal: Terminal, zone: &Zone, digest: &StudioDigest) -> Re
             ]
         })?;
     }
-    section(terminal, "Unfinished", &digest.unfinished, |it| {
+    section("Unfinished", &digest.unfinished, |it| {
         let idle = count(it.days_since_change.unsigned_abs() as usize, "day");
         Cell::new(format!("Unchanged for {idle}. {}", it.next_step)).cut(80)
     })?;
-    section(terminal, &format!("Packaged in {month}"), &digest.packaged, |it| {
+    section(&format!("Packaged in {month}"), &digest.packaged, |it| {
         Cell::new(format!("number {}, {:.10}", it.number, zone.show(&it.recorded)))
     })?;
-    section(terminal, &format!("Published in {month}"), &digest.published, |it| {
+    section(&format!("Published in {month}"), &digest.published, |it| {
         Cell::new(format!("{} {}", it.published, it.url.as_deref().unwrap_or_default()).trim())
     })?;
     let spent = digest.spent.iter().map(|(currency, amount)| format!("{amount} {currency}"));
     let unknown = digest.spent_incomplete.then(|| "incomplete: some costs cannot be read".into());
-    terminal.list(&format!("Spent in {month}"), Style::Plain, spent.chain(unknown))?;
-    section(terminal, &format!("Results in {month}"), &digest.results, |it| {
+    terminal::list(&format!("Spent in {month}"), Style::Plain, spent.chain(unknown))?;
+    section(&format!("Results in {month}"), &digest.results, |it| {
         Cell::new(format!("{} ({}, {})", it.text, it.id, it.authority))
     })
 }
@@ -60,12 +60,11 @@ fn when(due: &Due) -> Cell {
 }
 
 fn section<T>(
-    terminal: Terminal,
     heading: &str,
     projects: &[About<T>],
     detail: impl Fn(&T) -> Cell,
 ) -> Result<(), Failure> {
-    terminal.section(heading, [""; 3], projects, |About { slug, title, it }| {
+    terminal::section(heading, [""; 3], projects, |About { slug, title, it }| {
         [Cell::new(slug), Cell::new(title).cut(36), detail(it)]
     })
 }

@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::failure::Failure;
 use super::global::{Global, slug};
-use super::terminal::{Style, Terminal, print_json};
+use super::terminal::{self, Style, print_json};
 use crate::OWNER;
 
 #[derive(clap::Args)]
@@ -27,7 +27,6 @@ pub(super) struct Erase {
 
 impl Erase {
     pub(super) fn run(self, global: &Global) -> Result<(), Failure> {
-        let terminal = Terminal::detect();
         let studio = if self.yes {
             global.require_writes("`erase --yes` deletes files")?;
             let mode = global.mode(Access::ReadWrite);
@@ -45,14 +44,14 @@ impl Erase {
             let whole = "the whole project, with its verdicts, standing rules and costs";
             let rewritten = rewritten.iter().map(|path| format!("{path} (only what quotes it)"));
             let heading = format!("{slug}: {}", name.as_deref().unwrap_or(whole));
-            terminal.list(&heading, Style::Plain, copies.iter().cloned().chain(rewritten))?;
+            terminal::list(&heading, Style::Plain, copies.iter().cloned().chain(rewritten))?;
         }
         let line = match (items.is_empty(), self.yes) {
             (true, _) => "No copy is left to erase.",
             (_, true) => "\nErased. Backups, git and the chat keep their own copies.",
             _ => "\nNothing was changed. To delete these for good, add --yes.",
         };
-        terminal.say(Style::Bold, line)
+        terminal::say(Style::Bold, line)
     }
 }
 

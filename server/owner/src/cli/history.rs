@@ -1,17 +1,16 @@
 //! `history`: the versions of one document, and what changed from each to the next.
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use hermes_studio_core::Zone;
 use hermes_studio_core::findings::Explained;
 use hermes_studio_core::ops::{self, Body, Read, Version};
-use hermes_studio_core::{Studio, View, unified_diff};
+use hermes_studio_core::{Studio, View, Zone, unified_diff};
 use hermes_studio_policy::{Access, Digest, Keyword, Result, Section, Slug};
 use serde::Serialize;
 use serde_json::json;
 
 use super::failure::Failure;
 use super::global::{Global, slug};
-use super::terminal::{Cell, Style, Terminal, minute, print_json, size};
+use super::terminal::{self, Cell, Style, minute, print_json, size};
 
 #[derive(clap::Args)]
 pub(super) struct History {
@@ -42,11 +41,10 @@ struct Row {
 
 impl History {
     pub(super) fn run(self, global: &Global) -> Result<(), Failure> {
-        let terminal = Terminal::detect();
         let studio = global.open(Access::ReadOnly)?;
         let mut versions = self.versions(&studio)?;
         if self.diff {
-            let diffs = ops::wait_for_lock(|| self.diffs(&studio, versions.len(), terminal))?;
+            let diffs = ops::wait_for_lock(|| self.diffs(&studio, versions.len()))?;
             // A commit may have come between the two reads, so each diff is matched by its hash.
             for (row, (sha256, diff)) in versions.iter_mut().rev().zip(diffs) {
                 match diff {
@@ -64,20 +62,23 @@ impl History {
             );
         }
         if versions.is_empty() {
-            return terminal
-                .say(Style::Plain, &format!("`{kind}` of {slug} has never been written."));
+            return terminal::say(
+                Style::Plain,
+                &format!("`{kind}` of {slug} has never been written."),
+            );
         }
-        terminal.say(Style::Bold, &format!("`{kind}` of {slug}, newest first"))?;
+        terminal::say(Style::Bold, &format!("`{kind}` of {slug}, newest first"))?;
         let zone = studio.zone();
         let rows = versions.iter().map(|row| cells(&zone, row));
-        terminal.table(["VERSION", &format!("SAVED ({zone})"), "SIZE"], rows)?;
-        terminal.say(Style::Dim, &format!("Saved versions and their patches are in {folder}"))?;
-        (versions.iter().filter(|_| self.diff)).try_for_each(|version| show_diff(terminal, version))
+        terminal::table(["VERSION", &format!("SAVED ({zone})"), "SIZE"], rows)?;
+        terminal::say(Style::Dim, &format!("Saved versions and their patches are in {folder}"))?;
+        (versions.iter().filter(|_| self.diff)).try_for_each(|version| show_diff(version))
     }
 
     /// The present text if there is one, then the earlier ones.
     fn versions(&self, studio: &Studio) -> Result<Vec<Row>> {
-        let Read { current, body, .. } = self.read(studio, &View::History)?;
+        let read = || ops::read(studio, &self.slug, self.kind, &View::History);
+        let Read { current, body, .. } = ops::wait_for_lock(read)?;
         let present =
             current.map(|(sha256, bytes)| Version { sha256, saved: None, bytes: Some(bytes) });
         let earlier = if let Body::History(versions) = body { versions } else { Vec::new() };
@@ -91,15 +92,10 @@ impl History {
     }
 
     /// Each version's hash, oldest first, with its diff from the one before or what prevents one.
-    fn diffs(
-        &self,
-        studio: &Studio,
-        total: usize,
-        terminal: Terminal,
-    ) -> Result<Vec<(Digest, Result<String>)>> {
+    fn diffs(&self, studio: &Studio, total: usize) -> Result<Vec<(Digest, Result<String>)>> {
         let (mut before, mut diffs) = ((String::from("(none)"), String::new()), Vec::new());
         ops::each_version(studio, &self.slug, self.kind, |sha256, text| {
-            terminal.progress(&format!("Comparing version {} of {total}", diffs.len() + 1));
+            terminal::progress(&format!("Comparing version {} of {total}", diffs.len() + 1));
             let diff = text.map(|after| {
                 let name = format!("{sha256:.12}");
                 let diff = unified_diff((&before.0, &before.1), (&name, &after));
@@ -108,12 +104,8 @@ impl History {
             });
             diffs.push((sha256, diff));
         })?;
-        terminal.progress("");
+        terminal::progress("");
         Ok(diffs)
-    }
-
-    fn read(&self, studio: &Studio, view: &View) -> Result<Read> {
-        ops::wait_for_lock(|| ops::read(studio, &self.slug, self.kind, view))
     }
 }
 
@@ -130,13 +122,13 @@ fn cells(zone: &Zone, Row { version, .. }: &Row) -> [Cell; 3] {
     [Cell::new(format!("{:.12}", version.sha256)), saved, version.bytes.map_or(Cell::new(""), size)]
 }
 
-fn show_diff(terminal: Terminal, row: &Row) -> Result<(), Failure> {
-    terminal.heading(&format!("Version {:.12}", row.version.sha256))?;
+fn show_diff(row: &Row) -> Result<(), Failure> {
+    terminal::heading(&format!("Version {:.12}", row.version.sha256))?;
     let Some(diff) = &row.diff else {
-        return terminal.say(Style::Bad, row.error.as_ref().map_or("", |error| &error.message));
+        return terminal::say(Style::Bad, row.error.as_ref().map_or("", |error| &error.message));
     };
     if diff.is_empty() {
-        return terminal.say(Style::Dim, "No line changed.");
+        return terminal::say(Style::Dim, "No line changed.");
     }
     for (number, line) in diff.lines().enumerate() {
         let style = match line.chars().next() {
@@ -145,7 +137,7 @@ fn show_diff(terminal: Terminal, row: &Row) -> Result<(), Failure> {
             Some(' ') => Style::Plain,
             _ => Style::Dim,
         };
-        terminal.say(style, line)?;
+        terminal::say(style, line)?;
     }
     Ok(())
 }

@@ -12,7 +12,7 @@ use crate::import::{Item, Report, Status, Target, import};
 
 use super::failure::{Failure, print};
 use super::global::Global;
-use super::terminal::{Cell, Style, Terminal, count, print_json};
+use super::terminal::{self, Cell, Style, count, print_json};
 
 #[derive(clap::Args)]
 pub(super) struct Import {
@@ -26,7 +26,6 @@ pub(super) struct Import {
 
 impl Import {
     pub(super) fn run(self, global: &Global) -> Result<(), Failure> {
-        let terminal = Terminal::detect();
         global.require_writes("`import` writes files")?;
         let root = startup::pin_root(&global.owner_root()?)?.1;
         let (old, old_path) = pin(&self.old).map_err(|error| {
@@ -44,11 +43,12 @@ impl Import {
             startup::start_import(OWNER, &root, global.mode(Access::ReadWrite), &old)?;
         seal.seal()?;
 
-        let report = terminal
-            .during("", || import(&studio, &old, &old_path, |step| terminal.progress(step)))?;
+        let report = terminal::during("", || {
+            import(&studio, &old, &old_path, |step| terminal::progress(step))
+        })?;
         match self.json {
             true => print_json(&report)?,
-            false => show(terminal, &report)?,
+            false => show(&report)?,
         }
         let found: Vec<_> = report.projects.iter().chain(&report.guidance).collect();
         if found.iter().any(|item| item.status == Status::Failed) {
@@ -77,9 +77,9 @@ fn pin(old: &Path) -> Result<(Dir, PathBuf), hermes_studio_sandbox::Error> {
     Dir::pin_physical(&old.canonicalize()?, Resolver::best())
 }
 
-fn show(terminal: Terminal, report: &Report) -> Result<(), Failure> {
+fn show(report: &Report) -> Result<(), Failure> {
     for (heading, items) in [("Projects", &report.projects), ("Guidance", &report.guidance)] {
-        terminal.section(heading, ["", "FROM", "AS", "NOTES"], items, |item| {
+        terminal::section(heading, ["", "FROM", "AS", "NOTES"], items, |item| {
             let status = match item.status {
                 Status::Imported => Cell::new("imported").styled(Style::Good),
                 Status::AlreadyThere => Cell::new("already there").styled(Style::Dim),
@@ -96,12 +96,12 @@ fn show(terminal: Terminal, report: &Report) -> Result<(), Failure> {
         let files = report.unplaced.iter().filter(move |file| file.copy.is_some() == is_kept);
         files.map(|file| format!("{}: {}", file.path, file.reason))
     };
-    terminal.list(
+    terminal::list(
         "Not placed, but kept in the project's imported/ folder",
         Style::Plain,
         lines(true),
     )?;
-    terminal.list("Not copied", Style::Warning, lines(false))?;
+    terminal::list("Not copied", Style::Warning, lines(false))?;
 
     let new = |items: &[Item]| items.iter().filter(|item| item.status == Status::Imported).count();
     print(format_args!(

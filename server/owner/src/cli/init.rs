@@ -19,7 +19,7 @@ use hermes_studio_server::startup;
 use super::connect;
 use super::failure::Failure;
 use super::global::Global;
-use super::terminal::{Cell, Style, Terminal};
+use super::terminal::{self, Cell, Style};
 
 /// The files that the owner fills in. Other built-in texts are not copied, because a copy would
 /// hide their later improvements.
@@ -61,7 +61,7 @@ pub(super) struct Init {
 impl Init {
     pub(super) fn run(self, global: &Global) -> Result<(), Failure> {
         global.require_writes("`init` writes files")?;
-        connect::explain(Terminal::detect(), &self.make(global, self.timezone.as_ref())?)
+        connect::explain(&self.make(global, self.timezone.as_ref())?)
     }
 
     pub(super) fn folder(&self, global: &Global) -> PathBuf {
@@ -70,7 +70,7 @@ impl Init {
 
     /// Adds what the studio lacks, and gives its physical path.
     pub(super) fn make(&self, global: &Global, zone: Option<&Zone>) -> Result<PathBuf, Failure> {
-        let (terminal, named) = (Terminal::detect(), self.folder(global));
+        let named = self.folder(global);
         startup::become_owner(&named)?;
         let (root, path) = startup::pin_root(&make_root(&named)?)?;
         startup::check_locks(&root, &path, Access::ReadWrite)?;
@@ -113,9 +113,9 @@ impl Init {
         let purpose = "the generators that you have";
         add(area(Area::Knowledge)?, "knowledge/tools/registry.json", "[]\n", purpose)?;
 
-        terminal.say(Style::Bold, &format!("The studio is in {}", path.display()))?;
-        terminal.table([""; 3], rows)?;
-        terminal.say(Style::Plain, "Fill them in when you like: the studio works without.")?;
+        terminal::say(Style::Bold, &format!("The studio is in {}", path.display()))?;
+        terminal::table([""; 3], rows)?;
+        terminal::say(Style::Plain, "Fill them in when you like: the studio works without.")?;
         let sets_budget = self.currency.is_some() || self.cap.is_some();
         if !is_new && (sets_budget || self.language.is_some() || self.timezone.is_some()) {
             startup::log(format_args!(

@@ -6,7 +6,7 @@ use hermes_studio_policy::{Access, Slug};
 
 use super::failure::Failure;
 use super::global::{Global, slug};
-use super::terminal::{Cell, Style, Terminal, print_json};
+use super::terminal::{self, Cell, Style, print_json};
 
 /// How many changes of a commit its row names.
 const SHOWN_CHANGES: usize = 4;
@@ -26,19 +26,19 @@ pub(super) struct Log {
 
 impl Log {
     pub(super) fn run(self, global: &Global) -> Result<(), Failure> {
-        let (terminal, studio) = (Terminal::detect(), global.open(Access::ReadOnly)?);
+        let studio = global.open(Access::ReadOnly)?;
         let log =
             ops::wait_for_lock(|| ops::log(&studio, self.slug.as_ref(), self.since.as_deref()))?;
         if self.json {
             return print_json(log);
         }
         if log.entries.is_empty() {
-            terminal.say(Style::Plain, "There are no commits to show.")?;
+            terminal::say(Style::Plain, "There are no commits to show.")?;
         }
         let zone = studio.zone();
         let header = [&format!("TIME ({zone})"), "PROJECT", "COMMIT", "OPERATION", "CHANGES"];
-        terminal.table(header, log.entries.iter().map(|entry| cells(&zone, entry)))?;
-        terminal.list("Entries that cannot be read", Style::Bad, log.damaged)
+        terminal::table(header, log.entries.iter().map(|entry| cells(&zone, entry)))?;
+        terminal::list("Entries that cannot be read", Style::Bad, log.damaged)
     }
 }
 

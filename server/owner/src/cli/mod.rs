@@ -10,6 +10,7 @@ mod doctor;
 mod erase;
 mod failure;
 mod global;
+mod hermes;
 mod history;
 mod import;
 mod init;
@@ -105,6 +106,9 @@ enum Command {
 /// Runs the command that the process's arguments name, and gives the exit code.
 pub fn run() -> ExitCode {
     let Cli { command, global } = Cli::parse();
+    if command.is_some() {
+        terminal::detect();
+    }
     let outcome = match command {
         None => hermes_studio_server::serve(&global).map_err(Failure::cannot_start),
         Some(Command::Setup(setup)) => setup.run(&global),

@@ -7,7 +7,7 @@ use hermes_studio_policy::{Access, Slug};
 use super::failure::Failure;
 use super::global::{Global, slug};
 use super::log;
-use super::terminal::{Style, Terminal, print_json};
+use super::terminal::{self, Style, print_json};
 use crate::OWNER;
 
 #[derive(clap::Args)]
@@ -35,7 +35,7 @@ pub(super) struct Restore {
 impl Restore {
     pub(super) fn run(self, global: &Global) -> Result<(), Failure> {
         let access = if self.dry_run { Access::ReadOnly } else { Access::ReadWrite };
-        let (terminal, studio) = (Terminal::detect(), global.open(access)?);
+        let studio = global.open(access)?;
         let other = if self.library { Subject::Library } else { Subject::Memory };
         let subject = self.slug.map_or(other, Subject::Project);
         let restore =
@@ -44,7 +44,7 @@ impl Restore {
         let is_mended = restored.damaged.is_empty();
         match self.json {
             true => print_json(restored)?,
-            false => show(terminal, &studio.zone(), &subject, restored)?,
+            false => show(&studio.zone(), &subject, restored)?,
         }
         if is_mended { Ok(()) } else { Err(Failure::Refused(String::new())) }
     }
@@ -54,12 +54,7 @@ fn commit(text: &str) -> Result<String, String> {
     if text.trim().parse::<u64>().is_ok() { Ok(text.into()) } else { log::time(text) }
 }
 
-fn show(
-    terminal: Terminal,
-    zone: &Zone,
-    subject: &Subject,
-    restored: Restored,
-) -> Result<(), Failure> {
+fn show(zone: &Zone, subject: &Subject, restored: Restored) -> Result<(), Failure> {
     let Restored { sequence, time, changes, .. } = &restored;
     let (name, argument) = match subject {
         Subject::Project(slug) => (slug.as_str(), slug.as_str()),
@@ -70,20 +65,21 @@ fn show(
     let line = match (changes.is_empty(), restored.dry_run) {
         (true, _) => format!("Nothing to change: {name} has all that history holds of {commit}."),
         (_, true) => format!("{name} would go back to {commit}. Nothing was changed."),
-        _ => format!("{name} is back at {commit}."),
+        _ if restored.missing.is_empty() => format!("{name} is back at {commit}."),
+        _ => format!("{name} is back at {commit}, except for the files named below."),
     };
-    restored.damaged.iter().try_for_each(|damage| terminal.say(Style::Bad, damage))?;
-    terminal.say(Style::Bold, &line)?;
+    restored.damaged.iter().try_for_each(|damage| terminal::say(Style::Bad, damage))?;
+    terminal::say(Style::Bold, &line)?;
     let describe = |change: &LoggedChange| match (change.before, change.after) {
         (None, _) => format!("{}: brought back", log::name(change)),
         (_, None) => format!("{}: removed", log::name(change)),
         _ => format!("{}: replaced", log::name(change)),
     };
-    terminal.list("Changes", Style::Plain, changes.iter().map(describe))?;
+    terminal::list("Changes", Style::Plain, changes.iter().map(describe))?;
     let missing = restored.missing.iter().map(|it| format!("{}  {}", it.sha256, it.file));
-    terminal.list("These files cannot be brought back", Style::Warning, missing)?;
-    terminal.list("What history lacks", Style::Warning, restored.lacks.iter().cloned())?;
-    terminal.list("Take note", Style::Warning, restored.warnings.iter().cloned())?;
+    terminal::list("These files cannot be brought back", Style::Warning, missing)?;
+    terminal::list("What history lacks", Style::Warning, &restored.lacks)?;
+    terminal::list("Take note", Style::Warning, &restored.warnings)?;
     let undo = restored.undo.map(|at| format!("hermes-studio restore {argument} --at {at}"));
-    terminal.list("What was replaced is in history. To undo this", Style::Plain, undo)
+    terminal::list("What was replaced is in history. To undo this", Style::Plain, undo)
 }

@@ -1,22 +1,18 @@
 //! `status`: the owner's view of all projects, or of one.
 
-use hermes_studio_core::Zone;
-use hermes_studio_core::dates;
 use hermes_studio_core::findings::Finding;
 use hermes_studio_core::ops::{self, ProjectRow, ProjectState};
-use hermes_studio_core::records;
-use hermes_studio_core::reply;
-use hermes_studio_policy::Reach;
+use hermes_studio_core::{Zone, dates, records, reply};
 use hermes_studio_policy::authority::Authority;
 use hermes_studio_policy::egress::qa;
 use hermes_studio_policy::model::budget::Money;
 use hermes_studio_policy::model::records::{CapChange, QaRecord};
-use hermes_studio_policy::{Access, Slug};
+use hermes_studio_policy::{Access, Reach, Slug};
 use serde_json::{Value, json};
 
 use super::failure::Failure;
 use super::global::{Global, slug};
-use super::terminal::{Cell, Style, Terminal, count, minute, print_json, size};
+use super::terminal::{self, Cell, Style, count, minute, print_json, size};
 use super::{budget, decide, digest};
 
 const READING: &str = "Reading the studio";
@@ -33,33 +29,32 @@ pub(super) struct Status {
 
 impl Status {
     pub(super) fn run(self, global: &Global) -> Result<(), Failure> {
-        let terminal = Terminal::detect();
         let studio = global.open(Access::ReadOnly)?;
-        let history = || terminal.during(READING, || studio.history_bytes(self.slug.as_ref()));
+        let history = || terminal::during(READING, || studio.history_bytes(self.slug.as_ref()));
         let with_history = |mut json: Value| {
             json["history_bytes"] = history()?.into();
             print_json(json)
         };
         let show_history =
-            || terminal.section("History", [""], &[history()?], |bytes| [size(*bytes)]);
+            || terminal::section("History", [""], &[history()?], |bytes| [size(*bytes)]);
         let zone = &studio.zone();
         if let Some(slug) = &self.slug {
             let state =
-                terminal.during(READING, || ops::wait_for_lock(|| ops::state(&studio, slug)))?;
+                terminal::during(READING, || ops::wait_for_lock(|| ops::state(&studio, slug)))?;
             return if self.json {
                 with_history(one_as_json(&state))
             } else {
-                show_one(terminal, zone, &state).and_then(|()| show_history())
+                show_one(zone, &state).and_then(|()| show_history())
             };
         }
         let status =
-            terminal.during(READING, || ops::status(&studio, None, None, Reach::Everywhere))?;
-        let digest = terminal.during(READING, || ops::digest(&studio, None))?;
+            terminal::during(READING, || ops::status(&studio, None, None, Reach::Everywhere))?;
+        let digest = terminal::during(READING, || ops::digest(&studio, None))?;
         if self.json {
             return with_history(all_as_json(&status, &digest));
         }
-        digest::show(terminal, zone, &digest)?;
-        show_all(terminal, zone, &status)?;
+        digest::show(zone, &digest)?;
+        show_all(zone, &status)?;
         show_history()
     }
 }
@@ -110,10 +105,10 @@ fn one_as_json(state: &ProjectState) -> Value {
     })
 }
 
-fn show_all(terminal: Terminal, zone: &Zone, status: &ops::Status) -> Result<(), Failure> {
+fn show_all(zone: &Zone, status: &ops::Status) -> Result<(), Failure> {
     match status.projects.len() {
-        0 => terminal.say(Style::Plain, "No projects yet. Ask Hermes to start one.")?,
-        number => terminal.heading(&count(number, "project"))?,
+        0 => terminal::say(Style::Plain, "No projects yet. Ask Hermes to start one.")?,
+        number => terminal::heading(&count(number, "project"))?,
     }
     let row = |project: &ProjectRow| {
         let totals = &project.budget;
@@ -134,69 +129,48 @@ fn show_all(terminal: Terminal, zone: &Zone, status: &ops::Status) -> Result<(),
     };
     let header =
         ["SLUG", "TITLE", "STAGE", "QA", "OPEN", "SPENT / CAP", &format!("UPDATED ({zone})")];
-    terminal.table(header, status.projects.iter().map(row))?;
-    terminal.list(
-        "Problems",
-        Style::Bad,
-        status.problems.iter().map(|problem| problem.message().into()),
-    )
+    terminal::table(header, status.projects.iter().map(row))?;
+    let problems = status.problems.iter().map(|problem| problem.message());
+    terminal::list("Problems", Style::Bad, problems)
 }
 
-fn show_one(terminal: Terminal, zone: &Zone, state: &ProjectState) -> Result<(), Failure> {
-    terminal.say(Style::Bold, &format!("{} ({})", state.manifest.title, state.slug))?;
-    terminal.facts([
+fn show_one(zone: &Zone, state: &ProjectState) -> Result<(), Failure> {
+    terminal::say(Style::Bold, &format!("{} ({})", state.manifest.title, state.slug))?;
+    let due = dates::due(&state.manifest).map_or("none".into(), |day| day.to_string());
+    terminal::facts([
         ("Stage", coloured(state.manifest.stage)),
         ("QA", qa_cell(state.check.qa, state.review.as_ref().map(QaRecord::authority))),
         ("Approval", coloured(state.check.approval)),
-        (
-            "Due",
-            Cell::new(dates::due(&state.manifest).map_or("none".into(), |day| day.to_string())),
-        ),
+        ("Due", Cell::new(due)),
         ("Budget", Cell::new(budget::summary(&state.totals)).styled(budget::style(&state.totals))),
         ("Media go in", Cell::new(&state.check.deliverables_path)),
     ])?;
-    terminal.list("Client", Style::Plain, state.manifest.client().map(|client| client.0))?;
+    terminal::list("Client", Style::Plain, state.manifest.client().map(|client| client.0))?;
     let url = state.manifest.url().unwrap_or_default();
     let published = state.manifest.published().map(|day| format!("{day} {url}").trim().to_owned());
-    terminal.list("Published", Style::Plain, published)?;
+    terminal::list("Published", Style::Plain, published)?;
     let blockers = state.blockers().map(|blocker| Finding::from(blocker).message);
-    terminal.list("What blocks delivery", Style::Bad, blockers)?;
-    let warnings = state.check.structure.warnings.iter();
-    terminal.list(
-        "Warnings",
-        Style::Warning,
-        warnings.map(|it| Finding::from(it.clone()).message),
-    )?;
+    terminal::list("What blocks delivery", Style::Bad, blockers)?;
+    let warnings = state.check.structure.warnings.iter().cloned().map(Finding::from);
+    terminal::list("Warnings", Style::Warning, warnings.map(|it| it.message))?;
 
-    terminal.section("Tasks", ["ID", "STATUS", "AFTER", "TITLE"], &state.tasks, |task| {
+    terminal::section("Tasks", ["ID", "STATUS", "AFTER", "TITLE"], &state.tasks, |task| {
         let after = Cell::new(task.depends_on.join(", ")).cut(24);
         [Cell::new(&task.id), coloured(task.status), after, Cell::new(&task.title)]
     })?;
     let header = ["ID", "AUTHORITY", "VERDICT", "REASON"];
-    terminal.section(
-        "Verdicts",
-        header,
-        &state.verdicts,
-        |ops::DatedVerdict { verdict, outdated, retracted }| {
-            let note = if *retracted {
-                " [retracted]"
-            } else if *outdated {
-                " [changed since]"
-            } else {
-                ""
-            };
-            let said = Cell::new(decide::summary(verdict) + note);
-            [
-                Cell::new(&verdict.id),
-                Cell::new(verdict.authority()),
-                said,
-                Cell::new(&verdict.item.reason),
-            ]
-            .map(|cell| cell.styled(if *retracted { Style::Dim } else { Style::Plain }))
-        },
-    )?;
+    terminal::section("Verdicts", header, &state.verdicts, |dated| {
+        let (note, style) = match (dated.retracted, dated.outdated) {
+            (true, _) => (" [retracted]", Style::Dim),
+            (_, true) => (" [changed since]", Style::Plain),
+            _ => ("", Style::Plain),
+        };
+        let (verdict, said) = (&dated.verdict, decide::summary(&dated.verdict) + note);
+        [&verdict.id, &verdict.authority().to_string(), &said, &verdict.item.reason]
+            .map(|text| Cell::new(text).styled(style))
+    })?;
     let recorded = format!("RECORDED ({zone})");
-    terminal.section("Costs", ["ID", "AMOUNT", &recorded, "FOR"], &state.costs, |cost| {
+    terminal::section("Costs", ["ID", "AMOUNT", &recorded, "FOR"], &state.costs, |cost| {
         let (mark, style) = match (&cost.voided, cost.void_reason()) {
             (None, _) => (String::new(), Style::Plain),
             (_, None) => ("[void] ".into(), Style::Dim),
@@ -212,7 +186,7 @@ fn show_one(terminal: Terminal, zone: &Zone, state: &ProjectState) -> Result<(),
         .map(|cell| cell.styled(style))
     })?;
     let header = ["FROM", "TO", "BY", &recorded, "REASON"];
-    terminal.section("Changes of the cap", header, &state.cap_changes, |stored| {
+    terminal::section("Changes of the cap", header, &state.cap_changes, |stored| {
         let CapChange { from, to, by, reason, recorded } = records::cap_change(stored);
         let amount =
             |cap: Option<Money>| Cell::new(cap.map(String::from).unwrap_or_default()).right();
@@ -224,10 +198,10 @@ fn show_one(terminal: Terminal, zone: &Zone, state: &ProjectState) -> Result<(),
             Cell::new(reason.unwrap_or_default()),
         ]
     })?;
-    terminal.section("Deliverables", [""; 2], &state.check.deliverables, |file| {
+    terminal::section("Deliverables", [""; 2], &state.check.deliverables, |file| {
         [size(file.bytes), Cell::new(&file.path)]
     })?;
-    terminal.section("Packages", [""; 3], &state.exports, |export| {
+    terminal::section("Packages", [""; 3], &state.exports, |export| {
         let state = if export.current { "current" } else { "outdated" };
         [size(export.bytes), coloured(state), Cell::new(&export.path)]
     })

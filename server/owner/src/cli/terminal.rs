@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::io::{IsTerminal, Write};
+use std::sync::LazyLock;
 
 pub(super) use hermes_studio_server::harmless::{harmless, harmless_json};
 use serde::Serialize;
@@ -10,12 +11,19 @@ use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::failure::{Failure, print};
 
-/// What the terminal allows. It has to be asked before the process is confined.
-#[derive(Clone, Copy)]
-pub(super) struct Terminal {
+struct Terminal {
     colour: bool,
     progress: bool,
 }
+
+static TERMINAL: LazyLock<Terminal> = LazyLock::new(|| {
+    let capable = std::env::var_os("TERM").is_none_or(|term| term != "dumb");
+    let wanted = std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
+    Terminal {
+        colour: capable && wanted && std::io::stdout().is_terminal(),
+        progress: capable && std::io::stderr().is_terminal(),
+    }
+});
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Style {
@@ -34,116 +42,107 @@ pub(super) struct Cell {
     to_the_right: bool,
 }
 
-impl Terminal {
-    pub(super) fn detect() -> Self {
-        let capable = std::env::var_os("TERM").is_none_or(|term| term != "dumb");
-        let wanted = std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
-        Self {
-            colour: capable && wanted && std::io::stdout().is_terminal(),
-            progress: capable && std::io::stderr().is_terminal(),
+/// Asks the terminal what it allows, which a confined process cannot do.
+pub(super) fn detect() {
+    LazyLock::force(&TERMINAL);
+}
+
+/// `text` on one line, harmless, in this style.
+pub(super) fn paint(style: Style, text: &str) -> String {
+    let text = one_line(text);
+    if TERMINAL.colour && style != Style::Plain && !text.is_empty() {
+        format!("\x1b[{}m{text}\x1b[0m", style as u8)
+    } else {
+        text
+    }
+}
+
+pub(super) fn say(style: Style, text: &str) -> Result<(), Failure> {
+    print(paint(style, text))
+}
+
+pub(super) fn heading(text: &str) -> Result<(), Failure> {
+    print(format_args!("\n{}", paint(Style::Bold, text)))
+}
+
+/// Prints a heading and one line for each item, unless there is none.
+pub(super) fn list(
+    title: &str,
+    style: Style,
+    items: impl IntoIterator<Item = impl AsRef<str>>,
+) -> Result<(), Failure> {
+    for (position, item) in items.into_iter().enumerate() {
+        if position == 0 {
+            heading(title)?;
         }
+        print(format_args!("  {}", paint(style, item.as_ref())))?;
     }
+    Ok(())
+}
 
-    /// `text` on one line, harmless, in this style.
-    pub(super) fn paint(self, style: Style, text: &str) -> String {
-        let text = one_line(text);
-        if self.colour && style != Style::Plain && !text.is_empty() {
-            format!("\x1b[{}m{text}\x1b[0m", style as u8)
-        } else {
-            text
-        }
+/// Prints a heading and a table with a row for each item, unless there is none.
+pub(super) fn section<T, const N: usize>(
+    title: &str,
+    header: [&str; N],
+    items: &[T],
+    row: impl Fn(&T) -> [Cell; N],
+) -> Result<(), Failure> {
+    if !items.is_empty() {
+        heading(title)?;
     }
+    table(header, items.iter().map(row))
+}
 
-    pub(super) fn say(self, style: Style, text: &str) -> Result<(), Failure> {
-        print(self.paint(style, text))
+/// Prints names, each with its value.
+pub(super) fn facts<const N: usize>(facts: [(&str, Cell); N]) -> Result<(), Failure> {
+    let row = |(name, fact)| [Cell::new(name).styled(Style::Dim), fact];
+    table([""; 2], facts.map(row))
+}
+
+/// Prints rows in columns, under `header` unless that is all blank.
+pub(super) fn table<const N: usize>(
+    header: [&str; N],
+    rows: impl IntoIterator<Item = [Cell; N]>,
+) -> Result<(), Failure> {
+    let mut rows: Vec<_> = rows.into_iter().collect();
+    if let Some(first) = rows.first()
+        && header != [""; N]
+    {
+        let title = |column: usize| Cell {
+            to_the_right: first[column].to_the_right,
+            ..Cell::new(header[column]).styled(Style::Dim)
+        };
+        rows.insert(0, std::array::from_fn(title));
     }
-
-    pub(super) fn heading(self, text: &str) -> Result<(), Failure> {
-        print(format_args!("\n{}", self.paint(Style::Bold, text)))
-    }
-
-    /// Prints a heading and one line for each item, unless there is none.
-    pub(super) fn list(
-        self,
-        heading: &str,
-        style: Style,
-        items: impl IntoIterator<Item = String>,
-    ) -> Result<(), Failure> {
-        for (position, item) in items.into_iter().enumerate() {
-            if position == 0 {
-                self.heading(heading)?;
+    let widest = |column: usize| rows.iter().map(|row| row[column].text.width()).max();
+    let widths: [usize; N] = std::array::from_fn(|column| widest(column).unwrap_or(0));
+    for row in &rows {
+        let cells = row.iter().zip(widths).map(|(cell, width)| {
+            let gap = " ".repeat(width - cell.text.width());
+            let text = paint(cell.style, &cell.text);
+            match cell.to_the_right {
+                true => format!("  {gap}{text}"),
+                false => format!("  {text}{gap}"),
             }
-            print(format_args!("  {}", self.paint(style, &item)))?;
-        }
-        Ok(())
+        });
+        print(cells.collect::<String>().trim_end())?;
     }
+    Ok(())
+}
 
-    /// Prints a heading and a table with a row for each item, unless there is none.
-    pub(super) fn section<T, const N: usize>(
-        self,
-        heading: &str,
-        header: [&str; N],
-        items: &[T],
-        row: impl Fn(&T) -> [Cell; N],
-    ) -> Result<(), Failure> {
-        if !items.is_empty() {
-            self.heading(heading)?;
-        }
-        self.table(header, items.iter().map(row))
+/// Shows what is being worked on, in place of the last such line. Empty text clears it.
+pub(super) fn progress(text: &str) {
+    if TERMINAL.progress {
+        let _ = write!(std::io::stderr(), "\r\x1b[K{}", Cell::new(text).cut(72).text);
     }
+}
 
-    /// Prints names, each with its value.
-    pub(super) fn facts<const N: usize>(self, facts: [(&str, Cell); N]) -> Result<(), Failure> {
-        let row = |(name, fact)| [Cell::new(name).styled(Style::Dim), fact];
-        self.table([""; 2], facts.map(row))
-    }
-
-    /// Prints rows in columns, under `header` unless that is all blank.
-    pub(super) fn table<const N: usize>(
-        self,
-        header: [&str; N],
-        rows: impl IntoIterator<Item = [Cell; N]>,
-    ) -> Result<(), Failure> {
-        let mut rows: Vec<_> = rows.into_iter().collect();
-        if let Some(first) = rows.first()
-            && header != [""; N]
-        {
-            let title = |column: usize| Cell {
-                to_the_right: first[column].to_the_right,
-                ..Cell::new(header[column]).styled(Style::Dim)
-            };
-            rows.insert(0, std::array::from_fn(title));
-        }
-        let widest = |column: usize| rows.iter().map(|row| row[column].text.width()).max();
-        let widths: [usize; N] = std::array::from_fn(|column| widest(column).unwrap_or(0));
-        for row in &rows {
-            let cells = row.iter().zip(widths).map(|(cell, width)| {
-                let gap = " ".repeat(width - cell.text.width());
-                let text = self.paint(cell.style, &cell.text);
-                match cell.to_the_right {
-                    true => format!("  {gap}{text}"),
-                    false => format!("  {text}{gap}"),
-                }
-            });
-            print(cells.collect::<String>().trim_end())?;
-        }
-        Ok(())
-    }
-
-    /// Shows what is being worked on, in place of the last such line. Empty text clears it.
-    pub(super) fn progress(self, text: &str) {
-        if self.progress {
-            let _ = write!(std::io::stderr(), "\r\x1b[K{}", Cell::new(text).cut(72).text);
-        }
-    }
-
-    /// Shows `text` as the progress while `work` runs, and then clears the line.
-    pub(super) fn during<T>(self, text: &str, work: impl FnOnce() -> T) -> T {
-        self.progress(text);
-        let outcome = work();
-        self.progress("");
-        outcome
-    }
+/// Shows `text` as the progress while `work` runs, and then clears the line.
+pub(super) fn during<T>(text: &str, work: impl FnOnce() -> T) -> T {
+    progress(text);
+    let outcome = work();
+    progress("");
+    outcome
 }
 
 impl Cell {
@@ -196,6 +195,11 @@ pub(super) fn size(bytes: u64) -> Cell {
 /// `1 file`, `2 files`.
 pub(super) fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// The verb for a decision, which may have been made before.
+pub(super) fn is_now(changed: bool) -> &'static str {
+    if changed { "is now" } else { "was already" }
 }
 
 fn one_line(text: &str) -> String {

@@ -17,7 +17,7 @@ use serde::Deserialize;
 
 use super::failure::{Failure, print};
 use super::global::Global;
-use super::terminal::{Cell, Style, Terminal, count, print_json, size};
+use super::terminal::{self, Cell, Style, count, print_json, size};
 
 #[derive(clap::Args)]
 pub(super) struct Verify {
@@ -31,22 +31,21 @@ pub(super) struct Verify {
 
 impl Verify {
     pub(super) fn run(self, global: &Global) -> Result<(), Failure> {
-        let terminal = Terminal::detect();
         let file = open(&self.file).map_err(|error| {
             Failure::CannotStart(format!("Cannot open {}: {error}.", self.file.display()))
         })?;
         startup::start_bare(global.mode(Access::ReadOnly))?.seal()?;
 
         let name = self.file.file_name().unwrap_or_default().to_string_lossy();
-        let progress = |entry: &str| terminal.progress(&format!("Checking {entry}"));
-        let report = terminal.during("", || verify_package(file, &name, progress));
+        let progress = |entry: &str| terminal::progress(&format!("Checking {entry}"));
+        let report = terminal::during("", || verify_package(file, &name, progress));
         let report = report.unwrap_or_else(|refusal| Verification {
             problems: vec![Finding::new(refusal.code.name(), refusal.to_string())],
             ..Verification::default()
         });
         match self.json {
             true => print_json(&report)?,
-            false => show(terminal, &name, &report)?,
+            false => show(&name, &report)?,
         }
         if report.passed { Ok(()) } else { Err(Failure::Refused(String::new())) }
     }
@@ -62,8 +61,8 @@ fn open(path: &Path) -> io::Result<File> {
     }
 }
 
-fn show(terminal: Terminal, name: &str, report: &Verification) -> Result<(), Failure> {
-    terminal.say(Style::Bold, name)?;
+fn show(name: &str, report: &Verification) -> Result<(), Failure> {
+    terminal::say(Style::Bold, name)?;
     if let (true, Some(sha256)) = (report.passed, report.sha256) {
         let about = About::deserialize(&report.project).unwrap_or_default();
         let reviewer = match (about.qa.provenance, about.qa.authority) {
@@ -81,24 +80,27 @@ fn show(terminal: Terminal, name: &str, report: &Verification) -> Result<(), Fai
             (false, Some(VideoNotice::DeliveredSeparately)) => "delivered separately",
             _ => "none",
         };
-        terminal.facts([
+        terminal::facts([
             ("Project", Cell::new(format!("{} ({})", about.title, about.slug))),
             ("QA", Cell::new(format!("{:.10}, {reviewer}", about.qa.date))),
             ("Approval", Cell::new(approval)),
             ("Video", Cell::new(video)),
             ("SHA-256", Cell::new(sha256)),
         ])?;
-        terminal.section("Files", [""; 2], &report.files, |file| {
+        terminal::section("Files", [""; 2], &report.files, |file| {
             [size(file.size), Cell::new(&file.name)]
         })?;
     }
-    let message = |finding: &Finding| finding.message.clone();
-    terminal.list("Warnings", Style::Warning, report.warnings.iter().map(message))?;
-    terminal.list("Problems", Style::Bad, report.problems.iter().map(message))?;
+    terminal::list("Warnings", Style::Warning, report.warnings.iter().map(|it| &it.message))?;
+    terminal::list("Problems", Style::Bad, report.problems.iter().map(|it| &it.message))?;
     print("")?;
     match report.problems.len() {
-        0 => terminal
-            .say(Style::Good, "Verified: every file matches its hash, and there is nothing else."),
-        number => terminal.say(Style::Bad, &format!("NOT verified: {}.", count(number, "problem"))),
+        0 => terminal::say(
+            Style::Good,
+            "Verified: every file matches its hash, and there is nothing else.",
+        ),
+        number => {
+            terminal::say(Style::Bad, &format!("NOT verified: {}.", count(number, "problem")))
+        }
     }
 }

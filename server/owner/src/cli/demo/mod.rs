@@ -8,8 +8,7 @@ mod session;
 mod story;
 
 use std::fs::DirBuilder;
-use std::io::ErrorKind;
-use std::os::unix::fs::DirBuilderExt;
+use std::os::unix::fs::{DirBuilderExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
 use hermes_studio_server::startup::{self, Mode};
@@ -57,13 +56,7 @@ fn empty_folder(folder: &Path) -> std::io::Result<PathBuf> {
 
 /// The folder is kept, so that there is something to look at afterwards.
 fn temporary_folder() -> std::io::Result<PathBuf> {
-    let parent = std::env::temp_dir().canonicalize()?;
-    let mut number = 1;
-    loop {
-        let folder = parent.join(format!("hermes-studio-demo-{number}"));
-        match DirBuilder::new().mode(0o700).create(&folder) {
-            Err(error) if error.kind() == ErrorKind::AlreadyExists => number += 1,
-            made => return made.map(|()| folder),
-        }
-    }
+    let mut folder = tempfile::Builder::new();
+    folder.prefix("hermes-studio-demo-").permissions(PermissionsExt::from_mode(0o700));
+    Ok(folder.tempdir_in(std::env::temp_dir().canonicalize()?)?.keep())
 }

@@ -10,7 +10,7 @@ use hermes_studio_server::startup::{self, Mode};
 use serde_json::{Value, json};
 
 use crate::cli::programs;
-use crate::cli::terminal::{Style, Terminal};
+use crate::cli::terminal::{self, Style};
 
 pub(super) type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
@@ -20,7 +20,6 @@ pub(super) struct Session {
     responses: BufReader<ChildStdout>,
     last_id: u64,
     chapter: usize,
-    terminal: Terminal,
 }
 
 impl Session {
@@ -40,7 +39,6 @@ impl Session {
             server,
             last_id: 0,
             chapter: 0,
-            terminal: Terminal::detect(),
         };
         let client = json!({"name": "demo", "version": env!("CARGO_PKG_VERSION")});
         session.request(
@@ -76,7 +74,7 @@ impl Session {
             Style::Warning,
             "■",
             tool,
-            self.terminal.paint(Style::Warning, &format!("refused: {code}")),
+            terminal::paint(Style::Warning, &format!("refused: {code}")),
         );
         self.detail(reply["error"]["message"].as_str().unwrap_or_default());
         Ok(())
@@ -84,7 +82,7 @@ impl Session {
 
     pub(super) fn chapter(&mut self, title: &str) {
         self.chapter += 1;
-        let _ = self.terminal.heading(&format!("{}. {title}", self.chapter));
+        let _ = terminal::heading(&format!("{}. {title}", self.chapter));
     }
 
     /// Shows something that happens outside the server.
@@ -101,7 +99,7 @@ impl Session {
                 .nth(56)
                 .map(|(limit, _)| rest[..limit].rfind(' ').map_or(limit, |space| space + 1));
             let (line, more) = rest.split_at(end.unwrap_or(rest.len()));
-            self.say(format_args!("{:24}{}", "", self.terminal.paint(Style::Dim, line.trim_end())));
+            self.say(format_args!("{:24}{}", "", terminal::paint(Style::Dim, line.trim_end())));
             rest = more;
         }
     }
@@ -115,10 +113,11 @@ impl Session {
     pub(super) fn finish(mut self) -> Result<()> {
         drop(self.requests);
         let status = self.server.wait()?;
-        status
-            .success()
-            .then_some(())
-            .ok_or_else(|| format!("the server ended with {status}").into())
+        if status.success() {
+            Ok(())
+        } else {
+            Err(format!("the server ended with {status}").into())
+        }
     }
 
     fn reply(&mut self, tool: &str, arguments: Value) -> Result<Value> {
@@ -140,6 +139,6 @@ impl Session {
     }
 
     fn row(&self, style: Style, mark: &str, who: &str, what: impl Display) {
-        self.say(format_args!("   {} {who:<18} {what}", self.terminal.paint(style, mark)));
+        self.say(format_args!("   {} {who:<18} {what}", terminal::paint(style, mark)));
     }
 }

@@ -1,13 +1,13 @@
 //! `doctor`: tests the sandbox on this machine, then lists what is wrong in the studio.
 
-pub(super) mod hermes;
+mod hermes;
 mod probes;
 
 use std::path::{Path, PathBuf};
 
 use hermes_studio_core::Studio;
 use hermes_studio_core::ops::{self, Problem, StoreHealth, Subject};
-use hermes_studio_policy::{Access, Area, Keyword, Result};
+use hermes_studio_policy::{Access, Area, Keyword, Reach, Result};
 use hermes_studio_server::startup::{self, Kernel, Mode};
 use nix::unistd::{AccessFlags, access};
 use serde::Serialize;
@@ -73,13 +73,9 @@ impl Doctor {
         }
         let mut problems = if global.read_only { Vec::new() } else { unwritable(&root) };
         problems.extend(locks.err().map(|error| error.to_string()));
-        match self.hermes_home.as_deref().map(hermes::check) {
-            Some(Ok(found)) => {
-                warnings.extend(found.warnings);
-                problems.extend(found.problems);
-            }
-            Some(Err(problem)) => problems.push(problem),
-            None => {}
+        if let Some(home) = &self.hermes_home {
+            let checked = hermes::check(home, &mut problems, &mut warnings);
+            problems.extend(checked.err());
         }
 
         // This comes last, because only a confined process may read the owner's files.
@@ -214,13 +210,11 @@ fn is_unfinished(subject: &Subject) -> String {
 
 /// What the agent would be told is wrong: the status's problems, and the files that a search skips.
 fn studio_problems(studio: &Studio) -> Result<Vec<String>> {
-    let of_status = ops::status(studio, None, None, hermes_studio_policy::Reach::Everywhere)?
-        .problems
-        .into_iter()
-        .map(|problem| match problem {
-            Problem::Project(skipped) => skipped.cause.to_string(),
-            Problem::File { message, .. } | Problem::Notice { message, .. } => message,
-        });
+    let status = ops::status(studio, None, None, Reach::Everywhere)?;
+    let of_status = status.problems.iter().map(|problem| match problem {
+        Problem::Project(skipped) => skipped.cause.to_string(),
+        other => other.message().into(),
+    });
     let wanted = ops::SearchFor { query: Some("doctor"), limit: Some(1), ..Default::default() };
     let skipped = ops::search(studio, wanted)?.skipped.into_iter();
     let mut problems: Vec<_> =

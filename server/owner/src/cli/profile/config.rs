@@ -1,5 +1,6 @@
 //! The texts of a profile's `config.yaml` and `distribution.yaml`.
 
+use hermes_studio_core::Zone;
 use hermes_studio_core::limits::QUESTION_SECONDS;
 use hermes_studio_policy::{Area, Keyword};
 
@@ -8,7 +9,12 @@ use crate::cli::connect::yaml_quote;
 use crate::toolsets::{CHOSEN, PLATFORMS, RISKY};
 
 /// The config for a server that is started by `command`, with these options and their values.
-pub(super) fn config(command: &str, options: &[[&str; 2]], root: &str) -> String {
+pub(super) fn config(
+    command: &str,
+    options: &[[&str; 2]],
+    root: &str,
+    zone: Option<&Zone>,
+) -> String {
     let command = yaml_quote(command);
     let option =
         |[name, value]: &[&str; 2]| format!("      {}, {},\n", yaml_quote(name), yaml_quote(value));
@@ -18,6 +24,10 @@ pub(super) fn config(command: &str, options: &[[&str; 2]], root: &str) -> String
     let disabled: String = RISKY.iter().map(|(name, _)| format!("    - {name}\n")).collect();
     let projects = yaml_quote(&format!("{root}/{}", Area::Projects.name()));
     let call_seconds = QUESTION_SECONDS + 60;
+    // A profile does not inherit Hermes' zone, and its jobs follow it. `TZ` is for a studio that names none.
+    let zone = zone.map(|zone| yaml_quote(&zone.to_string()));
+    let zone = zone.map(|zone| format!("    env: {{TZ: {zone}}}\n\ntimezone: {zone}\n"));
+    let zone = zone.unwrap_or_default();
     format!(
         r#"# Written by hermes-studio. Check any change with `hermes-studio doctor --hermes-home`.
 
@@ -29,7 +39,7 @@ mcp_servers:
     tools: {{resources: false, prompts: false}}
     # A call waits while the owner is asked.
     timeout: {call_seconds}
-
+{zone}
 # A card stays open for as long as the server waits for its answer.
 approvals:
   timeout: {QUESTION_SECONDS}

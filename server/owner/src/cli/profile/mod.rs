@@ -8,6 +8,7 @@ pub(super) mod steps;
 use std::io;
 use std::path::{Component, Path, PathBuf};
 
+use hermes_studio_core::Zone;
 use hermes_studio_policy::confine::hermes::{self, DEFAULT_HOME, PROFILES};
 use hermes_studio_server::startup::{self, locate, physical};
 
@@ -16,7 +17,7 @@ use super::connect::{self, check_config_path, shell_quote};
 use super::failure::Failure;
 use super::global::Global;
 use super::programs::{self, COMMANDS, SERVER};
-use super::terminal::{Style, Terminal};
+use super::terminal::{self, Style};
 
 /// The name of the profile, and of the server in it. The skill relies on the second.
 pub(super) const NAME: &str = "studio";
@@ -39,22 +40,22 @@ pub(super) struct Profile {
 
 impl Profile {
     pub(super) fn run(self, global: &Global) -> Result<(), Failure> {
-        let terminal = Terminal::detect();
         global.require_writes("`profile` writes files")?;
         let (_, root) = startup::pin_root(&global.owner_root()?)?;
         let home = main_home(self.hermes_home.as_deref())?;
         let out = absolute(&self.out)?;
         check_out(&out, &root, &installed(&home))?;
-        let contents = Contents::new(&root, &home, &global.inboxes)?;
+        let contents = Contents::new(&root, &home, &global.inboxes, None)?;
         let out_text = text(&out)?;
         folder::write(&out, &contents)?;
 
-        terminal.say(Style::Bold, &format!("The profile is in {out_text}"))?;
+        terminal::say(Style::Bold, &format!("The profile is in {out_text}"))?;
         if let Some(warning) = startup::looks_public(&root) {
             startup::log(format_args!("warning: {warning}"));
         }
         let mut steps = Steps::new(&home)?;
-        let install = format!("{} profile install {} --yes", steps.hermes, shell_quote(out_text));
+        let install =
+            format!("{}hermes profile install {} --yes", steps.prefix, shell_quote(out_text));
         steps.add("Install it. After that, the folder can be deleted", install)?;
         let doctor = doctor(&root, &home)?.map(|word| shell_quote(&word)).join(" ");
         steps.add("Check it", doctor)?;
@@ -64,13 +65,18 @@ impl Profile {
 
 /// What differs from one profile to another.
 pub(super) struct Contents {
-    pub(super) config: String,
+    config: String,
     digest: String,
     server: Option<PathBuf>,
 }
 
 impl Contents {
-    pub(super) fn new(root: &Path, home: &Path, more_inboxes: &[PathBuf]) -> Result<Self, Failure> {
+    pub(super) fn new(
+        root: &Path,
+        home: &Path,
+        more_inboxes: &[PathBuf],
+        zone: Option<&Zone>,
+    ) -> Result<Self, Failure> {
         let (root_text, installed) = (text(root)?, installed(home));
         // Without that list, a `MEDIA:` line could send any file that Hermes can read.
         if root_text.contains([',', ':']) {
@@ -94,7 +100,7 @@ impl Contents {
         for inbox in &inboxes {
             arguments.push(["--inbox", text(inbox)?]);
         }
-        arguments.extend(connect::sandbox_option(Terminal::detect())?);
+        arguments.extend(connect::sandbox_option()?);
         if let Some(folder) = unsent_ancestor(root) {
             startup::log(format_args!(
                 "warning: Hermes sends no file from {folder} unless its gateway's config allows it, so \
@@ -104,9 +110,11 @@ impl Contents {
 
         let (server, programs) = (programs::server(), installed.join(PROGRAMS));
         let command = programs.join(if server.is_some() { SERVER } else { COMMANDS });
-        let config = config::config(text(&command)?, &arguments, root_text);
+        let config = config::config(text(&command)?, &arguments, root_text, zone);
         let commands = shell_quote(text(&programs.join(COMMANDS))?);
-        let digest = format!("exec {commands} digest --root {}\n", shell_quote(root_text));
+        let zone =
+            zone.map(|zone| format!("TZ={} ", shell_quote(&zone.to_string()))).unwrap_or_default();
+        let digest = format!("{zone}exec {commands} digest --root {}\n", shell_quote(root_text));
         Ok(Self { config, digest, server })
     }
 }

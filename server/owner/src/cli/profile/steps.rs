@@ -1,13 +1,12 @@
 //! The steps that need a person, as commands that work as pasted.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::{DIGEST, NAME, installed, main_home, text};
 use crate::cli::connect::shell_quote;
-use crate::cli::doctor::hermes::read_config;
 use crate::cli::failure::Failure;
-use crate::cli::terminal::{Style, Terminal};
+use crate::cli::hermes::{self, read_config};
+use crate::cli::terminal::{self, Style};
 
 /// Which gateway serves the profile.
 #[derive(Clone, Copy, PartialEq)]
@@ -19,38 +18,37 @@ pub(in crate::cli) enum Gateway {
 }
 
 pub(in crate::cli) struct Steps {
-    /// The command that runs the right Hermes.
-    pub(super) hermes: String,
+    /// What must come before a command for it to find the right Hermes.
+    pub(in crate::cli) prefix: String,
     installed: PathBuf,
     count: usize,
 }
 
 impl Steps {
     pub(in crate::cli) fn new(home: &Path) -> Result<Self, Failure> {
-        let hermes = match main_home(None).is_ok_and(|default| default == home) {
-            true => "hermes".into(),
-            false => format!("HERMES_HOME={} hermes", shell_quote(text(home)?)),
+        let prefix = match main_home(None).is_ok_and(|default| default == home) {
+            true => String::new(),
+            false => format!("HERMES_HOME={} ", shell_quote(text(home)?)),
         };
-        Ok(Self { hermes, installed: installed(home), count: 0 })
+        Ok(Self { prefix, installed: installed(home), count: 0 })
     }
 
     pub(in crate::cli) fn add(&mut self, what: &str, command: String) -> Result<(), Failure> {
         self.count += 1;
-        Terminal::detect().list(&format!("{}. {what}", self.count), Style::Plain, [command])
+        terminal::list(&format!("{}. {what}", self.count), Style::Plain, [command])
     }
 
     /// Adds the steps that the profile still lacks. If the gateway is unknown, it shows both kinds.
     pub(in crate::cli) fn finish(mut self, gateway: Option<Gateway>) -> Result<(), Failure> {
-        let read = |file| fs::read_to_string(self.installed.join(file)).unwrap_or_default();
-        let has_bot = read(".env").lines().any(|line| {
-            line.strip_prefix("TELEGRAM_BOT_TOKEN=").is_some_and(|token| token.contains(':'))
-        });
-        let has_job = read("cron/jobs.json").contains(&format!("\"{DIGEST}\""));
+        let token = hermes::variable(&self.installed, "TELEGRAM_BOT_TOKEN");
+        let has_bot = token.is_some_and(|token| token.contains(':'));
+        let jobs = hermes::text(&self.installed.join("cron/jobs.json")).unwrap_or_default();
+        let has_job = jobs.contains(&format!("\"{DIGEST}\""));
         let model = read_config(&self.installed).unwrap_or_default()["model"].clone();
         let has_model =
             model.get("default").unwrap_or(&model).as_str().is_some_and(|it| !it.is_empty());
 
-        let hermes = self.hermes.clone();
+        let hermes = format!("{}hermes", self.prefix);
         let ours = |command: &str| format!("{hermes} -p {NAME} {command}");
         if !has_model {
             self.add("Choose a model", ours("model"))?;
@@ -78,10 +76,6 @@ impl Steps {
         };
         self.add(what, command)?;
         let otherwise = gateway.is_none().then_some(shared);
-        Terminal::detect().list(
-            "A newer Hermes refuses that, and takes this",
-            Style::Plain,
-            otherwise,
-        )
+        terminal::list("A newer Hermes refuses that, and takes this", Style::Plain, otherwise)
     }
 }

@@ -16,7 +16,7 @@ use hermes_studio_server::startup;
 use self::destination::Destination;
 use super::failure::{Failure, print};
 use super::global::Global;
-use super::terminal::Terminal;
+use super::terminal;
 
 #[derive(clap::Args)]
 pub(super) struct Report {
@@ -75,19 +75,18 @@ impl Report {
     }
 
     fn render(&self, global: &Global) -> Result<(), Failure> {
-        // A confined process cannot ask what its streams are.
-        let terminal = Terminal::detect();
         let studio = global.open(Access::ReadOnly)?;
         let mut progress = |done: usize, total: Option<usize>| {
-            terminal.progress(&match total {
+            terminal::progress(&match total {
                 None => format!("Reading project {done}"),
                 Some(total) => format!("Writing project {done} of {total}"),
             });
         };
         let budget = u64::from(self.previews) << 20;
         let mut out = std::io::stdout().lock();
-        match terminal.during("", || crate::report::write(&studio, &mut out, budget, &mut progress))
-        {
+        match terminal::during("", || {
+            crate::report::write(&studio, &mut out, budget, &mut progress)
+        }) {
             Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
                 Err(Failure::Refused(format!("Cannot make the report: {error}")))
             }

@@ -5,6 +5,7 @@
 //! and `studio.toml`, and leaves the projects to `doctor`, a child that confines itself.
 #![allow(clippy::disallowed_methods, reason = "it is not confined, and starts two programs")]
 
+mod merge;
 mod upgrade;
 
 use std::fs::DirBuilder;
@@ -18,14 +19,16 @@ use hermes_studio_server::startup;
 use nix::unistd::geteuid;
 
 use self::upgrade::Existing;
-use super::connect::{shell_quote, yaml_quote};
-use super::doctor::hermes::read_config;
+use super::connect::shell_quote;
 use super::failure::Failure;
 use super::global::Global;
+use super::hermes::{read_config, text, variable};
 use super::init::Init;
 use super::profile::steps::{Gateway, Steps};
 use super::profile::{self, Contents, folder};
-use super::terminal::{Style, Terminal};
+use super::terminal::{self, Style};
+
+const ZONE_VARIABLE: &str = "HERMES_TIMEZONE";
 
 #[derive(clap::Args)]
 pub(super) struct Setup {
@@ -38,7 +41,7 @@ pub(super) struct Setup {
 
 impl Setup {
     pub(super) fn run(self, global: &Global) -> Result<(), Failure> {
-        let (terminal, user) = (Terminal::detect(), geteuid());
+        let user = geteuid();
         global.require_writes("`setup` writes files")?;
         // Hermes must be able to use all that is made, so its user comes before the studio's.
         let named = self.init.folder(global);
@@ -47,7 +50,7 @@ impl Setup {
         let home = profile::main_home(self.hermes_home.as_deref())?;
         let installed = profile::installed(&home);
         let existing = Existing::find(&installed, &named)?;
-        let zone = self.init.timezone.clone().or_else(|| zone_of_hermes([&installed, &home]));
+        let zone = self.init.timezone.clone().or_else(|| known_zone(&installed, &home, &named));
         let root = self.init.make(global, zone.as_ref())?;
         upgrade::drop_unedited_rules(&root)?;
 
@@ -56,7 +59,8 @@ impl Setup {
         let gateway = match hermes(&home, &["gateway", "migrate", "--help"]).output() {
             Ok(output) if output.status.success() => Gateway::Shared,
             Err(error) if error.kind() == ErrorKind::NotFound => {
-                let again = format!("hermes-studio setup {}", shell_quote(&root.to_string_lossy()));
+                let root = shell_quote(&root.to_string_lossy());
+                let again = format!("{}hermes-studio setup {root}", steps.prefix);
                 steps.add("Install Hermes or put it on PATH, then run this again", again)?;
                 steps.finish(None)?;
                 let message = "There is no `hermes` on PATH, so the profile was not installed.";
@@ -67,23 +71,19 @@ impl Setup {
 
         let mut inboxes = Vec::from_iter(existing.iter().flat_map(|it| it.option("--inbox")));
         inboxes.extend(global.inboxes.iter().cloned());
-        let mut contents = Contents::new(&root, &home, &inboxes)?;
-        // A profile does not inherit the zone, and its scheduled jobs follow it.
-        if let Some(zone) = zone {
-            contents.config += &format!("\ntimezone: {}\n", yaml_quote(&zone.to_string()));
-        }
+        let contents = Contents::new(&root, &home, &inboxes, zone.as_ref())?;
         install(&home, &contents, existing)?;
-        terminal.heading(&format!("The profile is in {}", installed.display()))?;
+        terminal::heading(&format!("The profile is in {}", installed.display()))?;
 
         let [program, arguments @ ..] = profile::doctor(&root, &home)?;
         let report = succeed("The check", Command::new(program).args(arguments))?;
         for line in report.lines().filter(|line| line.starts_with("Warning: ")) {
-            terminal.say(Style::Warning, line)?;
+            terminal::say(Style::Warning, line)?;
         }
-        terminal.say(Style::Good, "All checks passed.")?;
+        terminal::say(Style::Good, "All checks passed.")?;
         if user != geteuid() {
             let how = format!("`docker exec -it -u {} CONTAINER`", geteuid());
-            terminal.say(
+            terminal::say(
                 Style::Warning,
                 &format!("Take the next steps as Hermes' user, not as root: {how}."),
             )?;
@@ -104,12 +104,19 @@ fn install(home: &Path, contents: &Contents, existing: Option<Existing>) -> Resu
     succeed("`hermes profile install`", install.arg(stage.path())).map(drop)
 }
 
-/// The zone that Hermes would use in the first of these homes that names one.
-fn zone_of_hermes(homes: [&Path; 2]) -> Option<Zone> {
+/// The zone that the profile has already, or else the main Hermes, or else the studio.
+fn known_zone(installed: &Path, home: &Path, root: &Path) -> Option<Zone> {
     let configured = |home| Some(read_config(home).ok()?["timezone"].as_str()?.to_owned());
-    let names = std::env::var("HERMES_TIMEZONE").into_iter();
-    let name =
-        names.chain(homes.into_iter().filter_map(configured)).find(|it| !it.trim().is_empty())?;
+    let settings = text(&root.join("studio.toml")).unwrap_or_default().parse::<toml::Table>();
+    let names = [
+        configured(installed),
+        variable(installed, ZONE_VARIABLE),
+        variable(home, ZONE_VARIABLE),
+        std::env::var(ZONE_VARIABLE).ok(),
+        configured(home),
+        settings.ok().and_then(|it| Some(it.get("timezone")?.as_str()?.to_owned())),
+    ];
+    let name = names.into_iter().flatten().find(|it| !it.trim().is_empty())?;
     let warn = |cause: &_| startup::log(format_args!("warning: Hermes' zone is not used. {cause}"));
     Zone::parse("timezone", &name).inspect_err(warn).ok()
 }

@@ -11,15 +11,14 @@ use hermes_studio_policy::hash;
 use hermes_studio_server::startup::physical;
 use serde_json::Value;
 
-use super::cannot_write;
-use crate::cli::connect::yaml_quote;
-use crate::cli::doctor::hermes::{has_our_manifest, read_config};
+use super::{cannot_write, merge};
 use crate::cli::failure::Failure;
+use crate::cli::hermes::{has_our_manifest, read_config, text};
 use crate::cli::profile::NAME;
-use crate::cli::terminal::{Style, Terminal, harmless_json};
+use crate::cli::terminal::{self, Style};
 
-/// The lists to which the owner's own entries may be added. Any other is replaced.
-const OPEN_LISTS: [&str; 2] = ["agent.disabled_toolsets", "gateway.media_delivery_allow_dirs"];
+/// The files that the owner may have edited. What is replaced is kept, as `NAME.before-setup`.
+const EDITABLE: [&str; 4] = ["config.yaml", "SOUL.md", "SKILL.md", "digest.sh"];
 
 /// The SHA-256 of each `AGENTS.md` that has been built in.
 const SHIPPED_RULES: [&str; 5] = [
@@ -65,8 +64,11 @@ impl Existing {
 
     /// The folders that the server is given with this option.
     pub(super) fn option(&self, name: &'static str) -> impl Iterator<Item = PathBuf> {
-        let pairs = self.arguments().windows(2).filter(move |pair| pair[0] == name);
-        pairs.filter_map(|pair| pair[1].as_str().map(PathBuf::from))
+        let mut words = self.arguments().iter().filter_map(Value::as_str);
+        std::iter::from_fn(move || match words.find_map(|word| word.strip_prefix(name))? {
+            "" => words.next().map(PathBuf::from),
+            joined => joined.strip_prefix('=').map(PathBuf::from),
+        })
     }
 
     /// Moves in the `files` of the new profile in `stage`, with its config laid over the owner's.
@@ -75,62 +77,34 @@ impl Existing {
         if let Some(arguments) = ours["mcp_servers"][NAME]["args"].as_array_mut() {
             arguments.extend(self.arguments().iter().find(|it| *it == "--read-only").cloned());
         }
-        let (mut config, mut changed) = (self.config.clone(), Vec::new());
-        overlay(&mut config, &ours, "", &mut changed);
+        let (config, changed) = merge::overlay(&self.config, &ours);
+        let mut replaced = Vec::new();
         let replace = |file: &PathBuf| -> io::Result<()> {
-            let to = self.home.join(file.strip_prefix(stage).map_err(io::Error::other)?);
-            if file.ends_with("config.yaml") && to.exists() {
-                if changed.is_empty() {
-                    return Ok(());
+            let rel = file.strip_prefix(stage).map_err(io::Error::other)?;
+            let to = self.home.join(rel);
+            if EDITABLE.iter().any(|name| rel.ends_with(name)) && to.exists() {
+                if rel.ends_with("config.yaml") {
+                    if changed.is_empty() {
+                        return Ok(());
+                    }
+                    let mut merged = File::create(file)?;
+                    merged.write_all(merge::edit(&text(&to)?, &self.config, &config).as_bytes())?;
+                    merged.sync_all()?;
                 }
-                fs::copy(&to, self.home.join("config.yaml.before-setup"))?;
-                let mut merged = File::create(file)?;
-                merged.write_all(yaml(&config, "").trim_start().as_bytes())?;
-                merged.sync_all()?;
+                if fs::read(&to)? != fs::read(file)? {
+                    let backup = format!("{}.before-setup", rel.display());
+                    fs::copy(&to, self.home.join(&backup))?;
+                    replaced.push(backup);
+                }
             }
             to.parent().map(fs::create_dir_all).transpose()?;
             // A rename leaves no half file, and does not disturb a server that is running.
             fs::rename(file, to)
         };
         files.iter().try_for_each(replace).map_err(cannot_write(&self.home))?;
-        let heading = "Set in config.yaml. The old file is config.yaml.before-setup";
-        Terminal::detect().list(heading, Style::Plain, changed)
+        terminal::list("Set in config.yaml", Style::Plain, changed)?;
+        terminal::list("What was replaced is kept in the profile's folder", Style::Plain, replaced)
     }
-}
-
-/// Puts each of `ours` into `theirs`, and names those that it changes.
-fn overlay(theirs: &mut Value, ours: &Value, name: &str, changed: &mut Vec<String>) {
-    let mut wanted = ours.clone();
-    match (&mut wanted, &mut *theirs) {
-        (Value::Object(ours), Value::Object(theirs)) => {
-            for (key, value) in ours.iter() {
-                let inner = if name.is_empty() { key.clone() } else { format!("{name}.{key}") };
-                overlay(theirs.entry(key).or_insert(Value::Null), value, &inner, changed);
-            }
-            return;
-        }
-        (Value::Array(wanted), Value::Array(theirs)) if OPEN_LISTS.contains(&name) => {
-            wanted.retain(|entry| !theirs.contains(entry));
-            wanted.splice(..0, theirs.iter().cloned());
-        }
-        _ => {}
-    }
-    if *theirs != wanted {
-        *theirs = wanted;
-        changed.push(name.into());
-    }
-}
-
-/// The YAML that follows a key's colon: a mapping as a block, and any other value as JSON.
-fn yaml(value: &Value, indent: &str) -> String {
-    let Some(entries) = value.as_object().filter(|entries| !entries.is_empty()) else {
-        return format!(" {}\n", harmless_json(&value.to_string()));
-    };
-    let deeper = format!("{indent}  ");
-    let line = |(key, value): (&String, _)| {
-        format!("{indent}{}:{}", yaml_quote(key), yaml(value, &deeper))
-    };
-    format!("\n{}", entries.iter().map(line).collect::<String>())
 }
 
 /// Deletes an unedited copy of the built-in rules, which would hide the present ones.
@@ -147,5 +121,5 @@ pub(super) fn drop_unedited_rules(root: &Path) -> Result<(), Failure> {
             format!("guidance/AGENTS.md hides newer rules, and cannot be deleted: {error}.")
         }
     };
-    Terminal::detect().say(Style::Plain, &said)
+    terminal::say(Style::Plain, &said)
 }
