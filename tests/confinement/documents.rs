@@ -1,4 +1,4 @@
-//! What the reviewers' documents say is what the code does.
+//! What the manual and the audit say is what the code does.
 //!
 //! `HERMES_STUDIO_BLESS=1` rewrites the saved policy.
 
@@ -6,9 +6,9 @@ use std::collections::BTreeSet;
 use std::{fs, path::Path, process::Command};
 
 use hermes_studio_policy::confine::syscalls::{ALLOWED, REFUSED, When};
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use crate::{audit_file, binary};
+use crate::{audit_file, binary, common::TempStudio};
 
 const REPOSITORY: &str = env!("CARGO_MANIFEST_DIR");
 
@@ -49,6 +49,43 @@ fn the_audits_figures_are_true() {
     let audit = read("policy/AUDIT.md");
     for (what, figure) in figures {
         assert!(audit.contains(&format!("| {what} | {figure} |")), "{what}: {figure}");
+    }
+}
+
+#[test]
+fn the_manual_names_every_tool_and_argument() {
+    let page = read("docs/tools.md");
+    let listed = TempStudio::new().serve().request("tools/list", json!({}));
+    for tool in listed["result"]["tools"].as_array().unwrap() {
+        let name = tool["name"].as_str().unwrap();
+        let (_, rest) = page.split_once(&format!("\n### {name}\n")).expect(name);
+        let part = rest.split("\n### ").next().unwrap().split("\n## ").next().unwrap();
+        let arguments = tool["inputSchema"]["properties"].as_object().unwrap().keys();
+        // The page explains these two once, for every tool.
+        for argument in arguments.filter(|it| !["slug", "offset"].contains(&it.as_str())) {
+            assert!(part.contains(&format!("`{argument}")), "{name} takes {argument}");
+        }
+    }
+}
+
+#[test]
+fn the_manual_names_every_command_and_flag() {
+    let page = read("docs/cli.md");
+    let mut pending = vec![Vec::new()];
+    while let Some(command) = pending.pop() {
+        let help = Command::new(binary()).args(&command).arg("-h").output().unwrap().stdout;
+        let help = String::from_utf8(help).unwrap();
+        assert!(help.contains("Usage:"), "{command:?}");
+        for flag in help.split_whitespace().filter(|word| word.starts_with("--")) {
+            assert!(page.contains(&format!("`{flag}`")), "{command:?} takes {flag}");
+        }
+        let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1);
+        let names = listed.map_while(|line| line.split_whitespace().next());
+        for name in names.filter(|name| *name != "help") {
+            let inner = [command.clone(), vec![name.to_owned()]].concat();
+            assert!(page.contains(&format!("`{}", inner.join(" "))), "{inner:?}");
+            pending.push(inner);
+        }
     }
 }
 

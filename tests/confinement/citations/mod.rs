@@ -2,6 +2,7 @@
 //!
 //! A citation is a link whose text is `code`: the name of the file that it leads to, or of an
 //! item in that file. The item may be written as `Type::member` or as `module::item`.
+//! The rest of the manual has plain links, which must lead to a file and to a heading in it.
 
 mod items;
 
@@ -17,7 +18,7 @@ fn every_rule_and_test_that_is_cited_exists() {
     for document in ["policy/AUDIT.md", "SECURITY.md"] {
         let path = Path::new(REPOSITORY).join(document);
         let text = fs::read_to_string(&path).unwrap();
-        for link in links(&text) {
+        for link in links(&text).into_iter().filter(|link| !link.target.is_empty()) {
             count += 1;
             if let Err(problem) = check(&link, path.parent().unwrap()) {
                 problems.push(format!("{document}:{}: {} {problem}", link.line, link.target));
@@ -26,6 +27,35 @@ fn every_rule_and_test_that_is_cited_exists() {
     }
     assert!(problems.is_empty(), "bad citations:\n{}", problems.join("\n"));
     assert!(count > 30, "only {count} links were found");
+}
+
+#[test]
+fn every_link_of_the_manual_leads_to_its_heading() {
+    let top = Path::new(REPOSITORY);
+    let pages = ["README.md", "SECURITY.md", "CHANGELOG.md", "policy/AUDIT.md"];
+    let docs = fs::read_dir(top.join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let docs = docs.filter(|path| path.extension() == Some("md".as_ref()));
+    for page in docs.chain(pages.map(|page| top.join(page))) {
+        for link in links(&fs::read_to_string(&page).unwrap()) {
+            let place = format!("{}:{}", page.display(), link.line);
+            let path = match link.target {
+                "" => page.clone(),
+                target => page.with_file_name(target),
+            };
+            assert!(path.exists(), "{place}: there is no {}", link.target);
+            if !link.anchor.is_empty() {
+                let text = fs::read_to_string(path).unwrap();
+                let mut anchors = text.lines().filter_map(anchor_of);
+                assert!(anchors.any(|it| it == link.anchor), "{place}: no #{}", link.anchor);
+            }
+        }
+    }
+}
+
+/// The anchor that GitHub gives a line, if it is a heading.
+fn anchor_of(line: &str) -> Option<String> {
+    let title = line.strip_prefix('#')?.trim_start_matches('#').trim().to_lowercase();
+    Some(title.replace(' ', "-").replace(|c: char| !c.is_alphanumeric() && !"-_".contains(c), ""))
 }
 
 #[test]
@@ -52,12 +82,14 @@ fn a_near_miss_is_not_a_citation() {
 struct Link<'a> {
     line: usize,
     label: &'a str,
+    /// Empty for a link within the page.
     target: &'a str,
+    anchor: &'a str,
     /// The heading of its column, if it is in a table.
     column: Option<&'a str>,
 }
 
-/// The links to other files of the repository.
+/// The links within the repository.
 fn links(text: &str) -> Vec<Link<'_>> {
     let (mut links, mut headings) = (Vec::new(), Vec::new());
     for (line, content) in (1..).zip(text.lines()) {
@@ -69,9 +101,11 @@ fn links(text: &str) -> Vec<Link<'_>> {
         for (index, cell) in content.split('|').enumerate() {
             let found = cell.split('[').filter_map(|rest| rest.split_once("]("));
             for (label, rest) in found {
-                let target = rest.split([')', '#']).next().unwrap();
-                if !target.is_empty() && !target.contains("://") {
-                    links.push(Link { line, label, target, column: headings.get(index).copied() });
+                let address = rest.split(')').next().unwrap();
+                let (target, anchor) = address.split_once('#').unwrap_or((address, ""));
+                if !target.contains("://") {
+                    let column = headings.get(index).copied();
+                    links.push(Link { line, label, target, anchor, column });
                 }
             }
         }
