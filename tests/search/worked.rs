@@ -115,6 +115,20 @@ fn a_tables_columns_are_read_as_people_write_them() {
 }
 
 #[test]
+fn a_table_may_have_serial_dates_and_full_width_digits() {
+    let studio = TempStudio::new();
+    studio.write(
+        "knowledge/economy/a.csv",
+        "Название;Views to date;Дата выхода\nА;45000;46082\nБ;１２，４００;46083,5\nВ;46000;２０２６／０３／０４\n",
+    );
+    let client = &mut studio.serve();
+    let days = json!(["2026-03-04", "2026-03-02", "2026-03-01"]);
+    assert_eq!(column(client, json!({"by": "date"}), "/date"), days);
+    let views = [46000, 12400, 45000].map(|views| json!({"Views to date": views}));
+    assert_eq!(column(client, json!({"by": "date"}), "/numbers"), json!(views));
+}
+
+#[test]
 fn a_published_project_ranks_at_once_by_its_latest_numbers() {
     let studio = TempStudio::new();
     let client = &mut studio.serve();

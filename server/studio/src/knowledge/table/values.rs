@@ -1,9 +1,11 @@
 //! The numbers and dates of a table. A cell such as `1,234` or `01/02/2026` is read as the rest of
 //! its column shows that it should be.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
-use jiff::civil::{Date, Time as Clock};
+use jiff::SignedDuration;
+use jiff::civil::{Date, Time as Clock, date};
 
 use super::Row;
 use crate::knowledge::facts::{Facts, Time};
@@ -13,6 +15,8 @@ const NAME_CHARS: usize = 60;
 const MAX_COLUMNS: usize = 100;
 /// A row that opens with one of these sums up the others, and would outrank them all.
 const TOTALS: [&str; 7] = ["итого", "итог", "всего", "сумма", "total", "totals", "grand total"];
+/// The years 2000 to 2099, in the days that a spreadsheet counts.
+const SERIAL_DAYS: std::ops::Range<f64> = 36_526.0..73_051.0;
 /// Each with its power of ten.
 const UNITS: [(&str, i8); 3] = [("k к тыс", 3), ("m м млн", 6), (" р руб rub usd eur шт", 0)];
 const MONTHS: [&str; 12] = [
@@ -36,6 +40,7 @@ pub(super) struct Columns(Vec<Column>);
 #[derive(Default)]
 struct Column {
     name: Arc<str>,
+    is_called_date: bool,
     /// The cells that have a letter or a digit.
     filled: usize,
     numbers: usize,
@@ -55,6 +60,7 @@ impl Columns {
         let column = |name: &String| {
             let name = Vec::from_iter(name.split_whitespace()).join(" ");
             Column {
+                is_called_date: is_called_date(&name.to_lowercase()),
                 name: format!("{name:.NAME_CHARS$}").into(),
                 decimal_mark,
                 ..Column::default()
@@ -76,7 +82,8 @@ impl Columns {
         }
         let cells = || self.0.iter().zip(&row.cells);
         let dated = cells().find(|(column, _)| 2 * column.dates > column.filled);
-        facts.time = dated.and_then(|(column, cell)| time(cell, column.is_month_first));
+        facts.time =
+            dated.and_then(|(column, cell)| time(&column.plain(cell), column.is_month_first));
         for (column, cell) in cells() {
             if 2 * column.numbers >= column.filled && !column.name.is_empty() {
                 facts.numbers.extend(column.number(cell).map(|it| (column.name.clone(), it)));
@@ -87,7 +94,20 @@ impl Columns {
 }
 
 impl Column {
+    /// The cell without full-width characters, and with a date in the place of its serial number.
+    fn plain<'a>(&self, cell: &'a str) -> Cow<'a, str> {
+        let is_wide = |c: char| ('！'..='～').contains(&c);
+        let narrow = |c: char| if is_wide(c) { char::from((c as u32 - 0xfee0) as u8) } else { c };
+        let cell: Cow<str> =
+            if cell.contains(is_wide) { cell.chars().map(narrow).collect() } else { cell.into() };
+        let days = self.is_called_date.then(|| cell.replace(',', ".").parse().ok()).flatten();
+        let Some(days) = days.filter(|days| SERIAL_DAYS.contains(days)) else { return cell };
+        let since = SignedDuration::from_secs((days * 86_400_f64).round() as i64);
+        date(1899, 12, 30).at(0, 0, 0, 0).saturating_add(since).to_string().into()
+    }
+
     fn learn(&mut self, cell: &str) {
+        let cell = &*self.plain(cell);
         self.filled += usize::from(cell.contains(char::is_alphanumeric));
         if let Some(Amount { digits, .. }) = amount(cell) {
             self.numbers += 1;
@@ -101,12 +121,19 @@ impl Column {
     }
 
     fn number(&self, cell: &str) -> Option<f64> {
-        let Amount { sign, digits, power } = amount(cell)?;
+        let cell = self.plain(cell);
+        let Amount { sign, digits, power } = amount(&cell)?;
         let usual = (!self.has_whole_numbers || power != 0).then_some('.');
         let mark = decimal_mark(digits).or(self.decimal_mark).or(usual);
         let kept = |c| if Some(c) == mark { Some('.') } else { c.is_ascii_digit().then_some(c) };
         format!("{sign}{}e{power}", String::from_iter(digits.chars().filter_map(kept))).parse().ok()
     }
+}
+
+/// Such as `дата выхода` or `post date`, but not `views to date`.
+fn is_called_date(name: &str) -> bool {
+    let has = |word| name.split(|c: char| !c.is_alphabetic()).any(|it| it == word);
+    name.contains("日期") || has("дата") || has("date") && !has("to")
 }
 
 struct Amount<'a> {
@@ -117,7 +144,7 @@ struct Amount<'a> {
 
 /// Such as `-1 200,5 ₽`, `12.4K` or `1,2E+06`.
 fn amount(cell: &str) -> Option<Amount<'_>> {
-    let is_sign = |c: char| c.is_whitespace() || "$€£¥₽₴₸%+~≈'".contains(c);
+    let is_sign = |c: char| c.is_whitespace() || "$€£¥￥₽₴₸%+~≈'".contains(c);
     let cell = Some(cell.trim_matches(is_sign)).filter(|cell| cell.len() <= 40)?;
     let unsigned = cell.trim_start_matches(['-', '−']);
     let sign = if unsigned.len() < cell.len() { "-" } else { "" };
