@@ -100,7 +100,7 @@ impl<'a> Contents<'a> {
             facts: part.facts.clone(),
             body: extracted.text[part.span.clone()].into(),
         });
-        let (bytes, is_single) = (extracted.text.len(), !extracted.is_chat);
+        let (bytes, is_single) = (extracted.text.len(), !extracted.is_list);
         Self { entries: entries.collect(), bytes, is_single, problem: None }
     }
 

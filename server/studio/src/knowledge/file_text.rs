@@ -1,11 +1,11 @@
 //! Turns a file's bytes into the text that is searched.
 
-use super::escapes;
 use std::borrow::Cow;
 use std::panic::{UnwindSafe, catch_unwind};
 
 use super::entries::Contents;
-use super::extract::{self, Extracted, Unreadable, without_data_uris};
+use super::escapes;
+use super::extract::{self, Extracted, Unreadable, too_large, without_data_uris};
 use super::format::Format;
 use crate::limits::FILE_BYTES;
 use crate::text::decode;
@@ -29,10 +29,8 @@ impl<'a> FileText<'a> {
         let text = Self::read(bytes, format)?.into_text().into_owned();
         if matches!(format, Format::Docx | Format::Html) && extract::is_all_left_out(&text) {
             let notes = text.replace("\n\n", " ");
-            return Err(format!(
-                "has no text, only {notes:.500}. Send the pictures themselves, or the text"
-            )
-            .into());
+            let remedy = "Send the pictures themselves, or the text";
+            return Err(format!("has no text, only {notes:.500}. {remedy}").into());
         }
         Ok(text)
     }
@@ -58,24 +56,21 @@ impl<'a> FileText<'a> {
             Cow::Borrowed(text) => unfenced(text).into(),
             Cow::Owned(text) => unfenced(&text).to_owned().into(),
         };
-        let extracted = match format {
+        let text = match format {
             Format::Document => return Ok(Self::Plain(text, format)),
-            Format::Html => Some(extract::html(&text)?),
-            Format::Subtitles => Some(extract::subtitles(&text)?),
-            Format::Json => extract::telegram_json(&text)?,
-            _ => None,
+            Format::Html => return extract::html(&text).map(Self::Extracted),
+            Format::Subtitles => return extract::subtitles(&text).map(Self::Extracted),
+            Format::Json => match extract::telegram_json(&text)? {
+                Some(export) => return Ok(Self::Extracted(export)),
+                None => escapes::of_instagram(text),
+            },
+            _ => text,
         };
-        if let Some(extracted) = extracted {
-            return Ok(Self::Extracted(extracted));
-        }
-        let text = if format == Format::Json { escapes::of_instagram(text) } else { text };
         let text = without_data_uris(text);
         // Text that was UTF-16 can be longer than its file.
         match text.len().min(bytes.len()) as u64 {
             ..=FILE_BYTES => Ok(Self::Plain(text, format)),
-            size => Err(Unreadable::TooLarge(format!(
-                "has {size} bytes of text; the limit is {FILE_BYTES}. Split it into smaller files"
-            ))),
+            size => Err(too_large(format!("has {size} bytes of text; the limit is {FILE_BYTES}"))),
         }
     }
 
@@ -108,7 +103,7 @@ impl<'a> FileText<'a> {
 fn contained<T>(
     read: impl FnOnce() -> Result<T, Unreadable> + UnwindSafe,
 ) -> Result<T, Unreadable> {
-    catch_unwind(read).unwrap_or_else(|_| Err("is damaged. Save it again".to_owned().into()))
+    catch_unwind(read).unwrap_or_else(|_| Err("is damaged. Save it again".into()))
 }
 
 /// Takes off the code fence that a text copied from a chat has. Its lines keep their numbers.

@@ -4,6 +4,7 @@
 //! values. Fields and items are visited one by one, because a list of them could take many times
 //! the memory of the file.
 
+use std::borrow::Cow;
 use std::fmt;
 
 use serde::de::{Deserializer as _, MapAccess, SeqAccess, Visitor};
@@ -56,7 +57,7 @@ pub(super) fn records<'a>(values: &[&'a str]) -> Vec<Record<'a>> {
             has_text |= value.contains('"');
         }
         if all_objects && keyed.len() <= KNOWLEDGE_ENTRIES {
-            keyed.push(Record { json: value, key, wrapper: false });
+            keyed.push(Record { json: value, key: key.into(), wrapper: false });
         }
     });
     if !listed.is_empty() {
@@ -95,23 +96,46 @@ pub(super) fn line_records(text: &str) -> (Vec<Record<'_>>, Option<String>) {
 }
 
 /// Visits an object's fields, in order. Any other value has none.
-pub(super) fn each_field<'a>(json: &'a str, visit: impl FnMut(String, &'a str)) {
+pub(super) fn each_field<'a>(json: &'a str, visit: impl FnMut(&str, &'a str)) {
     if json.starts_with('{') {
-        visit_children(json, visit);
+        let _ = visit_children(json, visit);
     }
+}
+
+/// The values of an object's fields, as JSON. One that is missing is empty.
+pub(super) fn fields<'a, const N: usize>(json: &'a str, names: [&str; N]) -> [&'a str; N] {
+    json.starts_with('{').then(|| checked_fields(json, names).ok()).flatten().unwrap_or([""; N])
+}
+
+/// The same for a text whose syntax is not checked yet.
+pub(super) fn checked_fields<'a, const N: usize>(
+    json: &'a str,
+    names: [&str; N],
+) -> serde_json::Result<[&'a str; N]> {
+    let mut found = [""; N];
+    visit_children(json, |key, value| {
+        if let Some(at) = names.iter().position(|name| *name == key) {
+            found[at] = value;
+        }
+    })?;
+    Ok(found)
 }
 
 /// Visits a list's items, or any other value by itself.
 pub(super) fn each_item<'a>(json: &'a str, mut visit: impl FnMut(&'a str)) {
     match json.starts_with('[') {
-        true => visit_children(json, |_, item| visit(item)),
+        true => drop(visit_children(json, |_, item| visit(item))),
         false => visit(json),
     }
 }
 
-/// Visits the fields of an object, or the items of a list with empty keys.
-fn visit_children<'a>(json: &'a str, mut visit: impl FnMut(String, &'a str)) {
-    struct Children<'v, 'a>(&'v mut dyn FnMut(String, &'a str));
+/// Visits the fields of an object, or the items of a list with empty keys. It cannot fail on a
+/// part of a text that [`values`] has checked.
+fn visit_children<'a>(
+    json: &'a str,
+    mut visit: impl FnMut(&str, &'a str),
+) -> serde_json::Result<()> {
+    struct Children<'v, 'a>(&'v mut dyn FnMut(&str, &'a str));
     impl<'a> Visitor<'a> for Children<'_, 'a> {
         type Value = ();
 
@@ -121,30 +145,30 @@ fn visit_children<'a>(json: &'a str, mut visit: impl FnMut(String, &'a str)) {
 
         fn visit_map<M: MapAccess<'a>>(self, mut map: M) -> Result<(), M::Error> {
             while let Some((key, value)) = map.next_entry::<&RawValue, &RawValue>()? {
-                self.0(scalar(key.get()), value.get());
+                self.0(&scalar(key.get()), value.get());
             }
             Ok(())
         }
 
         fn visit_seq<S: SeqAccess<'a>>(self, mut list: S) -> Result<(), S::Error> {
             while let Some(item) = list.next_element::<&RawValue>()? {
-                self.0(String::new(), item.get());
+                self.0("", item.get());
             }
             Ok(())
         }
     }
-    // `values` has already checked the syntax.
-    let _ = Deserializer::from_str(json).deserialize_any(Children(&mut visit));
+    let mut reader = Deserializer::from_str(json);
+    reader.deserialize_any(Children(&mut visit))?;
+    reader.end()
 }
 
 /// A string's text, nothing for `null`, and any other value as it is written.
-pub(super) fn scalar(json: &str) -> String {
-    match json {
-        "null" => String::new(),
-        _ if json.starts_with('"') => {
-            serde_json::from_str(json).unwrap_or_else(|_| json.to_owned())
-        }
-        _ => json.to_owned(),
+pub(super) fn scalar(json: &str) -> Cow<'_, str> {
+    match json.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
+        Some(text) if !text.contains('\\') => text.into(),
+        // Half of a surrogate pair cannot be decoded, but the words around it are worth finding.
+        Some(_) => serde_json::from_str(json).map_or(json.into(), Cow::Owned),
+        None => if json == "null" { "" } else { json }.into(),
     }
 }
 
@@ -158,7 +182,7 @@ pub(super) fn render_wrapper(json: &str) -> String {
     let mut text = String::new();
     each_field(json, |key, value| {
         if !is_record_list(value) {
-            write(&mut text, &key, value, 0);
+            write(&mut text, key, value, 0);
         }
     });
     text
@@ -189,7 +213,7 @@ fn write(text: &mut String, key: &str, json: &str, depth: usize) {
         }
         // An empty key would add no level, and so could nest past `MAX_DEPTH`.
         each_field(item, |key, value| {
-            write(text, if key.is_empty() { "\"\"" } else { &key }, value, inner);
+            write(text, if key.is_empty() { "\"\"" } else { key }, value, inner);
         });
     });
 }
@@ -199,10 +223,10 @@ pub(super) fn title(json: &str) -> Option<String> {
     let mut best: Option<(usize, &str)> = None;
     each_field(json, |key, value| {
         let is_plain = !value.starts_with(['{', '[']) && !matches!(value, "null" | "\"\"");
-        let ranked = titles::rank(&key).filter(|_| is_plain).map(|rank| (rank, value));
+        let ranked = titles::rank(key).filter(|_| is_plain).map(|rank| (rank, value));
         best = best.into_iter().chain(ranked).min_by_key(|(rank, _)| *rank);
     });
-    best.map(|(_, value)| scalar(value))
+    best.map(|(_, value)| scalar(value).into())
 }
 
 /// Makes a record of each item of a list, and of each value that is not a list.

@@ -1,4 +1,4 @@
-//! Takes the text out of formats that hold more than text: exports, pages, DOCX and subtitles.
+//! Takes the text out of formats that hold more than text: exports, pages, documents, subtitles.
 
 mod css;
 mod data_uri;
@@ -7,6 +7,7 @@ mod grid;
 mod html;
 mod message;
 mod numerals;
+mod office;
 mod page;
 mod pdf;
 mod subtitles;
@@ -32,7 +33,7 @@ pub(super) use xlsx::{xlsx, xlsx_grid};
 
 use super::facts::Facts;
 use super::table::in_columns;
-use crate::limits::MARKUP_DEPTH;
+use crate::limits::{EXTRACTED_BYTES, MARKUP_DEPTH};
 
 /// The clean text of a file, and the parts of it that are entries.
 #[derive(Debug, Default)]
@@ -40,7 +41,7 @@ pub(crate) struct Extracted {
     pub(super) text: String,
     pub(super) parts: Vec<Part>,
     /// Whether the parts are messages or rows. Otherwise there is at most one, which is the whole text.
-    pub(super) is_chat: bool,
+    pub(super) is_list: bool,
 }
 
 #[derive(Debug)]
@@ -71,9 +72,9 @@ impl Unreadable {
     }
 }
 
-impl From<String> for Unreadable {
-    fn from(cause: String) -> Self {
-        Self::Malformed(cause)
+impl<T: Into<String>> From<T> for Unreadable {
+    fn from(cause: T) -> Self {
+        Self::Malformed(cause.into())
     }
 }
 
@@ -83,13 +84,24 @@ impl Extracted {
         let text = without_data_uris(text.into()).into_owned();
         let part = Part { span: 0..text.len(), title, labels: String::new(), facts: None };
         let parts = if text.trim().is_empty() { Vec::new() } else { vec![part] };
-        Self { text, parts, is_chat: false }
+        Self { text, parts, is_list: false }
     }
 }
 
 /// Reads an HTML file: as messages if Telegram exported it, and otherwise as a page.
 pub(super) fn html(text: &str) -> Result<Extracted, Unreadable> {
     telegram_html::read(text)?.map_or_else(|| page::read(text), Ok)
+}
+
+pub(super) fn too_large(cause: String) -> Unreadable {
+    Unreadable::TooLarge(cause + ". Split it into smaller files")
+}
+
+fn check_size(bytes: usize) -> Result<(), Unreadable> {
+    match bytes as u64 {
+        ..=EXTRACTED_BYTES => Ok(()),
+        _ => Err(too_large(format!("has over {EXTRACTED_BYTES} bytes of text"))),
+    }
 }
 
 fn check_depth(depth: usize) -> Result<(), Unreadable> {

@@ -58,7 +58,7 @@ pub(crate) fn subtitles(text: &str) -> Result<Extracted, Unreadable> {
         None => {
             let cause = "has no subtitles: no line is a timing such as `00:00:01,000 --> \
                          00:00:02,000`. If it is plain text, rename it to .txt";
-            return Err(Unreadable::Malformed(cause.into()));
+            return Err(cause.into());
         }
     }
     Ok(Extracted::whole(String::new(), spoken))

@@ -19,7 +19,7 @@ pub(super) fn read(text: &str) -> Result<Option<Extracted>, Unreadable> {
     if !chat.is_export {
         return Ok(None);
     }
-    let mut export = Extracted { is_chat: true, ..Extracted::default() };
+    let mut export = Extracted { is_list: true, ..Extracted::default() };
     let name = chat.name.trim();
     // The page does not say that it is a channel's, but there every post has the chat's name.
     let is_channel = chat.messages.iter().all(|it| it.author.is_empty() || it.author == name);

@@ -2,59 +2,29 @@
 //!
 //! Messages are parsed one at a time, so the memory needed is that of the file and of its words.
 
-use std::fmt;
-
 use jiff::Timestamp;
-use serde::de::{Error as _, SeqAccess, Visitor};
-use serde::{Deserialize, Deserializer};
-use serde_json::value::RawValue;
 
 use super::message::{self, Message};
 use super::telegram_text::{add_blocks, add_text};
 use super::{Extracted, Unreadable};
 use crate::knowledge::escapes;
+use crate::knowledge::json::{checked_fields, each_item, fields, scalar};
 use crate::limits::FILE_BYTES;
 
-type Field<'a> = Option<&'a RawValue>;
-
-/// A chat, or the account that holds the lists of chats.
-#[derive(Default, Deserialize)]
-#[serde(default, bound(deserialize = "'de: 'a"))]
-struct Chat<'a> {
-    id: Field<'a>,
-    name: Field<'a>,
-    r#type: Field<'a>,
-    messages: Field<'a>,
-    chats: Field<'a>,
-    left_chats: Field<'a>,
-    list: Field<'a>,
-}
-
-/// A message, or an object inside one: a poll, an answer or a reaction.
-#[derive(Default, Deserialize)]
-#[serde(default, bound(deserialize = "'de: 'a"))]
-struct Item<'a> {
-    id: Field<'a>,
-    r#type: Field<'a>,
-    date: Field<'a>,
-    from: Field<'a>,
-    /// It is `null` if the sender has deleted their account.
-    #[serde(deserialize_with = "even_if_null")]
-    forwarded_from: Field<'a>,
-    text: Field<'a>,
-    text_entities: Field<'a>,
-    rich_message: Field<'a>,
-    #[serde(alias = "todo_list")]
-    poll: Field<'a>,
-    #[serde(alias = "title")]
-    question: Field<'a>,
-    answers: Field<'a>,
-    total_voters: Field<'a>,
-    voters: Field<'a>,
-    reactions: Field<'a>,
-    count: Field<'a>,
-    date_unixtime: Field<'a>,
-}
+const MESSAGE_FIELDS: [&str; 12] = [
+    "id",
+    "type",
+    "date",
+    "date_unixtime",
+    "from",
+    "forwarded_from",
+    "text",
+    "text_entities",
+    "rich_message",
+    "poll",
+    "todo_list",
+    "reactions",
+];
 
 /// The export's messages, or `None` if the text is some other JSON.
 pub(crate) fn telegram_json(text: &str) -> Result<Option<Extracted>, Unreadable> {
@@ -63,7 +33,8 @@ pub(crate) fn telegram_json(text: &str) -> Result<Option<Extracted>, Unreadable>
     }
     let mended = escapes::of_telegram(text);
     let text = mended.as_deref().unwrap_or(text);
-    let top: Chat = match serde_json::from_str(text) {
+    let names = ["id", "name", "type", "messages", "chats", "left_chats"];
+    let [chat @ .., chats, left_chats] = match checked_fields(text, names) {
         Ok(top) => top,
         // A smaller file goes on to be read as records, which names its fault.
         Err(error) if text.len() as u64 > FILE_BYTES => {
@@ -73,121 +44,105 @@ pub(crate) fn telegram_json(text: &str) -> Result<Option<Extracted>, Unreadable>
     };
     // The room is taken at once, so that the text is never moved. What stays unused costs nothing.
     let mut export = Extracted { text: String::with_capacity(text.len()), ..Extracted::default() };
-    add_chat(&top, &mut export)?;
-    for chats in [top.chats, top.left_chats] {
-        each(object::<Chat>(chats).list, &mut |chat| add_chat(&object(Some(chat)), &mut export))?;
+    add_chat(chat, &mut export)?;
+    for [list] in [chats, left_chats].map(|it| fields(it, ["list"])) {
+        try_each(list, |chat| {
+            add_chat(fields(chat, ["id", "name", "type", "messages"]), &mut export)
+        })?;
     }
-    Ok(export.is_chat.then_some(export))
+    Ok(export.is_list.then_some(export))
 }
 
-fn add_chat(chat: &Chat, export: &mut Extracted) -> Result<(), Unreadable> {
-    let (name, is_channel) = (
-        message::chat(&string(chat.name), integer(chat.id)),
-        string(chat.r#type).ends_with("_channel"),
-    );
-    each(chat.messages, &mut |json| {
-        let item: Item = object(Some(json));
-        let kind = string(item.r#type).trim().to_lowercase();
-        export.is_chat |= matches!(&*kind, "message" | "service")
-            && [item.id, item.date, item.text.or(item.rich_message)].iter().all(Option::is_some);
+fn add_chat([id, name, kind, list]: [&str; 4], export: &mut Extracted) -> Result<(), Unreadable> {
+    let chat = message::chat(&string(name), integer(id));
+    let is_channel = string(kind).ends_with("_channel");
+    try_each(list, |json| {
+        let [id, kind, date, moment, from, source, content @ ..] = fields(json, MESSAGE_FIELDS);
+        let [text, pieces, blocks, poll, checklist, reactions] = content;
+        let kind = string(kind).trim().to_lowercase();
+        export.is_list |= matches!(&*kind, "message" | "service")
+            && [id, date, either(text, blocks)].into_iter().all(is_given);
         if kind == "service" {
             return Ok(());
         }
         let mut message = Message {
-            id: integer(item.id),
-            moment: integer(item.date_unixtime).and_then(|it| Timestamp::from_second(it).ok()),
-            date: string(item.date).replacen('T', " ", 1),
-            author: if is_channel { String::new() } else { string(item.from) },
-            forwarded_from: item.forwarded_from.map(|from| string(Some(from))),
+            id: integer(id),
+            moment: integer(moment).and_then(|it| Timestamp::from_second(it).ok()),
+            date: string(date).replacen('T', " ", 1),
+            author: if is_channel { String::new() } else { string(from) },
+            // It is `null` if the sender has deleted their account.
+            forwarded_from: (!source.is_empty()).then(|| string(source)),
+            reactions: sum(reactions, "count"),
             ..Message::default()
         };
-        let poll: Item = object(item.poll);
-        add_poll_line(&mut message, poll.question);
-        each(poll.answers, &mut |answer| {
-            let answer: Item = object(Some(answer));
-            add_poll_line(&mut message, answer.text);
-            add_count(&mut message.votes, answer.voters);
-            Ok(())
-        })?;
-        message.votes = integer(poll.total_voters).map(|total| total as f64).or(message.votes);
-        each(item.reactions, &mut |reaction| {
-            add_count(&mut message.reactions, object::<Item>(Some(reaction)).count);
-            Ok(())
-        })?;
+        add_poll(&mut message, either(poll, checklist));
         // A text beside the blocks only stands in for them.
-        add_blocks(&mut message, raw(item.rich_message));
-        for text in [item.text, item.text_entities] {
+        add_blocks(&mut message, blocks);
+        for text in [text, pieces] {
             if message.text.trim().is_empty() {
-                add_text(&mut message, raw(text));
+                add_text(&mut message, text);
             }
         }
-        message.add_to(export, &name)
+        message.add_to(export, &chat)
     })
 }
 
-fn add_poll_line(message: &mut Message, json: Field) {
-    add_text(message, raw(json));
-    message.poll.push(std::mem::take(&mut message.text));
+fn add_poll(message: &mut Message, json: &str) {
+    let [question, title, answers, voters] =
+        fields(json, ["question", "title", "answers", "total_voters"]);
+    message.votes = integer(voters).map(|total| total as f64).or_else(|| sum(answers, "voters"));
+    let mut add_line = |json| {
+        add_text(message, json);
+        message.poll.push(std::mem::take(&mut message.text));
+    };
+    add_line(either(question, title));
+    each_item(as_list(answers), |answer| add_line(fields(answer, ["text"])[0]));
 }
 
-fn add_count(sum: &mut Option<f64>, json: Field) {
-    if let Some(count) = integer(json) {
-        *sum.get_or_insert(0.0) += count as f64;
-    }
-}
-
-/// A whole number, in quotes or not.
-fn integer(json: Field) -> Option<i64> {
-    raw(json).trim_matches('"').parse().ok()
-}
-
-fn raw(json: Field<'_>) -> &str {
-    json.map_or("", RawValue::get)
-}
-
-/// A string's text. Any other value has none.
-fn string(json: Field) -> String {
-    let quoted = json.map(RawValue::get).filter(|json| json.starts_with('"'));
-    // Half of a surrogate pair cannot be decoded, but the words around it are still worth finding.
-    let decode = |json: &str| serde_json::from_str(json).unwrap_or_else(|_| json.to_owned());
-    quoted.map(decode).unwrap_or_default()
-}
-
-/// An object's fields. Any other value has none.
-fn object<'a, T: Deserialize<'a> + Default>(json: Field<'a>) -> T {
-    let json = json.map(RawValue::get).filter(|json| json.starts_with('{'));
-    json.and_then(|json| serde_json::from_str(json).ok()).unwrap_or_default()
-}
-
-type Visit<'v, 'a> = &'v mut dyn FnMut(&'a RawValue) -> Result<(), Unreadable>;
-
-/// Visits the items of a list, until a visit fails. Any other value has none.
-fn each<'a>(json: Field<'a>, visit: Visit<'_, 'a>) -> Result<(), Unreadable> {
-    struct Items<'v, 'a>(Visit<'v, 'a>, &'v mut Result<(), Unreadable>);
-    impl<'a> Visitor<'a> for Items<'_, 'a> {
-        type Value = ();
-
-        fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-            f.write_str("a list")
+/// The sum of a field over the objects of a list, if any of them has it.
+fn sum(list: &str, name: &str) -> Option<f64> {
+    let mut sum = None;
+    each_item(as_list(list), |item| {
+        if let Some(count) = integer(fields(item, [name])[0]) {
+            *sum.get_or_insert(0.0) += count as f64;
         }
+    });
+    sum
+}
 
-        fn visit_seq<S: SeqAccess<'a>>(self, mut items: S) -> Result<(), S::Error> {
-            while let Some(item) = items.next_element()? {
-                *self.1 = (self.0)(item);
-                self.1.as_ref().map_err(S::Error::custom)?;
-            }
-            Ok(())
-        }
-    }
+/// Visits the items of a list, until a visit fails.
+fn try_each(
+    json: &str,
+    mut visit: impl FnMut(&str) -> Result<(), Unreadable>,
+) -> Result<(), Unreadable> {
     let mut outcome = Ok(());
-    if let Some(list) = json.map(RawValue::get).filter(|json| json.starts_with('[')) {
-        // The list is valid JSON, so the only error is that of a visit.
-        let _ =
-            serde_json::Deserializer::from_str(list).deserialize_seq(Items(visit, &mut outcome));
-    }
+    each_item(as_list(json), |item| {
+        if outcome.is_ok() {
+            outcome = visit(item);
+        }
+    });
     outcome
 }
 
-fn even_if_null<'de, D: Deserializer<'de>>(value: D) -> Result<Field<'de>, D::Error> {
-    Deserialize::deserialize(value).map(Some)
+/// Any value but a list has no items.
+fn as_list(json: &str) -> &str {
+    if json.starts_with('[') { json } else { "[]" }
+}
+
+/// Any value but a string has no text.
+fn string(json: &str) -> String {
+    if json.starts_with('"') { scalar(json).into() } else { String::new() }
+}
+
+/// A whole number, in quotes or not.
+fn integer(json: &str) -> Option<i64> {
+    json.trim_matches('"').parse().ok()
+}
+
+fn is_given(json: &str) -> bool {
+    !matches!(json, "" | "null")
+}
+
+fn either<'a>(first: &'a str, second: &'a str) -> &'a str {
+    if is_given(first) { first } else { second }
 }

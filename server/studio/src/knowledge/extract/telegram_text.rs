@@ -1,8 +1,12 @@
 //! The text of a message in Telegram's JSON: a string, formatted pieces, or the tree of blocks of
 //! a `rich_message`. A kind of node that is not known gives its children's text.
 
+use std::borrow::Cow;
+
+use super::grid::{Grid, Span};
 use super::message::Message;
-use crate::knowledge::json::{each_field, each_item, scalar};
+use crate::knowledge::json::{self, each_field, each_item, scalar};
+use crate::limits::REPEATED_BYTES;
 
 const MAX_DEPTH: usize = 64;
 /// No cell spans more columns.
@@ -29,14 +33,15 @@ struct Writer<'a> {
     max_length: usize,
     /// Where the text of the latest list item starts. Its first block stays on the marker's line.
     item_start: usize,
-    /// For each column of a table, a cell's text and how many more rows it spans.
-    spans: Vec<(String, usize)>,
+    grid: Grid,
+    /// The bytes that merged cells have repeated.
+    repeated: u64,
 }
 
 impl<'a> Writer<'a> {
     fn new(message: &'a mut Message, json: &str) -> Self {
         let max_length = message.text.len() + MAX_GROWTH * json.len();
-        Self { message, max_length, item_start: 0, spans: Vec::new() }
+        Self { message, max_length, item_start: 0, grid: Grid::default(), repeated: 0 }
     }
 
     /// Writes the value of the field `key`.
@@ -68,15 +73,15 @@ impl<'a> Writer<'a> {
         let is_inline = is_inline || matches!(&*kind, "concat" | "paragraph" | "heading");
         let start = self.message.text.len();
         if kind == "table" {
-            self.spans.clear();
+            self.grid = Grid::default();
         }
-        each_field(json, |key, value| match &*key {
+        each_field(json, |key, value| match key {
             "old_text" => {}
             "items" if kind == "list" => self.list(json, value, depth),
-            "blocks" | "caption" | "credit" => self.value(&key, value, false, depth),
-            _ => self.value(&key, value, is_inline || key.starts_with("text"), depth),
+            "blocks" | "caption" | "credit" => self.value(key, value, false, depth),
+            _ => self.value(key, value, is_inline || key.starts_with("text"), depth),
         });
-        self.message.link(start, if href.is_empty() { url } else { href });
+        self.message.link(start, if href.is_empty() { url } else { href }.into());
         match &*kind {
             "strikethrough" | "strike" => self.message.mark(start, "~~"),
             "superscript" => self.message.mark(start, "^"),
@@ -111,32 +116,22 @@ impl<'a> Writer<'a> {
         });
     }
 
-    /// A value stays in its column. A cell that spans rows is repeated in each.
     fn row(&mut self, json: &str, depth: usize) {
-        let (mut spans, mut row) = (std::mem::take(&mut self.spans), Vec::new());
-        let from_above = |spans: &mut [(String, usize)], row: &mut Vec<String>| {
-            while let Some((text, rows @ 1..)) = spans.get_mut(row.len()) {
-                *rows -= 1;
-                row.push(text.clone());
-            }
-        };
+        // A table inside a cell has a grid of its own.
+        let mut grid = std::mem::take(&mut self.grid);
         each_item(json, |cell| {
-            from_above(&mut spans, &mut row);
             let before = std::mem::take(&mut self.message.text);
             self.value("text", cell, true, depth);
-            let mut text = std::mem::replace(&mut self.message.text, before).replace('\n', " ");
+            let text = std::mem::replace(&mut self.message.text, before).replace('\n', " ");
             let [columns, rows] =
                 fields(cell, ["colspan", "rowspan"]).map(|it| it.parse().unwrap_or(1_usize).max(1));
-            for _ in 0..columns.min(MAX_SPAN) {
-                spans.resize(spans.len().max(row.len() + 1), Default::default());
-                spans[row.len()] = (text.clone(), rows - 1);
-                row.push(std::mem::take(&mut text));
-            }
+            let span =
+                Span { columns: columns.min(MAX_SPAN), rows_below: rows - 1, ..Span::default() };
+            grid.add(text, span, &mut self.repeated);
         });
-        from_above(&mut spans, &mut row);
-        self.spans = spans;
         self.start_line(false);
-        self.message.text += &crate::knowledge::table::in_columns(&row);
+        self.message.text += &grid.end_row(&mut self.repeated);
+        self.grid = grid;
     }
 
     fn start_line(&mut self, is_inline: bool) {
@@ -149,7 +144,8 @@ impl<'a> Writer<'a> {
 
     fn has_room(&mut self, depth: usize) -> bool {
         let text = &mut self.message.text;
-        let has_room = depth <= MAX_DEPTH && text.len() <= self.max_length;
+        let has_room =
+            depth <= MAX_DEPTH && text.len() <= self.max_length && self.repeated <= REPEATED_BYTES;
         if !has_room && !text.ends_with(CUT) {
             text.push_str(CUT);
         }
@@ -158,13 +154,6 @@ impl<'a> Writer<'a> {
 }
 
 /// The plain values of an object's fields. One that is missing is empty.
-fn fields<const N: usize>(json: &str, names: [&str; N]) -> [String; N] {
-    let mut found = names.map(|_| String::new());
-    each_field(json, |key, value| {
-        let at = names.iter().position(|name| *name == key);
-        if let Some(at) = at.filter(|_| !value.starts_with(['{', '['])) {
-            found[at] = scalar(value);
-        }
-    });
-    found
+fn fields<'a, const N: usize>(object: &'a str, names: [&str; N]) -> [Cow<'a, str>; N] {
+    json::fields(object, names).map(|it| scalar(if it.starts_with(['{', '[']) { "" } else { it }))
 }

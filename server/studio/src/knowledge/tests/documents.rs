@@ -87,6 +87,17 @@ fn a_word_document_reads_with_its_changes_accepted() {
 }
 
 #[test]
+fn a_part_may_be_in_utf_16() {
+    let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    archive.start_file("word/document.xml", zip::write::SimpleFileOptions::default()).unwrap();
+    let xml = "\u{feff}<w:p><w:t>маяк</w:t></w:p>".encode_utf16().flat_map(u16::to_le_bytes);
+    archive.write_all(&Vec::from_iter(xml)).unwrap();
+    let folder = Folder::new(&[]);
+    folder.write("guides/a.docx", archive.finish().unwrap().into_inner());
+    assert_eq!(folder.text("guides/a.docx"), "маяк");
+}
+
+#[test]
 fn a_bad_document_is_named_and_hides_no_other() {
     let depth = limits::MARKUP_DEPTH as usize;
     let nested = |depth| format!("{}<w:t>маяк</w:t>{}", "<a>".repeat(depth), "</a>".repeat(depth));

@@ -3,15 +3,16 @@
 use std::collections::{BTreeMap, HashMap};
 use std::mem::take;
 
-use super::super::Unreadable;
 use super::super::grid::Span;
 use super::super::numerals::numeral;
+use super::super::office::Links;
 use super::super::writer::{Gap, Position, Writer, one_line};
+use super::super::xml::{Node, Tag};
 use super::fields::Field;
 use super::numbering::{Counters, Numbering};
 use super::styles::Format;
 use super::symbols::Font;
-use super::xml::{self, Event, Tag};
+use super::{Package, Unreadable, scan};
 use crate::limits::{MARKUP_DEPTH, TITLE_CHARS};
 
 #[derive(Default)]
@@ -33,8 +34,7 @@ pub(super) struct Body {
 /// What is known only within one part.
 #[derive(Default)]
 pub(super) struct Part {
-    /// The addresses and the other parts that it refers to, by id.
-    pub(super) targets: HashMap<String, String>,
+    pub(super) links: Links,
     /// The headers and footers of its sections: the kind, the pages that have it, and the id.
     pub(super) margins: Vec<(&'static str, String, String)>,
     pub(super) has_title_page: bool,
@@ -69,32 +69,30 @@ struct Paragraph {
 }
 
 impl Body {
-    pub(super) fn read(
-        &mut self,
-        xml: &str,
-        targets: HashMap<String, String>,
-    ) -> Result<(), Unreadable> {
-        self.part = Part { targets, ..Part::default() };
+    /// Reads a part that has paragraphs, and gives the text that is in no note or comment.
+    pub(super) fn read(&mut self, package: &mut Package, name: &str) -> Result<String, Unreadable> {
+        self.part = Part { links: package.links(name)?, ..Part::default() };
         self.title.clear();
-        xml::scan(xml, &mut |event| {
-            match event {
-                Event::Open(name, tag) => self.open(name, tag),
-                Event::Close(name) => self.close(name)?,
-                Event::Text(text) if self.part.in_text => self.write(text, self.run().font),
-                Event::Text(text) if self.part.in_code => {
+        scan(package, name, &mut |node| {
+            match node {
+                Node::Open(name, tag) => self.open(name, tag),
+                Node::Close(name) => self.close(name)?,
+                Node::Text(text) if self.part.in_text => self.write(text, self.run().font),
+                Node::Text(text) if self.part.in_code => {
                     self.part.fields.last_mut().into_iter().for_each(|it| it.code.push_str(text));
                 }
-                Event::Text(_) => {}
+                Node::Text(_) => {}
             }
             Ok(())
-        })
+        })?;
+        self.out.take_text()
     }
 
     fn open(&mut self, name: &str, tag: Tag) {
         let (part, out) = (&mut self.part, &mut self.out);
         let paragraph = &mut part.paragraph;
         let style = || self.styles.get(&tag.value()).copied().unwrap_or_default();
-        let id = || tag.get("id").parse().unwrap_or(-1);
+        let id = || tag.number("id").unwrap_or(-1);
         match name {
             "p" => {
                 let is_started = paragraph.runs_on && paragraph.is_started;
@@ -117,11 +115,11 @@ impl Body {
             "tbl" => out.table(),
             "trPr" => part.in_row_format = true,
             "del" if part.in_row_format => part.is_row_deleted = true,
-            "gridBefore" => empty_cells(out, tag.number().unwrap_or(0)),
-            "gridAfter" => part.columns_after = tag.number().unwrap_or(0),
+            "gridBefore" => empty_cells(out, tag.number("val").unwrap_or(0)),
+            "gridAfter" => part.columns_after = tag.number("val").unwrap_or(0),
             "tc" => out.cell(Span::default()),
             "gridSpan" | "vMerge" | "hMerge" => match (name, out.span()) {
-                ("gridSpan", Some(span)) => span.columns = tag.number().unwrap_or(1),
+                ("gridSpan", Some(span)) => span.columns = tag.number("val").unwrap_or(1),
                 ("vMerge", Some(span)) => span.joins_above = tag.value() != "restart",
                 (_, Some(span)) => span.joins_left = tag.value() != "restart",
                 (_, None) => {}
@@ -132,14 +130,11 @@ impl Body {
                 (field.code, field.start) = (tag.get("instr"), Some(out.text().len()));
                 part.fields.push(field);
             }
-            "fldChar" => match (tag.get("fldCharType").as_str(), part.fields.len() as u64) {
-                ("begin", ..MARKUP_DEPTH) => part.fields.push(Field::default()),
-                ("separate", 1..) => {
-                    part.fields
-                        .last_mut()
-                        .into_iter()
-                        .for_each(|it| it.start = Some(out.text().len()));
+            "fldChar" => match (tag.get("fldCharType").as_str(), &mut part.fields[..]) {
+                ("begin", open) if open.len() < MARKUP_DEPTH as usize => {
+                    part.fields.push(Field::default())
                 }
+                ("separate", [.., field]) => field.start = Some(out.text().len()),
                 ("end", _) => self.end_field(),
                 _ => {}
             },
@@ -211,7 +206,7 @@ impl Body {
             "tbl" => out.end_table(),
             "hyperlink" => {
                 let (start, id, anchor) = take(&mut part.link);
-                out.end_link(start, part.targets.get(&id).map_or("", String::as_str), &anchor);
+                out.end_link(start, part.links.get(&id).map_or("", |link| &link.target), &anchor);
             }
             "fldSimple" => self.end_field(),
             "sup" | "sub" => part.paragraph.formula = None,
@@ -294,7 +289,7 @@ impl Body {
     }
 
     fn cite(&mut self, kind: usize, numerals: &str, tag: Tag) {
-        let note = tag.get("id").parse().ok().and_then(|id: i64| self.notes[kind].remove(&id));
+        let note = tag.number("id").and_then(|id: i64| self.notes[kind].remove(&id));
         if let Some(note) = note.filter(|_| self.start_text()) {
             let mark = format!("[^{}]", numeral(self.cited[kind].len() as i64 + 1, numerals));
             self.out.unmarked(&mark);

@@ -1,7 +1,7 @@
 //! Word's fields, as far as their stored result does not say all: links and form controls.
 
 use super::super::writer::Writer;
-use super::xml::Tag;
+use super::super::xml::Tag;
 
 #[derive(Default)]
 pub(super) struct Field {
@@ -20,7 +20,7 @@ impl Field {
             "checkBox" => self.is_ticked = Some(false),
             "default" | "checked" if self.is_ticked.is_some() => self.is_ticked = Some(tag.is_on()),
             "listEntry" => self.choices.push(tag.value()),
-            "result" => self.chosen = tag.number().unwrap_or(0),
+            "result" => self.chosen = tag.number("val").unwrap_or(0),
             _ => {}
         }
     }

@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use super::super::Unreadable;
 use super::super::numerals::numeral;
+use super::super::xml::Node;
 use super::styles::Format;
 use super::symbols::Font;
-use super::xml::{self, Event};
+use super::{Package, Unreadable, scan};
 
 const LEVELS: usize = 9;
 const PATTERN_CHARS: usize = 100;
@@ -49,29 +49,34 @@ pub(super) struct Counters {
 }
 
 impl Numbering {
-    pub(super) fn read(xml: &str, styles: &HashMap<String, Format>) -> Result<Self, Unreadable> {
+    pub(super) fn read(
+        package: &mut Package,
+        styles: &HashMap<String, Format>,
+    ) -> Result<Self, Unreadable> {
         let (mut all, mut list, mut level) = (Self::default(), List::default(), Level::default());
         let (mut id, mut depth) = (None, 0);
-        xml::scan(xml, &mut |event| {
-            match event {
-                Event::Open(name, tag) => match name {
-                    "abstractNum" => id = tag.get("abstractNumId").parse().ok(),
-                    "num" => id = tag.get("numId").parse().ok(),
-                    "abstractNumId" => list.definition = tag.number(),
+        scan(package, "word/numbering.xml", &mut |node| {
+            match node {
+                Node::Open(name, tag) => match name {
+                    "abstractNum" => id = tag.number("abstractNumId"),
+                    "num" => id = tag.number("numId"),
+                    "abstractNumId" => list.definition = tag.number("val"),
                     "numStyleLink" => list.linked_style = tag.value(),
-                    "lvl" | "lvlOverride" => depth = tag.get("ilvl").parse().unwrap_or(0) % LEVELS,
-                    "startOverride" => list.starts.extend(tag.number().map(|it: i64| (depth, it))),
-                    "start" => level.start = tag.number().unwrap_or(1),
+                    "lvl" | "lvlOverride" => depth = tag.number("ilvl").unwrap_or(0) % LEVELS,
+                    "startOverride" => {
+                        list.starts.extend(tag.number("val").map(|it: i64| (depth, it)))
+                    }
+                    "start" => level.start = tag.number("val").unwrap_or(1),
                     "numFmt" => level.numerals = tag.value(),
                     "lvlText" => level.pattern = tag.value().chars().take(PATTERN_CHARS).collect(),
                     "rFonts" => level.font = Font::named(&tag.get("ascii")),
                     "pStyle" => level.paragraph_style = tag.value(),
-                    "lvlRestart" => level.restarted_by = tag.number(),
+                    "lvlRestart" => level.restarted_by = tag.number("val"),
                     "isLgl" => level.is_all_digits = tag.is_on(),
                     _ => {}
                 },
-                Event::Close("lvl") => drop(list.levels.insert(depth, std::mem::take(&mut level))),
-                Event::Close(name @ ("abstractNum" | "num")) => {
+                Node::Close("lvl") => drop(list.levels.insert(depth, std::mem::take(&mut level))),
+                Node::Close(name @ ("abstractNum" | "num")) => {
                     let lists = if name == "num" { &mut all.lists } else { &mut all.definitions };
                     lists.extend(id.zip(Some(std::mem::take(&mut list))));
                 }

@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
-use super::super::Unreadable;
 use super::super::writer::{Marks, Position};
+use super::super::xml::{Node, Tag};
 use super::symbols::Font;
-use super::xml::{self, Event, Tag};
+use super::{Package, Unreadable, scan};
 
 /// A style is followed through this many others, which also ends a loop.
 const MAX_BASES: usize = 16;
@@ -31,8 +31,8 @@ impl Format {
             "dstrike" => self.double_strike = Some(tag.is_on()),
             "vanish" => self.is_hidden = Some(tag.is_on()),
             "rFonts" => self.font = Font::named(&tag.get("ascii")),
-            "numId" => self.list = tag.number(),
-            "ilvl" => self.level = tag.number(),
+            "numId" => self.list = tag.number("val"),
+            "ilvl" => self.level = tag.number("val"),
             "vertAlign" => {
                 self.position = Some(match tag.value().as_str() {
                     "superscript" => Position::Raised,
@@ -42,7 +42,7 @@ impl Format {
             }
             // In half points. Less than three points only aligns the text.
             "position" => {
-                self.shift = tag.number().map(|shift: i32| match shift {
+                self.shift = tag.number("val").map(|shift: i32| match shift {
                     6.. => Position::Raised,
                     ..=-6 => Position::Lowered,
                     _ => Position::Baseline,
@@ -73,17 +73,17 @@ impl Format {
 }
 
 /// The format of each style, by its id, with what it inherits.
-pub(super) fn read(xml: &str) -> Result<HashMap<String, Format>, Unreadable> {
+pub(super) fn read(package: &mut Package) -> Result<HashMap<String, Format>, Unreadable> {
     let mut styles = HashMap::new();
     let (mut id, mut base, mut format) = Default::default();
-    xml::scan(xml, &mut |event| {
-        match event {
-            Event::Open("style", tag) => {
+    scan(package, "word/styles.xml", &mut |node| {
+        match node {
+            Node::Open("style", tag) => {
                 (id, base, format) = (tag.get("styleId"), String::new(), Format::default());
             }
-            Event::Open("basedOn", tag) => base = tag.value(),
-            Event::Open(name, tag) => Format::set(&mut format, name, tag),
-            Event::Close("style") => {
+            Node::Open("basedOn", tag) => base = tag.value(),
+            Node::Open(name, tag) => Format::set(&mut format, name, tag),
+            Node::Close("style") => {
                 styles.insert(std::mem::take(&mut id), (std::mem::take(&mut base), format));
             }
             _ => {}

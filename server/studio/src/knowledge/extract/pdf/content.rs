@@ -1,13 +1,14 @@
 //! Runs a page's drawing operators, to find where its letters and straight lines are.
 
 use std::collections::BTreeMap;
+use std::mem::take;
 use std::rc::Rc;
 
 use lopdf::content::Content;
 use lopdf::{Dictionary, Document, Object, decode_text_string};
 
 use super::font::Font;
-use super::layout::{Drawn, Glyph};
+use super::layout::{Drawn, Phrase};
 use super::{Budget, Unreadable, field, inherited, items, load, number, too_large};
 
 const MAX_GLYPHS: usize = 250_000;
@@ -41,13 +42,8 @@ struct State<'a> {
 
 impl<'a> Interpreter<'a> {
     pub(super) fn new(document: &'a Document, budget: Budget) -> Self {
-        Self {
-            document,
-            budget,
-            fonts: BTreeMap::new(),
-            drawn: Drawn::default(),
-            actual_text: None,
-        }
+        let (fonts, drawn) = (BTreeMap::new(), Drawn::default());
+        Self { document, budget, fonts, drawn, actual_text: None }
     }
 
     pub(super) fn page(&mut self, page: &'a Dictionary) -> Result<Drawn, Unreadable> {
@@ -65,7 +61,7 @@ impl<'a> Interpreter<'a> {
             State { transform: [cos, -sin, sin, cos, 0.0, 0.0], stretch: 1.0, ..State::default() };
         self.actual_text = None;
         self.run(content, inherited(document, page, "Resources"), state, 0)?;
-        Ok(std::mem::take(&mut self.drawn))
+        Ok(take(&mut self.drawn))
     }
 
     /// A damaged stream costs only its own text.
@@ -118,10 +114,8 @@ impl<'a> Interpreter<'a> {
                 "re" if path.len() < MAX_GLYPHS => {
                     path.push(([place(a, b), place(a + c, b + d)], true))
                 }
-                "S" | "s" | "B" | "B*" | "b" | "b*" => {
-                    self.drawn.paint(std::mem::take(&mut path), true)
-                }
-                "f" | "F" | "f*" => self.drawn.paint(std::mem::take(&mut path), false),
+                "S" | "s" | "B" | "B*" | "b" | "b*" => self.drawn.paint(take(&mut path), true),
+                "f" | "F" | "f*" => self.drawn.paint(take(&mut path), false),
                 "n" => path.clear(),
                 "End" => return Ok(()),
                 "BT" => (line, pen) = (IDENTITY, IDENTITY),
@@ -198,10 +192,10 @@ impl<'a> Interpreter<'a> {
         };
         for code in bytes.chunks(font.code_bytes) {
             let (text, width) = font.glyph(code);
-            let text = self.actual_text.as_mut().map_or(text, std::mem::take);
+            let text = self.actual_text.as_mut().map_or(text, take);
             self.budget.spend(4 + text.len())?;
-            if self.drawn.glyphs.len() == MAX_GLYPHS {
-                return Err(too_large(format_args!("has a page of over {MAX_GLYPHS} letters")));
+            if self.drawn.letters.len() == MAX_GLYPHS {
+                return Err(too_large(format!("has a page of over {MAX_GLYPHS} letters")));
             }
             let spacing = if code == b" " { state.word_spacing } else { 0.0 };
             let advance = (width * state.size + state.letter_spacing + spacing) * state.stretch;
@@ -212,17 +206,11 @@ impl<'a> Interpreter<'a> {
             let scale = (a * a + b * b).sqrt().max(f32::MIN_POSITIVE);
             // Turned text is measured along its own baseline.
             let (cos, sin) = (a / scale, b / scale);
-            let (x, y) = (x * cos + y * sin, y * cos - x * sin);
+            let (left, y) = (x * cos + y * sin, y * cos - x * sin);
+            let (right, is_level) = (left + width * scale, cos > 0.999);
             let size = state.size.abs() * (c * c + d * d).sqrt();
-            let is_level = cos > 0.999;
-            self.drawn.glyphs.push(Glyph {
-                text,
-                left: x,
-                right: x + width * scale,
-                y,
-                size,
-                is_level,
-            });
+            let letter = Phrase { text, left, right, y, size, is_level, ..Phrase::default() };
+            self.drawn.letters.push(letter);
             *pen = moved(*pen, advance, 0.0);
         }
         Ok(())

@@ -71,7 +71,7 @@ fn length_references(bytes: &[u8]) -> Result<Vec<Reference<'_>>, Unreadable> {
             found.push((id, end - value.len()..end - rest.len() + 1));
         }
         if found.len() > MAX_VALUES {
-            return Err(too_large(format_args!("has over {MAX_VALUES} parts")));
+            return Err(too_large(format!("has over {MAX_VALUES} parts")));
         }
     }
     Ok(found)
@@ -144,7 +144,7 @@ pub(super) fn check_values(bytes: &[u8]) -> Result<(), Unreadable> {
             hex = 0;
         }
         if values > MAX_VALUES {
-            return Err(too_large(format_args!("has a list of over {MAX_VALUES} values")));
+            return Err(too_large(format!("has a list of over {MAX_VALUES} values")));
         }
         (before, is_escaped) = (byte, byte == b'\\' && !is_escaped);
     }

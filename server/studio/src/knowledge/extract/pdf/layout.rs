@@ -10,20 +10,11 @@ pub(super) const NEAR: f32 = 2.5;
 /// What is on one page. Lengths are in points, and `y` grows upwards.
 #[derive(Default)]
 pub(super) struct Drawn {
-    pub(super) glyphs: Vec<Glyph>,
+    pub(super) letters: Vec<Phrase>,
     pub(super) horizontal: Vec<Rule>,
     pub(super) vertical: Vec<Rule>,
     pub(super) has_pictures: bool,
     pub(super) is_damaged: bool,
-}
-
-pub(super) struct Glyph {
-    pub(super) text: String,
-    pub(super) left: f32,
-    pub(super) right: f32,
-    pub(super) y: f32,
-    pub(super) size: f32,
-    pub(super) is_level: bool,
 }
 
 /// A straight line: a table's border, or what strikes text out.
@@ -34,8 +25,8 @@ pub(super) struct Rule {
     pub(super) to: f32,
 }
 
-/// Letters on one line with no wide gap between them.
-#[derive(Clone)]
+/// Letters on one line with no wide gap between them. At first each is one by itself.
+#[derive(Clone, Default)]
 pub(super) struct Phrase {
     pub(super) text: String,
     pub(super) left: f32,
@@ -81,42 +72,41 @@ pub(super) fn crossing(
 }
 
 /// The rules must be sorted. Struck-out text gets `~~` around it, and raised text `^`.
-pub(super) fn phrases(glyphs: &[Glyph], horizontal: &[Rule], vertical: &[Rule]) -> Vec<Phrase> {
+pub(super) fn phrases(letters: &[Phrase], horizontal: &[Rule], vertical: &[Rule]) -> Vec<Phrase> {
     let (mut all, mut mark, mut has_space) = (Vec::<Phrase>::new(), "", false);
-    let mut before: Option<&Glyph> = None;
-    for glyph in glyphs {
-        let Glyph { left, right, y, size, is_level, .. } = *glyph;
-        if glyph.text.trim().is_empty() {
-            has_space |= !glyph.text.is_empty();
+    let mut before: Option<&Phrase> = None;
+    for letter in letters {
+        let Phrase { left, right, y, size, is_level, .. } = *letter;
+        if letter.text.trim().is_empty() {
+            has_space |= !letter.text.is_empty();
             if let Some(last) = all.last_mut().filter(|it| (left - it.right).abs() < 0.2 * size) {
                 last.right = right;
             }
             continue;
         }
         // Bold type is sometimes made by drawing a letter twice.
-        let is_twin = |it: &Glyph| {
-            it.text == glyph.text && (it.left - left).abs() + (it.y - y).abs() < 0.08 * size
+        let is_twin = |it: &Phrase| {
+            it.text == letter.text && (it.left - left).abs() + (it.y - y).abs() < 0.08 * size
         };
-        let Some(before) =
-            before.replace(glyph).map_or(Some(glyph), |it| (!is_twin(it)).then_some(it))
-        else {
-            continue;
+        let before = match before.replace(letter) {
+            Some(before) if is_twin(before) => continue,
+            before => before.unwrap_or(letter),
         };
         let on_line = all.last().filter(|last| {
             last.is_level == is_level && (last.y - y).abs() < 0.6 * last.size.max(size)
         });
         let (continues, gap) = (on_line.is_some(), on_line.map_or(0.0, |last| left - last.right));
-        let middle = |it: &Glyph| (it.left + it.right) / 2.0;
+        let middle = |it: &Phrase| (it.left + it.right) / 2.0;
         let joined = on_line.filter(|last| {
             let widest = if has_space { 2.0 } else { 0.9 } * last.size.max(size);
-            let between = (middle(before), middle(glyph));
+            let between = (middle(before), middle(letter));
             let has_border =
                 gap > 0.1 && is_level && crossing(vertical, between, y).next().is_some();
             (-size..widest).contains(&gap) && !has_border
         });
         let through = (y + 0.18 * size, y + 0.45 * size);
         let wanted = match joined {
-            _ if is_level && crossing(horizontal, through, middle(glyph)).next().is_some() => "~~",
+            _ if is_level && crossing(horizontal, through, middle(letter)).next().is_some() => "~~",
             Some(last) if size < 0.9 * last.size && y - last.y > 0.2 * last.size => "^",
             _ => "",
         };
@@ -126,22 +116,13 @@ pub(super) fn phrases(glyphs: &[Glyph], horizontal: &[Rule], vertical: &[Rule]) 
             last.text.push_str(mark);
         }
         if !is_joined {
-            all.push(Phrase {
-                text: String::new(),
-                left,
-                right,
-                y,
-                size,
-                is_level,
-                continues,
-                has_space,
-            });
+            all.push(Phrase { text: String::new(), continues, has_space, ..*letter });
         }
         let Some(last) = all.last_mut() else { continue };
         if is_joined && (has_space || gap > 0.15 * size.max(before.size)) {
             last.text.push(' ');
         }
-        last.text.extend([if is_new_mark { wanted } else { "" }, &glyph.text]);
+        last.text.extend([if is_new_mark { wanted } else { "" }, &letter.text]);
         if size > last.size {
             (last.y, last.size) = (y, size);
         }

@@ -60,9 +60,9 @@ pub(super) fn load(bytes: &[u8]) -> Result<(Document, Budget), Unreadable> {
 
 fn unreadable(error: Error) -> Unreadable {
     match error {
-        Error::InvalidPassword => "has a password. Save a copy without one".to_owned().into(),
+        Error::InvalidPassword => "has a password. Save a copy without one".into(),
         Error::Decompress(DecompressError::MemoryLimitExceeded { .. }) => {
-            too_large(format_args!("has a part that unpacks to over {PDF_STREAM_BYTES} bytes"))
+            too_large(format!("has a part that unpacks to over {PDF_STREAM_BYTES} bytes"))
         }
         error => damaged(error),
     }

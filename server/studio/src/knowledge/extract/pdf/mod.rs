@@ -12,8 +12,8 @@ use std::fmt::Write;
 use lopdf::{Dictionary, Document, Object, decode_text_string};
 
 use self::content::Interpreter;
-use super::{Extracted, Unreadable};
-use crate::limits::{EXTRACTED_BYTES, STREAMED_BYTES};
+use super::{Extracted, Unreadable, check_size, grid_row, too_large};
+use crate::limits::STREAMED_BYTES;
 
 /// A font without a table of its letters draws them, but does not say which they are.
 const UNKNOWN_LETTER: &str = "\u{fffd}";
@@ -26,8 +26,8 @@ pub(crate) fn pdf(bytes: &[u8]) -> Result<Extracted, Unreadable> {
     for (number, id) in (1..).zip(document.page_iter()) {
         let page = document.get_dictionary(id).map_err(damaged)?;
         let drawn = interpreter.page(page)?;
-        let unknown = drawn.glyphs.iter().filter(|it| it.text == UNKNOWN_LETTER).count();
-        let is_garbled = 2 * unknown > drawn.glyphs.len();
+        let unknown = drawn.letters.iter().filter(|it| it.text == UNKNOWN_LETTER).count();
+        let is_garbled = 2 * unknown > drawn.letters.len();
         let words = match is_garbled {
             true => String::new(),
             false => tables::text(&drawn, &mut interpreter.budget)?,
@@ -46,9 +46,7 @@ pub(crate) fn pdf(bytes: &[u8]) -> Result<Extracted, Unreadable> {
             interpreter.budget.spend(64 + 4 * note.as_ref().map_or(0, String::len))?;
             text.extend(note);
         }
-        if text.len() as u64 > EXTRACTED_BYTES {
-            return Err(too_large(format_args!("has over {EXTRACTED_BYTES} bytes of text")));
-        }
+        check_size(text.len())?;
         has_words |= !words.is_empty();
         has_unknown_letters |= is_garbled;
         is_damaged |= drawn.is_damaged;
@@ -92,7 +90,7 @@ struct Budget(usize);
 impl Budget {
     fn spend(&mut self, bytes: usize) -> Result<(), Unreadable> {
         self.0 = self.0.checked_sub(bytes).ok_or_else(|| {
-            too_large(format_args!("unpacks to over {STREAMED_BYTES} bytes of text and drawing"))
+            too_large(format!("unpacks to over {STREAMED_BYTES} bytes of text and drawing"))
         })?;
         Ok(())
     }
@@ -101,10 +99,6 @@ impl Budget {
 fn damaged(cause: impl std::fmt::Display) -> Unreadable {
     let cause = cause.to_string();
     format!("is not a readable PDF: {cause:.200}. Save or export it again").into()
-}
-
-fn too_large(cause: impl std::fmt::Display) -> Unreadable {
-    Unreadable::TooLarge(format!("{cause}. Split it into smaller files"))
 }
 
 fn field<'a>(document: &'a Document, holder: &'a Dictionary, key: &str) -> Option<&'a Object> {

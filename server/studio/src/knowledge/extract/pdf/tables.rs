@@ -1,7 +1,7 @@
 //! Writes a page's phrases as lines and tables, so that a value stays in its column.
 
 use super::layout::{Drawn, NEAR, Phrase, Rule, phrases, rejoined};
-use super::{Budget, Unreadable};
+use super::{Budget, Unreadable, grid_row};
 
 /// The borders around a phrase.
 #[derive(Clone, Copy)]
@@ -17,7 +17,7 @@ pub(super) fn text(drawn: &Drawn, budget: &mut Budget) -> Result<String, Unreada
         rules.sort_by(|a, b| a.at.total_cmp(&b.at));
         rules
     });
-    let phrases = phrases(&drawn.glyphs, &horizontal, &vertical);
+    let phrases = phrases(&drawn.letters, &horizontal, &vertical);
     budget.spend(phrases.len() * (horizontal.len() + vertical.len()) / 16)?;
     let placed = Vec::from_iter(phrases.iter().map(|it| (it, cell(it, &horizontal, &vertical))));
     let mut text = String::new();
@@ -28,28 +28,26 @@ pub(super) fn text(drawn: &Drawn, budget: &mut Budget) -> Result<String, Unreada
             text.push('\n');
         }
         // A frame around a page or a paragraph is not a table.
-        match columns.len() {
-            ..2 => lines(
-                &rejoined(&Vec::from_iter(block.iter().map(|it| it.0.clone()))),
-                &mut text,
-                budget,
-            )?,
-            _ => ruled(&cells, &columns, &mut text, budget)?,
+        if columns.len() < 2 {
+            let phrases = Vec::from_iter(block.iter().map(|it| it.0.clone()));
+            lines(&rejoined(&phrases), &mut text, budget)?;
+        } else {
+            ruled(&cells, &columns, &mut text, budget)?;
         }
     }
     Ok(text)
 }
 
 fn cell(phrase: &Phrase, horizontal: &[Rule], vertical: &[Rule]) -> Option<Cell> {
-    let around = |rules: &[Rule], at: f32, point: f32, overhang: f32| {
+    let around = |rules: &[Rule], at: f32, point: f32| {
         let (before, after) = rules.split_at(rules.partition_point(|it| it.at < at));
-        let passes = |it: &&Rule| it.from - overhang <= point && point <= it.to + overhang;
+        let passes = |it: &&Rule| (it.from..=it.to).contains(&point);
         Some((before.iter().rfind(passes)?.at, after.iter().find(passes)?.at))
     };
     let (x, y) = (phrase.left + 0.2 * phrase.size, phrase.y + 0.6 * phrase.size);
-    let (left, _) = around(vertical, x, y, 0.0).filter(|_| phrase.is_level)?;
+    let (left, _) = around(vertical, x, y).filter(|_| phrase.is_level)?;
     // A border reaches the cell's side, which a line under or through its text does not.
-    let (bottom, top) = around(horizontal, y, left + 1.0, 0.0)?;
+    let (bottom, top) = around(horizontal, y, left + 1.0)?;
     Some(Cell { left, top, bottom })
 }
 
@@ -75,7 +73,7 @@ fn ruled(
             budget.spend(phrase.text.len())?;
             add(&mut row[columns.partition_point(|it| *it <= cell.left).saturating_sub(1)], phrase);
         }
-        write_row(&row, text);
+        text.extend([&grid_row(&row), "\n"]);
     }
     Ok(())
 }
@@ -113,8 +111,7 @@ fn lines(phrases: &[Phrase], text: &mut String, budget: &mut Budget) -> Result<(
                 add(&mut row[at], phrase);
                 free = at + 1;
             }
-
-            write_row(&row, text);
+            text.extend([&grid_row(&row), "\n"]);
         }
     }
     Ok(())
@@ -122,8 +119,4 @@ fn lines(phrases: &[Phrase], text: &mut String, budget: &mut Budget) -> Result<(
 
 fn add(cell: &mut String, phrase: &Phrase) {
     cell.extend([if cell.is_empty() { "" } else { " " }, &phrase.text]);
-}
-
-fn write_row(row: &[String], text: &mut String) {
-    text.extend([&super::super::grid_row(row), "\n"]);
 }

@@ -1,22 +1,27 @@
 //! The sheets of an Excel workbook, with each value as the sheet shows it.
 
 mod number;
-mod package;
 mod sheet;
 mod styles;
 
 use std::fmt::Write;
 
-use self::package::{Node, Package, attribute, damaged, is_on};
 use self::sheet::{Book, Sheet};
-use super::{Extracted, Part, Unreadable, grid_row};
+use super::office::{COMPOUND_FILE, Package, Program};
+use super::xml::Node;
+use super::{Extracted, Part, Unreadable, check_size, grid_row, too_large};
 use crate::knowledge::entries::within_entry_limit;
 use crate::knowledge::table;
-use crate::limits::EXTRACTED_BYTES;
+use crate::limits::STREAMED_BYTES;
+
+const EXCEL: Program =
+    Program { name: "Excel", format: "XLSX", limit: STREAMED_BYTES, check_links: check_count };
+/// Excel allows about this many styles, and links on a sheet.
+const MAX_ITEMS: usize = 70_000;
 
 /// The workbook's rows as entries. Each sheet is read as its CSV would be.
 pub(crate) fn xlsx(bytes: &[u8]) -> Result<Extracted, Unreadable> {
-    let mut all = Extracted { is_chat: true, ..Extracted::default() };
+    let mut all = Extracted { is_list: true, ..Extracted::default() };
     each_sheet(bytes, |name, is_named, sheet| {
         let mut csv = String::from("sep=;\n");
         for row in sheet.into_rows() {
@@ -36,12 +41,8 @@ pub(crate) fn xlsx(bytes: &[u8]) -> Result<Extracted, Unreadable> {
             }
             let (title, labels) = (row.title.to_owned(), format!("{name} {}", row.caption));
             labels_size += labels.len();
-            all.parts.push(Part {
-                span: start..all.text.len(),
-                title,
-                labels,
-                facts: row.facts.boxed(),
-            });
+            let (span, facts) = (start..all.text.len(), row.facts.boxed());
+            all.parts.push(Part { span, title, labels, facts });
             check_size(all.text.len() + labels_size).map_err(|cause| cause.to_string())?;
             within_entry_limit(all.parts.len())
         });
@@ -75,24 +76,25 @@ fn each_sheet(
     bytes: &[u8],
     mut take: impl FnMut(&str, bool, Sheet) -> Result<(), Unreadable>,
 ) -> Result<(), Unreadable> {
-    let mut package = Package::open(bytes)?;
+    if bytes.starts_with(COMPOUND_FILE) {
+        return Err("has a password, or is an old .xls. Save it as .xlsx without a password".into());
+    }
+    let mut package = Package::open(bytes, &EXCEL)?;
     let main = package.links("")?.into_values().find(|link| link.kind == "officeDocument");
     let main = main.map_or("xl/workbook.xml".into(), |link| link.target);
     let (mut book, mut sheets) = (Book::default(), Vec::new());
     package.read(&main, &mut |node| {
         match node {
-            Node::Open("workbookPr", tag) => book.is_1904 |= is_on(tag, "date1904"),
+            Node::Open("workbookPr", tag) => book.is_1904 |= tag.has("date1904"),
             Node::Open("sheet", tag) => {
-                let name = attribute(tag, "name").unwrap_or_default();
-                let is_hidden = attribute(tag, "state").is_some_and(|it| it != "visible");
-                let name =
-                    format!("Sheet: {name:.100}{}", if is_hidden { " (hidden)" } else { "" });
-                sheets.push((name, is_hidden, attribute(tag, "id").unwrap_or_default()));
-                package::check_count(sheets.len())?;
+                let is_hidden = !matches!(tag.get("state").as_str(), "" | "visible");
+                let remark = if is_hidden { " (hidden)" } else { "" };
+                let name = format!("Sheet: {:.100}{remark}", tag.get("name"));
+                sheets.push((name, is_hidden, tag.get("id")));
             }
             _ => {}
         }
-        Ok(())
+        check_count(sheets.len())
     })?;
     let links = package.links(&main)?;
     for link in links.values() {
@@ -104,24 +106,24 @@ fn each_sheet(
     }
     let mut has_cells = false;
     for (name, is_hidden, id) in &sheets {
-        let link = links.get(id).ok_or_else(|| damaged("a sheet is missing"))?;
+        let link = links.get(id).ok_or_else(|| EXCEL.damaged("a sheet is missing"))?;
         let sheet = Sheet::read(&mut package, &link.target, &mut book)?;
         has_cells |= !sheet.is_empty();
         take(name, *is_hidden || sheets.len() > 1, sheet)?;
     }
     match has_cells {
         true => Ok(()),
-        false => Err("has no text: its cells are empty. Send any pictures in it by themselves"
-            .to_owned()
-            .into()),
+        false => {
+            Err("has no text: its cells are empty. Send any pictures in it by themselves".into())
+        }
     }
 }
 
-fn check_size(bytes: usize) -> Result<(), Unreadable> {
-    match bytes as u64 {
-        ..=EXTRACTED_BYTES => Ok(()),
+fn check_count(count: usize) -> Result<(), Unreadable> {
+    match count {
+        ..=MAX_ITEMS => Ok(()),
         _ => Err(Unreadable::TooLarge(format!(
-            "has over {EXTRACTED_BYTES} bytes of text. Split it into smaller files"
+            "has over {MAX_ITEMS} sheets, styles or links. Copy its values into a new workbook"
         ))),
     }
 }

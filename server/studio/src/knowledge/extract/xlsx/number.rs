@@ -101,13 +101,9 @@ impl Section {
     fn admits(&self, value: f64) -> bool {
         let Some(condition) = &self.condition else { return true };
         let bound = condition.trim_start_matches(['<', '>', '=']).trim().parse().unwrap_or(0.0);
-        condition.contains(if value < bound {
-            '<'
-        } else if value > bound {
-            '>'
-        } else {
-            '='
-        })
+        condition.contains('<') && value < bound
+            || condition.contains('>') && value > bound
+            || condition.contains('=') && value == bound
     }
 
     /// Puts a number's digits in the places that the format has for them.

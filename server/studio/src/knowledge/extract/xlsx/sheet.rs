@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::package::{Node, Package, attribute, check_count, damaged, index, is_on};
+use super::super::writer::STRUCK;
 use super::styles::{RichText, Style};
-use super::{Unreadable, check_size, number};
+use super::{EXCEL, Node, Package, Unreadable, check_count, check_size, number, too_large};
 use crate::knowledge::entries::within_entry_limit;
 use crate::limits::SHEET_CELLS;
 
@@ -61,8 +61,7 @@ impl Book {
     fn count(&mut self, cells: usize, bytes: usize) -> Result<(), Unreadable> {
         (self.cells, self.bytes) = (self.cells + cells, self.bytes + bytes);
         if self.cells as u64 > SHEET_CELLS {
-            let cause = format!("has over {SHEET_CELLS} cells. Split it into smaller files");
-            return Err(Unreadable::TooLarge(cause));
+            return Err(too_large(format!("has over {SHEET_CELLS} cells")));
         }
         check_size(self.bytes)
     }
@@ -78,7 +77,7 @@ impl Book {
             (_, "") => String::new(),
             ("s", at) => {
                 let text = at.parse().ok().and_then(|at: usize| self.strings.get(at));
-                text.ok_or_else(|| damaged("a cell's text is missing"))?.to_string()
+                text.ok_or_else(|| EXCEL.damaged("a cell's text is missing"))?.to_string()
             }
             ("b", value) => if value == "0" { "FALSE" } else { "TRUE" }.into(),
             ("d", date) => {
@@ -92,15 +91,10 @@ impl Book {
             },
             (_, text) => text.into(),
         };
-        Ok(match text.trim() {
-            text if style.is_some_and(|it| it.is_struck)
-                && !text.is_empty()
-                && !text.contains("~~") =>
-            {
-                format!("~~{text}~~")
-            }
-            text => text.into(),
-        })
+        let (text, is_struck) = (text.trim(), style.is_some_and(|it| it.is_struck));
+        let mark =
+            if is_struck && !text.is_empty() && !text.contains(STRUCK) { STRUCK } else { "" };
+        Ok([mark, text, mark].concat())
     }
 }
 
@@ -112,29 +106,27 @@ impl Sheet {
     ) -> Result<Self, Unreadable> {
         let links = package.links(part)?;
         let (mut sheet, mut cell, mut merged) = (Self::default(), Cell::default(), Vec::new());
-        let (mut at, mut is_hidden, mut in_value, mut in_formula): (Place, _, _, _) =
-            ((0, 0), false, false, false);
+        let mut at: Place = (0, 0);
+        let (mut is_hidden, mut in_value, mut in_formula) = (false, false, false);
         package.read(part, &mut |node| {
             match node {
-                Node::Open("col", tag) if is_on(tag, "hidden") => {
+                Node::Open("col", tag) if tag.has("hidden") => {
                     let [first, last] =
-                        ["min", "max"].map(|it| index(tag, it).unwrap_or(0).min(MAX_COLUMN));
+                        ["min", "max"].map(|it| tag.number(it).unwrap_or(0).min(MAX_COLUMN));
                     book.count((first..=last).count() / 16, 0)?;
                     sheet.hidden_columns.extend(first..=last);
                 }
                 Node::Open("row", tag) => {
-                    at = (index(tag, "r").unwrap_or(at.0.saturating_add(1)), 0);
-                    is_hidden = is_on(tag, "hidden");
+                    at = (tag.number("r").unwrap_or(at.0.saturating_add(1)), 0);
+                    is_hidden = tag.has("hidden");
                 }
                 Node::Close("row") if is_hidden && sheet.rows.contains_key(&at.0) => {
                     sheet.hidden_rows.insert(at.0);
                 }
                 Node::Open("c", tag) => {
-                    at = attribute(tag, "r")
-                        .and_then(|it| place(&it))
-                        .unwrap_or((at.0, MAX_COLUMN.min(at.1 + 1)));
-                    cell.kind = attribute(tag, "t").unwrap_or_default();
-                    cell.style = index(tag, "s").unwrap_or(0) as usize;
+                    at = place(&tag.get("r")).unwrap_or((at.0, MAX_COLUMN.min(at.1 + 1)));
+                    cell.kind = tag.get("t");
+                    cell.style = tag.number("s").unwrap_or(0);
                 }
                 Node::Open("v", _) => in_value = true,
                 Node::Open("f", _) => in_formula = true,
@@ -147,15 +139,13 @@ impl Sheet {
                 Node::Close("c") => sheet.add(at, &book.shown(std::mem::take(&mut cell))?, book)?,
                 Node::Open("mergeCell", tag) => {
                     book.count(1, 0)?;
-                    merged.extend(attribute(tag, "ref").and_then(|it| range(&it)));
+                    merged.extend(range(&tag.get("ref")));
                 }
                 Node::Open("hyperlink", tag) => {
-                    let link = attribute(tag, "id").and_then(|id| links.get(&id));
-                    if let Some((link, (at, _))) =
-                        link.zip(attribute(tag, "ref").and_then(|it| range(&it)))
-                        && sheet.get(at).is_none_or(|text| {
-                            text.trim_end_matches('/') != link.target.trim_end_matches('/')
-                        })
+                    if let Some(link) = links.get(&tag.get("id"))
+                        && let Some((at, _)) = range(&tag.get("ref"))
+                        && let address = link.target.trim_end_matches('/')
+                        && sheet.get(at).is_none_or(|text| text.trim_end_matches('/') != address)
                     {
                         sheet.add(at, &format!("({})", link.target), book)?;
                     }
@@ -181,9 +171,7 @@ impl Sheet {
         let (mut text, mut at, mut count) = (RichText::default(), None, 0);
         package.read(part, &mut |node| {
             match (node, at) {
-                (Node::Open("comment", tag), _) => {
-                    at = attribute(tag, "ref").and_then(|it| place(&it))
-                }
+                (Node::Open("comment", tag), _) => at = place(&tag.get("ref")),
                 (Node::Close("comment"), Some(at)) => {
                     count += 1;
                     self.add(at, &format!("[comment: {}]", text.finish().trim()), book)?;
@@ -232,6 +220,7 @@ impl Sheet {
 
     /// The rows that have text, all of one width, without the columns that have none.
     pub(super) fn into_rows(self) -> impl Iterator<Item = Vec<String>> {
+        // Collecting would first hold the column of every cell.
         let mut columns = BTreeSet::new();
         columns.extend(self.rows.values().flatten().map(|cell| cell.0));
         let columns = Vec::from_iter(columns);
@@ -253,9 +242,9 @@ impl Sheet {
 
 /// Reads a name such as `B12`.
 fn place(name: &str) -> Option<Place> {
-    let (letters, row) = name.split_at(
-        name.find(|it: char| !it.is_ascii_uppercase()).filter(|at| (1..=3).contains(at))?,
-    );
+    let length =
+        name.find(|it: char| !it.is_ascii_uppercase()).filter(|at| (1..=3).contains(at))?;
+    let (letters, row) = name.split_at(length);
     let column = letters.bytes().fold(0, |column, it| column * 26 + u32::from(it - b'A' + 1));
     Some((row.parse().ok()?, column))
 }

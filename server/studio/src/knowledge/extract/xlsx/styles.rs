@@ -3,10 +3,7 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use quick_xml::events::BytesStart;
-
-use super::package::{Node, Package, attribute, check_count, index};
-use super::{Unreadable, check_size, number};
+use super::{Node, Package, Unreadable, check_count, check_size, number};
 
 /// Excel's own limit.
 const MAX_FORMAT_CHARS: usize = 255;
@@ -23,24 +20,22 @@ pub(super) fn read(package: &mut Package, part: &str) -> Result<Vec<Style>, Unre
     package.read(part, &mut |node| {
         match node {
             Node::Open("numFmt", tag) => {
-                let code = attribute(tag, "formatCode")
-                    .filter(|it| it.chars().count() <= MAX_FORMAT_CHARS);
-                formats.insert(index(tag, "numFmtId"), Rc::<str>::from(code.unwrap_or_default()));
+                let code =
+                    Some(tag.get("formatCode")).filter(|it| it.chars().count() <= MAX_FORMAT_CHARS);
+                formats.insert(tag.number("numFmtId"), Rc::<str>::from(code.unwrap_or_default()));
             }
             Node::Open("fonts", _) => in_fonts = true,
             Node::Open("cellXfs", _) => in_cells = true,
             Node::Close("fonts" | "cellXfs") => (in_fonts, in_cells) = (false, false),
             Node::Open("font", _) if in_fonts => struck.push(false),
             Node::Open("strike", tag) if in_fonts => {
-                struck.last_mut().into_iter().for_each(|it| *it = is_set(tag))
+                struck.last_mut().into_iter().for_each(|it| *it = tag.is_on())
             }
             Node::Open("xf", tag) if in_cells => {
-                let id = index(tag, "numFmtId");
-                let format = formats
-                    .get(&id)
-                    .cloned()
-                    .unwrap_or_else(|| number::built_in(id.unwrap_or(0)).into());
-                let font = struck.get(index(tag, "fontId").unwrap_or(0) as usize);
+                let id = tag.number("numFmtId");
+                let built_in = || number::built_in(id.unwrap_or(0)).into();
+                let format = formats.get(&id).cloned().unwrap_or_else(built_in);
+                let font = struck.get(tag.number::<usize>("fontId").unwrap_or(0));
                 styles.push(Style { format, is_struck: font == Some(&true) });
             }
             _ => {}
@@ -48,10 +43,6 @@ pub(super) fn read(package: &mut Package, part: &str) -> Result<Vec<Style>, Unre
         check_count(formats.len().max(struck.len()).max(styles.len()))
     })?;
     Ok(styles)
-}
-
-fn is_set(tag: &BytesStart) -> bool {
-    !matches!(attribute(tag, "val").as_deref(), Some("0" | "false"))
 }
 
 /// Collects a string of runs. Struck-out text gets `~~` around it, and raised text `^`.
@@ -69,12 +60,8 @@ impl RichText {
     pub(super) fn take_in(&mut self, node: &Node) -> Result<(), Unreadable> {
         match *node {
             Node::Open("r", _) => self.mark = "",
-            Node::Open("strike", tag) if is_set(tag) => self.mark = "~~",
-            Node::Open("vertAlign", tag)
-                if attribute(tag, "val").as_deref() == Some("superscript") =>
-            {
-                self.mark = "^"
-            }
+            Node::Open("strike", tag) if tag.is_on() => self.mark = "~~",
+            Node::Open("vertAlign", tag) if tag.value() == "superscript" => self.mark = "^",
             Node::Open("rPh", _) => self.in_guide = true,
             Node::Close("rPh") => self.in_guide = false,
             Node::Open("t", _) => self.in_text = !self.in_guide,
@@ -108,9 +95,8 @@ fn unescaped(text: &str) -> String {
             piece.get(..5).and_then(|it| u32::from_str_radix(it.strip_suffix('_')?, 16).ok());
         match code.and_then(char::from_u32) {
             Some('\r') => plain.push_str(&piece[5..]),
-            Some(it) => plain.extend(
-                [if it.is_control() { ' ' } else { it }].into_iter().chain(piece[5..].chars()),
-            ),
+            Some(it) if it.is_control() => plain.extend([" ", &piece[5..]]),
+            Some(it) => plain.extend([it].into_iter().chain(piece[5..].chars())),
             None => plain.extend(["_x", piece]),
         }
     }
