@@ -81,9 +81,5 @@ pub(super) fn shown(path: &Path) -> String {
 }
 
 fn is_ignored(name: &str) -> bool {
-    name.starts_with(['.', '~'])
-        || name.ends_with('~')
-        || (name.starts_with('#') && name.ends_with('#'))
-        || stray::is_stray(name)
-        || TOOL_FOLDERS.contains(&name)
+    name.starts_with(['.', '~']) || stray::is_stray(name) || TOOL_FOLDERS.contains(&name)
 }

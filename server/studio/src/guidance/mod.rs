@@ -10,14 +10,14 @@ mod listing;
 mod skill_files;
 mod skills;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use hermes_studio_policy::model::records::Language;
 use hermes_studio_policy::{Code, Digest, Refusal, Result};
 use hermes_studio_sandbox::Dir;
 
 use self::files::{GuidanceFiles, ambiguous};
-use self::listing::{Problem, module_name};
+use self::listing::{Problem, module_name, shown};
 use self::skill_files::SkillFiles;
 use crate::disk::{At, read_whole};
 use crate::findings::not_found;
@@ -65,15 +65,8 @@ pub struct Module {
 
 impl Module {
     fn new(name: &str, text: String, sha256: Digest, from_studio: bool) -> Self {
-        Self {
-            name: name.into(),
-            text,
-            sha256,
-            from_studio,
-            all_modules: None,
-            files: Vec::new(),
-            problems: Vec::new(),
-        }
+        let (files, problems) = (Vec::new(), Vec::new());
+        Self { name: name.into(), text, sha256, from_studio, all_modules: None, files, problems }
     }
 
     /// Puts first the advice to get to know the owner.
@@ -112,7 +105,7 @@ impl<'a> Guidance<'a> {
 
     /// The modules that a skill's other text files are. Any other module has none.
     pub(crate) fn files_of(&self, module: &str) -> Vec<String> {
-        self.skill_files(module).map(SkillFiles::names).unwrap_or_default()
+        self.skill_files(module).unwrap_or_default().names
     }
 
     /// What is in the folder and is not read as the owner would expect.
@@ -168,22 +161,22 @@ impl<'a> Guidance<'a> {
         let files = self.skill_files(skill).unwrap_or_default();
         let without_anchor = name.rsplit_once('#').map_or(&*name, |(file, _)| file);
         for name in [&*name, without_anchor] {
-            if let (Some(dir), Some(paths)) = (self.dir, files.paths(name)) {
-                return load_one(dir, name, paths);
+            if let (Some(dir), Some(paths)) = (self.dir, files.modules.get(name)) {
+                return load(dir, name, paths);
             }
         }
         // If the skill itself cannot be read, that is the cause.
         let module = self.read(skill)?;
         if without_anchor == format!("{skill}/skill.md") {
-            return Ok(Module { files: files.names(), ..module });
+            return Ok(Module { files: files.names, ..module });
         }
         let hint = format!("The module `{skill}` lists its text files in `files`.");
-        Err(not_found("guidance module", &name, files.names(), &hint))
+        Err(not_found("guidance module", &name, files.names, &hint))
     }
 
     fn read(&self, name: &str) -> Result<Module> {
         if let (Some(dir), Some(files)) = (self.dir, self.files.modules.get(name)) {
-            return load_one(dir, name, files);
+            return load(dir, name, files);
         }
         self.files.require_listed(name)?;
         let built_in = built_in::find(name).ok_or_else(|| {
@@ -195,23 +188,13 @@ impl<'a> Guidance<'a> {
     }
 }
 
-fn load_one(dir: &Dir, name: &str, files: &[PathBuf]) -> Result<Module> {
-    match files {
-        [file] => load(dir, name, file),
-        _ => Err(ambiguous(name, files)),
-    }
-}
-
-fn load(dir: &Dir, name: &str, file: &Path) -> Result<Module> {
-    let path = format!("guidance/{}", file.display());
+fn load(dir: &Dir, name: &str, files: &[PathBuf]) -> Result<Module> {
+    let [file] = files else { return Err(ambiguous(name, files)) };
+    let path = shown(file);
     let mut file = dir.open(file).at(&path)?;
     let bytes = read_whole(&mut file, &path)?;
-    let text = text::decode(&bytes).map_err(|cause| {
-        Refusal::new(
-            Code::Corrupt,
-            format!("{path} {cause}."),
-            "Ask the owner to save it again as UTF-8.",
-        )
-    })?;
+    let hint = "Ask the owner to save it again as UTF-8.";
+    let text = text::decode(&bytes)
+        .map_err(|cause| Refusal::new(Code::Corrupt, format!("{path} {cause}."), hint))?;
     Ok(Module::new(name, text.into_owned(), hash::of(&bytes), true))
 }

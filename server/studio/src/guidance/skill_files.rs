@@ -19,9 +19,9 @@ const NOT_TEXT: &str = "7z avif bin bmp db dll doc docx dylib exe flac gif gz he
 #[derive(Default)]
 pub(super) struct SkillFiles {
     /// Each module's files. A module with more than one is ambiguous.
-    modules: BTreeMap<String, Vec<PathBuf>>,
+    pub(super) modules: BTreeMap<String, Vec<PathBuf>>,
     /// The regular files, those nearest to the skill's own first. A link is refused when it is read.
-    names: Vec<String>,
+    pub(super) names: Vec<String>,
 }
 
 impl SkillFiles {
@@ -40,22 +40,14 @@ impl SkillFiles {
                     pending.extend((depth < FOLDER_DEPTH).then_some((entry.path, name, depth + 1)));
                 } else if !is_main && is_text(&name) {
                     let paths = files.modules.entry(name.clone()).or_default();
-                    files
-                        .names
-                        .extend((entry.kind == Kind::File && paths.is_empty()).then_some(name));
+                    if entry.kind == Kind::File && paths.is_empty() {
+                        files.names.push(name);
+                    }
                     paths.push(entry.path);
                 }
             }
         }
         files
-    }
-
-    pub(super) fn names(self) -> Vec<String> {
-        self.names
-    }
-
-    pub(super) fn paths(&self, module: &str) -> Option<&[PathBuf]> {
-        self.modules.get(module).map(Vec::as_slice)
     }
 }
 

@@ -69,7 +69,7 @@ impl Knowledge {
     /// Counts the entries that a search would hold, without indexing them.
     pub(crate) fn counts(&self) -> Counts {
         let mut cached = lock(&self.counted);
-        self.refresh(&mut cached, Catalog::count);
+        self.refresh(&mut cached, Catalog::update);
         let catalog = &cached.catalog;
         let collections = collection::FOLDERS.into_iter().chain([Collection::Library]);
         let entries = collections.map(|it| (it.name(), catalog.entries_in(it))).collect();

@@ -95,17 +95,9 @@ impl Walk {
                     }
                 }
                 (Kind::File, Ok(format)) => {
-                    let dir = Arc::clone(&self.top);
-                    self.sources.push(Source {
-                        id,
-                        dir,
-                        path,
-                        collection,
-                        format,
-                        title: None,
-                        facts: None,
-                        meta,
-                    });
+                    let (dir, title, facts) = (Arc::clone(&self.top), None, None);
+                    let source = Source { id, dir, path, collection, format, title, facts, meta };
+                    self.sources.push(source);
                 }
                 (Kind::File, Err(_)) if is_media(name) => {}
                 (Kind::File, Err(cause)) => {
@@ -174,5 +166,5 @@ fn is_page_assets(folder: &str, has: impl Fn(&str) -> bool) -> bool {
 
 /// Hidden files, and what editors and file managers leave.
 fn is_ignored(name: &str) -> bool {
-    name.starts_with('.') || name.starts_with("~$") || name.ends_with('~') || stray::is_stray(name)
+    name.starts_with('.') || stray::is_stray(name)
 }

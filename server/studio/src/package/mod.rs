@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
+use hermes_studio_policy::egress::hidden::Cleared;
 use hermes_studio_policy::egress::package::{Entry, Package, Source};
 use hermes_studio_policy::egress::{delivery, qa};
 use hermes_studio_policy::{Digest, Result};
@@ -17,7 +18,6 @@ use crate::disk::{At, File};
 use crate::hash;
 use crate::limits;
 use crate::media::Edits;
-use hermes_studio_policy::egress::hidden::Cleared;
 
 /// The last entry, which lists the hash of every other.
 pub const SUMS: &str = "SHA256SUMS";

@@ -101,14 +101,19 @@ pub(super) fn forms(word: &str) -> BTreeSet<String> {
         forms.insert(word.to_owned());
         forms.extend(declined(word));
         forms.extend(conjugated(word, |_, _| true));
-        if let Some(plain) = word.strip_suffix("ся").or_else(|| word.strip_suffix("сь")) {
-            let reflexive = |form: &str| if form.ends_with(is_vowel) { "сь" } else { "ся" };
-            forms.extend(
-                conjugated(plain, |_, _| true).iter().map(|form| [form, reflexive(form)].concat()),
-            );
-        }
+        let plain = without_reflexive(word).map(|plain| conjugated(plain, |_, _| true));
+        forms.extend(plain.into_iter().flatten().map(reflexive));
     }
     forms
+}
+
+pub(super) fn without_reflexive(word: &str) -> Option<&str> {
+    word.strip_suffix("ся").or_else(|| word.strip_suffix("сь"))
+}
+
+pub(super) fn reflexive(form: String) -> String {
+    let ending = if form.ends_with(is_vowel) { "сь" } else { "ся" };
+    form + ending
 }
 
 pub(super) fn declined(word: &str) -> Vec<String> {

@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use super::passages::{PassageSize, TOKEN_BITS};
 use super::postings::Postings;
+use super::ranking::Location;
 use super::tokens::tokens;
 use super::vocabulary::{TermId, Vocabulary};
 
@@ -33,7 +34,7 @@ pub(crate) enum Field {
 #[derive(Default)]
 pub(crate) struct Index {
     pub(super) vocabulary: Vocabulary,
-    postings: Postings,
+    pub(super) postings: Postings,
     pub(super) passages: Vec<Passage>,
     pub(super) documents: Vec<IndexedDocument>,
     /// Sums over the documents that have not been removed.
@@ -44,7 +45,7 @@ pub(crate) struct Index {
 pub(super) struct Passage {
     pub(super) document: u32,
     /// The passage's bytes within the field's text.
-    pub(super) span: Range<u32>,
+    span: Range<u32>,
     pub(super) length: u16,
     pub(super) field: Field,
     removed: bool,
@@ -108,9 +109,10 @@ impl Index {
 
     /// The term's positions in the documents that have not been removed, in ascending order.
     pub(super) fn positions(&self, term: TermId) -> Vec<u32> {
-        let mut positions = self.postings.positions(term);
+        let mut positions = Vec::with_capacity(self.postings.bytes(term));
+        self.postings.positions(term).for_each(|position| positions.push(position));
         if self.removed.documents > 0 {
-            positions.retain(|position| !self.passages[(position >> TOKEN_BITS) as usize].removed);
+            positions.retain(|&position| !self.passage_at(position).removed);
         }
         positions
     }
@@ -122,7 +124,7 @@ impl Index {
         from: u32,
         wanted: &dyn Fn(u32) -> bool,
     ) -> Option<u32> {
-        self.postings.find(term, |position| {
+        self.postings.positions(term).find(|&position| {
             let passage = self.passage_at(position);
             position >= from && !passage.removed && wanted(passage.document)
         })
@@ -130,11 +132,6 @@ impl Index {
 
     pub(super) fn passage_at(&self, position: u32) -> &Passage {
         &self.passages[(position >> TOKEN_BITS) as usize]
-    }
-
-    /// The size of the term's list of positions, which tells how common the term is.
-    pub(super) fn list_bytes(&self, term: TermId) -> usize {
-        self.postings.bytes(term)
     }
 
     fn add_field(&mut self, field: Field, text: &str) {
@@ -167,6 +164,16 @@ impl Index {
             field,
             removed: false,
         });
+    }
+}
+
+impl Passage {
+    pub(super) fn location(&self, token: usize) -> Location {
+        Location {
+            field: self.field,
+            span: self.span.start as usize..self.span.end as usize,
+            token,
+        }
     }
 }
 

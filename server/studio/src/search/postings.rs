@@ -31,32 +31,18 @@ impl Postings {
         list.gaps.push(gap as u8);
     }
 
+    /// The size of the term's list, which tells how common the term is.
     pub(super) fn bytes(&self, term: TermId) -> usize {
         self.0[term as usize].gaps.len()
     }
 
-    /// The term's first position that is `wanted`. The rest of the list is not read.
-    pub(super) fn find(&self, term: TermId, wanted: impl Fn(u32) -> bool) -> Option<u32> {
-        let mut position = 0;
-        let gaps = self.0[term as usize].gaps.split_inclusive(|&byte| byte < 0x80);
-        let mut positions = gaps.map(|gap| {
-            position += gap.iter().rfold(0, |sum, byte| sum << 7 | u32::from(byte & 0x7f));
-            position
-        });
-        positions.find(|&position| wanted(position))
-    }
-
     /// The term's positions, ascending.
-    pub(super) fn positions(&self, term: TermId) -> Vec<u32> {
-        let (mut positions, mut position, mut shift) = (Vec::with_capacity(self.bytes(term)), 0, 0);
-        for &byte in &self.0[term as usize].gaps {
+    pub(super) fn positions(&self, term: TermId) -> impl Iterator<Item = u32> {
+        let (mut position, mut shift) = (0, 0);
+        self.0[term as usize].gaps.iter().filter_map(move |&byte| {
             position += u32::from(byte & 0x7f) << shift;
-            shift += 7;
-            if byte < 0x80 {
-                positions.push(position);
-                shift = 0;
-            }
-        }
-        positions
+            shift = if byte < 0x80 { 0 } else { shift + 7 };
+            (byte < 0x80).then_some(position)
+        })
     }
 }

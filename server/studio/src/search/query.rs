@@ -97,7 +97,7 @@ impl Query {
 /// they weigh next to nothing, and reading their positions would take most of the time.
 fn ignore_ubiquitous(words: &mut [Word], index: &Index) {
     let max_bytes = (2 * index.live.passages as usize).max(LONG_LIST_BYTES);
-    let size = |word: &Word| Some(index.list_bytes(index.vocabulary.find(&word.term)?));
+    let size = |word: &Word| Some(index.postings.bytes(index.vocabulary.find(&word.term)?));
     let is_rare =
         |word: &&Word| !word.function_word && size(word).is_some_and(|size| size <= max_bytes);
     let half_words = |word: &Word| if word.spaceless { 1 } else { 2 };

@@ -114,22 +114,16 @@ impl<'a> Scores<'a> {
             .filter(|&(score, _)| score > 0.0)
             .collect();
         keep_best(&mut matching, CANDIDATE_PASSAGES);
-        let mut best = 0.0f32;
-        let mut shown: Option<(f32, Location)> = None;
-        for (score, number) in matching {
+        let scored = matching.into_iter().map(|(score, number)| {
             let (closeness, token) = self.closeness(number);
-            let (score, passage) = (score + closeness, &index.passages[number as usize]);
-            best = best.max(score);
-            if shown
-                .as_ref()
-                .is_none_or(|(other, location)| (passage.field, score) > (location.field, *other))
-            {
-                let span = passage.span.start as usize..passage.span.end as usize;
-                let field = passage.field;
-                shown = Some((score, Location { field, span, token }));
-            }
-        }
-        Some(Hit { document, score: self.documents[document as usize] + best, location: shown?.1 })
+            (score + closeness, index.passages[number as usize].location(token))
+        });
+        let scored = Vec::from_iter(scored);
+        let best = scored.iter().map(|(score, _)| *score).fold(0.0, f32::max);
+        let rank = |(score, location): &(f32, Location)| (location.field, *score);
+        let (_, location) =
+            scored.into_iter().reduce(|a, b| if rank(&b) > rank(&a) { b } else { a })?;
+        Some(Hit { document, score: self.documents[document as usize] + best, location })
     }
 
     /// Finds the window of the passage in which the distinct clauses weigh most. Returns that

@@ -4,8 +4,8 @@
 use std::collections::BTreeSet;
 
 use super::forms::{
-    ADJECTIVE, Endings, conjugated, declined, each, inflect, is_vowel, letters,
-    with_fleeting_vowel, without_fleeting_vowel,
+    ADJECTIVE, Endings, conjugated, declined, each, inflect, is_vowel, letters, reflexive,
+    with_fleeting_vowel, without_fleeting_vowel, without_reflexive,
 };
 
 /// A shorter word is taken to be in its dictionary form.
@@ -39,7 +39,7 @@ fn russian(word: &str) -> Vec<String> {
         let long = inflect(stem, ("", ADJECTIVE)).chain(inflect(stem, ("", "- а о ы ою")));
         return long.chain(with_fleeting_vowel(stem)).collect();
     }
-    let plain = word.strip_suffix("ся").or_else(|| word.strip_suffix("сь"));
+    let plain = without_reflexive(word);
     let verb = plain.unwrap_or(word);
     let is_infinitive = ends_with(verb, "ть ти чь");
     let mut found = conjugated(verb, |stem, row| match is_infinitive {
@@ -49,9 +49,7 @@ fn russian(word: &str) -> Vec<String> {
     // `ходить` gives `хожу`, and `ходу` is a noun.
     found.retain(|form| !ends_with(verb, "ить еть") || !ends_with(form, "ду ту су зу ну ру му"));
     if plain.is_some() {
-        found
-            .iter_mut()
-            .for_each(|form| *form += if form.ends_with(is_vowel) { "сь" } else { "ся" });
+        found = found.into_iter().map(reflexive).collect();
     }
     // `область` and `смерть` only look like verbs.
     if found.is_empty() || !is_infinitive || ends_with(word, "сть рть") || letters(word) < 5 {

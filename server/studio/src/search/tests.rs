@@ -169,8 +169,8 @@ proptest! {
         }
         for (term, expected) in (0..).zip(expected) {
             let middle = expected[expected.len() / 2];
-            prop_assert_eq!(postings.find(term, |position| position >= middle), Some(middle));
-            prop_assert_eq!(postings.positions(term), expected);
+            prop_assert_eq!(postings.positions(term).find(|&position| position >= middle), Some(middle));
+            prop_assert_eq!(Vec::from_iter(postings.positions(term)), expected);
         }
     }
 

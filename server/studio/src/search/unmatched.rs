@@ -100,19 +100,14 @@ impl Index {
             let passages = if found.is_empty() { READ_PASSAGES } else { 1 };
             let positions = std::iter::successors(Some(first), in_next_passage).take(passages);
             let spellings = positions.flat_map(|position| {
-                words_with_stem(&self.text_at(position, read), self.vocabulary.spelling(stem))
+                let (passage, token) = (self.passage_at(position), position % (1 << TOKEN_BITS));
+                let text = read(passage.document, &passage.location(token as usize));
+                words_with_stem(&text, self.vocabulary.spelling(stem))
             });
             found.extend(spellings.map(|it| (osa_distance(&word.spelling, &fold(&it)), it)).min());
         }
         found.sort_by_key(|&(distance, _)| distance);
         found.into_iter().take(NEAREST).map(|(_, spelling)| spelling).collect()
-    }
-
-    fn text_at(&self, position: u32, read: Reader) -> String {
-        let passage = self.passage_at(position);
-        let span = passage.span.start as usize..passage.span.end as usize;
-        let token = (position % (1 << TOKEN_BITS)) as usize;
-        read(passage.document, &Location { field: passage.field, span, token })
     }
 
     /// The stems that are a slip or two from the word: the nearest first, and then the commonest.
@@ -141,7 +136,9 @@ impl Index {
         near.extend(
             endings.filter(half).filter_map(|at| Some((1, vocabulary.find(&spelling[..at])?))),
         );
-        near.sort_unstable_by_key(|&(distance, id)| (distance, Reverse(self.list_bytes(id)), id));
+        near.sort_unstable_by_key(|&(distance, id)| {
+            (distance, Reverse(self.postings.bytes(id)), id)
+        });
         let mut seen = BTreeSet::new();
         near.into_iter().map(|(_, id)| id).filter(|&id| seen.insert(id)).collect()
     }

@@ -24,7 +24,8 @@ pub(crate) fn edit(text: &str, edits: &[(String, String)]) -> Result<(String, Ve
     for (number, (old, new)) in edits.iter().enumerate() {
         let mut found = places(&exact.text, &old.replace("\r\n", "\n"));
         let mut matched = &exact;
-        if found.is_empty() {
+        let is_loose = found.is_empty();
+        if is_loose {
             matched = loose.get_or_insert_with(|| Folded::new(&text, Fold::Invisible));
             found = loose_places(&matched.text, &Folded::new(old, Fold::Invisible).text);
             loose_edits.push(number);
@@ -34,10 +35,9 @@ pub(crate) fn edit(text: &str, edits: &[(String, String)]) -> Result<(String, Ve
             _ => None,
         };
         let Some(mut range) = range else {
-            let is_loose = loose_edits.last() == Some(&number);
             return Err(refusal(number, old, is_loose, found.len() > 1, &text));
         };
-        if loose_edits.last() == Some(&number) {
+        if is_loose {
             // An emoji's variation selector goes with it.
             range.end = text.len() - text[range.end..].trim_start_matches('\u{fe0f}').len();
         }
@@ -76,9 +76,7 @@ fn loose_places(text: &str, old: &str) -> Vec<Range<usize>> {
 
 fn refusal(number: usize, old: &str, is_loose: bool, is_repeated: bool, text: &str) -> Refusal {
     let (times, hint) = match (is_repeated, is_loose) {
-        (false, _) => {
-            ("does not occur", "Read the document again, and copy `old` from it exactly.")
-        }
+        (false, _) => ("does not occur", COPY_IT),
         (true, false) => ("occurs more than once", ADD_WORDS),
         (true, true) => (
             "does not occur exactly, and occurs more than once with other spaces, quotes or dashes",
@@ -93,6 +91,7 @@ fn refusal(number: usize, old: &str, is_loose: bool, is_repeated: bool, text: &s
     Refusal::invalid(message, hint)
 }
 
+const COPY_IT: &str = "Read the document again, and copy `old` from it exactly.";
 const ADD_WORDS: &str = "Add the words around it to `old`, until it is unique.";
 
 /// A sentence that quotes the stored passage which is most like `old`.

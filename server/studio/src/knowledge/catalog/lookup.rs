@@ -42,16 +42,15 @@ impl Catalog {
     /// The first of the `phrasings` is the query, whose unmatched words are named. Without any,
     /// the entries are listed.
     pub(crate) fn search(&self, phrasings: &[&str], scope: Scope, limit: usize) -> Result<Matches> {
-        let entry = |document: u32| &self.entries[document as usize];
         let (collection, wanted) = (scope.collection, |document| self.is_in(scope, document));
         let mut matches =
             Matches { skipped: self.skipped(collection).cloned().collect(), ..Matches::default() };
         let Some(query) = phrasings.first() else {
             for document in self.highest(scope.by.unwrap_or("date"), collection, limit, wanted)? {
-                let file = &self.files[&entry(document).file];
-                let shown = file.body(entry(document)).map(|body| snippet(&body, 0).text);
+                let (file, entry) = self.at(document);
+                let shown = file.body(entry).map(|body| snippet(&body, 0).text);
                 matches.outdated |= shown.is_none();
-                matches.found.push(self.describe(file, document, shown.unwrap_or_default()));
+                matches.found.push(self.describe(document, shown.unwrap_or_default()));
             }
             return Ok(matches);
         };
@@ -69,15 +68,12 @@ impl Catalog {
             }
         };
         for hit in hits {
-            let file = &self.files[&entry(hit.document).file];
-            let shown = file.excerpt(entry(hit.document), &hit.location);
+            let (file, entry) = self.at(hit.document);
+            let shown = file.excerpt(entry, &hit.location);
             matches.outdated |= shown.is_none();
             let (text, offset) = shown.unwrap_or_default();
-            matches.found.push(Match {
-                score: hit.score,
-                offset,
-                ..self.describe(file, hit.document, text)
-            });
+            let found = self.describe(hit.document, text);
+            matches.found.push(Match { score: hit.score, offset, ..found });
         }
         if let Some(word) = word {
             word.reorder(&mut matches.found, |it| ([&it.title, &it.text], &mut it.score));
@@ -85,7 +81,7 @@ impl Catalog {
         }
         let shown = |document| self.shows(document, collection);
         matches.unmatched = self.index.unmatched(query, &shown, &|document, location| {
-            let (entry, file) = (entry(document), &self.files[&entry(document).file]);
+            let (file, entry) = self.at(document);
             let shown = file.excerpt(entry, location).unwrap_or_default().0;
             let given_title = file.source.title.as_deref().unwrap_or_default();
             [&shown, &*entry.title, given_title, &file.source.id].join("\n")
@@ -96,23 +92,18 @@ impl Catalog {
     /// The entry with this id: a note as its file has it, a record as `field: value` lines.
     pub(crate) fn entry(&self, id: &str) -> Result<Match> {
         let id = to_nfc(id.trim());
-        let (file, document) = self.locate(&id).ok_or_else(|| self.no_such_entry(&id))?;
-        let entry = &self.entries[document as usize];
+        let document = self.locate(&id).ok_or_else(|| self.no_such_entry(&id))?;
+        let (file, entry) = self.at(document);
         let text = match entry.body_format {
             BodyFormat::Note => file.text(0..entry.span.end),
             _ => file.body(entry),
         };
-        let changed = || {
-            Refusal::new(
-                Code::Busy,
-                format!("`{id}` changed while it was read."),
-                "Repeat the call.",
-            )
-        };
-        Ok(self.describe(file, document, text.ok_or_else(changed)?))
+        let changed = format!("`{id}` changed while it was read.");
+        let text = text.ok_or_else(|| Refusal::new(Code::Busy, changed, "Repeat the call."))?;
+        Ok(self.describe(document, text))
     }
 
-    pub(in crate::knowledge) fn no_such_entry(&self, id: &str) -> Refusal {
+    fn no_such_entry(&self, id: &str) -> Refusal {
         let file = id.rsplit_once('#').map_or(id, |(file, _)| file);
         let unread = self
             .skipped(None)
@@ -128,7 +119,7 @@ impl Catalog {
         not_found("entry", id, ids, &hint)
     }
 
-    fn locate(&self, id: &str) -> Option<(&File, u32)> {
+    fn locate(&self, id: &str) -> Option<u32> {
         let (file, number) = match self.files.get(id) {
             Some(file) => (file, 1),
             None => {
@@ -137,11 +128,16 @@ impl Catalog {
             }
         };
         let document = file.documents.clone().nth(number.checked_sub(1)?)?;
-        (file.id_of(document) == id).then_some((file, document))
+        (file.id_of(document) == id).then_some(document)
     }
 
-    fn describe(&self, file: &File, document: u32, text: String) -> Match {
+    pub(super) fn at(&self, document: u32) -> (&File, &Entry) {
         let entry = &self.entries[document as usize];
+        (&self.files[&entry.file], entry)
+    }
+
+    fn describe(&self, document: u32, text: String) -> Match {
+        let (file, entry) = self.at(document);
         Match {
             id: file.id_of(document),
             collection: entry.collection,

@@ -28,11 +28,13 @@ use crate::limits::{KNOWLEDGE_BYTES, KNOWLEDGE_ENTRIES};
 use crate::search::{Document, Index};
 use crate::{Zone, clock};
 
-/// The files' entries. A catalog is updated either by `count` or by `index`, never by both.
+/// The files' entries. A catalog that is only ever given to `update` counts them, and has no index.
 #[derive(Default)]
 pub(crate) struct Catalog {
     files: BTreeMap<Arc<str>, File>,
     skipped: Vec<(Option<Collection>, Skipped)>,
+    /// Whether the entries are indexed, and not only counted.
+    is_indexed: bool,
     index: Index,
     /// The entry of each document number in the index. Entries of removed documents stay.
     entries: Vec<Entry>,
@@ -86,17 +88,13 @@ struct Size {
 }
 
 impl Catalog {
-    /// Updates the counts of entries from the files, without indexing them.
-    pub(super) fn count(&mut self, sources: Vec<Source>, skipped: Vec<Skipped>) {
-        self.update(sources, skipped, false);
-    }
-
     /// Updates the index from the files. `skipped` is what the scan left out.
     pub(crate) fn index(&mut self, sources: Vec<Source>, skipped: Vec<Skipped>) {
         if self.index.needs_rebuild() {
             *self = Self::default();
         }
-        self.update(sources, skipped, true);
+        self.is_indexed = true;
+        self.update(sources, skipped);
         self.index.finish_adding();
     }
 
@@ -121,7 +119,7 @@ impl Catalog {
         self.skipped.iter().filter(move |(of, _)| wanted(of)).map(|(_, skipped)| skipped)
     }
 
-    fn update(&mut self, sources: Vec<Source>, skipped: Vec<Skipped>, indexing: bool) {
+    pub(super) fn update(&mut self, sources: Vec<Source>, skipped: Vec<Skipped>) {
         let mut before = std::mem::take(&mut self.files);
         let mut room = Size { entries: KNOWLEDGE_ENTRIES, bytes: KNOWLEDGE_BYTES };
         self.skipped.clear();
@@ -142,7 +140,7 @@ impl Catalog {
                     // The newer handle is kept, so that older ones are closed.
                     File { source, ..file }
                 }
-                known => self.load(&id, source, known, room, indexing),
+                known => self.load(&id, source, known, room),
             };
             let cause = if file.fits {
                 room.entries -= file.size.entries;
@@ -165,22 +163,11 @@ impl Catalog {
         self.skipped.extend(skipped.into_iter().map(|skipped| (skipped.collection(), skipped)));
     }
 
-    fn load(
-        &mut self,
-        id: &Arc<str>,
-        mut source: Source,
-        known: Option<File>,
-        room: Size,
-        indexing: bool,
-    ) -> File {
+    fn load(&mut self, id: &Arc<str>, mut source: Source, known: Option<File>, room: Size) -> File {
         let now = clock::now_ns();
-        let read = source::read(&source.dir, &source.path, source.format.byte_limit()).map(
-            |(bytes, meta)| {
-                source.meta = meta;
-                bytes
-            },
-        );
-        let hash = read.as_ref().ok().map(|bytes| self.hasher.hash_one(bytes));
+        let read = source::read(&source.dir, &source.path, source.format.byte_limit());
+        source.meta = read.as_ref().map_or(source.meta, |(_, meta)| *meta);
+        let hash = read.as_ref().ok().map(|(bytes, _)| self.hasher.hash_one(bytes));
         // A failure to read may be temporary, so the file is tried again next time.
         let settled = clock::is_settled(source.meta.ctime_ns, now)
             && !matches!(read, Err(ReadError::Failed(_)));
@@ -205,27 +192,18 @@ impl Catalog {
             text: StoredText::InFile(0),
             chars: 0,
         };
-        let outcome = read.map_err(|error| error.to_string()).and_then(|bytes| {
+        let outcome = read.map_err(|error| error.to_string()).and_then(|(bytes, _)| {
             let text = FileText::read(&bytes, file.source.format).map_err(|it| it.to_string())?;
-            let text = match text {
-                FileText::Plain(..) => text,
-                FileText::Extracted(extracted) => {
-                    // An export is far larger than its words, so it goes before the index grows.
-                    drop(bytes);
-                    return self.take_in(
-                        id,
-                        &mut file,
-                        FileText::Extracted(extracted),
-                        room,
-                        indexing,
-                    );
-                }
-            };
-            if let FileText::Plain(Cow::Borrowed(text), _) = text {
-                file.text =
-                    StoredText::InFile(text.as_ptr().addr().saturating_sub(bytes.as_ptr().addr()));
+            if let FileText::Extracted(extracted) = text {
+                // An export is far larger than its words, so it goes before the index grows.
+                drop(bytes);
+                return self.take_in(id, &mut file, FileText::Extracted(extracted), room);
             }
-            self.take_in(id, &mut file, text, room, indexing)
+            if let FileText::Plain(Cow::Borrowed(text), _) = text {
+                let start = text.as_ptr().addr().saturating_sub(bytes.as_ptr().addr());
+                file.text = StoredText::InFile(start);
+            }
+            self.take_in(id, &mut file, text, room)
         });
         file.problem = outcome.err();
         file
@@ -238,14 +216,13 @@ impl Catalog {
         file: &mut File,
         text: FileText,
         room: Size,
-        indexing: bool,
     ) -> Result<(), String> {
         let contents = text.contents();
         file.is_single = contents.is_single;
         file.size = Size { entries: contents.entries.len(), bytes: contents.bytes as u64 };
         file.fits = file.size.fits(room);
         let problem = contents.problem.clone();
-        if file.fits && indexing {
+        if file.fits && self.is_indexed {
             let published = contents.entries.first().filter(|_| file.source.facts.is_some());
             file.chars = published.map_or(0, |entry| entry.body.trim().chars().count());
             file.documents = self.add(id, &file.source, contents);
@@ -265,14 +242,10 @@ impl Catalog {
         let stem = name.rsplit('/').next().unwrap_or(name);
         for (number, entry) in (1..).zip(contents.entries) {
             let untitled = entry.title.is_empty();
+            let is_named_by_file = contents.is_single && source.collection != Collection::Projects;
             let indexed_title = match &source.title {
                 Some(title) => format!("{title}\n{}", entry.title),
-                None if untitled
-                    && contents.is_single
-                    && source.collection != Collection::Projects =>
-                {
-                    stem.to_owned()
-                }
+                None if untitled && is_named_by_file => stem.to_owned(),
                 None => entry.title.clone(),
             };
             self.index.add(&Document {

@@ -105,10 +105,11 @@ impl Catalog {
             unclaimed: unclaimed.clone(),
             ..Voice::default()
         };
-        let mut near = match best.is_empty() {
-            true => return voice,
-            false => self.index.search(&[topic], CANDIDATES, |it| reception[it as usize].is_some()),
-        };
+        if best.is_empty() {
+            return voice;
+        }
+        let mut near =
+            self.index.search(&[topic], CANDIDATES, |it| reception[it as usize].is_some());
         let top = near.first().map_or(1.0, |hit| hit.score);
         for hit in &mut near {
             hit.score = hit.score / top + reception[hit.document as usize].unwrap_or(0.0);
@@ -116,8 +117,7 @@ impl Catalog {
         near.sort_by(|a, b| b.score.total_cmp(&a.score));
         let best = best.iter().copied().take(CANDIDATES);
         for document in near.iter().map(|hit| hit.document).chain(best) {
-            let entry = &self.entries[document as usize];
-            let file = &self.files[&entry.file];
+            let (file, entry) = self.at(document);
             let text = file.text(match entry.facts.as_ref().map(|facts| &facts.origin) {
                 Some(Origin::Message { words, .. }) => words.clone(),
                 _ => entry.span.clone(),

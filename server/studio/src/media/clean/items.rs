@@ -21,10 +21,8 @@ pub(super) fn clean(scan: &mut Scan<'_>, meta: &[Atom], data: &mut Data) -> io::
     data.stores.extend(own_store.clone());
     let (mut places, thumbnails) = (places(scan, meta, own_store)?, thumbnails(scan, meta)?);
     let primary = scan.read(find(meta, b"pitm")?.body.clone())?;
-    let primary = number(
-        &mut primary.get(4..).unwrap_or_default(),
-        if primary.starts_with(&[0]) { 2 } else { 4 },
-    )?;
+    let width = if primary.starts_with(&[0]) { 2 } else { 4 };
+    let primary = number(&mut primary.get(4..).unwrap_or_default(), width)?;
     let list = find(meta, b"iinf")?.body.clone();
     let header = if scan.start_of(list.clone(), 1)? == [0] { 6 } else { 8 };
     for entry in children(scan, list.start + header..list.end)? {
@@ -37,20 +35,17 @@ pub(super) fn clean(scan: &mut Scan<'_>, meta: &[Atom], data: &mut Data) -> io::
         let type_at = entry.body.end - rest.len() as u64;
         let (kind, extents) = (take(&mut rest, 4)?, places.remove(&id).unwrap_or_default());
         let is_xmp = kind == b"mime" && memmem::find(rest, b"application/rdf+xml").is_some();
+        let is_thumbnail = thumbnails.contains(&id);
         let is_kept = match &extents[..] {
             [place] if kind == b"Exif" || is_xmp => filter(scan, place.clone(), is_xmp)?,
-            _ => keep::ITEMS.has(kind) && !thumbnails.contains(&id),
+            _ => keep::ITEMS.has(kind) && !is_thumbnail,
         };
         if is_kept {
             data.has_header |= id == primary;
             data.used.extend(extents);
         } else if kind != DROPPED {
             data.has_loss = true;
-            scan.note([if thumbnails.contains(&id) {
-                Hidden::Thumbnail
-            } else {
-                Hidden::Metadata
-            }]);
+            scan.note([if is_thumbnail { Hidden::Thumbnail } else { Hidden::Metadata }]);
             scan.overwrite(type_at..entry.body.end, DROPPED.into())?;
         }
     }

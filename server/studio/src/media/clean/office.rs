@@ -36,7 +36,7 @@ fn hidden_in(file: impl Read + Seek) -> io::Result<BTreeSet<Hidden>> {
         let mut part = part.take(room);
         let elements = match &name {
             _ if name.contains("/media/") => {
-                found.extend(search(&mut part)?);
+                found.extend(search(&mut part, &mut 0)?);
                 None
             }
             _ if !name.ends_with(".xml") => None,

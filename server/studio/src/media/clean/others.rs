@@ -25,19 +25,15 @@ pub(super) fn check(scan: &mut Scan<'_>) -> io::Result<()> {
         exif::check(scan)?;
     }
     scan.file().rewind()?;
-    let found = search(scan.file())?;
+    let found = search(scan.file(), &mut 0)?;
     scan.cleaning.found.stuck.extend(found);
     Ok(())
 }
 
 /// EXIF, XMP and PNG's texts are found anywhere by how they start, so a photo inside a PDF counts.
 /// Comments and tags of other kinds are found near the ends, by what they say.
-pub(super) fn search(file: impl Read) -> io::Result<BTreeSet<Hidden>> {
-    search_counting(file, &mut 0)
-}
-
 /// `parts` counts the work done, in embedded files too.
-fn search_counting(file: impl Read, parts: &mut u64) -> io::Result<BTreeSet<Hidden>> {
+pub(super) fn search(file: &mut dyn Read, parts: &mut u64) -> io::Result<BTreeSet<Hidden>> {
     let (mut found, mut is_first) = (BTreeSet::new(), true);
     let last = windows(file, |bytes| {
         if std::mem::take(&mut is_first) {
@@ -71,7 +67,7 @@ fn search_counting(file: impl Read, parts: &mut u64) -> io::Result<BTreeSet<Hidd
         }
         for at in memmem::find_iter(bytes, EMBEDDED) {
             let inner = decoded(&bytes[at + EMBEDDED.len()..]);
-            found.extend(search_counting(&inner[..], parts).into_iter().flatten());
+            found.extend(search(&mut &inner[..], parts).into_iter().flatten());
         }
     })?;
     found.extend(giveaways::in_bytes(&last[last.len().saturating_sub(COMMENT_BYTES)..]));
