@@ -33,13 +33,10 @@ fn call(studio: &Studio, given: &Given<'_>) -> Outcome {
     let (due, slug, world_from) = (due.and_then(|due| due.0), slug.get()?, world_from.get()?);
     let filled = |text: Option<Text>| text.map(|it| it.0).filter(|text| !text.trim().is_empty());
     let post = filled(post);
-    let brief =
-        filled(brief).or_else(|| post.as_ref().map(|_| title.clone())).ok_or_else(|| {
-            Refusal::invalid(
-                "`brief` is missing or blank.",
-                "Pass a `brief`, or the text of a `post`.",
-            )
-        })?;
+    let Some(brief) = filled(brief).or_else(|| post.as_ref().map(|_| title.clone())) else {
+        let hint = "Pass a `brief`, or the text of a `post`.";
+        return Err(Refusal::invalid("`brief` is missing or blank.", hint));
+    };
     let target_kind = target_kind.or(post.as_ref().map(|_| TargetKind::Text));
     let client = client.and_then(|client| client.0);
     let new =

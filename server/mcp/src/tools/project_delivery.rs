@@ -42,13 +42,8 @@ fn call(studio: &Studio, given: &Given<'_>, consent: Consent) -> Result<Attempt<
         return reply::or_question(ops::finish(studio, &finish, consent)?);
     }
     if action == "package" {
-        return reply::or_question(ops::package(
-            studio,
-            &slug,
-            &expected_revision,
-            &as_is,
-            consent,
-        )?);
+        let packaged = ops::package(studio, &slug, &expected_revision, &as_is, consent)?;
+        return reply::or_question(packaged);
     }
     let operation = if action == "withdraw" { ops::withdraw } else { ops::reinstate };
     reply::whole(operation(studio, &ops::Move { slug, target: target.need()?, expected_revision })?)

@@ -33,9 +33,6 @@ fn call(studio: &Studio, given: &Given<'_>) -> Outcome {
         return reply::whole(ops::digest(studio, args.month)?);
     }
     let whose = args.client.as_ref().map_or(Reach::Everywhere, |it| Reach::of(it.0.as_ref(), true));
-    reply::status(
-        ops::status(studio, args.stage, args.query, whose)?,
-        studio.sandbox(),
-        args.offset,
-    )
+    let status = ops::status(studio, args.stage, args.query, whose)?;
+    reply::status(status, studio.sandbox(), args.offset)
 }

@@ -50,13 +50,10 @@ impl Tool {
 
     /// Brings the arguments to their normal form, or refuses them. It does not touch the studio.
     pub fn arguments(&self, arguments: Object) -> Result<Object> {
-        let mut arguments = normalize(self.takes.fields(), arguments).map_err(|problems| {
-            let hint = format!(
-                "Correct the call and send it again: {}({}).",
-                self.name,
-                signature(self.takes.fields())
-            );
-            Refusal::invalid(problems, hint)
+        let fields = self.takes.fields();
+        let mut arguments = normalize(fields, arguments).map_err(|problems| {
+            let call = format!("{}({})", self.name, signature(fields));
+            Refusal::invalid(problems, format!("Correct the call and send it again: {call}."))
         })?;
         self.select(&mut arguments)?;
         Ok(arguments)
@@ -95,11 +92,9 @@ impl Tool {
         if dropped.is_empty() {
             return Ok(());
         }
+        let dropped = dropped.join("; ");
         Err(Refusal::invalid(
-            format!(
-                "`{name}` is {action:?}, which would ignore what came with it: {}.",
-                dropped.join("; ")
-            ),
+            format!("`{name}` is {action:?}, which would ignore what came with it: {dropped}."),
             format!("Pass the `{name}` that you mean, with only its own fields."),
         ))
     }

@@ -3,9 +3,8 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use hermes_studio_core::Collection;
-use hermes_studio_core::dates;
 use hermes_studio_core::reply::shorten;
+use hermes_studio_core::{Collection, dates, forms};
 use hermes_studio_policy::authority::memory::Topic;
 use hermes_studio_policy::authority::verdicts::{Decision, Provenance};
 use hermes_studio_policy::confine::uploads::FileRole;
@@ -13,12 +12,11 @@ use hermes_studio_policy::egress::qa;
 use hermes_studio_policy::model::budget::{Currency, Money};
 use hermes_studio_policy::model::stage::Stage;
 use hermes_studio_policy::model::tasks::Status as TaskStatus;
-use hermes_studio_policy::{Digest, Keyword, Refusal, Result, Revision, Section, Slug, TargetKind};
+use hermes_studio_policy::{
+    Client, Digest, Keyword, Refusal, Result, Revision, Section, Slug, TargetKind,
+};
 use jiff::civil::Date;
 use serde_json::{Number, Value};
-
-use hermes_studio_core::forms;
-use hermes_studio_policy::Client;
 
 use super::args::{Argument, Given};
 use super::normalize::quote;

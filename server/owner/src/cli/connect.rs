@@ -13,11 +13,6 @@ use super::terminal::{self, Style, harmless, harmless_json};
 
 pub(super) const SKILL: &str = include_str!("SKILL.md");
 
-/// Runs the `skill` command.
-pub(super) fn print_skill() -> Result<(), Failure> {
-    print(SKILL.trim_end())
-}
-
 /// Refuses a path that Hermes' config cannot carry unchanged.
 pub(super) fn check_config_path(path: &Path) -> io::Result<&str> {
     let fault = match path.to_str() {
@@ -43,26 +38,21 @@ pub(super) fn explain(root: &Path) -> Result<(), Failure> {
     let mut arguments = vec!["--root", &root];
     arguments.extend(sandbox_option()?.into_iter().flatten());
 
-    let command = |line: String| print(format_args!("  {}", terminal::paint(Style::Plain, &line)));
-    terminal::heading("Recommended: a Hermes profile with the studio's tools and no shell")?;
-    command(format!("{} setup {}", shell_quote(binary), shell_quote(&root)))?;
+    let (binary, folder) = (shell_quote(binary), skill_folder());
+    let step = |what: &str, commands: &[String]| terminal::list(what, Style::Plain, commands);
+    let setup = format!("{binary} setup {}", shell_quote(&root));
+    step("Recommended: a Hermes profile with the studio's tools and no shell", &[setup])?;
     print(
         "\nOr add the studio to the Hermes that you have, in the three steps below. The sandbox\n\
          does not bind its other tools, and files from the chat need `--inbox`.",
     )?;
 
-    let folder = skill_folder();
-    terminal::heading("1. Give Hermes the skill that teaches it to work here")?;
-    command(format!("mkdir -p {folder}"))?;
-    command(format!("{} skill > {folder}/SKILL.md", shell_quote(binary)))?;
+    let skill = [format!("mkdir -p {folder}"), format!("{binary} skill > {folder}/SKILL.md")];
+    step("1. Give Hermes the skill that teaches it to work here", &skill)?;
 
-    terminal::heading("2. Add the server, and answer Y to enable its tools")?;
-    let words: Vec<_> = arguments.iter().map(|word| shell_quote(word)).collect();
-    command(format!(
-        "hermes mcp add studio --command {} --args {}",
-        shell_quote(server),
-        words.join(" ")
-    ))?;
+    let words = Vec::from_iter(arguments.iter().map(|word| shell_quote(word))).join(" ");
+    let add = format!("hermes mcp add studio --command {} --args {words}", shell_quote(server));
+    step("2. Add the server, and answer Y to enable its tools", &[add])?;
     let words: Vec<_> = arguments.iter().map(|word| yaml_quote(word)).collect();
     print(format_args!(
         "\nOr put this in Hermes' config.yaml:\n\n\
@@ -72,10 +62,8 @@ pub(super) fn explain(root: &Path) -> Result<(), Failure> {
     ))?;
 
     let count = tools::TOOLS.len();
-    terminal::heading(&format!(
-        "3. Check that Hermes finds the {count} tools, then start a new chat"
-    ))?;
-    command("hermes mcp test studio".into())
+    let check = format!("3. Check that Hermes finds the {count} tools, then start a new chat");
+    step(&check, &["hermes mcp test studio".into()])
 }
 
 /// The option that the server needs on this kernel, if any. The owner is told why.

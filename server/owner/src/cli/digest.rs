@@ -24,11 +24,8 @@ pub(super) fn show(zone: &Zone, digest: &StudioDigest) -> Result<(), Failure> {
     section("Due", &digest.due, when)?;
     for (heading, notes) in [("Reminders", &digest.reminders), ("Plan", &digest.plan)] {
         terminal::section(heading, [""; 3], notes, |it| {
-            [
-                Cell::new(&it.id),
-                Cell::new(&it.text).cut(60),
-                it.due.as_ref().map_or(Cell::new(""), when),
-            ]
+            let due = it.due.as_ref().map_or(Cell::new(""), when);
+            [Cell::new(&it.id), Cell::new(&it.text).cut(60), due]
         })?;
     }
     section("Unfinished", &digest.unfinished, |it| {

@@ -72,7 +72,7 @@ impl History {
         let rows = versions.iter().map(|row| cells(&zone, row));
         terminal::table(["VERSION", &format!("SAVED ({zone})"), "SIZE"], rows)?;
         terminal::say(Style::Dim, &format!("Saved versions and their patches are in {folder}"))?;
-        (versions.iter().filter(|_| self.diff)).try_for_each(|version| show_diff(version))
+        (versions.iter().filter(|_| self.diff)).try_for_each(show_diff)
     }
 
     /// The present text if there is one, then the earlier ones.

@@ -43,9 +43,7 @@ impl Import {
             startup::start_import(OWNER, &root, global.mode(Access::ReadWrite), &old)?;
         seal.seal()?;
 
-        let report = terminal::during("", || {
-            import(&studio, &old, &old_path, |step| terminal::progress(step))
-        })?;
+        let report = terminal::during("", || import(&studio, &old, &old_path, terminal::progress))?;
         match self.json {
             true => print_json(&report)?,
             false => show(&report)?,
@@ -96,11 +94,8 @@ fn show(report: &Report) -> Result<(), Failure> {
         let files = report.unplaced.iter().filter(move |file| file.copy.is_some() == is_kept);
         files.map(|file| format!("{}: {}", file.path, file.reason))
     };
-    terminal::list(
-        "Not placed, but kept in the project's imported/ folder",
-        Style::Plain,
-        lines(true),
-    )?;
+    let kept = "Not placed, but kept in the project's imported/ folder";
+    terminal::list(kept, Style::Plain, lines(true))?;
     terminal::list("Not copied", Style::Warning, lines(false))?;
 
     let new = |items: &[Item]| items.iter().filter(|item| item.status == Status::Imported).count();

@@ -114,7 +114,7 @@ pub fn run() -> ExitCode {
         Some(Command::Setup(setup)) => setup.run(&global),
         Some(Command::Init(init)) => init.run(&global),
         Some(Command::Profile(profile)) => profile.run(&global),
-        Some(Command::Skill) => connect::print_skill(),
+        Some(Command::Skill) => print(connect::SKILL.trim_end()),
         Some(Command::Status(status)) => status.run(&global),
         Some(Command::Digest) => digest::run(&global),
         Some(Command::History(history)) => history.run(&global),

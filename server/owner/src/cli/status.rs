@@ -177,26 +177,16 @@ fn show_one(zone: &Zone, state: &ProjectState) -> Result<(), Failure> {
             (_, Some(reason)) => (format!("[void: {reason}] "), Style::Dim),
         };
         let amount = Cell::new(format!("{} {}", cost.amount, cost.currency)).right();
-        [
-            Cell::new(&cost.id),
-            amount,
-            minute(zone, &cost.recorded),
-            Cell::new(mark + &cost.description),
-        ]
-        .map(|cell| cell.styled(style))
+        let (time, what) = (minute(zone, &cost.recorded), Cell::new(mark + &cost.description));
+        [Cell::new(&cost.id), amount, time, what].map(|cell| cell.styled(style))
     })?;
     let header = ["FROM", "TO", "BY", &recorded, "REASON"];
     terminal::section("Changes of the cap", header, &state.cap_changes, |stored| {
         let CapChange { from, to, by, reason, recorded } = records::cap_change(stored);
         let amount =
             |cap: Option<Money>| Cell::new(cap.map(String::from).unwrap_or_default()).right();
-        [
-            amount(from),
-            amount(to),
-            Cell::new(by),
-            minute(zone, &recorded),
-            Cell::new(reason.unwrap_or_default()),
-        ]
+        let reason = Cell::new(reason.unwrap_or_default());
+        [amount(from), amount(to), Cell::new(by), minute(zone, &recorded), reason]
     })?;
     terminal::section("Deliverables", [""; 2], &state.check.deliverables, |file| {
         [size(file.bytes), Cell::new(&file.path)]

@@ -12,10 +12,8 @@ mod survey;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use hermes_studio_core::Studio;
 use hermes_studio_core::disk::At;
-use hermes_studio_core::ops;
-use hermes_studio_core::records;
+use hermes_studio_core::{Studio, ops, records};
 use hermes_studio_policy::gates::facts::Facts;
 use hermes_studio_policy::model::inventory::display_name;
 use hermes_studio_policy::{Area, Code, Refusal, Result, Section, Slug};
@@ -117,14 +115,8 @@ impl Import<'_> {
             let source = self.old.open(&copy.from).at(display_name(&copy.from))?;
             Ok((copy.to.as_path(), Box::new(source) as Box<dyn std::io::Read>))
         });
-        ops::owner_import(
-            crate::OWNER,
-            studio,
-            &slug,
-            sections.into_iter().collect(),
-            files,
-            copies,
-        )?;
+        let sections = sections.into_iter().collect();
+        ops::owner_import(crate::OWNER, studio, &slug, sections, files, copies)?;
         Ok(slug)
     }
 

@@ -118,10 +118,10 @@ impl OldProject {
                 if is_media {
                     self.copies.push(copy_to(file.into(), digest));
                 }
-                let fault = section.map_or(
-                    "no section has this name",
-                    |_| "too large for a section, or a second file for one",
-                );
+                let fault = match section {
+                    None => "no section has this name",
+                    Some(_) => "too large for a section, or a second file for one",
+                };
                 (digest, (!is_media).then_some(fault))
             }
         };

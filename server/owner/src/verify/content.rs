@@ -130,11 +130,8 @@ impl Verifier {
         match format.map_or(Err("it is not a package's record".into()), Format::try_from) {
             Ok(_) => about,
             Err(cause) => {
-                self.problem(
-                    "unreadable",
-                    Section::Project.path(),
-                    &format!("cannot be read: {cause}"),
-                );
+                let words = format!("cannot be read: {cause}");
+                self.problem("unreadable", Section::Project.path(), &words);
                 Value::Null
             }
         }
@@ -150,11 +147,8 @@ impl Verifier {
         let is_hash =
             matches!(start.len(), 12 | 64) && start.bytes().all(|byte| byte.is_ascii_hexdigit());
         if is_hash && project["slug"] == slug && !sha256.to_string().starts_with(start) {
-            self.problem(
-                "name_mismatch",
-                file_name,
-                &format!("is named after another hash than its own, {sha256:.12}"),
-            );
+            let words = format!("is named after another hash than its own, {sha256:.12}");
+            self.problem("name_mismatch", file_name, &words);
         }
     }
 }

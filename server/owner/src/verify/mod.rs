@@ -9,11 +9,9 @@ use std::io::{Read, Seek, SeekFrom};
 
 use hermes_studio_core::disk::At;
 use hermes_studio_core::findings::Finding;
-use hermes_studio_core::hash;
-use hermes_studio_core::limits;
 use hermes_studio_core::package::SUMS;
-use hermes_studio_policy::egress::files;
-use hermes_studio_policy::egress::files::FileFault;
+use hermes_studio_core::{hash, limits};
+use hermes_studio_policy::egress::files::{self, FileFault};
 use hermes_studio_policy::{Digest, Result, Section};
 use serde::Serialize;
 use serde_json::Value;
@@ -124,26 +122,17 @@ impl Verifier {
         if let Some(local) = local {
             self.position = self.position.max(local.end);
             if local.has_hidden_data || header.has_hidden_data || is_folder && header.size > 0 {
-                self.problem(
-                    "hidden_data",
-                    &name,
-                    "carries a comment, an extra field or data that does not belong there",
-                );
+                let words = "carries a comment, an extra field or data that does not belong there";
+                self.problem("hidden_data", &name, words);
             }
             if header.flags & 1 != 0 || !matches!(header.method, STORED | DEFLATED) {
-                self.problem(
-                    "unreadable",
-                    &name,
-                    "is encrypted, or compressed by a method other than deflate",
-                );
+                let words = "is encrypted, or compressed by a method other than deflate";
+                self.problem("unreadable", &name, words);
             } else if !overlaps {
                 let unpacked = unpack(archive, entry, local.data, keep)?;
                 if !unpacked.is_intact {
-                    self.problem(
-                        "damaged",
-                        &name,
-                        "does not have the size or checksum that the directory states",
-                    );
+                    let words = "does not have the size or checksum that the directory states";
+                    self.problem("damaged", &name, words);
                 }
                 (digest, bytes) = (Some(unpacked.digest), unpacked.bytes);
             }
@@ -164,18 +153,13 @@ impl Verifier {
             self.problem(fault.code(), name, &fault.to_string());
         }
         if ![0, expected_type].contains(&(entry.mode & 0o170_000)) || entry.mode & 0o6000 != 0 {
-            self.problem(
-                "not_a_plain_file",
-                name,
-                "would be unpacked as a link, a special file or a set-id program",
-            );
+            let words = "would be unpacked as a link, a special file or a set-id program";
+            self.problem("not_a_plain_file", name, words);
         }
         if !self.collision_keys.insert(files::collision_key(path)) {
-            self.problem(
-                "duplicate",
-                name,
-                "is in the archive more than once, if letter case and Unicode form are ignored",
-            );
+            let words =
+                "is in the archive more than once, if letter case and Unicode form are ignored";
+            self.problem("duplicate", name, words);
         }
     }
 

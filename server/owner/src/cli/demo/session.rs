@@ -70,12 +70,8 @@ impl Session {
         if reply["error"]["code"] != code {
             return Err(format!("{tool} should have given {code}, but answered {reply}").into());
         }
-        self.row(
-            Style::Warning,
-            "■",
-            tool,
-            terminal::paint(Style::Warning, &format!("refused: {code}")),
-        );
+        let refused = terminal::paint(Style::Warning, &format!("refused: {code}"));
+        self.row(Style::Warning, "■", tool, refused);
         self.detail(reply["error"]["message"].as_str().unwrap_or_default());
         Ok(())
     }

@@ -58,12 +58,9 @@ impl Steps {
             self.add(what, ours("gateway setup"))?;
         }
         if !has_job {
-            let job =
-                format!("cron create '0 9 * * *' --no-agent --script {DIGEST} --deliver telegram");
-            self.add(
-                "For a digest at 9:00, run this, and later send /sethome to the bot",
-                ours(&job),
-            )?;
+            let what = "For a digest at 9:00, run this, and later send /sethome to the bot";
+            let job = format!("'0 9 * * *' --no-agent --script {DIGEST} --deliver telegram");
+            self.add(what, ours(&format!("cron create {job}")))?;
         }
         let shared = format!("{hermes} -p default gateway restart");
         let (what, command) = match gateway {

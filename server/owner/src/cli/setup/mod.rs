@@ -83,10 +83,8 @@ impl Setup {
         terminal::say(Style::Good, "All checks passed.")?;
         if user != geteuid() {
             let how = format!("`docker exec -it -u {} CONTAINER`", geteuid());
-            terminal::say(
-                Style::Warning,
-                &format!("Take the next steps as Hermes' user, not as root: {how}."),
-            )?;
+            let line = format!("Take the next steps as Hermes' user, not as root: {how}.");
+            terminal::say(Style::Warning, &line)?;
         }
         steps.finish(Some(gateway))
     }
