@@ -3,7 +3,8 @@
 use serde_json::{Value, json};
 
 use crate::common::{TempStudio, cycle};
-use crate::{bare_project, report, shows};
+use crate::test_project::{BUDGET, TestProject, cost};
+use crate::{bare_project, lacks, part, report, shows};
 
 #[test]
 fn an_empty_folder_gets_a_welcome_and_stays_empty() {
@@ -83,19 +84,19 @@ fn a_standing_verdict_can_be_retracted_from_another_project() {
 fn void_costs_and_other_currencies_stay_out_of_the_total_and_the_chart() {
     let studio = TempStudio::new();
     bare_project(&studio, "p");
-    let cost = |amount, currency, voided: Value| json!({"id": "C", "amount": amount, "currency": currency, "description": "d", "recorded": "", "voided": voided});
+    let entry = |amount, currency, voided: Value| json!({"id": "C", "amount": amount, "currency": currency, "description": "d", "recorded": "", "voided": voided});
     let costs = [
-        cost("7.5", "USD", Value::Null),
-        cost("99", "USD", json!({})),
-        cost("1200", "RUB", Value::Null),
-        cost("5", "USD", Value::Null),
+        entry("7.5", "USD", Value::Null),
+        entry("99", "USD", json!({})),
+        entry("1200", "RUB", Value::Null),
+        entry("5", "USD", Value::Null),
     ];
     studio.write("projects/p/costs.json", json!({"format": 1, "costs": costs}).to_string());
     studio.write("projects/p/budget.json", r#"{"format": 1, "currency": "USD", "cap": "10"}"#);
     let page = report(&studio, &[]);
     shows(
         &page,
-        &["<b>12.50 USD</b> of 10 USD", "over by 2.50 USD", "<s>99 USD</s>", ">1,200 RUB</span>"],
+        &["<b>12.50 USD</b> of 10 USD", "over by 2.50 USD", "<s>99 USD</s>", "cap: 1,200 RUB"],
     );
     let bars =
         ["within", "beyond"].map(|class| page.matches(&format!("<rect class=\"{class}\"")).count());
@@ -172,12 +173,57 @@ fn every_delivered_text_can_be_read_and_formatting_swallows_nothing() {
     shows(
         &report(&studio, &[]),
         &[
-            &format!("\n{}</pre>", prompt.replace('<', "&#60;").replace('>', "&#62;")),
+            &format!("\n{}\n</pre>", prompt.replace('<', "&#60;").replace('>', "&#62;")),
             "<p>[Камера]: наезд</p><ul><li>[Свет]: тёплый</li>",
             "<p>1080*1920, upscale 2*2 &lt;lora:film:0.8&#62; <strong>fog</strong></p>",
             "<h4>Fog</h4>",
-            "\na*</pre>",
-            "\n1&#13;\n00:01 --&#62; 00:02</pre>",
+            "\na*\n</pre>",
+            "\n1&#13;\n00:01 --&#62; 00:02\n</pre>",
         ],
     );
+}
+
+#[test]
+fn a_month_with_costs_only_says_what_they_were_for() {
+    let mut project = TestProject::new();
+    for amount in ["2", "1.5"] {
+        project.change(BUDGET, cost(amount));
+    }
+    let page = report(&project.studio, &[]);
+    shows(part(&page, "This month", "</details>"), &["spent 3.50 USD", "Маяк</a>", "<b>3.50 USD"]);
+}
+
+#[test]
+fn the_plan_and_the_reminders_show_before_there_is_any_project() {
+    let studio = TempStudio::new();
+    let items = json!([
+        {"topic": "ideas", "text": "Fog", "client": "Acme"},
+        {"topic": "reminders", "text": "Invoice", "due": "2020-03-01"},
+    ]);
+    studio.serve().ok("studio_memory", json!({"action": "add", "items": items}));
+    let page = report(&studio, &[]);
+    shows(part(&page, "<h2>The plan", "</section>"), &["Fog", "Acme"]);
+    shows(part(&page, "<h2>Reminders", "</section>"), &["Invoice", "1 Mar 2020", "days late"]);
+}
+
+#[test]
+fn a_text_with_no_break_spaces_is_in_a_field_that_keeps_them() {
+    let mut project = TestProject::new();
+    project.save("video_prompts", "```\n35\u{a0}mm\n```\n\n```\nfog\n```");
+    let page = report(&project.studio, &[]);
+    shows(&page, &["readonly>\n```\n35 mm", "readonly>\n35 mm</textarea>", "\nfog\n</pre>"]);
+}
+
+#[test]
+fn of_1000_wordy_projects_all_are_listed_and_the_page_stays_bounded() {
+    let studio = TempStudio::new();
+    for number in 0..1_000 {
+        bare_project(&studio, &format!("p{number}"));
+        studio.write(format!("projects/p{number}/meaning.md"), "fog ".repeat(5_000));
+    }
+    let page = report(&studio, &[]);
+    assert!(page.len() < 9 << 20, "{}", page.len());
+    assert_eq!(["<article ", r#"class="card""#].map(|it| page.matches(it).count()), [1_000; 2]);
+    shows(&page, &["no room for more"]);
+    lacks(part(&page, "<article ", "</article>"), &["no room for more"]);
 }

@@ -3,7 +3,8 @@
 use serde_json::json;
 
 use crate::common::{TempStudio, cycle};
-use crate::{bare_project, report, shows};
+use crate::test_project::*;
+use crate::{bare_project, lacks, part, report, shows};
 
 const RECORDS: [&str; 7] =
     ["project", "tasks", "budget", "costs", "feedback-log", "qa", "approval"];
@@ -21,7 +22,6 @@ fn with_any_one_record_damaged_the_rest_shows_and_nothing_is_called_clear() {
         for untrue in ["Nothing blocks", "There is no QA", "QA is stale"] {
             assert!(!page.contains(untrue), "{record}: {untrue}");
         }
-        assert_eq!(page.contains("<h3>Spending"), !["budget", "costs"].contains(&record));
         match before {
             Ok(bytes) => studio.write(&path, bytes),
             Err(_) => std::fs::remove_file(studio.path(&path)).unwrap(),
@@ -37,7 +37,7 @@ fn a_locked_project_and_a_text_in_another_encoding_hold_up_nothing() {
     studio.write("projects/sound/brief.md", "Still here");
     let _lock = studio.lock("locked");
     let shown = [
-        "in full: 1 project",
+        "<b>2</b> projects",
         "<code>locked</code> Locked",
         "not text in UTF-8",
         "<p>Still here</p>",
@@ -80,4 +80,68 @@ fn a_russian_page_has_no_english_about_damage_or_blockers() {
     };
     assert_eq!(Vec::from_iter(words.filter(is_english).filter(|word| !is_name(word))), [""; 0]);
     shows(&page, &["Мастерство: Темно", "Файл повреждён", "не в UTF-8"]);
+}
+
+#[test]
+fn a_damaged_or_locked_project_stays_in_every_list_and_total() {
+    let records = RECORDS.iter().chain(&["takes", "packages/1"]);
+    let records = records.map(|record| format!("projects/p/{record}.json"));
+    for harm in records.chain([".hermes/memory/memory.json".into(), "Locked".into()]) {
+        let mut project = TestProject::with_post();
+        project.approve();
+        project.package();
+        project.save("post", "Another");
+        project.change(STAGE, json!({"stage": "review"}));
+        project.change("update_project", json!({"due": "2020-01-01"}));
+        project.change(BUDGET, cost("2"));
+        project.ok(TASKS, task("Edit"));
+        let lock = (harm == "Locked").then(|| project.studio.lock("p"));
+        if lock.is_none() {
+            project.studio.write(&harm, "{");
+        }
+        let page = report(&project.studio, &[]);
+        shows(part(&page, "cannot be read, or is locked", "</section>"), &[&harm]);
+        for list in ["<h2>Waiting for you", "<h2>Due", "lane review", "<article "] {
+            shows(part(&page, list, "</section>"), &["Маяк"]);
+        }
+        shows(&page, &["<b>1</b> project<", "<b>1</b> open task", "spent 2 USD", "Another"]);
+        shows(part(&page, "<h3>Spending", "</section>"), &["<b>2 USD</b>", "Генерация кадра"]);
+        lacks(&page, &["Nothing waits", "No budget is set"]);
+    }
+}
+
+#[test]
+fn a_damaged_memory_hides_no_approval_and_reopens_no_packaged_work() {
+    let mut project = TestProject::with_settings("[review]\nowner_approval = true");
+    project.save("post", POST);
+    project.say("relayed", qa("pass"));
+    project.change("update_project", json!({"due": "2020-01-01"}));
+    let damaged = |project: &TestProject| {
+        project.studio.write(".hermes/memory/memory.json", "{");
+        let page = report(&project.studio, &[]);
+        std::fs::remove_file(project.studio.path(".hermes/memory/memory.json")).unwrap();
+        page
+    };
+    shows(&damaged(&project), &["It needs your approval"]);
+    project.say("confirmed", json!({"action": "approve"}));
+    project.change(STAGE, json!({"stage": "ready"}));
+    project.package();
+    lacks(&damaged(&project), &["<h2>Due", "<h2>Waiting"]);
+}
+
+#[test]
+fn projects_whose_folders_are_gone_are_named_and_get_no_welcome() {
+    let mut project = TestProject::new();
+    project.create("q");
+    project.ok(
+        "studio_memory",
+        json!({"action": "add", "topic": "ideas", "text": "Fog", "slug": null}),
+    );
+    for (folder, open) in [("projects/q", false), ("projects", true)] {
+        std::fs::remove_dir_all(project.studio.path(folder)).unwrap();
+        let page = report(&project.studio, &[]);
+        shows(&page, &["folders are gone", "hermes-studio restore q", "Fog"]);
+        lacks(&page, &["No projects yet"]);
+        assert_eq!(page.contains(r#"<details class="callout bad" open>"#), open);
+    }
 }

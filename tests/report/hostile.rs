@@ -8,7 +8,7 @@ use crate::{bare_project, report, shows};
 
 const TAGS: &str = "a article b blockquote br code dd details div dl dt em figcaption figure footer \
     g h1 h2 h3 h4 h5 h6 header hr img li line main nav ol p path pre progress rect s section small \
-    span strong summary svg table td text th title tr ul";
+    span strong summary svg table td text textarea th title tr ul";
 const ATTRIBUTES: &str = "alt aria-label class d height href id lang max open rel role rx src start \
     tabindex text-anchor title transform value viewBox width x x2 y y1 y2";
 
@@ -36,7 +36,7 @@ fn assert_only_known_markup(page: &str) {
             assert!(starts.iter().any(|start| value.starts_with(start)), "{tag}");
             rest = tail;
         }
-        assert!(["", "/", "open"].contains(&rest), "{tag}");
+        assert!(["", "/", "open", "readonly"].contains(&rest.trim()), "{tag}");
         if rest != "/" && !["br", "hr", "img"].contains(&name) {
             open.push(name);
         }
@@ -60,7 +60,8 @@ fn no_field_or_file_name_becomes_markup() {
     };
     record(
         "project.json",
-        json!({"title": bad("title"), "created": bad("created"), "stage": "ready"}),
+        json!({"title": bad("title"), "created": bad("created"), "stage": "ready",
+            "client": bad("client"), "published": "2026-03-01", "url": bad("url")}),
     );
     record(
         "tasks.json",
@@ -106,7 +107,22 @@ fn no_field_or_file_name_becomes_markup() {
         "id": bad("note id"), "topic": "tools", "text": bad("remembered"), "name": bad("generator"),
         "provenance": "user", "source_ref": "chat", "authority": "relayed", "recorded": bad("noted"),
     });
-    studio.write(".hermes/memory/memory.json", json!({"format": 1, "notes": [note]}).to_string());
+    let result = json!({
+        "id": "M2", "topic": "results", "text": "", "slug": "p", "numbers": {bad("measure"): 1, bad("other"): 0},
+        "provenance": "agent_self_review", "authority": "agent", "recorded": "",
+    });
+    let memory = json!({"format": 1, "notes": [note, result]});
+    studio.write(".hermes/memory/memory.json", memory.to_string());
+    let (name, hash) = (bad("take"), crate::common::cycle::sha256("a"));
+    write(&format!("takes/{name}"), "a");
+    record(
+        "takes.json",
+        json!({"takes": [{
+            "name": name, "sha256": hash, "document": "video_prompts", "version": hash, "shot": bad("shot"),
+            "prompt_sha256": hash, "number": 1, "note": bad("take note"), "generator": bad("made by"), "recorded": "",
+        }]}),
+    );
+    write("deliverables/c.srt", &format!("\u{a0}</textarea>{}", bad("field")));
     let changes = json!({"added": [bad("added")], "changed": [], "removed": []});
     record(
         "packages/2.json",

@@ -8,11 +8,25 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+#[path = "../chat/inbox.rs"]
+#[allow(dead_code, reason = "the tests of the chat use the rest")]
+mod inbox;
+#[path = "../behaviour/test_project.rs"]
+#[allow(dead_code, reason = "the tests of behaviour use the rest")]
+mod test_project;
+#[path = "../authority/words.rs"]
+#[allow(dead_code, reason = "the tests of authority use the rest")]
+mod words;
+
 mod content;
 mod damage;
 mod hostile;
+mod order;
 mod output;
+mod packages;
 mod pictures;
+mod takes;
+mod verdicts;
 
 use common::TempStudio;
 
@@ -40,4 +54,25 @@ fn shows(page: &str, texts: &[&str]) {
     for text in texts {
         assert!(body.contains(text), "{text:?} is not in:\n{body:.6000}");
     }
+}
+
+/// The part of the page from `start` up to the next `end`.
+#[track_caller]
+fn part<'a>(page: &'a str, start: &str, end: &str) -> &'a str {
+    shows(page, &[start]);
+    page.split_once("<body>").unwrap().1.split_once(start).unwrap().1.split(end).next().unwrap()
+}
+
+#[track_caller]
+fn shows_in_order(mut page: &str, texts: &[&str]) {
+    for text in texts {
+        shows(page, &[text]);
+        page = page.split_once(text).unwrap().1;
+    }
+}
+
+#[track_caller]
+fn lacks(page: &str, texts: &[&str]) {
+    let body = page.split_once("<body>").map_or(page, |(_, body)| body);
+    texts.iter().for_each(|text| assert!(!body.contains(text), "{text:?} is in:\n{body:.6000}"));
 }

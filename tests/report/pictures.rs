@@ -6,7 +6,7 @@ use crate::common::{TempStudio, cycle};
 use crate::{bare_project, report, shows};
 
 /// Seeded grey noise, which does not compress.
-fn noise(side: u32) -> Vec<u8> {
+pub(crate) fn noise(side: u32) -> Vec<u8> {
     let states = std::iter::successors(Some(1_u32), |n| {
         Some(n.wrapping_mul(1_664_525).wrapping_add(1_013_904_223))
     });
@@ -97,7 +97,7 @@ fn a_rejected_picture_is_marked_and_is_never_the_cover() {
     let page = report(&studio, &[]);
     assert_eq!(cover(&page), None);
     assert!(!page.contains("callout good"));
-    let marked = r#"<figure class="bad"><strong>Rejected</strong><img alt="a.png""#;
+    let marked = r#"<figure class="bad by-owner"><strong>You: rejected</strong><img alt="a.png""#;
     shows(&page, &[marked, "you objected", r#"<figure><img alt="mood.png""#]);
 
     studio.write("projects/p/deliverables/b.png", noise(9));

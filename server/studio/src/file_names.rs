@@ -8,6 +8,17 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::{limits, stray};
 
+/// A key that sorts names as a person would: `2.png` before `10.png`, whatever the letter case.
+pub fn natural_order(name: &str) -> String {
+    let chars = Vec::from_iter(name.to_lowercase().chars());
+    let runs = chars.chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
+    let padded = |run: &[char]| match run[0].is_ascii_digit() {
+        true => format!("{:0>24}", String::from_iter(run)),
+        false => String::from_iter(run),
+    };
+    runs.map(padded).collect()
+}
+
 /// The name that an upload is stored under: `name`, or else the file's own name without the
 /// `doc_<hex>_` that Hermes puts before it. It is refused if the role cannot take it.
 pub fn stored_name(role: FileRole, name: Option<&str>, source: &Path) -> Result<String> {

@@ -8,7 +8,7 @@ use hermes_studio_policy::egress::qa;
 use hermes_studio_policy::gates::{self, Permit};
 use hermes_studio_policy::model::inventory::leaves;
 use hermes_studio_policy::model::records::{Format, encode};
-use hermes_studio_policy::{Digest, Extra, Result};
+use hermes_studio_policy::{Digest, Extra, Refusal, Result};
 use serde::{Deserialize, Serialize};
 
 /// The content of `packages/<number>.json`. It is written once, with the first package of that content.
@@ -45,6 +45,8 @@ pub struct Packages {
     pub records: Vec<PackageRecord>,
     /// The highest number that is taken, even by a record that cannot be read.
     pub last: u32,
+    /// The records that cannot be read, by their paths from the project's folder.
+    pub damaged: Vec<(String, Refusal)>,
 }
 
 impl Packages {

@@ -6,7 +6,7 @@ use hermes_studio_policy::authority::objections::StudioVerdicts;
 use hermes_studio_policy::egress::qa::Fingerprint;
 use hermes_studio_policy::gates::facts::OtherLog;
 use hermes_studio_policy::model::inventory::EXPORTS;
-use hermes_studio_policy::{Result, Slug};
+use hermes_studio_policy::{Code, Result, Slug};
 
 use crate::store::{Project, SkippedProject};
 use crate::studio::Studio;
@@ -19,6 +19,24 @@ impl Studio {
         read: impl FnMut(&Project<'_>) -> Result<T>,
     ) -> Result<(Vec<T>, Vec<SkippedProject>)> {
         self.store.each(read)
+    }
+
+    /// The same for showing projects. One that stays locked is listed, and also read as it is.
+    pub fn each_shown<T>(
+        &self,
+        mut read: impl FnMut(&Project<'_>) -> Result<T>,
+    ) -> Result<(Vec<T>, Vec<SkippedProject>)> {
+        let (mut found, skipped) = self.store.each(&mut read)?;
+        for locked in skipped.iter().filter(|it| it.cause.code == Code::Busy) {
+            let project = Slug::parse("slug", &locked.slug).and_then(|slug| self.peek(&slug));
+            found.extend(project.and_then(|project| read(&project)).ok());
+        }
+        Ok((found, skipped))
+    }
+
+    /// Reads a project with no lock. A commit may be half made, so this is only for showing it.
+    pub fn peek(&self, slug: &Slug) -> Result<Project<'_>> {
+        self.store.peek(slug)
     }
 
     /// Locks a project for reading, even if its `project.json` is damaged.

@@ -117,7 +117,7 @@ def main(binary: Path, folder: Path, browser: Browser, mock: str) -> None:
     build_hostile(binary, folder / "hostile", mock)
     (folder / "empty").mkdir()
     reports = {name: write_report(binary, folder / name) for name in ["sample", "hostile", "empty"]}
-    assert [report.read_text().count("<figure") for report in reports.values()] == [8, 11, 0]
+    assert [report.read_text().count("<figure") for report in reports.values()] == [12, 11, 0]
 
     def variant(name: str, html: str) -> Path:
         (folder / name).write_text(html)

@@ -23,7 +23,7 @@ PHONE = {"width": 390, "height": 844}
 
 
 def opened(browser: Browser, report: Path) -> Page:
-    page = browser.new_page(viewport=PHONE, permissions=["clipboard-read"])
+    page = browser.new_page(viewport=PHONE, has_touch=True, permissions=["clipboard-read"])
     page.goto(report.as_uri())
     return page
 
@@ -35,14 +35,36 @@ def new_project(binary: Path, root: Path) -> sample.Project:
 
 def copying(binary: Path, root: Path, browser: Browser) -> None:
     project = new_project(binary, root)
-    project.save("video_prompts", PROMPT)
-    saved = project.file("video-prompts.md").read_text()
+    typeset = "35\u00a0mm,\u00a0 туман\n\nконец\n"
+    texts = {"a": PROMPT, "b": "строка\r\nещё\n", "c": typeset}
+    for name, text in texts.items():
+        project.file(f"{name}.srt").write_bytes(text.encode())
+    project.save("meaning", "До\n\n```\nfog,  35 mm\n```\n\nПосле")
     page = opened(browser, write_report(binary, root))
-    page.locator("pre.exact").first.select_text()
-    page.keyboard.press("Control+C")
-    copied = page.evaluate("navigator.clipboard.readText()")
-    assert copied == saved, (copied, saved)
-    print("ok: a copied prompt is the saved text")
+    page.evaluate("document.querySelectorAll('details').forEach(it => it.open = true)")
+    views = {page.locator(f"details:has(> summary:has-text('{name}.srt')) > .exact"): text for name, text in texts.items()}
+    for view, saved in (views | {page.locator(".text .exact"): "fog,  35 mm"}).items():
+        view.tap()
+        if saved == typeset:
+            page.keyboard.press("Control+A")
+        page.keyboard.press("Control+C")
+        copied = page.evaluate("navigator.clipboard.readText()")
+        assert copied == saved, (copied, saved)
+    print("ok: one tap selects a prompt, and the copy is the saved text")
+
+
+def stamps(binary: Path, root: Path, browser: Browser) -> None:
+    project = new_project(binary, root)
+    project.change("update_project", client="Музей")
+    for shade, who in enumerate(["agent_self_review", "user", "client"]):
+        Image.new("L", (90, 60), shade).save(project.file(f"{who}.png"))
+        verdict = {"target": f"{who}.png", "decision": "reject", "reason": "Темно"}
+        project.judge(verdict, provenance=who, source_ref="чат")
+    page = opened(browser, write_report(binary, root))
+    for marks in ["figure > strong", ".verdicts li > div"]:
+        shapes = "all => all.map(it => getComputedStyle(it).borderLeftStyle)"
+        assert len(set(page.locator(marks).evaluate_all(shapes))) == 3, marks
+    print("ok: the three voices differ in shape, and not only in colour")
 
 
 def photos(binary: Path, root: Path, browser: Browser) -> None:
@@ -113,5 +135,5 @@ def printing(binary: Path, root: Path, browser: Browser) -> None:
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as driver:
         chromium = launch(driver)
-        for scene in [copying, photos, first_screen, printing]:
+        for scene in [copying, stamps, photos, first_screen, printing]:
             scene(Path(sys.argv[1]).resolve(), Path(folder).resolve() / scene.__name__, chromium)

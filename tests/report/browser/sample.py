@@ -17,6 +17,12 @@ CHECKS = {
     "craft": "В каждом промпте одно движение камеры; свет не скачет между кадрами.",
     "delivery": "README называет каждый файл и говорит, что видео нет.",
 }
+POSTS = [
+    ("Как я ищу свет для кадра", 3100, 96),
+    ("Пять промптов, которые не сработали", 12400, 410),
+    ("Сколько стоит минута ролика", 7850, 188),
+    ("Итоги осени", 1240, 35),
+]
 PROMPTS = """# Маяк на рассвете
 
 Четыре кадра по пять секунд. Свет идёт **от холодного к тёплому**, камера не спешит.
@@ -41,9 +47,9 @@ A lone lighthouse on a ridge at dawn, layered haze, slow push-in, soft grain, 35
 class Project:
     """A new project. Each method is one tool call at the present revision."""
 
-    def __init__(self, binary: Path, root: Path, slug: str, title: str, brief: str) -> None:
+    def __init__(self, binary: Path, root: Path, slug: str, title: str, brief: str, **more: str) -> None:
         self.binary, self.root, self.slug = binary, root, slug
-        self.call("create_project", title=title, brief=brief)
+        self.call("create_project", title=title, brief=brief, **more)
 
     def run(self, *arguments: str) -> str:
         done = subprocess.run([self.binary, "--root", self.root, *arguments], capture_output=True, text=True)
@@ -64,6 +70,13 @@ class Project:
         folder = self.root / "projects" / self.slug / "deliverables"
         folder.mkdir(exist_ok=True)
         return folder / name
+
+    def take(self, name: str, palette: str, seed: int, **more: str) -> None:
+        inbox = self.root.with_name("uploads")
+        inbox.mkdir(exist_ok=True)
+        landscape(inbox / name, palette, seed, lighthouse=True)
+        arguments = {"slug": self.slug, "action": "add", "role": "take", "source": str(inbox / name)}
+        self.run("call", "--inbox", str(inbox), "project_files", json.dumps(arguments | more))
 
     def tasks(self, *tasks: tuple[str, str, list[int]]) -> None:
         items = [{"title": t, "status": s, "depends_on": [f"T{n}" for n in after]} for t, s, after in tasks]
@@ -94,6 +107,21 @@ def build(binary: Path, root: Path) -> None:
         made.stage(stage)
         return made
 
+    def day(offset: int) -> str:
+        return f"{datetime.now(UTC) + timedelta(days=offset):%F}"
+
+    for n, (title, views, reactions) in enumerate(POSTS, 1):
+        post = Project(binary, root, f"post-{n}", title, title, post=f"{title}\n\nТекст поста.")
+        post.change("update_project", published=day(-3 * n), url=f"https://example.org/{n}")
+        numbers = {"просмотры": views, "реакции": reactions}
+        post.call("studio_memory", action="add", topic="results", numbers=numbers)
+    notes = [
+        {"topic": "ideas", "text": "Разбор: три дубля одного кадра", "due": day(1)},
+        {"topic": "ideas", "text": "Почему туман прощает ошибки"},
+        {"topic": "reminders", "text": "Выставить счёт за карусель", "due": day(0)},
+    ]
+    post.call("studio_memory", slug=None, action="add", items=notes)
+
     project("podkast", "Анонс осеннего подкаста", "Пост на 600 знаков, без восклицаний.", "brief")
     project("oblozhki", "Обложки для рассылки", "Шесть обложек в одном стиле.", "brief")
     for slug, title, stage, palette in [
@@ -106,22 +134,29 @@ def build(binary: Path, root: Path) -> None:
         early.tasks(("Собрать референсы", "done", []), ("Выбрать образ", "doing", [1]), ("Написать черновик", "todo", [2]))
 
     tea = project("chay", "Карусель о горном чае", "Пять слайдов о том, где растёт чай.", "production")
+    tea.change("update_project", client="Чайная «Склон»")
     tea.save("post", "# Чай любит высоту\n\nЧем выше склон, тем медленнее растёт лист.")
     landscape(tea.file("склоны.png"), "tea", 4)
+    tea.file("склоны.png").write_bytes(tea.file("склоны.png").read_bytes() + b"workflow")
     tea.tasks(("Написать текст", "done", []))
     tea.qa()
     tea.stage("ready")
     tea.change("project_delivery", action="package")
 
     clip = project("mayak", "Маяк на рассвете", f"Ролик на 20 секунд: промпты и кадры. {NOTICE}", "review")
-    clip.change("update_project", due=f"{datetime.now(UTC) + timedelta(days=2):%F}")
+    clip.change("update_project", due=day(2), client="Музей маяков")
     clip.call("studio_memory", slug=None, action="add", topic="taste", text="Никаких эмодзи.", **SAID)
-    clip.save("video_prompts", PROMPTS)
+    for n, (palette, light) in enumerate([("mist", "in fog"), ("sand", "at noon"), ("dusk", "at dusk"), ("dawn", "at dawn")], 1):
+        text = PROMPTS.replace("at dawn", light)
+        known = {"expected_sha256": clip.call("read_project", section="video_prompts")["sha256"]} if n > 1 else {}
+        clip.call("save_document", kind="video_prompts", text=text, **known)
+        clip.take(f"рассвет-{n}.png", palette, 10 + n, shot="Промпт к кадру 1", cost="45")
+    clip.call("project_files", action="choose", name="рассвет-4.png")
     clip.save("delivery_readme", f"Промпты и четыре опорных кадра. {NOTICE}")
     source = {"id": "S1", "title": "Справочник огней (пример)", "url": "https://example.org/lights", "accessed": "2026-03-01"}
     source |= {"tier": "B", "claim": "Вспышка раз в пять секунд", "boundary": "Только один маяк", "provenance": "прочитано агентом"}
     clip.save("sources", json.dumps([source]))
-    for n, (name, palette) in enumerate([("рассвет", "dawn"), ("ночь", "night"), ("туман", "mist"), ("зарево", "dusk")], 1):
+    for n, (name, palette) in enumerate([("ночь", "night"), ("туман", "mist"), ("зарево", "dusk")], 2):
         landscape(clip.file(f"{n}-{name}.png"), palette, n, lighthouse=True)
     clip.tasks(
         ("Уточнить бриф", "done", []),
@@ -135,12 +170,15 @@ def build(binary: Path, root: Path) -> None:
     for description, amount in [("Пробы стиля", "240"), ("Опорные кадры", "620"), ("Опорные кадры, повтор", "620"), ("Увеличение", "180.50"), ("Варианты ночного кадра", "210")]:
         clip.spend(description, amount)
     clip.spend("Пробы в другом генераторе", "40", "CREDITS")
-    clip.run("budget", "void", "mayak", "C3", "--reason", "Записан дважды.")
+    clip.run("budget", "void", "mayak", "C7", "--reason", "Записан дважды.")
     clip.judge(
-        {"target": "1-рассвет.png", "decision": "keep", "reason": "Тёплый свет и никакого неона — так везде.", "standing": True},
+        {"target": "рассвет-4.png", "decision": "keep", "reason": "Тёплый свет и никакого неона — так везде.", "standing": True},
         {"target": "2-ночь.png", "decision": "revise", "reason": "Слишком темно: башня сливается со склоном."},
         {"target": "4-зарево.png", "decision": "reject", "reason": "Похоже на закат."},
         **SAID,
     )
     clip.judge({"retracts": "V3", "reason": "В монтаже зарево работает."}, provenance="user", source_ref="чат, «верни зарево»")
+    clip.judge({"target": "рассвет-1.png", "decision": "reject", "reason": "Башня теряется в тумане."})
+    clip.judge({"target": "рассвет-2.png", "decision": "reject", "reason": "Это пустыня, а не берег."}, **SAID)
+    clip.judge({"target": "рассвет-3.png", "decision": "revise", "reason": "Нужно утро."}, provenance="client", source_ref="письмо")
     clip.qa(craft="В кадре 2 башня сливается со склоном; на телефоне её не видно.")

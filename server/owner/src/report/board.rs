@@ -1,13 +1,14 @@
-//! The top of the page: the totals, the problems, and the projects by stage.
+//! The totals, and the projects by stage.
 
 use hermes_studio_core::clock;
 use hermes_studio_core::ops::ProjectState;
-use hermes_studio_core::ops::SkippedProject;
 use hermes_studio_policy::authority::approval;
 use hermes_studio_policy::authority::verdicts::{Decision, Provenance};
 use hermes_studio_policy::egress::qa;
+use hermes_studio_policy::model::blocker::Blocker;
 use hermes_studio_policy::model::stage::Stage;
-use hermes_studio_policy::{Keyword, Section, Slug};
+use hermes_studio_policy::{Client, Keyword, Section, Slug};
+use jiff::civil::Date;
 
 use super::damage::Damage;
 use super::files::File;
@@ -17,81 +18,110 @@ use super::pictures::{Pictures, Source};
 /// How many of a project's pictures are tried for its cover.
 const COVERS: usize = 3;
 
-/// A project's summary on the board. It is all that stays in memory while the page is written.
+/// A project's status, which every part of the page takes from here, so that none says "ready"
+/// while another says "no". It is all that stays in memory while the page is written.
 pub(super) struct Card {
     pub(super) slug: Slug,
     pub(super) title: String,
+    pub(super) client: Option<Client>,
+    /// Work that is marked ready is shown in review once its QA no longer holds.
     pub(super) stage: Stage,
+    pub(super) published: Option<Date>,
+    pub(super) url: Option<String>,
     pub(super) updated_ns: i128,
     /// The pictures that could be its cover, the best first.
     covers: Vec<Source>,
     pub(super) damage: Damage,
-    qa: qa::Status,
+    pub(super) qa: qa::Status,
+    /// Whose objection blocks the work.
+    pub(super) objector: Option<Provenance>,
+    pub(super) is_approved: bool,
+    pub(super) is_packaged: bool,
     is_self_reviewed: bool,
-    is_approved: bool,
-    is_objected: bool,
     is_over_cap: bool,
-    is_packaged: bool,
+    is_blocked: bool,
     tasks: usize,
     open_tasks: usize,
-    is_deliverable: bool,
 }
 
 impl Card {
     pub(super) fn new(state: &ProjectState, deliverables: &[File], damage: Damage) -> Self {
-        let decision = |file: &File| file.verdict.as_ref().map(|mark| mark.decision);
+        let (manifest, check) = (&state.manifest, &state.check);
         let pictures = |wanted| {
-            deliverables.iter().filter(move |it| it.is_picture() && decision(it) == wanted)
+            deliverables.iter().filter(move |it| it.is_picture() && it.decision() == wanted)
         };
         // While the verdicts cannot be read, any picture may be a rejected one.
         let covers = if damage.is_in(&[Section::FeedbackLog]) { 0 } else { COVERS };
         let covers = pictures(Some(Decision::Keep)).chain(pictures(None)).take(covers);
-        let reviewer = state.review.as_ref().map(|review| review.reviewer.provenance);
-        let is_deliverable = state.is_deliverable() && !damage.is_any();
+        let is_clients = |it: &Blocker| matches!(it, Blocker::OwnerObjection(it) if it.is_clients);
+        let objector = (!check.objections.is_empty()).then(|| {
+            if check.objections.iter().all(is_clients) {
+                Provenance::Client
+            } else {
+                Provenance::User
+            }
+        });
+        let qa = match check.qa {
+            _ if damage.hides_qa() => qa::Status::None,
+            qa::Status::Current if objector.is_some() => qa::Status::Stale,
+            status => status,
+        };
+        let is_doubted = objector.is_some() || matches!(qa, qa::Status::Stale | qa::Status::Failed);
+        let is_ready = manifest.stage == Stage::Ready;
         Self {
             slug: state.slug.clone(),
-            title: state.manifest.title.clone(),
-            stage: state.manifest.stage,
+            title: manifest.title.clone(),
+            client: manifest.client(),
+            stage: if is_ready && is_doubted { Stage::Review } else { manifest.stage },
+            published: manifest.published(),
+            url: manifest.url(),
             updated_ns: state.updated_ns,
             covers: covers.map(|file| file.source.clone()).collect(),
-            qa: if damage.hides_qa() { qa::Status::None } else { state.check.qa },
-            is_self_reviewed: reviewer.is_some_and(|by| by != Provenance::User),
-            is_approved: state.check.approval == approval::Status::Current,
-            is_objected: !state.check.objections.is_empty(),
+            qa,
+            objector,
+            is_approved: check.approval == approval::Status::Current && !is_doubted,
+            is_packaged: state.is_packaged() && !is_doubted,
+            is_self_reviewed: state.review.as_ref().is_some_and(|it| !it.authority().is_owners()),
             is_over_cap: state.totals.over_cap && !damage.is_in(&[Section::Budget]),
-            is_packaged: state.is_packaged() && state.check.objections.is_empty(),
+            is_blocked: is_ready && (!state.is_deliverable() || damage.is_any()),
             tasks: state.tasks.len(),
             open_tasks: state.open_tasks().count(),
-            is_deliverable,
             damage,
         }
     }
 
+    /// Whether nothing is left to deliver.
+    pub(super) fn is_done(&self) -> bool {
+        self.stage == Stage::Archived || self.published.is_some() && self.objector.is_none()
+    }
+
     /// Writes the project's status. A QA that is a self-review always says so.
     pub(super) fn chips(&self, page: &mut Page<'_>) {
+        self.client.iter().for_each(|client| page.chip("by-client", &client.0));
         page.chip_if(self.damage.is_any(), "bad", "project.damaged");
-        page.chip_if(self.is_objected, "bad", "project.objected");
+        page.chip_if(self.objector == Some(Provenance::User), "bad", "project.objected");
+        page.chip_if(self.objector == Some(Provenance::Client), "bad", "project.client_objected");
         if self.qa != qa::Status::None {
             page.keyword_chip("qa_status", self.qa);
         }
-        page.chip_if(self.is_self_reviewed, "warn", "authority.agent");
-        page.chip_if(self.is_approved && !self.is_objected, "good", "project.approved");
-        page.chip_if(self.stage == Stage::Ready && !self.is_deliverable, "bad", "project.blocked");
+        page.chip_if(self.is_self_reviewed, "by-agent", "authority.agent");
+        page.chip_if(self.is_approved, "good", "project.approved");
+        page.chip_if(self.is_blocked && !self.is_done(), "bad", "project.blocked");
         page.chip_if(self.is_over_cap, "bad", "project.over_cap");
         page.chip_if(self.is_packaged, "good", "project.packaged");
     }
 }
 
-pub(super) fn header(page: &mut Page<'_>, cards: &[Card], problems: usize) {
+pub(super) fn header(page: &mut Page<'_>, cards: &[Card], projects: usize) {
     let words = page.words;
     put!(page, r#"<header id="top"><div><h1>{}</h1>"#, words.get("page.title"));
     page.note(words.time(&clock::now()));
     put!(page, r#"</div><ul class="figures">"#);
-    let active = cards.iter().filter(|card| card.stage != Stage::Archived);
+    let active = || cards.iter().filter(|card| !card.is_done());
     let totals = [
-        ("count.projects", cards.len() + problems),
-        ("count.ready", cards.iter().filter(|card| card.is_deliverable).count()),
-        ("count.open_tasks", active.map(|card| card.open_tasks).sum()),
+        ("count.projects", projects),
+        ("count.ready", active().filter(|it| it.stage == Stage::Ready && !it.is_blocked).count()),
+        ("count.open_tasks", active().map(|card| card.open_tasks).sum()),
     ];
     for (key, count) in totals.into_iter().filter(|_| !cards.is_empty()) {
         put!(page, "<li><b>{}</b> {}</li>", words.number(count), words.plural(key, count));
@@ -99,28 +129,12 @@ pub(super) fn header(page: &mut Page<'_>, cards: &[Card], problems: usize) {
     put!(page, "</ul></header>");
 }
 
-/// Lists the damaged files, and the projects of which nothing can be shown.
-pub(super) fn problems(page: &mut Page<'_>, cards: &[Card], problems: &[SkippedProject]) {
-    let count = cards.iter().filter(|card| card.damage.is_any()).count() + problems.len();
-    if count == 0 {
-        return;
-    }
-    let count = page.words.count("count.projects", count);
-    let title = fill!(page.words, "board.unreadable", projects = count);
-    put!(page, r#"<section class="callout bad" id="problems"><h3>{}</h3><ul>"#, title);
-    cards.iter().for_each(|card| card.damage.items(page, &card.slug));
-    for problem in problems {
-        put!(page, "<li><code>{}</code> ", problem.slug);
-        page.refusal(&problem.cause);
-        put!(page, "</li>");
-    }
-    put!(page, "</ul></section>");
-}
-
 pub(super) fn board(page: &mut Page<'_>, cards: &[Card], pictures: &mut Pictures<'_>) {
     put!(page, r#"<nav class="board" aria-label="{}">"#, page.words.get("board.title"));
     for &stage in Stage::ALL {
-        let lane: Vec<_> = cards.iter().filter(|card| card.stage == stage).collect();
+        // What is published has left the board, for the chart of posts.
+        let is_here = |it: &&Card| it.stage == stage && (stage == Stage::Archived || !it.is_done());
+        let lane = Vec::from_iter(cards.iter().filter(is_here));
         let class = if lane.is_empty() { "vacant" } else { "" };
         put!(page, r#"<section class="lane {} {}">"#, stage, class);
         let name = page.words.keyword("stage", stage);

@@ -1,17 +1,30 @@
-//! The files of a project that cannot be read. They are set aside, so that the rest still shows.
+//! What cannot be read. It is named and set aside, so that the rest still shows.
+
+use std::collections::BTreeSet;
 
 use hermes_studio_core::Project;
+use hermes_studio_core::file_names::natural_order;
+use hermes_studio_core::ops::{LogEntries, ShownNote, SkippedProject};
 use hermes_studio_policy::model::blocker::Blocker;
-use hermes_studio_policy::{Refusal, Section, Slug};
+use hermes_studio_policy::model::takes::TakeLog;
+use hermes_studio_policy::{Refusal, Result, Section, Slug};
 
+use super::board::Card;
 use super::html::Page;
 
-pub(super) struct Damage(Vec<(Section, Refusal)>);
+/// How many of the log's damaged files are named.
+const NAMED: usize = 20;
+
+/// A project's damaged files, by their paths from its folder.
+pub(super) struct Damage(Vec<(String, Refusal)>);
 
 impl Damage {
-    /// After this, the project reads as if the damaged files were missing.
-    pub(super) fn set_aside(project: &Project<'_>) -> Self {
-        Self(project.set_aside_damage(false))
+    /// After this, a damaged record reads as history last has it, or else as missing.
+    pub(super) fn set_aside(project: &Project<'_>) -> Result<Self> {
+        let sections = project.set_aside_damage().into_iter();
+        let sections = sections.chain(project.set_aside::<TakeLog>(None));
+        let files = sections.map(|(section, cause)| (section.path().into(), cause));
+        Ok(Self(files.chain(project.packages()?.damaged).collect()))
     }
 
     pub(super) fn is_any(&self) -> bool {
@@ -19,7 +32,7 @@ impl Damage {
     }
 
     pub(super) fn is_in(&self, sections: &[Section]) -> bool {
-        self.0.iter().any(|(section, _)| sections.contains(section))
+        self.0.iter().any(|(path, _)| sections.iter().any(|section| section.path() == path))
     }
 
     /// Whether it cannot be told if the QA and the approval still hold.
@@ -38,17 +51,68 @@ impl Damage {
         }
     }
 
-    /// Writes a list item for each file.
-    pub(super) fn items(&self, page: &mut Page<'_>, slug: &Slug) {
-        for (section, refusal) in &self.0 {
-            put!(page, "<li><code>projects/{}/{}</code> ", slug, section.path());
-            if section.is_document() {
+    pub(super) fn list(&self, page: &mut Page<'_>, slug: &Slug) {
+        page.list("", &self.0, |page, (path, refusal)| {
+            put!(page, "<code>projects/{}/{}</code> ", slug, path);
+            if Section::at(path).is_some_and(Section::is_document) {
                 page.text_refusal(refusal);
             } else {
                 page.refusal(refusal);
                 put!(page, "<code>hermes-studio restore {} --dry-run</code>", slug);
             }
-            put!(page, "</li>");
-        }
+        });
     }
+}
+
+/// Names all that cannot be read in the studio, and the projects that are locked.
+pub(super) fn problems(
+    page: &mut Page<'_>,
+    cards: &[Card],
+    skipped: &[SkippedProject],
+    notes: &Result<Vec<ShownNote>>,
+    log: &Result<LogEntries>,
+) {
+    let entries = Vec::from_iter(log.iter().flat_map(|log| &log.damaged).take(NAMED));
+    let is_sound = skipped.is_empty() && notes.is_ok() && log.is_ok() && entries.is_empty();
+    if is_sound && !cards.iter().any(|card| card.damage.is_any()) {
+        return;
+    }
+    let words = page.words;
+    page.callout("bad", words.get("board.unreadable"));
+    cards.iter().for_each(|card| card.damage.list(page, &card.slug));
+    page.list("", skipped, |page, project| {
+        put!(page, "<code>{}</code> ", project.slug);
+        page.refusal(&project.cause);
+    });
+    page.list("", notes.as_ref().err().as_slice(), |page, refusal| {
+        put!(page, "<code>.hermes/memory/memory.json</code> {} ", words.get("memory.lost"));
+        page.refusal(refusal);
+        put!(page, "<code>hermes-studio restore --memory --dry-run</code>");
+    });
+    page.list("", log.as_ref().err().as_slice(), |page, refusal| {
+        put!(page, "{}: ", words.get("activity.title"));
+        page.refusal(refusal);
+    });
+    page.list("", &entries, |page, path| {
+        put!(page, "<code>{}</code> {}", path, words.get("activity.lost"));
+    });
+    put!(page, "</section>");
+}
+
+/// Lists the projects that have a history and no folder. Deleting one is no damage, but if
+/// `all_are_gone`, the list is open.
+pub(super) fn gone(page: &mut Page<'_>, slugs: BTreeSet<&Slug>, all_are_gone: bool) {
+    match (slugs.is_empty(), all_are_gone) {
+        (true, _) => return,
+        (_, true) => put!(page, r#"<details class="callout bad" open>"#),
+        _ => put!(page, r#"<details class="drawer">"#),
+    }
+    page.summary(page.words.get("board.gone"), slugs.len());
+    page.note(page.words.get("board.how_to_restore"));
+    let mut slugs = Vec::from_iter(slugs);
+    slugs.sort_by_cached_key(|slug| natural_order(slug.as_str()));
+    page.list("rows", &slugs, |page, slug| {
+        put!(page, "<code>hermes-studio restore {}</code>", slug)
+    });
+    put!(page, "</details>");
 }

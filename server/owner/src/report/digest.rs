@@ -8,107 +8,87 @@ use super::words::Words;
 /// How many rows of a list show before the rest is folded, so that two lists fit a phone's screen.
 const UNFOLDED: usize = 4;
 
-pub(super) fn urgent(page: &mut Page<'_>, digest: &StudioDigest) {
+pub(super) fn urgent(page: &mut Page<'_>, digest: &StudioDigest, has_projects: bool) {
     let words = page.words;
-    put!(page, r#"<div class="tiles" id="digest">"#);
-    if digest.waiting_for_owner.is_empty()
-        && digest.due.is_empty()
-        && digest.reminders.is_empty()
-        && digest.problems.is_empty()
-    {
+    let is_quiet = has_projects && digest.waiting_for_owner.is_empty() && digest.due.is_empty();
+    if is_quiet && digest.reminders.is_empty() && digest.problems.is_empty() {
         put!(page, r#"<p class="tile note">{}</p>"#, words.get("digest.nothing"));
     }
-    tile(page, "digest.waiting", &digest.waiting_for_owner, |page, waiting| {
-        let reasons = Vec::from_iter(waiting.reasons.iter().map(|it| reason(words, it)));
-        put!(page, "<small>{}</small></span>", reasons.join(" "));
+    tile(page, "digest.waiting", &digest.waiting_for_owner, |page, project| {
+        let reasons = Vec::from_iter(project.it.reasons.iter().map(|it| reason(words, it)));
+        about(page, project, reasons.join(" "));
+        project.it.due.iter().for_each(|due| days_left(page, due));
     });
-    tile(page, "digest.due", &digest.due, |page, due| {
-        put!(page, "<small>{}</small></span>", words.date(&due.due));
-        days_left(page, due);
+    tile(page, "digest.due", &digest.due, |page, project| {
+        about(page, project, words.date(&project.it.due));
+        days_left(page, &project.it);
     });
     for (title, notes) in [("digest.reminders", &digest.reminders), ("digest.plan", &digest.plan)] {
-        tile_of(page, title, notes, |page, note| {
-            put!(page, "<li><span>{}</span>", format!("{:.200}", note.text));
+        tile(page, title, notes, |page, note| {
+            put!(page, "<span>{:.200} ", note.text);
+            note.client.iter().for_each(|client| page.chip("by-client", &client.0));
+            note.due.iter().for_each(|due| page.element("small", words.date(&due.due)));
+            put!(page, "</span>");
             note.due.iter().for_each(|due| days_left(page, due));
         });
     }
-    put!(page, "</div>");
 }
 
 pub(super) fn month(page: &mut Page<'_>, digest: &StudioDigest) {
-    let has_spent = !digest.spent.is_empty() || digest.spent_incomplete;
-    if digest.packaged.is_empty()
-        && digest.published.is_empty()
-        && !has_spent
-        && digest.results.is_empty()
-    {
+    let words = page.words;
+    let mut spent = words.sums(&digest.spent);
+    if digest.spent_incomplete {
+        spent += if spent.is_empty() { "" } else { " + " };
+        spent += words.get("digest.incomplete");
+    }
+    if !spent.is_empty() {
+        spent = fill!(words, "digest.spent", amount = spent);
+    } else if digest.packaged.len() + digest.published.len() + digest.results.len() == 0 {
         return;
     }
-    let words = page.words;
-    let spent = digest.spent.iter().map(|(currency, amount)| words.money(amount, currency));
-    let unknown = digest.spent_incomplete.then(|| words.get("digest.incomplete").into());
-    let spent = Vec::from_iter(spent.chain(unknown)).join(" + ");
-    put!(page, r#"<details class="drawer">"#);
-    match spent.is_empty() {
-        true => page.summary(words.get("digest.month"), ""),
-        false => {
-            page.summary(words.get("digest.month"), fill!(words, "digest.spent", amount = spent))
-        }
-    }
-    put!(page, r#"<ul class="rows">"#);
-    for project in &digest.packaged {
-        link(page, project);
-        let package = fill!(words, "packages.number", number = project.it.number);
-        put!(page, "<small>{} · {}</small></span></li>", package, words.date(&project.it.recorded));
-    }
-    for project in &digest.published {
-        link(page, project);
-        let day = words.date(&project.it.published);
-        put!(page, "<small>{} · {}</small></span></li>", words.get("digest.published"), day);
-    }
-    for project in &digest.results {
-        link(page, project);
-        put!(page, "<small>{}</small></span>", project.it.text);
-        page.keyword_chip("authority", project.it.authority);
-        put!(page, "</li>");
-    }
-    put!(page, "</ul></details>");
-}
-
-/// `detail` closes the `<span>` that [`link`] opens.
-fn tile<T>(
-    page: &mut Page<'_>,
-    title: &'static str,
-    projects: &[About<T>],
-    detail: impl Fn(&mut Page<'_>, &T),
-) {
-    tile_of(page, title, projects, |page, project| {
-        link(page, project);
-        detail(page, &project.it);
+    page.fold("drawer", words.get("digest.month"), spent);
+    page.list("rows", &digest.spent_on, |page, project| {
+        about(page, project, words.get("spending.title").into());
+        page.element("b", words.sums(&project.it));
     });
+    page.list("rows", &digest.packaged, |page, project| {
+        let package = fill!(words, "packages.number", number = project.it.number);
+        about(page, project, format!("{package} · {}", words.date(&project.it.recorded)));
+    });
+    page.list("rows", &digest.published, |page, project| {
+        let day = words.date(&project.it.published);
+        about(page, project, format!("{} · {day}", words.get("digest.published")));
+    });
+    page.list("rows", &digest.results, |page, project| {
+        about(
+            page,
+            project,
+            format!("{} {}", project.it.text, words.measures(&project.it.numbers)),
+        );
+        page.speaker(project.it.authority.into());
+    });
+    put!(page, "</details>");
 }
 
-/// `row` opens an `<li>`.
-fn tile_of<T>(
+/// Writes a titled list for the top of the page, unless it is empty.
+pub(super) fn tile<T>(
     page: &mut Page<'_>,
     title: &'static str,
     items: &[T],
     row: impl Fn(&mut Page<'_>, &T),
 ) {
-    if items.is_empty() {
-        return;
+    if !items.is_empty() {
+        let title = page.words.get(title);
+        put!(page, r#"<section class="tile"><h2>{} <span>{}</span></h2>"#, title, items.len());
+        page.rows(items, UNFOLDED, row);
+        put!(page, "</section>");
     }
-    let title = page.words.get(title);
-    put!(page, r#"<section class="tile"><h2>{} <span>{}</span></h2>"#, title, items.len());
-    page.rows(items, UNFOLDED, |page, item| {
-        row(page, item);
-        put!(page, "</li>");
-    });
-    put!(page, "</section>");
 }
 
-fn link<T>(page: &mut Page<'_>, project: &About<T>) {
-    put!(page, r##"<li><span><a href="#p-{}">{}</a>"##, project.slug, project.title);
+fn about<T>(page: &mut Page<'_>, project: &About<T>, remark: String) {
+    put!(page, "<span>");
+    page.link(&project.slug, &project.title);
+    put!(page, "<small>{}</small></span>", remark);
 }
 
 pub(super) fn reason(words: Words, reason: &WaitReason) -> String {

@@ -1,9 +1,7 @@
 //! A project's texts. Each can be seen exactly as it was saved, and most also formatted.
 
-use hermes_studio_core::Project;
-use hermes_studio_core::limits;
-use hermes_studio_core::media;
-use hermes_studio_core::text;
+use hermes_studio_core::file_names::natural_order;
+use hermes_studio_core::{Project, limits, media, text};
 use hermes_studio_policy::gates::facts::Facts;
 use hermes_studio_policy::model::inventory::FileInfo;
 use hermes_studio_policy::{Code, Keyword, Refusal, Result, Role, Section};
@@ -56,7 +54,9 @@ pub(super) fn read(project: &Project<'_>) -> Result<Vec<Document>> {
         file.flaw.is_none() && media::has_text(&file.path) && Section::at(&file.path).is_none()
     };
     let mut room = FILES_BYTES;
-    for file in project.inventory()?.deliverables().filter(is_text).take(limits::DELIVERY_FILES) {
+    let mut files = Vec::from_iter(project.inventory()?.deliverables().filter(is_text));
+    files.sort_by_cached_key(|file| natural_order(&file.path));
+    for file in files.into_iter().take(limits::DELIVERY_FILES) {
         let most = room.min(limits::DOCUMENT_BYTES);
         let document = Document::new(None, &file.path, read_file(project, file), most);
         room -= document.text.as_ref().map_or(0, String::len);
@@ -116,21 +116,13 @@ fn views(page: &mut Page<'_>, document: &Document, text: &str) {
         _ if document.path.to_ascii_lowercase().ends_with(".md") => markdown::render,
         _ => return page.exact(text),
     };
-    let formatted = |page: &mut Page<'_>| {
-        put!(page, r#"<div class="text">"#);
-        formatted(page, text);
-        put!(page, "</div>");
-    };
-    let fold = |page: &mut Page<'_>, key| {
-        put!(page, r#"<details class="other-view"><summary>{}</summary>"#, page.words.get(key));
-    };
     if document.is_for_copying() {
         page.exact(text);
-        fold(page, "documents.formatted");
-        formatted(page);
+        page.fold("other-view", page.words.get("documents.formatted"), "");
+        formatted(page, text);
     } else {
-        formatted(page);
-        fold(page, "documents.exact");
+        formatted(page, text);
+        page.fold("other-view", page.words.get("documents.exact"), "");
         page.exact(text);
     }
     put!(page, "</details>");
@@ -138,9 +130,9 @@ fn views(page: &mut Page<'_>, document: &Document, text: &str) {
 
 fn sources(page: &mut Page<'_>, text: &str) {
     let Ok(entries) = serde_json::from_str::<Vec<Map<String, Value>>>(text) else {
-        return page.element("pre", text);
+        return page.exact(text);
     };
-    put!(page, r#"<div class="scroll" tabindex="0"><table class="sources"><tr>"#);
+    put!(page, r#"<div class="text scroll" tabindex="0"><table class="sources"><tr>"#);
     for key in ["sources.source", "sources.tier", "sources.claim", "sources.boundary"] {
         page.element("th", page.words.get(key));
     }
@@ -169,7 +161,7 @@ fn metrics(page: &mut Page<'_>, text: &str) {
     let mut reader = csv::ReaderBuilder::new();
     reader.has_headers(false).flexible(true).delimiter(delimiter.unwrap_or(b','));
     let mut rows = reader.from_reader(text.as_bytes()).into_records().flatten();
-    put!(page, r#"<div class="scroll" tabindex="0"><table>"#);
+    put!(page, r#"<div class="text scroll" tabindex="0"><table>"#);
     for (index, row) in rows.by_ref().take(MAX_ROWS).enumerate() {
         put!(page, "<tr>");
         for cell in &row {

@@ -1,178 +1,156 @@
-//! A project's files: the deliverables with their previews and verdicts, and the references.
-
-use std::collections::{BTreeMap, BTreeSet};
+//! A project's files, with their previews and the verdicts that stand on them.
 
 use hermes_studio_core::Project;
+use hermes_studio_core::file_names::natural_order;
 use hermes_studio_core::ops::ProjectState;
 use hermes_studio_policy::authority::Rank;
 use hermes_studio_policy::authority::objections::StudioVerdicts;
-use hermes_studio_policy::authority::verdicts::Decision;
+use hermes_studio_policy::authority::verdicts::{Decision, Verdict};
 use hermes_studio_policy::egress::files::Flaw;
 use hermes_studio_policy::gates::facts::Facts;
-use hermes_studio_policy::model::inventory::{REFERENCES, display_name};
-use hermes_studio_policy::{Result, Slug};
+use hermes_studio_policy::model::inventory::{DELIVERABLES, REFERENCES, display_name};
+use hermes_studio_policy::{Digest, Result, Slug};
 use hermes_studio_sandbox::Kind;
 
-use super::html::{Page, tone};
-use super::pictures::{Pictures, Size, Source};
+use super::html::{Page, tone, voice};
+use super::pictures::{Picture, Pictures, Size, Source};
 use super::review::speaker;
+use super::thumbnail::Omission;
 use super::words::file_name;
 
 /// The upper limit on the names in one list.
-const MAX_LISTED: usize = 1_000;
-/// References past this many get no preview, so that they leave the budget to the work.
-const PREVIEWED_REFERENCES: usize = 24;
+pub(super) const MAX_LISTED: usize = 1_000;
 
 pub(super) struct File {
-    /// Its path beneath `deliverables/` or `references/`.
-    name: String,
+    /// Its path beneath its folder, such as `deliverables/`.
+    pub(super) name: String,
     pub(super) source: Source,
+    pub(super) sha256: Option<Digest>,
     flaw: Option<Flaw>,
     /// The verdict that stands on its bytes.
-    pub(super) verdict: Option<Mark>,
+    verdict: Option<Verdict>,
 }
 
-pub(super) struct Mark {
-    pub(super) decision: Decision,
-    rank: Rank,
-    reason: String,
+/// The files in one of a project's folders, in their natural order.
+pub(super) fn read(
+    project: &Project<'_>,
+    state: &ProjectState,
+    studio: &StudioVerdicts,
+    folder: &str,
+) -> Result<Vec<File>> {
+    let mut files = Vec::new();
+    let mut add = |source: Source, sha256, flaw| {
+        let name = file_name(&display_name(&source.path)).into();
+        files.push(File { name, source, sha256, flaw, verdict: None });
+    };
+    if folder == DELIVERABLES {
+        for file in &state.check.deliverables {
+            let (path, bytes, modified_ns) = (file.on_disk.clone(), file.bytes, file.modified_ns);
+            add(Source { path, bytes, modified_ns }, Some(file.digest), file.flaw);
+        }
+    } else {
+        for path in project.paths_under(folder)? {
+            let Ok(Some(meta)) = project.stat(&path) else { continue };
+            // No verdict is about a reference, so none has to be read whole.
+            let sha256 =
+                (folder != REFERENCES).then(|| project.hash_of_file(&path).ok()?).flatten();
+            let source = Source { path, bytes: meta.size, modified_ns: meta.mtime_ns };
+            add(source, sha256, (meta.kind != Kind::File).then_some(Flaw::Special));
+        }
+    }
+    let log = Vec::from_iter(state.verdicts.iter().map(|dated| dated.verdict.clone()));
+    let hashes = files.iter().filter_map(|file| file.sha256).collect();
+    let standing = studio.on(&state.slug, state.manifest.client().as_ref(), &log, &hashes);
+    for file in &mut files {
+        file.verdict = file.sha256.and_then(|it| standing.get(&it)).map(|it| (*it).clone());
+    }
+    files.sort_by_cached_key(|file| natural_order(&file.name));
+    Ok(files)
 }
 
 impl File {
     pub(super) fn is_picture(&self) -> bool {
         self.flaw.is_none() && self.source.has_picture_name()
     }
-}
 
-pub(super) fn read_deliverables(state: &ProjectState, studio: &StudioVerdicts) -> Vec<File> {
-    let files = &state.check.deliverables;
-    let log = Vec::from_iter(state.verdicts.iter().map(|dated| dated.verdict.clone()));
-    let hashes = BTreeSet::from_iter(files.iter().map(|file| file.digest));
-    let standing: BTreeMap<_, _> =
-        studio.on(&state.slug, state.manifest.client().as_ref(), &log, &hashes);
-    let files = files.iter().map(|file| File {
-        name: file_name(&file.path).into(),
-        source: Source {
-            path: file.on_disk.clone(),
-            bytes: file.bytes,
-            modified_ns: file.modified_ns,
-        },
-        flaw: file.flaw,
-        verdict: standing.get(&file.digest).and_then(|verdict| {
-            let (rank, reason) = (verdict.rank(), verdict.item.reason.clone());
-            Some(Mark { decision: verdict.item.decision?, rank, reason })
-        }),
-    });
-    files.collect()
-}
-
-pub(super) fn read_references(project: &Project<'_>) -> Result<Vec<File>> {
-    let file = |path: std::path::PathBuf| {
-        let meta = project.stat(&path).ok()??;
-        Some(File {
-            name: file_name(&display_name(&path)).into(),
-            source: Source { path, bytes: meta.size, modified_ns: meta.mtime_ns },
-            flaw: (meta.kind != Kind::File).then_some(Flaw::Special),
-            verdict: None,
-        })
-    };
-    Ok(project.paths_under(REFERENCES)?.into_iter().filter_map(file).collect())
-}
-
-pub(super) fn deliverables(
-    page: &mut Page<'_>,
-    state: &ProjectState,
-    files: &[File],
-    pictures: &mut Pictures<'_>,
-) {
-    if files.is_empty() && state.withheld.is_empty() {
-        return;
+    pub(super) fn decision(&self) -> Option<Decision> {
+        self.verdict.as_ref()?.item.decision
     }
-    page.panel("files", "files.title");
-    gallery(page, &state.slug, files, (Size::Preview, MAX_LISTED), pictures);
-    put!(page, r#"<ul class="rows">"#);
-    for path in state.withheld.iter().take(MAX_LISTED) {
-        put!(page, "<li><span><s>{}</s> ", file_name(path));
-        page.chip("plain", page.words.get("files.withheld"));
-        put!(page, "</span></li>");
-    }
-    put!(page, "</ul>");
-    not_listed(page, state.withheld.len());
-    put!(page, "</section>");
-}
 
-pub(super) fn references(
-    page: &mut Page<'_>,
-    slug: &Slug,
-    files: &[File],
-    pictures: &mut Pictures<'_>,
-) {
-    if !files.is_empty() {
-        page.panel("references", "files.references");
-        gallery(page, slug, files, (Size::Small, PREVIEWED_REFERENCES), pictures);
-        put!(page, "</section>");
+    /// Opens a `<figure>` and its caption. With no picture, the reason stands in its place.
+    pub(super) fn figure(&self, page: &mut Page<'_>, picture: Result<Picture, Omission>) {
+        let words = page.words;
+        match self.verdict.as_ref().map(Verdict::rank).zip(self.decision()) {
+            Some((rank, decision)) => {
+                let who = words.get(match rank {
+                    Rank::Agent => "verdicts.agent",
+                    Rank::Client => "verdicts.client",
+                    Rank::Owner(_) => "verdicts.you",
+                });
+                put!(page, r#"<figure class="{} {}">"#, tone(decision), voice(rank));
+                put!(page, "<strong>{}: {}</strong>", who, words.keyword("mark", decision));
+            }
+            None => put!(page, "<figure>"),
+        }
+        match &picture {
+            Ok(picture) => picture.show(page, &self.name),
+            Err(why) => put!(page, r#"<p class="blank">{}</p>"#, words.get(why.0)),
+        }
+        put!(page, "<figcaption>{} <small>", self.name);
+        if let Ok(Picture { original: Some((width, height)), .. }) = picture {
+            put!(page, "{}×{} · ", width, height);
+        }
+        put!(page, "{}</small>", words.size(self.source.bytes));
+        self.reason(page);
+    }
+
+    fn reason(&self, page: &mut Page<'_>) {
+        if let Some(verdict) = &self.verdict {
+            speaker(page, verdict);
+            put!(page, "<small>{:.200}</small>", verdict.item.reason);
+        }
     }
 }
 
-/// Writes previews of up to `most` pictures, and then a list of the other files.
-fn gallery(
+/// Writes a panel with previews of up to `most` pictures, and then a list of the other files.
+pub(super) fn gallery(
     page: &mut Page<'_>,
-    slug: &Slug,
-    files: &[File],
+    title: &'static str,
+    (slug, files): (&Slug, &[File]),
     (size, mut most): (Size, usize),
     pictures: &mut Pictures<'_>,
 ) {
+    if files.is_empty() {
+        return;
+    }
     let (words, mut others) = (page.words, Vec::new());
+    page.panel(if size == Size::Small { "small" } else { "files" }, title);
     put!(page, r#"<div class="gallery">"#);
     for file in files.iter().take(MAX_LISTED) {
-        if !file.is_picture() || most == 0 {
-            others.push((file, file.flaw.map(|flaw| words.keyword("flaw", flaw))));
-            continue;
-        }
-        match pictures.preview(slug, &file.source, size) {
-            Ok(picture) => {
+        match (file.is_picture() && most > 0).then(|| pictures.preview(slug, &file.source, size)) {
+            Some(Ok(picture)) => {
                 most -= 1;
-                match &file.verdict {
-                    Some(Mark { decision, .. }) => {
-                        put!(page, r#"<figure class="{}">"#, tone(*decision));
-                        page.element("strong", words.keyword("mark", *decision));
-                    }
-                    None => put!(page, "<figure>"),
-                }
-                picture.show(page, &file.name);
-                put!(page, "<figcaption>{} <small>", file.name);
-                if let Some((width, height)) = picture.original {
-                    put!(page, "{}×{} · ", width, height);
-                }
-                put!(page, "{}</small>", words.size(file.source.bytes));
-                file.verdict.iter().for_each(|mark| reason(page, mark));
+                file.figure(page, Ok(picture));
                 put!(page, "</figcaption></figure>");
             }
-            Err(omission) => others.push((file, Some(words.get(omission.key())))),
+            Some(Err(omission)) => others.push((file, Some(words.get(omission.0)))),
+            None => others.push((file, file.flaw.map(|flaw| words.keyword("flaw", flaw)))),
         }
     }
-    put!(page, r#"</div><ul class="rows">"#);
-    for (file, remark) in others {
-        put!(page, "<li><span>{} ", file.name);
+    put!(page, "</div>");
+    page.list("rows", &others, |page, (file, remark)| {
+        put!(page, "<span>{} ", file.name);
         remark.iter().for_each(|remark| page.chip("warn", remark));
-        if let Some(mark) = &file.verdict {
-            page.keyword_chip("mark", mark.decision);
-            reason(page, mark);
+        if let Some((verdict, decision)) = file.verdict.as_ref().zip(file.decision()) {
+            let tone = if verdict.rank() == Rank::Agent { "by-agent" } else { tone(decision) };
+            page.chip(tone, words.keyword("mark", decision));
         }
-        put!(page, "</span><small>{}</small></li>", words.size(file.source.bytes));
+        file.reason(page);
+        put!(page, "</span><small>{}</small>", words.size(file.source.bytes));
+    });
+    if files.len() > MAX_LISTED {
+        let files = words.count("count.files", files.len() - MAX_LISTED);
+        page.note(fill!(words, "files.not_listed", files = files));
     }
-    put!(page, "</ul>");
-    not_listed(page, files.len());
-}
-
-fn reason(page: &mut Page<'_>, mark: &Mark) {
-    speaker(page, mark.rank);
-    put!(page, "<small>{:.200}</small>", mark.reason);
-}
-
-fn not_listed(page: &mut Page<'_>, total: usize) {
-    if total > MAX_LISTED {
-        let files = page.words.count("count.files", total - MAX_LISTED);
-        page.note(fill!(page.words, "files.not_listed", files = files));
-    }
+    put!(page, "</section>");
 }

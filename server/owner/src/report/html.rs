@@ -3,6 +3,7 @@
 use std::fmt::{self, Display, Write as _};
 use std::io::{self, Write};
 
+use hermes_studio_policy::authority::{Authority, Rank};
 use hermes_studio_policy::model::stage::Stage;
 use hermes_studio_policy::{Code, Keyword, Refusal};
 
@@ -20,6 +21,8 @@ macro_rules! put {
 pub(super) struct Page<'a> {
     out: io::BufWriter<&'a mut dyn Write>,
     error: Option<io::Error>,
+    /// The page's length so far.
+    pub(super) bytes: u64,
     pub(super) words: Words<'a>,
 }
 
@@ -28,13 +31,15 @@ pub(super) struct Escaped<T>(pub(super) T);
 
 impl<'a> Page<'a> {
     pub(super) fn new(out: &'a mut dyn Write, words: Words<'a>) -> Self {
-        Self { out: io::BufWriter::with_capacity(64 << 10, out), error: None, words }
+        Self { out: io::BufWriter::with_capacity(64 << 10, out), error: None, bytes: 0, words }
     }
 
     /// Writes without escaping. Only `put!` and the style sheet may use it.
     pub(super) fn markup(&mut self, markup: fmt::Arguments<'_>) {
         if self.error.is_none() {
-            self.error = self.out.write_fmt(markup).err();
+            let markup = markup.to_string();
+            self.bytes += markup.len() as u64;
+            self.error = self.out.write_all(markup.as_bytes()).err();
         }
     }
 
@@ -43,7 +48,8 @@ impl<'a> Page<'a> {
         put!(self, "<{0}>{1}</{0}>", tag, text);
     }
 
-    /// Writes a small coloured label. `tone` is `good`, `warn`, `bad`, `info`, `void` or `plain`.
+    /// Writes a small coloured label. `tone` is `good`, `warn`, `bad`, `info`, `void` or `plain`,
+    /// or a [`voice`].
     pub(super) fn chip(&mut self, tone: &'static str, text: impl Display) {
         put!(self, r#"<span class="chip {}">{}</span> "#, tone, text);
     }
@@ -56,6 +62,16 @@ impl<'a> Page<'a> {
     pub(super) fn stage_chip(&mut self, stage: Stage) {
         let name = self.words.keyword("stage", stage);
         put!(self, r#"<span class="chip stage {}">{}</span> "#, stage, name);
+    }
+
+    /// Writes the chip that says whose word something is.
+    pub(super) fn speaker(&mut self, rank: Rank) {
+        let name = match rank {
+            Rank::Agent => self.words.keyword("authority", Authority::Agent),
+            Rank::Client => self.words.get("verdicts.by_client"),
+            Rank::Owner(authority) => self.words.keyword("authority", authority),
+        };
+        self.chip(voice(rank), name);
     }
 
     /// Writes a chip with the phrase for `key`, if it applies.
@@ -75,36 +91,75 @@ impl<'a> Page<'a> {
         put!(self, r#"<section class="panel {}"><h3>{}</h3>"#, class, self.words.get(key));
     }
 
-    /// Writes the `<summary>` of a `<details>` element.
+    /// Opens a coloured `<section>`.
+    pub(super) fn callout(&mut self, tone: &'static str, title: &str) {
+        put!(self, r#"<section class="callout {}"><h3>{}</h3>"#, tone, title);
+    }
+
+    /// Opens a folded `<details>` element.
+    pub(super) fn fold(&mut self, class: &'static str, title: &str, remark: impl Display) {
+        put!(self, r#"<details class="{}">"#, class);
+        self.summary(title, remark);
+    }
+
     pub(super) fn summary(&mut self, title: &str, remark: impl Display) {
         put!(self, "<summary>{} <small>{}</small></summary>", title, remark);
     }
 
-    /// Writes a list. `row` writes each `<li>`, and all but the first `unfolded` are folded.
+    /// Writes a list, in which all but the first `unfolded` items are folded.
     pub(super) fn rows<T>(&mut self, items: &[T], unfolded: usize, row: impl Fn(&mut Self, &T)) {
         let (first, rest) = items.split_at(items.len().min(unfolded));
-        put!(self, r#"<ul class="rows">"#);
-        first.iter().for_each(|item| row(self, item));
-        put!(self, "</ul>");
+        self.list("rows", first, &row);
         if !rest.is_empty() {
-            let more = fill!(self.words, "delivery.more", count = rest.len());
-            put!(self, r#"<details class="more"><summary>{}</summary><ul class="rows">"#, more);
-            rest.iter().for_each(|item| row(self, item));
-            put!(self, "</ul></details>");
+            self.fold("more", &fill!(self.words, "delivery.more", count = rest.len()), "");
+            self.list("rows", rest, &row);
+            put!(self, "</details>");
         }
     }
 
-    /// Writes a text so that copying it gives the same characters.
-    pub(super) fn exact(&mut self, text: &str) {
-        // A browser drops a line end that follows the tag, and every carriage return in the source.
-        put!(self, "<pre class=\"exact\">\n");
-        for piece in text.split_inclusive('\r') {
-            match piece.strip_suffix('\r') {
-                Some(line) => put!(self, "{}&#13;", line),
-                None => put!(self, "{}", piece),
-            }
+    /// Writes a list, unless it is empty. `row` writes what is inside each `<li>`.
+    pub(super) fn list<T>(
+        &mut self,
+        class: &'static str,
+        items: &[T],
+        row: impl Fn(&mut Self, &T),
+    ) {
+        if items.is_empty() {
+            return;
         }
-        put!(self, "</pre>");
+        put!(self, r#"<ul class="{}">"#, class);
+        for item in items {
+            put!(self, "<li>");
+            row(self, item);
+            put!(self, "</li>");
+        }
+        put!(self, "</ul>");
+    }
+
+    pub(super) fn link(&mut self, slug: impl Display, title: &str) {
+        put!(self, r##"<a href="#p-{}">{}</a>"##, slug, title);
+    }
+
+    /// Writes a text so that one tap selects it, and copying it gives the same characters.
+    pub(super) fn exact(&mut self, text: &str) {
+        // A browser drops a line end that follows the tag.
+        if text.contains('\u{a0}') {
+            // It copies a no-break space only from a text field, which no tap can select whole.
+            let hint = self.words.get("documents.select_all");
+            put!(self, "<textarea class=\"exact\" aria-label=\"{}\" readonly>\n", hint);
+            put!(self, "{}</textarea>", text);
+            self.note(hint);
+        } else {
+            put!(self, "<pre class=\"exact\">\n");
+            // It also drops every carriage return in the source, and the last line end from a copy.
+            for piece in text.split_inclusive('\r') {
+                match piece.strip_suffix('\r') {
+                    Some(line) => put!(self, "{}&#13;", line),
+                    None => put!(self, "{}", piece),
+                }
+            }
+            put!(self, "\n</pre>");
+        }
         if text.contains(is_invisible) {
             self.note(self.words.get("documents.invisible"));
         }
@@ -137,15 +192,24 @@ impl<'a> Page<'a> {
     }
 }
 
-/// The CSS class that colours a task's status, a QA's status or outcome, a decision or a reviewer.
+/// The CSS class that colours a task's status, a QA's status or outcome, or a decision.
 pub(super) fn tone(keyword: impl Keyword) -> &'static str {
     match keyword.name() {
-        "done" | "current" | "pass" | "keep" | "confirmed" => "good",
-        "stale" | "revise" | "agent" => "warn",
+        "done" | "current" | "pass" | "keep" => "good",
+        "stale" | "revise" => "warn",
         "blocked" | "failed" | "fail" | "reject" => "bad",
         "doing" => "info",
         "cancelled" => "void",
         _ => "plain",
+    }
+}
+
+/// The CSS class for whose word something is. Each has a shape of its own, and not only a colour.
+pub(super) fn voice(rank: Rank) -> &'static str {
+    match rank {
+        Rank::Agent => "by-agent",
+        Rank::Client => "by-client",
+        Rank::Owner(_) => "by-owner",
     }
 }
 

@@ -27,11 +27,19 @@ pub(super) fn render(page: &mut Page<'_>, text: &str) {
     let options =
         Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TASKLISTS;
     let (mut open, mut table) = (Vec::new(), Table::default());
+    let mut code = None::<String>;
     let text = text.replace("]:", &format!("]{SPACER}:"));
     let typed = |text: &str| text.replace(SPACER, "");
+    put!(page, r#"<div class="text">"#);
     for (event, span) in Parser::new_ext(&text, options).into_offset_iter() {
         let is_in_word = || text[..span.start].ends_with(char::is_alphanumeric);
         match event {
+            // A block of code is often one prompt, to be copied by itself.
+            Event::Start(Tag::CodeBlock(_)) => code = Some(String::new()),
+            Event::Text(text) if code.is_some() => code.get_or_insert_default().push_str(&text),
+            Event::End(TagEnd::CodeBlock) => {
+                page.exact(typed(&code.take().unwrap_or_default()).trim_end_matches('\n'))
+            }
             Event::Start(_) if open.len() >= MAX_DEPTH => open.push(End::Nothing),
             // As in `1080*1920, upscale 2*2`.
             Event::Start(tag @ (Tag::Emphasis | Tag::Strong)) if is_in_word() => {
@@ -61,6 +69,7 @@ pub(super) fn render(page: &mut Page<'_>, text: &str) {
             _ => {}
         }
     }
+    put!(page, "</div>");
 }
 
 /// Shows where a link leads. Only an HTTP(S) address with a plain host can be clicked.
@@ -98,7 +107,7 @@ fn start(page: &mut Page<'_>, tag: Tag<'_>, table: &mut Table) -> End {
         // The page's own headings take the first three levels.
         Tag::Heading { level, .. } => ["h4", "h5", "h6"][(level as usize - 1).min(2)],
         Tag::BlockQuote(_) => "blockquote",
-        Tag::CodeBlock(_) | Tag::HtmlBlock => "pre",
+        Tag::HtmlBlock => "pre",
         Tag::List(None) => "ul",
         Tag::Item => "li",
         Tag::Emphasis => "em",

@@ -7,10 +7,8 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use base64::{display::Base64Display, engine::general_purpose::STANDARD};
-use hermes_studio_core::Studio;
-use hermes_studio_core::limits;
-use hermes_studio_core::media;
-use hermes_studio_core::media::Content;
+use hermes_studio_core::media::{self, Content};
+use hermes_studio_core::{Studio, limits};
 use hermes_studio_policy::egress::files::extension;
 use hermes_studio_policy::{Area, Slug};
 
@@ -23,7 +21,7 @@ const UNSCALED_BYTES: usize = 1 << 20;
 const USUAL_PREVIEW_BYTES: u64 = 32 << 10;
 
 /// The longer side of a preview, in pixels.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) enum Size {
     Preview = 720,
     Small = 400,
@@ -41,7 +39,7 @@ pub(super) struct Source {
 pub(super) struct Pictures<'a> {
     studio: &'a Studio,
     /// Bytes of the page that are left for pictures, and how many of them may go to covers.
-    left: u64,
+    pub(super) left: u64,
     left_for_covers: u64,
 }
 
@@ -86,8 +84,11 @@ impl<'a> Pictures<'a> {
     }
 
     fn load(&self, slug: &Slug, file: &Source, size: Size, room: u64) -> Result<Picture, Omission> {
+        if !file.has_picture_name() {
+            return Err(Omission::FORMAT);
+        }
         if room <= file.bytes.min(USUAL_PREVIEW_BYTES) {
-            return Err(Omission::Budget);
+            return Err(Omission::BUDGET);
         }
         let bytes = self.read(slug, file)?;
         let picture = match media::content(&bytes[..bytes.len().min(8 << 10)]) {
@@ -101,21 +102,21 @@ impl<'a> Pictures<'a> {
                 Picture { media_type: "image/jpeg", bytes, original: Some(original) }
             }
         };
-        if picture.size_in_page() > room { Err(Omission::Budget) } else { Ok(picture) }
+        if picture.size_in_page() > room { Err(Omission::BUDGET) } else { Ok(picture) }
     }
 
     /// The project is no longer locked, so the file has to be the one that was listed.
     fn read(&self, slug: &Slug, listed: &Source) -> Result<Vec<u8>, Omission> {
         if listed.bytes > limits::DELIVERABLE_BYTES {
-            return Err(Omission::TooLarge);
+            return Err(Omission::TOO_LARGE);
         }
         let path = Path::new(slug.as_str()).join(&listed.path);
         let file = self.studio.folder(Area::Projects).and_then(|projects| projects.open(path).ok());
         let file = file
             .filter(|it| (it.meta().size, it.meta().mtime_ns) == (listed.bytes, listed.modified_ns))
-            .ok_or(Omission::Changed)?;
+            .ok_or(Omission::CHANGED)?;
         let mut bytes = Vec::with_capacity(listed.bytes as usize);
-        file.take(listed.bytes).read_to_end(&mut bytes).map_err(|_| Omission::Changed)?;
+        file.take(listed.bytes).read_to_end(&mut bytes).map_err(|_| Omission::CHANGED)?;
         Ok(bytes)
     }
 }
@@ -123,7 +124,7 @@ impl<'a> Pictures<'a> {
 impl Picture {
     fn unscaled(media_type: &'static str, bytes: Vec<u8>) -> Result<Self, Omission> {
         let fits = bytes.len() <= UNSCALED_BYTES;
-        fits.then_some(Self { media_type, bytes, original: None }).ok_or(Omission::TooLarge)
+        fits.then_some(Self { media_type, bytes, original: None }).ok_or(Omission::TOO_LARGE)
     }
 
     pub(super) fn show(&self, page: &mut Page<'_>, name: &str) {

@@ -2,8 +2,10 @@
 
 use hermes_studio_core::ops::ProjectState;
 use hermes_studio_core::records;
+use hermes_studio_policy::Section;
 use hermes_studio_policy::model::budget::{Cost, Money};
 
+use super::damage::Damage;
 use super::html::Page;
 
 /// With more costs than this, each column of the chart stands for several.
@@ -11,49 +13,44 @@ const MAX_COLUMNS: usize = 40;
 /// The chart's height in pixels, and the room above it for the cap's label.
 const HEIGHT: f64 = 130.0;
 const TOP: f64 = 20.0;
-/// A longer list of costs starts folded.
-const MAX_UNFOLDED: usize = 12;
+/// More columns than this have no room for labels.
+const MAX_LABELLED: usize = 12;
+/// How many of the latest costs show before the rest is folded.
+const UNFOLDED: usize = 5;
 
-pub(super) fn spending(page: &mut Page<'_>, state: &ProjectState) {
+pub(super) fn spending(page: &mut Page<'_>, state: &ProjectState, damage: &Damage) {
+    if state.costs.is_empty() && state.cap_changes.is_empty() {
+        return;
+    }
     let (words, totals) = (page.words, &state.totals);
     let money = |amount: Money| words.money(amount, &totals.currency);
     page.panel("", "spending.title");
-    let of_cap = match totals.has_budget {
-        true => fill!(words, "spending.of_cap", cap = money(totals.cap)),
-        false => String::new(),
-    };
-    put!(page, r#"<p class="total"><b>{}</b> {} "#, money(totals.spent), of_cap);
-    let difference =
-        words.money(totals.remaining.to_string().trim_start_matches('-'), &totals.currency);
-    if totals.over_cap {
-        page.chip("bad", fill!(words, "spending.over", amount = difference));
-    } else if totals.has_budget && !state.costs.is_empty() {
-        page.chip("plain", fill!(words, "spending.left", amount = difference));
+    let is_cap_lost = damage.is_in(&[Section::Budget]);
+    put!(page, r#"<p class="total"><b>{}</b> "#, money(totals.spent));
+    if totals.has_budget && !is_cap_lost {
+        put!(page, "{} ", fill!(words, "spending.of_cap", cap = money(totals.cap)));
+        let amount =
+            words.money(totals.remaining.to_string().trim_start_matches('-'), &totals.currency);
+        match totals.over_cap {
+            true => page.chip("bad", fill!(words, "spending.over", amount = amount)),
+            false => page.chip("plain", fill!(words, "spending.left", amount = amount)),
+        }
     }
+    page.chip_if(damage.is_in(&[Section::Costs]), "bad", "spending.incomplete");
     put!(page, "</p>");
-    if totals.has_budget {
+    if is_cap_lost {
+        page.note(words.get("spending.cap_lost"));
+    } else if totals.has_budget {
         chart(page, state);
     } else {
         let command = format!("hermes-studio budget set-cap {}", state.slug);
         page.note(fill!(words, "spending.no_budget", command = command));
     }
     if !totals.other_currencies.is_empty() {
-        put!(page, r#"<p class="note">{} "#, words.get("spending.other_currencies"));
-        for (currency, amount) in &totals.other_currencies {
-            page.chip("info", words.money(amount, currency));
-        }
-        put!(page, "</p>");
+        let others = words.sums(&totals.other_currencies);
+        page.note(format_args!("{} {others}", words.get("spending.other_currencies")));
     }
-    match state.costs.len() {
-        0 => page.note(words.get("spending.no_costs")),
-        1..=MAX_UNFOLDED => costs(page, &state.costs),
-        count => {
-            put!(page, "<details>");
-            page.summary(words.get("spending.all_costs"), count);
-            costs(page, &state.costs);
-            put!(page, "</details>");
-        }
-    }
+    page.rows(&Vec::from_iter(state.costs.iter().rev()), UNFOLDED, |page, one| cost(page, one));
     for change in state.cap_changes.iter().map(|stored| records::cap_change(stored)) {
         let [from, to] = [change.from, change.to].map(|cap| cap.map_or("?".into(), money));
         let by = match change.by == "owner" {
@@ -94,7 +91,7 @@ fn chart(page: &mut Page<'_>, state: &ProjectState) {
                 put!(page, r#"y="{}" height="{}" rx="2"/>"#, y(high), (y(low) - y(high)).max(1.0));
             }
         }
-        if count <= MAX_UNFOLDED {
+        if count <= MAX_LABELLED {
             put!(page, r#"<text x="{:.2}%" y="{}" "#, left + width / 2.0, y(0.0) + 15.0);
             put!(page, r#"text-anchor="middle">{}</text>"#, group[0].id);
         }
@@ -106,23 +103,17 @@ fn chart(page: &mut Page<'_>, state: &ProjectState) {
     put!(page, r#"<text y="{}">{}</text></svg>"#, y(cap) - 6.0, label);
 }
 
-fn costs(page: &mut Page<'_>, costs: &[Cost]) {
+fn cost(page: &mut Page<'_>, cost: &Cost) {
     let words = page.words;
-    put!(page, r#"<ul class="rows">"#);
-    for cost in costs {
-        let amount = words.money(cost.amount, &cost.currency);
-        let details = format!("{} · {}", cost.id, words.date(&cost.recorded));
-        if cost.voided.is_some() {
-            let void =
-                fill!(words, "spending.void", reason = cost.void_reason().unwrap_or_default());
-            put!(page, "<li><span><s>{}</s>", cost.description);
-            put!(page, "<small>{} · {}</small></span><s>{}</s></li>", details, void, amount);
-        } else {
-            put!(page, "<li><span>{}", cost.description);
-            put!(page, "<small>{}</small></span><b>{}</b></li>", details, amount);
-        }
+    let amount = words.money(cost.amount, &cost.currency);
+    let details = format!("{} · {}", cost.id, words.date(&cost.recorded));
+    if cost.voided.is_some() {
+        let void = fill!(words, "spending.void", reason = cost.void_reason().unwrap_or_default());
+        put!(page, "<span><s>{}</s>", cost.description);
+        put!(page, "<small>{} · {}</small></span><s>{}</s>", details, void, amount);
+    } else {
+        put!(page, "<span>{}<small>{}</small></span><b>{}</b>", cost.description, details, amount);
     }
-    put!(page, "</ul>");
 }
 
 fn to_float(amount: Money) -> f64 {

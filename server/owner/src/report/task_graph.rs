@@ -10,7 +10,7 @@ const LINE_WIDTH: usize = 21;
 
 pub(super) fn task_graph(page: &mut Page<'_>, tasks: &[Task]) {
     let words = page.words;
-    put!(page, r#"<details class="wide more"><summary>{}</summary>"#, words.get("tasks.graph"));
+    page.fold("wide more", words.get("tasks.graph"), "");
     let (drawn, total) = (draw(page, tasks), words.number(tasks.len()));
     if drawn < tasks.len() {
         page.note(fill!(words, "tasks.partly_drawn", drawn = drawn, total = total));

@@ -31,18 +31,13 @@ pub(super) fn tasks(page: &mut Page<'_>, tasks: &[Task]) {
     for group in ["tasks.doing", "tasks.next", "tasks.blocked", "tasks.waiting", "tasks.finished"] {
         let members = Vec::from_iter(tasks.iter().filter(|task| group_of(task) == group));
         let Some(first) = members.first() else { continue };
+        let (title, count) = (words.get(group), words.number(members.len()));
         if first.is_open() {
-            put!(
-                page,
-                "<h4>{} <small>{}</small></h4>",
-                words.get(group),
-                words.number(members.len())
-            );
+            put!(page, "<h4>{} <small>{}</small></h4>", title, count);
             page.rows(&members, UNFOLDED, |page, task| row(page, task, &by_id));
         } else {
-            put!(page, "<details>");
-            page.summary(words.get(group), words.number(members.len()));
-            page.rows(&members, usize::MAX, |page, task| row(page, task, &by_id));
+            page.fold("", title, count);
+            page.list("rows", &members, |page, task| row(page, task, &by_id));
             put!(page, "</details>");
         }
     }
@@ -53,7 +48,7 @@ pub(super) fn tasks(page: &mut Page<'_>, tasks: &[Task]) {
 }
 
 fn row(page: &mut Page<'_>, task: &Task, by_id: &BTreeMap<&String, &Task>) {
-    put!(page, "<li><span><code>{}</code> {}", task.id, task.title);
+    put!(page, "<span><code>{}</code> {}", task.id, task.title);
     let awaited = |id: &&String| task.is_open() && by_id.get(id).is_some_and(|it| it.is_open());
     let (open, others): (Vec<_>, Vec<_>) = task.depends_on.iter().partition(awaited);
     if !open.is_empty() {
@@ -72,5 +67,4 @@ fn row(page: &mut Page<'_>, task: &Task, by_id: &BTreeMap<&String, &Task>) {
     if !task.is_open() {
         page.keyword_chip("task_status", task.status);
     }
-    put!(page, "</li>");
 }

@@ -11,35 +11,24 @@ use image::{DynamicImage, ImageDecoder, ImageError, ImageReader, Limits, Rgba, R
 const BACKDROP: Rgba<u8> = Rgba([208, 208, 208, 255]);
 const QUALITY: u8 = 80;
 
-/// Why a file has no preview.
-#[derive(Clone, Copy)]
-pub(super) enum Omission {
-    Budget,
-    TooLarge,
-    Format,
-    Damaged,
-    Changed,
-}
+/// Why a file has no preview, as the catalogue's key for the explanation.
+pub(super) struct Omission(pub(super) &'static str);
 
 impl Omission {
-    /// The catalogue's key for the explanation.
-    pub(super) fn key(self) -> &'static str {
-        match self {
-            Self::Budget => "no_preview.budget",
-            Self::TooLarge => "no_preview.too_large",
-            Self::Format => "no_preview.format",
-            Self::Damaged => "no_preview.damaged",
-            Self::Changed => "no_preview.changed",
-        }
-    }
+    pub(super) const BUDGET: Self = Self("no_preview.budget");
+    pub(super) const TOO_LARGE: Self = Self("no_preview.too_large");
+    pub(super) const FORMAT: Self = Self("no_preview.format");
+    pub(super) const DAMAGED: Self = Self("no_preview.damaged");
+    pub(super) const CHANGED: Self = Self("no_preview.changed");
+    pub(super) const EARLIER: Self = Self("no_preview.earlier");
 }
 
 impl From<ImageError> for Omission {
     fn from(error: ImageError) -> Self {
         match error {
-            ImageError::Limits(_) => Self::TooLarge,
-            ImageError::Unsupported(_) => Self::Format,
-            _ => Self::Damaged,
+            ImageError::Limits(_) => Self::TOO_LARGE,
+            ImageError::Unsupported(_) => Self::FORMAT,
+            _ => Self::DAMAGED,
         }
     }
 }
@@ -47,7 +36,7 @@ impl From<ImageError> for Omission {
 /// Gives a JPEG whose longer side is at most `side`, and the upright picture's own size.
 pub(super) fn jpeg(file: &[u8], side: u32) -> Result<(Vec<u8>, (u32, u32)), Omission> {
     // A decoder's bug costs one preview, and not the page.
-    std::panic::catch_unwind(|| scale(file, side)).unwrap_or(Err(Omission::Damaged))
+    std::panic::catch_unwind(|| scale(file, side)).unwrap_or(Err(Omission::DAMAGED))
 }
 
 fn scale(file: &[u8], side: u32) -> Result<(Vec<u8>, (u32, u32)), Omission> {

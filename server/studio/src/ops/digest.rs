@@ -19,6 +19,7 @@ use super::state::ProjectState;
 use super::status::Problem;
 use crate::Zone;
 use crate::dates;
+use crate::file_names::natural_order;
 use crate::numbering::Packages;
 use crate::spending;
 use crate::store::SkippedProject;
@@ -31,7 +32,7 @@ pub struct StudioDigest {
     pub today: String,
     pub timezone: String,
     pub month: String,
-    /// The one that has waited longest comes first.
+    /// The most urgent comes first, and then the one that has waited longest.
     pub waiting_for_owner: Vec<About<Waiting>>,
     /// The soonest comes first.
     pub due: Vec<About<Due>>,
@@ -45,6 +46,9 @@ pub struct StudioDigest {
     /// What the owner published in the month, the latest first.
     pub published: Vec<About<Published>>,
     pub spent: BTreeMap<Currency, Money>,
+    /// The same for each project that has any costs, the most recently changed first.
+    #[serde(skip)]
+    pub spent_on: Vec<About<BTreeMap<Currency, Money>>>,
     /// Whether some project's costs could not be read, so that more may have been spent.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub spent_incomplete: bool,
@@ -67,6 +71,8 @@ pub struct Waiting {
     pub why: String,
     #[serde(skip)]
     pub reasons: Vec<WaitReason>,
+    #[serde(skip)]
+    pub due: Option<Due>,
 }
 
 pub enum WaitReason {
@@ -82,7 +88,7 @@ pub enum WaitReason {
 }
 
 impl Waiting {
-    fn because(reasons: Vec<WaitReason>) -> Option<Self> {
+    fn because(reasons: Vec<WaitReason>, due: Option<Due>) -> Option<Self> {
         let sentence = |reason: &WaitReason| match reason {
             WaitReason::InReview => "It is in review.".into(),
             WaitReason::Changed => "It has changed since an objection.".into(),
@@ -93,11 +99,19 @@ impl Waiting {
             }
         };
         let why = Vec::from_iter(reasons.iter().map(sentence)).join(" ");
-        (!reasons.is_empty()).then_some(Self { why, reasons })
+        (!reasons.is_empty()).then_some(Self { why, reasons, due })
+    }
+
+    /// What is due within a week comes first. In each part, so does what one tap would release.
+    fn urgency(&self) -> (bool, bool, i32) {
+        let days_left = self.due.as_ref().map_or(i32::MAX, |due| due.days_left);
+        let is_asked =
+            |it: &WaitReason| matches!(it, WaitReason::NeedsApproval | WaitReason::Changed);
+        (days_left > SOON_DAYS, !self.reasons.iter().any(is_asked), days_left)
     }
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct Due {
     pub due: String,
     /// Negative once the day has passed.
@@ -163,16 +177,9 @@ pub fn digest(studio: &Studio, month: Option<&str>) -> Result<StudioDigest> {
     studio.check_folders()?;
     let verdicts = studio.verdicts()?;
     let (mut projects, mut skipped) =
-        studio.store.each(|project| summary(studio, project, &verdicts, month, &zone))?;
-    let mut spent_incomplete = false;
-    for SkippedProject { slug, cause } in &skipped {
-        let locked = Slug::parse("slug", slug).ok().filter(|_| cause.code == Code::Busy);
-        let locked = locked.and_then(|slug| studio.store.peek(&slug).ok());
-        let read =
-            locked.and_then(|project| summary(studio, &project, &verdicts, month, &zone).ok());
-        spent_incomplete |= read.is_none();
-        projects.extend(read);
-    }
+        studio.each_shown(|project| summary(studio, project, &verdicts, month, &zone))?;
+    let is_read = |slug: &String| projects.iter().any(|it| it.name.slug == *slug);
+    let mut spent_incomplete = !skipped.iter().all(|it| is_read(&it.slug));
     projects.sort_by(|a, b| (a.updated_ns, &a.name.slug).cmp(&(b.updated_ns, &b.name.slug)));
 
     let mut digest = StudioDigest {
@@ -195,11 +202,15 @@ pub fn digest(studio: &Studio, month: Option<&str>) -> Result<StudioDigest> {
         digest.unfinished.extend(unfinished.map(|it| name.with(it)));
         digest.packaged.extend(packaged.map(|it| name.with(it)));
         digest.published.extend(published.map(|it| name.with(it)));
+        let spent = spending::by_currency(&own);
+        digest.spent_on.extend((!spent.is_empty()).then(|| name.with(spent)));
         costs.extend(own);
         titles.insert(name.slug, name.title);
     }
     digest.due.sort_by_key(|project| project.it.days_left);
+    digest.waiting_for_owner.sort_by_key(|project| project.it.urgency());
     digest.unfinished.reverse();
+    digest.spent_on.reverse();
     digest.published.sort_by(|a, b| b.it.published.cmp(&a.it.published));
     digest.spent = spending::by_currency(&costs);
     digest.spent_incomplete = spent_incomplete;
@@ -240,12 +251,13 @@ fn summary(
     month: &str,
     zone: &Zone,
 ) -> Result<Summary> {
-    let damage = project.set_aside_damage(true);
+    let damage = project.set_aside_damage();
     let (mut state, packages) = (ProjectState::of(studio, project, verdicts)?, project.packages()?);
     let is_open = !is_finished(project, &state, &packages)?;
-    let waiting = is_open.then(|| why_waiting(project, &state, verdicts)).transpose()?.flatten();
     let (today, stage) = (zone.today(), state.manifest.stage);
-    let due = dates::due(&state.manifest).filter(|_| is_open);
+    let due = dates::due(&state.manifest).filter(|_| is_open).map(|day| Due::on(day, today));
+    let reasons = is_open.then(|| why_waiting(studio, project, &state, verdicts)).transpose()?;
+    let waiting = Waiting::because(reasons.unwrap_or_default(), due.clone());
     let unfinished = (is_open && waiting.is_none() && due.is_none()).then(|| Unfinished {
         stage,
         next_step: state.next_steps().into_iter().next().unwrap_or_default(),
@@ -261,7 +273,7 @@ fn summary(
         name: About { slug: state.slug.to_string(), title: state.manifest.title, it: () },
         updated_ns: state.updated_ns,
         waiting,
-        due: due.map(|day| Due::on(day, today)),
+        due,
         unfinished,
         packaged: packaged
             .map(|record| PackagedIn { number: record.number, recorded: record.recorded }),
@@ -274,31 +286,38 @@ fn summary(
 /// A project is finished once it is archived, published, or packaged as it now is. The ZIP need not
 /// be kept.
 fn is_finished(project: &Project<'_>, state: &ProjectState, packages: &Packages) -> Result<bool> {
+    // A rule that came later reopens nothing, and neither does damage elsewhere in the studio.
+    let is_later = |it: &Blocker| matches!(it, Blocker::RuleBroken { .. } | Blocker::Unreadable(_));
+    let is_packed = |entries: &qa::Fingerprint| packages.with_entries(entries).is_some();
     Ok(state.manifest.stage == Stage::Archived
         || state.manifest.published().is_some()
         || state.manifest.stage == Stage::Ready
-            // A rule that came later reopens nothing.
-            && state.blockers().all(|it| matches!(it, Blocker::RuleBroken { .. })) && packages
-                .packed_forms(&Package::of(project)?)
-                .iter()
-                .any(|entries| packages.with_entries(entries).is_some()))
+            && state.blockers().all(is_later)
+            && packages.packed_forms(&Package::of(project)?).iter().any(is_packed))
+}
+
+/// Whether the owner has said anything since the project's stage was last set.
+fn has_spoken(studio: &Studio, slug: &Slug) -> bool {
+    let log = studio.store.log(&Subject::Project(slug.clone()));
+    let newest_first = log.iter().flat_map(|log| log.entries.iter().rev());
+    let mut since = newest_first.take_while(|entry| entry.operation != "set_project_stage");
+    since.any(|entry| entry.authority.is_some_and(Authority::is_owners))
 }
 
 fn why_waiting(
+    studio: &Studio,
     project: &Project<'_>,
     state: &ProjectState,
-    studio: &StudioVerdicts,
-) -> Result<Option<Waiting>> {
+    verdicts: &StudioVerdicts,
+) -> Result<Vec<WaitReason>> {
     let mut reasons = Vec::new();
-    if state.manifest.stage == Stage::Review {
-        reasons.push(WaitReason::InReview);
-    }
     let is_changed =
         |it: &Blocker| matches!(it, Blocker::OwnerObjection(it) if it.state == State::Changed);
     if state.check.objections.iter().any(is_changed) {
         reasons.push(WaitReason::Changed);
     }
-    if matches!(Vec::from_iter(state.blockers())[..], [Blocker::ApprovalMissing]) {
+    let blockers = state.blockers().filter(|it| !matches!(it, Blocker::Unreadable(_)));
+    if matches!(Vec::from_iter(blockers)[..], [Blocker::ApprovalMissing]) {
         reasons.push(WaitReason::NeedsApproval);
     }
     let judged = project.inventory()?.judged();
@@ -308,7 +327,7 @@ fn why_waiting(
         let log: Vec<_> = state.verdicts.iter().map(|dated| dated.verdict.clone()).collect();
         let mut work = Vec::from_iter(&state.check.deliverables);
         work.retain(|file| file.bytes > 0 && file.path != Section::DeliveryReadme.path());
-        let standing = studio.on(
+        let standing = verdicts.on(
             &state.slug,
             state.manifest.client().as_ref(),
             &log,
@@ -317,9 +336,15 @@ fn why_waiting(
         work.retain(|file| {
             standing.get(&file.digest).is_none_or(|said| !said.authority().is_owners())
         });
+        work.sort_by_cached_key(|file| natural_order(&file.path));
         let targets = work.iter().take(NAMED_FILES).map(|file| file.target().into()).collect();
         let has_more = work.len() > NAMED_FILES;
         reasons.extend((!work.is_empty()).then_some(WaitReason::Unanswered { targets, has_more }));
     }
-    Ok(Waiting::because(reasons))
+    let is_unanswered = matches!(reasons.last(), Some(WaitReason::Unanswered { .. }));
+    if state.manifest.stage == Stage::Review && (is_unanswered || !has_spoken(studio, &state.slug))
+    {
+        reasons.insert(0, WaitReason::InReview);
+    }
+    Ok(reasons)
 }

@@ -61,6 +61,7 @@ pub use self::library::*;
 pub use self::log::*;
 pub use self::memory::*;
 pub use self::plan::{Planned, SOON_DAYS};
+pub use self::published::{Numbers, latest_numbers};
 pub use self::read::*;
 pub(crate) use self::relevant::AllVerdicts;
 pub use self::relevant::ContextVerdict;

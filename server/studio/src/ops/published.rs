@@ -18,7 +18,8 @@ use crate::search::fold;
 /// A project's entry is the first of these that it has.
 const SHOWN: [Section; 3] = [Section::Post, Section::Script, Section::Brief];
 
-type Numbers = BTreeMap<String, Number>;
+/// What was measured of one project, such as its `views`.
+pub type Numbers = BTreeMap<String, Number>;
 
 /// The knowledge base, with the projects that are published by now.
 pub(super) fn knowledge(studio: &Studio) -> Result<&Knowledge> {
@@ -27,9 +28,7 @@ pub(super) fn knowledge(studio: &Studio) -> Result<&Knowledge> {
 }
 
 /// For each project, the latest value of each number. The notes come oldest first.
-pub(super) fn latest_numbers<'a>(
-    notes: impl Iterator<Item = &'a Statement>,
-) -> BTreeMap<String, Numbers> {
+pub fn latest_numbers<'a>(notes: impl Iterator<Item = &'a Statement>) -> BTreeMap<String, Numbers> {
     let mut projects = BTreeMap::<_, Numbers>::new();
     for note in notes {
         for (name, value) in &note.numbers {

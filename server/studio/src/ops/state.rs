@@ -62,6 +62,9 @@ pub struct Export {
     pub bytes: u64,
     /// Whether packaging now would give the same content.
     pub current: bool,
+    /// The files that it holds with their hidden content, as far as the present files tell.
+    #[serde(skip)]
+    pub uncleaned: Vec<String>,
 }
 
 /// `read_project`'s overview: all that resuming work needs, in one call.
@@ -96,8 +99,19 @@ impl ProjectState {
     ) -> Result<Self> {
         let mut state = Self::of(studio, project, verdicts)?;
         let mut inspected = inspect::leaving(project)?;
+        let is_hiding =
+            |path: &String| inspected.found.get(path).is_some_and(|it| *it != Found::default());
+        let hiding =
+            Vec::from_iter(project.inventory()?.leaving().filter(|it| is_hiding(&it.path)));
+        for export in state.exports.iter_mut().filter(|_| !hiding.is_empty()) {
+            let packed =
+                BTreeMap::from_iter(project.package_entries(&export.name).unwrap_or_default());
+            let untouched =
+                hiding.iter().filter(|file| packed.get(&file.path) == Some(&file.digest));
+            export.uncleaned = untouched.map(|file| file.path.clone()).collect();
+        }
         // An earlier release packed hidden content unasked. Packaging now would not.
-        if state.is_packaged() && inspected.found.values().any(|it| *it != Found::default()) {
+        if state.is_packaged() && !hiding.is_empty() {
             let source = Some(Package::of(project)?.digest());
             if !project.packages()?.records.iter().any(|it| it.made_from == source) {
                 state.exports.iter_mut().for_each(|export| export.current = false);
@@ -105,7 +119,7 @@ impl ProjectState {
         }
         // What cannot be cleaned is in a current package only by the owner's word.
         if state.is_packaged() {
-            inspected.found.clear();
+            inspected.found.retain(|_, found| found.stuck.is_empty());
         }
         state.check.add(inspected);
         state.check.structure.warnings.extend(project.unkept_warning()?);
@@ -179,7 +193,8 @@ fn exports(studio: &Studio, project: &Project<'_>, qa: qa::Status) -> Result<Vec
         let holds =
             |entries| project.open(rel.as_ref()).is_ok_and(|file| package::holds(file, entries));
         let current = forms.iter().any(holds);
-        Export { name, path: studio.absolute(&project.slug, &rel), bytes: meta.size, current }
+        let path = studio.absolute(&project.slug, &rel);
+        Export { name, path, bytes: meta.size, current, uncleaned: Vec::new() }
     };
     Ok(files.into_iter().map(export).collect())
 }

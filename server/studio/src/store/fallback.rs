@@ -75,37 +75,34 @@ impl Shared {
 }
 
 impl Project<'_> {
-    /// Says which files cannot be read, and makes every later read see each as missing or, with
-    /// `from_history`, a record as history last has it. It is for showing the rest of a damaged
-    /// project, and never for deciding anything.
-    pub fn set_aside_damage(&self, from_history: bool) -> Vec<(Section, Refusal)> {
+    /// Says which files cannot be read, and makes every later read see each as history last has
+    /// it, if it is a record, or else as missing. It is for showing the rest of a damaged project,
+    /// and never for deciding anything.
+    pub fn set_aside_damage(&self) -> Vec<(Section, Refusal)> {
         let text = |section| {
             let cause = self.text(section).err()?;
             self.stand_in(section, None);
             Some((section, cause))
         };
         let damage = [
-            self.set_aside::<Manifest>(self.manifest().err(), from_history),
-            self.set_aside::<TaskList>(None, from_history),
-            self.set_aside::<Budget>(None, from_history),
-            self.set_aside::<CostLog>(None, from_history),
-            self.set_aside::<FeedbackLog>(self.list::<FeedbackLog>().err(), from_history),
-            self.set_aside::<QaRecord>(self.record_or_last_kept::<QaRecord>().err(), from_history),
-            self.set_aside::<Approval>(None, from_history),
+            self.set_aside::<Manifest>(self.manifest().err()),
+            self.set_aside::<TaskList>(None),
+            self.set_aside::<Budget>(None),
+            self.set_aside::<CostLog>(None),
+            self.set_aside::<FeedbackLog>(self.list::<FeedbackLog>().err()),
+            self.set_aside::<QaRecord>(self.record_or_last_kept::<QaRecord>().err()),
+            self.set_aside::<Approval>(None),
             text(Section::Brief),
             text(Section::DeliveryReadme),
         ];
         damage.into_iter().flatten().collect()
     }
 
-    fn set_aside<R: Record>(
-        &self,
-        known: Option<Refusal>,
-        from_history: bool,
-    ) -> Option<(Section, Refusal)> {
+    /// The same for one record. `known` is a fault that was found in it by other means.
+    pub fn set_aside<R: Record>(&self, known: Option<Refusal>) -> Option<(Section, Refusal)> {
         let cause = known.or_else(|| self.record::<R>().err())?;
         let kept = || last_readable::<R>(&self.history(R::SECTION).ok()?, &self.slug).ok()?;
-        self.stand_in(R::SECTION, from_history.then(kept).flatten().map(|(content, _)| content));
+        self.stand_in(R::SECTION, kept().map(|(content, _)| content));
         Some((R::SECTION, cause))
     }
 }

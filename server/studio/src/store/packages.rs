@@ -31,14 +31,14 @@ impl Project<'_> {
             packages.last = packages.last.max(number);
             let rel = format!("{PACKAGES}/{name}");
             let (dir, path) = self.place_of(rel.as_ref());
-            match load(&**dir, path, self.display(&rel)) {
+            let content = load(&**dir, path, self.display(&rel));
+            match content.and_then(|it| it.map(|it| it.json::<PackageRecord>()).transpose()) {
+                Ok(record) => packages.records.extend(record),
                 Err(refusal) if refusal.code == Code::Io => return Err(refusal),
-                content => {
-                    packages.records.extend(content.ok().flatten().and_then(|it| it.json().ok()))
-                }
+                Err(refusal) => packages.damaged.push((rel, refusal)),
             }
         }
-        packages.records.sort_by_key(|record: &PackageRecord| record.number);
+        packages.records.sort_by_key(|record| record.number);
         if packages.last == 0 { self.unrecorded_packages() } else { Ok(packages) }
     }
 

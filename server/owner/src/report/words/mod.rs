@@ -3,12 +3,17 @@
 //! The words are in one catalogue for each language. The key `tasks.title` names the entry `title`
 //! of the table `[tasks]`. Write every key as one literal, so that the tests can find it.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Display;
 use std::sync::LazyLock;
 
 use hermes_studio_core::Zone;
+use hermes_studio_core::file_names::natural_order;
+use hermes_studio_policy::egress::hidden::Hidden;
+use hermes_studio_policy::model::budget::{Currency, Money};
 use hermes_studio_policy::model::records::Language;
 use hermes_studio_policy::{Keyword, Section};
+use serde_json::Number;
 use toml::{Table, Value};
 
 // A catalogue that does not parse is empty, so the page shows keys. The tests catch that.
@@ -50,6 +55,12 @@ impl Words<'_> {
     /// The phrase that `table` has for a keyword, or else the keyword itself.
     pub(super) fn keyword(self, table: &str, keyword: impl Keyword) -> &'static str {
         self.find(table, keyword).unwrap_or(keyword.name())
+    }
+
+    /// What a commit of the log did.
+    pub(super) fn operation(self, name: &str) -> &'static str {
+        let phrase = self.entry(&format!("operation.{name}")).and_then(Value::as_str);
+        phrase.unwrap_or(self.get("activity.other"))
     }
 
     /// Use `fill!`. Only the phrase is searched for placeholders, so braces in a value stay.
@@ -104,6 +115,26 @@ impl Words<'_> {
         format!("{}\u{a0}{currency}", self.number(amount))
     }
 
+    /// Sums in several currencies, such as "2 USD + 90 RUB".
+    pub(super) fn sums(self, sums: &BTreeMap<Currency, Money>) -> String {
+        Vec::from_iter(sums.iter().map(|(currency, sum)| self.money(sum, currency))).join(" + ")
+    }
+
+    /// What was measured, such as "views 1,200 · likes 41".
+    pub(super) fn measures<'n>(
+        self,
+        all: impl IntoIterator<Item = (&'n String, &'n Number)>,
+    ) -> String {
+        let all = all.into_iter().map(|(name, it)| format!("{name}\u{a0}{}", self.number(it)));
+        Vec::from_iter(all).join(" · ")
+    }
+
+    /// Names the kinds of content that a file hides.
+    pub(super) fn hidden(self, kinds: &BTreeSet<Hidden>) -> String {
+        let names = kinds.iter().map(|kind| kind.words()).map(|[en, ru]| self.0.say(en, ru));
+        Vec::from_iter(names).join("; ")
+    }
+
     pub(super) fn size(self, bytes: u64) -> String {
         let (number, unit) = match bytes {
             0..1024 => (bytes.to_string(), "format.bytes"),
@@ -138,6 +169,14 @@ impl Words<'_> {
 /// A path without its `deliverables/` or `withheld/`.
 pub(super) fn file_name(path: &str) -> &str {
     path.split_once('/').map_or(path, |(_, name)| name)
+}
+
+/// Up to `most` names in their natural order, with commas between them.
+pub(super) fn name_list<'n>(names: impl Iterator<Item = &'n str>, most: usize) -> String {
+    let mut names = Vec::from_iter(names);
+    names.sort_by_cached_key(|name| natural_order(name));
+    let more = if names.len() > most { ", …" } else { "" };
+    names[..names.len().min(most)].join(", ") + more
 }
 
 #[cfg(test)]

@@ -1,7 +1,5 @@
 //! Checks the catalogues against each other, and against the report's source.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use hermes_studio_core::findings::Damage;
 
 use hermes_studio_policy::Code;
@@ -120,7 +118,8 @@ fn the_code_and_the_catalogues_have_the_same_keys_and_placeholders() {
         // Only some codes have advice of their own.
         used.extend(keys.filter(|key| table != "advice" || catalogue.contains_key(key)));
     }
-    let keys: BTreeSet<_> = catalogue.into_keys().collect();
+    let keys =
+        BTreeSet::from_iter(catalogue.into_keys().filter(|it| !it.starts_with("operation.")));
     assert_eq!(Vec::from_iter(used.difference(&keys)), [""; 0], "missing");
     assert_eq!(Vec::from_iter(keys.difference(&used)), [""; 0], "unused");
 }
