@@ -145,3 +145,12 @@ fn projects_whose_folders_are_gone_are_named_and_get_no_welcome() {
         assert_eq!(page.contains(r#"<details class="callout bad" open>"#), open);
     }
 }
+
+#[test]
+fn a_record_that_was_deleted_by_hand_is_named() {
+    let mut project = TestProject::new();
+    project.change(BUDGET, cost("2"));
+    project.remove("costs.json");
+    let named = "projects/p/costs.json</code> It was deleted";
+    shows(&report(&project.studio, &[]), &[named, "costs that cannot be read"]);
+}

@@ -24,7 +24,7 @@ def main(binary: Path, out: Path) -> None:
             page.locator(top).first.evaluate("top => scrollBy(0, top.getBoundingClientRect().top - 24)")
             return Image.open(io.BytesIO(page.screenshot()))
 
-        desk, phone = shoot(1280, 1440, False, "body"), shoot(390, 1392, True, "article")
+        desk, phone = shoot(1280, 1440, False, "body"), shoot(390, 1392, True, ".takes")
     sheet = Image.new("RGB", (desk.width + phone.width + 24, desk.height), desk.getpixel((0, 0)))
     corners = Image.new("L", (phone.width * 4, phone.height * 4))
     ImageDraw.Draw(corners).rounded_rectangle((0, 0, *corners.size), 120, fill=255)

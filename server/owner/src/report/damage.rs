@@ -1,13 +1,13 @@
 //! What cannot be read. It is named and set aside, so that the rest still shows.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use hermes_studio_core::Project;
 use hermes_studio_core::file_names::natural_order;
 use hermes_studio_core::ops::{LogEntries, ShownNote, SkippedProject};
 use hermes_studio_policy::model::blocker::Blocker;
 use hermes_studio_policy::model::takes::TakeLog;
-use hermes_studio_policy::{Refusal, Result, Section, Slug};
+use hermes_studio_policy::{Code, Refusal, Result, Section, Slug};
 
 use super::board::Card;
 use super::html::Page;
@@ -21,9 +21,11 @@ pub(super) struct Damage(Vec<(String, Refusal)>);
 impl Damage {
     /// After this, a damaged record reads as history last has it, or else as missing.
     pub(super) fn set_aside(project: &Project<'_>) -> Result<Self> {
-        let sections = project.set_aside_damage().into_iter();
-        let sections = sections.chain(project.set_aside::<TakeLog>(None));
-        let files = sections.map(|(section, cause)| (section.path().into(), cause));
+        let gone = |section| (section, Refusal::new(Code::NotFound, "", ""));
+        let mut sections = BTreeMap::from_iter(project.deleted_records()?.into_iter().map(gone));
+        sections.extend(project.set_aside_damage());
+        sections.extend(project.set_aside::<TakeLog>(None));
+        let files = sections.into_iter().map(|(section, cause)| (section.path().into(), cause));
         Ok(Self(files.chain(project.packages()?.damaged).collect()))
     }
 

@@ -39,8 +39,8 @@ use base64::{Engine, engine::general_purpose::STANDARD};
 use hermes_studio_core::Studio;
 use hermes_studio_core::file_names::natural_order;
 use hermes_studio_core::ops::{self, ProjectState};
-use hermes_studio_policy::Refusal;
 use hermes_studio_policy::model::inventory::DELIVERABLES;
+use hermes_studio_policy::{Refusal, Section};
 use sha2::{Digest, Sha256};
 
 use self::board::Card;
@@ -80,7 +80,8 @@ pub(crate) fn write(
     });
     let (mut cards, mut skipped) = first_pass.map_err(failed)?;
     skipped.sort_by_cached_key(|project| natural_order(&project.slug));
-    let digest = ops::digest(studio, None).map_err(failed)?;
+    let mut digest = ops::digest(studio, None).map_err(failed)?;
+    digest.spent_incomplete |= cards.iter().any(|card| card.damage.is_in(&[Section::Costs]));
     let waiting = digest.waiting_for_owner.iter().map(|project| &*project.slug);
     let urgent =
         BTreeSet::from_iter(waiting.chain(digest.due.iter().map(|project| &*project.slug)));

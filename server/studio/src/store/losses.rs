@@ -1,9 +1,9 @@
 //! What the owner may have lost, or could lose: deliverables that were deleted by hand, and files
 //! of which history has no copy.
 
-use hermes_studio_policy::Result;
 use hermes_studio_policy::gates::facts::Facts;
 use hermes_studio_policy::model::inventory::{DELIVERABLES, Inventory, display_name};
+use hermes_studio_policy::{Result, Role, Section};
 
 use super::intent::Intent;
 use super::journal::Journal;
@@ -17,6 +17,15 @@ impl Project<'_> {
     pub(crate) fn missing_warnings(&self) -> Result<Vec<Warning>> {
         let warning = |path| Warning::FileMissing { slug: self.slug.clone(), path };
         Ok(self.missing()?.into_keys().map(warning).collect())
+    }
+
+    /// The records that the last commit left, and that were deleted by hand since.
+    pub fn deleted_records(&self) -> Result<Vec<Section>> {
+        let last = self.last_entry()?.filter(Intent::is_logged);
+        let parts = last.iter().flat_map(|last| last.newest.keys());
+        let is_gone =
+            |it: &Section| it.role() == Role::Record && matches!(self.content(*it), Ok(None));
+        Ok(parts.filter_map(|part| Section::at(part.path())).filter(is_gone).collect())
     }
 
     pub(crate) fn unkept_warning(&self) -> Result<Option<Warning>> {
