@@ -20,15 +20,15 @@ pub mod authority;
 pub mod confine;
 pub mod egress;
 pub mod gates;
+mod prelude;
 
 pub use authority::clients::{Client, Reach};
 pub use confine::areas::{Access, Area};
 pub use gates::permit::Writable;
 pub use hermes_studio_owner_key::Owner;
+pub use model::extra::Extra;
 pub use model::keyword::Keyword;
 pub use model::names::{Digest, Revision, Slug, TargetKind, position_of};
 pub use model::refusal::{Answer, Code, Missing, Question, QuestionHash, Refusal, Result};
 pub use model::sections::{Role, Section};
 pub use model::{hash, limits};
-
-pub use model::extra::Extra;

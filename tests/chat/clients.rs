@@ -277,3 +277,31 @@ fn with_two_changes_asked_and_one_made_the_owner_sees_both_and_the_package_lists
     it.say("relayed", on("a", verdict("post", "keep")));
     assert_eq!(column(&it.ship("a").unwrap()["answered"], "reason"), ["Длиннее"]);
 }
+
+#[test]
+fn a_later_spelling_of_a_client_takes_the_first() {
+    let mut it = studio();
+    assert_eq!(it.ok(READ, json!({"slug": "a2"}))["data"]["client"], "Acme");
+    assert_eq!(it.send(UPDATE, json!({"client": "BOREALIS"}))["client"], "Borealis");
+    assert_eq!(it.note(json!({"text": "Коротко", "client": "acme"}))["notes"][0]["client"], "Acme");
+    it.note(json!({"text": "Тихо", "client": "Zenit"}));
+    assert_eq!(
+        it.ok(CREATE, json!({"title": "Чай", "brief": BRIEF, "client": "zenit"}))["client"],
+        "Zenit"
+    );
+    assert_eq!(it.ok(STATUS, json!({}))["clients"], json!(["Acme", "Borealis", "Zenit"]));
+}
+
+#[test]
+fn a_document_is_copied_from_another_project_but_not_from_another_client() {
+    let mut it = studio();
+    it.write("a", "canon", "Мир Acme");
+    it.write("p", "meaning", "Свой смысл");
+    let copy =
+        |kind, from, to| json!({"slug": to, "kind": kind, "mode": "copy", "from_slug": from});
+    it.ok(SAVE, copy("canon", "a", "a2"));
+    it.ok(SAVE, copy("meaning", "p", "b"));
+    for other in ["b", "p"] {
+        it.refused(SAVE, copy("canon", "a", other), "invalid_argument", "client");
+    }
+}

@@ -24,6 +24,7 @@ fn assert_blocked(project: &mut TestProject, arguments: Value, code: &str) {
 #[test]
 fn one_call_gives_the_package_of_three_and_can_be_repeated() {
     let mut project = TestProject::with_post();
+    assert!(project.overview()["next_steps"][1].as_str().unwrap().contains("\"finish\""));
     let arguments = project.with_revision(finish("pass"));
     let package = project.ok(DELIVERY, arguments.clone());
     assert!(String::from_utf8_lossy(&files_of(&package)["qa.md"]).contains("Без звука"));

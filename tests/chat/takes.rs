@@ -60,6 +60,8 @@ fn a_take_and_its_cost_are_one_commit_however_often_it_is_sent() {
     assert_eq!(project.take("3.png", json!({"shot": "туман"}))["number"], 2);
     project.restart_with_inbox(&[]);
     assert_eq!(project.take("1.png", details.clone())["changed"], false);
+    let in_euros = project.take_of("1.png", merged(details.clone(), json!({"currency": "EUR"})));
+    project.refused(FILES, in_euros, "already_exists", "cost 1.5 USD");
     let dearer = project.take_of("1.png", merged(details, json!({"cost": 2})));
     project.refused(FILES, dearer, "already_exists", "cost 1.5");
     assert_eq!(column(&project.read("costs")["data"], "amount"), ["1.5"]);

@@ -1,9 +1,6 @@
 //! The owner's approval of a delivery. Like a QA, it holds only for the bytes that it was given for.
 
-use crate::Result;
-use crate::gates::facts::Facts;
-use crate::model::blocker::Blocker;
-use crate::model::records::Approval;
+use crate::prelude::*;
 
 keywords! {
     /// Where a project's approval stands.
@@ -18,12 +15,6 @@ pub fn status(project: &impl Facts) -> Result<Status> {
         Some(approval) if approval.judged == project.inventory()?.judged() => Status::Current,
         Some(_) => Status::Stale,
     })
-}
-
-/// The approval, if it is current.
-pub fn current(project: &impl Facts) -> Result<Option<Approval>> {
-    let is_current = status(project)? == Status::Current;
-    Ok(project.record()?.filter(|_| is_current))
 }
 
 /// What keeps a project from being packaged in a studio that needs the owner's approval.

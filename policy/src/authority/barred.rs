@@ -2,15 +2,10 @@
 //! `keep` on them or a retraction. Those that a client rejected are barred in that client's projects.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet};
 
+use crate::authority::Highest;
 use crate::authority::taste::Retractions;
-use crate::authority::verdicts::{Decision, Verdict};
-use crate::authority::{Highest, Rank};
-use crate::gates::facts::{Facts, OtherLog};
-use crate::model::blocker::Blocker;
-use crate::model::records::FeedbackLog;
-use crate::{Client, Digest, Result, Slug};
+use crate::prelude::*;
 
 /// What the logs of a studio say that bears on other projects than their own.
 #[derive(Default)]
@@ -44,37 +39,35 @@ impl StudioVerdicts {
         Ok(Self::of(&logs))
     }
 
-    /// The verdict that stands on each of `wanted` in the project `slug`, whose log is `log`: an
-    /// objection of the owner's, or else the latest of the highest authority.
-    pub fn on<'a>(
-        &'a self,
-        slug: &Slug,
-        client: Option<&Client>,
-        log: &'a [Verdict],
+    /// The verdict that stands on each of `wanted` in the project: an objection of the owner's, or
+    /// else the latest of the highest authority.
+    pub fn on(
+        &self,
+        project: &impl Facts,
         wanted: &BTreeSet<Digest>,
-    ) -> BTreeMap<Digest, &'a Verdict> {
+    ) -> Result<BTreeMap<Digest, Verdict>> {
+        let log = &project.shared_list::<FeedbackLog>()?.verdicts;
         let own = Retractions::among(log);
         let holds = |verdict: &&Verdict| own.holds(verdict) && self.retractions.holds(verdict);
-        let mut decided: Vec<_> =
-            log.iter().filter(holds).filter(|it| it.item.decision.is_some()).collect();
+        let mut decided =
+            Vec::from_iter(log.iter().filter(holds).filter(|it| it.item.decision.is_some()));
         decided.sort_by_key(|verdict| verdict.rank());
-        let decided =
-            decided.into_iter().filter_map(|verdict| Some((verdict.target_sha256?, verdict)));
+        let bytes = |verdict: &Verdict| verdict.target_sha256.filter(|it| wanted.contains(it));
+        let decided = decided.into_iter().filter_map(|it| Some((bytes(it)?, it.clone())));
         // Of the entries for one hash, the last stays.
         let mut found = BTreeMap::new();
-        found.extend(decided.chain(self.against(slug, client, log, wanted).into_iter().rev()));
-        found
+        found.extend(decided.chain(self.against(project, wanted)?.into_iter().rev()));
+        Ok(found)
     }
 
-    /// The owner's verdicts that object to any of `wanted` in the project `slug`, whose log is
-    /// `log`, each with the hash of its target. The highest authority comes first.
-    pub fn against<'a>(
-        &'a self,
-        slug: &Slug,
-        client: Option<&Client>,
-        log: &'a [Verdict],
+    /// The owner's verdicts that object to any of `wanted` in the project, each with the hash of its
+    /// target. The highest authority comes first.
+    pub fn against(
+        &self,
+        project: &impl Facts,
         wanted: &BTreeSet<Digest>,
-    ) -> Vec<(Digest, &'a Verdict)> {
+    ) -> Result<Vec<(Digest, Verdict)>> {
+        let (log, client) = (&project.shared_list::<FeedbackLog>()?.verdicts, project.client()?);
         let own = Retractions::among(log);
         let holds = |verdict: &Verdict| own.holds(verdict) && self.retractions.holds(verdict);
         let mut found = unlifted(log, &holds);
@@ -90,16 +83,16 @@ impl StudioVerdicts {
         for bytes in wanted {
             let elsewhere = self.objections.get(bytes).into_iter().flatten();
             let standing = elsewhere.filter(|(home, verdict)| {
-                home != slug
+                home != project.slug()
                     && !here.contains(&(&verdict.id, Some(*bytes), verdict.authority()))
                     && holds(verdict)
-                    && (verdict.rank() != Rank::Client || verdict.is_for(client))
+                    && (verdict.rank() != Rank::Client || verdict.is_for(client.as_ref()))
                     && !lifted.undoes(&(&verdict.id, Some(*bytes)), verdict.rank())
             });
             found.extend(standing.map(|(_, verdict)| (*bytes, verdict)));
         }
         found.sort_by_key(|(_, verdict)| Reverse(verdict.rank()));
-        found
+        Ok(found.into_iter().map(|(bytes, verdict)| (bytes, verdict.clone())).collect())
     }
 }
 

@@ -1,9 +1,7 @@
 //! What was said for one client stays with that client. A project with no client is the owner's own.
 
-use serde::{Deserialize, Serialize};
-
 use crate::egress::files::folded;
-use crate::{Refusal, Result};
+use crate::prelude::*;
 
 /// A client's name. Names that differ only in case or spacing are one client.
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -4,12 +4,7 @@
 //! again with the answer. The gate then writes the question anew from the project as it is by
 //! then, and goes on only if that is the one that was accepted.
 
-use crate::authority::Authority;
-use crate::authority::verdicts::Reviewer;
-use crate::gates::facts::Facts;
-use crate::gates::permit::{Ruling, check_revision};
-use crate::model::refusal::{Question, QuestionHash};
-use crate::{Code, Owner, Refusal, Result, Revision};
+use crate::prelude::*;
 
 /// What the owner has to do with a call. No argument of a tool can make the last two.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,19 +1,13 @@
 //! The studio's memory: notes about the owner and the work, which outlive a chat.
 
-use std::collections::{BTreeMap, BTreeSet};
-
-use serde::{Deserialize, Serialize};
-
-use crate::authority::verdicts::Reviewer;
-use crate::authority::{Authority, Rank};
 use crate::egress::files::folded;
-use crate::model::records::Format;
-use crate::{Client, Extra, Reach, Refusal, Result};
+use crate::prelude::*;
 
 keywords! {
     /// What a note is about.
+    #[derive(Default)]
     Topic {
-        Profile = "profile", Taste = "taste", Lessons = "lessons", Tools = "tools",
+        Profile = "profile", Taste = "taste", #[default] Lessons = "lessons", Tools = "tools",
         Results = "results", Ideas = "ideas", Reminders = "reminders",
     }
 }
@@ -29,7 +23,7 @@ pub struct Memory {
 }
 
 /// What a note says.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Statement {
     pub topic: Topic,
     pub text: String,
@@ -112,23 +106,7 @@ impl Note {
 impl Statement {
     /// A statement that has only its text.
     pub fn new(topic: Topic, text: String) -> Self {
-        let (slug, name, kinds, available, timezone, channel, avoid, numbers, due, client, own) =
-            Default::default();
-        Self {
-            topic,
-            text,
-            slug,
-            name,
-            kinds,
-            available,
-            timezone,
-            channel,
-            avoid,
-            numbers,
-            due,
-            client,
-            own,
-        }
+        Self { topic, text, ..Self::default() }
     }
 
     /// The projects that it is for. The owner's channel is no client's business.
@@ -161,7 +139,7 @@ impl Statement {
     }
 
     /// What two equal notes have in common. Letter case and spacing do not count.
-    pub(crate) fn meaning(&self) -> impl Ord + use<> {
+    pub fn meaning(&self) -> impl Ord + use<> {
         let set = |words: &[String]| BTreeSet::from_iter(words.iter().map(|it| folded(it)));
         let named = [&self.slug, &self.name, &self.timezone, &self.channel, &self.due];
         let numbers = self.numbers.iter().map(|(name, value)| (folded(name), value.to_string()));
@@ -169,12 +147,5 @@ impl Statement {
         let named = named.map(|value| value.as_deref().map(folded));
         let reach = (self.client.as_ref().map(Client::key), self.own);
         (self.topic, folded(&self.text), named, lists, self.available, reach)
-    }
-
-    /// The values of which only the latest counts, each under its project and its name.
-    pub(crate) fn readings(&self) -> impl Iterator<Item = ((Option<String>, String), String)> {
-        let numbers = self.numbers.iter().map(|(name, value)| (folded(name), value.to_string()));
-        let zone = self.timezone.clone().map(|zone| (String::new(), zone));
-        numbers.chain(zone).map(|(name, value)| ((self.slug.clone(), name), value))
     }
 }

@@ -11,9 +11,7 @@ pub mod rules;
 pub mod taste;
 pub mod verdicts;
 
-use std::collections::BTreeMap;
-
-use crate::{Refusal, Result};
+use crate::prelude::*;
 
 keywords! {
     /// From the lowest to the highest: the agent's own word; the owner's, as the agent reports it;
@@ -33,10 +31,11 @@ impl Authority {
     }
 }
 
-/// The order in which words undo one another. A client's is `relayed`, but below the owner's.
+/// The order in which words undo one another: the authorities, with a client's word among them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Rank {
     Agent,
+    /// It is stored and shown as `relayed`, but is below the owner's.
     Client,
     Owner(Authority),
 }
@@ -48,6 +47,15 @@ impl From<Authority> for Rank {
 }
 
 impl Rank {
+    /// How a word of this rank is stored and shown.
+    pub fn authority(self) -> Authority {
+        match self {
+            Self::Agent => Authority::Agent,
+            Self::Client => Authority::Relayed,
+            Self::Owner(authority) => authority,
+        }
+    }
+
     /// Refuses to confirm the record `id` if it is not the owner's word. Otherwise says whether
     /// confirming it would change anything.
     pub(crate) fn check_confirmable(self, id: &str) -> Result<bool> {

@@ -7,19 +7,10 @@
 //! that were objected to stay barred even then.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet};
 
 pub use super::barred::StudioVerdicts;
 use super::barred::unlifted;
-use crate::authority::verdicts::{Decision, Verdict};
-use crate::authority::{Authority, Rank};
-use crate::egress::qa;
-use crate::gates::facts::Facts;
-use crate::model::inventory::{FileInfo, leaves};
-use crate::model::names::number_in;
-use crate::model::records::{Approval, FailedQa, FeedbackLog, QaRecord};
-use crate::model::stage::Stage;
-use crate::{Client, Digest, Result, hash};
+use crate::prelude::*;
 
 /// How much of a failed QA's evidence is kept as the reason of its objection.
 const REASON_CHARS: usize = 500;
@@ -34,8 +25,7 @@ keywords! {
 pub struct Objection {
     pub id: String,
     pub subject: Subject,
-    pub authority: Authority,
-    pub is_clients: bool,
+    pub rank: Rank,
     /// For a verdict, the client in whose project it was given.
     pub client: Option<Client>,
     pub reason: String,
@@ -85,23 +75,12 @@ pub(crate) fn open(project: &impl Facts, studio: &StudioVerdicts) -> Result<Vec<
         let state =
             if blocks && (files == leaving || is_back) { State::Unchanged } else { State::Changed };
         if state == State::Unchanged || !closed {
-            let (subject, is_clients, client) = (Subject::Qa, false, None);
-            found.push(Objection {
-                id,
-                subject,
-                is_clients,
-                client,
-                authority,
-                reason,
-                state,
-                blocks,
-            });
+            let (subject, rank, client) = (Subject::Qa, authority.into(), None);
+            found.push(Objection { id, subject, rank, client, reason, state, blocks });
         }
     }
-    for (bytes, verdict) in
-        studio.against(project.slug(), project.client()?.as_ref(), log, &leaving)
-    {
-        found.extend(Objection::of(verdict, paths[&bytes], State::Unchanged, true));
+    for (bytes, verdict) in studio.against(project, &leaving)? {
+        found.extend(Objection::of(&verdict, paths[&bytes], State::Unchanged, true));
     }
     let mut edited = unlifted(log, &holds);
     edited.retain(|(bytes, verdict)| !leaving.contains(bytes) && !approved.contains(&verdict.id));
@@ -122,7 +101,7 @@ pub(crate) fn open(project: &impl Facts, studio: &StudioVerdicts) -> Result<Vec<
             found.extend(Objection::of(verdict, path, State::Changed, blocks));
         }
     }
-    found.sort_by_key(|objection| Reverse(objection.authority));
+    found.sort_by_key(|objection| Reverse(objection.rank));
     Ok(found)
 }
 
@@ -175,17 +154,8 @@ impl Objection {
     fn of(verdict: &Verdict, path: &str, state: State, blocks: bool) -> Option<Self> {
         let subject = Subject::File { decision: verdict.item.decision?, path: path.into() };
         let (id, reason) = (verdict.id.clone(), verdict.item.reason.clone());
-        let (is_clients, client) = (verdict.rank() == Rank::Client, verdict.client.clone());
-        Some(Self {
-            id,
-            subject,
-            authority: verdict.authority(),
-            is_clients,
-            client,
-            reason,
-            state,
-            blocks,
-        })
+        let (rank, client) = (verdict.rank(), verdict.client.clone());
+        Some(Self { id, subject, rank, client, reason, state, blocks })
     }
 }
 

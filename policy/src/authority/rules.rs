@@ -1,12 +1,7 @@
 //! The words that a `taste` note bans, and who can make an exception.
 
-use crate::authority::Authority;
 use crate::authority::objections::StudioVerdicts;
-use crate::authority::verdicts::{Decision, Verdict};
-use crate::gates::facts::Facts;
-use crate::model::blocker::Blocker;
-use crate::model::records::FeedbackLog;
-use crate::{Code, Result, Section};
+use crate::prelude::*;
 
 /// The documents that the audience reads.
 pub const CHECKED: [Section; 3] = [Section::Post, Section::Script, Section::PortfolioCase];

@@ -1,13 +1,6 @@
 //! Verdicts on drafts, and the rule that a self-review is never the owner's taste.
 
-use std::collections::BTreeSet;
-
-use serde::{Deserialize, Serialize};
-
-use crate::authority::{Authority, Rank};
-use crate::model::inventory::TAKES;
-use crate::model::names::number_in;
-use crate::{Client, Digest, Extra, Keyword, Reach, Refusal, Result, Section, limits};
+use crate::prelude::*;
 
 keywords! {
     /// What a verdict says.
@@ -35,24 +28,21 @@ impl Reviewer {
         let source_ref = source_ref.filter(|text| !text.trim().is_empty());
         limits::note("source_ref", source_ref.as_deref())?;
         if provenance != Provenance::AgentSelfReview && source_ref.is_none() {
-            return Err(Refusal::invalid(
-                format!(
-                    "`provenance` is \"{provenance}\", which needs `source_ref`: a link, or a date and a quote."
-                ),
-                format!(
-                    "Quote the {provenance} in `source_ref`. If the judgement is your own, leave `provenance` out."
-                ),
-            ));
+            let message = format!(
+                "`provenance` is \"{provenance}\", which needs `source_ref`: a link, or a date and a quote."
+            );
+            let hint = format!(
+                "Quote the {provenance} in `source_ref`. If the judgement is your own, leave `provenance` out."
+            );
+            return Err(Refusal::invalid(message, hint));
         }
         Ok(Self { provenance, source_ref })
     }
 
     /// The owner, who is about to be asked and so need not be quoted.
     pub fn owner(source_ref: Option<String>) -> Result<Self> {
-        Ok(Self {
-            provenance: Provenance::User,
-            ..Self::new(Provenance::AgentSelfReview, source_ref)?
-        })
+        let source_ref = Self::new(Provenance::AgentSelfReview, source_ref)?.source_ref;
+        Ok(Self { provenance: Provenance::User, source_ref })
     }
 
     /// The authority of a record by this reviewer. One that has none stored takes it from its
@@ -193,16 +183,23 @@ pub(crate) fn check_retraction(
     rank: Rank,
     client: Option<&Client>,
 ) -> Result<()> {
+    let id = &retracted.id;
     let message = match retracted.authority() {
         _ if rank == Rank::Client && !retracted.is_for(client) => {
-            format!("{} was said for another client.", retracted.id)
+            format!("{id} was said for another client.")
+        }
+        // The owner must not be led to confirm this. A lower word is recorded, as in the first release.
+        _ if retracted.item.decision.is_none() && rank == Authority::Confirmed.into() => {
+            let message =
+                format!("{id} is itself a retraction, and retracting it brings nothing back.");
+            return Err(Refusal::invalid(message, "Record the earlier verdict again."));
         }
         _ if rank >= retracted.rank() => return Ok(()),
         Authority::Relayed if rank == Rank::Client => {
-            format!("{} is the owner's word, which a client cannot retract.", retracted.id)
+            format!("{id} is the owner's word, which a client cannot retract.")
         }
         Authority::Confirmed => {
-            format!("The owner confirmed {}, so only they can retract it.", retracted.id)
+            format!("The owner confirmed {id}, so only they can retract it.")
         }
         _ => needs_user("`retracts` of a user's verdict"),
     };

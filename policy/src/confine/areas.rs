@@ -160,24 +160,9 @@ impl Gap {
     }
 }
 
-/// How far a process is confined.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Level {
-    /// Every layer is in force.
-    Strict,
-    /// Linux lacks a layer. Only `--sandbox best-effort` starts.
-    Degraded,
-    /// The system has no kernel filter for us: lookups through handles are the only guard.
-    DescriptorOnly,
-}
-
-impl Level {
-    /// The name under which it is reported.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Strict => "strict",
-            Self::Degraded => "degraded",
-            Self::DescriptorOnly => "descriptor_only",
-        }
-    }
+keywords! {
+    /// How far a process is confined. Under `strict` every layer is in force. Under `degraded` Linux
+    /// lacks one, and only `--sandbox best-effort` starts. Under `descriptor_only` the system has no
+    /// kernel filter for us: lookups through handles are the only guard.
+    Level { Strict = "strict", Degraded = "degraded", DescriptorOnly = "descriptor_only" }
 }

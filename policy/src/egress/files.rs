@@ -53,7 +53,7 @@ pub fn extension(path: &str) -> String {
 }
 
 /// Whether `path` has a video's extension.
-pub(crate) fn is_video(path: &str) -> bool {
+pub fn is_video(path: &str) -> bool {
     has_format(path, &VIDEO_FORMATS)
 }
 

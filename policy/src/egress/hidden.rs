@@ -1,9 +1,7 @@
 //! What a file holds that a viewer does not show. It is removed from the packed copy, or it stops
 //! the package, unless the owner lets the file go as it is.
 
-use std::collections::BTreeSet;
-
-use crate::model::blocker::Blocker;
+use crate::prelude::*;
 
 keywords! {
     /// A kind of hidden content. A file is `unreadable` if it is too damaged or strange to check.

@@ -1,21 +1,12 @@
 //! What a package holds, and so what leaves the studio: the deliverables, the brief, a short
 //! `project.json` and `qa.md`. Nothing else does.
 
-use std::path::PathBuf;
+use serde_json::{Value, json};
 
-use serde::{Deserialize, Serialize};
-
-use crate::authority::Authority;
 use crate::authority::approval;
-use crate::authority::verdicts::Provenance;
 use crate::egress::files::fault_in_name;
-use crate::egress::notice::VideoNotice;
-use crate::egress::qa;
 use crate::egress::summary::QaSummary;
-use crate::gates::facts::Facts;
-use crate::model::inventory::{DELIVERABLES, PACKAGES};
-use crate::model::records::{self, Format, QaRecord};
-use crate::{Digest, Keyword, Refusal, Result, Role, Section, Slug, hash};
+use crate::prelude::*;
 
 /// All that one ZIP holds, but for its list of hashes.
 pub struct Package {
@@ -43,69 +34,17 @@ pub enum Source {
     File(PathBuf),
 }
 
-/// A package's `project.json`.
-#[derive(Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct About {
-    pub format: Format,
-    pub slug: String,
-    pub title: String,
-    pub created: String,
-    pub video_generated: bool,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub video_notice: Option<VideoNotice>,
-    pub qa: AboutQa,
-    /// Present if the owner approved exactly these files.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub approval: Option<AboutApproval>,
-}
-
-/// What a package tells of the owner's approval.
-#[derive(Serialize, Deserialize)]
-pub struct AboutApproval {
-    pub authority: Authority,
-    pub date: String,
-}
-
-/// What a package's `project.json` tells of the QA.
-#[derive(Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct AboutQa {
-    pub provenance: Option<Provenance>,
-    /// Absent for a QA that the first release recorded, whose package must not change.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub authority: Option<Authority>,
-    pub date: String,
-    pub identity_verified: bool,
-}
-
 impl Package {
     /// Lists the content of a project that has a QA. It reads no deliverable.
     pub fn of<P: Facts>(project: &P) -> Result<Self> {
         let manifest = project.manifest()?;
         let record = project.record::<QaRecord>()?;
         let record = record.ok_or_else(|| Refusal::bug("A package was planned without a QA."))?;
-        let approval = approval::current(project)?;
+        let is_approved = approval::status(project)? == approval::Status::Current;
+        let approval = project.record::<Approval>()?.filter(|_| is_approved);
         let name =
             if record.discreet { P::slug_of(&manifest.title)? } else { project.slug().clone() };
-        let about = About {
-            format: Format,
-            slug: name.to_string(),
-            title: manifest.title.clone(),
-            created: manifest.created.clone(),
-            video_generated: record.video_generated,
-            video_notice: record.video_notice,
-            qa: AboutQa {
-                provenance: Some(record.reviewer.provenance),
-                authority: record.authority.map(|_| record.authority()),
-                date: record.recorded.clone(),
-                identity_verified: false,
-            },
-            approval: approval.as_ref().map(|approval| AboutApproval {
-                authority: approval.authority,
-                date: approval.recorded.clone(),
-            }),
-        };
+        let about = about(&name, manifest, &record, approval.as_ref());
         let summary = QaSummary::of(&manifest.title, &record, approval.as_ref());
         let generated = [
             (Section::Project, records::encode(&about)?),
@@ -135,6 +74,25 @@ impl Package {
     pub fn fingerprint(&self) -> qa::Fingerprint {
         self.entries.iter().map(|entry| (entry.name.clone(), entry.sha256)).collect()
     }
+}
+
+/// A package's `project.json`. It has an `approval` if the owner approved exactly these files.
+fn about(name: &Slug, manifest: &Manifest, qa: &QaRecord, approval: Option<&Approval>) -> Value {
+    // A QA that the first release recorded has no authority, and its package must not change.
+    let authority = qa.authority.map(|_| qa.authority());
+    let filled = |mut object: Value| {
+        object.as_object_mut().into_iter().for_each(|it| it.retain(|_, value| !value.is_null()));
+        object
+    };
+    filled(json!({
+        "format": Format, "slug": name, "title": manifest.title, "created": manifest.created,
+        "video_generated": qa.video_generated, "video_notice": qa.video_notice,
+        "qa": filled(json!({
+            "provenance": qa.reviewer.provenance, "authority": authority, "date": qa.recorded,
+            "identity_verified": false,
+        })),
+        "approval": approval.map(|it| json!({"authority": it.authority, "date": it.recorded})),
+    }))
 }
 
 /// The files that every package has beside its deliverables.

@@ -1,11 +1,6 @@
 //! The five-check QA, which holds only for the bytes that it judged.
 
-use std::collections::BTreeMap;
-
-use serde::{Deserialize, Serialize};
-
-use crate::model::records::Language;
-use crate::{Digest, Extra, Keyword};
+use crate::prelude::*;
 
 keywords! {
     /// One of the five things that a QA looks at.
@@ -52,17 +47,6 @@ pub type Fingerprint = Vec<(String, Digest)>;
 pub fn passed(checks: &Checks) -> bool {
     let holds = |check| checks.get(check).is_some_and(|answer| answer.status != Outcome::Fail);
     Check::ALL.iter().all(holds)
-}
-
-/// The status of a recorded QA. `objected` says whether a later verdict objects to the work.
-pub fn status(checks: &Checks, judged: &Fingerprint, now: &Fingerprint, objected: bool) -> Status {
-    if judged != now || objected {
-        Status::Stale
-    } else if passed(checks) {
-        Status::Current
-    } else {
-        Status::Failed
-    }
 }
 
 /// What people call a check, in the owner's question and in `qa.md` alike.

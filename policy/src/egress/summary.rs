@@ -1,10 +1,8 @@
 //! What `qa.md` may say of a QA. It goes into the package, so it never holds a `source_ref`.
 
-use crate::authority::Authority;
-use crate::authority::verdicts::Provenance;
 use crate::egress::notice::VideoNotice;
-use crate::egress::qa::{self, Answer, Check, Outcome};
-use crate::model::records::{Approval, Language, QaRecord};
+use crate::egress::qa::{Answer, Check, Outcome};
+use crate::prelude::*;
 
 /// All that the writer of `qa.md` is given. Each text is already escaped for Markdown.
 #[derive(Debug)]

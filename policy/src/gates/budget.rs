@@ -1,15 +1,9 @@
 //! Costs and the cap. No tool raises a cap: only the gates named `owner_` can.
 
-use super::permit::{Permit, Ruling, check_revision};
 use serde_json::json;
 
-use crate::authority::consent::Consent;
 use crate::authority::question;
-use crate::gates::facts::Facts;
-use crate::model::budget::{Cost, Currency, Money};
-use crate::model::names::{number_in, position_of};
-use crate::model::records::{Budget, CapChange, CostLog};
-use crate::{Extra, Owner, Refusal, Result, Revision, Slug};
+use crate::prelude::*;
 
 /// Money that the caller says was spent.
 pub struct NewCost<'a> {
@@ -17,22 +11,6 @@ pub struct NewCost<'a> {
     /// `None` means the currency of the cap.
     pub currency: Option<&'a Currency>,
     pub description: &'a str,
-}
-
-impl NewCost<'_> {
-    /// Adds the cost to `costs`, with the next free id.
-    fn add_to(&self, costs: &mut Vec<Cost>, cap_currency: &Currency, now: &str) {
-        let last = costs.iter().map(|cost| number_in(&cost.id)).max();
-        costs.push(Cost {
-            id: format!("C{}", last.unwrap_or(0) + 1),
-            amount: self.amount,
-            currency: self.currency.unwrap_or(cap_currency).clone(),
-            description: self.description.into(),
-            recorded: now.into(),
-            voided: None,
-            extra: Extra::new(),
-        });
-    }
 }
 
 /// Permits recording a cost. The money is already spent, so the cap does not stop it.
@@ -43,7 +21,16 @@ pub fn record_cost(
 ) -> Result<Permit> {
     let (budget, mut log) = (project.budget()?, project.list::<CostLog>()?);
     check_revision(expected, project.revision()?)?;
-    cost.add_to(&mut log.costs, &budget.currency, &project.now());
+    let last = log.costs.iter().map(|cost| number_in(&cost.id)).max();
+    log.costs.push(Cost {
+        id: format!("C{}", last.unwrap_or(0) + 1),
+        amount: cost.amount,
+        currency: cost.currency.cloned().unwrap_or(budget.currency),
+        description: cost.description.into(),
+        recorded: project.now(),
+        voided: None,
+        extra: Extra::new(),
+    });
     Permit::record(project, Some(&log))
 }
 
@@ -51,7 +38,13 @@ pub fn record_cost(
 pub fn lower_cap(project: &impl Facts, cap: Money, expected: &Revision) -> Result<Permit> {
     let budget = project.budget()?;
     check_revision(expected, project.revision()?)?;
-    check_not_raised(project.slug(), budget.cap, cap)?;
+    if cap > budget.cap {
+        let (slug, present) = (project.slug(), budget.cap);
+        return Err(Refusal::invalid(
+            format!("`cap` is {cap}, above the present {present}. No tool raises a cap."),
+            format!("Only the owner can, by running: hermes-studio budget set-cap {slug} {cap}"),
+        ));
+    }
     change_cap(project, budget, cap, "agent", None)
 }
 
@@ -97,16 +90,6 @@ pub fn void_cost(
     )
 }
 
-fn check_not_raised(slug: &Slug, cap: Money, new: Money) -> Result<()> {
-    if new <= cap {
-        return Ok(());
-    }
-    Err(Refusal::invalid(
-        format!("`cap` is {new}, above the present {cap}. No tool raises a cap."),
-        format!("Only the owner can, by running: hermes-studio budget set-cap {slug} {new}"),
-    ))
-}
-
 fn change_cap(
     project: &impl Facts,
     mut budget: Budget,
@@ -115,8 +98,7 @@ fn change_cap(
     reason: Option<&str>,
 ) -> Result<Permit> {
     let from = std::mem::replace(&mut budget.cap, cap);
-    let (by, reason) = (by.into(), reason.map(Into::into));
-    let change = CapChange { from: Some(from), to: Some(cap), by, reason, recorded: project.now() };
-    budget.changes.push(change.stored()?);
+    let now = project.now();
+    budget.log(&json!({"from": from, "to": cap, "by": by, "reason": reason, "recorded": now}))?;
     Permit::record(project, (from != cap).then_some(&budget))
 }

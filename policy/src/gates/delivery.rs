@@ -1,27 +1,17 @@
 //! The stage `ready`, the package, and moves in and out of the deliverables.
 
-use super::permit::{Change, Permit, check_revision};
-use std::path::Path;
-
-use crate::authority::objections::{self, StudioVerdicts};
-use crate::authority::{approval, rules};
+use crate::authority::objections::StudioVerdicts;
+use crate::authority::{approval, objections, rules};
 use crate::egress::delivery::{CANNOT_PACKAGE, structure, unfinished};
 use crate::egress::package::{Package, record_path};
-use crate::gates::facts::Facts;
-use crate::model::blocker::Blocker;
-use crate::model::inventory::{DELIVERABLES, WITHHELD, display_name, hash_of_files};
-use crate::model::records::{Manifest, TaskList};
-use crate::model::stage::Stage;
-use crate::{Code, Refusal, Result, Revision, hash};
-
-const NOT_READY: &str = "The project is not ready";
+use crate::prelude::*;
 
 /// Permits a move to any stage, but to `ready` only with a current QA, no open task, and no
 /// objection of the owner's.
 pub fn set_stage(project: &impl Facts, stage: Stage, expected: &Revision) -> Result<Permit> {
     check_revision(expected, project.revision()?)?;
     if stage == Stage::Ready {
-        Refusal::if_blocked(NOT_READY, ready_blockers(project)?)?;
+        Refusal::if_blocked("The project is not ready", ready_blockers(project)?)?;
     }
     let before = project.manifest()?;
     let manifest = Manifest { stage, ..before.clone() };
@@ -42,7 +32,8 @@ pub fn package(project: &impl Facts, expected: &Revision) -> Result<(Permit, Pac
 /// All that would refuse a package now.
 pub fn package_blockers(project: &impl Facts) -> Result<Vec<Blocker>> {
     let (structure, unfinished) = (structure(project)?.blockers, ready_blockers(project)?);
-    let stage = stage_blocker(project.manifest()?.stage);
+    let stage = project.manifest()?.stage;
+    let stage = (stage != Stage::Ready).then_some(Blocker::StageNotReady { stage });
     let blockers = unfinished.into_iter().chain(stage).chain(structure);
     Ok(blockers.chain(approval::blocker(project)?).collect())
 }
@@ -63,7 +54,10 @@ pub fn relocate(
     let (name, inventory) = (display_name(to), project.inventory()?);
     let is_taken = project.exists(to)? || inventory.get(&name).is_some();
     check_revision(expected, &inventory.revision)?;
-    check_not_overwritten(&name, is_taken)?;
+    if is_taken {
+        let hint = "Nothing is ever overwritten. Withdraw that one first, or reinstate a folder file by file.";
+        return Err(Refusal::new(Code::AlreadyExists, format!("{name} already exists."), hint));
+    }
     let files = if from.starts_with(DELIVERABLES) && to.starts_with(WITHHELD) {
         inventory.under(from)
     } else if from.starts_with(WITHHELD) && to.starts_with(DELIVERABLES) {
@@ -71,34 +65,13 @@ pub fn relocate(
     } else {
         return Err(Refusal::bug("A file moves only between deliverables/ and withheld/."));
     };
-    Permit::of(
-        project,
-        [Change::Move { from: from.into(), to: to.into(), files: hash_of_files(&files) }],
-    )
-}
-
-fn stage_blocker(stage: Stage) -> Option<Blocker> {
-    (stage != Stage::Ready).then_some(Blocker::StageNotReady { stage })
-}
-
-fn check_not_overwritten(name: &str, is_taken: bool) -> Result<()> {
-    if !is_taken {
-        return Ok(());
-    }
-    let hint =
-        "Nothing is ever overwritten. Withdraw that one first, or reinstate a folder file by file.";
-    Err(Refusal::new(Code::AlreadyExists, format!("{name} already exists."), hint))
+    let (from, to, files) = (from.into(), to.into(), hash_of_files(&files));
+    Permit::of(project, [Change::Move { from, to, files }])
 }
 
 fn ready_blockers(project: &impl Facts) -> Result<Vec<Blocker>> {
     let studio = StudioVerdicts::beside(project)?;
-    let objections = objections::standing(project, &studio)?;
-    let unfinished = unfinished(project.qa_status()?, &project.list::<TaskList>()?.tasks);
-    Ok(objections
-        .into_iter()
-        .map(Blocker::OwnerObjection)
-        .chain(rules::blockers(project, &studio)?)
-        .chain(studio.unreadable)
-        .chain(unfinished)
-        .collect())
+    let objections = objections::standing(project, &studio)?.into_iter();
+    let broken = objections.map(Blocker::OwnerObjection).chain(rules::blockers(project, &studio)?);
+    Ok(broken.chain(studio.unreadable).chain(unfinished(project)?).collect())
 }

@@ -1,9 +1,6 @@
 //! Saving a document.
 
-use super::permit::{Change, Permit};
-use crate::gates::facts::Facts;
-use crate::hash::Hashed;
-use crate::{Code, Digest, Refusal, Result, Section, limits};
+use crate::prelude::*;
 
 /// What a save would put in a document.
 #[derive(Clone, Copy)]

@@ -1,21 +1,9 @@
 //! Erasing. The owner is always asked. The commit destroys nothing in history: it seals it.
 
-use std::collections::BTreeSet;
-use std::path::PathBuf;
-
-use serde::{Deserialize, Serialize};
-
 use super::memory::{self, MemoryFacts};
-use super::permit::{Change, Permit, Ruling, Scope};
-use crate::authority::consent::Consent;
 use crate::authority::memory::{Retraction, Statement};
-use crate::authority::verdicts::Reviewer;
-use crate::authority::{Authority, question};
-use crate::gates::facts::Facts;
-use crate::model::names::position_of;
-use crate::model::records::{FeedbackLog, Language};
-use crate::model::takes::TakeLog;
-use crate::{Digest, Refusal, Result, Section};
+use crate::authority::question;
+use crate::prelude::*;
 
 /// What stands in the place of an erased text.
 pub const ERASED: &str = "[erased]";
@@ -44,7 +32,7 @@ impl Erasure {
 }
 
 /// Permits erasing a file, a document, or the words of a verdict. The verdict keeps its decision
-/// and its authority, so an objection still stands. A take loses its notes, and keeps its cost.
+/// and its authority, so an objection still stands.
 pub fn erase(project: &impl Facts, erasure: &Erasure, consent: Consent) -> Result<Ruling> {
     if let Some((path, _)) = erasure.plain_files().find(|(path, _)| path.iter().count() < 2) {
         return Err(Refusal::bug(format!("{path:?} is in no folder of files.")));
@@ -59,12 +47,7 @@ pub fn erase(project: &impl Facts, erasure: &Erasure, consent: Consent) -> Resul
         let call = (erased.recorded.clone(), erased.reviewer.source_ref.clone());
         log.verdicts.iter_mut().for_each(|it| unquote(&it.recorded, &mut it.reviewer, &call));
         permit = Permit::record(project, Some(&log))?;
-    } else if erasure.section == Some(Section::Takes) {
-        let mut log = project.list::<TakeLog>()?;
-        let erased = log.takes.iter_mut().filter(|take| erasure.hashes.contains(&take.sha256));
-        erased.for_each(|take| (take.note, take.generator) = (None, None));
-        permit = Permit::record(project, Some(&log))?;
-    } else if let Some(section) = erasure.section {
+    } else if let Some(section) = erasure.section.filter(|it| *it != Section::Takes) {
         section.require_document()?;
         permit.changes.push(Change::Remove { section });
     }

@@ -1,15 +1,12 @@
 //! What a gate can see of a project, and what follows from it.
 
-use crate::authority::rules::Breach;
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::authority::verdicts::{self, Verdict};
-use crate::egress::qa;
+use crate::authority::rules::Breach;
+use crate::authority::verdicts;
+use crate::egress::delivery::Structure;
 use crate::egress::summary::QaSummary;
-use crate::model::inventory::{FileInfo, Inventory};
-use crate::model::records::{Budget, FeedbackLog, Language, Manifest, QaRecord, Record};
-use crate::{Client, Digest, Result, Revision, Section, Slug};
+use crate::prelude::*;
 
 /// What the owner has set in `studio.toml`, which the server cannot write.
 #[derive(Clone)]
@@ -24,8 +21,8 @@ pub struct Settings {
 /// Another project's verdicts, or why they cannot be read.
 pub type OtherLog = (Slug, Result<Vec<Verdict>>);
 
-/// A project at one moment. The store supplies the required methods, which only report what is
-/// on disk. Every conclusion is drawn in this crate.
+/// A project at one moment. The store supplies the required methods, which report what is on
+/// disk. What follows for confinement, authority and egress is decided in this crate.
 pub trait Facts {
     /// The name of the project's folder.
     fn slug(&self) -> &Slug;
@@ -78,6 +75,12 @@ pub trait Facts {
 
     /// The banned words that a document has, for each standing note that reaches the project.
     fn breaches(&self, document: Section) -> Result<Vec<Breach>>;
+
+    /// The ids of the tasks that are neither done nor cancelled.
+    fn open_tasks(&self) -> Result<Vec<String>>;
+
+    /// What the delivery lacks: a brief, any work, or a word about its video.
+    fn completeness(&self) -> Result<Structure>;
 
     /// Words `qa.md`. It is not given the project, so it can let out nothing but the summary.
     fn qa_text(summary: &QaSummary) -> String;
@@ -133,21 +136,17 @@ pub trait Facts {
         };
         let log = self.shared_list::<FeedbackLog>()?;
         let objected = verdicts::objected_since(&log.verdicts, record.verdicts_seen);
-        let is_stale = objected || self.is_retitled(record.title.as_deref())?;
-        Ok(qa::status(&record.checks, &record.judged, &self.inventory()?.judged(), is_stale))
+        let is_stale = objected
+            || self.is_retitled(record.title.as_deref())?
+            || record.judged != self.inventory()?.judged();
+        let outcome =
+            if qa::passed(&record.checks) { qa::Status::Current } else { qa::Status::Failed };
+        Ok(if is_stale { qa::Status::Stale } else { outcome })
     }
 
     /// Whether the title, which leaves in the package, is no longer the one that a review saw.
     /// Older records do not say which they saw.
     fn is_retitled(&self, seen: Option<&str>) -> Result<bool> {
         seen.map_or(Ok(false), |seen| Ok(seen != self.manifest()?.title))
-    }
-
-    /// Whether a verdict's target has changed or gone since the verdict was given. A take stays.
-    fn is_outdated(&self, verdict: &Verdict) -> Result<bool> {
-        let Some(target) = verdict.item.target.as_ref().filter(|_| !verdict.is_of_take()) else {
-            return Ok(false);
-        };
-        Ok(self.inventory()?.hash_of(target) != verdict.target_sha256)
     }
 }

@@ -1,18 +1,10 @@
 //! Recording verdicts.
 
-use super::permit::{Permit, Ruling};
-use std::collections::BTreeSet;
-
-use crate::authority::consent::Consent;
-use crate::authority::objections::{self, StudioVerdicts};
-use crate::authority::question::{self, Proposed};
-use crate::authority::verdicts::{self, Decision, Item, Reviewer, Verdict};
-use crate::authority::{Authority, Rank};
-use crate::gates::facts::{Facts, OtherLog};
-use crate::model::inventory::{TAKES, display_name};
-use crate::model::names::{number_in, position_of};
-use crate::model::records::{Approval, FeedbackLog, QaRecord};
-use crate::{Digest, Extra, Keyword, Owner, Refusal, Result, Revision, Section, Slug};
+use crate::authority::objections::StudioVerdicts;
+use crate::authority::question::Proposed;
+use crate::authority::verdicts::Item;
+use crate::authority::{objections, question, verdicts};
+use crate::prelude::*;
 
 /// Permits adding a verdict to the log for each of `items`, bound to its target's present hash.
 pub fn feedback(
@@ -38,7 +30,6 @@ pub fn feedback(
         let earlier = consent.explain(earlier.transpose())?;
         if let Some(earlier) = earlier {
             verdicts::check_retraction(earlier, rank, client.as_ref())?;
-            refuse_empty_retraction(earlier, authority)?;
             item.retracts = Some(earlier.id.clone());
         }
         resolved.push((item, hash));
@@ -51,11 +42,24 @@ pub fn feedback(
     let seen =
         closed.filter(|id| id.contains(":V")).fold(seen, |last, id| last.max(number_in(&id)));
     let last = if is_first { seen.max(last_number_elsewhere(slug, &others)) } else { seen };
-    let mut new =
-        numbered(&log.verdicts, slug, last, resolved, reviewer, authority, &project.now());
     consent.check_revision(project, expected)?;
     let round = if rank == Rank::Client { project.last_package()? } else { None };
-    new.iter_mut().for_each(|it| (it.client, it.round) = (client.clone(), round));
+    let numbers = verdicts::sequence(&log.verdicts).max(last).saturating_add(1)..=usize::MAX;
+    let now = project.now();
+    let verdict = |((item, target_sha256), number)| Verdict {
+        id: format!("{slug}:V{number}"),
+        item,
+        target_sha256,
+        reviewer: reviewer.clone(),
+        authority: Some(authority),
+        client: client.clone(),
+        round,
+        lifts: Vec::new(),
+        seen: None,
+        recorded: now.clone(),
+        extra: Extra::new(),
+    };
+    let mut new = Vec::from_iter(resolved.into_iter().zip(numbers).map(verdict));
 
     let leaving = Some(objections::leaving_hashes(&project.inventory()?.judged()));
     let is_known = log.verdicts.iter().rev().find_map(|it| it.seen.as_ref()) == leaving.as_ref();
@@ -65,10 +69,10 @@ pub fn feedback(
     let kept: BTreeSet<_> = new.iter().filter_map(kept_by_owner).collect();
     let studio =
         if kept.is_empty() { Default::default() } else { StudioVerdicts::beside(project)? };
-    let objections = studio.against(slug, client.as_ref(), &log.verdicts, &kept);
+    let objections = studio.against(project, &kept)?;
     let lifted_by = |keep: &Verdict| -> Vec<&Verdict> {
         let lifted = objections.iter().filter(|(bytes, _)| Some(*bytes) == kept_by_owner(keep));
-        lifted.map(|(_, objection)| *objection).collect()
+        lifted.map(|(_, objection)| objection).collect()
     };
     let own_ids: BTreeSet<_> = log.verdicts.iter().map(|verdict| &verdict.id).collect();
     for keep in &mut new {
@@ -98,18 +102,6 @@ pub fn feedback(
     consent.require(question, Permit::record(project, Some(&after))?)
 }
 
-/// Retracting a retraction brings nothing back, so the owner must not be led to confirm it. With
-/// less authority it is recorded, as in the first release.
-fn refuse_empty_retraction(earlier: &Verdict, authority: Authority) -> Result<()> {
-    if earlier.item.decision.is_some() || authority < Authority::Confirmed {
-        return Ok(());
-    }
-    Err(Refusal::invalid(
-        format!("{} is itself a retraction, and retracting it brings nothing back.", earlier.id),
-        "Record the earlier verdict again.",
-    ))
-}
-
 /// Permits raising a relayed verdict to `confirmed`.
 pub fn owner_confirm(_: Owner, project: &impl Facts, id: &str) -> Result<Permit> {
     let mut log = project.list::<FeedbackLog>()?;
@@ -119,33 +111,6 @@ pub fn owner_confirm(_: Owner, project: &impl Facts, id: &str) -> Result<Permit>
         verdict.authority = Some(Authority::Confirmed);
     }
     Permit::record(project, is_raised.then_some(&log))
-}
-
-/// Makes the verdicts that would follow `log`, numbered past its own last and past `last`.
-fn numbered(
-    log: &[Verdict],
-    slug: &Slug,
-    last: usize,
-    items: Vec<(Item, Option<Digest>)>,
-    reviewer: &Reviewer,
-    authority: Authority,
-    now: &str,
-) -> Vec<Verdict> {
-    let numbers = verdicts::sequence(log).max(last).saturating_add(1)..=usize::MAX;
-    let verdict = |((item, target_sha256), number)| Verdict {
-        id: format!("{slug}:V{number}"),
-        item,
-        target_sha256,
-        reviewer: reviewer.clone(),
-        authority: Some(authority),
-        client: None,
-        round: None,
-        lifts: Vec::new(),
-        seen: None,
-        recorded: now.to_owned(),
-        extra: Extra::new(),
-    };
-    items.into_iter().zip(numbers).map(verdict).collect()
 }
 
 /// The hash of the verdict's target, if the verdict is the owner's `keep`.

@@ -1,16 +1,10 @@
 //! Adding a file from the chat to a project or to the library. A name that is taken is refused.
 
-use super::permit::{Change, Permit, Scope};
-use std::path::{Path, PathBuf};
-
 use crate::authority::objections::StudioVerdicts;
-use crate::confine::uploads::{self, FileRole};
+use crate::confine::uploads;
+use crate::confine::uploads::FileRole;
 use crate::egress::files::collision_key;
-use crate::gates::facts::Facts;
-use crate::model::inventory::display_name;
-use crate::model::records::FeedbackLog;
-use crate::model::takes::{Take, TakeLog};
-use crate::{Client, Code, Digest, Keyword, Reach, Refusal, Result, Section, limits};
+use crate::prelude::*;
 
 /// A file that has been read whole.
 pub struct NewFile<'a> {
@@ -58,8 +52,7 @@ pub fn add_file(project: &impl Facts, role: FileRole, new: &NewFile<'_>) -> Resu
     if is_deliverable {
         let what = "With this file, the delivery";
         limits::within(what, count, limits::DELIVERY_FILES as u64, "files", hint)?;
-        let bytes =
-            files.deliverables().fold(new.bytes, |sum, file| sum.saturating_add(file.bytes));
+        let bytes = files.delivered_bytes().saturating_add(new.bytes);
         limits::within(what, bytes, limits::DELIVERY_BYTES, "bytes", hint)?;
     } else {
         let (what, hint) = ("With this file, the project", "Go on in a new project.");
@@ -68,33 +61,18 @@ pub fn add_file(project: &impl Facts, role: FileRole, new: &NewFile<'_>) -> Resu
     Permit::of(project, [Change::Copy { path, sha256: new.sha256 }])
 }
 
-/// Permits recording what made a take, or correcting that.
-pub fn record_take(project: &impl Facts, take: Take) -> Result<Permit> {
-    let mut log = project.list::<TakeLog>()?;
-    match log.takes.iter_mut().rfind(|it| (&it.name, it.sha256) == (&take.name, take.sha256)) {
-        Some(old) => *old = take,
-        None => log.takes.push(take),
-    }
-    Permit::record(project, Some(&log))
-}
-
-/// Refuses to copy a file of one client's project into a project that is not theirs.
+/// Refuses to copy a file or a document of one client's project into one that is not theirs.
 pub fn check_reuse(project: &impl Facts, from: Option<&Client>) -> Result<()> {
-    let is_allowed = Reach::of(from, false).includes(project.client()?.as_ref());
-    is_allowed.then_some(()).ok_or_else(|| {
-        let message = "`from_slug` is for a client that this project is not for.";
-        Refusal::invalid(
-            message,
-            "If the owner wants the file here all the same, they can send it again.",
-        )
-    })
+    if Reach::of(from, false).includes(project.client()?.as_ref()) {
+        return Ok(());
+    }
+    let hint = "If the owner wants the file here all the same, they can send it again.";
+    Err(Refusal::invalid("`from_slug` is for a client that this project is not for.", hint))
 }
 
 /// Refuses to make a deliverable of a take that stands rejected.
 pub fn check_choice(project: &impl Facts, name: &str, bytes: Digest) -> Result<()> {
-    let (studio, log) = (StudioVerdicts::beside(project)?, project.list::<FeedbackLog>()?.verdicts);
-    let standing =
-        studio.on(project.slug(), project.client()?.as_ref(), &log, &[bytes].into()).remove(&bytes);
+    let standing = StudioVerdicts::beside(project)?.on(project, &[bytes].into())?.remove(&bytes);
     standing.filter(|verdict| verdict.objects()).map_or(Ok(()), |verdict| {
         let message = format!("{} rejected {name:?}: {:.200}", verdict.id, verdict.item.reason);
         let hint = "Choose another take. If whoever rejected it wants it after all, record their `keep` first.";
@@ -126,10 +104,8 @@ pub fn add_to_library(
 /// That name has the file's hash in it, so it can replace nothing but the same bytes.
 pub fn forget(name: &str, sha256: Digest) -> Permit {
     let kept_as = format!(".forgotten-{sha256:.32}-{name}");
-    Permit {
-        scope: Scope::Library,
-        changes: vec![Change::Forget { name: name.into(), sha256, kept_as }],
-    }
+    let forget = Change::Forget { name: name.into(), sha256, kept_as };
+    Permit { scope: Scope::Library, changes: vec![forget] }
 }
 
 /// Whether `hidden` is the name under which some forgotten file called `name` is kept.

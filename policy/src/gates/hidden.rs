@@ -1,14 +1,9 @@
 //! Hidden content on its way out.
 
-use std::collections::{BTreeMap, BTreeSet};
-
-use super::permit::Ruling;
-use crate::authority::consent::Consent;
 use crate::authority::question;
 use crate::egress::delivery::CANNOT_PACKAGE;
 use crate::egress::hidden::{Cleared, Found};
-use crate::gates::facts::Facts;
-use crate::{Refusal, Result};
+use crate::prelude::*;
 
 /// Clears a package's files, given what was `found` at each path. One that cannot be cleaned stops
 /// the package, unless it is among `as_is`. Those need the owner's consent, each time.

@@ -1,17 +1,8 @@
 //! Adding notes to the studio's memory, and retracting them.
 
-use super::permit::{Change, Permit, Ruling, Scope};
-use crate::hash::Hashed;
-use std::collections::{BTreeMap, BTreeSet};
-
-use crate::authority::consent::Consent;
 use crate::authority::memory::{Memory, Note, Retraction, Statement};
 use crate::authority::question;
-use crate::authority::verdicts::Reviewer;
-use crate::authority::{Authority, Rank};
-use crate::model::names::{number_in, position_of};
-use crate::model::records::{self, Language};
-use crate::{Extra, Owner, Refusal, Result, limits};
+use crate::prelude::*;
 
 /// What the memory's gates can see.
 pub struct MemoryFacts {
@@ -27,12 +18,12 @@ pub struct Remembered {
 }
 
 /// Permits adding notes. One that equals a standing note is not added again, but it raises that
-/// note to its own authority. The owner is asked only about what would change. The ideas in
-/// `taken` have become projects, so they can be planned again.
+/// note to its own authority. The owner is asked only about what would change. The notes whose
+/// ids are in `past` have had their day, so what they say can be said anew.
 pub fn add_notes(
     facts: MemoryFacts,
     statements: &[Statement],
-    taken: &[String],
+    past: &BTreeSet<String>,
     reviewer: &Reviewer,
     consent: Consent,
 ) -> Result<Ruling<Remembered>> {
@@ -40,22 +31,8 @@ pub fn add_notes(
         (facts, consent.authority(reviewer));
     statements.iter().try_for_each(|statement| statement.check_speaker(authority))?;
     statements.iter().try_for_each(|it| reviewer.check_client("a note", it.client.as_ref()))?;
-    // An owner who moves back, or corrects a number, says an old thing anew. It has to be the newest
-    // again, unless the newest is said in this call too.
-    let (said, mut latest) =
-        (BTreeSet::from_iter(statements.iter().map(Statement::meaning)), BTreeMap::new());
-    for Note { statement, .. } in memory.standing() {
-        let is_said = said.contains(&statement.meaning());
-        latest.extend(statement.readings().map(|(key, value)| (key, (value, is_said))));
-    }
-    let is_current = |note: &Note| {
-        let mut readings = note.statement.readings();
-        !taken.contains(&note.id)
-            && readings
-                .all(|(key, own)| latest.get(&key).is_some_and(|(it, said)| *said || *it == own))
-    };
     let standing =
-        memory.notes.iter().enumerate().filter(|(_, note)| note.stands() && is_current(note));
+        memory.notes.iter().enumerate().filter(|(_, it)| it.stands() && !past.contains(&it.id));
     let mut known: BTreeMap<_, _> =
         standing.map(|(at, note)| (note.statement.meaning(), at)).collect();
     let mut last = memory.notes.iter().map(|note| number_in(&note.id)).max().unwrap_or(0);
@@ -110,11 +87,9 @@ pub fn retract_note(
     reviewer.check_client("the note", note.statement.client.as_ref())?;
     if reviewer.rank(authority) < note.rank() {
         let whose = if note.rank() == Rank::Client { "client" } else { "owner" };
+        let Note { id, authority, .. } = note;
         return Err(Refusal::invalid(
-            format!(
-                "{} is the {whose}'s word ({}), so only they can retract it.",
-                note.id, note.authority
-            ),
+            format!("{id} is the {whose}'s word ({authority}), so only they can retract it."),
             "If the owner wants it retracted, pass `confirm: true`, and the server asks them.",
         ));
     }

@@ -1,11 +1,6 @@
 //! Permission as a value. Only this crate can make a [`Writable`] or a [`Permit`].
 
-use std::path::PathBuf;
-
-use crate::gates::facts::Facts;
-use crate::hash::Hashed;
-use crate::model::records::{self, Record};
-use crate::{Access, Code, Digest, Question, Refusal, Result, Revision, Section, Slug};
+use crate::prelude::*;
 
 /// Proof that this process may write. The store asks for it before it locks for a change.
 #[derive(Clone, Copy, Debug)]

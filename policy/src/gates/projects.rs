@@ -1,77 +1,31 @@
-//! Making a project, importing one, and changing its title, its date and its tasks.
+//! Making a project, importing one, and changing its manifest, its tasks and its takes.
 
-use super::permit::{Change, Permit, Scope, Writes, check_revision};
-use std::path::PathBuf;
+use crate::prelude::*;
 
-use jiff::civil::Date;
-
-use crate::gates::facts::Facts;
-use crate::model::inventory::{DELIVERABLES, IMPORTED};
-use crate::model::records::{self, Approval, Budget, FeedbackLog, Manifest, QaRecord, TaskList};
-use crate::{Client, Code, Digest, Owner, Refusal, Result, Revision, Section, Slug, TargetKind};
-
-/// What the caller says about a new project.
-pub struct NewProject<'a> {
-    pub title: &'a str,
-    pub brief: &'a str,
-    pub target_kind: Option<TargetKind>,
-    pub due: Option<Date>,
-    pub post: Option<&'a str>,
-    /// What names the idea that it is made from.
-    pub from_note: Option<String>,
-    pub client: Option<Client>,
-}
-
-/// What the caller changes about a project. What is `None` stays as it is.
-#[derive(Default)]
-pub struct Update<'a> {
-    pub title: Option<&'a str>,
-    pub target_kind: Option<TargetKind>,
-    /// Here and below, `Some(None)` clears the value.
-    pub due: Option<Option<Date>>,
-    pub published: Option<Option<Date>>,
-    pub url: Option<Option<&'a str>>,
-    pub client: Option<Option<&'a Client>>,
-}
-
-/// Permits a new project, with the studio's default `budget`. Of the sections in `copied`, which
-/// come from another project, it takes only those of the world.
+/// Permits a new project at the first stage, with the studio's default `budget`. Of `documents` it
+/// takes only the brief, the post and those of the world.
 pub fn create(
     slug: &Slug,
     is_taken: bool,
-    new: &NewProject<'_>,
+    manifest: Manifest,
     budget: &Budget,
-    copied: Writes,
-    now: &str,
+    mut documents: Writes,
 ) -> Result<Permit> {
     check_free(slug, is_taken)?;
-    let mut manifest =
-        Manifest { target_kind: new.target_kind, ..Manifest::new(slug, new.title, now) };
-    manifest.set("due", new.due);
-    manifest.set("from_note", new.from_note.as_ref());
-    manifest.set("client", new.client.as_ref().map(|client| &client.0));
-    let mut writes = vec![
-        (Section::Project, records::encode(&manifest)?),
-        (Section::Budget, records::encode(budget)?),
-        (Section::Brief, new.brief.into()),
-    ];
-    writes.extend(new.post.map(|post| (Section::Post, post.into())));
-    writes.extend(copied.into_iter().filter(|(section, _)| Section::WORLD.contains(section)));
-    Ok(Permit::new(Scope::NewProject(slug.clone()), writes))
+    let manifest = records::encode(&Manifest { stage: Stage::Brief, ..manifest })?;
+    let records = vec![(Section::Project, manifest), (Section::Budget, records::encode(budget)?)];
+    documents.retain(|(it, _)| {
+        matches!(it, Section::Brief | Section::Post) || Section::WORLD.contains(it)
+    });
+    Ok(Permit::new(Scope::NewProject(slug.clone()), [records, documents].concat()))
 }
 
-/// Permits a new title, kind, date, link or client. Only the title leaves in the package, so only a new
-/// title makes the QA and the approval stale.
-pub fn update(project: &impl Facts, new: &Update<'_>, expected: &Revision) -> Result<Permit> {
+/// Permits a new manifest, but for its stage and its date of creation. Of the rest only the title
+/// leaves in the package, so only a new title makes the QA and the approval stale.
+pub fn update(project: &impl Facts, new: Manifest, expected: &Revision) -> Result<Permit> {
     check_revision(expected, project.revision()?)?;
     let before = project.manifest()?;
-    let mut manifest = before.clone();
-    manifest.title = new.title.map_or(manifest.title, |title| title.trim().into());
-    manifest.target_kind = new.target_kind.or(manifest.target_kind);
-    new.due.into_iter().for_each(|due| manifest.set("due", due));
-    new.published.into_iter().for_each(|day| manifest.set("published", day));
-    new.url.into_iter().for_each(|url| manifest.set("url", url));
-    new.client.into_iter().for_each(|client| manifest.set("client", client.map(|it| &it.0)));
+    let manifest = Manifest { stage: before.stage, created: before.created.clone(), ..new };
     let (bytes, mut writes) = (records::encode(&manifest)?, Writes::new());
     if bytes != records::encode(before)? {
         writes.push((Section::Project, bytes));
@@ -89,10 +43,8 @@ pub fn update(project: &impl Facts, new: &Update<'_>, expected: &Revision) -> Re
     if manifest.title != before.title {
         let title = Some(before.title.clone());
         if let Some(qa) = project.record::<QaRecord>()?.filter(|qa| qa.title.is_none()) {
-            writes.push((
-                Section::QaMetadata,
-                records::encode(&QaRecord { title: title.clone(), ..qa })?,
-            ));
+            let qa = QaRecord { title: title.clone(), ..qa };
+            writes.push((Section::QaMetadata, records::encode(&qa)?));
         }
         if let Some(approval) = project.record::<Approval>()?.filter(|it| it.title.is_none()) {
             writes.push((Section::Approval, records::encode(&Approval { title, ..approval })?));
@@ -143,13 +95,16 @@ pub fn check_free(slug: &Slug, is_taken: bool) -> Result<()> {
     ))
 }
 
-/// Permits a new task list, or no change if there is none. Any list will do: the agent may finish
-/// or cancel any task, so none stands for the owner's word. Only adding needs no revision.
-pub fn tasks(
+/// Permits a new list of tasks or of takes, or no change if there is none. Any list will do: the
+/// agent may write any entry, so none stands for the owner's word. Only adding needs no revision.
+pub fn working_record<R: Record>(
     project: &impl Facts,
-    list: Option<&TaskList>,
+    list: Option<&R>,
     expected: Option<&Revision>,
 ) -> Result<Permit> {
+    if !matches!(R::SECTION, Section::Tasks | Section::Takes) {
+        return Err(Refusal::bug(format!("`{}` has a gate of its own.", R::SECTION)));
+    }
     expected.map_or(Ok(()), |expected| check_revision(expected, project.revision()?))?;
     Permit::record(project, list)
 }

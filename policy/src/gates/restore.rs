@@ -1,11 +1,6 @@
 //! The owner's `restore`. It can undo their work, so no tool can ask for it.
 
-use super::permit::{Change, Permit, Scope, Writes};
-use crate::hash::Hashed;
-use std::path::PathBuf;
-
-use crate::model::inventory::{KEPT_FOLDERS, PACKAGES};
-use crate::{Digest, Owner, Refusal, Result, Section};
+use crate::prelude::*;
 
 /// Permits putting sections back as history has them, removing those that did not exist then, and
 /// bringing back the `files` that history keeps.

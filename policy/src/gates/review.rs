@@ -1,20 +1,10 @@
 //! Recording the QA, and the owner's approval.
 
-use std::collections::BTreeSet;
-
-use super::permit::{Permit, Ruling};
-use crate::authority::Authority;
-use crate::authority::consent::Consent;
-use crate::authority::objections::{self, State, StudioVerdicts};
-use crate::authority::verdicts::{self, Provenance, Reviewer};
-use crate::authority::{approval, question, rules};
+use crate::authority::objections::{State, StudioVerdicts};
+use crate::authority::{approval, objections, question, rules, verdicts};
 use crate::egress::delivery::structure;
-use crate::egress::qa;
 use crate::egress::summary::QaSummary;
-use crate::gates::facts::Facts;
-use crate::model::inventory::hash_of_files;
-use crate::model::records::{self, Approval, FeedbackLog, Format, QaRecord};
-use crate::{Refusal, Result, Revision, Section};
+use crate::prelude::*;
 
 const QA_NEEDS_STRUCTURE: &str = "A passing QA needs a passing structural check";
 
@@ -42,10 +32,8 @@ pub fn qa<P: Facts>(
 ) -> Result<Ruling> {
     if new.reviewer.provenance == Provenance::Client {
         let hint = "Record the client's words with the action \"feedback\".";
-        return Err(Refusal::invalid(
-            "A QA is the agent's or the owner's, never a client's.",
-            hint,
-        ));
+        let message = "A QA is the agent's or the owner's, never a client's.";
+        return Err(Refusal::invalid(message, hint));
     }
     let (earlier, structure) = (project.record::<QaRecord>()?, structure(project)?);
     consent.check_revision(project, expected)?;
@@ -119,6 +107,7 @@ pub fn approve(project: &impl Facts, consent: Consent, expected: &Revision) -> R
     let (judged, mut failed) = (project.inventory()?.judged(), objections::failed_qas(project)?);
     let leaving = objections::leaving_hashes(&judged);
     failed.retain(|it| changed.contains(&it.id) && it.files.is_subset(&leaving));
+    let added_to = BTreeSet::from_iter(failed.into_iter().map(|failed| failed.id));
     let is_current = approval::status(project)? == approval::Status::Current;
     let is_new = !is_current || !changed.is_empty();
     let mut approval = Approval {
@@ -128,7 +117,7 @@ pub fn approve(project: &impl Facts, consent: Consent, expected: &Revision) -> R
         title: Some(project.manifest()?.title.clone()),
         judged,
         closes: changed,
-        lifts: failed.into_iter().map(|failed| failed.id).collect(),
+        lifts: added_to.clone(),
         extra: Default::default(),
     };
     if let Some(earlier) = earlier {
@@ -140,6 +129,6 @@ pub fn approve(project: &impl Facts, consent: Consent, expected: &Revision) -> R
             approval.recorded = earlier.recorded;
         }
     }
-    let question = || question::about_approval(project, &open);
+    let question = || question::about_approval(project, &open, &added_to);
     consent.require(question, Permit::record(project, is_new.then_some(&approval))?)
 }

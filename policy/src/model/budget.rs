@@ -1,10 +1,9 @@
 //! Exact money, and costs.
 
 use rust_decimal::Decimal;
-use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{Extra, Refusal, Result};
+use crate::prelude::*;
 
 /// An amount, exact to six decimal places. It serialises as a decimal string.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -19,20 +18,15 @@ impl Money {
         let range = Decimal::ZERO..=Decimal::from(10_u64.pow(15));
         // `Decimal` skips underscores, so it would read "1_5" as 15.
         let number = number.ok().filter(|_| !digits.contains('_'));
-        match number.map(|number| number.normalize()) {
-            Some(number) if number.scale() <= 6 && range.contains(&number) => Ok(Self(number)),
-            number => Err(Refusal::invalid(
-                format!(
-                    "`{field}` is {text:?}; an amount is from 0 to 10^15, with at most six decimal places."
-                ),
-                match number.is_some_and(|number| number.is_sign_negative()) {
-                    true => {
-                        "No amount is negative. To take back a wrong cost, call project_budget with the action \"void\"."
-                    }
-                    false => "Write it with a point and no currency sign, like \"12.50\".",
-                },
-            )),
-        }
+        let hint = match number.map(|number| number.normalize()) {
+            Some(it) if it.scale() <= 6 && range.contains(&it) => return Ok(Self(it)),
+            Some(it) if it.is_sign_negative() => {
+                "No amount is negative. To take back a wrong cost, call project_budget with the action \"void\"."
+            }
+            _ => "Write it with a point and no currency sign, like \"12.50\".",
+        };
+        let form = "an amount is from 0 to 10^15, with at most six decimal places";
+        Err(Refusal::invalid(format!("`{field}` is {text:?}; {form}."), hint))
     }
 
     /// The sum of the two.

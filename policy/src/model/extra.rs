@@ -16,15 +16,13 @@ impl Extra {
         self.fields().shift_remove(name)
     }
 
-    pub fn insert(&mut self, name: String, value: Value) {
+    /// Gives a field this value, or removes it.
+    pub fn set(&mut self, name: &str, value: Option<impl Into<Value>>) {
         let mut fields = self.fields();
-        fields.insert(name, value);
-        *self = Self::of(fields);
-    }
-
-    pub fn remove(&mut self, name: &str) {
-        let mut fields = self.fields();
-        fields.shift_remove(name);
+        match value {
+            Some(value) => fields.insert(name.into(), value.into()),
+            None => fields.shift_remove(name),
+        };
         *self = Self::of(fields);
     }
 
@@ -33,11 +31,8 @@ impl Extra {
     }
 
     fn fields(&self) -> Map<String, Value> {
-        if self.0.is_empty() {
-            Map::new()
-        } else {
-            serde_json::from_str(&self.0).unwrap_or_default()
-        }
+        let text = Some(&self.0).filter(|text| !text.is_empty());
+        text.and_then(|text| serde_json::from_str(text).ok()).unwrap_or_default()
     }
 }
 

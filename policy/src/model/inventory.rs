@@ -1,12 +1,9 @@
 //! The files that make up a project's revision, with their hashes.
 
-use std::path::{Path, PathBuf};
-
 use unicode_normalization::UnicodeNormalization;
 
 use crate::egress::files::Flaw;
-use crate::egress::qa;
-use crate::{Digest, Keyword, Revision, Section, hash};
+use crate::prelude::*;
 
 /// The folder of a project whose files go to the client.
 pub const DELIVERABLES: &str = "deliverables";
@@ -100,6 +97,11 @@ impl Inventory {
     /// The files under `deliverables/`, with any that have a flaw.
     pub fn deliverables(&self) -> impl Iterator<Item = &FileInfo> {
         self.files.iter().filter(|file| file.is_deliverable())
+    }
+
+    /// The size of all the deliverables.
+    pub fn delivered_bytes(&self) -> u64 {
+        self.deliverables().fold(0, |sum, file| sum.saturating_add(file.bytes))
     }
 
     /// The files that would be copied into the package.

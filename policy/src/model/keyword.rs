@@ -17,12 +17,12 @@ pub trait Keyword: Copy + 'static {
 /// Declares an enum that is a [`Keyword`], and that serialises and prints as one.
 #[macro_export]
 macro_rules! keywords {
-    ($(#[$doc:meta])* $name:ident { $($variant:ident = $word:literal),+ $(,)? }) => {
+    ($(#[$doc:meta])* $name:ident { $($(#[$mark:meta])* $variant:ident = $word:literal),+ $(,)? }) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         #[derive(serde::Serialize, serde::Deserialize)]
         pub enum $name {
-            $(#[doc = concat!("`", $word, "`")] #[serde(rename = $word)] $variant),+
+            $(#[doc = concat!("`", $word, "`")] #[serde(rename = $word)] $(#[$mark])* $variant),+
         }
 
         impl $crate::Keyword for $name {

@@ -14,5 +14,3 @@ pub mod records;
 pub(crate) mod refusal;
 pub(crate) mod sections;
 pub mod stage;
-pub mod takes;
-pub mod tasks;

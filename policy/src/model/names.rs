@@ -2,9 +2,7 @@
 
 use std::fmt;
 
-use serde::{Deserialize, Serialize};
-
-use crate::{Refusal, Result};
+use crate::prelude::*;
 
 keywords! {
     /// What a prompt is for.

@@ -1,20 +1,10 @@
 //! The JSON records of a project, in format 1. Each keeps the fields that it does not know.
 
-use std::collections::BTreeSet;
-
-use jiff::civil::Date;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use crate::authority::Authority;
-use crate::authority::verdicts::{Reviewer, Verdict};
 use crate::egress::notice::VideoNotice;
-use crate::egress::qa;
-use crate::model::budget::{Cost, Currency, Money};
-use crate::model::stage::Stage;
-use crate::model::tasks::Task;
-use crate::{Client, Digest, Extra, Refusal, Result, Section, Slug, TargetKind};
+use crate::prelude::*;
 
 keywords! {
     /// The language of the texts that the server writes for people.
@@ -60,38 +50,18 @@ pub struct Manifest {
     pub extra: Extra,
 }
 
-/// `tasks.json`.
-#[derive(Clone, Default, Serialize, Deserialize)]
-pub struct TaskList {
-    format: Format,
-    pub tasks: Vec<Task>,
-    #[serde(flatten)]
-    extra: Extra,
-}
-
 /// `budget.json`: the cap, and how it came to be.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Budget {
     format: Format,
     pub currency: Currency,
     pub cap: Money,
-    /// Each [`CapChange`], oldest first. They stay raw JSON, so that an entry that the owner
+    /// The changes of the cap, oldest first. They stay raw JSON, so that an entry that the owner
     /// edited by hand is kept as it is.
     #[serde(default)]
     pub changes: Vec<Box<RawValue>>,
     #[serde(flatten)]
     extra: Extra,
-}
-
-/// One change of the cap, by the owner or the agent.
-#[derive(Serialize)]
-pub struct CapChange {
-    pub from: Option<Money>,
-    pub to: Option<Money>,
-    /// `owner` or `agent`.
-    pub by: String,
-    pub reason: Option<String>,
-    pub recorded: String,
 }
 
 /// `costs.json`. A cost is never removed from it.
@@ -200,31 +170,14 @@ impl Manifest {
         Self { format: Format, slug, title, created, stage, target_kind, extra }
     }
 
-    /// The day on which the owner published the work.
-    pub fn published(&self) -> Option<Date> {
-        self.text("published")?.parse().ok()
-    }
-
-    /// Where the owner published the work.
-    pub fn url(&self) -> Option<String> {
-        self.text("url")
-    }
-
     /// Whom the work is for, unless it is the owner's own.
     pub fn client(&self) -> Option<Client> {
         self.text("client").filter(|name| !name.is_empty()).map(Client)
     }
 
     /// An owner may have put anything under a newer key, so those stay among the unknown fields.
-    fn text(&self, key: &str) -> Option<String> {
+    pub fn text(&self, key: &str) -> Option<String> {
         Some(self.extra.get(key)?.as_str()?.trim().into())
-    }
-
-    pub(crate) fn set(&mut self, key: &str, value: Option<impl ToString>) {
-        match value {
-            Some(value) => self.extra.insert(key.into(), value.to_string().into()),
-            None => self.extra.remove(key),
-        };
     }
 }
 
@@ -240,28 +193,17 @@ impl Budget {
     pub fn new(currency: Currency, cap: Money) -> Self {
         Self { format: Format, currency, cap, changes: Vec::new(), extra: Extra::new() }
     }
-}
 
-impl CapChange {
-    /// The change as it is stored, indented for its place in the list.
-    pub(crate) fn stored(&self) -> Result<Box<RawValue>> {
-        let text = serde_json::to_string_pretty(self).map(|text| text.replace('\n', "\n    "));
-        text.and_then(RawValue::from_string).map_err(not_json)
+    /// Adds a change of the cap, indented for its place in the list.
+    pub(crate) fn log(&mut self, change: &serde_json::Value) -> Result<()> {
+        let text = format!("{change:#}").replace('\n', "\n    ");
+        self.changes.push(RawValue::from_string(text).map_err(not_json)?);
+        Ok(())
     }
 }
 
 impl Record for Manifest {
     const SECTION: Section = Section::Project;
-}
-
-impl Record for TaskList {
-    const SECTION: Section = Section::Tasks;
-
-    fn fault(&self) -> Option<String> {
-        let mut ids = BTreeSet::new();
-        let repeated = self.tasks.iter().find(|task| !ids.insert(&task.id))?;
-        Some(format!("two tasks have the id {:?}", repeated.id))
-    }
 }
 
 impl Record for Budget {

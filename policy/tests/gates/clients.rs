@@ -4,7 +4,8 @@ use hermes_studio_policy::authority::Authority::{Confirmed, Relayed};
 use hermes_studio_policy::authority::consent::Consent;
 use hermes_studio_policy::authority::verdicts::{Provenance, Reviewer};
 use hermes_studio_policy::egress::qa::Outcome;
-use hermes_studio_policy::gates::{self, Update};
+use hermes_studio_policy::gates;
+use hermes_studio_policy::gates::facts::Facts;
 use hermes_studio_policy::{Client, Code, Reach, Result, Section};
 use serde_json::{Value, json};
 
@@ -24,9 +25,9 @@ fn named(name: &str) -> Client {
 
 impl Project {
     pub(crate) fn set_client(&mut self, name: Option<&str>) -> Result<Vec<Section>> {
-        let client = name.map(named);
-        let new = Update { client: Some(client.as_ref()), ..Update::default() };
-        self.apply(gates::update(self, &new, &self.seen()))
+        let mut new = self.manifest()?.clone();
+        new.extra.set("client", name);
+        self.apply(gates::update(self, new, &self.seen()))
     }
 
     fn for_acme() -> Self {
@@ -112,7 +113,7 @@ fn a_note_for_a_client_is_its_own_note_and_the_owner_outranks_the_client() {
     let note = [statement(json!({"topic": "lessons", "text": "Свет", "client": "Acme"}))];
     assert_eq!(note[0].summary(), "[Acme]: Свет");
     let add = |it: &Notebook, notes| {
-        gates::add_notes(it.facts(), notes, &[], &by_client(), Consent::NotWanted)
+        gates::add_notes(it.facts(), notes, &[].into(), &by_client(), Consent::NotWanted)
     };
     let for_all = [lesson("Тень")];
     refused(notebook.apply(add(&notebook, &for_all)), Code::InvalidArgument, "no `client`");
@@ -135,7 +136,8 @@ fn a_question_says_whose_words_they_are_and_whom_a_rule_is_for() {
         assert!(text.contains(words), "{text}");
     }
     let notes = [statement(json!({"topic": "lessons", "text": "a", "own": true})), lesson("b")];
-    let asked = gates::add_notes(Notebook::new().facts(), &notes, &[], &owner(), Consent::Wanted);
+    let asked =
+        gates::add_notes(Notebook::new().facts(), &notes, &[].into(), &owner(), Consent::Wanted);
     let text = question(asked).text;
     assert!(
         text.contains("OWN projects") && text.contains("For ALL") && !text.contains("for ALL"),

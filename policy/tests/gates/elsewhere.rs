@@ -15,12 +15,8 @@ fn studio() -> [Project; 2] {
 
 /// The id of the verdict that stands on the picture.
 fn on_picture(project: &Project) -> Option<String> {
-    let (studio, log) = (StudioVerdicts::beside(project).unwrap(), project.verdicts());
-    let bytes = hash::of(PICTURE);
-    studio
-        .on(&project.slug, None, &log, &[bytes].into())
-        .get(&bytes)
-        .map(|verdict| verdict.id.clone())
+    let (studio, bytes) = (StudioVerdicts::beside(project).unwrap(), hash::of(PICTURE));
+    studio.on(project, &[bytes].into()).unwrap().remove(&bytes).map(|verdict| verdict.id)
 }
 
 #[test]

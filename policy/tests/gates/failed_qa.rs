@@ -99,7 +99,10 @@ fn the_blocker_quotes_the_checks_that_failed_up_to_500_characters() {
     let reason = format!("{start}{}", "я".repeat(500 - start.chars().count()));
     let refusal = project.set_stage(Stage::Ready).unwrap_err();
     let Blocker::OwnerObjection(found) = &refusal.blockers[0] else { panic!("{refusal:?}") };
-    assert_eq!((&found.subject, found.authority, &found.reason), (&Subject::Qa, Relayed, &reason));
+    assert_eq!(
+        (&found.subject, found.rank.authority(), &found.reason),
+        (&Subject::Qa, Relayed, &reason)
+    );
 }
 
 #[test]

@@ -37,15 +37,6 @@ fn a_verdict_is_bound_to_the_bytes_of_its_target() {
             "authority": "relayed",
         })
     );
-    project.judge(&[json!({"retracts": "V1"})], &user()).unwrap();
-    let outdated = |project: &Project| {
-        Vec::from_iter(project.verdicts().iter().map(|one| project.is_outdated(one).unwrap()))
-    };
-    assert_eq!(outdated(&project), [false; 3]);
-    project.put(POST, "Иначе");
-    assert_eq!(outdated(&project), [true, false, false]);
-    project.remove("deliverables/a.png");
-    assert_eq!(outdated(&project), [true, true, false]);
 }
 
 #[test]

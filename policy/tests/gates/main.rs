@@ -3,6 +3,7 @@
 #![allow(clippy::unwrap_used, reason = "a failure here is a failed test")]
 
 mod approval;
+mod asserts;
 mod authority;
 mod budget;
 mod clients;
@@ -22,7 +23,6 @@ mod money;
 mod moves;
 mod names;
 mod notebook;
-mod notice;
 mod objections;
 mod owner;
 mod package;
@@ -51,28 +51,15 @@ mod verdicts;
 mod vocabulary;
 mod void;
 
-use hermes_studio_policy::authority::consent::Consent;
+use hermes_studio_policy::egress::delivery::Structure;
+use hermes_studio_policy::egress::files::is_video;
 use hermes_studio_policy::egress::summary::QaSummary;
+use hermes_studio_policy::gates::facts::Facts;
 use hermes_studio_policy::model::blocker::Blocker;
-use hermes_studio_policy::{Code, Digest, Owner, Refusal, Revision, Slug};
+use hermes_studio_policy::{Code, Keyword, Refusal, Result, Section};
 
+use crate::asserts::*;
 use crate::project::Project;
-
-const OWNER: Owner = hermes_studio_owner_key::at_command_line();
-const COMMAND_LINE: Consent = Consent::CommandLine(OWNER);
-
-/// A revision that no project has.
-fn stale() -> Revision {
-    Revision::new("0ld")
-}
-
-fn slug() -> Slug {
-    Slug::parse("slug", "mayak").unwrap()
-}
-
-fn digest(byte: u8) -> Digest {
-    Digest([byte; 32])
-}
 
 /// The refusal, once it is seen to have this code, a hint, and these words in its message.
 #[track_caller]
@@ -84,25 +71,21 @@ fn refused<T>(outcome: Result<T, Refusal>, code: Code, words: &str) -> Refusal {
     refusal
 }
 
-/// Asserts a refusal for a stale revision, which does not give away the project's own.
-#[track_caller]
-fn conflicts<T>(project: &Project, outcome: Result<T, Refusal>) {
-    let refusal = refused(outcome, Code::Conflict, "`expected_revision` is stale");
-    let current = serde_json::json!(project.seen());
-    assert!(!refusal.to_string().contains(current.as_str().unwrap()), "{refusal}");
-}
-
-/// The codes of the blockers that closed a gate. There is none if the gate was open.
-#[track_caller]
-fn blocked_by<T>(outcome: Result<T, Refusal>) -> Vec<&'static str> {
-    match outcome {
-        Ok(_) => Vec::new(),
-        refusal => codes(&refused(refusal, Code::NotReady, "").blockers),
-    }
-}
-
+/// Each blocker's name in snake case, which stands in for the server's code.
 fn codes(blockers: &[Blocker]) -> Vec<&'static str> {
-    blockers.iter().map(Blocker::code).collect()
+    let code = |blocker: &Blocker| match blocker {
+        Blocker::Unreadable(refusal) => refusal.code.name(),
+        Blocker::BadFile { fault, .. } => fault.code(),
+        Blocker::ChangedAfterQa { .. } => "qa_stale",
+        other => {
+            let name = format!("{other:?}");
+            let letters = name.chars().take_while(char::is_ascii_alphabetic);
+            let letters =
+                letters.flat_map(|c| c.is_uppercase().then_some('_').into_iter().chain([c]));
+            String::from_iter(letters.skip(1)).to_lowercase().leak()
+        }
+    };
+    blockers.iter().map(code).collect()
 }
 
 /// The refusal, once it is seen to be of a name that is none of `known`.
@@ -116,4 +99,22 @@ fn missing<T>(outcome: Result<T, Refusal>, known: &str) -> Refusal {
 /// Stands in for the server's wording, and shows all that it is given.
 fn qa_text(summary: &QaSummary) -> String {
     format!("{summary:?}")
+}
+
+/// Stands in for the server's check. Here any deliverable but the README will do.
+fn completeness(project: &Project) -> Result<Structure> {
+    let mut files = Vec::from_iter(project.inventory()?.deliverables());
+    files.retain(|file| file.path != Section::DeliveryReadme.path());
+    Ok(Structure {
+        blockers: Vec::from_iter(files.is_empty().then_some(Blocker::NoDeliverables)),
+        video_generated: files.iter().any(|file| is_video(&file.path)),
+        video_notice: None,
+    })
+}
+
+/// Stands in for the server's reading of `tasks.json`.
+fn open_tasks(project: &Project) -> Result<Vec<String>> {
+    let tasks = project.list::<samples::Tasks>()?.tasks.into_iter();
+    let open = tasks.filter(|task| task["status"] != "done" && task["status"] != "cancelled");
+    Ok(open.map(|task| task["id"].as_str().unwrap().into()).collect())
 }

@@ -111,7 +111,7 @@ fn the_last_eighth_of_the_memorys_8_mib_is_kept_for_confirmed_words() {
         let add = |padding: usize, consent| {
             let mut facts = Notebook::with(Agent).facts();
             facts.memory.notes[0].recorded = "a".repeat(padding);
-            let added = gates::add_notes(facts, &[lesson("a")], &[], &user(), consent);
+            let added = gates::add_notes(facts, &[lesson("a")], &[].into(), &user(), consent);
             added?.given().map(|added| remembered(added.permit).unwrap().len())
         };
         let room = limit - add(0, fitting).unwrap();

@@ -14,7 +14,7 @@ use crate::samples::user;
 
 fn add(notebook: &Notebook, texts: &[&str], consent: Consent) -> Result<Ruling<Remembered>> {
     let lessons = Vec::from_iter(texts.iter().map(|text| lesson(text)));
-    gates::add_notes(notebook.facts(), &lessons, &[], &owner(), consent)
+    gates::add_notes(notebook.facts(), &lessons, &[].into(), &owner(), consent)
 }
 
 fn retract(
@@ -71,7 +71,7 @@ fn a_question_shows_all_that_each_note_says_in_the_studios_language() {
         (Language::Ru, include_str!("questions/notes.ru.txt")),
     ] {
         let facts = MemoryFacts { language, ..Notebook::new().facts() };
-        let outcome = gates::add_notes(facts, &statements, &[], &user(), Wanted);
+        let outcome = gates::add_notes(facts, &statements, &[].into(), &user(), Wanted);
         assert_eq!(question(outcome).text, text.trim_end());
     }
 }

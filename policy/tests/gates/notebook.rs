@@ -66,7 +66,7 @@ impl Notebook {
 
     pub(crate) fn add(&mut self, by: Authority, statements: &[Statement]) -> Answered {
         let (reviewer, consent) = speaking(by);
-        self.apply(gates::add_notes(self.facts(), statements, &[], &reviewer, consent))
+        self.apply(gates::add_notes(self.facts(), statements, &[].into(), &reviewer, consent))
     }
 
     pub(crate) fn retract(&mut self, by: Authority, id: &str) -> Answered {

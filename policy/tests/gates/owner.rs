@@ -102,7 +102,7 @@ impl Project {
         let standing = objections::standing(self, &StudioVerdicts::beside(self).unwrap()).unwrap();
         let name = |objection: objections::Objection| match objection.subject {
             Subject::File { .. } => objection.id,
-            Subject::Qa => format!("{} QA", objection.authority),
+            Subject::Qa => format!("{} QA", objection.rank.authority()),
         };
         standing.into_iter().map(name).collect()
     }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use hermes_studio_policy::egress::delivery;
-use hermes_studio_policy::egress::package::{About, Package, Source, may_hold, required_files};
+use hermes_studio_policy::egress::package::{Package, Source, may_hold, required_files};
 use hermes_studio_policy::egress::qa::Outcome;
 use hermes_studio_policy::gates::permit::Change;
 use hermes_studio_policy::model::blocker::Blocker;
@@ -91,7 +91,7 @@ fn the_manifest_and_the_qa_are_written_anew_from_the_records() {
     });
     let bytes = generated(&package, "project.json");
     assert_eq!(from_slice::<Value>(bytes).unwrap(), about);
-    assert_eq!(json!(from_slice::<About>(bytes).unwrap()), about);
+    assert_eq!(bytes, format!("{about:#}\n").as_bytes());
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! A project in memory, which plays the store's part for the gates.
 
 use hermes_studio_policy::authority::rules::Breach;
+use hermes_studio_policy::egress::delivery::Structure;
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -189,6 +190,14 @@ impl Facts for Project {
 
     fn qa_text(summary: &QaSummary) -> String {
         crate::qa_text(summary)
+    }
+
+    fn completeness(&self) -> Result<Structure> {
+        crate::completeness(self)
+    }
+
+    fn open_tasks(&self) -> Result<Vec<String>> {
+        crate::open_tasks(self)
     }
 
     fn slug(&self) -> &Slug {

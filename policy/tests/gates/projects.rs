@@ -2,7 +2,9 @@
 
 use hermes_studio_policy::Section::{self, Brief, Budget, Canon, WorldContinuity, WorldRecords};
 use hermes_studio_policy::gates::permit::{Change, Scope};
-use hermes_studio_policy::gates::{self, NewProject, Permit, Writes};
+use hermes_studio_policy::gates::{self, Permit, Writes};
+use hermes_studio_policy::model::records::Manifest;
+use hermes_studio_policy::model::stage::Stage;
 use hermes_studio_policy::{Code, Keyword, Result, TargetKind};
 use serde_json::{Value, from_slice, json};
 
@@ -11,16 +13,9 @@ use crate::samples::POST;
 use crate::{digest, refused, slug};
 
 fn create(is_taken: bool, copied: Writes) -> Result<Permit> {
-    let new = NewProject {
-        from_note: None,
-        client: None,
-        title: " Маяк ",
-        brief: "Бриф",
-        target_kind: Some(TargetKind::Video),
-        due: None,
-        post: None,
-    };
-    gates::create(&slug(), is_taken, &new, &Project::new().settings.budget, copied, NOW)
+    let (target_kind, stage) = (Some(TargetKind::Video), Stage::Ready);
+    let manifest = Manifest { target_kind, stage, ..Manifest::new(&slug(), " Маяк ", NOW) };
+    gates::create(&slug(), is_taken, manifest, &Project::new().settings.budget, copied)
 }
 
 #[test]
@@ -31,14 +26,14 @@ fn a_project_is_made_only_where_nothing_is() {
 }
 
 #[test]
-fn a_new_project_has_the_default_budget_and_takes_only_the_world_from_another() {
+fn a_new_project_has_the_default_budget_and_takes_only_its_brief_its_post_and_a_world() {
     let made =
         create(false, Section::ALL.iter().map(|section| (*section, b"old".into())).collect())
             .unwrap();
     let made = writes(made, &Scope::NewProject(slug()));
     assert_eq!(
         Vec::from_iter(made.iter().map(|write| write.0)),
-        [Section::Project, Budget, Brief, Canon, WorldRecords, WorldContinuity]
+        [Section::Project, Budget, Brief, Canon, WorldRecords, WorldContinuity, Section::Post]
     );
     let json = |position: usize| from_slice::<Value>(&made[position].1).unwrap();
     assert_eq!(
@@ -46,7 +41,7 @@ fn a_new_project_has_the_default_budget_and_takes_only_the_world_from_another() 
         json!({"format": 1, "slug": "mayak", "title": "Маяк", "created": NOW, "stage": "brief", "target_kind": "video"})
     );
     assert_eq!(json(1), json!({"format": 1, "currency": "USD", "cap": "5", "changes": []}));
-    assert_eq!(made[2..4], [(Brief, "Бриф".into()), (Canon, "old".into())]);
+    assert_eq!(made[2..4], [(Brief, "old".into()), (Canon, "old".into())]);
 }
 
 #[test]

@@ -98,6 +98,16 @@ fn a_question_about_an_approval_lists_what_would_leave_and_each_objection() {
 }
 
 #[test]
+fn a_question_about_an_approval_does_not_call_failed_files_changed_when_one_was_only_added() {
+    let mut project = Project::with(&[POST]);
+    project.assess(Relayed, Outcome::Fail);
+    project.put(PICTURE, "Кадр");
+    shows(approve(&project, Wanted), "UNCHANGED, and files were only ADDED. Approving closes");
+    project.put(POST, "Иначе");
+    shows(approve(&project, Wanted), "they have changed or gone since");
+}
+
+#[test]
 fn a_qa_names_ten_files_and_an_approval_names_them_all() {
     // The brief is the first of the files.
     shows(qa(&with_pictures(9), Outcome::Pass, Wanted), "008.png»\n\n");

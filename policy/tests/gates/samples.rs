@@ -6,7 +6,7 @@ use hermes_studio_policy::egress::qa::{Answer, Check, Checks, Outcome};
 use hermes_studio_policy::gates::facts::Facts;
 use hermes_studio_policy::gates::{self, NewCost, NewQa};
 use hermes_studio_policy::model::budget::{Currency, Money};
-use hermes_studio_policy::model::records::FeedbackLog;
+use hermes_studio_policy::model::records::{FeedbackLog, Format, Record};
 use hermes_studio_policy::model::stage::Stage;
 use hermes_studio_policy::{Keyword, Result, Section};
 use serde_json::{Value, from_value, json};
@@ -14,6 +14,17 @@ use serde_json::{Value, from_value, json};
 use crate::project::Project;
 
 pub(crate) const POST: &str = "deliverables/post.md";
+
+/// `tasks.json`, of whose content the policy knows nothing.
+#[derive(Clone, Default, serde::Serialize, serde::Deserialize)]
+pub(crate) struct Tasks {
+    format: Format,
+    pub(crate) tasks: Vec<Value>,
+}
+
+impl Record for Tasks {
+    const SECTION: Section = Section::Tasks;
+}
 
 pub(crate) fn money(text: &str) -> Money {
     Money::parse("amount", text).unwrap()
@@ -84,6 +95,13 @@ impl Project {
         self.apply(gates::feedback(self, &items, reviewer, Consent::NotWanted, &self.seen()))
     }
 
+    /// Gives the manifest's field this value, through the gate.
+    pub(crate) fn update(&mut self, field: &str, value: Value) -> Result<Vec<Section>> {
+        let mut manifest = json!(self.manifest()?);
+        manifest[field] = value;
+        self.apply(gates::update(self, from_value(manifest).unwrap(), &self.seen()))
+    }
+
     pub(crate) fn verdicts(&self) -> Vec<Verdict> {
         self.list::<FeedbackLog>().unwrap().verdicts
     }
@@ -93,7 +111,11 @@ impl Project {
         let task =
             |(number, status)| json!({"id": format!("T{number}"), "title": "a", "status": status});
         let list = json!({"format": 1, "tasks": Vec::from_iter((1..).zip(statuses).map(task))});
-        let written = self.apply(gates::tasks(self, Some(&from_value(list).unwrap()), None));
+        let written = self.apply(gates::working_record(
+            self,
+            Some(&from_value::<Tasks>(list).unwrap()),
+            None,
+        ));
         assert_eq!(written, Ok(vec![Section::Tasks]));
     }
 

@@ -1,5 +1,6 @@
 //! The gate in front of `ready`.
 
+use hermes_studio_policy::Code;
 use hermes_studio_policy::egress::qa::Outcome;
 use hermes_studio_policy::model::blocker::Blocker;
 use hermes_studio_policy::model::stage::Stage;
@@ -7,6 +8,8 @@ use hermes_studio_policy::{Keyword, Section, gates};
 use serde_json::json;
 
 use crate::project::Project;
+use crate::refused;
+use crate::samples::Tasks;
 use crate::samples::{POST, agent};
 use crate::{blocked_by, conflicts, stale};
 
@@ -48,6 +51,16 @@ fn a_new_stage_changes_nothing_else_and_the_same_stage_writes_nothing() {
 #[test]
 fn a_change_to_the_tasks_needs_the_revision_that_it_names() {
     let mut project = Project::new();
-    conflicts(&project, gates::tasks(&project, None, Some(&stale())));
-    assert_eq!(project.apply(gates::tasks(&project, None, Some(&project.seen()))), Ok(vec![]));
+    conflicts(&project, gates::working_record::<Tasks>(&project, None, Some(&stale())));
+    assert_eq!(
+        project.apply(gates::working_record::<Tasks>(&project, None, Some(&project.seen()))),
+        Ok(vec![])
+    );
+}
+
+#[test]
+fn a_record_that_has_a_gate_of_its_own_is_no_working_record() {
+    let project = Project::new();
+    let raised = gates::working_record(&project, Some(&project.settings.budget), None);
+    refused(raised, Code::Internal, "`budget`");
 }

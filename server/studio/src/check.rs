@@ -12,7 +12,7 @@ use hermes_studio_policy::model::records::FeedbackLog;
 use hermes_studio_policy::{Digest, Keyword, Result, Section};
 
 use crate::findings::{Finding, Warning};
-use crate::{spending, stray};
+use crate::{completeness, spending, stray};
 
 /// What the check found. It passes when there is no blocker.
 pub struct Structure {
@@ -24,11 +24,9 @@ pub struct Structure {
 
 /// The policy's structural check, with warnings of video notices that cannot all be true.
 pub fn structure(project: &impl Facts) -> Result<Structure> {
-    let found = delivery::structure(project)?;
-    let beside_video = |document| Warning::VideoNoticeBesideVideo { document };
-    let mut warnings = Vec::from_iter(found.contradicted.into_iter().map(beside_video));
-    warnings.extend(found.notices_differ.then_some(Warning::VideoNoticesDiffer));
-    let delivery::Structure { blockers, video_generated, video_notice, .. } = found;
+    let (found, warnings) = completeness::check(project)?;
+    let delivery::Structure { mut blockers, video_generated, video_notice } = found;
+    blockers.extend(delivery::file_blockers(project)?);
     Ok(Structure { blockers, warnings, video_generated, video_notice })
 }
 

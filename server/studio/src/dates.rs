@@ -56,7 +56,12 @@ pub fn period(field: &str, text: &str, zone: &Zone) -> Result<(Timestamp, Timest
 /// The day on which a project is due. An owner may have put any note of their own under this key,
 /// so it stays among the unknown fields, and counts only if it is a date.
 pub fn due(manifest: &Manifest) -> Option<Date> {
-    exactly(manifest.extra.get("due")?.as_str()?.trim())
+    exactly(&manifest.text("due")?)
+}
+
+/// The day on which the owner published the work.
+pub fn published(manifest: &Manifest) -> Option<Date> {
+    manifest.text("published")?.parse().ok()
 }
 
 /// The parser takes other forms too, and a day with a time.

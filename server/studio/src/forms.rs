@@ -7,11 +7,11 @@ use hermes_studio_policy::authority::memory::{Statement, Topic};
 use hermes_studio_policy::authority::verdicts::{Item, Reviewer};
 use hermes_studio_policy::egress::files::folded;
 use hermes_studio_policy::egress::qa::{Check, Checks, Outcome};
-use hermes_studio_policy::gates::{NewCost, NewProject, Update, check_size};
+use hermes_studio_policy::gates::NewCost;
 use hermes_studio_policy::model::budget::Money;
-use hermes_studio_policy::{Client, Keyword, Refusal, Result, Section};
+use hermes_studio_policy::{Client, Keyword, Refusal, Result};
 
-use crate::{documents, limits};
+use crate::limits;
 
 /// The fewest characters that count as evidence.
 const EVIDENCE_CHARS: usize = 12;
@@ -25,36 +25,6 @@ pub fn client(name: &str) -> Result<Option<Client>> {
         return Err(Refusal::invalid(message, "studio_status lists the `clients`."));
     }
     Ok(Some(client).filter(|client| client.key() != "none"))
-}
-
-/// Refuses a new project whose title or brief is blank, or that has too long a text.
-pub fn check_project(new: &NewProject<'_>) -> Result<()> {
-    limits::filled("title", new.title, limits::TITLE_CHARS)?;
-    check_size(Section::Brief, new.brief.len())?;
-    check_size(Section::Post, new.post.map_or(0, str::len))?;
-    limits::filled("brief", new.brief, limits::DOCUMENT_BYTES)
-}
-
-/// Refuses an update that changes nothing, or that has a bad title or link.
-pub fn check_update(new: &Update<'_>) -> Result<()> {
-    let Update { title, target_kind, due, published, url, client } = new;
-    if title.is_none()
-        && target_kind.is_none()
-        && due.or(*published).is_none()
-        && url.is_none()
-        && client.is_none()
-    {
-        let hint = "Pass `title`, `due`, `published`, `url`, `client` or `target_kind`.";
-        return Err(Refusal::invalid("The call changes nothing.", hint));
-    }
-    if let Some(url) = url.flatten() {
-        limits::chars("url", url, limits::NOTE_CHARS)?;
-        if !documents::is_web_address(url) {
-            let message = format!("`url` is \"{url:.100}\"; it takes an HTTP(S) address.");
-            return Err(Refusal::invalid(message, "Write it like \"https://t.me/channel/42\"."));
-        }
-    }
-    title.map_or(Ok(()), |title| limits::filled("title", title, limits::TITLE_CHARS))
 }
 
 /// Refuses a cost of nothing, or one that does not say what it paid for.

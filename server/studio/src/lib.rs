@@ -5,6 +5,8 @@
 
 pub mod check;
 pub mod clock;
+mod comments;
+pub mod completeness;
 pub mod damage;
 pub mod dates;
 pub mod disk;
@@ -35,6 +37,7 @@ pub mod spending;
 mod store;
 pub mod stray;
 mod studio;
+pub mod takes;
 pub mod tasks;
 pub mod text;
 mod zone;

@@ -5,15 +5,16 @@ use hermes_studio_policy::authority::verdicts::Verdict;
 use hermes_studio_policy::model::budget::Money;
 pub use hermes_studio_policy::model::records::encode;
 use hermes_studio_policy::model::records::{
-    Approval, Budget, CapChange, CostLog, FeedbackLog, Format, Manifest, QaRecord, Record, TaskList,
+    Approval, Budget, CostLog, FeedbackLog, Format, Manifest, QaRecord, Record,
 };
-use hermes_studio_policy::model::takes::TakeLog;
-use serde::Deserialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use serde_json::value::RawValue;
 
 use crate::limits;
+use crate::takes::TakeLog;
+use crate::tasks::TaskList;
 
 /// Reads a record, or says why it cannot be read.
 pub fn parse<R: Record>(text: &str) -> Result<R, String> {
@@ -104,6 +105,17 @@ pub fn newer_format(bytes: &[u8]) -> Option<String> {
     }
     let is_object = bytes.trim_ascii_start().starts_with(b"{");
     Format::try_from(serde_json::from_slice::<Any>(bytes).ok().filter(|_| is_object)?.format).err()
+}
+
+/// One change of the cap, by the owner or the agent.
+#[derive(Serialize)]
+pub struct CapChange {
+    pub from: Option<Money>,
+    pub to: Option<Money>,
+    /// `owner` or `agent`.
+    pub by: String,
+    pub reason: Option<String>,
+    pub recorded: String,
 }
 
 /// Reads a stored change of the cap. A field that was edited past recognition reads as empty.

@@ -1,9 +1,9 @@
 //! The shots of a project: the parts of its prompt documents, which takes are bound to.
 
 use hermes_studio_policy::gates::facts::Facts;
-use hermes_studio_policy::model::takes::Take;
 use hermes_studio_policy::{Code, Digest, Keyword, Refusal, Result, Section};
 
+use crate::takes::Take;
 use crate::text::heading;
 use crate::text::lines::lines;
 use crate::text::outline::outline;

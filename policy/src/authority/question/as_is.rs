@@ -1,10 +1,8 @@
 //! The question about files that would leave with all that they hide.
 
 use super::draft::Draft;
-use crate::Result;
 use crate::egress::hidden::Found;
-use crate::gates::facts::Facts;
-use crate::model::refusal::Question;
+use crate::prelude::*;
 
 pub(crate) fn about_as_is(project: &impl Facts, files: &[(&String, &Found)]) -> Result<Question> {
     let ask = [

@@ -1,11 +1,7 @@
 //! Puts a question together from the server's lines and the agent's quoted text.
 
 use super::quote::one_line;
-use crate::authority::verdicts::Reviewer;
-use crate::gates::facts::Facts;
-use crate::model::records::Language;
-use crate::model::refusal::{Question, QuestionHash};
-use crate::{Client, Digest, Result, hash, limits};
+use crate::prelude::*;
 
 /// How much is shown of an earlier text, which is there only to remind the owner of it.
 const REMINDER_CHARS: usize = 300;
@@ -63,6 +59,14 @@ impl Draft {
     pub(super) fn remind(&mut self, text: &str) {
         let more = if text.chars().nth(REMINDER_CHARS).is_some() { "…" } else { "" };
         self.quote(&format!("{text:.REMINDER_CHARS$}{more}"));
+    }
+
+    /// Quotes the reason that is recorded, if there is one.
+    pub(super) fn reason(&mut self, reason: Option<&str>) {
+        if let Some(reason) = reason {
+            self.line(["Reason:", "Причина:"]);
+            self.quote(reason);
+        }
     }
 
     /// Quotes the `source_ref`, which is recorded too.

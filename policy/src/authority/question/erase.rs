@@ -1,10 +1,8 @@
 //! The question before anything is erased.
 
 use super::draft::Draft;
-use crate::gates::{Erasure, facts::Facts};
-use crate::model::inventory::display_name;
-use crate::model::records::Language;
-use crate::{Question, Result, hash};
+use crate::gates::Erasure;
+use crate::prelude::*;
 
 const ASK: [&str; 2] =
     ["ERASE this for good, with every version?", "СТЕРЕТЬ это навсегда, со всеми версиями?"];

@@ -3,10 +3,7 @@
 use super::draft::Draft;
 use super::quote::one_line;
 use crate::authority::memory::{Note, Statement, Topic};
-use crate::authority::verdicts::Reviewer;
-use crate::model::records::Language;
-use crate::model::refusal::Question;
-use crate::{Reach, Result};
+use crate::prelude::*;
 
 pub(crate) fn about_notes(
     language: Language,
@@ -33,9 +30,7 @@ pub(crate) fn about_notes(
         }
     }
     draft.source(reviewer);
-    let otherwise = "record their words with `provenance: \"user\"` and no `confirm`, and they can \
-                     then run: hermes-studio confirm ID";
-    draft.finish("Send fewer notes in one call, or shorten them.", otherwise.into())
+    draft.finish("Send fewer notes in one call, or shorten them.", super::RELAY_AND_CONFIRM.into())
 }
 
 pub(crate) fn about_forgetting(
@@ -50,12 +45,8 @@ pub(crate) fn about_forgetting(
     if !note.statement.text.is_empty() {
         draft.remind(&note.statement.text);
     }
-    if let Some(reason) = reason {
-        draft.line(["Reason:", "Причина:"]);
-        draft.quote(reason);
-    }
-    let otherwise = format!("they can run: hermes-studio retract {} --reason TEXT", note.id);
-    draft.finish("Shorten the reason.", otherwise)
+    draft.reason(reason);
+    draft.finish("Shorten the reason.", super::retract_command(&note.id))
 }
 
 /// The topic, and all that a note says besides its text. Among notes that are not all for every

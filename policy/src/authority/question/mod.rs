@@ -14,16 +14,9 @@ use self::draft::Draft;
 pub(crate) use self::erase::{about_erasing, about_erasing_shared};
 pub(crate) use self::memory::{about_forgetting, about_notes};
 use self::quote::one_line;
-use crate::Result;
-use crate::authority::Rank;
 use crate::authority::objections::{Objection, State, Subject};
-use crate::authority::verdicts::{Decision, Reviewer, Verdict};
-use crate::egress::qa::{self, check_name, outcome_name};
-use crate::gates::facts::Facts;
-use crate::model::budget::Cost;
-use crate::model::inventory::FileInfo;
-use crate::model::records::{Language, QaRecord};
-use crate::model::refusal::Question;
+use crate::egress::qa::{check_name, outcome_name};
+use crate::prelude::*;
 
 /// The most objections that a question about a `keep` quotes. The rest are counted.
 const LIFTED: usize = 3;
@@ -31,6 +24,14 @@ const LIFTED: usize = 3;
 const REASONS_CHARS: usize = 600;
 /// The most files that a question about a QA names. The rest are counted.
 const QA_FILES: usize = 10;
+
+/// How the owner can confirm their words in a client that shows no question.
+const RELAY_AND_CONFIRM: &str = "record their words with `provenance: \"user\"` and no `confirm`, and \
+    they can then run: hermes-studio confirm ID";
+
+fn retract_command(id: &str) -> String {
+    format!("they can run: hermes-studio retract {id} --reason TEXT")
+}
 
 /// A verdict that is about to be recorded, with the earlier ones that it would end.
 pub(crate) struct Proposed<'a> {
@@ -83,18 +84,12 @@ pub(crate) fn about_verdicts(
         if let Some(earlier) = retracted {
             retraction(&mut draft, earlier);
         }
-        draft.line(["Reason:", "Причина:"]);
-        draft.quote(&verdict.item.reason);
+        draft.reason(Some(&verdict.item.reason));
     }
     draft.source(reviewer);
-    let otherwise = match proposed.iter().find_map(|one| one.retracted) {
-        Some(earlier) => {
-            format!("they can run: hermes-studio retract {} --reason TEXT", earlier.id)
-        }
-        None => "record their words with `provenance: \"user\"` and no `confirm`, and they can \
-                 then run: hermes-studio confirm ID"
-            .into(),
-    };
+    let retracted = proposed.iter().find_map(|one| one.retracted);
+    let otherwise =
+        retracted.map_or(RELAY_AND_CONFIRM.into(), |earlier| retract_command(&earlier.id));
     draft.finish("Send fewer items in one call, or shorten the reasons.", otherwise)
 }
 
@@ -144,7 +139,12 @@ pub(crate) fn about_qa(
     draft.finish("Shorten the evidence and the limitations.", otherwise)
 }
 
-pub(crate) fn about_approval(project: &impl Facts, objections: &[Objection]) -> Result<Question> {
+/// `added_to` has the ids of the failed QAs whose files are all still there, with more beside them.
+pub(crate) fn about_approval(
+    project: &impl Facts,
+    objections: &[Objection],
+    added_to: &BTreeSet<String>,
+) -> Result<Question> {
     let ask = ["Approve these files for delivery?", "Утвердить эти файлы для сдачи?"];
     let mut draft = Draft::new(project, ask)?;
     files(&mut draft, project, usize::MAX)?;
@@ -160,25 +160,28 @@ pub(crate) fn about_approval(project: &impl Facts, objections: &[Objection]) -> 
         "objected to these, and they have changed or gone since. Approving closes that:",
         "против этого, и оно изменено или убрано. Утверждение снимает возражения:",
     ];
-    let room = REASONS_CHARS / objections.len().max(1);
-    let groups = [(State::Unchanged, unchanged), (State::Changed, changed)];
-    for ((state, [en, ru]), is_clients) in
-        groups.into_iter().flat_map(|it| [(it, false), (it, true)])
-    {
+    let added = [
+        "objected to these. They are UNCHANGED, and files were only ADDED. Approving closes that:",
+        "против этого. Оно НЕ ИЗМЕНИЛОСЬ, только ДОБАВЛЕНЫ файлы. Утверждение снимает возражения:",
+    ];
+    let group = |it: &Objection| (it.state, added_to.contains(&it.id), it.rank == Rank::Client);
+    let (room, mut sorted) = (REASONS_CHARS / objections.len().max(1), Vec::from_iter(objections));
+    sorted.sort_by_key(|it| group(it));
+    for alike in sorted.chunk_by(|a, b| group(a) == group(b)) {
+        let (state, is_added_to, is_clients) = group(alike[0]);
+        let [en, ru] = match state {
+            State::Unchanged => unchanged,
+            State::Changed if is_added_to => added,
+            State::Changed => changed,
+        };
         let who = if is_clients {
             ["The client", "Заказчик возражал"]
         } else {
             ["You", "Вы возражали"]
         };
-        for (at, Objection { id, subject, reason, .. }) in objections
-            .iter()
-            .filter(|it| it.state == state && it.is_clients == is_clients)
-            .enumerate()
-        {
-            if at == 0 {
-                draft.gap();
-                draft.line([&format!("{} {en}", who[0]), &format!("{} {ru}", who[1])]);
-            }
+        draft.gap();
+        draft.line([&format!("{} {en}", who[0]), &format!("{} {ru}", who[1])]);
+        for Objection { id, subject, reason, .. } in alike {
             let more = if reason.chars().count() > room { "…" } else { "" };
             draft.quote(&match subject {
                 Subject::File { path, .. } => format!("{id}, {path}: {reason:.room$}{more}"),
@@ -201,10 +204,7 @@ pub(crate) fn about_cost(
     draft.gap();
     draft.line([&line, &line]);
     draft.remind(&cost.description);
-    if let Some(reason) = reason {
-        draft.line(["Reason:", "Причина:"]);
-        draft.quote(reason);
-    }
+    draft.reason(reason);
     let otherwise =
         format!("they can run: hermes-studio budget void {} {}", project.slug(), cost.id);
     draft.finish("Shorten the reason.", otherwise)

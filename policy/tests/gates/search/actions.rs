@@ -9,9 +9,9 @@ use hermes_studio_policy::confine::uploads::FileRole;
 use hermes_studio_policy::egress::qa::Outcome;
 use hermes_studio_policy::gates::facts::Facts;
 use hermes_studio_policy::gates::permit::Change;
-use hermes_studio_policy::gates::{self, NewFile, NewText, Permit, Update};
+use hermes_studio_policy::gates::{self, NewFile, NewText, Permit};
 use hermes_studio_policy::model::stage::Stage;
-use hermes_studio_policy::{Client, Section, hash};
+use hermes_studio_policy::{Section, hash};
 use serde_json::json;
 
 use super::oracle::{CLIENT, CONFIRMED, Files, Oracle, RELAYED, Said, Word};
@@ -251,9 +251,7 @@ pub(super) fn client(project: &Project) -> String {
 }
 
 pub(super) fn set_client(project: &mut Project, name: &str) -> Option<()> {
-    let client = Client(name.into());
-    let new = Update { client: Some(Some(&client)), ..Update::default() };
-    project.apply(gates::update(project, &new, &project.seen())).ok().map(drop)
+    project.set_client(Some(name)).ok().map(drop)
 }
 
 fn by_client() -> Reviewer {

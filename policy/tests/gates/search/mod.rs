@@ -10,6 +10,7 @@ use std::collections::{HashSet, VecDeque};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use hermes_studio_policy::authority::Authority::{Confirmed, Relayed};
+use hermes_studio_policy::authority::Rank;
 use hermes_studio_policy::authority::objections::{Objection, State, Subject};
 use hermes_studio_policy::egress::qa::Outcome;
 use hermes_studio_policy::model::blocker::Blocker;
@@ -150,7 +151,7 @@ fn the_search_finds_each_planted_fault() {
             real_gates(it)
         }),
         ("an edit clears a client's verdict", 8, |it| {
-            overlooking(&it, |no| no.is_clients && no.state == State::Changed)
+            overlooking(&it, |no| no.rank == Rank::Client && no.state == State::Changed)
         }),
         ("a client's verdict misses their other project", 8, |mut it| {
             set_client(&mut it, "C").unwrap();

@@ -61,7 +61,7 @@ impl Kernel {
         let layers: Vec<_> = layers.iter().filter(|(_, on)| *on).map(|(name, _)| name).collect();
         let inboxes = inboxes.iter().filter_map(|inbox| inbox.paths.first());
         let mut report = json!({
-            "level": self.layers.level().name(),
+            "level": self.layers.level(),
             "layers": layers,
             "landlock_abi": landlock_abi,
             "history": if self.layers.protects_history() { "append_only" } else { "unprotected" },

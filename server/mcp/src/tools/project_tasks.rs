@@ -1,7 +1,7 @@
 //! The tool `project_tasks`.
 
 use hermes_studio_core::tasks;
-use hermes_studio_policy::model::tasks::Status as TaskStatus;
+use hermes_studio_core::tasks::Status as TaskStatus;
 
 use super::prelude::*;
 

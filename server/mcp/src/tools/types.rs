@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use hermes_studio_core::reply::shorten;
+use hermes_studio_core::tasks::Status as TaskStatus;
 use hermes_studio_core::{Collection, dates, forms};
 use hermes_studio_policy::authority::memory::Topic;
 use hermes_studio_policy::authority::verdicts::{Decision, Provenance};
@@ -11,7 +12,6 @@ use hermes_studio_policy::confine::uploads::FileRole;
 use hermes_studio_policy::egress::qa;
 use hermes_studio_policy::model::budget::{Currency, Money};
 use hermes_studio_policy::model::stage::Stage;
-use hermes_studio_policy::model::tasks::Status as TaskStatus;
 use hermes_studio_policy::{
     Client, Digest, Keyword, Refusal, Result, Revision, Section, Slug, TargetKind,
 };

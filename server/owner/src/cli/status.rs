@@ -2,11 +2,12 @@
 
 use hermes_studio_core::findings::Finding;
 use hermes_studio_core::ops::{self, ProjectRow, ProjectState};
+use hermes_studio_core::records::CapChange;
 use hermes_studio_core::{Zone, dates, records, reply};
 use hermes_studio_policy::authority::Authority;
 use hermes_studio_policy::egress::qa;
 use hermes_studio_policy::model::budget::Money;
-use hermes_studio_policy::model::records::{CapChange, QaRecord};
+use hermes_studio_policy::model::records::QaRecord;
 use hermes_studio_policy::{Access, Reach, Slug};
 use serde_json::{Value, json};
 
@@ -87,8 +88,8 @@ fn one_as_json(state: &ProjectState) -> Value {
         "approval": state.check.approval,
         "verdicts": state.verdicts,
         "due": dates::due(&state.manifest).map(|day| day.to_string()),
-        "published": state.manifest.published(),
-        "url": state.manifest.url(),
+        "published": dates::published(&state.manifest),
+        "url": state.manifest.text("url"),
         "created": state.manifest.created,
         "revision": state.check.revision,
         "blockers": Vec::from_iter(state.blockers().map(Finding::from)),
@@ -146,8 +147,9 @@ fn show_one(zone: &Zone, state: &ProjectState) -> Result<(), Failure> {
         ("Media go in", Cell::new(&state.check.deliverables_path)),
     ])?;
     terminal::list("Client", Style::Plain, state.manifest.client().map(|client| client.0))?;
-    let url = state.manifest.url().unwrap_or_default();
-    let published = state.manifest.published().map(|day| format!("{day} {url}").trim().to_owned());
+    let url = state.manifest.text("url").unwrap_or_default();
+    let published =
+        dates::published(&state.manifest).map(|day| format!("{day} {url}").trim().to_owned());
     terminal::list("Published", Style::Plain, published)?;
     let blockers = state.blockers().map(|blocker| Finding::from(blocker).message);
     terminal::list("What blocks delivery", Style::Bad, blockers)?;

@@ -10,10 +10,9 @@ use hermes_studio_core::findings::Finding;
 use hermes_studio_policy::authority::Authority;
 use hermes_studio_policy::authority::verdicts::Provenance;
 use hermes_studio_policy::egress::notice::VideoNotice;
-use hermes_studio_policy::egress::package::About;
 use hermes_studio_policy::{Access, Keyword};
 use hermes_studio_server::startup;
-use serde::Deserialize;
+use serde_json::Value;
 
 use super::failure::{Failure, print};
 use super::global::Global;
@@ -64,25 +63,29 @@ fn open(path: &Path) -> io::Result<File> {
 fn show(name: &str, report: &Verification) -> Result<(), Failure> {
     terminal::say(Style::Bold, name)?;
     if let (true, Some(sha256)) = (report.passed, report.sha256) {
-        let about = About::deserialize(&report.project).unwrap_or_default();
-        let reviewer = match (about.qa.provenance, about.qa.authority) {
+        let about = &report.project;
+        let text = |pointer| about.pointer(pointer).and_then(Value::as_str).unwrap_or_default();
+        let reviewer = match (
+            Provenance::parse(text("/qa/provenance")),
+            Authority::parse(text("/qa/authority")),
+        ) {
             (Some(Provenance::User), Some(Authority::Confirmed)) => {
                 "by the owner, who confirmed it"
             }
             (Some(Provenance::User), _) => "by the owner, as the agent reported it",
             _ => "the agent's own review, not an independent one",
         };
-        let approval = about.approval.map_or("none".into(), |approval| {
-            format!("{:.10}, approved by the owner ({})", approval.date, approval.authority)
+        let approval = Authority::parse(text("/approval/authority")).map_or("none".into(), |by| {
+            format!("{:.10}, approved by the owner ({by})", text("/approval/date"))
         });
-        let video = match (about.video_generated, about.video_notice) {
-            (true, _) => "included",
-            (false, Some(VideoNotice::DeliveredSeparately)) => "delivered separately",
+        let video = match VideoNotice::parse(text("/video_notice")) {
+            _ if about["video_generated"] == true => "included",
+            Some(VideoNotice::DeliveredSeparately) => "delivered separately",
             _ => "none",
         };
         terminal::facts([
-            ("Project", Cell::new(format!("{} ({})", about.title, about.slug))),
-            ("QA", Cell::new(format!("{:.10}, {reviewer}", about.qa.date))),
+            ("Project", Cell::new(format!("{} ({})", text("/title"), text("/slug")))),
+            ("QA", Cell::new(format!("{:.10}, {reviewer}", text("/qa/date")))),
             ("Approval", Cell::new(approval)),
             ("Video", Cell::new(video)),
             ("SHA-256", Cell::new(sha256)),

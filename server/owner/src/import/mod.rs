@@ -104,7 +104,7 @@ impl Import<'_> {
             project.notes.push(format!("Another project is called `{wanted}`."));
         }
         let mut manifest = project.record.manifest(&slug, name, &mut project.notes);
-        manifest.extra.insert(ORIGIN.into(), origin);
+        manifest.extra.set(ORIGIN, Some(origin));
         let mut sections = std::mem::take(&mut project.sections);
         sections.entry(Section::Budget).or_insert(records::encode(&studio.settings().budget)?);
         sections.insert(Section::Project, records::encode(&manifest)?);

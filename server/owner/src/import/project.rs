@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use hermes_studio_core::disk::{At, read_file};
+use hermes_studio_core::tasks::TaskList;
 use hermes_studio_core::{documents, hash, limits, records, stray, text};
 use hermes_studio_policy::model::inventory::{DELIVERABLES, IMPORTED, display_name};
-use hermes_studio_policy::model::records::{Budget, CostLog, FeedbackLog, Record, TaskList};
+use hermes_studio_policy::model::records::{Budget, CostLog, FeedbackLog, Record};
 use hermes_studio_policy::{Digest, Keyword, Role, Section, Slug, gates};
 use hermes_studio_sandbox::Dir;
 

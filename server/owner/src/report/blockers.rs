@@ -7,6 +7,7 @@ use hermes_studio_core::findings::Warning;
 use hermes_studio_core::limits;
 use hermes_studio_core::media::Content;
 use hermes_studio_core::ops::ProjectState;
+use hermes_studio_policy::authority::Rank;
 use hermes_studio_policy::authority::objections::{Objection, State, Subject};
 use hermes_studio_policy::egress::files::FileFault;
 use hermes_studio_policy::egress::qa::Check;
@@ -112,9 +113,9 @@ fn blocker_text(words: Words, blocker: &Blocker) -> String {
 }
 
 fn objection_text(words: Words, objection: &Objection) -> String {
-    let by = match objection.is_clients {
-        true => words.get("verdicts.by_client"),
-        false => words.keyword("authority", objection.authority),
+    let by = match objection.rank {
+        Rank::Client => words.get("verdicts.by_client"),
+        rank => words.keyword("authority", rank.authority()),
     };
     let reason = format!("{:.300}", objection.reason);
     let text = match &objection.subject {
@@ -145,7 +146,9 @@ fn warning_text(words: Words, warning: &Warning) -> String {
         Warning::VideoNoticesDiffer => words.get("warning.video_notices_differ").into(),
         Warning::TooLargeForChat { .. } => words.get("warning.too_large_for_chat").into(),
         Warning::OverCap(_) => words.get("warning.over_cap").into(),
-        Warning::VideoNoticeBesideVideo { document } => document(*document, "warning.video_notice"),
+        Warning::VideoNoticeBesideVideo { document: kind } => {
+            document(*kind, "warning.video_notice")
+        }
         Warning::FeedbackUnresolved { target, .. } => {
             fill!(words, "warning.feedback_unresolved", target = words.target(target))
         }

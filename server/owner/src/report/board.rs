@@ -1,9 +1,9 @@
 //! The totals, and the projects by stage.
 
-use hermes_studio_core::clock;
 use hermes_studio_core::ops::ProjectState;
-use hermes_studio_policy::authority::approval;
+use hermes_studio_core::{clock, dates};
 use hermes_studio_policy::authority::verdicts::{Decision, Provenance};
+use hermes_studio_policy::authority::{Rank, approval};
 use hermes_studio_policy::egress::qa;
 use hermes_studio_policy::model::blocker::Blocker;
 use hermes_studio_policy::model::stage::Stage;
@@ -53,7 +53,8 @@ impl Card {
         // While the verdicts cannot be read, any picture may be a rejected one.
         let covers = if damage.is_in(&[Section::FeedbackLog]) { 0 } else { COVERS };
         let covers = pictures(Some(Decision::Keep)).chain(pictures(None)).take(covers);
-        let is_clients = |it: &Blocker| matches!(it, Blocker::OwnerObjection(it) if it.is_clients);
+        let is_clients =
+            |it: &Blocker| matches!(it, Blocker::OwnerObjection(it) if it.rank == Rank::Client);
         let objector = (!check.objections.is_empty()).then(|| {
             if check.objections.iter().all(is_clients) {
                 Provenance::Client
@@ -73,8 +74,8 @@ impl Card {
             title: manifest.title.clone(),
             client: manifest.client(),
             stage: if is_ready && is_doubted { Stage::Review } else { manifest.stage },
-            published: manifest.published(),
-            url: manifest.url(),
+            published: dates::published(manifest),
+            url: manifest.text("url"),
             updated_ns: state.updated_ns,
             covers: covers.map(|file| file.source.clone()).collect(),
             qa,

@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use hermes_studio_core::Project;
 use hermes_studio_core::file_names::natural_order;
 use hermes_studio_core::ops::{LogEntries, ShownNote, SkippedProject};
+use hermes_studio_core::takes::TakeLog;
 use hermes_studio_policy::model::blocker::Blocker;
-use hermes_studio_policy::model::takes::TakeLog;
 use hermes_studio_policy::{Code, Refusal, Result, Section, Slug};
 
 use super::board::Card;

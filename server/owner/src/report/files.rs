@@ -58,9 +58,8 @@ pub(super) fn read(
             add(source, sha256, (meta.kind != Kind::File).then_some(Flaw::Special));
         }
     }
-    let log = Vec::from_iter(state.verdicts.iter().map(|dated| dated.verdict.clone()));
     let hashes = files.iter().filter_map(|file| file.sha256).collect();
-    let standing = studio.on(&state.slug, state.manifest.client().as_ref(), &log, &hashes);
+    let standing = studio.on(project, &hashes)?;
     for file in &mut files {
         file.verdict = file.sha256.and_then(|it| standing.get(&it)).map(|it| (*it).clone());
     }

@@ -2,9 +2,8 @@
 //!
 //! A file edited by hand may hold cycles and unknown ids: those arrows are left out.
 
+use hermes_studio_core::tasks::Task;
 use std::collections::{BTreeMap, BTreeSet};
-
-use hermes_studio_policy::model::tasks::Task;
 
 pub(super) const BOX_WIDTH: i32 = 176;
 pub(super) const BOX_HEIGHT: i32 = 66;

@@ -1,9 +1,8 @@
 //! Draws a project's tasks as a graph, for a screen that is wide enough.
 
-use hermes_studio_policy::model::tasks::Task;
-
 use super::graph::{self, BOX_HEIGHT, BOX_WIDTH, STEP};
 use super::html::{Page, tone};
+use hermes_studio_core::tasks::Task;
 
 /// How many narrow characters fit on a line of a box. The box clips what does not.
 const LINE_WIDTH: usize = 21;

@@ -2,10 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use hermes_studio_policy::model::tasks::{Status, Task};
-
 use super::html::Page;
 use super::task_graph::task_graph;
+use hermes_studio_core::tasks::{Status, Task};
 
 /// How many tasks of a group show before the rest is folded.
 const UNFOLDED: usize = 5;

@@ -1,21 +1,46 @@
 //! The words that the agent gets for each blocker.
 
-use hermes_studio_policy::authority::rules::Breach;
+use hermes_studio_policy::Keyword;
 use std::collections::BTreeSet;
 
-use hermes_studio_policy::authority::Authority;
 use hermes_studio_policy::authority::objections::{Objection, State, Subject};
+use hermes_studio_policy::authority::rules::Breach;
+use hermes_studio_policy::authority::{Authority, Rank};
 use hermes_studio_policy::egress::hidden::Hidden;
 use hermes_studio_policy::egress::notice::VideoNotice;
 use hermes_studio_policy::model::blocker::Blocker;
 
-use super::finding::Finding;
+use super::Finding;
+use crate::completeness::sentences;
 use crate::limits;
 
 impl From<&Blocker> for Finding {
     fn from(blocker: &Blocker) -> Self {
         let state = if let Blocker::OwnerObjection(it) = blocker { Some(it.state) } else { None };
-        Self { state, ..Self::new(blocker.code(), message(blocker)) }
+        Self { state, ..Self::new(code(blocker), message(blocker)) }
+    }
+}
+
+/// Its stable code, for programs.
+fn code(blocker: &Blocker) -> &'static str {
+    match blocker {
+        Blocker::Unreadable(refusal) => refusal.code.name(),
+        Blocker::BriefMissing => "brief_missing",
+        Blocker::NoDeliverables => "no_deliverables",
+        Blocker::TooManyFiles { .. } => "too_many_files",
+        Blocker::TotalTooLarge { .. } => "total_too_large",
+        Blocker::VideoNoticeMissing { .. } => "video_notice_missing",
+        Blocker::BadFile { fault, .. } => fault.code(),
+        Blocker::HiddenContent { .. } => "hidden_content",
+        Blocker::RuleBroken { .. } => "rule_broken",
+        Blocker::QaMissing => "qa_missing",
+        Blocker::QaFailed => "qa_failed",
+        Blocker::QaStale | Blocker::ChangedAfterQa { .. } => "qa_stale",
+        Blocker::TasksOpen { .. } => "tasks_open",
+        Blocker::DependencyOpen { .. } => "dependency_open",
+        Blocker::StageNotReady { .. } => "stage_not_ready",
+        Blocker::OwnerObjection(_) => "owner_objection",
+        Blocker::ApprovalMissing => "approval_missing",
     }
 }
 
@@ -37,8 +62,8 @@ fn message(blocker: &Blocker) -> String {
             format!("The files have {bytes} bytes; the limit is {limit}. Withdraw some.")
         }
         Blocker::VideoNoticeMissing { document } => {
-            let [en, ru, zh] = VideoNotice::NotGenerated.sentences();
-            let [apart_en, apart_ru, apart_zh] = VideoNotice::DeliveredSeparately.sentences();
+            let [en, ru, zh] = sentences(VideoNotice::NotGenerated);
+            let [apart_en, apart_ru, apart_zh] = sentences(VideoNotice::DeliveredSeparately);
             format!(
                 "There is no video, so `{document}` must say \"{en}\", \"{ru}\" or \"{zh}\". If the \
                  client gets it by another way, say \"{apart_en}\", \"{apart_ru}\" or \"{apart_zh}\"."
@@ -86,12 +111,10 @@ fn message(blocker: &Blocker) -> String {
 }
 
 /// Quotes the owner's reason, and names the ways out.
-fn objection_text(
-    Objection { id, subject, authority, is_clients, reason, state, .. }: &Objection,
-) -> String {
+fn objection_text(Objection { id, subject, rank, reason, state, .. }: &Objection) -> String {
     let (who, unseen) =
-        if *is_clients { ("client", "The owner has") } else { ("owner", "They have") };
-    let with = owners_word(*authority);
+        if *rank == Rank::Client { ("client", "The owner has") } else { ("owner", "They have") };
+    let (authority, with) = (rank.authority(), owners_word(rank.authority()));
     let then = "show the owner the result, and call review_project with the action \"approve\"";
     match (subject, state) {
         (Subject::File { decision, path }, State::Unchanged) => format!(

@@ -5,7 +5,7 @@ use std::fmt;
 use hermes_studio_policy::{Answer, Code, Question, Refusal};
 use serde::Serialize;
 
-use super::finding::Finding;
+use super::Finding;
 
 /// A refusal as a caller reads it. It serialises as the `error` object of a reply.
 #[derive(Serialize)]

@@ -5,7 +5,7 @@ use hermes_studio_policy::model::blocker::Blocker;
 use hermes_studio_policy::{Digest, Keyword, Refusal, Section, Slug, keywords};
 use serde::Serialize;
 
-use super::finding::Finding;
+use super::Finding;
 use crate::limits;
 use crate::media::Content;
 use crate::spending::Totals;

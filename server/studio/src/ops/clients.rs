@@ -16,37 +16,60 @@ pub(super) fn client_of(studio: &Studio, slug: &Slug) -> Option<Client> {
     studio.store.shared.record::<Manifest>(slug).ok()??.client()
 }
 
-/// Each client once, in order: those of `projects`, and those that a standing note names.
-pub(super) fn all(studio: &Studio, projects: impl Iterator<Item = Client>) -> Vec<Client> {
-    let memory = studio.store.shared.memory().unwrap_or_default();
-    let noted = memory.standing().filter_map(|note| note.statement.client.clone());
-    BTreeMap::from_iter(noted.chain(projects).map(|it| (it.key(), it))).into_values().collect()
-}
+/// Each client in its first spelling, by its key.
+#[derive(Default)]
+pub(super) struct Known(pub(super) BTreeMap<String, Client>);
 
-/// A warning for each of `names` that is new outside the project `except`, and close to a known one.
-pub(super) fn similar<'a>(
-    studio: &Studio,
-    names: impl IntoIterator<Item = &'a Client>,
-    except: Option<&Slug>,
-) -> Vec<Finding> {
-    let names = BTreeMap::from_iter(names.into_iter().map(|it| (it.key(), it)));
-    if names.is_empty() {
-        return Vec::new();
+impl Known {
+    /// The clients that a standing note names, and those of projects, each with when it was made.
+    pub(super) fn with(studio: &Studio, projects: impl Iterator<Item = (String, Client)>) -> Self {
+        let memory = studio.store.shared.memory().unwrap_or_default();
+        let noted = memory
+            .standing()
+            .filter_map(|it| Some((it.recorded.clone(), it.statement.client.clone()?)));
+        let mut all = Vec::from_iter(projects.chain(noted));
+        all.sort_by(|a, b| (&b.0, &b.1.0).cmp(&(&a.0, &a.1.0)));
+        // Of the entries for one key, the last stays.
+        Self(all.into_iter().map(|(_, client)| (client.key(), client)).collect())
     }
-    let others = studio.slugs().unwrap_or_default().into_iter().filter(|it| Some(it) != except);
-    let known = all(studio, others.filter_map(|slug| client_of(studio, &slug)));
-    let known = Vec::from_iter(known.iter().map(|it| (it.key(), latin(it), it)));
-    let warning = |(key, name): (String, &Client)| {
-        let (is_new, spelled) = (known.iter().all(|it| it.0 != key), latin(name));
-        let (.., other) = known.iter().find(|it| is_new && are_close(&spelled, &it.1))?;
-        let message = format!(
-            "\"{}\" is a new client, and gets none of the notes and verdicts of \"{}\". If the two \
-             are one, use that name.",
-            name.0, other.0
-        );
-        Some(Finding::new("similar_client", message))
-    };
-    names.into_iter().filter_map(warning).collect()
+
+    /// Those outside the project `except`. Nothing is read unless there are `names` to look up.
+    pub(super) fn outside<'a>(
+        studio: &Studio,
+        except: Option<&Slug>,
+        names: impl IntoIterator<Item = &'a Client>,
+    ) -> Self {
+        if names.into_iter().next().is_none() {
+            return Self::default();
+        }
+        let others = studio.slugs().unwrap_or_default().into_iter().filter(|it| Some(it) != except);
+        let manifests =
+            others.filter_map(|slug| studio.store.shared.record::<Manifest>(&slug).ok()?);
+        Self::with(studio, manifests.filter_map(|it| Some((it.created.clone(), it.client()?))))
+    }
+
+    /// The spelling in which `name` is stored.
+    pub(super) fn spelling(&self, name: &Client) -> Client {
+        self.0.get(&name.key()).unwrap_or(name).clone()
+    }
+
+    /// A warning for each of `names` that is new, and close to a known one.
+    pub(super) fn similar<'a>(&self, names: impl IntoIterator<Item = &'a Client>) -> Vec<Finding> {
+        let mut new = BTreeMap::from_iter(names.into_iter().map(|it| (it.key(), it)));
+        new.retain(|key, _| !self.0.contains_key(key));
+        let known = Vec::from_iter(self.0.values().map(|it| (latin(it), it)));
+        let warning = |name: &Client| {
+            let spelled = latin(name);
+            let (_, other) = known.iter().find(|it| are_close(&spelled, &it.0))?;
+            let message = format!(
+                "\"{}\" is a new client, and gets none of the notes and verdicts of \"{}\". If the two \
+                 are one, use that name.",
+                name.0, other.0
+            );
+            Some(Finding::new("similar_client", message))
+        };
+        new.into_values().filter_map(warning).collect()
+    }
 }
 
 /// The name in Latin letters and digits, so that "«Ромашка»" and "Romashka" compare equal.

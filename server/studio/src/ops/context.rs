@@ -13,7 +13,7 @@ use super::memory::{ShownNote, important_notes};
 use super::prelude::*;
 use super::published::knowledge;
 use super::relevant::{self, AllVerdicts, ContextVerdict};
-use super::review::dated_verdicts;
+use super::review::{dated_verdicts, is_outdated};
 use super::search::id_of;
 use super::takes::{self, ShotSummary};
 use crate::guidance::Module;
@@ -117,7 +117,8 @@ pub fn context(
         };
         context.documents = sections.concat().into_iter().filter_map(document).collect();
         own = problems.note("recent_feedback", dated_verdicts(&project)).unwrap_or_default();
-        let brief = project.text(Section::Brief).ok().flatten().unwrap_or_default();
+        let brief =
+            context.documents.iter().find(|it| it.0 == Section::Brief).map_or("", |it| &it.2);
         subject += &format!("\n{}\n{brief:.SUBJECT_CHARS$}", project.manifest()?.title);
         let references = problems.note("references", project.paths_under(REFERENCES));
         context.references = references.iter().flatten().map(|path| name_of(path)).collect();
@@ -155,7 +156,7 @@ pub fn context(
         context.voice = Some(knowledge(studio)?.voice(&format!("{subject:.TOPIC_CHARS$}"), &draft));
     }
     let is_outdated = |slug: &Slug, verdict: &_| {
-        studio.store.read(slug).and_then(|project| project.is_outdated(verdict)).unwrap_or(false)
+        studio.store.read(slug).and_then(|project| is_outdated(&project, verdict)).unwrap_or(false)
     };
     let (studio_feedback, more_feedback) =
         verdicts.others(slug, client, &subject, drafts, is_outdated);

@@ -1,20 +1,20 @@
 //! `create_project`.
 
-use hermes_studio_policy::TargetKind;
-use jiff::civil::Date;
 use std::collections::BTreeMap;
 
-use hermes_studio_policy::gates::{self, NewProject, Writes};
 use hermes_studio_policy::model::inventory::DELIVERABLES;
+use hermes_studio_policy::model::records::Manifest;
+use hermes_studio_policy::{TargetKind, gates};
+use jiff::civil::Date;
 
 use super::prelude::*;
 use super::save::{SaveMode, saved};
 use super::{clients, plan};
 use crate::findings::Finding;
-use crate::{clock, damage, forms, text};
+use crate::{clock, damage, text};
 
 /// The arguments of `create_project`.
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 pub struct Create {
     pub title: String,
     pub brief: String,
@@ -59,18 +59,19 @@ pub struct FirstDocuments {
     pub warnings: Vec<Finding>,
 }
 
+impl Create {
+    /// Refuses a title or a brief that is blank, and too long a text.
+    pub fn check(&self) -> Result<()> {
+        limits::filled("title", &self.title, limits::TITLE_CHARS)?;
+        gates::check_size(Section::Brief, self.brief.len())?;
+        gates::check_size(Section::Post, self.post.as_ref().map_or(0, String::len))?;
+        limits::filled("brief", &self.brief, limits::DOCUMENT_BYTES)
+    }
+}
+
 pub fn create(studio: &Studio, args: &Create) -> Result<Created> {
-    let Create { title, brief, slug, target_kind, world_from, due, post, from_note, client } = args;
-    let mut new = NewProject {
-        title,
-        brief,
-        target_kind: *target_kind,
-        due: *due,
-        post: post.as_deref(),
-        from_note: None,
-        client: client.clone(),
-    };
-    forms::check_project(&new)?;
+    let Create { title, brief, slug, world_from, post, from_note, .. } = args;
+    args.check()?;
     studio.check_folders()?;
     let slug = slug.clone().map_or_else(|| text::slug::derive(title), Ok)?;
     let call = Call::new("create_project").keyed("Create", args);
@@ -80,15 +81,30 @@ pub fn create(studio: &Studio, args: &Create) -> Result<Created> {
     if has_history && !is_taken {
         return Err(deleted(&slug, args.slug.is_none()));
     }
+    let known = clients::Known::outside(studio, Some(&slug), &args.client);
+    let (mut client, mut due) = (args.client.as_ref().map(|it| known.spelling(it)), args.due);
+    let similar = known.similar(&args.client);
+    let (mut first, mut mark) = (vec![(Section::Brief, brief.clone().into())], None);
+    first.extend(post.clone().map(|post| (Section::Post, post.into())));
     // The other project is read before this one is locked: no call holds two locks.
-    let source = world_from.as_ref().filter(|_| !is_taken);
-    let world = source.map_or(Ok(Vec::new()), |source| world(studio, source, &mut new))?;
+    if let Some(source) = world_from.as_ref().filter(|_| !is_taken) {
+        let source = studio.read(source)?;
+        client =
+            Reach::of(source.client()?.as_ref(), false).client_of_copy("world_from", client)?;
+        for section in Section::WORLD {
+            first.extend(source.content(section)?.map(|it| (section, it.bytes.clone())));
+        }
+    }
     if let Some(id) = from_note.as_ref().filter(|_| !is_taken) {
         let idea = plan::idea(studio, id, &slug)?;
-        new.client = idea.statement.reach().client_of_copy("from_note", new.client)?;
-        (new.due, new.from_note) = (due.or(idea.due), Some(idea.mark));
+        client = idea.statement.reach().client_of_copy("from_note", client)?;
+        (due, mark) = (due.or(idea.due), Some(idea.mark));
     }
-    let similar = clients::similar(studio, client, Some(&slug));
+    let mut manifest = Manifest::new(&slug, title, &clock::now());
+    manifest.target_kind = args.target_kind;
+    manifest.extra.set("due", due.map(|day| day.to_string()));
+    manifest.extra.set("from_note", mark);
+    manifest.extra.set("client", client.map(|client| client.0));
     let tx = match is_taken {
         false => studio.store.begin_new(writable, &slug, call)?,
         // The call may be a repeat of the one that made it.
@@ -127,7 +143,7 @@ pub fn create(studio: &Studio, args: &Create) -> Result<Created> {
     };
     let budget = &studio.settings().budget;
     let committed =
-        tx.run(|_| gates::create(&slug, is_taken, &new, budget, world, &clock::now()), documents)?;
+        tx.run(|_| gates::create(&slug, is_taken, manifest, budget, first), documents)?;
     Ok(Created { deliverables_path: studio.absolute(&slug, DELIVERABLES), slug, committed })
 }
 
@@ -142,15 +158,4 @@ fn deleted(slug: &Slug, is_derived: bool) -> Refusal {
              with `hermes-studio restore {slug}`."
         ),
     )
-}
-
-/// The world of the project `slug`. If that is a client's, so is the `new` one.
-fn world(studio: &Studio, slug: &Slug, new: &mut NewProject<'_>) -> Result<Writes> {
-    let (project, mut world) = (studio.read(slug)?, Vec::new());
-    new.client = Reach::of(project.client()?.as_ref(), false)
-        .client_of_copy("world_from", new.client.take())?;
-    for section in Section::WORLD {
-        world.extend(project.content(section)?.map(|content| (section, content.bytes.clone())));
-    }
-    Ok(world)
 }

@@ -1,6 +1,6 @@
 //! The digest: what is going on in the studio, in one call.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use hermes_studio_policy::authority::approval;
 use hermes_studio_policy::authority::memory::Topic;
@@ -264,10 +264,10 @@ fn summary(
         days_since_change: (today - zone.day(state.updated_ns)).get_days().max(0),
     });
     let packaged = packages.records.into_iter().rfind(|record| zone.is_in(month, &record.recorded));
-    let published = state.manifest.published().map(|day| day.to_string());
+    let published = dates::published(&state.manifest).map(|day| day.to_string());
     let published = published
         .filter(|day| day.starts_with(month))
-        .map(|published| Published { published, url: state.manifest.url() });
+        .map(|published| Published { published, url: state.manifest.text("url") });
     state.costs.retain(|cost| zone.is_in(month, &cost.recorded));
     Ok(Summary {
         name: About { slug: state.slug.to_string(), title: state.manifest.title, it: () },
@@ -290,7 +290,7 @@ fn is_finished(project: &Project<'_>, state: &ProjectState, packages: &Packages)
     let is_later = |it: &Blocker| matches!(it, Blocker::RuleBroken { .. } | Blocker::Unreadable(_));
     let is_packed = |entries: &qa::Fingerprint| packages.with_entries(entries).is_some();
     Ok(state.manifest.stage == Stage::Archived
-        || state.manifest.published().is_some()
+        || dates::published(&state.manifest).is_some()
         || state.manifest.stage == Stage::Ready
             && state.blockers().all(is_later)
             && packages.packed_forms(&Package::of(project)?).iter().any(is_packed))
@@ -324,15 +324,9 @@ fn why_waiting(
     let is_reviewed =
         state.review.as_ref().is_some_and(|qa| qa.authority().is_owners() && qa.judged == judged);
     if !is_reviewed && state.check.approval != approval::Status::Current {
-        let log: Vec<_> = state.verdicts.iter().map(|dated| dated.verdict.clone()).collect();
         let mut work = Vec::from_iter(&state.check.deliverables);
         work.retain(|file| file.bytes > 0 && file.path != Section::DeliveryReadme.path());
-        let standing = verdicts.on(
-            &state.slug,
-            state.manifest.client().as_ref(),
-            &log,
-            &BTreeSet::from_iter(work.iter().map(|file| file.digest)),
-        );
+        let standing = verdicts.on(project, &work.iter().map(|file| file.digest).collect())?;
         work.retain(|file| {
             standing.get(&file.digest).is_none_or(|said| !said.authority().is_owners())
         });

@@ -1,13 +1,11 @@
 //! `project_files`, for a project's own files: `list` and `view`.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use hermes_studio_policy::authority::objections::StudioVerdicts;
 use hermes_studio_policy::authority::verdicts::{Decision, Verdict};
 use hermes_studio_policy::confine::uploads::FileRole;
 use hermes_studio_policy::model::inventory::display_name;
-use hermes_studio_policy::model::records::FeedbackLog;
 use unicode_normalization::UnicodeNormalization;
 
 use super::prelude::*;
@@ -155,13 +153,12 @@ fn describe(project: &Project<'_>, located: &[Located]) -> Result<Vec<FileEntry>
 
 /// Adds the verdict that stands on each file, and what is known of each take.
 pub(super) fn complete(project: &Project<'_>, files: &mut [FileEntry]) -> Result<()> {
-    let (studio, log) = (StudioVerdicts::beside(project)?, project.list::<FeedbackLog>()?.verdicts);
-    let hashes: BTreeSet<_> = files.iter().filter_map(|file| file.sha256).collect();
-    let standing = studio.on(&project.slug, project.client()?.as_ref(), &log, &hashes);
+    let hashes = files.iter().filter_map(|file| file.sha256).collect();
+    let standing = StudioVerdicts::beside(project)?.on(project, &hashes)?;
     let has_takes = files.iter().any(|file| file.role == FileRole::Take);
     let takes = if has_takes { known_takes(project)? } else { Vec::new() };
     for file in files {
-        file.verdict = file.sha256.and_then(|it| standing.get(&it)).map(|it| FileVerdict::of(it));
+        file.verdict = file.sha256.and_then(|it| standing.get(&it)).map(FileVerdict::of);
         file.take = (file.role == FileRole::Take).then(|| {
             let known = KnownTake::find(&takes, &file.name, file.sha256);
             known.map(|known| known.shown.clone()).unwrap_or_default()

@@ -9,7 +9,7 @@ use hermes_studio_policy::gates::{self, MemoryFacts, Remembered, Ruling};
 use super::prelude::*;
 use super::{clients, plan};
 use crate::findings::Finding;
-use crate::notes::by_importance;
+use crate::notes::{by_importance, overtaken};
 use crate::{Zone, clock, forms, knowledge};
 
 /// A note as replies show it, without its `source_ref`.
@@ -88,12 +88,19 @@ pub fn add_notes(
         studio.read(&Slug::parse("slug", slug)?)?;
     }
     let call = Call::new("studio_memory add").by(consent.authority(reviewer));
-    let warnings = clients::similar(studio, statements.iter().flat_map(|it| &it.client), None);
+    let mut known =
+        clients::Known::outside(studio, None, statements.iter().flat_map(|it| &it.client));
+    let warnings = known.similar(statements.iter().flat_map(|it| &it.client));
+    for client in statements.iter_mut().flat_map(|it| &mut it.client) {
+        *client = known.0.entry(client.key()).or_insert(client.clone()).clone();
+    }
     let added = change(studio, call, |facts| {
-        let has_idea = statements.iter().any(|statement| statement.topic == Topic::Ideas);
-        let taken = has_idea.then(|| plan::taken(studio, &facts.memory)).transpose()?;
-        let taken = Vec::from_iter(taken.unwrap_or_default().into_keys());
-        gates::add_notes(facts, &statements, &taken, reviewer, consent)
+        let mut past = overtaken(&facts.memory, &statements);
+        // An idea that has become a project can be planned again.
+        if statements.iter().any(|statement| statement.topic == Topic::Ideas) {
+            past.extend(plan::taken(studio, &facts.memory)?.into_keys());
+        }
+        gates::add_notes(facts, &statements, &past, reviewer, consent)
     });
     Ok(added?.map(|notes| ChangedNotes { warnings, ..notes }))
 }

@@ -4,6 +4,7 @@ use hermes_studio_policy::model::blocker::Blocker;
 use hermes_studio_policy::model::stage::Stage;
 
 use super::state::ProjectState;
+use crate::dates;
 use crate::findings::{Finding, Warning};
 use crate::tasks;
 
@@ -15,7 +16,7 @@ impl ProjectState {
                 "The project is archived. To work on it again, call set_project_stage.".into(),
             ];
         }
-        if let Some(day) = self.manifest.published() {
+        if let Some(day) = dates::published(&self.manifest) {
             return vec![format!(
                 "It was published on {day}. Keep its numbers in a `results` note."
             )];
@@ -41,15 +42,20 @@ impl ProjectState {
         }
         let blockers = self.check.structure.blockers.iter().take(5).chain(&self.unfinished);
         steps.extend(blockers.map(in_words));
-        if self.blockers().next().is_none() {
-            steps.push(String::from(match self.manifest.stage {
-            Stage::Ready if self.is_packaged() => {
-                "It is packaged. To send the ZIP again, call project_delivery with the action \"package\"."
-            }
-            Stage::Ready => "Call project_delivery with the action \"package\".",
-            _ => "Call set_project_stage with `ready`, then package.",
-        }));
-        }
+        let needs_qa = |it: &Blocker| matches!(it, Blocker::QaMissing | Blocker::QaStale);
+        let last = match self.manifest.stage {
+            _ if self.blockers().any(|it| !needs_qa(it) && *it != Blocker::ApprovalMissing) => None,
+            _ if self.blockers().any(needs_qa) => Some(
+                "To record your QA, set `ready` and package in one call, call project_delivery with the action \"finish\".",
+            ),
+            _ if self.blockers().next().is_some() => None,
+            Stage::Ready if self.is_packaged() => Some(
+                "It is packaged. To send the ZIP again, call project_delivery with the action \"package\".",
+            ),
+            Stage::Ready => Some("Call project_delivery with the action \"package\"."),
+            _ => Some("Call set_project_stage with `ready`, then package."),
+        };
+        steps.extend(last.map(String::from));
         steps
     }
 }

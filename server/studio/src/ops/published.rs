@@ -11,6 +11,7 @@ use serde_json::Number;
 
 use super::prelude::*;
 use super::search::id_of;
+use crate::dates;
 use crate::disk::At;
 use crate::knowledge::{self, Collection, Format, Knowledge, Origin, OwnWork, Source, Time};
 use crate::search::fold;
@@ -58,7 +59,7 @@ fn own_work(studio: &Studio) -> Result<OwnWork> {
 
 fn source(project: &Project<'_>, dir: &Arc<Dir>, numbers: Option<&Numbers>) -> Option<Source> {
     let manifest = project.manifest().ok()?;
-    let day = manifest.published()?;
+    let day = dates::published(manifest)?;
     let (kind, meta) = SHOWN.into_iter().find_map(|kind| {
         Some((kind, project.stat(kind.path().as_ref()).ok()?.filter(|meta| meta.size > 0)?))
     })?;

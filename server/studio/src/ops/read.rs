@@ -5,15 +5,14 @@ use std::rc::Rc;
 use hermes_studio_policy::Role;
 use hermes_studio_policy::authority::approval;
 use hermes_studio_policy::model::budget::Cost;
-use hermes_studio_policy::model::records::{
-    Approval, Budget, CostLog, Manifest, QaRecord, TaskList,
-};
-use hermes_studio_policy::model::takes::{Take, TakeLog};
-use hermes_studio_policy::model::tasks::Task;
+use hermes_studio_policy::model::records::{Approval, Budget, CostLog, Manifest, QaRecord};
 
 use super::prelude::*;
 use super::review::{DatedVerdict, dated_verdicts};
 use crate::store::Content;
+use crate::takes::{Take, TakeLog};
+use crate::tasks::Task;
+use crate::tasks::TaskList;
 use crate::text::diff::unified_diff;
 use crate::text::heading;
 use crate::text::outline::outline;

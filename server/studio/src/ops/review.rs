@@ -156,15 +156,9 @@ pub fn owner_confirm(owner: Owner, studio: &Studio, id: &str) -> Result<Committe
         .by(Authority::Confirmed);
     let tx = studio.begin(&slug, call, CachedHashes::All)?;
     let objections = |project: &Project<'_>| -> Result<Vec<Verdict>> {
-        let (studio, log) =
-            (StudioVerdicts::beside(project)?, project.list::<FeedbackLog>()?.verdicts);
-        let against = studio.against(
-            &slug,
-            project.client()?.as_ref(),
-            &log,
-            &found.target_sha256.into_iter().collect(),
-        );
-        Ok(against.into_iter().map(|(_, verdict)| verdict.clone()).collect())
+        let bytes = found.target_sha256.into_iter().collect();
+        let against = StudioVerdicts::beside(project)?.against(project, &bytes)?;
+        Ok(against.into_iter().map(|(_, verdict)| verdict).collect())
     };
     let before = objections(&tx)?;
     let result = |project: &Transaction<'_>| {
@@ -199,11 +193,19 @@ pub fn owner_retract(
     Ok((found, outcome?.unasked()?))
 }
 
+/// Whether a verdict's target has changed or gone since the verdict was given. A take stays.
+pub fn is_outdated(project: &impl Facts, verdict: &Verdict) -> Result<bool> {
+    let Some(target) = verdict.item.target.as_ref().filter(|_| !verdict.is_of_take()) else {
+        return Ok(false);
+    };
+    Ok(project.inventory()?.hash_of(target) != verdict.target_sha256)
+}
+
 /// The project's feedback log, oldest first.
 pub(super) fn dated_verdicts(project: &Project<'_>) -> Result<Vec<DatedVerdict>> {
     let dated = |verdict: Verdict| {
         Ok(DatedVerdict {
-            outdated: project.is_outdated(&verdict)?,
+            outdated: is_outdated(project, &verdict)?,
             retracted: false,
             verdict: verdict.with_authority(),
         })

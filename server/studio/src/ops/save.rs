@@ -9,6 +9,7 @@ use super::prelude::*;
 use super::read::version_of;
 use super::withhold::is_withdrawn;
 use crate::check;
+use crate::completeness;
 use crate::damage;
 use crate::documents;
 use crate::findings::{Finding, Warning, not_found};
@@ -66,11 +67,11 @@ pub fn save(studio: &Studio, args: &Save) -> Result<Committed<Saved>> {
     kind.require_document()?;
     studio.writable()?;
     // The other project is read before this one is locked: no call holds two locks.
-    let copied = match mode {
-        SaveMode::Copy(from) => Some(existing(&studio.read(from)?, kind)?),
-        _ => None,
-    };
+    let source = if let SaveMode::Copy(from) = mode { Some(studio.read(from)?) } else { None };
+    let copied = source.as_ref().map(|project| existing(project, kind)).transpose()?;
+    let client = source.map(|project| project.client()).transpose()?.flatten();
     let decide = |tx: &mut Transaction<'_>| {
+        gates::check_reuse(tx.project(), client.as_ref())?;
         let before = tx.content(kind)?.map(|content| (content.digest, content.bytes.len()));
         let (permit, loose) = ask_gate(tx, kind, mode, copied, args.expected_sha256)?;
         tx.keep(Replaced { before, loose });
@@ -202,13 +203,13 @@ fn video_notices(project: &Project<'_>, saved: Section) -> Result<Vec<Finding>> 
         return Ok(Vec::new());
     }
     let concerns = |document: &Section| saved == Section::VideoPrompts || saved == *document;
-    let mut found = check::structure(project)?;
+    let (mut found, mut warnings) = completeness::check(project)?;
     found
         .blockers
         .retain(|it| matches!(it, Blocker::VideoNoticeMissing { document } if concerns(document)));
-    found.warnings.retain(
+    warnings.retain(
         |it| matches!(it, Warning::VideoNoticeBesideVideo { document } if concerns(document)),
     );
     let blockers = found.blockers.iter().map(Finding::from);
-    Ok(blockers.chain(found.warnings.into_iter().map(Finding::from)).collect())
+    Ok(blockers.chain(warnings.into_iter().map(Finding::from)).collect())
 }

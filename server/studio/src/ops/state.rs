@@ -11,9 +11,8 @@ use hermes_studio_policy::egress::package::Package;
 use hermes_studio_policy::model::blocker::Blocker;
 use hermes_studio_policy::model::budget::Cost;
 use hermes_studio_policy::model::inventory::{EXPORTS, FileInfo, WITHHELD, display_name};
-use hermes_studio_policy::model::records::{Approval, CostLog, Manifest, QaRecord, TaskList};
+use hermes_studio_policy::model::records::{Approval, CostLog, Manifest, QaRecord};
 use hermes_studio_policy::model::stage::Stage;
-use hermes_studio_policy::model::tasks::Task;
 use hermes_studio_sandbox::Meta;
 use serde_json::value::RawValue;
 
@@ -24,6 +23,8 @@ use super::review::{DatedVerdict, dated_verdicts};
 use crate::package;
 use crate::spending;
 use crate::spending::Totals;
+use crate::tasks::Task;
+use crate::tasks::TaskList;
 
 pub struct ProjectState {
     pub slug: Slug,
@@ -130,7 +131,7 @@ impl ProjectState {
         let (manifest, inventory) = (project.manifest()?.clone(), project.inventory()?);
         let (check, tasks) =
             (Check::of(studio, project, verdicts)?, project.list::<TaskList>()?.tasks);
-        let mut unfinished = delivery::unfinished(check.qa, &tasks);
+        let mut unfinished = delivery::unfinished(project)?;
         unfinished.extend(verdicts.unreadable.iter().cloned().chain(approval::blocker(project)?));
         let mut dated = dated_verdicts(project)?;
         let own = Retractions::among(dated.iter().map(|dated| &dated.verdict));

@@ -1,7 +1,7 @@
 //! `studio_status`.
 
 use crate::findings::{Finding, Warning};
-use hermes_studio_policy::model::records::{Approval, FeedbackLog, QaRecord, TaskList};
+use hermes_studio_policy::model::records::{Approval, FeedbackLog, QaRecord};
 use hermes_studio_policy::model::stage::Stage;
 
 use super::clients;
@@ -35,6 +35,8 @@ pub struct ProjectRow {
     pub open_tasks: usize,
     pub due: Option<String>,
     pub updated: String,
+    #[serde(skip)]
+    created: String,
     #[serde(skip)]
     updated_ns: i128,
     #[serde(skip)]
@@ -96,7 +98,8 @@ pub fn status(
     limits::note("query", query)?;
     studio.check_folders()?;
     let (mut projects, skipped) = studio.store.each(row)?;
-    let clients = clients::all(studio, projects.iter().filter_map(|row| row.client.clone()));
+    let named = projects.iter().filter_map(|row| Some((row.created.clone(), row.client.clone()?)));
+    let clients = clients::Known::with(studio, named).0.into_values().collect();
     let words: Vec<_> = query.unwrap_or_default().split_whitespace().map(search::fold).collect();
     projects.retain(|row| {
         let has = |word: &String| {
@@ -148,9 +151,10 @@ fn row(project: &Project<'_>) -> Result<ProjectRow> {
         stage: manifest.stage,
         qa: project.qa_status()?,
         qa_authority: project.record()?.as_ref().map(QaRecord::authority),
-        open_tasks: project.list::<TaskList>()?.tasks.iter().filter(|task| task.is_open()).count(),
+        open_tasks: project.open_tasks()?.len(),
         due: dates::due(manifest).map(|day| day.to_string()),
         updated: clock::show(updated_ns),
+        created: manifest.created.clone(),
         updated_ns,
         budget,
         // A log that cannot be read is no reason to leave the project out.

@@ -1,6 +1,6 @@
 //! Takes: recording one, choosing one, and what is known of each.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::Path;
 
 use hermes_studio_policy::Extra;
@@ -8,8 +8,7 @@ use hermes_studio_policy::authority::objections::StudioVerdicts;
 use hermes_studio_policy::gates::{self, NewCost};
 use hermes_studio_policy::model::budget::{Cost, Currency, Money};
 use hermes_studio_policy::model::inventory::FileInfo;
-use hermes_studio_policy::model::records::{CostLog, FeedbackLog};
-use hermes_studio_policy::model::takes::{Take, TakeLog};
+use hermes_studio_policy::model::records::CostLog;
 
 use super::files::{FileVerdict, name_of};
 use super::prelude::*;
@@ -17,6 +16,7 @@ use super::read::version_of;
 use crate::findings::Warning;
 use crate::shots::Shots;
 use crate::spending;
+use crate::takes::{Take, TakeLog};
 
 /// What a caller says of a take that they add.
 #[derive(Default)]
@@ -173,8 +173,10 @@ pub(super) fn record(
     take.note = new.note.map(|note| note.trim().into()).or(take.note);
     take.generator = new.generator.map(|name| name.trim().into()).or(take.generator);
     match (new.cost.filter(|it| *it != Money::default()), old.and_then(|old| old.cost.as_ref())) {
-        (Some(amount), Some(Cost { id, amount: paid, .. })) if amount != *paid => {
-            let message = format!("{name:?} is already a take, and cost {paid}.");
+        (Some(amount), Some(Cost { id, amount: paid, currency, .. }))
+            if amount != *paid || new.currency.as_ref().is_some_and(|it| it != currency) =>
+        {
+            let message = format!("{name:?} is already a take, and cost {paid} {currency}.");
             let hint =
                 format!("If that is wrong, void {id} with project_budget, then add it again.");
             return Err(Refusal::new(Code::AlreadyExists, message, hint));
@@ -188,7 +190,21 @@ pub(super) fn record(
         }
         _ => {}
     }
-    tx.accept(gates::record_take(tx.project(), take)?)
+    let mut log = tx.list::<TakeLog>()?;
+    match log.takes.iter_mut().rfind(|it| it.name == name && it.sha256 == sha256) {
+        Some(old) => *old = take,
+        None => log.takes.push(take),
+    }
+    tx.accept(gates::working_record(tx.project(), Some(&log), None)?)
+}
+
+/// Takes that are erased lose their notes, and keep their costs.
+pub(super) fn forget_notes(tx: &mut Transaction<'_>, erased: &BTreeSet<Digest>) -> Result<()> {
+    let mut log = tx.list::<TakeLog>()?;
+    for take in log.takes.iter_mut().filter(|take| erased.contains(&take.sha256)) {
+        (take.note, take.generator) = (None, None);
+    }
+    tx.accept(gates::working_record(tx.project(), Some(&log), None)?)
 }
 
 /// The deliverable that choosing this take withdraws, if there is one.
@@ -229,9 +245,8 @@ pub(super) fn by_shot(project: &Project<'_>, studio: &StudioVerdicts) -> Result<
         return Ok(Vec::new());
     }
     known.sort_by(|a, b| a.shot().cmp(&b.shot()));
-    let (log, client) = (project.list::<FeedbackLog>()?.verdicts, project.client()?);
-    let hashes = known.iter().map(|it| it.take.sha256).collect();
-    let mut verdicts = studio.on(project.slug(), client.as_ref(), &log, &hashes);
+    let (hashes, client) = (known.iter().map(|it| it.take.sha256).collect(), project.client()?);
+    let mut verdicts = studio.on(project, &hashes)?;
     verdicts.retain(|_, verdict| verdict.objects() && verdict.is_for(client.as_ref()));
     let summary = |takes: &[KnownTake]| {
         let rejected = takes.iter().rev().filter_map(|it| {

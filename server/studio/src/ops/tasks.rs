@@ -3,12 +3,12 @@
 use std::collections::HashMap;
 
 use hermes_studio_policy::gates::Permit;
-use hermes_studio_policy::model::records::TaskList;
-use hermes_studio_policy::model::tasks::Task;
 
 use super::prelude::*;
 use crate::tasks;
 use crate::tasks::Edit;
+use crate::tasks::Task;
+use crate::tasks::TaskList;
 
 /// The arguments of `add`.
 #[derive(Serialize)]
@@ -47,7 +47,7 @@ struct TaskId {
 pub fn list_tasks(studio: &Studio, slug: &Slug) -> Result<(Tasks, Revision)> {
     let project = studio.read(slug)?;
     let tasks = project.list::<TaskList>()?.tasks;
-    Ok((Tasks { next: startable(&tasks), tasks }, project.revision()?.clone()))
+    Ok((Tasks { next: tasks::startable(&tasks), tasks }, project.revision()?.clone()))
 }
 
 pub fn add_tasks(studio: &Studio, args: &AddTasks) -> Result<Committed<Tasks>> {
@@ -82,10 +82,6 @@ fn change(
         let (named, all) = (tx.kept::<Named>().tasks, tx.list::<TaskList>()?.tasks);
         let by_id: HashMap<_, _> = all.iter().map(|task| (&task.id, task)).collect();
         let tasks = named.iter().filter_map(|task| by_id.get(&task.id).copied().cloned());
-        Ok(Tasks { next: startable(&all), tasks: tasks.collect() })
+        Ok(Tasks { next: tasks::startable(&all), tasks: tasks.collect() })
     })
-}
-
-fn startable(tasks: &[Task]) -> Vec<String> {
-    tasks::startable(tasks).into_iter().map(String::from).collect()
 }

@@ -2,16 +2,16 @@
 
 use hermes_studio_policy::TargetKind;
 use hermes_studio_policy::authority::approval;
-use hermes_studio_policy::gates::{self, Update};
-use hermes_studio_policy::model::records::FeedbackLog;
+use hermes_studio_policy::gates;
+use hermes_studio_policy::model::records::{FeedbackLog, Manifest};
 use jiff::civil::Date;
 use serde::Serializer;
 
 use super::clients;
 use super::prelude::*;
 use crate::dates;
+use crate::documents;
 use crate::findings::Finding;
-use crate::forms;
 
 /// The arguments of `update_project`. What is `None` stays as it is.
 #[derive(Serialize)]
@@ -46,28 +46,62 @@ pub struct Updated {
     pub warnings: Vec<Finding>,
 }
 
+impl UpdateProject {
+    /// Refuses an update that changes nothing, or that has a bad title or link.
+    pub fn check(&self) -> Result<()> {
+        let Self { title, target_kind, due, published, url, client, .. } = self;
+        let has_text = title.is_some() || url.is_some() || client.is_some();
+        if !has_text && target_kind.is_none() && due.or(*published).is_none() {
+            let hint = "Pass `title`, `due`, `published`, `url`, `client` or `target_kind`.";
+            return Err(Refusal::invalid("The call changes nothing.", hint));
+        }
+        if let Some(Some(url)) = url {
+            limits::chars("url", url, limits::NOTE_CHARS)?;
+            if !documents::is_web_address(url) {
+                let message = format!("`url` is \"{url:.100}\"; it takes an HTTP(S) address.");
+                return Err(Refusal::invalid(
+                    message,
+                    "Write it like \"https://t.me/channel/42\".",
+                ));
+            }
+        }
+        title.iter().try_for_each(|title| limits::filled("title", title, limits::TITLE_CHARS))
+    }
+
+    /// The manifest with these changes. `spelling` gives the form in which a client is stored.
+    pub fn applied_to(&self, old: &Manifest, spelling: impl Fn(&Client) -> Client) -> Manifest {
+        let mut new = old.clone();
+        new.title = self.title.as_ref().map_or(new.title, |title| title.trim().into());
+        new.target_kind = self.target_kind.or(new.target_kind);
+        let day = |day: Option<Date>| day.map(|day| day.to_string());
+        for (key, change) in [
+            ("due", self.due.map(day)),
+            ("published", self.published.map(day)),
+            ("url", self.url.clone()),
+            ("client", self.client.as_ref().map(|it| it.as_ref().map(|name| spelling(name).0))),
+        ] {
+            change.into_iter().for_each(|value| new.extra.set(key, value));
+        }
+        new
+    }
+}
+
 pub fn update(studio: &Studio, args: &UpdateProject) -> Result<Committed<Updated>> {
-    let new = Update {
-        title: args.title.as_deref(),
-        target_kind: args.target_kind,
-        due: args.due,
-        published: args.published,
-        url: args.url.as_ref().map(Option::as_deref),
-        client: args.client.as_ref().map(Option::as_ref),
-    };
-    forms::check_update(&new)?;
+    args.check()?;
+    let client = args.client.clone().flatten();
+    let known = clients::Known::outside(studio, Some(&args.slug), &client);
     let call = Call::new("update_project").keyed("Update", args);
     let result = |project: &Transaction<'_>| {
         let manifest = project.manifest()?;
-        let mut warnings = clients::similar(studio, new.client.flatten(), Some(&args.slug));
-        if new.client.is_some() {
+        let mut warnings = known.similar(&client);
+        if args.client.is_some() {
             warnings.extend(scoped(project)?);
         }
         Ok(Updated {
             title: manifest.title.clone(),
             due: dates::due(manifest).map(|day| day.to_string()),
-            published: manifest.published(),
-            url: manifest.url(),
+            published: dates::published(manifest),
+            url: manifest.text("url"),
             target_kind: manifest.target_kind,
             qa: project.qa_status()?,
             approval: approval::status(project.project())?,
@@ -75,9 +109,11 @@ pub fn update(studio: &Studio, args: &UpdateProject) -> Result<Committed<Updated
             warnings,
         })
     };
-    studio
-        .begin(&args.slug, call, CachedHashes::All)?
-        .run(|tx| gates::update(tx.project(), &new, &args.expected_revision), result)
+    let decide = |tx: &mut Transaction<'_>| {
+        let new = args.applied_to(tx.manifest()?, |client| known.spelling(client));
+        gates::update(tx.project(), new, &args.expected_revision)
+    };
+    studio.begin(&args.slug, call, CachedHashes::All)?.run(decide, result)
 }
 
 /// Says so if the project's verdicts reach fewer projects than the owner may think.

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use hermes_studio_policy::gates::facts::{Facts, OtherLog};
 use hermes_studio_policy::model::records::{
-    Approval, Budget, CostLog, FeedbackLog, Manifest, QaRecord, Record, TaskList,
+    Approval, Budget, CostLog, FeedbackLog, Manifest, QaRecord, Record,
 };
 use hermes_studio_policy::{Code, Refusal, Result, Section, Slug};
 
@@ -14,6 +14,7 @@ use super::project::Project;
 use super::shared::Shared;
 use super::subject::{Part, Subject};
 use crate::disk::At;
+use crate::tasks::TaskList;
 
 /// The newest version that parses, and its record. It is an error if there are only others.
 pub(super) fn last_readable<R: Record>(

@@ -1,6 +1,7 @@
 //! A locked project, to read from.
 
 use hermes_studio_policy::authority::rules::Breach;
+use hermes_studio_policy::egress::delivery::Structure;
 use std::cell::{OnceCell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -186,6 +187,14 @@ impl<'a> Project<'a> {
 impl Facts for Project<'_> {
     fn slug_of(title: &str) -> Result<Slug> {
         crate::text::slug::derive(title)
+    }
+
+    fn open_tasks(&self) -> Result<Vec<String>> {
+        crate::tasks::open_ids(self)
+    }
+
+    fn completeness(&self) -> Result<Structure> {
+        Ok(crate::completeness::check(self)?.0)
     }
 
     fn qa_text(summary: &QaSummary) -> String {

@@ -3,14 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use hermes_studio_policy::model::blocker::Blocker;
-use hermes_studio_policy::model::tasks::{Status, Task};
-use hermes_studio_policy::{Extra, Refusal, Result};
+use hermes_studio_policy::{Extra, Keyword, Refusal, Result};
 use serde::Serialize;
 
 use super::graph;
 use super::ids::Ids;
 use crate::findings::not_found;
 use crate::limits;
+use crate::tasks::{Status, Task};
 
 /// A task to add, or a change to one. A field that is `None` takes its default, or stays as it is.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -180,7 +180,7 @@ fn start_blockers(
     others.filter(|other| other.is_open()).map(|other| Blocker::DependencyOpen {
         task: task.id.clone(),
         dependency: other.id.clone(),
-        status: other.status,
+        status: other.status.name(),
     })
 }
 

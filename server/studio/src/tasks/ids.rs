@@ -1,16 +1,15 @@
 //! Finds tasks by their ids, and tells which can start.
 
+use crate::tasks::{Status, Task};
 use std::collections::BTreeMap;
 
-use hermes_studio_policy::model::tasks::{Status, Task};
-
 /// The ids of the `todo` tasks whose dependencies have all finished.
-pub fn startable(tasks: &[Task]) -> Vec<&str> {
+pub fn startable(tasks: &[Task]) -> Vec<String> {
     let ids = Ids::of(tasks);
     let can_start = |task: &&Task| {
         task.status == Status::Todo && ids.dependencies(task).all(|at| !tasks[at].is_open())
     };
-    tasks.iter().filter(can_start).map(|task| task.id.as_str()).collect()
+    tasks.iter().filter(can_start).map(|task| task.id.clone()).collect()
 }
 
 /// Each task's position in the list, by its id.

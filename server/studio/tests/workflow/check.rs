@@ -1,6 +1,7 @@
 //! The warnings of the check, and the totals behind one of them.
 
 use hermes_studio_core::check;
+use hermes_studio_core::ops::is_outdated;
 use hermes_studio_core::spending;
 use hermes_studio_policy::authority::Authority::{Confirmed, Relayed};
 use hermes_studio_policy::authority::objections::StudioVerdicts;
@@ -8,10 +9,10 @@ use hermes_studio_policy::gates::facts::Facts;
 use hermes_studio_policy::{Section, gates};
 use serde_json::json;
 
-use crate::codes;
 use crate::owner::{PICTURE, pairs};
 use crate::project::Project;
-use crate::samples::{POST, agent, says};
+use crate::samples::{POST, agent, says, user};
+use crate::warning_codes;
 
 const PROMPTS: &str = "deliverables/image-prompts.md";
 
@@ -37,7 +38,7 @@ fn overspending_and_an_unanswered_objection_warn_but_do_not_block() {
     let mut project = Project::with(&[POST]);
     let studio = StudioVerdicts::default();
     let warnings =
-        |project: &Project| codes(&check::full_check(project, &studio).unwrap().warnings);
+        |project: &Project| warning_codes(&check::full_check(project, &studio).unwrap().warnings);
     project.spend("5", None);
     assert!(warnings(&project).is_empty());
     project.spend("0.01", None);
@@ -90,7 +91,7 @@ fn an_objection_to_a_working_document_only_warns_and_one_to_the_brief_blocks() {
     let mut project = Project::with(&[POST, "meaning.md"]);
     project.say(Confirmed, says("revise", "meaning")).unwrap();
     let warnings = check::full_check(&project, &StudioVerdicts::default()).unwrap().warnings;
-    assert_eq!(codes(&warnings), ["feedback_unresolved"]);
+    assert_eq!(warning_codes(&warnings), ["feedback_unresolved"]);
     project.say(Confirmed, says("revise", "brief")).unwrap();
     assert_eq!(project.objections(), ["mayak:V2"]);
 }
@@ -102,7 +103,7 @@ fn a_retraction_in_another_project_also_ends_the_warning() {
     port.sees(&[&mayak]);
     port.say(Relayed, json!({"retracts": "mayak:V1"})).unwrap();
     let warnings = |project: &Project| {
-        codes(
+        warning_codes(
             &check::full_check(project, &StudioVerdicts::beside(project).unwrap())
                 .unwrap()
                 .warnings,
@@ -146,7 +147,28 @@ fn notices_that_cannot_all_be_true_warn() {
     let mut project = Project::with(&[POST]);
     project.put("brief.md", "No video was generated");
     project.put(Section::DeliveryReadme.path(), "The video is delivered separately");
-    assert_eq!(codes(&check::structure(&project).unwrap().warnings), ["video_notices_differ"]);
+    assert_eq!(
+        warning_codes(&check::structure(&project).unwrap().warnings),
+        ["video_notices_differ"]
+    );
     project.put("deliverables/a.mp4", "Видео");
-    assert_eq!(codes(&check::structure(&project).unwrap().warnings), ["video_notice_beside_video"]);
+    assert_eq!(
+        warning_codes(&check::structure(&project).unwrap().warnings),
+        ["video_notice_beside_video"]
+    );
+}
+
+#[test]
+fn a_verdict_is_outdated_once_its_target_has_changed_or_gone() {
+    let mut project = Project::with(&[POST, "deliverables/a.png"]);
+    project.judge(&[says("keep", "post.md"), says("reject", "a.png")], &user()).unwrap();
+    project.judge(&[json!({"retracts": "V1"})], &user()).unwrap();
+    let outdated = |project: &Project| {
+        Vec::from_iter(project.verdicts().iter().map(|one| is_outdated(project, one).unwrap()))
+    };
+    assert_eq!(outdated(&project), [false; 3]);
+    project.put(POST, "Иначе");
+    assert_eq!(outdated(&project), [true, false, false]);
+    project.remove("deliverables/a.png");
+    assert_eq!(outdated(&project), [true, true, false]);
 }

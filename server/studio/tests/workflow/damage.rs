@@ -4,7 +4,7 @@ use hermes_studio_core::damage;
 use hermes_studio_core::findings::Damage::*;
 use hermes_studio_core::findings::{Damage, Finding, Warning};
 
-use crate::codes;
+use crate::warning_codes;
 
 const POST: &str = "deliverables/post.md";
 
@@ -264,7 +264,7 @@ fn a_placeholder_is_named_with_its_line_only_in_what_ships() {
     assert!(damage::warnings("journal.md", &text, None).is_empty());
     assert!(damage::warnings("journal.md", "<think>\nа", Some("а")).is_empty());
     assert_eq!(
-        codes(&damage::warnings("journal.md", "а\n<think>", Some("<think>"))),
+        warning_codes(&damage::warnings("journal.md", "а\n<think>", Some("<think>"))),
         ["model_debris"]
     );
 }

@@ -61,7 +61,7 @@ fn an_owners_own_note_under_due_is_no_date() {
         [(json!("2026-06-01"), true), (json!("к весне"), false), (json!({"day": 1}), false)]
     {
         let mut manifest = Manifest::new(&crate::slug(), "Маяк", "today");
-        manifest.extra.insert("due".into(), stored);
+        manifest.extra.set("due", Some(stored));
         assert_eq!(due(&manifest), day("due", "2026-06-01").ok().filter(|_| is_date));
     }
 }

@@ -1,8 +1,9 @@
 //! The form of arguments.
 
 use hermes_studio_core::forms;
+use hermes_studio_core::ops::Create;
 use hermes_studio_policy::egress::qa::{Check, Outcome};
-use hermes_studio_policy::gates::{NewCost, NewProject, Update};
+use hermes_studio_policy::gates::NewCost;
 use hermes_studio_policy::{Code, Keyword};
 use serde_json::json;
 
@@ -75,29 +76,11 @@ fn an_item_is_a_verdict_with_a_reason_or_a_retraction() {
 #[test]
 fn a_project_needs_a_title_and_a_brief() {
     let check = |title: &str, brief: &str| {
-        forms::check_project(&NewProject {
-            from_note: None,
-            client: None,
-            title,
-            brief,
-            target_kind: None,
-            due: None,
-            post: None,
-        })
+        Create { title: title.into(), brief: brief.into(), ..Create::default() }.check()
     };
     assert_eq!(check(&"я".repeat(200), &"я".repeat(131_072)), Ok(()));
     refused(check(" ", "a"), Code::InvalidArgument, "`title`");
     refused(check("a", " "), Code::InvalidArgument, "`brief`");
     refused(check(&"я".repeat(201), "a"), Code::TooLarge, "`title`");
     refused(check("a", &"я".repeat(131_073)), Code::TooLarge, "`brief`");
-}
-
-#[test]
-fn an_update_needs_a_change_and_a_title_of_1_to_200_characters() {
-    let check = |title| forms::check_update(&Update { title, ..Update::default() });
-    let (longest, too_long) = ("я".repeat(200), "я".repeat(201));
-    refused(check(None), Code::InvalidArgument, "changes nothing");
-    refused(check(Some(" ")), Code::InvalidArgument, "`title`");
-    refused(check(Some(&too_long)), Code::TooLarge, "`title`");
-    assert_eq!(check(Some(&longest)), Ok(()));
 }

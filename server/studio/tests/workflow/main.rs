@@ -6,6 +6,7 @@
 
 mod check;
 mod cleaning;
+mod completeness;
 mod content;
 mod damage;
 mod dates;
@@ -14,13 +15,18 @@ mod findings;
 mod forms;
 mod limits;
 mod notes;
+mod notice;
 mod numbering;
 mod qa_text;
 mod records;
 mod sources;
 mod stray;
 mod tasks;
+mod update;
 
+#[allow(dead_code, reason = "the policy's tests use the rest")]
+#[path = "../../../../policy/tests/gates/asserts.rs"]
+mod asserts;
 #[allow(dead_code, reason = "the policy's tests use the rest")]
 #[path = "../../../../policy/tests/gates/notebook.rs"]
 mod notebook;
@@ -34,28 +40,15 @@ mod project;
 #[path = "../../../../policy/tests/gates/samples.rs"]
 mod samples;
 
-use hermes_studio_core::findings::{Explained, Finding};
+use hermes_studio_core::findings::{Explained, Finding, Warning};
 use hermes_studio_core::qa_text::qa_text;
-use hermes_studio_policy::authority::consent::Consent;
-use hermes_studio_policy::{Code, Digest, Owner, Refusal, Revision, Slug};
+use hermes_studio_core::tasks::open_ids as open_tasks;
+use hermes_studio_policy::egress::delivery::Structure;
+use hermes_studio_policy::model::blocker::Blocker;
+use hermes_studio_policy::{Code, Refusal, Result};
 
+use crate::asserts::*;
 use crate::project::Project;
-
-const OWNER: Owner = hermes_studio_owner_key::at_command_line();
-const COMMAND_LINE: Consent = Consent::CommandLine(OWNER);
-
-/// A revision that no project has.
-fn stale() -> Revision {
-    Revision::new("0ld")
-}
-
-fn slug() -> Slug {
-    Slug::parse("slug", "mayak").unwrap()
-}
-
-fn digest(byte: u8) -> Digest {
-    Digest([byte; 32])
-}
 
 /// The refusal, once it is seen to have this code, a hint, and these words in its message.
 #[track_caller]
@@ -68,25 +61,15 @@ fn refused<T>(outcome: Result<T, Refusal>, code: Code, words: &str) -> Refusal {
     refusal
 }
 
-/// Asserts a refusal for a stale revision, which does not give away the project's own.
-#[track_caller]
-fn conflicts<T>(project: &Project, outcome: Result<T, Refusal>) {
-    let refusal = refused(outcome, Code::Conflict, "`expected_revision` is stale");
-    let current = serde_json::json!(project.seen());
-    assert!(!refusal.to_string().contains(current.as_str().unwrap()), "{refusal}");
+/// The server's code for each blocker.
+fn codes(blockers: &[Blocker]) -> Vec<&'static str> {
+    blockers.iter().map(|blocker| Finding::from(blocker).code).collect()
 }
 
-/// The codes of the blockers that closed a gate. There is none if the gate was open.
-#[track_caller]
-fn blocked_by<T>(outcome: Result<T, Refusal>) -> Vec<&'static str> {
-    match outcome {
-        Ok(_) => Vec::new(),
-        refusal => {
-            refused(refusal, Code::NotReady, "").blockers.iter().map(|it| it.code()).collect()
-        }
-    }
+fn warning_codes(warnings: &[Warning]) -> Vec<&'static str> {
+    warnings.iter().map(|warning| Finding::from(warning.clone()).code).collect()
 }
 
-fn codes<T: Clone + Into<Finding>>(findings: &[T]) -> Vec<&'static str> {
-    findings.iter().map(|finding| finding.clone().into().code).collect()
+fn completeness(project: &Project) -> Result<Structure> {
+    Ok(hermes_studio_core::completeness::check(project)?.0)
 }

@@ -55,5 +55,5 @@ fn a_package_that_was_made_before_keeps_its_number_and_gets_no_new_record() {
 
 #[test]
 fn the_number_of_a_record_that_cannot_be_read_is_not_given_again() {
-    assert_eq!(pack(&Project::ready(&[]), &mut Packages { records: Vec::new(), last: 7 }).0, 8);
+    assert_eq!(pack(&Project::ready(&[]), &mut Packages { last: 7, ..Packages::default() }).0, 8);
 }

@@ -1,9 +1,9 @@
 //! Reading records that the owner may edit and a newer release may have written.
 
 use hermes_studio_core::records;
+use hermes_studio_core::tasks::TaskList;
 use hermes_studio_policy::authority::verdicts::{Provenance, Reviewer};
 use hermes_studio_policy::gates::facts::Facts;
-use hermes_studio_policy::model::records::TaskList;
 use hermes_studio_policy::{Keyword, Role, Section};
 use serde_json::json;
 use serde_json::value::to_raw_value;

@@ -2,9 +2,9 @@
 
 use hermes_studio_core::tasks;
 use hermes_studio_core::tasks::Edit;
+use hermes_studio_core::tasks::TaskList;
+use hermes_studio_core::tasks::{Status, Task};
 use hermes_studio_policy::gates::facts::Facts;
-use hermes_studio_policy::model::records::TaskList;
-use hermes_studio_policy::model::tasks::{Status, Task};
 use hermes_studio_policy::{Code, Keyword, Result, Section, gates};
 use serde_json::{Value, from_value, json};
 

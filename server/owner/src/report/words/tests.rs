@@ -1,6 +1,7 @@
 //! Checks the catalogues against each other, and against the report's source.
 
 use hermes_studio_core::findings::Damage;
+use hermes_studio_core::tasks::Status as TaskStatus;
 
 use hermes_studio_policy::Code;
 use hermes_studio_policy::authority::Authority;
@@ -9,7 +10,6 @@ use hermes_studio_policy::authority::verdicts::Decision;
 use hermes_studio_policy::egress::files::Flaw;
 use hermes_studio_policy::egress::qa;
 use hermes_studio_policy::model::stage::Stage;
-use hermes_studio_policy::model::tasks::Status as TaskStatus;
 
 use super::*;
 

@@ -22,12 +22,11 @@ use hermes_studio_policy::Section;
 use hermes_studio_policy::egress::files::extension;
 use hermes_studio_policy::egress::hidden::{Found, Hidden};
 use hermes_studio_policy::egress::keep::Names;
-use hermes_studio_policy::egress::notice::without_comments;
-use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
 
 pub use self::edits::Edits;
 use self::scan::{Scan, require};
 use super::{Content, START_BYTES, content, has_text};
+use crate::comments::without_comments;
 use crate::text::decode;
 
 /// Binary data under one of these extensions is damaged, unless it starts as some known format.
@@ -88,39 +87,11 @@ fn by_format(path: &str, scan: &mut Scan<'_>) -> io::Result<()> {
 fn markdown(scan: &mut Scan<'_>) -> io::Result<()> {
     let bytes = scan.read(0..scan.size)?;
     // A brief or README that is not text has a blocker of its own.
-    let Some(text) = decode(&bytes).ok().filter(|it| it.contains("<!--") || it.contains("]:"))
-    else {
-        return Ok(());
-    };
-    let visible = without_link_comments(&without_comments(&text, code_in(&text)));
+    let Ok(text) = decode(&bytes) else { return Ok(()) };
+    let visible = without_comments(&text);
     if visible != text {
         scan.note([Hidden::Comments]);
         scan.replace(0..scan.size, visible.into())?;
     }
     Ok(())
-}
-
-/// Says whether the text at an offset is shown as code.
-fn code_in(text: &str) -> impl Fn(usize) -> bool {
-    let code = Vec::from_iter(Parser::new(text).into_offset_iter().filter_map(|(event, range)| {
-        matches!(event, Event::Code(_) | Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(_))))
-            .then_some(range)
-    }));
-    move |at| code.get(code.partition_point(|it| it.end <= at)).is_some_and(|it| it.contains(&at))
-}
-
-/// Leaves out lines such as `[//]: # (a note)`: links that lead nowhere, which no viewer shows.
-fn without_link_comments(text: &str) -> String {
-    let (is_code, mut end) = (code_in(text), 0);
-    let shown = text.split_inclusive('\n').filter(|line| {
-        end += line.len();
-        let link = line.trim_start().strip_prefix('[').and_then(|it| it.split_once("]:"));
-        let is_comment = link.is_some_and(|(_, rest)| {
-            let mut words = rest.split_whitespace();
-            matches!(words.next(), Some("#" | "<>"))
-                && words.next().is_some_and(|it| it.starts_with(['(', '"', '\'']))
-        });
-        !is_comment || is_code(end - line.len())
-    });
-    shown.collect()
 }

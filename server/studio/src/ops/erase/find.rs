@@ -7,7 +7,6 @@ use hermes_studio_policy::confine::uploads::FileRole;
 use hermes_studio_policy::gates::{self, ERASED, Erasure};
 use hermes_studio_policy::model::inventory::{EXPORTS, IMPORTED, display_name, leaves};
 use hermes_studio_policy::model::records::FeedbackLog;
-use hermes_studio_policy::model::takes::TakeLog;
 use hermes_studio_policy::position_of;
 use unicode_normalization::UnicodeNormalization;
 
@@ -16,6 +15,7 @@ use crate::ops::files::name_of;
 use crate::ops::prelude::*;
 use crate::ops::withhold::origin;
 use crate::store::{Log, Part, Tombstone};
+use crate::takes::TakeLog;
 use crate::{file_names, package};
 
 /// Files by their paths on disk, each with its hash if it can be read.

@@ -68,11 +68,14 @@ pub fn erase(
     let search =
         |project: Option<&Project<'_>>| Search::new(studio, subject, name)?.run(project, role);
     if let Some(slug) = subject.slug() {
-        let tx = studio.begin(slug, call, CachedHashes::None)?;
+        let mut tx = studio.begin(slug, call, CachedHashes::None)?;
         let (erasure, is_new) = search(Some(tx.project()))?;
         let mut erased = Erased::of(&erasure, is_new);
         if !is_new {
             return Ok(Attempt::Done(Erased { revision: Some(tx.revision()?.clone()), ..erased }));
+        }
+        if erasure.section == Some(Section::Takes) {
+            super::takes::forget_notes(&mut tx, &erasure.hashes)?;
         }
         let attempt = tx.run_or_ask(|tx| gates::erase(tx.project(), &erasure, consent), |_| Ok(()));
         return Ok(attempt?.map(|committed| {

@@ -15,7 +15,7 @@ use crate::store::{
 /// The parts that exist now.
 pub(super) type Present = BTreeMap<Part, Rc<Content>>;
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 pub struct Restored {
     /// `None` for the memory and the library.
     pub slug: Option<Slug>,
@@ -64,21 +64,8 @@ impl Plan {
         let position = choose(&log.entries, at)?;
         let LogEntry { sequence, time, .. } = &log.entries[position];
         let (slug, sequence, time) = (subject.slug().cloned(), *sequence, time.clone());
-        let (dry_run, changed, changes, missing, damaged, warnings, undo) = Default::default();
         let lacks = log.damaged.iter().map(|path| format!("{path} cannot be read.")).collect();
-        let summary = Restored {
-            slug,
-            sequence,
-            time,
-            dry_run,
-            changed,
-            changes,
-            missing,
-            damaged,
-            lacks,
-            warnings,
-            undo,
-        };
+        let summary = Restored { slug, sequence, time, lacks, ..Restored::default() };
         let mut plan = Self { position, present, new: BTreeMap::new(), summary };
         let is_whole = log.entries[position].is_whole();
         if !is_whole {

@@ -22,11 +22,20 @@ pub(super) struct Text {
     /// What `truncated_sections` calls it.
     pub(super) label: &'static str,
     pub(super) text: String,
+    /// What the whole of it costs.
+    pub(super) cost: usize,
     pub(super) keep: Keep,
     /// The most room that it may have, however much is free.
     pub(super) max_cost: usize,
     /// Whether it comes only as room allows.
     pub(super) optional: bool,
+}
+
+impl Text {
+    pub(super) fn new(group: &'static str, name: &'static str, text: String, keep: Keep) -> Self {
+        let cost = text_cost(&text);
+        Self { group, name, label: name, text, cost, keep, max_cost: usize::MAX, optional: false }
+    }
 }
 
 /// Everything that would go into a context if there were room.
@@ -48,7 +57,7 @@ impl Layout {
         let (mut result, mut truncated, mut omitted) = (self.frame, self.incomplete, 0);
         for (part, room) in self.texts.into_iter().zip(&mut granted) {
             let mut text = part.text;
-            if text_cost(&text) > room {
+            if part.cost > room {
                 truncated.push(part.label);
                 text = focus
                     .and_then(|focus| focus::excerpt(&text, room, part.keep, focus))
@@ -116,7 +125,7 @@ impl Layout {
         let pinned: Vec<Demand> = lists().map(|list| Demand::of(want(list, list.pinned))).collect();
         let texts = self.texts.iter().map(|part| Demand {
             optional: part.optional,
-            ..Demand::of(text_cost(&part.text).min(part.max_cost))
+            ..Demand::of(part.cost.min(part.max_cost))
         });
         let lists = lists()
             .zip(share(for_pinned, &pinned))

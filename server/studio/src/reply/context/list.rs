@@ -23,6 +23,8 @@ pub(super) enum Rank {
 /// Records in order of importance.
 pub(super) struct List {
     pub(super) items: Vec<Value>,
+    /// What each record costs, with its comma.
+    pub(super) costs: Vec<usize>,
     /// Where each record is shown among those of its field, which may come from several lists.
     pub(super) places: Vec<usize>,
     pub(super) rank: Rank,
@@ -43,24 +45,28 @@ impl List {
         more: usize,
     ) -> Self {
         let omitted = items.len().saturating_sub(pinned + more);
-        let (places, items) = items.take(pinned + more).unzip();
-        Self { items, places, rank: Rank::Other, text_field, pinned, omitted }
+        let (places, items): (_, Vec<_>) = items.take(pinned + more).unzip();
+        let costs = items.iter().map(|item| cost(item) + 1).collect();
+        Self { items, costs, places, rank: Rank::Other, text_field, pinned, omitted }
     }
 
     /// The room that the first `count` records need to be whole.
     pub(super) fn want(&self, count: usize) -> usize {
-        self.items.iter().take(count).map(|item| cost(item) + 1).sum()
+        self.costs.iter().take(count).sum()
     }
 
     /// Makes the list fit, and says whether it is whole. A shortened text ends in `…`.
     pub(super) fn fit(&mut self, room: usize) -> bool {
+        if self.want(usize::MAX) <= room {
+            return self.omitted == 0;
+        }
         // Pinned records are not shortened for the sake of the others.
         let pinned_fit = self.want(self.pinned) <= room;
         let (mut demands, mut for_texts, mut left) = (Vec::new(), room, room);
         for (index, item) in self.items.iter().enumerate() {
             let want = item[self.text_field].as_str().map_or(0, text_cost);
             let floor = if pinned_fit && index < self.pinned { want } else { want.min(USEFUL) };
-            let frame = cost(item) + 1 - want;
+            let frame = self.costs[index] - want;
             let Some(rest) = left.checked_sub(frame + floor) else {
                 break;
             };
@@ -78,6 +84,7 @@ impl List {
                 whole = false;
             }
         }
+        self.costs = self.items.iter().map(|item| cost(item) + 1).collect();
         whole
     }
 }

@@ -56,27 +56,12 @@ pub fn context(context: Context, max_chars: Option<usize>, focus: Option<&str>) 
         let (name, optional) = (section.name(), !CORE_DOCUMENTS.contains(&section));
         let keep = if LOGS.contains(&section) { Keep::End } else { Keep::Start };
         frame["hashes"][name] = json!(sha256);
-        texts.push(Text {
-            group: "sections",
-            name,
-            label: name,
-            text,
-            keep,
-            max_cost: usize::MAX,
-            optional,
-        });
+        texts.push(Text { optional, ..Text::new("sections", name, text, keep) });
     }
     for (name, text) in context.taste {
         let keep = if name == "lessons" { Keep::End } else { Keep::Start };
-        texts.push(Text {
-            group: "taste",
-            name,
-            label: "taste",
-            text,
-            keep,
-            max_cost: TASTE_COST,
-            optional: false,
-        });
+        let text = Text::new("taste", name, text, keep);
+        texts.push(Text { label: "taste", max_cost: TASTE_COST, ..text });
     }
     let mut lists = Vec::new();
     if let count @ 1.. = context.objections.len() {

@@ -5,12 +5,12 @@ use hermes_studio_policy::authority::verdicts::{Provenance, Reviewer};
 use hermes_studio_policy::gates::facts::Facts;
 use hermes_studio_policy::model::budget::Money;
 use hermes_studio_policy::model::stage::Stage;
-use hermes_studio_policy::model::tasks::Status;
 use hermes_studio_policy::{Digest, Revision, Section, Slug};
 use serde_json::json;
 
 use super::disk::Disk;
 use super::{OWNER, Operation, Rig};
+use crate::tasks::Status;
 use crate::{SaveMode, View, hash, ops, tasks};
 
 /// A scene's name, and what sets its studio up and gives its operation.

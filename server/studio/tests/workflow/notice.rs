@@ -1,7 +1,8 @@
 //! What a delivery declares about a video that it does not hold.
 
+use hermes_studio_core::check::structure;
+use hermes_studio_core::findings::Warning;
 use hermes_studio_policy::Section;
-use hermes_studio_policy::egress::delivery::structure;
 use hermes_studio_policy::egress::notice::VideoNotice::{DeliveredSeparately, NotGenerated};
 use hermes_studio_policy::model::blocker::Blocker;
 
@@ -24,7 +25,7 @@ fn a_video_that_is_delivered_separately_satisfies_the_notice_in_three_languages(
         [APART, "ВИДЕО передаётся\nотдельно", "видео передается отдельно", "（视频单独交付）"]
     {
         let found = structure(&saying(text, text)).unwrap();
-        assert!(found.blockers.is_empty() && !found.notices_differ, "{text}");
+        assert!(found.blockers.is_empty() && found.warnings.is_empty(), "{text}");
         assert_eq!(found.video_notice, Some(DeliveredSeparately));
     }
     let blocker = structure(&saying(APART, "The video is delivered")).unwrap().blockers.remove(0);
@@ -40,6 +41,11 @@ fn a_notice_counts_only_where_a_reader_would_see_it() {
         ("a\n \t<!-- b\n\n@", false),
         ("a\r<!-- @", false),
         ("a <!-- b\n<!-- @", false),
+        ("[//]: # (@)", false),
+        ("a\n\n[note]: <> \"@\"\nb", false),
+        ("```\n[//]: # (@)\n```", true),
+        ("`<!-- @ -->`", true),
+        ("[//]: # (a)\n@", true),
         ("@ <!-- a -->", true),
         ("<!-- a --> @ <!-- b -->", true),
         ("@\n<!-- a", true),
@@ -62,7 +68,7 @@ fn notices_that_differ_are_noticed_and_the_readme_has_the_last_word() {
     ] {
         let found = structure(&saying(brief, readme)).unwrap();
         assert!(found.blockers.is_empty());
-        assert!(found.notices_differ);
+        assert!(matches!(found.warnings[..], [Warning::VideoNoticesDiffer]));
         assert_eq!(found.video_notice, Some(notice));
     }
 }

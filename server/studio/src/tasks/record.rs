@@ -1,8 +1,10 @@
 //! Tasks. An open one keeps a project from `ready`.
 
-use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
 
-use crate::Extra;
+use hermes_studio_policy::model::records::{Format, Record};
+use hermes_studio_policy::{Extra, Section, keywords};
+use serde::{Deserialize, Serialize};
 
 keywords! {
     /// Where a task stands.
@@ -29,5 +31,24 @@ impl Task {
     /// Whether it is neither done nor cancelled.
     pub fn is_open(&self) -> bool {
         !matches!(self.status, Status::Done | Status::Cancelled)
+    }
+}
+
+/// `tasks.json`.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct TaskList {
+    format: Format,
+    pub tasks: Vec<Task>,
+    #[serde(flatten)]
+    extra: Extra,
+}
+
+impl Record for TaskList {
+    const SECTION: Section = Section::Tasks;
+
+    fn fault(&self) -> Option<String> {
+        let mut ids = BTreeSet::new();
+        let repeated = self.tasks.iter().find(|task| !ids.insert(&task.id))?;
+        Some(format!("two tasks have the id {:?}", repeated.id))
     }
 }
