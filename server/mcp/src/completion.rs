@@ -37,7 +37,7 @@ pub(super) async fn complete(
             }
         };
     let typed = request.argument.value.trim().to_lowercase();
-    let found = runner.with_studio(move |studio| {
+    let found = runner.with_studio(None, move |studio| {
         let rank = |name: String| Some((name.to_lowercase().find(&typed)? > 0, name));
         let mut found: Vec<_> = names(studio)?.into_iter().filter_map(rank).collect();
         found.sort();

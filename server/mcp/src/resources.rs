@@ -24,8 +24,9 @@ const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'
 
 /// Every concrete URI, since Hermes never lists templates.
 pub(super) async fn list(runner: &Runner) -> Result<Vec<Resource>, ErrorData> {
-    let modules =
-        runner.with_studio(|studio| Ok(studio.guidance_modules_and_files(LISTED_FILES))).await;
+    let modules = runner
+        .with_studio(None, |studio| Ok(studio.guidance_modules_and_files(LISTED_FILES)))
+        .await;
     let modules = modules.map_err(protocol_error)?.into_iter().map(|module| {
         let uri = format!("{MODULES}{}", utf8_percent_encode(&module, ESCAPED));
         let mime_type = mime_type_of(&module);
@@ -53,7 +54,8 @@ pub(super) async fn read(
     context: &Context,
 ) -> Result<ReadResourceResult, ErrorData> {
     let (text, mime_type) = if uri == CAPABILITIES {
-        let text = runner.with_studio(|studio| Ok(capabilities(studio.sandbox()).to_string()));
+        let text =
+            runner.with_studio(None, |studio| Ok(capabilities(studio.sandbox()).to_string()));
         (text.await.map_err(protocol_error)?, JSON)
     } else if let Some(module) = uri.strip_prefix(MODULES) {
         let module = percent_decode_str(module).decode_utf8_lossy();

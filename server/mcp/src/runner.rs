@@ -72,7 +72,7 @@ impl Runner {
         context: &Context,
     ) -> Result<Attempt<Output>> {
         let lane = arguments.get("slug").and_then(Value::as_str).unwrap_or(tool.name);
-        let ticket = context.extensions.get::<Arc<Ticket>>();
+        let ticket = context.extensions.get::<Arc<Ticket>>().map(Arc::as_ref);
         let weight = ticket.map_or(0, |ticket| ticket.weight);
         let waiting = context.ct.run_until_cancelled(self.lanes.enter(lane, weight));
         // The answer to a cancelled call is never sent, so any refusal will do for one.
@@ -81,7 +81,8 @@ impl Runner {
         let mut pause = FIRST_PAUSE;
         while !context.ct.is_cancelled() {
             let arguments = Arc::clone(&arguments);
-            match self.with_studio(move |studio| tool.run(studio, &arguments, accepted)).await {
+            let job = move |studio: &Studio| tool.run(studio, &arguments, accepted);
+            match self.with_studio(ticket, job).await {
                 Err(refusal) if refusal.code == Code::Busy => {
                     if turn.blocked().ok_or_else(crowded)?.elapsed() >= LOCK_WAIT {
                         return Err(refusal);
@@ -101,10 +102,11 @@ impl Runner {
     /// Runs a job on a worker. The job must not wait for a lock. A panic in it becomes `internal`.
     pub(super) async fn with_studio<T: Send + 'static>(
         &self,
+        ticket: Option<&Ticket>,
         job: impl FnOnce(&Studio) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         let studio = Arc::clone(&self.studio);
-        (self.pool.run(move || job(&studio)).await).unwrap_or_else(|| Err(internal()))
+        (self.pool.run(ticket, move || job(&studio)).await).unwrap_or_else(|| Err(internal()))
     }
 }
 

@@ -24,16 +24,15 @@ pub fn serve(flags: &Flags) -> Result<(), Box<dyn Error>> {
 
 /// No byte is read before the process is sealed.
 fn answer(studio: Studio, seal: Seal) -> Result<(), Box<dyn Error>> {
-    // No I/O driver and no blocking pool: tokio needs only futexes and the clock.
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
-    let (pool, spare_thread) = Pool::start()?;
+    let (pool, threads) = Pool::start()?;
+    let handler = Handler::new(Runner::new(studio, pool));
+    threads.wait_until_started();
     seal.seal()?;
 
     let (transport, reader) = wire::connect();
-    (spare_thread.send(Box::new(|| reader.run())))
+    (threads.reader.send(Box::new(|| reader.run())))
         .map_err(|_| "the reader thread did not start")?;
-    let handler = Handler::new(Runner::new(studio, pool));
-    runtime.block_on(async {
+    threads.run(async {
         match rmcp::serve_server(handler, transport).await {
             Ok(session) => session.waiting().await.map(drop).map_err(Into::into),
             // The client left before the handshake was over.

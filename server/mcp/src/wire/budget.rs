@@ -5,7 +5,7 @@
 
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
 
-use crate::threads::lock;
+use crate::threads::{Job, lock};
 
 /// A request is admitted while less than this is held, so memory is bounded by
 /// this and one request of the largest size.
@@ -14,15 +14,16 @@ pub(crate) const CAPACITY: usize = 12 << 20;
 /// What the smallest request costs: its task, its channels, its reply's envelope.
 const OVERHEAD: usize = 4 << 10;
 
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub(super) struct Budget {
     /// The total weight of the tickets that exist.
     held: Mutex<usize>,
     released: Condvar,
+    /// What the next ticket sets off, because a request is then no longer alone.
+    on_next: Mutex<Option<Job>>,
 }
 
 /// A request's share of the budget, given back when it is dropped.
-#[derive(Debug)]
 pub(crate) struct Ticket {
     budget: Arc<Budget>,
     pub(crate) weight: usize,
@@ -34,6 +35,7 @@ impl Budget {
         let weight = OVERHEAD + parsed;
         self.wait_until_under(CAPACITY);
         *lock(&self.held) += weight;
+        lock(&self.on_next).take().into_iter().for_each(|job| job());
         Ticket { budget: Arc::clone(self), weight }
     }
 
@@ -48,9 +50,25 @@ impl Budget {
     }
 }
 
+impl Ticket {
+    /// Says whether this is the only ticket. If so, the reader runs `on_next` when it gives another.
+    pub(crate) fn if_alone(&self, on_next: Job) -> bool {
+        let held = lock(&self.budget.held);
+        let is_alone = *held == self.weight;
+        if is_alone {
+            *lock(&self.budget.on_next) = Some(on_next);
+        }
+        is_alone
+    }
+}
+
 impl Drop for Ticket {
     fn drop(&mut self) {
-        *lock(&self.budget.held) -= self.weight;
+        let mut held = lock(&self.budget.held);
+        *held -= self.weight;
+        if *held == 0 {
+            lock(&self.budget.on_next).take();
+        }
         self.budget.released.notify_one();
     }
 }

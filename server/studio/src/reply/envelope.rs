@@ -13,9 +13,9 @@ const PART_CHARS: usize = 800;
 
 /// The compact JSON of the reply. A result comes already paged; a refusal is cut to fit here.
 pub fn render(outcome: Result<Value>) -> String {
-    outcome.map_or_else(refuse, |result| {
-        Value::from_iter([("ok", true.into()), ("result", result)]).to_string()
-    })
+    let reply = |result| Value::from_iter([("ok", true.into()), ("result", result)]);
+    // This is quicker than `Value`'s `Display`, and cannot fail either.
+    outcome.map_or_else(refuse, |result| serde_json::to_string(&reply(result)).unwrap_or_default())
 }
 
 /// The text if it has at most `limit` characters, or else its start and its end.
