@@ -51,8 +51,8 @@ def start(bench: Bench) -> None:
         **{name: partial(Server, [*argv, empty]) for name, argv in bench.peers.items()},
     }
     ms = bench.tables.race("Start", 30, {name: partial(trial, launch) for name, launch in launches.items()}, warm=1)
-    bench.tables.target("Start to `tools/list`, empty studio", ms[OURS], RUST, ms[RUST], 1.0)
-    bench.tables.target("The same, 1,000 projects and 5,000 entries", ms[f"{OURS}, large studio"], RUST, ms[RUST], 1.0)
+    bench.tables.target("Start to `tools/list`, empty studio", ms[OURS], RUST, ms[RUST], 0.9)
+    bench.tables.target("The same, 1,000 projects and 5,000 entries", ms[f"{OURS}, large studio"], RUST, ms[RUST], 0.9)
 
 
 def documents(bench: Bench) -> None:
@@ -82,10 +82,10 @@ def documents(bench: Bench) -> None:
         read_ms = bench.tables.race("Read 8 KB", 1000, reads, warm=50)
         write_ms = bench.tables.race("Write 8 KB", 500, writes, warm=20)
         mib = {name: server.peak_mib() for name, server in servers.items()}
-    bench.tables.target("`read_project`, with hash and revision", read_ms[OURS], RUST, read_ms[RUST], 1.0)
+    bench.tables.target("`read_project`, with hash and revision", read_ms[OURS], RUST, read_ms[RUST], 0.9)
     bench.tables.target("`save_document`, durable, with history", write_ms[OURS], PYTHON, write_ms[PYTHON], 1.0)
     for name in bench.peers:
-        bench.tables.target("Peak memory over those", mib[OURS], name, mib[name], 1.0, "MiB")
+        bench.tables.target("Peak memory over those", mib[OURS], name, mib[name], 0.9, "MiB")
 
 
 def saver(studio: Studio, slug: str, text: str) -> Trial:
