@@ -30,6 +30,19 @@ fn status_lists_every_project_past_one_page_and_changes_nothing() {
 }
 
 #[test]
+fn status_tells_a_new_studio_from_one_whose_projects_are_gone() {
+    let studio = TempStudio::new();
+    assert!(owner(&studio, &["status"]).ok().contains("No projects yet"));
+    let mut client = studio.serve();
+    cycle::create(&mut client, "one");
+    spend(&mut client, "5", "USD");
+    assert!(!owner(&studio, &["status"]).ok().contains("5 / 0 USD"));
+    std::fs::remove_dir_all(studio.path("projects")).unwrap();
+    let shown = owner(&studio, &["status"]).ok();
+    assert!(shown.contains("hermes-studio restore one") && !shown.contains("No projects yet"));
+}
+
+#[test]
 fn one_project_shows_its_blockers_and_all_its_tasks_and_costs() {
     let studio = TempStudio::new();
     let mut client = studio.serve();

@@ -48,10 +48,10 @@ impl Erase {
         }
         let line = match (items.is_empty(), self.yes) {
             (true, _) => "No copy is left to erase.",
-            (_, true) => "\nErased. Backups, git and the chat keep their own copies.",
-            _ => "\nNothing was changed. To delete these for good, add --yes.",
+            (_, true) => "Erased. Backups, git and the chat keep their own copies.",
+            _ => "Nothing was changed. To delete these for good, add --yes.",
         };
-        terminal::say(Style::Bold, line)
+        terminal::heading(line)
     }
 }
 

@@ -1,9 +1,11 @@
 //! `status`: the owner's view of all projects, or of one.
 
+use std::collections::BTreeSet;
+
 use hermes_studio_core::findings::Finding;
 use hermes_studio_core::ops::{self, ProjectRow, ProjectState};
 use hermes_studio_core::records::CapChange;
-use hermes_studio_core::{Zone, dates, records, reply};
+use hermes_studio_core::{Studio, Zone, dates, records, reply};
 use hermes_studio_policy::authority::Authority;
 use hermes_studio_policy::egress::qa;
 use hermes_studio_policy::model::budget::Money;
@@ -55,6 +57,9 @@ impl Status {
             return with_history(all_as_json(&status, &digest));
         }
         digest::show(zone, &digest)?;
+        if status.projects.is_empty() && status.problems.is_empty() {
+            show_none(&studio)?;
+        }
         show_all(zone, &status)?;
         show_history()
     }
@@ -106,16 +111,24 @@ fn one_as_json(state: &ProjectState) -> Value {
     })
 }
 
-fn show_all(zone: &Zone, status: &ops::Status) -> Result<(), Failure> {
-    match status.projects.len() {
-        0 => terminal::say(Style::Plain, "No projects yet. Ask Hermes to start one.")?,
-        number => terminal::heading(&count(number, "project"))?,
+/// A studio whose projects were all deleted must not look like a new one.
+fn show_none(studio: &Studio) -> Result<(), Failure> {
+    let entries = ops::log(studio, None, None)?.entries.into_iter();
+    let gone = BTreeSet::from_iter(entries.filter_map(|entry| entry.slug));
+    if gone.is_empty() {
+        return terminal::say(Style::Plain, "No projects yet. Ask Hermes to start one.");
     }
+    let commands = gone.iter().map(|slug| format!("hermes-studio restore {slug}"));
+    terminal::list("The projects' folders are gone. To bring one back", Style::Bad, commands)
+}
+
+fn show_all(zone: &Zone, status: &ops::Status) -> Result<(), Failure> {
     let row = |project: &ProjectRow| {
         let totals = &project.budget;
         let others =
             totals.other_currencies.iter().map(|(currency, sum)| format!(" + {sum} {currency}"));
-        let spending = format!("{} / {} {}", totals.spent, totals.cap, totals.currency);
+        let cap = if totals.has_budget { format!(" / {}", totals.cap) } else { String::new() };
+        let spending = format!("{}{cap} {}", totals.spent, totals.currency);
         let spending = Cell::new(spending + &String::from_iter(others));
         let client = project.client.as_ref().map(|client| format!("[{:.16}] ", client.0));
         [
@@ -130,7 +143,7 @@ fn show_all(zone: &Zone, status: &ops::Status) -> Result<(), Failure> {
     };
     let header =
         ["SLUG", "TITLE", "STAGE", "QA", "OPEN", "SPENT / CAP", &format!("UPDATED ({zone})")];
-    terminal::table(header, status.projects.iter().map(row))?;
+    terminal::section(&count(status.projects.len(), "project"), header, &status.projects, row)?;
     let problems = status.problems.iter().map(|problem| problem.message());
     terminal::list("Problems", Style::Bad, problems)
 }

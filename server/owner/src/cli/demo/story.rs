@@ -66,7 +66,7 @@ pub(super) fn tell(session: &mut Session, root: &Path) -> Result<()> {
     plant_link(session, slug, root)?;
     let package = deliver(session, slug)?;
     session.say(format_args!("\nThe package: {}", text(&package["path"])));
-    session.say("Your own studio: hermes-studio init DIR");
+    session.say("Your own studio: hermes-studio setup DIR");
     Ok(())
 }
 
