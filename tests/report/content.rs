@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::common::{TempStudio, cycle};
 use crate::test_project::{BUDGET, TestProject, cost};
-use crate::{bare_project, lacks, part, report, shows};
+use crate::{bare_project, lacks, part, report, shows, shows_in_order};
 
 #[test]
 fn an_empty_folder_gets_a_welcome_and_stays_empty() {
@@ -166,7 +166,7 @@ fn every_delivered_text_can_be_read_and_formatting_swallows_nothing() {
     bare_project(&studio, "p");
     let prompt =
         "[Камера]: наезд\n\n- [Свет]: тёплый\n\n1080*1920, upscale 2*2 <lora:film:0.8> **fog**";
-    studio.write("projects/p/deliverables/image-prompts.md", prompt);
+    studio.write("projects/p/deliverables/script.md", prompt);
     studio.write("projects/p/deliverables/notes/A.MD", "# Fog");
     studio.write("projects/p/deliverables/b.txt", b"\xff\xfea\0*\0");
     studio.write("projects/p/deliverables/c.srt", "1\r\n00:01 --> 00:02");
@@ -207,11 +207,51 @@ fn the_plan_and_the_reminders_show_before_there_is_any_project() {
 }
 
 #[test]
+fn the_morning_message_says_tomorrow_and_cuts_a_long_text_at_its_end() {
+    let studio = TempStudio::new();
+    studio.write("studio.toml", "timezone = 'UTC'");
+    let mut client = studio.serve();
+    let due = hermes_studio_core::Zone::UTC.today().tomorrow().unwrap();
+    let note = json!({"topic": "reminders", "text": "я".repeat(101), "due": due.to_string()});
+    client.ok("studio_memory", json!({"action": "add", "items": [note]}));
+    let message = String::from_utf8(studio.command(&["digest"]).output().unwrap().stdout).unwrap();
+    assert_eq!(message, format!("Reminders:\n• {}… (tomorrow)\n", "я".repeat(99)));
+}
+
+#[test]
 fn a_text_with_no_break_spaces_is_in_a_field_that_keeps_them() {
     let mut project = TestProject::new();
     project.save("video_prompts", "```\n35\u{a0}mm\n```\n\n```\nfog\n```");
     let page = report(&project.studio, &[]);
     shows(&page, &["readonly>\n```\n35 mm", "readonly>\n35 mm</textarea>", "\nfog\n</pre>"]);
+}
+
+#[test]
+fn each_shot_of_a_prompt_document_is_copied_by_itself() {
+    let mut project = TestProject::new();
+    let text = "Calm\n\n## Shot 1\n\n*fog*\n\n#tram\n---\n\n## Shot 2\r\n```\n# rain\n```\n\n## End\n|a|\n|-|";
+    project.save("video_prompts", text);
+    let page = report(&project.studio, &[]);
+    let expected = [
+        ">\nCalm\n</pre><h4>Shot 1</h4>",
+        ">\n*fog*\n\n#tram\n</pre><h4>Shot 2</h4>",
+        ">\n# rain\n</pre></div><h4>End</h4>",
+        "<th>a</th>",
+    ];
+    shows_in_order(part(&page, r#"<div class="shots">"#, "<details"), &expected);
+}
+
+#[test]
+fn activity_names_each_file_once_and_a_project_that_is_gone() {
+    let mut project = TestProject::with_post();
+    project.approve();
+    project.package();
+    project.write_file("deliverables/a.txt", "a");
+    project.move_deliverable("withdraw", "a.txt");
+    std::fs::remove_dir_all(project.studio.path("projects/p")).unwrap();
+    let page = report(&project.studio, &[]);
+    shows(&page, &["<code>p</code>: file withdrawn (a.txt)"]);
+    lacks(part(&page, "package made", "<small>"), &["1.json"]);
 }
 
 #[test]

@@ -154,3 +154,17 @@ fn a_record_that_was_deleted_by_hand_is_named() {
     let named = "projects/p/costs.json</code> It was deleted";
     shows(&report(&project.studio, &[]), &[named, "costs that cannot be read"]);
 }
+
+#[test]
+fn the_advice_on_a_damaged_package_record_mends_it() {
+    let mut project = TestProject::with_post();
+    project.approve();
+    project.package();
+    project.write_file("packages/1.json", "{");
+    shows(&report(&project.studio, &[]), &["delete it first. <code>hermes-studio restore p"]);
+    project.remove("packages/1.json");
+    assert!(project.studio.command(&["restore", "p"]).output().unwrap().status.success());
+    let page = report(&project.studio, &[]);
+    shows(&page, &["<b>Package 1</b>"]);
+    lacks(&page, &["cannot be read"]);
+}

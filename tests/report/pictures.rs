@@ -53,7 +53,7 @@ fn the_bytes_decide_what_is_shown() {
     assert_eq!(page.matches("<figure>").count(), 2);
     for (name, why) in [
         ("cut.png", "no preview: the image is damaged"),
-        ("page.png", "no preview: the report cannot show"),
+        ("page.png", "no preview for this format"),
         ("huge.svg", "no preview: too large"),
         ("bomb.png", "no preview: too large"),
         ("link.png", "a symbolic link"),

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use hermes_studio_core::ops::{LogEntry, LoggedChange, Part};
 use hermes_studio_policy::Role;
 use hermes_studio_policy::authority::Authority;
+use hermes_studio_policy::model::inventory::PACKAGES;
 
 use super::board::Card;
 use super::html::Page;
@@ -25,19 +26,22 @@ pub(super) fn keep_latest(newest_first: &mut Vec<LogEntry>) {
     });
 }
 
-/// Each entry is linked to its project, if that is among `cards`.
+/// With `cards`, each entry names its project: by a link, or by its slug if the folder is gone.
 pub(super) fn activity<'a>(
     page: &mut Page<'_>,
     entries: impl Iterator<Item = &'a LogEntry>,
-    cards: &[Card],
+    cards: Option<&[Card]>,
 ) {
     let (words, entries) = (page.words, Vec::from_iter(entries.take(LATEST)));
     let Some(newest) = entries.first() else { return };
     page.fold("drawer", words.get("activity.title"), words.date(&newest.time));
     page.list("rows", &entries, |page, entry| {
         put!(page, "<span>");
-        if let Some(card) = cards.iter().find(|card| Some(&card.slug) == entry.slug.as_ref()) {
-            page.link(&card.slug, &card.title);
+        if let Some((cards, slug)) = cards.zip(entry.slug.as_ref()) {
+            match cards.iter().find(|card| card.slug == *slug) {
+                Some(card) => page.link(slug, &card.title),
+                None => page.element("code", slug),
+            }
             put!(page, ": ");
         }
         put!(page, "{}", words.operation(&entry.operation));
@@ -61,6 +65,6 @@ fn changed_file<'a>(words: Words, change: &'a LoggedChange) -> Option<&'a str> {
             section.is_document().then(|| words.keyword("section", section))
         }
         Some(_) => None,
-        None => change.file.as_deref().map(file_name),
+        None => change.file.as_deref().filter(|it| !it.starts_with(PACKAGES)).map(file_name),
     }
 }

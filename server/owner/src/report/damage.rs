@@ -7,6 +7,7 @@ use hermes_studio_core::file_names::natural_order;
 use hermes_studio_core::ops::{LogEntries, ShownNote, SkippedProject};
 use hermes_studio_core::takes::TakeLog;
 use hermes_studio_policy::model::blocker::Blocker;
+use hermes_studio_policy::model::inventory::PACKAGES;
 use hermes_studio_policy::{Code, Refusal, Result, Section, Slug};
 
 use super::board::Card;
@@ -60,6 +61,10 @@ impl Damage {
                 page.text_refusal(refusal);
             } else {
                 page.refusal(refusal);
+                // `restore` replaces no package's record, but brings back a missing one.
+                if path.starts_with(PACKAGES) {
+                    put!(page, "{} ", page.words.get("packages.delete_first"));
+                }
                 put!(page, "<code>hermes-studio restore {} --dry-run</code>", slug);
             }
         });

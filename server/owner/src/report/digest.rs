@@ -118,6 +118,7 @@ pub(super) fn when(words: Words, due: &Due) -> String {
     match due.days_left {
         ..0 => fill!(words, "digest.late", days = days),
         0 => words.get("digest.today").into(),
+        1 => words.get("digest.tomorrow").into(),
         _ => fill!(words, "digest.in", days = days),
     }
 }

@@ -8,8 +8,8 @@ use hermes_studio_policy::{Code, Keyword, Refusal, Result, Role, Section};
 use serde_json::{Map, Value};
 
 use super::html::Page;
-use super::markdown;
 use super::words::file_name;
+use super::{markdown, prompts};
 
 /// The upper limit on the rows of `metrics.csv` that are shown.
 const MAX_ROWS: usize = 500;
@@ -33,12 +33,6 @@ impl Document {
             text.shrink_to_fit();
         }
         Self { section, path: path.into(), text, is_truncated }
-    }
-
-    /// Whether the text is made to be copied somewhere, so that its exact form comes first.
-    fn is_for_copying(&self) -> bool {
-        use Section::{ImagePrompts, Post, Prompts, Script, VideoPrompts};
-        matches!(self.section, None | Some(Post | Script | Prompts | ImagePrompts | VideoPrompts))
     }
 }
 
@@ -108,23 +102,22 @@ pub(super) fn documents(page: &mut Page<'_>, documents: &[Document]) {
 
 type View = fn(&mut Page<'_>, &str);
 
-/// Writes the text in one view, and folds the other beneath it.
+/// Writes the text in one view, and folds another beneath it. What is made to be copied somewhere
+/// comes exact first, and prompts come one by one.
 fn views(page: &mut Page<'_>, document: &Document, text: &str) {
-    let formatted: View = match document.section {
-        Some(Section::Sources) => sources,
-        Some(Section::Metrics) => metrics,
-        _ if document.path.to_ascii_lowercase().ends_with(".md") => markdown::render,
-        _ => return page.exact(text),
+    use Section::{ImagePrompts, Metrics, Post, Prompts, Script, Sources, VideoPrompts};
+    let exact: View = |page, text| page.exact(text);
+    let (first, title, second): (View, _, View) = match document.section {
+        Some(Sources) => (sources, "documents.exact", exact),
+        Some(Metrics) => (metrics, "documents.exact", exact),
+        _ if !document.path.to_ascii_lowercase().ends_with(".md") => return page.exact(text),
+        Some(Prompts | ImagePrompts | VideoPrompts) => (prompts::by_shot, "documents.whole", exact),
+        None | Some(Post | Script) => (exact, "documents.formatted", markdown::render),
+        _ => (markdown::render, "documents.exact", exact),
     };
-    if document.is_for_copying() {
-        page.exact(text);
-        page.fold("other-view", page.words.get("documents.formatted"), "");
-        formatted(page, text);
-    } else {
-        formatted(page, text);
-        page.fold("other-view", page.words.get("documents.exact"), "");
-        page.exact(text);
-    }
+    first(page, text);
+    page.fold("other-view", page.words.get(title), "");
+    second(page, text);
     put!(page, "</details>");
 }
 

@@ -24,6 +24,7 @@ mod packages;
 mod pictures;
 mod posts;
 mod project;
+mod prompts;
 mod review;
 mod spending;
 mod takes;
@@ -111,7 +112,7 @@ pub(crate) fn write(
     posts::posts(page, &cards, &notes);
     put!(page, r#"</div><div class="drawers">"#);
     digest::month(page, &digest);
-    activity::activity(page, log.iter(), &cards);
+    activity::activity(page, log.iter(), Some(&cards));
     memory::memory(page, &notes);
     review::standing(page, &standing);
     damage::gone(page, gone, folders.is_empty());

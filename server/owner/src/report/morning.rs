@@ -2,7 +2,6 @@
 
 use hermes_studio_core::Studio;
 use hermes_studio_core::ops::{Due, Planned, Problem, SOON_DAYS, StudioDigest};
-use hermes_studio_core::reply::shorten;
 use hermes_studio_policy::Code;
 
 use super::digest::{reason, when};
@@ -16,11 +15,9 @@ const TEXT_CHARS: usize = 100;
 pub(crate) fn morning(studio: &Studio, digest: &StudioDigest) -> String {
     let zone = studio.zone();
     let words = Words(studio.settings().language, &zone);
-    let short = |text: &str| {
-        shorten(&Vec::from_iter(text.split_whitespace()).join(" "), TEXT_CHARS).into_owned()
-    };
     let dated = |text: &str, due: &Due, days| {
-        (due.days_left <= days).then(|| format!("{} ({})", short(text), when(words, due)))
+        (due.days_left <= days)
+            .then(|| format!("{} ({})", short(text, TEXT_CHARS), when(words, due)))
     };
     let notes = |notes: &[Planned], days| {
         Vec::from_iter(notes.iter().filter_map(|it| dated(&it.text, it.due.as_ref()?, days)))
@@ -28,7 +25,8 @@ pub(crate) fn morning(studio: &Studio, digest: &StudioDigest) -> String {
     let due = digest.due.iter().filter_map(|project| dated(&project.title, &project.it, SOON_DAYS));
     let waiting = digest.waiting_for_owner.iter().map(|project| {
         let reasons = Vec::from_iter(project.it.reasons.iter().map(|it| reason(words, it)));
-        short(&format!("{} — {}", shorten(&project.title, TEXT_CHARS / 2), reasons.join(" ")))
+        let title = short(&project.title, TEXT_CHARS / 2);
+        short(&format!("{title} — {}", reasons.join(" ")), TEXT_CHARS)
     });
     let mut parts = Vec::new();
     for (title, lines) in [
@@ -49,4 +47,10 @@ pub(crate) fn morning(studio: &Studio, digest: &StudioDigest) -> String {
     parts
         .extend((!digest.problems.iter().all(is_busy)).then(|| words.get("digest.damaged").into()));
     parts.join("\n\n")
+}
+
+/// The text on one line, cut at its end to at most `most` characters.
+fn short(text: &str, most: usize) -> String {
+    let line = Vec::from_iter(text.split_whitespace()).join(" ");
+    if line.chars().count() > most { format!("{line:.0$}…", most - 1) } else { line }
 }

@@ -74,11 +74,8 @@ pub(super) fn project(
     match contents {
         Some(Ok(contents)) => {
             write(page, &contents, pictures);
-            activity::activity(
-                page,
-                log.iter().filter(|it| it.slug.as_ref() == Some(&card.slug)),
-                &[],
-            );
+            let entries = log.iter().filter(|it| it.slug.as_ref() == Some(&card.slug));
+            activity::activity(page, entries, None);
         }
         Some(Err(refusal)) => {
             header(page, card, None);

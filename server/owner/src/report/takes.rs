@@ -6,8 +6,8 @@ use hermes_studio_policy::Slug;
 
 use super::files::File;
 use super::html::Page;
-use super::markdown;
 use super::pictures::{Picture, Pictures, Size};
+use super::prompts;
 use super::thumbnail::Omission;
 
 /// How many of a shot's latest takes are unfolded and get a preview, beside the chosen one.
@@ -91,22 +91,10 @@ fn side_by_side<'a>(
         page.chip_if(shown.chosen && shown.prompt_changed, "warn", "takes.prompt_changed");
         put!(page, "</figcaption></figure>");
         match prompt {
-            Some(text) => self::prompt(page, text),
+            Some(text) => prompts::of_shot(page, text),
             None => page.note(words.get("takes.no_prompt")),
         }
         put!(page, "</div>");
     }
     put!(page, "</div>");
-}
-
-/// Writes a shot's text so that a tap selects what goes into the generator: the block of code, if
-/// there is one, or else all that is under the heading.
-fn prompt(page: &mut Page<'_>, text: &str) {
-    let is_heading =
-        |line: &str| line.starts_with('#') && line.trim_start_matches('#').starts_with(' ');
-    let body = text.split_once('\n').filter(|(first, _)| is_heading(first)).map_or(text, |it| it.1);
-    match body.contains("```") {
-        true => markdown::render(page, body),
-        false => page.exact(body.trim_matches(['\r', '\n'])),
-    }
 }

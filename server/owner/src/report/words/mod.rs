@@ -171,10 +171,11 @@ pub(super) fn file_name(path: &str) -> &str {
     path.split_once('/').map_or(path, |(_, name)| name)
 }
 
-/// Up to `most` names in their natural order, with commas between them.
+/// Up to `most` different names in their natural order, with commas between them.
 pub(super) fn name_list<'n>(names: impl Iterator<Item = &'n str>, most: usize) -> String {
     let mut names = Vec::from_iter(names);
     names.sort_by_cached_key(|name| natural_order(name));
+    names.dedup();
     let more = if names.len() > most { ", …" } else { "" };
     names[..names.len().min(most)].join(", ") + more
 }
