@@ -43,8 +43,14 @@ def copying(binary: Path, root: Path, browser: Browser) -> None:
     project.save("image_prompts", "# Кадр 1\n\nтуман\n\n# Кадр 2\n\n*дождь*,  ночь\n")
     page = opened(browser, write_report(binary, root))
     page.evaluate("document.querySelectorAll('details').forEach(it => it.open = true)")
-    views = {page.locator(f"details:has(> summary:has-text('{name}.srt')) > .exact"): text for name, text in texts.items()}
-    views |= {page.locator(".text .exact"): "fog,  35 mm", page.locator(".shots .exact").last: "*дождь*,  ночь"}
+    views = {
+        page.locator(f"details:has(> summary:has-text('{name}.srt')) > .exact"): text
+        for name, text in texts.items()
+    }
+    views |= {
+        page.locator(".text .exact"): "fog,  35 mm",
+        page.locator(".shots .exact").last: "*дождь*,  ночь",
+    }
     for view, saved in views.items():
         view.tap()
         if saved == typeset:
@@ -66,7 +72,9 @@ def stamps(binary: Path, root: Path, browser: Browser) -> None:
     for marks in ["figure > strong", ".verdicts li > div"]:
         shapes = "all => all.map(it => getComputedStyle(it).borderLeftStyle)"
         assert len(set(page.locator(marks).evaluate_all(shapes))) == 3, marks
-    tops = page.locator("figure img").evaluate_all("all => all.map(it => it.y - it.parentNode.getBoundingClientRect().y)")
+    tops = page.locator("figure img").evaluate_all(
+        "all => all.map(it => it.y - it.parentNode.getBoundingClientRect().y)"
+    )
     assert all(abs(top) < 1 for top in tops), "a stamp pushes its picture out of line"
     print("ok: the three voices differ in shape, and not only in colour")
 
