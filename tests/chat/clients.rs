@@ -76,7 +76,10 @@ fn a_client_is_named_listed_filtered_and_cleared() {
         slugs.sort_unstable();
         slugs.join(" ")
     };
-    assert_eq!(["acme", "none", "Nobody"].map(&mut slugs), ["a a2", "p", ""]);
+    assert_eq!(["acme", "none"].map(&mut slugs), ["a a2", "p"]);
+    for tool in [STATUS, MEMORY] {
+        it.refused(tool, json!({"client": "Acne"}), "not_found", "Acme, Borealis");
+    }
     assert_eq!(it.ok(READ, json!({"slug": "b"}))["data"]["client"], "Borealis");
     assert!(it.command(&["status"]).1.contains("[Borealis] Маяк"));
     assert!(it.command(&["status", "b"]).1.contains("Borealis"));
@@ -276,6 +279,19 @@ fn with_two_changes_asked_and_one_made_the_owner_sees_both_and_the_package_lists
     it.write("a", "post", "Длиннее и лучше.");
     it.say("relayed", on("a", verdict("post", "keep")));
     assert_eq!(column(&it.ship("a").unwrap()["answered"], "reason"), ["Длиннее"]);
+}
+
+#[test]
+fn the_owners_failed_qa_is_answered_once() {
+    let mut it = TestProject::with_post();
+    it.say("relayed", qa("fail"));
+    it.save("post", "Маяк горит.");
+    it.review(json!({"action": "approve"}), "accept");
+    let answered = it.ship("p").unwrap()["answered"].take();
+    assert_eq!(column(&answered, "outcome"), ["changed"]);
+    assert_mentions(&answered[0]["reason"], "craft");
+    it.save("post", "Маяк сияет.");
+    assert_eq!(it.ship("p").unwrap()["answered"], json!([]));
 }
 
 #[test]

@@ -64,11 +64,15 @@ fn a_take_goes_with_its_note_and_its_chosen_copy_and_its_cost_stays() {
     project.take("face.txt", json!({"shot": "1", "note": SECRET, "generator": SECRET, "cost": 2}));
     project.take("1.png", json!({"shot": "1", "note": "Темно"}));
     project.choose("face.txt");
+    project.verdict("face.txt", "reject");
     let erased = project.erase(json!({"slug": "p", "name": "face.txt"}));
     assert_eq!(erased["removed"], json!(["deliverables/face.txt", "takes/face.txt"]));
     let takes = project.ok(FILES, json!({"role": "take"}))["files"].take();
     assert_eq!(column(&takes, "note"), ["Темно"]);
     assert_eq!(project.overview()["budget"]["spent"], "2");
+    let shots = project.ok("prompt_context", json!({"target_kind": "image"}))["takes"].take();
+    assert_fields(&shots[0], json!({"tries": 2, "rejected": [], "chosen": null}));
+    assert_eq!(column(&project.read("takes")["data"], "name"), ["[erased]", "1.png"]);
     project.restore_all("p", 6);
     project.purge();
 }

@@ -104,9 +104,11 @@ fn a_package_that_an_earlier_release_left_uncleaned_is_outdated() {
     project.approve();
     as_is(&mut project, "a.jpg", "accept");
     assert!(!project.command(&["status", "p"]).1.contains("outdated"));
+    assert_eq!(project.overview()["exports"][0]["current"], true);
     // The first release made the same ZIP, and no record.
     std::fs::remove_dir_all(project.path("packages")).unwrap();
     assert!(project.command(&["status", "p"]).1.contains("outdated"));
+    assert_eq!(project.overview()["exports"][0]["current"], false);
 }
 
 #[test]

@@ -73,11 +73,12 @@ fn an_unknown_or_ambiguous_shot_stores_nothing_and_names_the_headings() {
     let mut project = TestProject::with_shots();
     for (shot, code) in [
         (json!("Кадр 12"), "not_found"),
+        (json!("Ролик"), "not_found"),
         (json!("Кадр"), "invalid_argument"),
         (Value::Null, "invalid_argument"),
     ] {
         let take = project.take_of("1.png", json!({"shot": shot, "cost": 1}));
-        project.refused(FILES, take, code, "`Кадр 1: туман`, `Кадр 2: луч`");
+        project.refused(FILES, take, code, "are `Кадр 1: туман`, `Кадр 2: луч`");
     }
     project.save("video_prompts", "## Кадр 1: туман\nТуман плывёт.\n");
     let take = project.take_of("1.png", json!({"shot": "Кадр 1"}));
@@ -189,6 +190,51 @@ fn a_take_follows_its_renumbered_shot_and_can_be_moved_at_no_cost() {
     let moved = project.take("1.png", json!({"shot": "3", "cost": 1}));
     assert_fields(&moved, json!({"shot": "Кадр 3", "note": "Темно", "prompt_changed": false}));
     assert_eq!(project.overview()["budget"]["spent"], "1");
+}
+
+#[test]
+fn a_shots_takes_stay_together_and_apart_from_those_of_its_heir() {
+    let mut project = TestProject::with_shots();
+    project.save("image_prompts", "## Кадр 1\nТуман.\n## Кадр 2\nЛуч.\n");
+    project.take("1.png", json!({"shot": "1"}));
+    project.save("image_prompts", "## Кадр 1\nГустой туман.\n## Кадр 2\nЛуч.\n");
+    project.take("2.png", json!({"shot": "1"}));
+    project.take("3.png", json!({"shot": "2"}));
+    project.save("image_prompts", "## Кадр 1\nБерег.\n## Кадр 2\nГустой туман.\n## Кадр 3\nЛуч.\n");
+    assert_eq!(project.of_takes("shot"), json!(["Кадр 2", "Кадр 2", "Кадр 3"]));
+    // The fog is cut, and the beam gets its heading.
+    project.save("image_prompts", "## Кадр 1\nЛуч.\n");
+    assert_eq!(project.take("4.png", json!({}))["number"], 2);
+    for text in ["## Кадр 1\nЛуч.\n", "## Кадр 1\nЯркий луч.\n"] {
+        project.save("image_prompts", text);
+        project.choose("2.png");
+        project.choose("4.png");
+        assert_eq!(project.of_takes("chosen"), json!([false, true, false, true]));
+    }
+}
+
+#[test]
+fn a_lone_numbered_heading_over_its_parts_is_a_shot() {
+    let mut project = TestProject::with_shots();
+    project.save("image_prompts", "# Кадр 1\n## Промпт\nМаяк.\n## Негатив\nТекст.\n");
+    assert_eq!(project.take("1.png", json!({"shot": "1"}))["shot"], "Кадр 1");
+}
+
+#[test]
+fn the_same_bytes_under_any_name_are_one_take_with_one_cost() {
+    let mut project = TestProject::with_shots();
+    let details = json!({"shot": "1", "cost": 2});
+    project.take("1.png", details.clone());
+    project.upload("1 (2).png", png(1, 1));
+    assert_fields(
+        &project.take("1 (2).png", details.clone()),
+        json!({"name": "1.png", "changed": false}),
+    );
+    let named = project.take_of("1.png", merged(details, json!({"name": "b.png"})));
+    project.refused(FILES, named.clone(), "already_exists", "1.png");
+    project.remove("takes/1.png");
+    assert_fields(&project.ok(FILES, named), json!({"name": "b.png", "number": 1}));
+    assert_eq!(project.overview()["budget"]["spent"], "2");
 }
 
 #[test]

@@ -107,7 +107,7 @@ pub(crate) fn open(project: &impl Facts, studio: &StudioVerdicts) -> Result<Vec<
 
 /// The owner's failed QAs whose bytes are still barred: those that the QA record carries, and the
 /// record itself if it is one. Deleting the record unsays none of them.
-pub(crate) fn failed_qas(project: &impl Facts) -> Result<Vec<FailedQa>> {
+pub fn failed_qas(project: &impl Facts) -> Result<Vec<FailedQa>> {
     let Some(record) = project.record_or_last_kept::<QaRecord>()? else { return Ok(Vec::new()) };
     let (authority, verdicts_seen) = (record.authority(), record.verdicts_seen);
     let mut failed = record.earlier_failures;

@@ -96,6 +96,13 @@ impl Packages {
         if forms.is_empty() { vec![package.fingerprint()] } else { forms }
     }
 
+    /// Whether `package` was packed by a release that looks for hidden content.
+    pub(crate) fn has_checked(&self, package: &Package) -> bool {
+        let (source, entries) = (Some(package.digest()), package.fingerprint());
+        let was_clean = |it: &PackageRecord| it.entries == entries && it.answered.is_some();
+        self.records.iter().any(|it| it.made_from == source || was_clean(it))
+    }
+
     pub fn with_entries(&self, entries: &qa::Fingerprint) -> Option<&PackageRecord> {
         self.records.iter().find(|record| record.entries == *entries)
     }

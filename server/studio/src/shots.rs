@@ -1,12 +1,14 @@
 //! The shots of a project: the parts of its prompt documents, which takes are bound to.
 
+use std::collections::{HashMap, HashSet};
+
 use hermes_studio_policy::gates::facts::Facts;
 use hermes_studio_policy::{Code, Digest, Keyword, Refusal, Result, Section};
 
 use crate::takes::Take;
 use crate::text::heading;
 use crate::text::lines::lines;
-use crate::text::outline::outline;
+use crate::text::outline::{Heading, outline};
 use crate::{hash, search};
 
 const DOCUMENTS: [Section; 2] = [Section::VideoPrompts, Section::ImagePrompts];
@@ -23,6 +25,8 @@ pub(crate) struct Shot {
     pub(crate) text: String,
     pub(crate) prompt_sha256: Digest,
     has_parts: bool,
+    /// Whether it is the title of the whole document, for which no new take is made.
+    is_title: bool,
 }
 
 /// The shots of both documents, in order.
@@ -42,7 +46,8 @@ impl Shots {
     pub(crate) fn in_text(document: Section, version: Digest, text: &str) -> Self {
         let shot = |title: &str, text: &str, heading_lines, has_parts| {
             let (title, prompt_sha256) = (title.into(), prompt_hash(text, heading_lines));
-            Shot { document, version, title, text: text.into(), prompt_sha256, has_parts }
+            let is_title = false;
+            Shot { document, version, title, text: text.into(), prompt_sha256, has_parts, is_title }
         };
         let headings = outline(text);
         if headings.is_empty() && !text.trim().is_empty() {
@@ -50,7 +55,8 @@ impl Shots {
         }
         let shots = headings.iter().enumerate().map(|(at, heading)| {
             let has_parts = headings.get(at + 1).is_some_and(|next| next.level > heading.level);
-            shot(&heading.title, &text[heading.bytes.clone()], 1, has_parts)
+            let is_title = at == 0 && has_title(&headings);
+            Shot { is_title, ..shot(&heading.title, &text[heading.bytes.clone()], 1, has_parts) }
         });
         Self(shots.collect())
     }
@@ -80,10 +86,11 @@ impl Shots {
             (_, None) => (Code::InvalidArgument, "`shot` is missing, and there are several".into()),
         };
         let has_both = self.0.iter().any(|shot| shot.document != self.0[0].document);
-        let names = self.0.iter().take(NAMED).map(|shot| match has_both {
-            true => format!("`{}: {:.200}`", shot.document, shot.title),
-            false => format!("`{:.200}`", shot.title),
-        });
+        let names =
+            self.0.iter().filter(|shot| !shot.is_title).take(NAMED).map(|shot| match has_both {
+                true => format!("`{}: {:.200}`", shot.document, shot.title),
+                false => format!("`{:.200}`", shot.title),
+            });
         let names = names.chain((self.0.len() > NAMED).then(|| "and more".into()));
         let message = format!("{cause}. The headings are {}.", Vec::from_iter(names).join(", "));
         let hint =
@@ -91,24 +98,52 @@ impl Shots {
         Err(Refusal::new(code, message, hint))
     }
 
-    /// The position of the take's shot, if it is still there. A shot is known by its text, so that
-    /// it can be renumbered; or else by its heading, or by the start of that.
-    pub(crate) fn of_take(&self, take: &Take) -> Option<usize> {
-        let is_same = |at: &usize| self.0[*at].prompt_sha256 == take.prompt_sha256;
-        let own = (0..self.0.len()).filter(|at| self.0[*at].document == take.document);
-        let mut titled = own.clone().filter(|at| self.0[*at].title == take.shot);
-        let same = titled.clone().chain(own).find(is_same);
-        same.or(titled.next()).or_else(|| {
+    /// For each take, the position of its shot, if that is still there. A shot is known by its text,
+    /// so that it can be renumbered. A take of an earlier text goes with the others of its series, or
+    /// else by its heading, unless another series is there.
+    pub(crate) fn of_takes(&self, takes: &[Take]) -> Vec<Option<usize>> {
+        let mut places = Vec::from_iter(takes.iter().map(|take| self.with_prompt(take)));
+        let mut taken: HashSet<_> = places.iter().flatten().copied().collect();
+        let placed = takes.iter().zip(&places).filter(|(_, place)| place.is_some());
+        let mut series: HashMap<_, _> = placed.map(|(take, at)| (take.series(), *at)).collect();
+        for (take, place) in takes.iter().zip(&mut places).rev().filter(|it| it.1.is_none()) {
+            let by_heading = || self.with_heading(take).filter(|at| taken.insert(*at));
+            *place = *series.entry(take.series()).or_insert_with(by_heading);
+        }
+        places
+    }
+
+    /// The shot that has the take's text. Of several, the one with its heading is preferred.
+    pub(crate) fn with_prompt(&self, take: &Take) -> Option<usize> {
+        let is_same =
+            |it: &Shot| (it.document, it.prompt_sha256) == (take.document, take.prompt_sha256);
+        let titled = self.0.iter().position(|it| is_same(it) && it.title == take.shot);
+        titled.or_else(|| self.0.iter().position(is_same))
+    }
+
+    /// The shot that has the take's heading, or the only one that has the start of that.
+    fn with_heading(&self, take: &Take) -> Option<usize> {
+        let titled = |it: &Shot| it.document == take.document && it.title == take.shot;
+        self.0.iter().position(titled).or_else(|| {
             let started = self.matching(Some(take.document), label(&take.shot));
             started.first().copied().filter(|_| started.len() == 1)
         })
     }
 
     fn matching(&self, document: Option<Section>, wanted: &str) -> Vec<usize> {
-        let shots = self.0.iter().enumerate();
+        let shots = self.0.iter().enumerate().filter(|(_, shot)| !shot.is_title);
         let shots = shots.filter(|(_, shot)| document.is_none_or(|it| it == shot.document));
         heading::matching(shots.map(|(at, shot)| (at, search::fold(&shot.title))), wanted)
     }
+}
+
+/// Whether the first heading is a title over all the others. `# Shot 1` over `## Prompt` is not.
+fn has_title(headings: &[Heading]) -> bool {
+    let is_numbered = |it: &Heading| it.title.contains(char::is_numeric);
+    matches!(headings, [first, rest @ ..] if first.level == 1
+        && !rest.is_empty()
+        && rest.iter().all(|it| it.level > 1)
+        && (!is_numbered(first) || rest.iter().any(is_numbered)))
 }
 
 /// The start of a heading, such as "Shot 2" in "Shot 2: the cup".

@@ -24,6 +24,9 @@ pub struct Take {
     /// The shot's heading in that version, and the hash of the text under it.
     pub shot: String,
     pub prompt_sha256: Digest,
+    /// What the takes of one shot share, whatever it is called later. Earlier releases stored none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub series: Option<String>,
     /// Counted from 1 in each shot.
     pub number: u32,
     pub note: Option<String>,
@@ -32,6 +35,12 @@ pub struct Take {
     pub recorded: String,
     #[serde(flatten)]
     pub extra: Extra,
+}
+
+impl Take {
+    pub(crate) fn series(&self) -> String {
+        self.series.clone().unwrap_or_else(|| format!("{}: {}", self.document, self.shot))
+    }
 }
 
 impl Record for TakeLog {

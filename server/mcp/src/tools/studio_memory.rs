@@ -68,6 +68,7 @@ fn call(studio: &Studio, given: &Given<'_>, consent: Consent) -> Result<Attempt<
     if action == "list" {
         let mut notes = ops::list_notes(studio, topic, slug.get()?.as_ref())?;
         let wanted = Reach::of(whose.0.as_ref(), whose.1);
+        ops::check_client(studio, wanted)?;
         notes.retain(|note| wanted == Reach::Everywhere || wanted == note.statement.reach());
         return reply::notes(&notes, args.offset).map(Attempt::Done);
     }

@@ -83,8 +83,8 @@ pub fn add_file(studio: &Studio, args: &AddFile<'_>) -> Result<Committed<AddedFi
             (tx, Incoming::read(file, &shown, *role, name)?)
         }
     };
-    if *role == FileRole::Take && name.is_none() {
-        new.entry.name = take_name(&tx, &new, args.take.shot)?;
+    if *role == FileRole::Take {
+        new.entry.name = take_name(&tx, &new, name.is_some(), args.take.shot)?;
     }
     // A name that differs only in Unicode form is the same name to callers.
     let mut paths = tx.paths_under(role.folder())?.into_iter();
@@ -177,26 +177,39 @@ impl Incoming<'_> {
     }
 }
 
-/// The name of a take that was given none: its own, or its shot's if Hermes made that one up.
+/// The name that a take gets. A file that is sent twice is still one take, with one cost.
+///
+/// Unless it `is_named` by the caller, it has its own name, or its shot's if Hermes made that one up.
 /// Generators give every download the same name, so it gets the first of `clip.mp4`, `clip-v2.mp4`,
-/// ... that is free, or that has its bytes.
-fn take_name(project: &Project<'_>, new: &Incoming<'_>, shot: Option<&str>) -> Result<String> {
+/// ... that is free.
+fn take_name(
+    project: &Project<'_>,
+    new: &Incoming<'_>,
+    is_named: bool,
+    shot: Option<&str>,
+) -> Result<String> {
     let (own, present) = (&new.entry.name, project.others()?);
+    let is_same = |file: &&FileInfo| file.on_disk.starts_with(TAKES) && file.digest == new.sha256;
+    let same = Vec::from_iter(present.files.iter().filter(is_same).map(|it| name_of(&it.on_disk)));
+    match same.first().filter(|_| !same.contains(own)) {
+        Some(other) if is_named => {
+            let message =
+                format!("This very file is already the take {other:?}. Nothing was added.");
+            let hint = "To correct its shot or its note, add it again with that `name`.";
+            return Err(Refusal::new(Code::AlreadyExists, message, hint));
+        }
+        Some(other) => return Ok(other.clone()),
+        None if is_named || !same.is_empty() => return Ok(own.clone()),
+        None => {}
+    }
     let (stem, extension) = own.split_at(own.rfind('.').unwrap_or(own.len()));
     let mut stem = stem.to_owned();
     if file_names::is_made_up(&stem) {
-        // A file that is sent twice is still one take.
-        let is_it = |file: &&FileInfo| file.on_disk.starts_with(TAKES) && file.digest == new.sha256;
-        if let Some(same) = present.files.iter().find(is_it) {
-            return Ok(name_of(&same.on_disk));
-        }
         let shots = Shots::of(project)?;
         let label = shots::label(&shots.0[shots.find(shot)?].title);
         stem = slug::derive(label).map_or(stem, |it| it.to_string());
     }
     let numbered = (2_u32..).map(|number| format!("{stem}-v{number}{extension}"));
-    let is_free = |name: &String| {
-        present.get(&format!("{TAKES}/{name}")).is_none_or(|file| file.digest == new.sha256)
-    };
+    let is_free = |name: &String| present.get(&format!("{TAKES}/{name}")).is_none();
     Ok([format!("{stem}{extension}")].into_iter().chain(numbered).find(is_free).unwrap_or_default())
 }

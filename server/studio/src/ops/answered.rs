@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use hermes_studio_policy::authority::objections::StudioVerdicts;
-use hermes_studio_policy::authority::verdicts::{Decision, Provenance, Verdict};
+use hermes_studio_policy::authority::objections::{StudioVerdicts, failed_qas};
+use hermes_studio_policy::authority::verdicts::{Decision, Provenance};
 use hermes_studio_policy::keywords;
 use hermes_studio_policy::model::inventory::leaves;
 use hermes_studio_policy::model::records::FeedbackLog;
@@ -29,42 +29,27 @@ pub struct Answered {
     pub outcome: Remedy,
 }
 
-/// The objections to the project's files that hold, oldest first. Once the gate permits a package,
-/// none of them is in its way.
-pub(super) fn objections(project: &Project<'_>) -> Result<Vec<Verdict>> {
+/// The objections that hold: the verdicts, oldest first, and then the owner's failed QAs. Once the
+/// gate permits a package, none of them is in its way.
+///
+/// Left out are those that a package of an earlier release may have answered. It lists none.
+pub(super) fn objections(project: &Project<'_>, packages: &Packages) -> Result<Vec<Answered>> {
     let (mut log, client) = (project.list::<FeedbackLog>()?.verdicts, project.client()?);
+    let unlisted = packages.records.iter().filter(|it| it.answered.is_none());
+    let (since, inventory) = (unlisted.map(|it| &it.recorded).max(), project.inventory()?);
     log.retain(|it| it.objects() && it.authority().is_owners() && it.path().is_some_and(leaves));
-    log.retain(|it| it.is_for(client.as_ref()));
+    log.retain(|it| it.is_for(client.as_ref()) && Some(&it.recorded) > since);
+    let mut takes = Vec::new();
     if !log.is_empty() {
         let studio = StudioVerdicts::beside(project)?;
         log.retain(|it| studio.retractions.holds(it));
+        takes = known_takes(project).unwrap_or_default();
     }
-    Ok(log)
-}
-
-/// The ids of those that no package has answered yet. One of an earlier release lists none, and
-/// answered all that came before it.
-pub(super) fn new_ids(objections: &[Verdict], packages: &Packages) -> Vec<String> {
-    let records = || packages.records.iter();
-    let listed = BTreeSet::from_iter(records().flat_map(|it| it.answered.iter().flatten()));
-    let since = records().filter(|it| it.answered.is_none()).map(|it| &it.recorded).max();
-    let new = objections.iter().filter(|it| !listed.contains(&it.id) && Some(&it.recorded) > since);
-    new.map(|verdict| verdict.id.clone()).collect()
-}
-
-/// Those of `objections` that have these ids.
-pub(super) fn shown(
-    project: &Project<'_>,
-    objections: Vec<Verdict>,
-    ids: &[String],
-) -> Result<Vec<Answered>> {
-    let (inventory, ids) = (project.inventory()?, BTreeSet::from_iter(ids));
-    let takes = if ids.is_empty() { Vec::new() } else { known_takes(project).unwrap_or_default() };
     let is_redone = |bytes: Option<Digest>| {
         let shot = takes.iter().find(|it| Some(it.take.sha256) == bytes).map(KnownTake::shot);
         takes.iter().any(|it| it.shown.chosen && Some(it.shot()) == shot)
     };
-    let answered = |verdict: Verdict| Answered {
+    let verdicts = log.into_iter().map(|verdict| Answered {
         outcome: match verdict.path().and_then(|path| inventory.get(path)) {
             None if is_redone(verdict.target_sha256) => Remedy::Changed,
             None => Remedy::Withdrawn,
@@ -77,6 +62,22 @@ pub(super) fn shown(
         reason: verdict.item.reason,
         provenance: verdict.reviewer.provenance,
         round: verdict.round,
-    };
-    Ok(objections.into_iter().filter(|it| ids.contains(&it.id)).map(answered).collect())
+    });
+    let leaving = BTreeSet::from_iter(inventory.leaving().map(|file| file.digest));
+    let failed = failed_qas(project)?.into_iter().filter(|_| since.is_none()).map(|qa| Answered {
+        outcome: if qa.files == leaving { Remedy::Unchanged } else { Remedy::Changed },
+        id: qa.id,
+        target: None,
+        decision: None,
+        reason: qa.reason,
+        provenance: Provenance::User,
+        round: None,
+    });
+    Ok(verdicts.chain(failed).collect())
+}
+
+/// The ids of those that no package has answered yet.
+pub(super) fn new_ids(objections: &[Answered], packages: &Packages) -> Vec<String> {
+    let listed = BTreeSet::from_iter(packages.records.iter().flat_map(|it| &it.answered).flatten());
+    objections.iter().filter(|it| !listed.contains(&it.id)).map(|it| it.id.clone()).collect()
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use hermes_studio_policy::model::records::Manifest;
 
 use super::prelude::*;
-use crate::findings::Finding;
+use crate::findings::{Finding, not_found};
 use crate::text;
 
 /// Names shorter than this are alike only if they are spelled the same.
@@ -70,6 +70,17 @@ impl Known {
         };
         new.into_values().filter_map(warning).collect()
     }
+}
+
+/// Refuses to filter by a client that no project or note names, which would look like an empty list.
+pub fn check_client(studio: &Studio, whose: Reach<'_>) -> Result<()> {
+    let Reach::Client(name) = whose else { return Ok(()) };
+    let known = Known::outside(studio, None, [name]).0;
+    if known.contains_key(&name.key()) {
+        return Ok(());
+    }
+    let hint = "Pass one of those. A new client has no projects or notes yet.";
+    Err(not_found("client", &name.0, known.values().map(|it| &it.0), hint))
 }
 
 /// The name in Latin letters and digits, so that "«Ромашка»" and "Romashka" compare equal.

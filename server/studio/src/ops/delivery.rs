@@ -131,9 +131,10 @@ pub(super) fn pack(
         tx.stage_package(&package, &cleaner, name)?;
     let cleaned = inspected.cleaned(cleared.as_is());
     let made_from = (cleaned.len() + cleared.as_is().len() > 0).then(|| package.digest());
-    let objections = answered::objections(&tx)?;
-    let ids = answered::new_ids(&objections, &packages);
+    let mut answered = answered::objections(&tx, &packages)?;
+    let ids = answered::new_ids(&answered, &packages);
     let (record, new_record) = packages.number(entries, made_from, ids, &mut permit, tx.now())?;
+    answered.retain(|it| record.answered.as_ref().is_some_and(|ids| ids.contains(&it.id)));
     let mut warnings = Vec::from_iter(check::conflict_copies(&tx.inventory()?.skipped));
     warnings.extend(tx.missing_warnings()?);
     warnings.extend(inspected.warnings);
@@ -150,7 +151,7 @@ pub(super) fn pack(
         file_count: package.entries.len() + 1,
         number: record.number,
         changes: record.changes,
-        answered: answered::shown(&tx, objections, &record.answered.unwrap_or_default())?,
+        answered,
         cleaned,
         warnings: too_large.into_iter().chain(warnings).collect(),
     };

@@ -1,6 +1,7 @@
 //! Reads what would ship, for what only its bytes can tell: warnings, and hidden content.
 //!
-//! The overview, the digest and the list of projects never come here, so they read no deliverable.
+//! The digest and the list of projects never come here, and the overview only for an earlier
+//! release's ZIP.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Read, Seek};

@@ -46,8 +46,8 @@ use std::time::{Duration, Instant};
 use hermes_studio_policy::{Code, Result};
 
 pub use self::add_file::*;
-pub use self::answered::{Answered, Remedy};
 pub use self::budget::*;
+pub use self::clients::check_client;
 pub use self::context::*;
 pub use self::create::*;
 pub use self::delivery::*;

@@ -82,7 +82,8 @@ pub fn overview(studio: &Studio, slug: &Slug) -> Result<Overview> {
         Err(refusal) if refusal.code == Code::Io => Err(refusal),
         text => Ok(text),
     };
-    let state = ProjectState::of(studio, &project, &StudioVerdicts::beside(&project)?)?;
+    let mut state = ProjectState::of(studio, &project, &StudioVerdicts::beside(&project)?)?;
+    state.outdate_uncleaned(&project)?;
     Ok(Overview { state, brief: text(Section::Brief)?, journal: text(Section::Journal)? })
 }
 
@@ -111,13 +112,7 @@ impl ProjectState {
                 hiding.iter().filter(|file| packed.get(&file.path) == Some(&file.digest));
             export.uncleaned = untouched.map(|file| file.path.clone()).collect();
         }
-        // An earlier release packed hidden content unasked. Packaging now would not.
-        if state.is_packaged() && !hiding.is_empty() {
-            let source = Some(Package::of(project)?.digest());
-            if !project.packages()?.records.iter().any(|it| it.made_from == source) {
-                state.exports.iter_mut().for_each(|export| export.current = false);
-            }
-        }
+        state.outdate_uncleaned(project)?;
         // What cannot be cleaned is in a current package only by the owner's word.
         if state.is_packaged() {
             inspected.found.retain(|_, found| found.stuck.is_empty());
@@ -125,6 +120,18 @@ impl ProjectState {
         state.check.add(inspected);
         state.check.structure.warnings.extend(project.unkept_warning()?);
         Ok(state)
+    }
+
+    /// An earlier release packed hidden content unasked, and packaging now would not. Only for such
+    /// a ZIP are the deliverables read.
+    fn outdate_uncleaned(&mut self, project: &Project<'_>) -> Result<()> {
+        if self.is_packaged()
+            && !project.packages()?.has_checked(&Package::of(project)?)
+            && inspect::leaving(project)?.found.values().any(|it| *it != Found::default())
+        {
+            self.exports.iter_mut().for_each(|export| export.current = false);
+        }
+        Ok(())
     }
 
     pub fn of(studio: &Studio, project: &Project<'_>, verdicts: &StudioVerdicts) -> Result<Self> {

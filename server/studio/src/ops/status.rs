@@ -97,6 +97,7 @@ pub fn status(
 ) -> Result<Status> {
     limits::note("query", query)?;
     studio.check_folders()?;
+    clients::check_client(studio, whose)?;
     let (mut projects, skipped) = studio.store.each(row)?;
     let named = projects.iter().filter_map(|row| Some((row.created.clone(), row.client.clone()?)));
     let clients = clients::Known::with(studio, named).0.into_values().collect();

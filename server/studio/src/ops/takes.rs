@@ -5,7 +5,7 @@ use std::path::Path;
 
 use hermes_studio_policy::Extra;
 use hermes_studio_policy::authority::objections::StudioVerdicts;
-use hermes_studio_policy::gates::{self, NewCost};
+use hermes_studio_policy::gates::{self, ERASED, NewCost};
 use hermes_studio_policy::model::budget::{Cost, Currency, Money};
 use hermes_studio_policy::model::inventory::FileInfo;
 use hermes_studio_policy::model::records::CostLog;
@@ -86,10 +86,10 @@ pub fn known_takes(project: &Project<'_>) -> Result<Vec<KnownTake>> {
     let costs = project.list::<CostLog>()?.costs.into_iter().filter(|it| it.voided.is_none());
     let mut costs: HashMap<_, _> = costs.map(|cost| (cost.id.clone(), cost)).collect();
     let names: HashSet<_> = takes.iter().map(|take| take.name.clone()).collect();
-    let known = |take: Take| {
-        let place = shots.of_take(&take);
+    let places = shots.of_takes(&takes);
+    let known = |(take, place): (Take, Option<usize>)| {
         let shot = place.map(|at| &shots.0[at]);
-        // The owner may have renamed it. But two takes can have the same bytes.
+        // The owner may have renamed it. But earlier releases let two takes have the same bytes.
         let is_it = |name: String| name == take.name || !names.contains(&name);
         let chosen_as = inventory
             .deliverables()
@@ -109,7 +109,7 @@ pub fn known_takes(project: &Project<'_>) -> Result<Vec<KnownTake>> {
         };
         KnownTake { chosen_as: chosen_as.cloned(), take, place, shown, cost }
     };
-    Ok(takes.into_iter().map(known).collect())
+    Ok(takes.into_iter().zip(places).map(known).collect())
 }
 
 impl KnownTake {
@@ -132,7 +132,7 @@ impl KnownTake {
             content => content?,
         };
         let mut shots = Shots::in_text(document, version, &content.text()?);
-        Ok(shots.of_take(&self.take).map(|at| shots.0.swap_remove(at).text))
+        Ok(shots.with_prompt(&self.take).map(|at| shots.0.swap_remove(at).text))
     }
 }
 
@@ -148,13 +148,16 @@ pub(super) fn record(
     limits::note("note", new.note)?;
     limits::chars("generator", new.generator.unwrap_or_default(), limits::TITLE_CHARS)?;
     let (shots, known) = (Shots::of(tx.project())?, known_takes(tx)?);
-    let old = KnownTake::find(&known, name, Some(sha256));
+    // Its file may have been renamed, deleted or erased since.
+    let at = known.iter().rposition(|it| it.take.sha256 == sha256 && it.take.name == name);
+    let at = at.or_else(|| known.iter().rposition(|it| it.take.sha256 == sha256));
+    let old = at.map(|at| &known[at]);
     let place = old.and_then(|old| old.place).filter(|_| new.shot.is_none());
     let place = place.map_or_else(|| shots.find(new.shot), Ok)?;
-    let earlier = known.iter().filter(|it| it.place == Some(place)).map(|it| it.take.number);
-    let (shot, number) = (&shots.0[place], earlier.max().unwrap_or(0).saturating_add(1));
+    let earlier = known.iter().filter(|it| it.place == Some(place)).map(|it| &it.take);
+    let (shot, last) = (&shots.0[place], earlier.max_by_key(|it| it.number));
     let mut take = match old {
-        Some(old) if old.place == Some(place) => old.take.clone(),
+        Some(old) if old.place == Some(place) => Take { name: name.into(), ..old.take.clone() },
         _ => Take {
             name: name.into(),
             sha256,
@@ -162,7 +165,8 @@ pub(super) fn record(
             version: shot.version,
             shot: shot.title.clone(),
             prompt_sha256: shot.prompt_sha256,
-            number,
+            series: Some(last.map_or(format!("{:.12}-{place}", shot.version), Take::series)),
+            number: last.map_or(1, |last| last.number.saturating_add(1)),
             note: old.and_then(|old| old.take.note.clone()),
             generator: old.and_then(|old| old.take.generator.clone()),
             cost_id: old.and_then(|old| old.take.cost_id.clone()),
@@ -191,18 +195,18 @@ pub(super) fn record(
         _ => {}
     }
     let mut log = tx.list::<TakeLog>()?;
-    match log.takes.iter_mut().rfind(|it| it.name == name && it.sha256 == sha256) {
-        Some(old) => *old = take,
+    match at {
+        Some(at) => log.takes[at] = take,
         None => log.takes.push(take),
     }
     tx.accept(gates::working_record(tx.project(), Some(&log), None)?)
 }
 
-/// Takes that are erased lose their notes, and keep their costs.
+/// Takes that are erased lose their names and notes, and keep their costs.
 pub(super) fn forget_notes(tx: &mut Transaction<'_>, erased: &BTreeSet<Digest>) -> Result<()> {
     let mut log = tx.list::<TakeLog>()?;
     for take in log.takes.iter_mut().filter(|take| erased.contains(&take.sha256)) {
-        (take.note, take.generator) = (None, None);
+        (take.name, take.note, take.generator) = (ERASED.into(), None, None);
     }
     tx.accept(gates::working_record(tx.project(), Some(&log), None)?)
 }
@@ -249,7 +253,7 @@ pub(super) fn by_shot(project: &Project<'_>, studio: &StudioVerdicts) -> Result<
     let mut verdicts = studio.on(project, &hashes)?;
     verdicts.retain(|_, verdict| verdict.objects() && verdict.is_for(client.as_ref()));
     let summary = |takes: &[KnownTake]| {
-        let rejected = takes.iter().rev().filter_map(|it| {
+        let rejected = takes.iter().rev().filter(|it| it.take.name != ERASED).filter_map(|it| {
             let verdict = verdicts.get(&it.take.sha256)?;
             Some(RejectedTake { name: it.take.name.clone(), verdict: FileVerdict::of(verdict) })
         });

@@ -13,8 +13,8 @@ use crate::clock;
 use crate::store::Tombstone;
 
 const SEALED: &str = "No tool gives it again. Tell the owner that sealed copies stay on the disk \
-    until they run: hermes-studio erase --yes. What was copied into another document or project \
-    is erased separately.";
+    until they run: hermes-studio erase --yes. What was copied into another document or project, \
+    and a verdict on it, are erased separately.";
 
 #[derive(Serialize)]
 pub struct Erased {

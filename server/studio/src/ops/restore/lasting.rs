@@ -63,7 +63,7 @@ fn merge(plan: &mut Plan, part: Part, list: &str, later: &[Rc<Content>]) -> Resu
     let Some(mut merged) = versions.next() else { return Ok(()) };
     let Some(items) = merged[list].as_array_mut() else { return Ok(()) };
     // An id is given again if the record is deleted by hand.
-    let key = |item: &Value| format!("{}{}{}", item["id"], item["name"], item["recorded"]);
+    let key = |item: &Value| format!("{}{}{}", item["id"], item["sha256"], item["recorded"]);
     let mut places: HashMap<_, _> = items.iter().map(key).zip(0..).collect();
     for version in versions {
         for item in version[list].as_array().into_iter().flatten() {
