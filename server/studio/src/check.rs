@@ -1,17 +1,13 @@
 //! The check of a delivery: the policy's blockers, and the warnings that close no gate.
 
 use hermes_studio_policy::authority::Highest;
-use hermes_studio_policy::authority::objections::StudioVerdicts;
 use hermes_studio_policy::authority::rules;
-use hermes_studio_policy::authority::verdicts::{Decision, Item, Verdict};
+use hermes_studio_policy::authority::verdicts::Item;
 use hermes_studio_policy::egress::delivery;
 use hermes_studio_policy::egress::notice::VideoNotice;
-use hermes_studio_policy::gates::facts::Facts;
-use hermes_studio_policy::model::blocker::Blocker;
-use hermes_studio_policy::model::records::FeedbackLog;
-use hermes_studio_policy::{Digest, Keyword, Result, Section};
 
 use crate::findings::{Finding, Warning};
+use crate::prelude::*;
 use crate::{completeness, spending, stray};
 
 /// What the check found. It passes when there is no blocker.

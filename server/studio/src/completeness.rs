@@ -3,13 +3,10 @@
 use hermes_studio_policy::egress::delivery::{Structure, section_like};
 use hermes_studio_policy::egress::files::{Flaw, folded, is_video};
 use hermes_studio_policy::egress::notice::VideoNotice;
-use hermes_studio_policy::gates::facts::Facts;
-use hermes_studio_policy::model::blocker::Blocker;
-use hermes_studio_policy::model::inventory::FileInfo;
-use hermes_studio_policy::{Code, Keyword, Result, Section, TargetKind};
 
 use crate::comments::without_comments;
 use crate::findings::Warning;
+use crate::prelude::*;
 
 /// The sentences that declare a notice, in English, Russian and Chinese.
 pub(crate) fn sentences(notice: VideoNotice) -> [&'static str; 3] {

@@ -1,11 +1,10 @@
 //! Days and months as callers write them. Nothing here reads a clock.
 
-use hermes_studio_policy::model::records::Manifest;
-use hermes_studio_policy::{Refusal, Result};
 use jiff::Timestamp;
-use jiff::civil::{Date, DateTime};
+use jiff::civil::DateTime;
 
 use crate::Zone;
+use crate::prelude::*;
 
 /// Checks the value of the argument `field`: a day that exists, as `YYYY-MM-DD`.
 pub fn day(field: &str, text: &str) -> Result<Date> {

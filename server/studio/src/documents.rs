@@ -1,12 +1,12 @@
 //! What a document may hold: its size, and the form of `sources`.
 
 use std::cell::Cell;
-use std::collections::{BTreeMap, BTreeSet};
 
 pub use hermes_studio_policy::gates::check_size;
-use hermes_studio_policy::{Refusal, Result, Section};
 use serde_json::value::RawValue;
 use url::{SyntaxViolation, Url};
+
+use crate::prelude::*;
 
 /// Checking stops after this many faults, which is more than a reply can hold.
 const SOURCE_FAULTS: usize = 1_000;

@@ -1,11 +1,8 @@
 //! The name that a file from the chat is kept under.
 
-use std::path::Path;
+use hermes_studio_policy::confine::uploads::{NAME_HINT, check_name};
 
-use hermes_studio_policy::confine::uploads::{FileRole, NAME_HINT, check_name};
-use hermes_studio_policy::{Refusal, Result};
-use unicode_normalization::UnicodeNormalization;
-
+use crate::prelude::*;
 use crate::{limits, stray};
 
 /// A key that sorts names as a person would: `2.png` before `10.png`, whatever the letter case.

@@ -1,17 +1,12 @@
 //! Checks the form of arguments, before any project is read.
 
-use std::collections::{BTreeMap, BTreeSet};
-
-use hermes_studio_policy::authority::Authority;
-use hermes_studio_policy::authority::memory::{Statement, Topic};
-use hermes_studio_policy::authority::verdicts::{Item, Reviewer};
+use hermes_studio_policy::authority::verdicts::Item;
 use hermes_studio_policy::egress::files::folded;
 use hermes_studio_policy::egress::qa::{Check, Checks, Outcome};
 use hermes_studio_policy::gates::NewCost;
-use hermes_studio_policy::model::budget::Money;
-use hermes_studio_policy::{Client, Keyword, Refusal, Result};
 
 use crate::limits;
+use crate::prelude::*;
 
 /// The fewest characters that count as evidence.
 const EVIDENCE_CHARS: usize = 12;

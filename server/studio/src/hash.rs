@@ -1,23 +1,16 @@
 //! SHA-256 of streams.
 
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::io::{self, BufReader, Read, Write};
 
 use hermes_studio_policy::Digest;
 pub use hermes_studio_policy::hash::{of, of_list};
 use sha2::{Digest as _, Sha256};
 
 /// Copies `source` to `sink`, and gives the hash and the number of the very bytes that were copied.
-pub fn copy(source: impl Read, mut sink: impl Write) -> io::Result<(Digest, u64)> {
-    let mut source = BufReader::with_capacity(64 << 10, source);
-    let (mut hasher, mut size) = (Sha256::new(), 0);
-    while let chunk @ [_, ..] = source.fill_buf()? {
-        let length = chunk.len();
-        hasher.update(chunk);
-        sink.write_all(chunk)?;
-        size += length as u64;
-        source.consume(length);
-    }
-    Ok((Digest(hasher.finalize().into()), size))
+pub fn copy(source: impl Read, sink: impl Write) -> io::Result<(Digest, u64)> {
+    let mut sink = Hashing::new(sink);
+    let size = io::copy(&mut BufReader::with_capacity(64 << 10, source), &mut sink)?;
+    Ok((sink.finish(), size))
 }
 
 /// The hash of all that `source` gives.

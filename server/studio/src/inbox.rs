@@ -1,13 +1,11 @@
 //! The folders where the client puts what the owner sends. A file there is read by name alone.
 
-use std::path::PathBuf;
-
 use hermes_studio_policy::confine::uploads;
-use hermes_studio_policy::{Code, Refusal, Result};
 use hermes_studio_sandbox::{Dir, Error, File, Meta};
 
 use crate::clock;
 use crate::disk::{At, found};
+use crate::prelude::*;
 
 /// A file that changed less than this long ago may still be being written.
 const QUIET_NS: i128 = 250_000_000;

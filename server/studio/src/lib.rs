@@ -25,6 +25,7 @@ pub mod numbering;
 pub mod ops;
 pub mod package;
 mod pinned;
+mod prelude;
 pub mod qa_text;
 mod reading;
 mod recent;

@@ -1,15 +1,9 @@
 //! Numbers a project's different packages, and says what changed from one to the next.
 
-use std::collections::BTreeMap;
-use std::path::PathBuf;
-
 use hermes_studio_policy::egress::package::{Package, record_path};
-use hermes_studio_policy::egress::qa;
-use hermes_studio_policy::gates::{self, Permit};
-use hermes_studio_policy::model::inventory::leaves;
 use hermes_studio_policy::model::records::{Format, encode};
-use hermes_studio_policy::{Digest, Extra, Refusal, Result};
-use serde::{Deserialize, Serialize};
+
+use crate::prelude::*;
 
 /// The content of `packages/<number>.json`. It is written once, with the first package of that content.
 #[derive(Clone, Serialize, Deserialize)]

@@ -1,13 +1,9 @@
 //! What the report and the import read of the store. Nothing here can write to it.
 
-use std::path::Path;
-
-use hermes_studio_policy::authority::objections::StudioVerdicts;
 use hermes_studio_policy::egress::qa::Fingerprint;
 use hermes_studio_policy::gates::facts::OtherLog;
-use hermes_studio_policy::model::inventory::EXPORTS;
-use hermes_studio_policy::{Code, Result, Slug};
 
+use crate::prelude::*;
 use crate::store::{Project, SkippedProject};
 use crate::studio::Studio;
 use crate::{disk, package};

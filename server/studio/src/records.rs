@@ -1,18 +1,12 @@
 //! Reads the JSON records, which the owner may edit and a newer release may have written.
 
-use hermes_studio_policy::Section;
-use hermes_studio_policy::authority::verdicts::Verdict;
-use hermes_studio_policy::model::budget::Money;
 pub use hermes_studio_policy::model::records::encode;
-use hermes_studio_policy::model::records::{
-    Approval, Budget, CostLog, FeedbackLog, Format, Manifest, QaRecord, Record,
-};
+use hermes_studio_policy::model::records::{Format, Record};
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
-use serde_json::Value;
 use serde_json::value::RawValue;
 
 use crate::limits;
+use crate::prelude::*;
 use crate::takes::TakeLog;
 use crate::tasks::TaskList;
 

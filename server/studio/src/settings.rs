@@ -1,13 +1,12 @@
 //! `studio.toml`: optional, and read once at start.
 
 use hermes_studio_policy::gates::facts::Settings;
-use hermes_studio_policy::model::budget::{Currency, Money};
-use hermes_studio_policy::model::records::{Budget, Format, Language};
-use hermes_studio_policy::{Code, Refusal, Result};
+use hermes_studio_policy::model::records::{Format, Language};
 use hermes_studio_sandbox::Dir;
 use toml::{Table, Value};
 
 use crate::disk::{At, found, read_whole};
+use crate::prelude::*;
 use crate::{Zone, text};
 
 const FILE: &str = "studio.toml";

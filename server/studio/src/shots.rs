@@ -1,10 +1,8 @@
 //! The shots of a project: the parts of its prompt documents, which takes are bound to.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
-use hermes_studio_policy::gates::facts::Facts;
-use hermes_studio_policy::{Code, Digest, Keyword, Refusal, Result, Section};
-
+use crate::prelude::*;
 use crate::takes::Take;
 use crate::text::heading;
 use crate::text::lines::lines;

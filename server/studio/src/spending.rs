@@ -1,12 +1,6 @@
 //! Adds up what was spent.
 
-use std::collections::BTreeMap;
-
-use hermes_studio_policy::Result;
-use hermes_studio_policy::gates::facts::Facts;
-use hermes_studio_policy::model::budget::{Cost, Currency, Money};
-use hermes_studio_policy::model::records::{Budget, CostLog};
-use serde::Serialize;
+use crate::prelude::*;
 
 /// Spending against a cap.
 #[derive(Clone, Debug, Serialize)]

@@ -1,8 +1,8 @@
 //! Takes: the tries at a shot, each bound to the prompt that made it.
 
 use hermes_studio_policy::model::records::{Format, Record};
-use hermes_studio_policy::{Digest, Extra, Section};
-use serde::{Deserialize, Serialize};
+
+use crate::prelude::*;
 
 /// `takes.json`, oldest first. An entry outlives its file, so that its number and its cost stay.
 #[derive(Clone, Default, Serialize, Deserialize)]

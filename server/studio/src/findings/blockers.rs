@@ -1,18 +1,15 @@
 //! The words that the agent gets for each blocker.
 
-use hermes_studio_policy::Keyword;
-use std::collections::BTreeSet;
-
+use hermes_studio_policy::authority::Rank;
 use hermes_studio_policy::authority::objections::{Objection, State, Subject};
 use hermes_studio_policy::authority::rules::Breach;
-use hermes_studio_policy::authority::{Authority, Rank};
 use hermes_studio_policy::egress::hidden::Hidden;
 use hermes_studio_policy::egress::notice::VideoNotice;
-use hermes_studio_policy::model::blocker::Blocker;
 
 use super::Finding;
 use crate::completeness::sentences;
 use crate::limits;
+use crate::prelude::*;
 
 impl From<&Blocker> for Finding {
     fn from(blocker: &Blocker) -> Self {

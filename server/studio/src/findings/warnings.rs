@@ -1,13 +1,9 @@
 //! Warnings as data, with their codes and the words that the agent gets for them.
 
-use hermes_studio_policy::authority::verdicts::Decision;
-use hermes_studio_policy::model::blocker::Blocker;
-use hermes_studio_policy::{Digest, Keyword, Refusal, Section, Slug, keywords};
-use serde::Serialize;
-
 use super::Finding;
 use crate::limits;
 use crate::media::Content;
+use crate::prelude::*;
 use crate::spending::Totals;
 
 keywords! {

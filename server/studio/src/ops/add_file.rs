@@ -3,22 +3,20 @@
 //! A repeat finds the same bytes there, so neither relies on a receipt.
 
 use std::io::{self, Read, Seek};
-use std::path::PathBuf;
 
-use hermes_studio_policy::confine::uploads::{self, FileRole};
-use hermes_studio_policy::gates::{self, NewFile};
-use hermes_studio_policy::model::inventory::{FileInfo, TAKES, display_name};
+use hermes_studio_policy::confine::uploads;
+use hermes_studio_policy::gates::NewFile;
+use hermes_studio_policy::model::inventory::TAKES;
 
 use super::files::{FileEntry, complete, locate, name_of};
 use super::prelude::*;
 use super::takes::{self, KnownTake, NewTake, known_takes};
 use super::{inspect, withhold};
-use crate::disk::{At, File};
-use crate::findings::Warning;
+use crate::disk::File;
 use crate::inbox::Upload;
 use crate::shots::{self, Shots};
 use crate::text::slug;
-use crate::{file_names, hash, media, spending};
+use crate::{file_names, hash, media};
 
 /// The arguments of `add`.
 pub struct AddFile<'a> {

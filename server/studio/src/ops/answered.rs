@@ -1,12 +1,6 @@
 //! The objections that a package answers, for its cover message.
 
-use std::collections::BTreeSet;
-
-use hermes_studio_policy::authority::objections::{StudioVerdicts, failed_qas};
-use hermes_studio_policy::authority::verdicts::{Decision, Provenance};
-use hermes_studio_policy::keywords;
-use hermes_studio_policy::model::inventory::leaves;
-use hermes_studio_policy::model::records::FeedbackLog;
+use hermes_studio_policy::authority::objections::failed_qas;
 
 use super::prelude::*;
 use super::takes::{KnownTake, known_takes};

@@ -1,14 +1,8 @@
 //! `project_budget`, and the owner's own decisions about money.
 
-use hermes_studio_policy::authority::consent::Consent;
-use hermes_studio_policy::gates::{self, NewCost};
-use hermes_studio_policy::model::budget::{Currency, Money};
-use hermes_studio_policy::model::records::CostLog;
-use serde_json::json;
+use hermes_studio_policy::gates::NewCost;
 
 use super::prelude::*;
-use crate::forms;
-use crate::spending;
 use crate::spending::Totals;
 
 /// The arguments of `record_fact`.

@@ -1,11 +1,6 @@
 //! The studio's clients. There is no register of them: a client is a name on a project or a note.
 
-use std::collections::BTreeMap;
-
-use hermes_studio_policy::model::records::Manifest;
-
 use super::prelude::*;
-use crate::findings::{Finding, not_found};
 use crate::text;
 
 /// Names shorter than this are alike only if they are spelled the same.

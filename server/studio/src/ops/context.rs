@@ -1,10 +1,7 @@
 //! `prompt_context` and `get_guidance`: what the agent reads before it writes.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use hermes_studio_policy::TargetKind;
-use hermes_studio_policy::authority::memory::Statement;
 use hermes_studio_policy::authority::objections::{self, Objection};
 use hermes_studio_policy::model::inventory::REFERENCES;
 

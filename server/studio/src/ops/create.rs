@@ -1,17 +1,9 @@
 //! `create_project`.
 
-use std::collections::BTreeMap;
-
-use hermes_studio_policy::model::inventory::DELIVERABLES;
-use hermes_studio_policy::model::records::Manifest;
-use hermes_studio_policy::{TargetKind, gates};
-use jiff::civil::Date;
-
 use super::prelude::*;
 use super::save::{SaveMode, saved};
 use super::{clients, plan};
-use crate::findings::Finding;
-use crate::{clock, damage, text};
+use crate::{damage, text};
 
 /// The arguments of `create_project`.
 #[derive(Default, Serialize)]
@@ -98,7 +90,7 @@ pub fn create(studio: &Studio, args: &Create) -> Result<Created> {
     if let Some(id) = from_note.as_ref().filter(|_| !is_taken) {
         let idea = plan::idea(studio, id, &slug)?;
         client = idea.statement.reach().client_of_copy("from_note", client)?;
-        (due, mark) = (due.or(idea.due), Some(idea.mark));
+        (due, mark) = (due.or(plan::day(idea.statement.due.as_deref())), Some(plan::mark(&idea)));
     }
     let mut manifest = Manifest::new(&slug, title, &clock::now());
     manifest.target_kind = args.target_kind;

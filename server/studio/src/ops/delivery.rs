@@ -1,28 +1,16 @@
 //! `set_project_stage`, and the check and the package of `project_delivery`.
 
-use std::collections::BTreeSet;
-use std::path::Path;
-
-use hermes_studio_policy::authority::approval;
-use hermes_studio_policy::authority::consent::Consent;
-use hermes_studio_policy::authority::objections::{self, StudioVerdicts};
+use hermes_studio_policy::authority::objections;
 use hermes_studio_policy::egress::package::required_files;
-use hermes_studio_policy::gates::{self, Ruling};
-use hermes_studio_policy::model::blocker::Blocker;
-use hermes_studio_policy::model::inventory::{DELIVERABLES, EXPORTS, FileInfo, display_name};
-use hermes_studio_policy::model::stage::Stage;
 
 use super::answered::{self, Answered};
 use super::files::attach;
 use super::inspect::{self, Cleaned, Inspected};
 use super::prelude::*;
-use crate::check;
 use crate::check::Structure;
-use crate::disk::At;
-use crate::findings::{Warning, not_found};
-use crate::hash;
 use crate::numbering::Changes;
 use crate::package::{Archive, Cleaner, SUMS};
+use crate::{check, hash};
 
 /// The arguments of `set_project_stage`.
 #[derive(Serialize)]

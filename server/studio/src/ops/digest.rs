@@ -1,15 +1,7 @@
 //! The digest: what is going on in the studio, in one call.
 
-use std::collections::BTreeMap;
-
-use hermes_studio_policy::authority::approval;
-use hermes_studio_policy::authority::memory::Topic;
-use hermes_studio_policy::authority::objections::{State, StudioVerdicts};
+use hermes_studio_policy::authority::objections::State;
 use hermes_studio_policy::egress::package::Package;
-use hermes_studio_policy::model::blocker::Blocker;
-use hermes_studio_policy::model::budget::{Cost, Currency, Money};
-use hermes_studio_policy::model::stage::Stage;
-use jiff::civil::Date;
 
 use super::memory::{ShownNote, list_notes};
 use super::plan::{Planned, SOON_DAYS, planned};
@@ -18,10 +10,8 @@ use super::published::latest_numbers;
 use super::state::ProjectState;
 use super::status::Problem;
 use crate::Zone;
-use crate::dates;
 use crate::file_names::natural_order;
 use crate::numbering::Packages;
-use crate::spending;
 use crate::store::SkippedProject;
 
 /// The most files that a `why` names.

@@ -1,17 +1,8 @@
 //! `project_files`, for a project's own files: `list` and `view`.
 
-use std::path::{Path, PathBuf};
-
-use hermes_studio_policy::authority::objections::StudioVerdicts;
-use hermes_studio_policy::authority::verdicts::{Decision, Verdict};
-use hermes_studio_policy::confine::uploads::FileRole;
-use hermes_studio_policy::model::inventory::display_name;
-use unicode_normalization::UnicodeNormalization;
-
 use super::prelude::*;
 use super::takes::{KnownTake, ShownTake, known_takes};
 use super::view::{self, Content};
-use crate::findings::not_found;
 use crate::media::{self, Header};
 
 /// How many files one listing describes, since each is read for its hash and its header.

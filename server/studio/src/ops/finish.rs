@@ -3,17 +3,12 @@
 //! It has no gate of its own. Each of the usual gates sees what the one before it permitted, and
 //! if any refuses or asks, nothing is recorded.
 
-use hermes_studio_policy::authority::consent::Consent;
 use hermes_studio_policy::authority::objections::State;
-use hermes_studio_policy::authority::verdicts::{Provenance, Reviewer};
-use hermes_studio_policy::gates::{self, NewQa, Ruling};
-use hermes_studio_policy::model::blocker::Blocker;
-use hermes_studio_policy::model::stage::Stage;
+use hermes_studio_policy::gates::NewQa;
 
 use super::delivery::{Packaged, pack, package, paths_of};
 use super::inspect;
 use super::prelude::*;
-use crate::forms;
 
 /// The arguments of `finish`.
 #[derive(Serialize)]

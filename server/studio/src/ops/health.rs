@@ -1,7 +1,5 @@
 //! What `doctor` wants to know of the store.
 
-use std::path::PathBuf;
-
 use super::prelude::*;
 
 pub struct StoreHealth {

@@ -1,9 +1,6 @@
 //! Makes a project of what the owner's `import` found in an older studio.
 
 use std::io::Read;
-use std::path::{Path, PathBuf};
-
-use hermes_studio_policy::gates;
 
 use super::prelude::*;
 

@@ -3,19 +3,14 @@
 //! The digest and the list of projects never come here, and the overview only for an earlier
 //! release's ZIP.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Read, Seek};
 
 use hermes_studio_policy::egress::files;
 
 use super::prelude::*;
-use crate::disk::At;
-use crate::findings::Warning;
 use crate::media::{Edits, START_BYTES};
 use crate::{damage, media, text};
 use hermes_studio_policy::egress::hidden::{Found, Hidden};
-use hermes_studio_policy::model::blocker::Blocker;
-use hermes_studio_policy::model::inventory::DELIVERABLES;
 
 /// What the files that would be copied into the package hold. The maps go by each file's path.
 #[derive(Default)]

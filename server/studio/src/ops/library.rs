@@ -1,17 +1,14 @@
 //! `project_files`, for the role `knowledge`: the library, which the owner fills from the chat.
 
-use hermes_studio_policy::confine::uploads::{self, FileRole};
-use hermes_studio_policy::gates::{self, NewFile};
-use unicode_normalization::UnicodeNormalization;
+use hermes_studio_policy::confine::uploads;
+use hermes_studio_policy::gates::NewFile;
 
 use super::files::{FileEntry, FileList, LISTED};
 use super::prelude::*;
 use crate::disk::read_up_to;
-use crate::file_names;
-use crate::findings::not_found;
-use crate::hash;
 use crate::inbox::Upload;
 use crate::knowledge::{FileText, Format, Unreadable};
+use crate::{file_names, hash};
 
 #[derive(Serialize)]
 pub struct AddedKnowledge {

@@ -3,7 +3,6 @@
 use jiff::Timestamp;
 
 use super::prelude::*;
-use crate::dates;
 use crate::store::LogEntry;
 
 #[derive(Default, Serialize)]

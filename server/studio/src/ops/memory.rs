@@ -1,16 +1,13 @@
 //! `studio_memory`, and the owner's commands that do the same. A repeat finds its work done, so
 //! none of these needs a receipt.
 
-use hermes_studio_policy::authority::consent::Consent;
-use hermes_studio_policy::authority::memory::{Note, Statement, Topic};
-use hermes_studio_policy::authority::verdicts::{Provenance, Reviewer};
-use hermes_studio_policy::gates::{self, MemoryFacts, Remembered, Ruling};
+use hermes_studio_policy::authority::memory::Note;
+use hermes_studio_policy::gates::{MemoryFacts, Remembered};
 
 use super::prelude::*;
 use super::{clients, plan};
-use crate::findings::Finding;
 use crate::notes::{by_importance, overtaken};
-use crate::{Zone, clock, forms, knowledge};
+use crate::{Zone, knowledge};
 
 /// A note as replies show it, without its `source_ref`.
 #[derive(Clone, Serialize)]
@@ -112,11 +109,8 @@ pub fn retract_note(
     reviewer: &Reviewer,
     consent: Consent,
 ) -> Result<Attempt<ChangedNotes>> {
-    let operation = if matches!(consent, Consent::CommandLine(_)) {
-        "retract"
-    } else {
-        "studio_memory retract"
-    };
+    let is_command = matches!(consent, Consent::CommandLine(_));
+    let operation = if is_command { "retract" } else { "studio_memory retract" };
     let call = Call::new(operation).by(consent.authority(reviewer));
     change(studio, call, |facts| gates::retract_note(facts, id, reason, reviewer, consent))
 }

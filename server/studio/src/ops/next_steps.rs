@@ -1,11 +1,7 @@
 //! What the agent should do next in a project.
 
-use hermes_studio_policy::model::blocker::Blocker;
-use hermes_studio_policy::model::stage::Stage;
-
+use super::prelude::*;
 use super::state::ProjectState;
-use crate::dates;
-use crate::findings::{Finding, Warning};
 use crate::tasks;
 
 impl ProjectState {

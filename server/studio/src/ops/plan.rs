@@ -3,18 +3,12 @@
 //! A project names the idea that it was made from, and the memory is not told. So taking an idea is
 //! one commit, and an idea whose project is deleted is in the plan again.
 
-use std::collections::BTreeMap;
-
-use hermes_studio_policy::authority::memory::{Memory, Note, Statement, Topic};
-use hermes_studio_policy::model::records::Manifest;
+use hermes_studio_policy::authority::memory::{Memory, Note};
 use hermes_studio_policy::position_of;
-use jiff::civil::Date;
 
 use super::digest::Due;
 use super::memory::ShownNote;
 use super::prelude::*;
-use crate::dates;
-use crate::findings::not_found;
 
 /// How many days ahead a reminder is shown.
 pub const SOON_DAYS: i32 = 7;
@@ -28,13 +22,6 @@ pub struct Planned {
     pub client: Option<Client>,
     #[serde(flatten)]
     pub due: Option<Due>,
-}
-
-/// An idea that a new project takes.
-pub(super) struct Idea {
-    pub(super) mark: String,
-    pub(super) statement: Statement,
-    pub(super) due: Option<Date>,
 }
 
 /// The notes of one topic: the soonest first, and then those with no date, oldest first.
@@ -64,7 +51,7 @@ pub(super) fn taken(studio: &Studio, memory: &Memory) -> Result<BTreeMap<String,
 }
 
 /// Finds the idea `id`, which must still be in the plan or have become this very project.
-pub(super) fn idea(studio: &Studio, id: &str, slug: &Slug) -> Result<Idea> {
+pub(super) fn idea(studio: &Studio, id: &str, slug: &Slug) -> Result<Note> {
     let memory = studio.store.shared.memory()?;
     let ideas = Vec::from_iter(ideas(&memory));
     let ids = || ideas.iter().map(|idea| &idea.id);
@@ -77,11 +64,7 @@ pub(super) fn idea(studio: &Studio, id: &str, slug: &Slug) -> Result<Idea> {
         let hint = "Resume it with read_project, or leave out `from_note`.";
         return Err(Refusal::new(Code::AlreadyExists, message, hint));
     }
-    Ok(Idea {
-        mark: mark(idea),
-        statement: idea.statement.clone(),
-        due: day(idea.statement.due.as_deref()),
-    })
+    Ok(idea.clone())
 }
 
 fn ideas(memory: &Memory) -> impl Iterator<Item = &Note> {
@@ -89,10 +72,10 @@ fn ideas(memory: &Memory) -> impl Iterator<Item = &Note> {
 }
 
 /// What the project keeps. The id alone would not do: a memory that is started anew uses it again.
-fn mark(idea: &Note) -> String {
+pub(super) fn mark(idea: &Note) -> String {
     format!("{} {}", idea.id, idea.recorded)
 }
 
-fn day(due: Option<&str>) -> Option<Date> {
+pub(super) fn day(due: Option<&str>) -> Option<Date> {
     dates::day("due", due?).ok()
 }

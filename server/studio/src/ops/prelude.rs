@@ -1,18 +1,13 @@
 //! What nearly every operation uses.
 
-pub(super) use hermes_studio_policy::authority::Authority;
-pub(super) use hermes_studio_policy::egress::qa;
-pub(super) use hermes_studio_policy::gates::facts::Facts;
-pub(super) use hermes_studio_policy::{
-    Client, Code, Digest, Keyword, Owner, Reach, Refusal, Result, Revision, Section, Slug,
-};
-pub(super) use serde::{Deserialize, Serialize};
-
-pub(super) use crate::limits;
+pub(super) use crate::disk::At;
+pub(super) use crate::findings::{Finding, Warning, not_found};
+pub(super) use crate::prelude::*;
 pub(super) use crate::store::{
-    Attempt, CachedHashes, Call, Committed, Project, Subject, Transaction,
+    Attempt, CachedHashes, Call, Committed, Part, Project, Subject, Transaction,
 };
 pub(super) use crate::studio::Studio;
+pub(super) use crate::{clock, dates, forms, limits, spending};
 
 /// How a caller makes an equal call count again.
 pub(super) const WITH_NEW_REVISION: &str =

@@ -1,18 +1,13 @@
 //! The published projects and how they did, as entries of the collection `posts`.
 
-use std::collections::BTreeMap;
-use std::path::Path;
 use std::sync::Arc;
 
 use hermes_studio_policy::Area;
-use hermes_studio_policy::authority::memory::Statement;
 use hermes_studio_sandbox::Dir;
 use serde_json::Number;
 
 use super::prelude::*;
 use super::search::id_of;
-use crate::dates;
-use crate::disk::At;
 use crate::knowledge::{self, Collection, Format, Knowledge, Origin, OwnWork, Source, Time};
 use crate::search::fold;
 

@@ -3,16 +3,12 @@
 use std::rc::Rc;
 
 use hermes_studio_policy::Role;
-use hermes_studio_policy::authority::approval;
-use hermes_studio_policy::model::budget::Cost;
-use hermes_studio_policy::model::records::{Approval, Budget, CostLog, Manifest, QaRecord};
 
 use super::prelude::*;
 use super::review::{DatedVerdict, dated_verdicts};
 use crate::store::Content;
 use crate::takes::{Take, TakeLog};
-use crate::tasks::Task;
-use crate::tasks::TaskList;
+use crate::tasks::{Task, TaskList};
 use crate::text::diff::unified_diff;
 use crate::text::heading;
 use crate::text::outline::outline;

@@ -1,20 +1,14 @@
 //! Orders verdicts by how much they matter to a draft. The policy says which may be shown.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
-use hermes_studio_policy::authority::Authority;
-use hermes_studio_policy::authority::objections::StudioVerdicts;
 use hermes_studio_policy::authority::taste::{Retractions, is_standing};
-use hermes_studio_policy::authority::verdicts::{Decision, Provenance, Verdict};
-use hermes_studio_policy::{Client, Keyword, Refusal, Result, Section, Slug};
-use serde::Serialize;
 
 use super::clients::client_of;
+use super::prelude::*;
 use super::review::DatedVerdict;
 use crate::search::{Document, Index};
-use crate::studio::Studio;
 
 /// How many verdicts are worth a look at their projects. A context shows fewer than this.
 const CHECKED: usize = 20;

@@ -1,16 +1,9 @@
 //! `review_project`: verdicts, the QA and the approval. And the owner's commands that do the same.
 
-use hermes_studio_policy::authority::approval;
-use hermes_studio_policy::authority::consent::Consent;
-use hermes_studio_policy::authority::objections::StudioVerdicts;
-use hermes_studio_policy::authority::verdicts::{Decision, Item, Provenance, Reviewer, Verdict};
-use hermes_studio_policy::gates::{self, NewQa};
-use hermes_studio_policy::model::records::FeedbackLog;
-use serde_json::json;
+use hermes_studio_policy::authority::verdicts::Item;
+use hermes_studio_policy::gates::NewQa;
 
 use super::prelude::*;
-use crate::findings::not_found;
-use crate::forms;
 
 /// The arguments of `feedback`.
 #[derive(Serialize)]

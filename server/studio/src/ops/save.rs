@@ -2,19 +2,14 @@
 
 use std::rc::Rc;
 
-use hermes_studio_policy::gates::{self, NewText, Permit};
-use hermes_studio_policy::model::blocker::Blocker;
+use hermes_studio_policy::gates::NewText;
 
 use super::prelude::*;
 use super::read::version_of;
 use super::withhold::is_withdrawn;
-use crate::check;
-use crate::completeness;
-use crate::damage;
-use crate::documents;
-use crate::findings::{Finding, Warning, not_found};
 use crate::store::Content;
 use crate::text::splice;
+use crate::{check, completeness, damage, documents};
 
 /// A document of at least this many bytes gets a warning when a save halves it.
 const LONG: usize = 1_000;

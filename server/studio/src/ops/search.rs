@@ -1,20 +1,17 @@
 //! `search_knowledge`.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use hermes_studio_policy::Area;
 use hermes_studio_sandbox::Dir;
-use serde_json::{Map, Value};
+use serde_json::Map;
 
 use super::prelude::*;
 use super::published::knowledge;
-use crate::disk::At;
-use crate::findings::not_found;
+use crate::hash;
 use crate::knowledge::{Collection, Format, Match, Matches, Numbers, Scope, Skipped, Source, lock};
 pub use crate::search::Unmatched;
 use crate::search::fold;
-use crate::{dates, hash};
 
 const DEFAULT_LIMIT: usize = 5;
 const MAX_LIMIT: usize = 10;

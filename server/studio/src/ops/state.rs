@@ -1,18 +1,9 @@
 //! One project's whole state, read under one lock: what the overview, `status` and the report show.
 
-use std::collections::BTreeMap;
-
-use hermes_studio_policy::authority::approval;
-use hermes_studio_policy::authority::objections::StudioVerdicts;
 use hermes_studio_policy::authority::taste::Retractions;
 use hermes_studio_policy::egress::delivery;
 use hermes_studio_policy::egress::hidden::Found;
 use hermes_studio_policy::egress::package::Package;
-use hermes_studio_policy::model::blocker::Blocker;
-use hermes_studio_policy::model::budget::Cost;
-use hermes_studio_policy::model::inventory::{EXPORTS, FileInfo, WITHHELD, display_name};
-use hermes_studio_policy::model::records::{Approval, CostLog, Manifest, QaRecord};
-use hermes_studio_policy::model::stage::Stage;
 use hermes_studio_sandbox::Meta;
 use serde_json::value::RawValue;
 
@@ -21,10 +12,8 @@ use super::inspect;
 use super::prelude::*;
 use super::review::{DatedVerdict, dated_verdicts};
 use crate::package;
-use crate::spending;
 use crate::spending::Totals;
-use crate::tasks::Task;
-use crate::tasks::TaskList;
+use crate::tasks::{Task, TaskList};
 
 pub struct ProjectState {
     pub slug: Slug,

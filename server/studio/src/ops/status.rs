@@ -1,15 +1,11 @@
 //! `studio_status`.
 
-use crate::findings::{Finding, Warning};
-use hermes_studio_policy::model::records::{Approval, FeedbackLog, QaRecord};
-use hermes_studio_policy::model::stage::Stage;
-
 use super::clients;
 use super::prelude::*;
 use crate::knowledge::Skipped;
+use crate::search;
 use crate::spending::Totals;
 use crate::store::{MEMORY_FILE, SkippedProject};
-use crate::{clock, dates, search, spending};
 
 pub struct Status {
     /// The most recently changed first.

@@ -1,21 +1,13 @@
 //! Takes: recording one, choosing one, and what is known of each.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
-use std::path::Path;
+use std::collections::HashSet;
 
-use hermes_studio_policy::Extra;
-use hermes_studio_policy::authority::objections::StudioVerdicts;
-use hermes_studio_policy::gates::{self, ERASED, NewCost};
-use hermes_studio_policy::model::budget::{Cost, Currency, Money};
-use hermes_studio_policy::model::inventory::FileInfo;
-use hermes_studio_policy::model::records::CostLog;
+use hermes_studio_policy::gates::{ERASED, NewCost};
 
 use super::files::{FileVerdict, name_of};
 use super::prelude::*;
 use super::read::version_of;
-use crate::findings::Warning;
 use crate::shots::Shots;
-use crate::spending;
 use crate::takes::{Take, TakeLog};
 
 /// What a caller says of a take that they add.

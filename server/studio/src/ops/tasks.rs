@@ -1,14 +1,8 @@
 //! `project_tasks`.
 
-use std::collections::HashMap;
-
-use hermes_studio_policy::gates::Permit;
-
 use super::prelude::*;
 use crate::tasks;
-use crate::tasks::Edit;
-use crate::tasks::Task;
-use crate::tasks::TaskList;
+use crate::tasks::{Edit, Task, TaskList};
 
 /// The arguments of `add`.
 #[derive(Serialize)]

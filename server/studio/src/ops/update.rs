@@ -1,17 +1,10 @@
 //! `update_project`.
 
-use hermes_studio_policy::TargetKind;
-use hermes_studio_policy::authority::approval;
-use hermes_studio_policy::gates;
-use hermes_studio_policy::model::records::{FeedbackLog, Manifest};
-use jiff::civil::Date;
 use serde::Serializer;
 
 use super::clients;
 use super::prelude::*;
-use crate::dates;
 use crate::documents;
-use crate::findings::Finding;
 
 /// The arguments of `update_project`. What is `None` stays as it is.
 #[derive(Serialize)]

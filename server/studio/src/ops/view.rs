@@ -3,7 +3,7 @@
 use std::io::Seek;
 
 use super::prelude::*;
-use crate::disk::{At, Stream, read_up_to};
+use crate::disk::{Stream, read_up_to};
 use crate::inbox::Upload;
 use crate::knowledge::{FileText, Format, Unreadable, is_media};
 use crate::media::{self, Header};
@@ -66,11 +66,8 @@ pub(super) fn content(
         (_, Ok(format @ (Format::Docx | Format::Pdf | Format::Xlsx))) => {
             read(format.byte_limit()).map(|bytes| FileText::shown(&bytes, format))
         }
-        (_, Ok(Format::Html)) if !is_work => {
-            read(Format::Html.byte_limit()).map(|bytes| FileText::shown(&bytes, Format::Html))
-        }
-        (_, Ok(Format::Json)) if !is_work => {
-            read(Format::Json.byte_limit()).map(|bytes| FileText::shown(&bytes, Format::Json))
+        (_, Ok(format @ (Format::Html | Format::Json))) if !is_work => {
+            read(format.byte_limit()).map(|bytes| FileText::shown(&bytes, format))
         }
         // A file without timings is not subtitles, but it can still be shown as it is.
         (_, Ok(Format::Subtitles)) if !is_work => read(limits::FILE_BYTES)

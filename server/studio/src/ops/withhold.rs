@@ -7,16 +7,12 @@
 
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
-use std::path::{Path, PathBuf};
 
-use hermes_studio_policy::model::inventory::{DELIVERABLES, WITHHELD, display_name};
-use hermes_studio_policy::{Role, gates};
+use hermes_studio_policy::Role;
 use hermes_studio_sandbox::Kind;
-use unicode_normalization::UnicodeNormalization;
 
 use super::files::name_of;
 use super::prelude::*;
-use crate::findings::not_found;
 
 /// The longest name that a file system takes.
 const NAME_MAX: usize = 255;

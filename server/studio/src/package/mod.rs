@@ -3,21 +3,18 @@
 
 mod sink;
 
-use std::collections::BTreeMap;
 use std::io::{self, Read, Seek, SeekFrom, Write};
-use std::path::Path;
 
+use hermes_studio_policy::egress::delivery;
 use hermes_studio_policy::egress::hidden::Cleared;
 use hermes_studio_policy::egress::package::{Entry, Package, Source};
-use hermes_studio_policy::egress::{delivery, qa};
-use hermes_studio_policy::{Digest, Result};
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, DateTime, ZipArchive, ZipWriter};
 
 use crate::disk::{At, File};
-use crate::hash;
-use crate::limits;
 use crate::media::Edits;
+use crate::prelude::*;
+use crate::{hash, limits};
 
 /// The last entry, which lists the hash of every other.
 pub const SUMS: &str = "SHA256SUMS";

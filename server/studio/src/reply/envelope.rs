@@ -2,11 +2,9 @@
 
 use std::borrow::Cow;
 
-use hermes_studio_policy::{Refusal, Result};
-use serde_json::{Value, json};
-
 use crate::findings::Explained;
 use crate::limits;
+use crate::prelude::*;
 
 /// What is kept of a hint, of each blocker, and of a message that has blockers beside it.
 const PART_CHARS: usize = 800;

@@ -1,10 +1,8 @@
 //! The replies to `project_files`.
 
-use hermes_studio_policy::Result;
-use serde_json::{Value, json};
-
 use super::page;
 use crate::ops::{Content, FileList, Picture, ViewedFile, ViewedUpload};
+use crate::prelude::*;
 
 pub fn file_list(list: FileList, offset: usize) -> Result<Value> {
     page::check_offset(offset, list.total)?;

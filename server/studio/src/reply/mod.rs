@@ -8,12 +8,6 @@ mod overview;
 mod page;
 mod read;
 
-use hermes_studio_policy::model::inventory::FileInfo;
-use hermes_studio_policy::model::stage::Stage;
-use hermes_studio_policy::{Keyword, Result, Revision, Section};
-use serde::Serialize;
-use serde_json::{Value, json};
-
 pub use self::context::context;
 pub use self::envelope::{render, shorten};
 pub use self::files::{file_list, viewed, viewed_upload};
@@ -23,6 +17,7 @@ use crate::findings::{Explained, Finding};
 use crate::ops::{
     Attempt, Check, Committed, Entry, LogEntries, Module, Search, ShownNote, Status, Tasks,
 };
+use crate::prelude::*;
 
 /// The `result` of a reply, or its `error`.
 pub type Outcome = Result<Value>;

@@ -1,14 +1,10 @@
 //! The reply to `read_project`'s overview: the start of each list, and what to do next.
 
-use hermes_studio_policy::model::inventory::FileInfo;
-use hermes_studio_policy::model::records::QaRecord;
-use hermes_studio_policy::{Result, Section};
-use serde_json::{Value, json};
-
 use super::page;
 use crate::dates;
 use crate::findings::Finding;
 use crate::ops::Overview;
+use crate::prelude::*;
 
 /// How much of each list and text is shown. The sections themselves have the rest.
 const TASKS: usize = 40;

@@ -1,11 +1,8 @@
 //! The reply to `read_project`, for every section but the overview.
 
-use hermes_studio_policy::Result;
-use hermes_studio_policy::model::records::Budget;
-use serde_json::{Value, json};
-
 use super::page;
 use crate::ops::{Body, Read};
+use crate::prelude::*;
 
 /// The most that the title of a heading may cost.
 const HEADING_COST: usize = 1_000;

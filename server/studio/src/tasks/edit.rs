@@ -1,15 +1,10 @@
 //! Edits a task list so that it has no cycle, and nothing starts before its dependencies finish.
 
-use std::collections::{BTreeMap, BTreeSet};
-
-use hermes_studio_policy::model::blocker::Blocker;
-use hermes_studio_policy::{Extra, Keyword, Refusal, Result};
-use serde::Serialize;
-
 use super::graph;
 use super::ids::Ids;
 use crate::findings::not_found;
 use crate::limits;
+use crate::prelude::*;
 use crate::tasks::{Status, Task};
 
 /// A task to add, or a change to one. A field that is `None` takes its default, or stays as it is.
@@ -48,7 +43,7 @@ pub(super) const CANNOT_START: &str = "The task cannot start";
 /// A task that equals an open one is not added again, unless the caller gives it another id. One
 /// that comes with a status is not added beside a finished one either: that one gets the status.
 pub(super) fn add(tasks: &mut Vec<Task>, edits: &[Edit]) -> Result<Vec<usize>> {
-    let (mut ids, mut positions) = (Ids::of(tasks), Vec::new());
+    let (mut ids, mut positions, before) = (Ids::of(tasks), Vec::new(), tasks.len());
     let number = |task: &Task| task.id.strip_prefix('T')?.parse::<u32>().ok().map(u64::from);
     let mut next = tasks.iter().filter_map(number).max().unwrap_or(0);
     let meaning = |task: &Task| {
@@ -59,8 +54,6 @@ pub(super) fn add(tasks: &mut Vec<Task>, edits: &[Edit]) -> Result<Vec<usize>> {
         .iter()
         .enumerate()
         .for_each(|(at, task)| alike.entry(meaning(task)).or_default().push(at));
-    // A new task can be on a cycle only if it, or a task that was written by hand, already names it.
-    let mut named: BTreeSet<_> = tasks.iter().flat_map(|task| task.depends_on.clone()).collect();
     for edit in edits {
         let mut task = Task {
             id: String::new(),
@@ -100,16 +93,13 @@ pub(super) fn add(tasks: &mut Vec<Task>, edits: &[Edit]) -> Result<Vec<usize>> {
         let hint = "Reuse a finished task with the action \"set\", or start another project.";
         limits::within("The project", position as u64 + 1, limits::TASKS as u64, "tasks", hint)?;
         check_known(&task, &ids)?;
-        named.extend(task.depends_on.iter().cloned());
         equal.push(position);
         tasks.push(task);
-        if named.contains(&tasks[position].id) {
-            check_no_cycle(tasks, position, |at| ids.dependencies(&tasks[at]))?;
-        }
         let dependencies = ids.dependencies(&tasks[position]);
         Refusal::if_blocked(CANNOT_START, start_blockers(tasks, position, dependencies))?;
         positions.push(position);
     }
+    check_no_cycle(tasks, &ids, before..tasks.len())?;
     Ok(positions)
 }
 
@@ -117,7 +107,7 @@ pub(super) fn add(tasks: &mut Vec<Task>, edits: &[Edit]) -> Result<Vec<usize>> {
 pub(super) fn set(tasks: &mut [Task], edits: &[Edit]) -> Result<(Vec<usize>, Vec<Blocker>)> {
     let (ids, mut positions, mut blockers) = (Ids::of(tasks), Vec::new(), Vec::new());
     let mut edges = Vec::from_iter(tasks.iter().map(|task| Vec::from_iter(ids.dependencies(task))));
-    let at_risk = at_risk_of_cycle(&edges, edits, &ids);
+    let mut relinked = BTreeSet::new();
     for edit in edits {
         let id = edit.id.as_deref().unwrap_or_default();
         let hint = "project_tasks with the action \"list\" gives the ids.";
@@ -127,10 +117,7 @@ pub(super) fn set(tasks: &mut [Task], edits: &[Edit]) -> Result<(Vec<usize>, Vec
         if edit.depends_on.is_some() {
             check_known(&tasks[position], &ids)?;
             edges[position] = ids.dependencies(&tasks[position]).collect();
-            if at_risk[position] {
-                let leads_to = |at: usize| edges[at].iter().copied().filter(|&next| at_risk[next]);
-                check_no_cycle(tasks, position, leads_to)?;
-            }
+            relinked.insert(position);
         }
         if edit.depends_on.is_some() || edit.status.is_some() {
             // No reply has room for more, and every edit could add a whole list again.
@@ -141,21 +128,10 @@ pub(super) fn set(tasks: &mut [Task], edits: &[Edit]) -> Result<(Vec<usize>, Vec
         }
         positions.push(position);
     }
+    check_no_cycle(tasks, &ids, relinked)?;
     let mut seen = BTreeSet::new();
     positions.retain(|position| seen.insert(*position));
     Ok((positions, blockers))
-}
-
-/// For each task, whether it could be on a cycle at some step of the call. Most cannot be even with
-/// all the old and new dependencies together, and for those the graph is never walked.
-fn at_risk_of_cycle(edges: &[Vec<usize>], edits: &[Edit], ids: &Ids) -> Vec<bool> {
-    let old =
-        edges.iter().enumerate().flat_map(|(from, all)| all.iter().map(move |&to| (from, to)));
-    let new = edits.iter().flat_map(|edit| {
-        let from = edit.id.as_ref().and_then(|id| ids.find(id));
-        edit.depends_on.iter().flatten().filter_map(move |id| Some((from?.1, ids.find(id)?.1)))
-    });
-    graph::near_cycles(edges.len(), &Vec::from_iter(old.chain(new)))
 }
 
 fn apply(task: &mut Task, edit: &Edit, ids: &Ids) {
@@ -191,17 +167,15 @@ fn check_known(task: &Task, ids: &Ids) -> Result<()> {
     })
 }
 
-/// Refuses a way from the task at `start` back to it.
-fn check_no_cycle<I: Iterator<Item = usize>>(
+/// Refuses a cycle through any of the `changed` tasks. One that was made by hand stops no other edit.
+fn check_no_cycle(
     tasks: &[Task],
-    start: usize,
-    leads_to: impl Fn(usize) -> I,
+    ids: &Ids,
+    changed: impl IntoIterator<Item = usize>,
 ) -> Result<()> {
-    let cycle = graph::cycle_through(tasks.len(), start, leads_to);
+    let edges = Vec::from_iter(tasks.iter().map(|task| Vec::from_iter(ids.dependencies(task))));
+    let Some(cycle) = graph::cycle(&edges, changed) else { return Ok(()) };
     let cycle = Vec::from_iter(cycle.into_iter().map(|at| tasks[at].id.as_str()));
-    let Some(first) = cycle.first() else {
-        return Ok(());
-    };
-    let message = format!("`depends_on` makes a cycle: {} -> {first}.", cycle.join(" -> "));
+    let message = format!("`depends_on` makes a cycle: {} -> {}.", cycle.join(" -> "), cycle[0]);
     Err(Refusal::invalid(message, "Drop one of these dependencies."))
 }

@@ -1,22 +1,26 @@
 //! Cycles among tasks, which are known here by their positions in the list.
 
-/// For each node, whether it lies on a cycle or between two. This takes one pass over the edges.
-pub(super) fn near_cycles(nodes: usize, edges: &[(usize, usize)]) -> Vec<bool> {
-    let reaches = reaches_cycle(nodes, edges.iter().copied());
-    let is_reached = reaches_cycle(nodes, edges.iter().map(|&(from, to)| (to, from)));
-    reaches.into_iter().zip(is_reached).map(|(reaches, is_reached)| reaches && is_reached).collect()
+/// A way from one of `starts` back to it, without its last step. `edges` has where each node leads.
+pub(super) fn cycle(
+    edges: &[Vec<usize>],
+    starts: impl IntoIterator<Item = usize>,
+) -> Option<Vec<usize>> {
+    let mut sources = vec![Vec::new(); edges.len()];
+    for (from, all) in edges.iter().enumerate() {
+        all.iter().for_each(|&to| sources[to].push(from));
+    }
+    // Only a node that lies on a cycle or between two needs a walk.
+    let (reaches, is_reached) = (reaches_cycle(edges, &sources), reaches_cycle(&sources, edges));
+    let mut near = starts.into_iter().filter(|&start| reaches[start] && is_reached[start]);
+    near.find_map(|start| cycle_through(edges, start))
 }
 
 /// Takes away the nodes that lead nowhere, until none is left that does.
-fn reaches_cycle(nodes: usize, edges: impl Iterator<Item = (usize, usize)>) -> Vec<bool> {
-    let (mut ways_out, mut sources) = (vec![0_usize; nodes], vec![Vec::new(); nodes]);
-    for (from, to) in edges {
-        ways_out[from] += 1;
-        sources[to].push(from);
-    }
-    let mut dead_ends = Vec::from_iter((0..nodes).filter(|&node| ways_out[node] == 0));
+fn reaches_cycle(edges: &[Vec<usize>], sources: &[Vec<usize>]) -> Vec<bool> {
+    let mut ways_out = Vec::from_iter(edges.iter().map(Vec::len));
+    let mut dead_ends = Vec::from_iter((0..edges.len()).filter(|&node| ways_out[node] == 0));
     while let Some(node) = dead_ends.pop() {
-        for from in std::mem::take(&mut sources[node]) {
+        for &from in &sources[node] {
             ways_out[from] -= 1;
             dead_ends.extend((ways_out[from] == 0).then_some(from));
         }
@@ -24,15 +28,10 @@ fn reaches_cycle(nodes: usize, edges: impl Iterator<Item = (usize, usize)>) -> V
     ways_out.into_iter().map(|count| count > 0).collect()
 }
 
-/// A way from `start` back to it, without its last step. It is empty if there is none.
-pub(super) fn cycle_through<I: Iterator<Item = usize>>(
-    nodes: usize,
-    start: usize,
-    leads_to: impl Fn(usize) -> I,
-) -> Vec<usize> {
-    let (mut came_from, mut unvisited) = (vec![None; nodes], vec![start]);
+fn cycle_through(edges: &[Vec<usize>], start: usize) -> Option<Vec<usize>> {
+    let (mut came_from, mut unvisited) = (vec![None; edges.len()], vec![start]);
     while let Some(node) = unvisited.pop() {
-        for next in leads_to(node) {
+        for &next in &edges[node] {
             if came_from[next].is_none() {
                 came_from[next] = Some(node);
                 unvisited.push(next);
@@ -40,9 +39,9 @@ pub(super) fn cycle_through<I: Iterator<Item = usize>>(
         }
     }
     let back = |node: &usize| came_from[*node].filter(|_| *node != start);
-    let mut cycle = Vec::from_iter(std::iter::successors(came_from[start], back));
+    let mut cycle = Vec::from_iter(std::iter::successors(Some(came_from[start]?), back));
     cycle.reverse();
-    cycle
+    Some(cycle)
 }
 
 #[cfg(test)]
@@ -51,8 +50,10 @@ mod tests {
 
     #[test]
     fn only_tasks_near_a_cycle_need_a_walk() {
-        let edges = [(0, 1), (1, 2), (2, 3), (3, 2), (3, 4), (4, 5)];
-        assert_eq!(near_cycles(6, &edges), [false, false, true, true, false, false]);
-        assert_eq!(near_cycles(5, &[(0, 1), (1, 2), (2, 3), (3, 4)]), [false; 5]);
+        let edges = [vec![1], vec![2], vec![1, 3], vec![4], vec![]];
+        let sources = [vec![], vec![0, 2], vec![1], vec![2], vec![3]];
+        assert_eq!(reaches_cycle(&edges, &sources), [true, true, true, false, false]);
+        assert_eq!(reaches_cycle(&sources, &edges), [false, true, true, true, true]);
+        assert_eq!((cycle(&edges, [0, 3]), cycle(&edges, [0, 2])), (None, Some(vec![2, 1])));
     }
 }

@@ -5,13 +5,11 @@ mod graph;
 mod ids;
 mod record;
 
-use hermes_studio_policy::gates::facts::Facts;
-use hermes_studio_policy::gates::{self, Permit};
-use hermes_studio_policy::{Refusal, Result, Revision};
-
 pub use self::edit::Edit;
 pub use self::ids::startable;
 pub use self::record::{Status, Task, TaskList};
+
+use crate::prelude::*;
 
 /// The permit to add tasks, and the id of each.
 pub fn add(project: &impl Facts, edits: &[Edit]) -> Result<(Permit, Vec<String>)> {

@@ -1,10 +1,8 @@
 //! Tasks. An open one keeps a project from `ready`.
 
-use std::collections::BTreeSet;
-
 use hermes_studio_policy::model::records::{Format, Record};
-use hermes_studio_policy::{Extra, Section, keywords};
-use serde::{Deserialize, Serialize};
+
+use crate::prelude::*;
 
 keywords! {
     /// Where a task stands.

@@ -138,6 +138,8 @@ fn an_unknown_dependency_or_a_cycle_is_refused_and_shown() {
         ": T1 -> T3 -> T2 -> T1.",
     );
     assert!(chain().set_tasks(json!([{"id": "T3", "depends_on": ["T1", "T2"]}])).is_ok());
+    let swap = json!([{"id": "T1", "depends_on": ["T2"]}, {"id": "T2", "depends_on": []}]);
+    assert!(chain().set_tasks(swap).is_ok());
 }
 
 #[test]

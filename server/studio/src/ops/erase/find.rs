@@ -1,20 +1,13 @@
 //! Works out all that has to go when something is erased.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
-
-use hermes_studio_policy::confine::uploads::FileRole;
-use hermes_studio_policy::gates::{self, ERASED, Erasure};
-use hermes_studio_policy::model::inventory::{EXPORTS, IMPORTED, display_name, leaves};
-use hermes_studio_policy::model::records::FeedbackLog;
+use hermes_studio_policy::gates::{ERASED, Erasure};
+use hermes_studio_policy::model::inventory::IMPORTED;
 use hermes_studio_policy::position_of;
-use unicode_normalization::UnicodeNormalization;
 
-use crate::findings::not_found;
 use crate::ops::files::name_of;
 use crate::ops::prelude::*;
 use crate::ops::withhold::origin;
-use crate::store::{Log, Part, Tombstone};
+use crate::store::{Log, Tombstone};
 use crate::takes::TakeLog;
 use crate::{file_names, package};
 

@@ -2,14 +2,10 @@
 
 mod find;
 
-use hermes_studio_policy::authority::consent::Consent;
-use hermes_studio_policy::confine::uploads::FileRole;
-use hermes_studio_policy::gates::{self, Erasure, MemoryFacts, Permit, Ruling};
-use hermes_studio_policy::model::inventory::display_name;
+use hermes_studio_policy::gates::{Erasure, MemoryFacts};
 
 use self::find::Search;
 use super::prelude::*;
-use crate::clock;
 use crate::store::Tombstone;
 
 const SEALED: &str = "No tool gives it again. Tell the owner that sealed copies stay on the disk \
@@ -70,7 +66,7 @@ pub fn erase(
     if let Some(slug) = subject.slug() {
         let mut tx = studio.begin(slug, call, CachedHashes::None)?;
         let (erasure, is_new) = search(Some(tx.project()))?;
-        let mut erased = Erased::of(&erasure, is_new);
+        let erased = Erased::of(&erasure, is_new);
         if !is_new {
             return Ok(Attempt::Done(Erased { revision: Some(tx.revision()?.clone()), ..erased }));
         }
@@ -78,10 +74,7 @@ pub fn erase(
             super::takes::forget_notes(&mut tx, &erasure.hashes)?;
         }
         let attempt = tx.run_or_ask(|tx| gates::erase(tx.project(), &erasure, consent), |_| Ok(()));
-        return Ok(attempt?.map(|committed| {
-            erased.revision = Some(committed.revision);
-            erased
-        }));
+        return Ok(attempt?.map(|done| Erased { revision: Some(done.revision), ..erased }));
     }
     let (folder, language) = (studio.lock_folder(subject.clone())?, studio.settings().language);
     let (erasure, is_new) = search(None)?;

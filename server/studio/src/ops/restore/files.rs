@@ -1,14 +1,11 @@
 //! Works out which files, other than sections, a restore brings back. It removes none.
 
-use std::collections::HashMap;
-use std::path::{Path, PathBuf};
-
-use hermes_studio_policy::model::inventory::{DELIVERABLES, EXPORTS, FileInfo, PACKAGES, WITHHELD};
+use hermes_studio_policy::model::inventory::PACKAGES;
 
 use super::plan::{MissingFile, Plan};
 use crate::disk::File;
 use crate::ops::prelude::*;
-use crate::store::{self, Content, Files, Log, LoggedChange, Part};
+use crate::store::{self, Content, Files, Log, LoggedChange};
 
 /// A file that comes back.
 pub(super) struct Returning {

@@ -1,15 +1,11 @@
 //! What going back does not take back: verdicts, the owner's failed QAs, costs and takes.
 
-use std::collections::HashMap;
 use std::rc::Rc;
-
-use hermes_studio_policy::model::records::QaRecord;
-use serde_json::Value;
 
 use super::plan::{Plan, is_readable};
 use crate::ops::prelude::*;
 use crate::records;
-use crate::store::{Content, Log, Part};
+use crate::store::{Content, Log};
 
 /// Amends a plan for an earlier commit. `parts` are those that it may write.
 pub(super) fn carry_over(log: &Log<'_>, parts: &[Part], plan: &mut Plan) -> Result<()> {

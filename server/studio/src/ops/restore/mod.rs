@@ -5,17 +5,13 @@ mod lasting;
 mod plan;
 
 use hermes_studio_policy::gates::permit::Scope;
-use hermes_studio_policy::gates::{self, Permit};
-
-use hermes_studio_policy::model::records::Manifest;
 
 use self::files::Returning;
 pub use self::plan::{MissingFile, Restored};
 use self::plan::{Plan, Present};
 use super::prelude::*;
-use crate::clock;
 use crate::records;
-use crate::store::{Content, LoggedChange, Part};
+use crate::store::{Content, LoggedChange};
 
 /// The owner's `restore`.  `at` is a sequence number or a time, and by
 /// default the last commit.
@@ -166,15 +162,11 @@ fn plan_project(
 fn ask_gate(owner: Owner, scope: Scope, plan: &Plan, files: &[Returning]) -> Result<Permit> {
     let (mut writes, mut removed) = (Vec::new(), Vec::new());
     for (part, content) in &plan.new {
-        match (*part, content) {
-            (Part::Section(section), Some(content)) => {
-                writes.push((section, content.bytes.clone()))
-            }
-            (Part::Section(section), None) => removed.push(section),
-            _ => {}
+        let Part::Section(section) = *part else { continue };
+        match content {
+            Some(content) => writes.push((section, content.bytes.clone())),
+            None => removed.push(section),
         }
     }
-
-    let files = files.iter().map(Returning::named);
-    gates::owner_restore(owner, scope, writes, &removed, files)
+    gates::owner_restore(owner, scope, writes, &removed, files.iter().map(Returning::named))
 }

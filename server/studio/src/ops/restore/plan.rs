@@ -1,16 +1,11 @@
 //! Works out what a restore changes, from the log and the files as they are.
 
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use hermes_studio_policy::{Code, Digest, Refusal, Result, Section, Slug};
 use jiff::Timestamp;
-use serde::Serialize;
 
-use crate::dates;
-use crate::store::{
-    BASELINE, Content, History, Log, LogEntry, LoggedChange, Part, Subject, hash_after,
-};
+use crate::ops::prelude::*;
+use crate::store::{BASELINE, Content, History, Log, LogEntry, LoggedChange, hash_after};
 
 /// The parts that exist now.
 pub(super) type Present = BTreeMap<Part, Rc<Content>>;

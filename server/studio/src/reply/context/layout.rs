@@ -2,14 +2,11 @@
 //!
 //! All sizes are costs, as `page` counts them.
 
-use std::collections::BTreeMap;
-
-use serde_json::{Value, json};
-
 use super::cut::{Keep, cut};
 use super::focus;
 use super::list::{List, Rank};
 use super::share::{Demand, share};
+use crate::prelude::*;
 use crate::reply::page::{BUDGET, cost, text_cost, with_omitted};
 
 /// What the reply's envelope costs, around the result.

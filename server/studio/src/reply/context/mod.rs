@@ -9,17 +9,13 @@ mod share;
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use hermes_studio_policy::authority::Authority;
-use hermes_studio_policy::model::blocker::Blocker;
-use hermes_studio_policy::{Keyword, Result, Section};
-use serde_json::{Value, json};
-
 use self::cut::Keep;
 use self::layout::{Layout, Text};
 use self::list::{List, Rank};
 use super::page;
 use crate::findings::Finding;
 use crate::ops::{CORE_DOCUMENTS, Context, ContextVerdict, ShotSummary, ShownNote, Voice};
+use crate::prelude::*;
 
 /// The documents that grow at their end, which is therefore what a cut keeps.
 const LOGS: [Section; 4] =
