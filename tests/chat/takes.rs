@@ -214,6 +214,14 @@ fn a_shots_takes_stay_together_and_apart_from_those_of_its_heir() {
 }
 
 #[test]
+fn a_shot_that_is_renumbered_and_rewritten_is_known_by_its_name() {
+    let mut project = TestProject::with_shots();
+    project.take("1.png", json!({"shot": "2"}));
+    project.save("image_prompts", "## Кадр 2: берег\nБерег.\n## Кадр 3: луч\nЯркий луч.\n");
+    assert_eq!(project.of_takes("shot"), json!(["Кадр 3: луч"]));
+}
+
+#[test]
 fn a_lone_numbered_heading_over_its_parts_is_a_shot() {
     let mut project = TestProject::with_shots();
     project.save("image_prompts", "# Кадр 1\n## Промпт\nМаяк.\n## Негатив\nТекст.\n");

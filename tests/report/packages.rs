@@ -46,7 +46,9 @@ fn a_zip_that_was_packed_as_is_differs_from_the_clean_one_beside_it() {
 fn a_zip_from_before_cleaning_is_out_of_date_and_says_what_it_holds() {
     let mut project = with_trailer();
     package_as_is(&mut project);
-    project.edit_record("packages/1.json", |record| record["made_from"] = json!(null));
+    for later in ["made_from", "answered"] {
+        project.edit_record("packages/1.json", |record| record[later] = json!(null));
+    }
     let page = report(&project.studio, &[]);
     shows(part(&page, "<b>Package 1", "</li>"), &["out of date", "not cleaned", "left in: a.png"]);
     lacks(&page, &["The package is current", ">packaged<", "by your word"]);

@@ -119,13 +119,19 @@ impl Shots {
         titled.or_else(|| self.0.iter().position(is_same))
     }
 
-    /// The shot that has the take's heading, or the only one that has the start of that.
+    /// The shot that has the take's heading, or else the only one that has its end or its start.
     fn with_heading(&self, take: &Take) -> Option<usize> {
-        let titled = |it: &Shot| it.document == take.document && it.title == take.shot;
-        self.0.iter().position(titled).or_else(|| {
-            let started = self.matching(Some(take.document), label(&take.shot));
-            started.first().copied().filter(|_| started.len() == 1)
-        })
+        let own = || (0..self.0.len()).filter(|at| self.0[*at].document == take.document);
+        let only = |found: Vec<usize>| found.first().copied().filter(|_| found.len() == 1);
+        let end = |title: &str| title[label(title).len()..].trim().to_owned();
+        let its_end = end(&take.shot);
+        let ends_so = |at: &usize| {
+            its_end.contains(char::is_alphabetic) && end(&self.0[*at].title) == its_end
+        };
+        let titled = own().find(|at| self.0[*at].title == take.shot);
+        titled
+            .or_else(|| only(own().filter(ends_so).collect()))
+            .or_else(|| only(self.matching(Some(take.document), label(&take.shot))))
     }
 
     fn matching(&self, document: Option<Section>, wanted: &str) -> Vec<usize> {
