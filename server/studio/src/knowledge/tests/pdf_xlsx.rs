@@ -30,6 +30,12 @@ fn stream(number: usize, fields: &str, bytes: &[u8]) -> Vec<u8> {
     [head.as_bytes(), bytes, b"\nendstream\nendobj\n"].concat()
 }
 
+fn packed(bytes: &[u8]) -> Vec<u8> {
+    let mut packer = ZlibEncoder::new(Vec::new(), Compression::fast());
+    packer.write_all(bytes).unwrap();
+    packer.finish().unwrap()
+}
+
 fn xlsx(sheet: &[u8]) -> Vec<u8> {
     let mut whole = zip::ZipArchive::new(Cursor::new(include_bytes!("files/calc.xlsx"))).unwrap();
     let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
@@ -66,12 +72,20 @@ fn a_wrapped_cell_without_borders_stays_in_its_row() {
 
 #[test]
 fn a_file_past_a_limit_costs_only_itself() {
-    let mut packer = ZlibEncoder::new(Vec::new(), Compression::fast());
-    packer.write_all(&vec![0; limits::PDF_STREAM_BYTES as usize + 1]).unwrap();
-    let bomb = packer.finish().unwrap();
+    let bomb = packed(&vec![0; limits::PDF_STREAM_BYTES as usize + 1]);
     let objects = "/Type/ObjStm/N 1/First 4/Filter/FlateDecode";
-    let long = (6..200)
-        .map(|at| format!("{at} 0 obj\n<</Length 1000000.0>>\nstream\n\nendstream\nendobj\n"));
+    let tables = (6..20).flat_map(|at| stream(at, "/Type/XRef/Size 1/W[1 1 1]", &[0; 1 << 20]));
+    // The second filter makes nothing of the megabyte of zeros that the first gives.
+    let emptied = stream(6, "/Filter[/FlateDecode/ASCIIHexDecode]", &packed(&[0; 1 << 20]));
+    // Each font, and each comment, reads the same long string.
+    let sharing = |fields: String| {
+        let long = "a".repeat(4 << 20);
+        format!("3 0 obj <</Type/Page/Contents 4 0 R{fields}>> endobj 6 0 obj ({long}) endobj ")
+    };
+    let each =
+        |text: &str| String::from_iter((0..600).map(|at| text.replace('N', &at.to_string())));
+    let fonts = sharing(format!("/Resources<</Font<<{}>>>>", each("/FN<</Encoding 6 0 R>>")));
+    let notes = sharing(format!("/Annots[{}]", each("<</Subtype/Popup/T 6 0 R>>")));
     let rows = "<row><c><v>1</v></c></row>".repeat(limits::KNOWLEDGE_ENTRIES + 51);
     let folder = Folder::new(&[("guides/good.md", "маяк")]);
     let cases = [
@@ -92,13 +106,10 @@ fn a_file_past_a_limit_costs_only_itself() {
         ),
         ("list.pdf", pdf(&"0 ".repeat(250_001), b""), "over 250000 values"),
         ("deep.pdf", pdf(&"[".repeat(100_000), b""), "PDF"),
-        ("long.pdf", pdf(WORDS, String::from_iter(long).as_bytes()), "over 134217728"),
-        ("twice.pdf", pdf(WORDS, b"<</Length 6 0 R 0 R>>\n"), "length of a part"),
-        (
-            "far.pdf",
-            pdf(WORDS, format!("<</Length{:300}6 0 R>>\n", "").as_bytes()),
-            "length of a part",
-        ),
+        ("fonts.pdf", pdf(&each("/FN 9 Tf "), fonts.as_bytes()), "over 134217728"),
+        ("notes.pdf", pdf("", notes.as_bytes()), "over 134217728"),
+        ("tables.pdf", pdf(WORDS, &Vec::from_iter(tables)), "over 134217728"),
+        ("filters.pdf", pdf(&"/X Do ".repeat(200), &emptied), "over 134217728"),
         (
             "untyped.pdf",
             pdf(WORDS, &stream(6, "/First 4/Filter/FlateDecode", &bomb)),
@@ -116,6 +127,60 @@ fn a_file_past_a_limit_costs_only_itself() {
         let mut its = skipped.iter().filter(|it| it.file.ends_with(&format!("/{name}")));
         assert!(its.any(|it| it.cause.contains(cause)), "{name}: {skipped:?}");
     }
+}
+
+#[test]
+fn a_wrong_length_or_an_object_without_an_end_costs_nothing() {
+    let many =
+        |count, text| String::from_iter((6..count).map(|at| format!("{at} 0 obj\n{text}\n")));
+    for more in [
+        many(200, "<</Length 1000000.0>>\nstream\n\nendstream\nendobj"),
+        "<</Length 6 0 R 0 R>>\n".into(),
+        format!("<</Length{:300}6 0 R>>\n", ""),
+        many(20_000, "("),
+        many(20_000, "<<>>stream"),
+    ] {
+        let text = FileText::shown(&pdf(WORDS, more.as_bytes()), Format::Pdf).unwrap();
+        assert_eq!(text, "[Page 1]\nда ну\nяд", "{more:.60}");
+    }
+}
+
+#[test]
+fn the_version_that_a_table_lists_is_read_and_else_the_last() {
+    let newer = stream(4, "", b"BT /F 10 Tf <0020> Tj ET");
+    let mut file = pdf(WORDS, &newer);
+    assert_eq!(FileText::shown(&file, Format::Pdf).unwrap(), "[Page 1]\nя");
+    let first = memchr::memmem::find(&file, b"4 0 obj").unwrap();
+    let table = format!("\nxref\n3 2\n0000000000 65535 f \n{first:010} 00000 n \ntrailer\n<<>>\n");
+    let row = [1, (first >> 8) as u8, first as u8, 0];
+    let as_stream = stream(9, "/Type/XRef/Size 5/Index[4 1]/W[1 2 1]", &row);
+    for table in [table.as_bytes(), &as_stream] {
+        let text = FileText::shown(&[&file, table].concat(), Format::Pdf).unwrap();
+        assert_eq!(text, "[Page 1]\nда ну\nяд");
+    }
+    // An attached PDF's objects are not the file's, even if the length comes after them.
+    file = [b"6 0 obj\n<</Length 7 0 R>>\nstream\n", &newer[..], &newer, b"endstream\nendobj\n"]
+        .concat();
+    file.extend(format!("7 0 obj\n{}\nendobj\n", 2 * newer.len()).bytes());
+    assert_eq!(FileText::shown(&pdf(WORDS, &file), Format::Pdf).unwrap(), "[Page 1]\nда ну\nяд");
+}
+
+#[test]
+fn a_lost_page_or_drawing_is_named_as_damage() {
+    let page = b"3 0 obj\n<</Type/Page/Contents 9 0 R>>\nendobj\n";
+    let cause = FileText::shown(&pdf(WORDS, page), Format::Pdf).unwrap_err().to_string();
+    assert!(cause.contains("its pages are damaged"), "{cause}");
+    let pages = b"2 0 obj\n<</Type/Pages/Kids[3 0 R 9 0 R]/Count 2>>\nendobj\n";
+    let cause = FileText::shown(&pdf(WORDS, pages), Format::Pdf).unwrap_err().to_string();
+    assert!(cause.contains("not a readable PDF"), "{cause}");
+}
+
+#[test]
+fn a_fonts_table_gives_its_letters_however_wide_its_ranges_are() {
+    let table = b"1 beginbfchar <0001> <D83DDD25> endbfchar\n\
+        2 beginbfrange <00000002> <FFFFFFFF> [<00660069> <0078>] <0004> <0005> <0430> endbfrange";
+    let file = pdf("BT /F 10 Tf <00010002000300050006> Tj ET", &stream(5, "", table));
+    assert_eq!(FileText::shown(&file, Format::Pdf).unwrap(), "[Page 1]\n🔥fixб\u{fffd}");
 }
 
 #[test]

@@ -8,8 +8,9 @@ use lopdf::content::Content;
 use lopdf::{Dictionary, Document, Object, decode_text_string};
 
 use super::font::Font;
+use super::guards::unpack;
 use super::layout::{Drawn, Phrase};
-use super::{Budget, Unreadable, field, inherited, items, load, number, too_large};
+use super::{Budget, Unreadable, field, inherited, items, number, too_large};
 
 const MAX_GLYPHS: usize = 250_000;
 const MAX_FORM_DEPTH: usize = 16;
@@ -50,7 +51,10 @@ impl<'a> Interpreter<'a> {
         let document = self.document;
         self.budget.spend(1024)?;
         let mut content = Vec::new();
-        for part in items(document, field(document, page, "Contents")) {
+        // A reference that leads nowhere is damage, and not an empty page.
+        for part in
+            items(document, field(document, page, "Contents").or(page.get(b"Contents").ok()))
+        {
             content.extend(self.unpack(part)?);
             content.push(b'\n');
         }
@@ -67,7 +71,7 @@ impl<'a> Interpreter<'a> {
     /// A damaged stream costs only its own text.
     fn unpack(&mut self, stream: &Object) -> Result<Vec<u8>, Unreadable> {
         self.budget.spend(64)?;
-        match stream.as_stream().map(|it| load::unpack(it, &mut self.budget)) {
+        match stream.as_stream().map(|it| unpack(it, &mut self.budget)) {
             Ok(outcome @ (Ok(_) | Err(Unreadable::TooLarge(_)))) => outcome,
             _ => {
                 self.drawn.is_damaged = true;

@@ -1,12 +1,17 @@
 //! Which letters a font's codes stand for, and how wide they are.
 
-use lopdf::{Dictionary, Document, Encoding, Object};
+use lopdf::{Dictionary, Document, Encoding, Object, dictionary};
 
-use super::{Budget, UNKNOWN_LETTER, Unreadable, field, items, load, number};
+use super::guards::{unpack, weight};
+use super::letters::{Letters, code};
+use super::{Budget, UNKNOWN_LETTER, Unreadable, field, items, number};
 
 pub(super) struct Font<'a> {
-    /// `None` if the font does not name its letters.
-    encoding: Option<Encoding<'a>>,
+    letters: Letters,
+    /// For the codes that `letters` lacks: the text of each if they have one byte, or else the
+    /// name of an encoding.
+    by_byte: Vec<String>,
+    encoding_name: &'a [u8],
     pub(super) code_bytes: usize,
     /// The first code, last code and width of each range, in order.
     widths: Vec<(u32, u32, f32)>,
@@ -22,25 +27,27 @@ impl<'a> Font<'a> {
         budget: &mut Budget,
     ) -> Result<Self, Unreadable> {
         let get = |holder, key| field(document, holder, key);
-        if let Some(Object::Stream(letters)) = get(font, "ToUnicode") {
-            let size = load::unpack(letters, budget)?.len();
-            budget.spend(8 * size)?;
+        let mut letters = Letters::default();
+        if let Some(Object::Stream(table)) = get(font, "ToUnicode") {
+            let table = unpack(table, budget)?;
+            budget.spend(8 * table.len())?;
+            letters = Letters::read(&table);
         }
         let descendant =
             items(document, get(font, "DescendantFonts")).find_map(|it| it.as_dict().ok());
-        let mut encoding = font.get_font_encoding(document).ok();
-        match &mut encoding {
-            // The rest of the map is for writing, and can take megabytes.
-            Some(Encoding::UnicodeMapEncoding(map)) => {
-                map.bf_ranges = std::mem::take(map).bf_ranges;
-                let ranges = map.bf_ranges.iter().flat_map(|all| all.iter());
-                let codes = ranges.map(|(it, _)| (it.end() - it.start()) as usize + 1);
-                budget.spend(16 * codes.sum::<usize>().min(1 << 16))?;
-            }
-            Some(Encoding::SimpleEncoding(_)) => {}
-            _ if descendant.is_some() => encoding = None,
-            _ => {}
+        // Many fonts can share one long list.
+        for (_, value) in font.iter().chain(descendant.into_iter().flatten()) {
+            budget.spend(weight(document.dereference(value).map_or(value, |it| it.1)) / 16)?;
         }
+        let (encoding, mut by_byte) = (get(font, "Encoding"), Vec::new());
+        if descendant.is_none() && (encoding.is_some() || letters.is_empty()) {
+            let encoding = encoding.cloned().unwrap_or("StandardEncoding".into());
+            let bare = dictionary! { "Type" => "Font", "Encoding" => encoding };
+            let encoding = bare.get_font_encoding(document).ok();
+            let text = |byte| encoding.as_ref()?.bytes_to_string(&[byte]).ok();
+            by_byte.extend((0..=u8::MAX).map(|byte| text(byte).unwrap_or_default()));
+        }
+        let encoding_name = encoding.and_then(|it| it.as_name().ok()).unwrap_or_default();
         let mut widths = Vec::new();
         let mut list = items(document, descendant.and_then(|it| get(it, "W")));
         let mut add = |first: f32, last: f32, width: &Object| {
@@ -61,7 +68,7 @@ impl<'a> Font<'a> {
             add(first + at as f32, first + at as f32, width)?;
         }
         widths.sort_unstable_by_key(|range| range.0);
-        budget.spend(4096)?;
+        budget.spend(8192)?;
         let name = get(font, "BaseFont").and_then(|it| it.as_name().ok()).unwrap_or_default();
         let default_width = match descendant {
             Some(it) => get(it, "DW").and_then(number).or(Some(1000.0)),
@@ -69,13 +76,16 @@ impl<'a> Font<'a> {
         };
         let unit = items(document, get(font, "FontMatrix")).find_map(number).unwrap_or(0.001);
         let code_bytes = if descendant.is_some() { 2 } else { 1 };
-        Ok(Self { encoding, code_bytes, widths, default_width, unit })
+        Ok(Self { letters, by_byte, encoding_name, code_bytes, widths, default_width, unit })
     }
 
     /// A code's text, and its width as a part of the font's size.
     pub(super) fn glyph(&self, bytes: &[u8]) -> (String, f32) {
-        let code = bytes.iter().fold(0, |code, &byte| code << 8 | u32::from(byte));
-        let text = self.encoding.as_ref().and_then(|it| it.bytes_to_string(bytes).ok());
+        let code = code(bytes);
+        let text = self.letters.get(code).or_else(|| match bytes {
+            [byte] => self.by_byte.get(usize::from(*byte)).cloned(),
+            _ => Encoding::SimpleEncoding(self.encoding_name).bytes_to_string(bytes).ok(),
+        });
         let text = match text.as_deref().unwrap_or_default() {
             "" | "\0" => UNKNOWN_LETTER,
             // The bullets of Symbol and Wingdings.

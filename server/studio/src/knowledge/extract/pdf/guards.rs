@@ -1,111 +1,86 @@
-//! Bounds what `lopdf` would parse without a limit. A table of offsets can send its parser to any
-//! byte, even in a string or a comment, so these scans assume that it may start anywhere.
+//! Calls `lopdf`'s parser and decoders, on bounded input and at a price.
 
-use std::borrow::Cow;
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 use std::mem::take;
-use std::ops::Range;
 
-use super::{Unreadable, damaged, too_large};
+use lopdf::{DecompressError, Dictionary, Error, Object, ObjectStream, Stream, dictionary};
+
+use super::{Budget, Unreadable, damaged, too_large};
+use crate::limits::PDF_STREAM_BYTES;
 
 /// The most values in one object, or before one operator. Each takes about 120 bytes once parsed.
 const MAX_VALUES: usize = 250_000;
 /// `lopdf` gives up on a string with parentheses nested over 100 deep.
 const MAX_PARENTHESES: usize = 128;
-/// The most bytes from a `/Length` to the end of its value.
-const MAX_FIELD: usize = 256;
+/// A decoder that fails does not say how far it got.
+const FAILURE_BYTES: usize = 1 << 20;
+
+/// The object that `bytes` start with, if they do.
+pub(super) fn parse(bytes: &[u8]) -> Result<Option<Object>, Unreadable> {
+    check(bytes)?;
+    // `lopdf` parses a lone object only out of an object stream.
+    let alone =
+        Stream::new(dictionary! { "N" => 1, "First" => 4 }, [b"0 0 ", bytes, b" "].concat());
+    Ok(ObjectStream::new(&alone).map_err(damaged)?.objects.into_values().next())
+}
+
+/// A stream's content, which is safe to parse. Each filter is paid for, since the last may
+/// make nothing of what the first made large.
+pub(super) fn unpack(stream: &Stream, budget: &mut Budget) -> Result<Vec<u8>, Unreadable> {
+    budget.spend(256 + stream.content.len())?;
+    let mut bytes = stream.content.clone();
+    budget.spend(fields_weight(&stream.dict) / 16)?;
+    for (at, filter) in stream.filters().unwrap_or_default().into_iter().enumerate() {
+        let parameters = match stream.dict.get(b"DecodeParms") {
+            Ok(Object::Array(all)) => all.get(at),
+            parameters => parameters.ok(),
+        };
+        let step = dictionary! {
+            "Filter" => Object::Name(filter.into()),
+            "DecodeParms" => parameters.cloned().unwrap_or(Object::Null),
+        };
+        budget.spend(fields_weight(&step) / 16)?;
+        let outcome =
+            Stream::new(step, bytes).get_plain_content_with_limit(PDF_STREAM_BYTES as usize);
+        budget.spend(outcome.as_ref().map_or(FAILURE_BYTES, Vec::len))?;
+        bytes = outcome.map_err(|error| match error {
+            Error::Decompress(DecompressError::MemoryLimitExceeded { .. }) => part_too_large(),
+            error => damaged(error),
+        })?;
+    }
+    check(&bytes).map(|()| bytes)
+}
+
+/// About how much memory an object takes. The parser has limited its depth.
+pub(super) fn weight(object: &Object) -> usize {
+    size_of::<Object>()
+        + match object {
+            Object::Array(all) => all.iter().map(weight).sum(),
+            Object::Dictionary(all) => fields_weight(all),
+            Object::Stream(stream) => fields_weight(&stream.dict) + stream.content.len(),
+            Object::String(bytes, _) | Object::Name(bytes) => bytes.len(),
+            _ => 0,
+        }
+}
+
+fn fields_weight(all: &Dictionary) -> usize {
+    all.iter().map(|(key, value)| 64 + key.len() + weight(value)).sum()
+}
+
+fn part_too_large() -> Unreadable {
+    too_large(format!("has a part that unpacks to over {PDF_STREAM_BYTES} bytes"))
+}
 
 fn is_space(byte: u8) -> bool {
     b" \t\n\r\0\x0c".contains(&byte)
 }
 
-/// The file with a number for each `/Length` that refers to an object. `lopdf` follows such
-/// references by recursion, and unpacks the object streams on its way outside our budget.
-pub(super) fn with_direct_lengths(bytes: &[u8]) -> Result<Cow<'_, [u8]>, Unreadable> {
-    let references = length_references(bytes)?;
-    if references.is_empty() {
-        return Ok(bytes.into());
+/// Refuses a large part, and a run of values without a keyword, which the parser would hold at once.
+/// It may start at any byte, even in a string. A number with a fraction counts twice.
+fn check(bytes: &[u8]) -> Result<(), Unreadable> {
+    if bytes.len() as u64 > PDF_STREAM_BYTES {
+        return Err(part_too_large());
     }
-    // Given a wrong length, `lopdf` looks for the stream's end, so a guess or 0 is enough.
-    let mut lengths: BTreeMap<_, _> = references.iter().map(|it| (it.0, &b"0"[..])).collect();
-    let mut recent = [&b""[..]; 4];
-    for word in bytes.split(|&it| is_space(it)).filter(|it| !it.is_empty()) {
-        if let ([id, _, b"obj", length], b"endobj") = (recent, word)
-            && length.iter().all(u8::is_ascii_digit)
-        {
-            lengths.entry(id).and_modify(|it| *it = length);
-        }
-        recent = [recent[1], recent[2], recent[3], word];
-    }
-    let mut direct = bytes.to_vec();
-    for (id, span) in references {
-        let length = Some(lengths[id]).filter(|it| it.len() <= span.len()).unwrap_or(b"0");
-        direct[span.clone()].fill(b' ');
-        direct[span][..length.len()].copy_from_slice(length);
-    }
-    // A number and what follows it can make a new reference.
-    match length_references(&direct)?.is_empty() {
-        true => Ok(direct.into()),
-        false => Err(damaged("the length of a part is malformed")),
-    }
-}
-
-/// An object's number, and where the whole reference to it is.
-type Reference<'a> = (&'a [u8], Range<usize>);
-
-fn length_references(bytes: &[u8]) -> Result<Vec<Reference<'_>>, Unreadable> {
-    let mut found = Vec::new();
-    for at in (0..bytes.len()).filter(|&at| bytes[at] == b'/') {
-        let field = &bytes[at..bytes.len().min(at + MAX_FIELD)];
-        let Some(value) = b"Length".iter().try_fold(&field[1..], after_letter) else { continue };
-        let value = after_spaces(value);
-        let (id, rest) = number(value);
-        let (generation, rest) = number(rest);
-        if rest.is_empty() && field.len() == MAX_FIELD {
-            return Err(damaged("the length of a part is malformed"));
-        }
-        // `/Length1` is another key.
-        let is_key = !field[..field.len() - value.len()].ends_with(b"/Length");
-        if is_key && !generation.is_empty() && rest.starts_with(b"R") {
-            let end = at + field.len();
-            found.push((id, end - value.len()..end - rest.len() + 1));
-        }
-        if found.len() > MAX_VALUES {
-            return Err(too_large(format!("has over {MAX_VALUES} parts")));
-        }
-    }
-    Ok(found)
-}
-
-/// In a name, `e` can also be written `#65`.
-fn after_letter<'a>(name: &'a [u8], letter: &u8) -> Option<&'a [u8]> {
-    match name {
-        [b'#', high, low, rest @ ..] => {
-            let [high, low] = [high, low].map(|&it| char::from(it).to_digit(16));
-            (high? * 16 + low? == u32::from(*letter)).then_some(rest)
-        }
-        _ => name.strip_prefix(&[*letter]),
-    }
-}
-
-fn after_spaces(bytes: &[u8]) -> &[u8] {
-    let mut is_comment = false;
-    let spaces = bytes.iter().take_while(|&&byte| {
-        is_comment = byte == b'%' || is_comment && !matches!(byte, b'\r' | b'\n');
-        is_comment || is_space(byte)
-    });
-    &bytes[spaces.count()..]
-}
-
-/// The leading digits, and what comes after their spaces.
-fn number(bytes: &[u8]) -> (&[u8], &[u8]) {
-    let (digits, rest) = bytes.split_at(bytes.iter().take_while(|it| it.is_ascii_digit()).count());
-    (digits, after_spaces(rest))
-}
-
-/// Refuses a run of values with no keyword among them, which the parser would hold all at once.
-/// A number with a fraction counts twice.
-pub(super) fn check_values(bytes: &[u8]) -> Result<(), Unreadable> {
     // The most values that a parser can hold if this byte is between values, in a name, in a
     // hexadecimal string, in a comment, or in a string at each depth.
     let (mut values, mut name, mut hex, mut comment) = (0, 0, 0, 0);

@@ -1,10 +1,12 @@
-//! The text of a PDF, page by page. `lopdf` parses the file; the layout is worked out here.
+//! The text of a PDF, page by page. `lopdf` parses its objects; the layout is worked out here.
 
 mod content;
 mod font;
 mod guards;
 mod layout;
+mod letters;
 mod load;
+mod scan;
 mod tables;
 
 use std::fmt::Write;
@@ -19,7 +21,8 @@ use crate::limits::STREAMED_BYTES;
 const UNKNOWN_LETTER: &str = "\u{fffd}";
 
 pub(crate) fn pdf(bytes: &[u8]) -> Result<Extracted, Unreadable> {
-    let (document, budget) = load::load(bytes)?;
+    let mut budget = Budget(STREAMED_BYTES as usize);
+    let document = load::load(bytes, &mut budget)?;
     let mut interpreter = Interpreter::new(&document, budget);
     let (mut text, mut has_words) = (String::new(), false);
     let (mut has_unknown_letters, mut is_damaged) = (false, false);
@@ -42,9 +45,10 @@ pub(crate) fn pdf(bytes: &[u8]) -> Result<Extracted, Unreadable> {
         };
         let _ = writeln!(text, "[Page {number}{remark}]\n{words}");
         for annotation in items(&document, field(&document, page, "Annots")) {
-            let note = annotation.as_dict().ok().and_then(|it| note(&document, it));
-            interpreter.budget.spend(64 + 4 * note.as_ref().map_or(0, String::len))?;
-            text.extend(note);
+            let mut cost = 64;
+            text.extend(annotation.as_dict().ok().and_then(|it| note(&document, it, &mut cost)));
+            interpreter.budget.spend(cost)?;
+            check_size(text.len())?;
         }
         check_size(text.len())?;
         has_words |= !words.is_empty();
@@ -62,10 +66,12 @@ pub(crate) fn pdf(bytes: &[u8]) -> Result<Extracted, Unreadable> {
     Err(format!("{cause}. Send the original document, or its pages as pictures").into())
 }
 
-/// A line for a comment, a link's address or a form's filled field.
-fn note(document: &Document, annotation: &Dictionary) -> Option<String> {
-    let text = |holder: &Dictionary, key: &str| {
-        let text = match inherited(document, holder, key)? {
+/// A line for a comment, a link's address or a form's filled field. What it reads adds to `cost`.
+fn note(document: &Document, annotation: &Dictionary, cost: &mut usize) -> Option<String> {
+    let mut text = |holder: &Dictionary, key: &str| {
+        let value = inherited(document, holder, key)?;
+        *cost += guards::weight(value);
+        let text = match value {
             Object::Name(name) if name == b"Off" => "☐".into(),
             Object::Name(name) => format!("☑ {}", String::from_utf8_lossy(name)),
             value => decode_text_string(value).ok()?,
