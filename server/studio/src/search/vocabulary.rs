@@ -24,10 +24,6 @@ const MAX_CACHED_TOKENS: usize = 450_000;
 pub(super) struct Vocabulary {
     spellings: Spellings,
     ids: HashTable<TermId>,
-    /// The newest term of each family.
-    families: HashTable<TermId>,
-    /// For each term, the previous one in its family. The oldest points to itself.
-    older: Vec<TermId>,
     /// For each term, the [`letter_set`] of its spelling.
     letters: Vec<u32>,
     /// The term of each token seen, by a randomly keyed 64-bit hash, so that it is stemmed once.
@@ -67,21 +63,17 @@ impl Vocabulary {
         let Some(prefix) = family(term) else {
             return Vec::new();
         };
-        let matches = |&id: &TermId| self.spellings.get(id).starts_with(prefix);
-        let newest = self.families.find(self.hasher.hash_one(prefix), matches);
-        let older = |&id: &TermId| Some(self.older[id as usize]).filter(|&older| older != id);
-        let length = term.chars().count();
-        let mut found: Vec<_> =
-            std::iter::successors(newest.copied(), older)
-                .filter_map(|id| {
-                    let other = self.spellings.get(id);
-                    let pairs = term.chars().zip(other.chars());
-                    let shared = pairs.take_while(|(a, b)| a == b).count();
-                    let longer = length.max(other.chars().count());
-                    (other != term && shared as f32 / longer as f32 >= MIN_SHARED_FRACTION)
-                        .then_some((Reverse(shared), longer, other, id))
-                })
-                .collect();
+        let (letters, length, mut found) = (letter_set(prefix), term.chars().count(), Vec::new());
+        for (id, _) in (0..).zip(&self.letters).filter(|(_, other)| *other & letters == letters) {
+            let other = self.spelling(id);
+            if other != term && other.starts_with(prefix) && family(other).is_some() {
+                let shared = term.chars().zip(other.chars()).take_while(|(a, b)| a == b).count();
+                let longer = length.max(other.chars().count());
+                if shared as f32 / longer as f32 >= MIN_SHARED_FRACTION {
+                    found.push((Reverse(shared), longer, other, id));
+                }
+            }
+        }
         found.sort_unstable();
         found.iter().take(MAX_RELATIVES).map(|f| f.3).collect()
     }
@@ -108,15 +100,6 @@ impl Vocabulary {
         let (spellings, hasher) = (&self.spellings, &self.hasher);
         let rehash = |&id: &TermId| hasher.hash_one(spellings.get(id));
         self.ids.insert_unique(hasher.hash_one(term), id, rehash);
-        let older = family(term).map_or(id, |prefix| {
-            let entry = self.families.entry(
-                hasher.hash_one(prefix),
-                |&id| spellings.get(id).starts_with(prefix),
-                |&id| hasher.hash_one(family(spellings.get(id)).unwrap_or_default()),
-            );
-            std::mem::replace(entry.or_insert(id).get_mut(), id)
-        });
-        self.older.push(older);
         self.letters.push(letter_set(term));
         id
     }
