@@ -2,6 +2,8 @@
 
 #![no_main]
 
+#[path = "../../server/studio/src/comments.rs"]
+mod comments;
 #[path = "../../server/studio/src/media/mod.rs"]
 mod media;
 
