@@ -42,14 +42,11 @@ mod knowledge {
 
     pub(crate) fn check(bytes: &[u8], format: format::Format) {
         let Ok(read) = file_text::FileText::read(bytes, format) else { return };
-        let entries: Vec<_> = (read.contents().entries.into_iter())
-            .map(|entry| (entry.body_format, entry.span, entry.body.into_owned()))
-            .collect();
-        let text = read.into_text();
-        for (body_format, span, body) in entries {
-            // A row's reader drops a U+FEFF at the start of its input.
-            if !text.contains('\u{feff}') {
-                assert_eq!(body_format.body(&text[span]), body);
+        // A row's reader drops a U+FEFF at the start of its input.
+        if !read.text.contains('\u{feff}') {
+            for entry in read.contents.entries {
+                let again = entry.body_format.body(&read.text[entry.span.clone()]);
+                assert_eq!(again, entry.body(&read.text));
             }
         }
     }

@@ -4,7 +4,6 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::extract::Extracted;
 use super::facts::Facts;
 use super::format::Format;
 use super::{json, table, titles};
@@ -38,21 +37,35 @@ impl BodyFormat {
     }
 }
 
-pub(super) struct Entry<'a> {
+#[derive(Debug)]
+pub(super) struct Entry {
     pub(super) body_format: BodyFormat,
     /// The bytes of the file's text that make the body.
     pub(super) span: Range<usize>,
     /// Empty if the entry has no title of its own.
     pub(super) title: String,
     pub(super) labels: String,
-    pub(super) body: Cow<'a, str>,
+    /// The body, unless it is those bytes as they are.
+    rendered: Option<String>,
     pub(super) facts: Option<Box<Facts>>,
+}
+
+impl Entry {
+    pub(super) fn extracted(span: Range<usize>, title: &str, labels: String, facts: Facts) -> Self {
+        let (body_format, title) = (BodyFormat::Extracted, titles::normalize(title));
+        Self { body_format, span, title, labels, rendered: None, facts: facts.boxed() }
+    }
+
+    /// `text` is that of the whole file.
+    pub(super) fn body<'a>(&'a self, text: &'a str) -> &'a str {
+        self.rendered.as_deref().unwrap_or(&text[self.span.clone()])
+    }
 }
 
 /// The entries of one file.
 #[derive(Default)]
-pub(super) struct Contents<'a> {
-    pub(super) entries: Vec<Entry<'a>>,
+pub(super) struct Contents {
+    pub(super) entries: Vec<Entry>,
     /// The size of the entries' text.
     pub(super) bytes: usize,
     /// Whether the file is one entry, and not a list of them.
@@ -61,8 +74,8 @@ pub(super) struct Contents<'a> {
     pub(super) problem: Option<String>,
 }
 
-impl<'a> Contents<'a> {
-    pub(super) fn of(text: &'a str, format: Format) -> Self {
+impl Contents {
+    pub(super) fn of(text: &str, format: Format) -> Self {
         let mut contents = Self::default();
         let outcome = match format {
             _ if text.trim_start().is_empty() => Ok(()),
@@ -78,7 +91,7 @@ impl<'a> Contents<'a> {
                     span: row.span,
                     title: titles::normalize(row.title),
                     labels: row.caption.to_owned(),
-                    body: row.body.into(),
+                    rendered: Some(row.body),
                     facts: row.facts.boxed(),
                 })
             }),
@@ -91,21 +104,8 @@ impl<'a> Contents<'a> {
         contents
     }
 
-    pub(super) fn of_extracted(extracted: &'a Extracted) -> Self {
-        let entries = extracted.parts.iter().map(|part| Entry {
-            body_format: BodyFormat::Extracted,
-            span: part.span.clone(),
-            title: titles::normalize(&part.title),
-            labels: part.labels.clone(),
-            facts: part.facts.clone(),
-            body: extracted.text[part.span.clone()].into(),
-        });
-        let (bytes, is_single) = (extracted.text.len(), !extracted.is_list);
-        Self { entries: entries.collect(), bytes, is_single, problem: None }
-    }
-
     /// Adds those of the records of `text` that are not empty.
-    fn push_json(&mut self, text: &str, records: Vec<json::Record<'a>>) -> Result<(), String> {
+    fn push_json(&mut self, text: &str, records: Vec<json::Record>) -> Result<(), String> {
         within_entry_limit(records.len())?;
         for json::Record { json, key, wrapper } in records {
             let start = json.as_ptr().addr() - text.as_ptr().addr();
@@ -116,22 +116,17 @@ impl<'a> Contents<'a> {
             };
             let (title, body) = (titles::normalize(&title), body_format.body(json));
             if !body.is_empty() {
-                self.push(Entry {
-                    body_format,
-                    span: start..start + json.len(),
-                    title,
-                    labels,
-                    body,
-                    facts: None,
-                })?;
+                let (span, rendered) = (start..start + json.len(), Some(body.into_owned()));
+                self.push(Entry { body_format, span, title, labels, rendered, facts: None })?;
             }
         }
         Ok(())
     }
 
     /// Adds an entry. If that takes the file over a limit, all its entries are dropped.
-    fn push(&mut self, entry: Entry<'a>) -> Result<(), String> {
-        self.bytes += entry.body.len() + entry.labels.len();
+    fn push(&mut self, entry: Entry) -> Result<(), String> {
+        self.bytes +=
+            entry.rendered.as_ref().map_or(entry.span.len(), String::len) + entry.labels.len();
         self.entries.push(entry);
         let outcome = match self.bytes {
             ..=MAX_RECORD_TEXT => within_entry_limit(self.entries.len()),
@@ -152,7 +147,7 @@ pub(super) fn within_entry_limit(records: usize) -> Result<(), String> {
 }
 
 /// Makes a note's one entry. Its title is in its front matter, or else is its opening heading.
-pub(super) fn note(text: &str) -> Entry<'_> {
+pub(super) fn note(text: &str) -> Entry {
     let (fields, body) = front_matter::split(text);
     let title =
         match titles::best_field(fields.iter().map(|(key, value)| (key.as_str(), (key, value)))) {
@@ -166,7 +161,7 @@ pub(super) fn note(text: &str) -> Entry<'_> {
         span: text.len() - body.len()..text.len(),
         title,
         labels: labels.join(" · "),
-        body: body.into(),
+        rendered: None,
         facts: None,
     }
 }

@@ -10,15 +10,28 @@ use super::format::Format;
 use crate::limits::FILE_BYTES;
 use crate::text::decode;
 
-pub(crate) enum FileText<'a> {
-    /// Text that is split into entries as it stands. If it is borrowed, it is a part of the file.
-    Plain(Cow<'a, str>, Format),
+pub(crate) struct FileText<'a> {
+    /// What the entries' spans are in. If it is borrowed, it is a part of the file.
+    pub(super) text: Cow<'a, str>,
+    pub(super) contents: Contents,
+}
+
+enum Parsed<'a> {
+    /// Text that is split into entries as it stands.
+    Plain(Cow<'a, str>),
     Extracted(Extracted),
 }
 
 impl<'a> FileText<'a> {
     pub(crate) fn read(bytes: &'a [u8], format: Format) -> Result<Self, Unreadable> {
-        contained(|| Self::parse(bytes, format))
+        contained(|| match parse(bytes, format)? {
+            Parsed::Plain(text) => Ok(Self { contents: Contents::of(&text, format), text }),
+            Parsed::Extracted(Extracted { text, parts, is_list }) => {
+                let (bytes, is_single) = (text.len(), !is_list);
+                let contents = Contents { entries: parts, bytes, is_single, problem: None };
+                Ok(Self { text: text.into(), contents })
+            }
+        })
     }
 
     /// The text for someone who looks at the whole file. A workbook keeps its grid.
@@ -26,7 +39,10 @@ impl<'a> FileText<'a> {
         if format == Format::Xlsx {
             return contained(|| extract::xlsx_grid(bytes));
         }
-        let text = Self::read(bytes, format)?.into_text().into_owned();
+        let text = match contained(|| parse(bytes, format))? {
+            Parsed::Plain(text) => text.into_owned(),
+            Parsed::Extracted(extracted) => extracted.text,
+        };
         if matches!(format, Format::Docx | Format::Html) && extract::is_all_left_out(&text) {
             let notes = text.replace("\n\n", " ");
             let remedy = "Send the pictures themselves, or the text";
@@ -35,67 +51,52 @@ impl<'a> FileText<'a> {
         Ok(text)
     }
 
-    fn parse(bytes: &'a [u8], format: Format) -> Result<Self, Unreadable> {
-        let text = match format {
-            Format::Pdf => return extract::pdf(bytes).map(Self::Extracted),
-            Format::Xlsx => return extract::xlsx(bytes).map(Self::Extracted),
-            Format::Docx => return extract::docx(bytes).map(Self::Extracted),
-            Format::Html => extract::in_declared_charset(bytes).map_or_else(|| decode(bytes), Ok),
-            _ => decode(bytes),
-        };
-        let text = text.map_err(|cause| {
-            let steps = match format {
-                Format::Document => return cause.to_string(),
-                Format::Table => "in Excel, choose Save As and the type \"CSV UTF-8\"",
-                _ => "in Notepad, choose Save As and the encoding UTF-8",
-            };
-            format!("{cause}. Save it as UTF-8: {steps}")
-        })?;
-        let text = match text {
-            _ if matches!(format, Format::Note | Format::Document) => text,
-            Cow::Borrowed(text) => unfenced(text).into(),
-            Cow::Owned(text) => unfenced(&text).to_owned().into(),
-        };
-        let text = match format {
-            Format::Document => return Ok(Self::Plain(text, format)),
-            Format::Html => return extract::html(&text).map(Self::Extracted),
-            Format::Subtitles => return extract::subtitles(&text).map(Self::Extracted),
-            Format::Json => match extract::telegram_json(&text)? {
-                Some(export) => return Ok(Self::Extracted(export)),
-                None => escapes::of_instagram(text),
-            },
-            _ => text,
-        };
-        let text = without_data_uris(text);
-        // Text that was UTF-16 can be longer than its file.
-        match text.len().min(bytes.len()) as u64 {
-            ..=FILE_BYTES => Ok(Self::Plain(text, format)),
-            size => Err(too_large(format!("has {size} bytes of text; the limit is {FILE_BYTES}"))),
-        }
-    }
-
-    pub(super) fn contents(&self) -> Contents<'_> {
-        match self {
-            Self::Plain(text, format) => Contents::of(text, *format),
-            Self::Extracted(extracted) => Contents::of_extracted(extracted),
-        }
-    }
-
     /// How many entries there are, and why a part is left out. It is an error if there are none.
-    pub(crate) fn count(&self) -> Result<(usize, Option<String>), String> {
-        let Contents { entries, problem, .. } = self.contents();
+    pub(crate) fn count(self) -> Result<(usize, Option<String>), String> {
+        let Contents { entries, problem, .. } = self.contents;
         match entries.len() {
             0 => Err(problem.unwrap_or_else(|| "has no text".into())),
             count => Ok((count, problem)),
         }
     }
+}
 
-    /// The text that the entries' spans are in.
-    pub(crate) fn into_text(self) -> Cow<'a, str> {
-        match self {
-            Self::Plain(text, _) => text,
-            Self::Extracted(extracted) => extracted.text.into(),
-        }
+fn parse(bytes: &[u8], format: Format) -> Result<Parsed<'_>, Unreadable> {
+    let text = match format {
+        Format::Pdf => return extract::pdf(bytes).map(Parsed::Extracted),
+        Format::Xlsx => return extract::xlsx(bytes).map(Parsed::Extracted),
+        Format::Docx => return extract::docx(bytes).map(Parsed::Extracted),
+        Format::Html => extract::in_declared_charset(bytes).map_or_else(|| decode(bytes), Ok),
+        _ => decode(bytes),
+    };
+    let text = text.map_err(|cause| {
+        let steps = match format {
+            Format::Document => return cause.to_string(),
+            Format::Table => "in Excel, choose Save As and the type \"CSV UTF-8\"",
+            _ => "in Notepad, choose Save As and the encoding UTF-8",
+        };
+        format!("{cause}. Save it as UTF-8: {steps}")
+    })?;
+    let text = match text {
+        _ if matches!(format, Format::Note | Format::Document) => text,
+        Cow::Borrowed(text) => unfenced(text).into(),
+        Cow::Owned(text) => unfenced(&text).to_owned().into(),
+    };
+    let text = match format {
+        Format::Document => return Ok(Parsed::Plain(text)),
+        Format::Html => return extract::html(&text).map(Parsed::Extracted),
+        Format::Subtitles => return extract::subtitles(&text).map(Parsed::Extracted),
+        Format::Json => match extract::telegram_json(&text)? {
+            Some(export) => return Ok(Parsed::Extracted(export)),
+            None => escapes::of_instagram(text),
+        },
+        _ => text,
+    };
+    let text = without_data_uris(text);
+    // Text that was UTF-16 can be longer than its file.
+    match text.len().min(bytes.len()) as u64 {
+        ..=FILE_BYTES => Ok(Parsed::Plain(text)),
+        size => Err(too_large(format!("has {size} bytes of text; the limit is {FILE_BYTES}"))),
     }
 }
 

@@ -182,7 +182,7 @@ impl File {
                     }
                     _ => String::new(),
                 };
-                Some((snippet(&(shown + &note.body), 0).text, 0))
+                Some((snippet(&(shown + note.body(&text)), 0).text, 0))
             }
             (_, Field::Body) => Some((
                 snippet(self.body(entry)?.get(location.span.clone())?, location.token).text,

@@ -193,49 +193,37 @@ impl Catalog {
             chars: 0,
         };
         let outcome = read.map_err(|error| error.to_string()).and_then(|(bytes, _)| {
-            let text = FileText::read(&bytes, file.source.format).map_err(|it| it.to_string())?;
-            if let FileText::Extracted(extracted) = text {
-                // An export is far larger than its words, so it goes before the index grows.
-                drop(bytes);
-                return self.take_in(id, &mut file, FileText::Extracted(extracted), room);
+            let read = FileText::read(&bytes, file.source.format).map_err(|it| it.to_string())?;
+            let FileText { text, mut contents } = read;
+            file.problem = contents.problem.take();
+            file.is_single = contents.is_single;
+            file.size = Size { entries: contents.entries.len(), bytes: contents.bytes as u64 };
+            file.fits = file.size.fits(room);
+            match text {
+                _ if !file.fits || !self.is_indexed => {}
+                Cow::Borrowed(text) => {
+                    let start = text.as_ptr().addr().saturating_sub(bytes.as_ptr().addr());
+                    self.add(id, &mut file, text, contents);
+                    file.text = StoredText::InFile(start);
+                }
+                Cow::Owned(text) => {
+                    // An export is far larger than its words, so it goes before the index grows.
+                    drop(bytes);
+                    self.add(id, &mut file, &text, contents);
+                    file.text = StoredText::Kept(text.into());
+                }
             }
-            if let FileText::Plain(Cow::Borrowed(text), _) = text {
-                let start = text.as_ptr().addr().saturating_sub(bytes.as_ptr().addr());
-                file.text = StoredText::InFile(start);
-            }
-            self.take_in(id, &mut file, text, room)
+            Ok(())
         });
-        file.problem = outcome.err();
+        file.problem = outcome.err().or(file.problem);
         file
     }
 
-    /// Measures a file's entries, and indexes them if they fit. The error is the file's problem.
-    fn take_in(
-        &mut self,
-        id: &Arc<str>,
-        file: &mut File,
-        text: FileText,
-        room: Size,
-    ) -> Result<(), String> {
-        let contents = text.contents();
-        file.is_single = contents.is_single;
-        file.size = Size { entries: contents.entries.len(), bytes: contents.bytes as u64 };
-        file.fits = file.size.fits(room);
-        let problem = contents.problem.clone();
-        if file.fits && self.is_indexed {
-            let published = contents.entries.first().filter(|_| file.source.facts.is_some());
-            file.chars = published.map_or(0, |entry| entry.body.trim().chars().count());
-            file.documents = self.add(id, &file.source, contents);
-            if let Cow::Owned(text) = text.into_text() {
-                file.text = StoredText::Kept(text.into());
-            }
-        }
-        problem.map_or(Ok(()), Err)
-    }
-
-    fn add(&mut self, id: &Arc<str>, source: &Source, contents: Contents) -> Range<u32> {
+    fn add(&mut self, id: &Arc<str>, file: &mut File, text: &str, contents: Contents) {
         self.ledger.take();
-        let first = self.entries.len() as u32;
+        let (source, first) = (&file.source, self.entries.len() as u32);
+        let published = contents.entries.first().filter(|_| source.facts.is_some());
+        file.chars = published.map_or(0, |entry| entry.body(text).trim().chars().count());
         // An id starts with its collection, or with `projects` and the slug.
         let below = id.split_once('/').map_or("", |(_, below)| below);
         let name = below.rsplit_once('.').map_or(below, |(name, _)| name);
@@ -251,7 +239,7 @@ impl Catalog {
             self.index.add(&Document {
                 title: &indexed_title,
                 labels: &format!("{}\n{name}", entry.labels),
-                body: &entry.body,
+                body: entry.body(text),
             });
             let title = match contents.is_single {
                 _ if !untitled => entry.title,
@@ -267,7 +255,7 @@ impl Catalog {
                 facts: entry.facts,
             });
         }
-        first..self.entries.len() as u32
+        file.documents = first..self.entries.len() as u32;
     }
 
     fn remove(&mut self, file: File) {

@@ -4,7 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use jiff::Timestamp;
 
-use super::{Extracted, Part, Unreadable, without_data_uris};
+use super::{Entry, Extracted, Unreadable, without_data_uris};
 use crate::knowledge::facts::{Chat, Facts, Origin, Time};
 use crate::limits::{KNOWLEDGE_ENTRIES, TITLE_CHARS};
 
@@ -117,8 +117,8 @@ impl Message {
             let words = words.trim();
             text.extend([words, if words.is_empty() { "" } else { ": " }, address, "\n"]);
         }
-        let (title, labels) = (cut(opening, OPENING_CHARS).into(), chat.name.clone());
-        export.parts.push(Part { span: start..text.len(), title, labels, facts: facts.boxed() });
+        let (title, labels) = (cut(opening, OPENING_CHARS), chat.name.clone());
+        export.parts.push(Entry::extracted(start..text.len(), title, labels, facts));
         export.text.push('\n');
         Ok(())
     }

@@ -18,8 +18,6 @@ mod writer;
 mod xlsx;
 mod xml;
 
-use std::ops::Range;
-
 use hermes_studio_policy::{Code, Refusal};
 
 pub(super) use data_uri::without_data_uris;
@@ -31,6 +29,7 @@ pub(super) use telegram_json::telegram_json;
 pub(super) use writer::is_all_left_out;
 pub(super) use xlsx::{xlsx, xlsx_grid};
 
+use super::entries::Entry;
 use super::facts::Facts;
 use super::table::in_columns;
 use crate::limits::{EXTRACTED_BYTES, MARKUP_DEPTH};
@@ -39,18 +38,9 @@ use crate::limits::{EXTRACTED_BYTES, MARKUP_DEPTH};
 #[derive(Debug, Default)]
 pub(crate) struct Extracted {
     pub(super) text: String,
-    pub(super) parts: Vec<Part>,
+    pub(super) parts: Vec<Entry>,
     /// Whether the parts are messages or rows. Otherwise there is at most one, which is the whole text.
     pub(super) is_list: bool,
-}
-
-#[derive(Debug)]
-pub(super) struct Part {
-    pub(super) span: Range<usize>,
-    /// Empty if the part has no title of its own.
-    pub(super) title: String,
-    pub(super) labels: String,
-    pub(super) facts: Option<Box<Facts>>,
 }
 
 /// Why a file gives no text. It reads as the end of a sentence that names the file.
@@ -82,7 +72,7 @@ impl Extracted {
     /// A text that is one entry, or none if it is blank.
     fn whole(title: String, text: String) -> Self {
         let text = without_data_uris(text.into()).into_owned();
-        let part = Part { span: 0..text.len(), title, labels: String::new(), facts: None };
+        let part = Entry::extracted(0..text.len(), &title, String::new(), Facts::default());
         let parts = if text.trim().is_empty() { Vec::new() } else { vec![part] };
         Self { text, parts, is_list: false }
     }

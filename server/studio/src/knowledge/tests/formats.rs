@@ -36,7 +36,7 @@ fn assert_hit(name: &str, text: &str, query: &str, title: &str, snippet: &str) {
 
 pub(super) fn bodies(text: &str, format: Format) -> (Vec<String>, String) {
     let contents = Contents::of(text, format);
-    let bodies = contents.entries.iter().map(|entry| entry.body.to_string());
+    let bodies = contents.entries.iter().map(|entry| entry.body(text).to_owned());
     (bodies.collect(), contents.problem.unwrap_or_default())
 }
 
@@ -183,7 +183,7 @@ proptest! {
     fn an_entry_is_made_again_from_its_span(text in r#"(---\n|title: |sep=|\{"я":|[я界1a,;"\n\r\t #\[\]{}]|"a"){0,24}"#) {
         for format in [Format::Note, Format::Json, Format::JsonLines, Format::Table] {
             for entry in Contents::of(&text, format).entries {
-                prop_assert_eq!(entry.body_format.body(&text[entry.span]), entry.body);
+                prop_assert_eq!(entry.body_format.body(&text[entry.span.clone()]), entry.body(&text));
             }
         }
     }

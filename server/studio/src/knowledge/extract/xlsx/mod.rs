@@ -9,7 +9,7 @@ use std::fmt::Write;
 use self::sheet::{Book, Sheet};
 use super::office::{COMPOUND_FILE, Package, Program};
 use super::xml::Node;
-use super::{Extracted, Part, Unreadable, check_size, grid_row, too_large};
+use super::{Entry, Extracted, Unreadable, check_size, grid_row, too_large};
 use crate::knowledge::entries::within_entry_limit;
 use crate::knowledge::table;
 use crate::limits::STREAMED_BYTES;
@@ -39,10 +39,9 @@ pub(crate) fn xlsx(bytes: &[u8]) -> Result<Extracted, Unreadable> {
             if is_named {
                 let _ = writeln!(all.text, "[{name}]");
             }
-            let (title, labels) = (row.title.to_owned(), format!("{name} {}", row.caption));
+            let labels = format!("{name} {}", row.caption);
             labels_size += labels.len();
-            let (span, facts) = (start..all.text.len(), row.facts.boxed());
-            all.parts.push(Part { span, title, labels, facts });
+            all.parts.push(Entry::extracted(start..all.text.len(), row.title, labels, row.facts));
             check_size(all.text.len() + labels_size).map_err(|cause| cause.to_string())?;
             within_entry_limit(all.parts.len())
         });
