@@ -69,6 +69,9 @@ fn a_limit_on_the_size_of_files_gives_an_io_error() {
 fn the_history_may_be_deleted_under_a_running_server_but_its_journal_needs_a_restart() {
     let mut work = Work::new();
     fs::remove_dir_all(work.studio.path(".hermes/versions")).unwrap();
+    work.save("post", "Ноль");
+    // Once `.hermes/` has settled, the server remembers that it found the journal there.
+    std::thread::sleep(std::time::Duration::from_millis(50));
     work.save("post", "Раз");
     fs::remove_dir_all(work.studio.path(".hermes/journal")).unwrap();
     let save = work.saving("post", "Два");

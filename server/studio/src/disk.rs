@@ -105,8 +105,13 @@ pub(crate) fn read_up_to(file: &mut dyn Stream, path: impl Display, limit: u64) 
     let (name, hint) = (path.to_string(), "Ask the owner to shorten or split the file.");
     let check = |size: u64| limits::within(&name, size, limit, "bytes", hint);
     check(size)?;
-    let mut bytes = Vec::with_capacity(size as usize + 1);
-    file.take(limit + 1).read_to_end(&mut bytes).at(&path)?;
+    // A read that has room for one byte more, and stops at the size, has met the end.
+    let mut bytes = vec![0; size as usize + 1];
+    let length = file.read(&mut bytes).at(&path)?;
+    bytes.truncate(length);
+    if length as u64 != size {
+        file.take(limit + 1 - length as u64).read_to_end(&mut bytes).at(&path)?;
+    }
     check(bytes.len() as u64)?;
     Ok(bytes)
 }

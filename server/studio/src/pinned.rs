@@ -1,12 +1,22 @@
 //! A top folder of the studio, as it was found at start.
 
 use std::path::Path;
+use std::sync::Mutex;
 
 use hermes_studio_policy::confine::roots;
 use hermes_studio_policy::{Area, Code, Keyword, Refusal, Result, Writable};
 use hermes_studio_sandbox::{Dir, Error, Hazard, Kind, Meta};
 
+use crate::clock;
 use crate::disk::{At, found};
+use crate::knowledge::lock;
+
+/// Pinned folders that have one parent.
+pub(crate) struct Siblings {
+    folders: Vec<Pinned>,
+    /// The parent's metadata when they were last found in their places.
+    checked: Mutex<Option<Meta>>,
+}
 
 /// A top folder can be missing only when nothing may be written.
 pub(crate) struct Pinned {
@@ -58,7 +68,7 @@ impl Pinned {
     }
 
     /// The kernel's rules follow the pinned folder, not its name, so a replacement is out of reach.
-    pub(crate) fn check(&self, root: &Dir) -> Result<()> {
+    fn check(&self, root: &Dir) -> Result<()> {
         let identity = |meta: &Meta| (meta.dev, meta.ino);
         let now = found(root.stat(self.path)).at(self.path)?;
         let is_mount = self.folder.as_ref().is_some_and(|(_, meta)| meta.kind == Kind::Mount);
@@ -77,7 +87,24 @@ impl Pinned {
     }
 }
 
-/// The handle of the folder with this path from the root.
-pub(crate) fn folder_of<'a>(folders: &'a [Pinned], path: &str) -> Option<&'a Dir> {
-    folders.iter().find(|pinned| pinned.path == path)?.folder.as_ref().map(|(dir, _)| dir)
+impl Siblings {
+    pub(crate) fn new(folders: Vec<Pinned>) -> Self {
+        Self { folders, checked: Mutex::default() }
+    }
+
+    /// The handle of the folder with this path from the root.
+    pub(crate) fn get(&self, path: &str) -> Option<&Dir> {
+        self.folders.iter().find(|pinned| pinned.path == path)?.folder.as_ref().map(|(dir, _)| dir)
+    }
+
+    /// Refuses once any has been replaced. That changes the times of their `parent`, so one look
+    /// will usually do for all.
+    pub(crate) fn check(&self, root: &Dir, parent: &Dir) -> Result<()> {
+        let (now, meta) = (clock::now_ns(), parent.meta().at("The studio's folder")?);
+        if *lock(&self.checked) != Some(meta) {
+            self.folders.iter().try_for_each(|pinned| pinned.check(root))?;
+            *lock(&self.checked) = clock::is_settled(meta.ctime_ns, now).then_some(meta);
+        }
+        Ok(())
+    }
 }

@@ -1,13 +1,13 @@
 //! An open studio: its pinned folders, its settings, its store and its indexes.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use hermes_studio_policy::authority::memory::Memory;
 use hermes_studio_policy::confine::areas::REWRITTEN;
 use hermes_studio_policy::gates::facts::Settings;
 use hermes_studio_policy::{Access, Area, Keyword, Result, Slug, Writable};
-use hermes_studio_sandbox::{Dir, Meta};
+use hermes_studio_sandbox::Dir;
 use serde_json::Value;
 
 use crate::disk::{self, At};
@@ -15,12 +15,12 @@ use crate::guidance::Guidance;
 use crate::inbox::Inbox;
 use crate::knowledge::{Catalog, Knowledge};
 use crate::ops::{AllVerdicts, ShownNote};
-use crate::pinned::{Pinned, folder_of};
+use crate::pinned::{Pinned, Siblings};
 use crate::recent::Recent;
 use crate::store::{
     CachedHashes, Call, Project, SharedWork, Store, StudioFolder, Subject, Transaction,
 };
-use crate::{Zone, clock, settings};
+use crate::{Zone, settings};
 
 /// A studio folder. Any number of threads and processes may work on one at once.
 pub struct Studio {
@@ -29,11 +29,10 @@ pub struct Studio {
     /// This is only shown to callers. Nothing is opened by it.
     path: PathBuf,
     access: Access,
-    folders: Vec<Pinned>,
+    folders: Siblings,
     /// The folders of `.hermes/` that have rules of their own, if the studio may be changed.
-    rewritten: Vec<Pinned>,
-    /// The root's metadata when the top folders were last found in their places.
-    checked: Mutex<Option<Meta>>,
+    rewritten: Siblings,
+
     sandbox: Value,
     inboxes: Vec<Inbox>,
     /// The zone of `studio.toml`, or else the machine's.
@@ -62,16 +61,15 @@ impl Studio {
         let settings::Parsed { settings, zone, unknown: unknown_settings } = settings::read(&root)?;
         let writable = Writable::under(access).ok();
         let pin = |area: &Area| Pinned::area(&root, path, *area, writable);
-        let folders = Area::ALL.iter().map(pin).collect::<Result<Vec<_>, _>>()?;
+        let folders = Siblings::new(Area::ALL.iter().map(pin).collect::<Result<_>>()?);
         // Whoever made the folders may have died before syncing them. A journal shows that a
         // start got past this point.
         if writable.is_some() && root.stat(".hermes/journal").is_err() {
             root.sync().at(path.display())?;
         }
         let pin = |writable| REWRITTEN.map(|path| Pinned::rewritten(&root, path, writable));
-        let rewritten = writable.map(pin).map(Vec::from).unwrap_or_default();
-        let handle =
-            |area: Area| folder_of(&folders, area.name()).map(Dir::reopen).transpose().at(area);
+        let rewritten = Siblings::new(writable.map(pin).map(Vec::from).unwrap_or_default());
+        let handle = |area: Area| folders.get(area.name()).map(Dir::reopen).transpose().at(area);
         let boxed = |dir: Dir| Box::new(dir) as disk::Dir;
         let store = Store::new(
             handle(Area::Projects)?.map(boxed),
@@ -86,7 +84,7 @@ impl Studio {
             access,
             folders,
             rewritten,
-            checked: Mutex::default(),
+
             sandbox: Value::Null,
             inboxes: Vec::new(),
             default_zone: zone.unwrap_or_else(Zone::of_machine),
@@ -100,12 +98,12 @@ impl Studio {
 
     /// The pinned folder of an area, to confine the process to.
     pub fn folder(&self, area: Area) -> Option<&Dir> {
-        folder_of(&self.folders, area.name())
+        self.folders.get(area.name())
     }
 
     /// Any pinned folder, by its path from the root.
     pub fn pinned(&self, path: &str) -> Option<&Dir> {
-        folder_of(&self.folders, path).or_else(|| folder_of(&self.rewritten, path))
+        self.folders.get(path).or_else(|| self.rewritten.get(path))
     }
 
     /// Lets a commit overlap its syncs. `share` runs the work on whatever threads are idle.
@@ -185,33 +183,23 @@ impl Studio {
         call: Call,
         cached: CachedHashes,
     ) -> Result<Transaction<'_>> {
-        self.check_folders()?;
         self.store.begin(self.writable()?, slug, call, cached)
     }
 
     /// Locks the memory or the library for a change.
     pub(crate) fn lock_folder(&self, subject: Subject) -> Result<StudioFolder<'_>> {
-        self.check_folders()?;
         self.store.shared.lock_folder(self.writable()?, subject)
     }
 
     /// Refuses to work once a top folder has been replaced.
-    ///
-    /// A top folder cannot be replaced without changing the root's times, so one look will
-    /// usually do for all four.
     pub(crate) fn check_folders(&self) -> Result<()> {
-        let checked = || self.checked.lock().unwrap_or_else(PoisonError::into_inner);
-        let (now, root) = (clock::now_ns(), self.root.meta().at("The studio's folder")?);
-        if *checked() != Some(root) {
-            self.folders.iter().try_for_each(|pinned| pinned.check(&self.root))?;
-            *checked() = clock::is_settled(root.ctime_ns, now).then_some(root);
-        }
-        Ok(())
+        self.folders.check(&self.root, &self.root)
     }
 
     /// Refuses a write under `--read-only`, and once a folder that writes need has been replaced.
     pub fn writable(&self) -> Result<Writable> {
-        self.rewritten.iter().try_for_each(|pinned| pinned.check(&self.root))?;
+        self.check_folders()?;
+        self.folder(Area::Store).map_or(Ok(()), |store| self.rewritten.check(&self.root, store))?;
         Writable::under(self.access)
     }
 

@@ -1,15 +1,17 @@
 //! A file's bytes as they were read, and their meaning as text or as a record.
 
-use hermes_studio_policy::hash::Hashed;
 use std::borrow::Cow;
-use std::path::Path;
+use std::rc::Rc;
 
+use hermes_studio_policy::hash::Hashed;
 use hermes_studio_policy::model::records::Record;
-use hermes_studio_policy::{Code, Digest, Refusal, Result, Slug};
 use serde::de::DeserializeOwned;
 
-use crate::disk::{self, At, Folder, found};
-use crate::{hash, records, text};
+use super::prelude::*;
+use crate::text;
+
+/// A part's bytes, if it exists.
+pub(super) type MaybeContent = Option<Rc<Content>>;
 
 pub(crate) struct Content {
     pub(crate) bytes: Vec<u8>,
@@ -50,6 +52,10 @@ impl Content {
     }
 }
 
+pub(super) fn digest(content: &MaybeContent) -> Option<Digest> {
+    content.as_ref().map(|content| content.digest)
+}
+
 /// Reads `rel` whole, if it exists. `path` names it in messages.
 pub(super) fn load(
     dir: &dyn Folder,
@@ -70,25 +76,18 @@ pub(super) fn read_bytes(
 }
 
 /// Refuses to add a file whose name is taken, unless by the content that it `replaces`.
-pub(super) fn require_free(
-    dir: &dyn Folder,
-    rel: &Path,
-    replaces: Option<Digest>,
-    path: String,
-) -> Result<()> {
-    if found(dir.stat(rel)).at(&path)?.is_none()
-        || replaces.is_some()
-            && replaces == Some(hash::of_stream(dir.open(rel).at(&path)?).at(&path)?)
-    {
+pub(super) fn require_free(folder: &Place, rel: &Path, replaces: Option<Digest>) -> Result<()> {
+    if !folder.has(rel)? || replaces.is_some() && replaces == folder.hash(rel)? {
         return Ok(());
     }
-    let message = format!("{path} appeared during this call, and was left as it is.");
+    let message =
+        format!("{} appeared during this call, and was left as it is.", folder.display(rel));
     Err(Refusal::new(Code::Conflict, message, "Look at the project again, then decide."))
 }
 
-/// The path from the studio's root of something in a project, for messages.
-pub(crate) fn display_path(slug: &Slug, rel: impl AsRef<Path>) -> String {
-    format!("projects/{slug}/{}", rel.as_ref().display())
+/// Takes a file that cannot be used for a missing one. Only a failure of the disk is an error.
+pub(super) fn if_usable<T>(read: Result<Option<T>>) -> Result<Option<T>> {
+    read.or_else(|refusal| if refusal.code == Code::Io { Err(refusal) } else { Ok(None) })
 }
 
 pub(super) fn damaged(path: &str, cause: &str) -> Refusal {

@@ -1,17 +1,10 @@
 //! The folder of a new project. It has a hidden name until its first commit counts.
 
-use std::ffi::OsStr;
-
-use hermes_studio_policy::model::inventory::DELIVERABLES;
-use hermes_studio_policy::{Result, Slug};
-use hermes_studio_sandbox::{Error, Kind};
-
 use super::apply;
 use super::journal::Journal;
-use super::shared::{Shared, busy};
-use super::subject::Subject;
-use crate::disk::{At, Dir, Folder, found, outcome_unknown};
-use crate::limits;
+use super::prelude::*;
+use super::shared::busy;
+use crate::disk::outcome_unknown;
 
 const HIDDEN: &str = ".new-";
 /// Earlier releases filled the folder while it was hidden: with `imported/`, and the deepest
@@ -26,15 +19,15 @@ pub(super) struct NewFolder<'a> {
 
 impl<'a> NewFolder<'a> {
     /// Makes the hidden folder, and locks it. The lock follows the folder through its rename.
-    pub(super) fn make(shared: &'a Shared, slug: &Slug) -> Result<(Self, Dir)> {
+    pub(super) fn make(shared: &'a Shared, slug: &Slug) -> Result<(Self, Place)> {
         let lock = Journal::make(shared, &Subject::Project(slug.clone()))?;
         // If another process got here first, a repeat of the call gives the right answer.
-        if !lock.try_lock()? || shared.is_taken(slug)? {
+        if !lock.folder.try_lock(true)? || shared.is_taken(slug)? {
             return Err(busy(slug));
         }
         // An earlier project of this name may have been deleted with a commit unfinished.
         apply::recover(&lock, None)?;
-        let (projects, name) = (shared.folders()?.0, hidden_name(&lock.subject));
+        let (projects, name) = (&shared.projects.dir, hidden_name(&lock.subject));
         let (folder, path) = (Self { lock }, format!("projects/{name}"));
         remove_tree(&**projects, name.as_ref(), DEPTH).at(&path)?;
         projects.make_dir(name.as_ref()).at(&path)?;
@@ -43,22 +36,21 @@ impl<'a> NewFolder<'a> {
             return Err(busy(slug));
         }
         dir.make_dir(DELIVERABLES.as_ref()).and_then(|()| dir.sync()).at(&path)?;
-        Ok((folder, dir))
+        Ok((folder, shared.projects.inner(slug.as_str(), dir)))
     }
 }
 
 impl Drop for NewFolder<'_> {
     fn drop(&mut self) {
         // What cannot be removed now is removed when the projects are next listed.
-        if let Some(projects) = &self.lock.shared.projects {
-            let _ = remove_tree(&**projects, hidden_name(&self.lock.subject).as_ref(), DEPTH);
-        }
+        let Journal { shared, subject, .. } = &self.lock;
+        let _ = remove_tree(&*shared.projects.dir, hidden_name(subject).as_ref(), DEPTH);
     }
 }
 
 /// Gives the hidden folder its real name, which is what makes its first commit count.
 pub(super) fn publish(journal: &Journal<'_>) -> Result<()> {
-    let (projects, hidden) = (journal.shared.folders()?.0, hidden_name(&journal.subject));
+    let (projects, hidden) = (&journal.shared.projects.dir, hidden_name(&journal.subject));
     let published = projects.rename(hidden.as_ref(), &**projects, journal.subject.name().as_ref());
     published.at(format_args!("projects/{hidden}")).map_err(outcome_unknown)
 }
@@ -67,11 +59,11 @@ pub(super) fn publish(journal: &Journal<'_>) -> Result<()> {
 pub(super) fn remove_if_abandoned(shared: &Shared, name: &str) -> Option<()> {
     let slug = Slug::parse("slug", name.strip_prefix(HIDDEN)?).ok()?;
     let journal = Journal::open(shared, &Subject::Project(slug.clone())).ok()?;
-    journal.try_lock().ok()?.then_some(())?;
+    journal.folder.try_lock(true).ok()?.then_some(())?;
     if !shared.is_taken(&slug).ok()? {
         apply::recover(&journal, None).ok()?;
     }
-    remove_tree(&**shared.projects.as_ref()?, name.as_ref(), DEPTH).ok()
+    remove_tree(&*shared.projects.dir, name.as_ref(), DEPTH).ok()
 }
 
 pub(super) fn hidden_name(subject: &Subject) -> String {

@@ -1,11 +1,6 @@
 //! Moves a file into another folder, even where a rename cannot cross folders (Landlock ABI 1).
 
-use std::ffi::OsStr;
-use std::path::Path;
-
-use hermes_studio_sandbox::Error;
-
-use crate::disk::{Folder, found};
+use super::prelude::*;
 
 /// A copy gets this name in the target folder until it is whole. Scans skip it.
 pub(super) const STAGED_COPY: &str = ".hermes-landing";
@@ -20,11 +15,12 @@ pub(super) enum Moved {
 /// Gives the entry `name` of `from` the name `to_name` in `to`, which sees it whole or not at
 /// all. Nothing happens between `last_check` and the rename that does it.
 pub(super) fn move_file<E>(
-    (from, name): (&dyn Folder, &OsStr),
-    (to, to_name): (&dyn Folder, &OsStr),
+    (from, name): (&Place, &OsStr),
+    (to, to_name): (&Place, &OsStr),
     mut last_check: impl FnMut() -> Result<(), E>,
     fail: impl Fn(Error) -> E,
 ) -> Result<Moved, E> {
+    let (from, to) = (&*from.dir, &*to.dir);
     last_check()?;
     match from.rename(name, to, to_name) {
         Err(Error::CrossFolder) => {}
@@ -43,10 +39,8 @@ pub(super) fn move_file<E>(
 }
 
 /// Durably removes a copy in the folder `rel` that never got its real name.
-pub(super) fn remove_staged_copy(project: &dyn Folder, rel: &Path) -> Result<(), Error> {
-    let Some(dir) = found(project.open_dir(rel))? else {
-        return Ok(());
-    };
-    found(dir.remove_file(STAGED_COPY.as_ref()))?;
-    dir.sync()
+pub(super) fn remove_staged_copy(project: &Place, rel: &Path) -> Result<()> {
+    let Some(folder) = project.folder(rel)? else { return Ok(()) };
+    folder.remove(STAGED_COPY)?;
+    folder.sync()
 }

@@ -1,19 +1,13 @@
 //! What stands in for a record that is damaged or gone: its last readable version in history.
 
-use std::collections::BTreeSet;
+use hermes_studio_policy::gates::facts::OtherLog;
+use hermes_studio_policy::model::records::Record;
 
-use hermes_studio_policy::gates::facts::{Facts, OtherLog};
-use hermes_studio_policy::model::records::{
-    Approval, Budget, CostLog, FeedbackLog, Manifest, QaRecord, Record,
-};
-use hermes_studio_policy::{Code, Refusal, Result, Section, Slug};
-
-use super::content::Content;
-use super::history::{History, names_in};
+use super::content::if_usable;
+use super::history::History;
+use super::prelude::*;
 use super::project::Project;
-use super::shared::Shared;
-use super::subject::{Part, Subject};
-use crate::disk::At;
+use super::shared::logs_of;
 use crate::tasks::TaskList;
 
 /// The newest version that parses, and its record. It is an error if there are only others.
@@ -22,14 +16,10 @@ pub(super) fn last_readable<R: Record>(
     slug: &Slug,
 ) -> Result<Option<(Content, R)>> {
     for version in &history.versions {
-        match history.intact(version) {
-            Ok(Some(content)) => {
-                if let Ok(record) = content.record() {
-                    return Ok(Some((content, record)));
-                }
-            }
-            Err(refusal) if refusal.code == Code::Io => return Err(refusal),
-            _ => {}
+        if let Some(content) = if_usable(history.intact(version))?
+            && let Ok(record) = content.record()
+        {
+            return Ok(Some((content, record)));
         }
     }
     if history.versions.is_empty() { Ok(None) } else { Err(lost(slug, R::SECTION)) }
@@ -53,22 +43,23 @@ fn lost(slug: &Slug, section: Section) -> Refusal {
 impl Shared {
     /// The verdicts that bind the gates: those of every project but `except`, even a deleted one.
     pub(crate) fn binding_logs(&self, except: Option<&Slug>) -> Result<Vec<OtherLog>> {
-        let kept = self.state.as_ref().map(|state| names_in(state, "versions")).transpose();
-        let mut names = BTreeSet::from_iter(kept.at(".hermes/versions")?.unwrap_or_default());
+        // A link or the like in a project's place has no verdicts to lose.
+        let is_folder = |slug: &Slug| {
+            self.projects.dir.stat(slug.as_str().as_ref()).is_ok_and(|it| it.kind == Kind::Dir)
+        };
+        let mut names = BTreeSet::from_iter(self.state.names("versions")?);
         names.extend(self.folder_names()?);
-        Ok(self.logs_of(names, except, |slug| {
-            let log = self.feedback_log(slug);
+        Ok(logs_of(names, except, |slug| {
+            let log = self.record::<FeedbackLog>(slug);
             if let Ok(Some(log)) = log {
                 return Ok(log.verdicts);
             }
             let (subject, part) =
                 (Subject::Project(slug.clone()), Part::Section(FeedbackLog::SECTION));
-            let history = History::open(self.state.as_ref(), &subject, part, &[])?;
+            let history = History::open(&self.state, &subject, part, &[])?;
             match last_readable::<FeedbackLog>(&history, slug)? {
                 Some((_, kept)) => Ok(kept.verdicts),
-                None if log.is_err() && self.is_folder(slug) => {
-                    Err(lost(slug, FeedbackLog::SECTION))
-                }
+                None if log.is_err() && is_folder(slug) => Err(lost(slug, FeedbackLog::SECTION)),
                 None => Ok(Vec::new()),
             }
         }))

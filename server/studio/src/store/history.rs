@@ -4,19 +4,12 @@
 //! adding one costs the same however many there are.
 
 use std::cell::RefCell;
-use std::collections::BTreeSet;
 
-use hermes_studio_policy::{Code, Digest, Refusal, Result};
-use hermes_studio_sandbox::Error;
-
-use super::content::{Content, read_bytes};
+use super::content::if_usable;
 use super::patch::Patch;
-use super::subject::{Part, Subject};
+use super::prelude::*;
 use super::tombstones;
-use crate::clock;
-use crate::disk::{At, Dir, found};
 use crate::findings::not_found;
-use crate::limits;
 
 /// The extension of a version that is a [`Patch`]. The hash in its name is that of the record.
 const PATCH: &str = "patch";
@@ -54,7 +47,7 @@ pub(super) struct StagedVersion {
 /// The versions of one part, newest first.
 pub(crate) struct History<'a> {
     pub(super) versions: Vec<Version>,
-    state: Option<&'a Dir>,
+    state: &'a Place,
     /// The versions' folder, from `.hermes/`.
     folder: String,
     /// The name and the bytes of the version that was last made from patches. The next may build on it.
@@ -94,7 +87,7 @@ pub(super) fn sequence_in(name: &str) -> Option<u64> {
 }
 
 /// Whether the version `name` is in `folder`, with every version that it builds on.
-pub(super) fn is_complete(state: &Dir, folder: &str, name: &str) -> Result<bool> {
+pub(super) fn is_complete(state: &Place, folder: &str, name: &str) -> Result<bool> {
     let mut name = name.to_owned();
     while is_patch(&name) {
         match read_patch(state, folder, &name)? {
@@ -104,30 +97,23 @@ pub(super) fn is_complete(state: &Dir, folder: &str, name: &str) -> Result<bool>
             _ => return Ok(false),
         }
     }
-    match found(state.stat(format!("{folder}/{name}").as_ref())) {
-        Err(error @ Error::Io(_)) => Err(error).at(format_args!(".hermes/{folder}")),
-        meta => Ok(meta.is_ok_and(|meta| meta.is_some())),
-    }
+    Ok(if_usable(state.stat(format!("{folder}/{name}")))?.is_some())
 }
 
 /// The bytes of the version `name` in `folder`, unless it is gone or is no plain file.
-pub(super) fn read_stored(state: &Dir, folder: &str, name: &str) -> Result<Option<Vec<u8>>> {
-    match read_bytes(&**state, format!("{folder}/{name}"), &format!(".hermes/{folder}")) {
-        Err(refusal) if refusal.code == Code::Io => Err(refusal),
-        stored => Ok(stored.ok().flatten()),
-    }
+pub(super) fn read_stored(state: &Place, folder: &str, name: &str) -> Result<Option<Vec<u8>>> {
+    if_usable(state.read(format!("{folder}/{name}")))
 }
 
-pub(super) fn read_patch(state: &Dir, folder: &str, name: &str) -> Result<Option<Patch>> {
+pub(super) fn read_patch(state: &Place, folder: &str, name: &str) -> Result<Option<Patch>> {
     Ok(read_stored(state, folder, name)?.and_then(|bytes| serde_json::from_slice(&bytes).ok()))
 }
 
 /// The highest sequence number among a subject's versions.
-pub(super) fn last_sequence(state: &Dir, subject: &Subject) -> Result<u64> {
+pub(super) fn last_sequence(state: &Place, subject: &Subject) -> Result<u64> {
     let mut last = 0;
     for part in subject.parts() {
-        let folder = folder(subject, part);
-        let versions = listed(state, &folder).at(format_args!(".hermes/{folder}"))?;
+        let versions = listed(state, &folder(subject, part))?;
         last = versions.iter().fold(last, |last, version| last.max(version.order.0));
     }
     Ok(last)
@@ -137,7 +123,7 @@ impl<'a> History<'a> {
     /// Lists a part's versions that are not erased. `state` is `.hermes/`, and `staged` is what
     /// recovery will add.
     pub(super) fn open(
-        state: Option<&'a Dir>,
+        state: &'a Place,
         subject: &Subject,
         part: Part,
         staged: &[StagedVersion],
@@ -153,14 +139,13 @@ impl<'a> History<'a> {
 
     /// The same with those that are.
     pub(super) fn with_sealed(
-        state: Option<&'a Dir>,
+        state: &'a Place,
         subject: &Subject,
         part: Part,
         staged: &[StagedVersion],
     ) -> Result<Self> {
         let folder = folder(subject, part);
-        let list = |state| listed(state, &folder).at(format_args!(".hermes/{folder}"));
-        let mut versions = state.map(list).transpose()?.unwrap_or_default();
+        let mut versions = listed(state, &folder)?;
         let staged = staged.iter().filter(|staged| staged.part == part);
         versions.extend(staged.filter_map(|StagedVersion { name, file, .. }| {
             Some(Version { staged: Some(file.clone()), ..Version::named(name)? })
@@ -192,9 +177,7 @@ impl<'a> History<'a> {
         if is_patch(&version.name) {
             return Ok(self.patch(version)?.map(|patch| patch.bytes as u64));
         }
-        let rel = self.file_of(version);
-        let meta = self.state.map(|state| found(state.stat(rel.as_ref()))).transpose();
-        Ok(meta.at(format_args!(".hermes/{rel}"))?.flatten().map(|meta| meta.size))
+        Ok(self.state.stat(self.file_of(version))?.map(|meta| meta.size))
     }
 
     /// The text with this hash, from any copy of it that is still intact.
@@ -205,31 +188,23 @@ impl<'a> History<'a> {
         for version in self.versions.iter().filter(|version| version.sha256 == sha256) {
             match self.intact(version)? {
                 Some(content) => return Ok(content),
-                None => altered = Some(format!(".hermes/{}", self.file_of(version))),
+                None => altered = Some(self.state.display(self.file_of(version))),
             }
         }
-        Err(match altered {
-            Some(path) if is_patch(&path) => Refusal::new(
-                Code::Corrupt,
-                format!("{path}, or an earlier version that it builds on, is altered or gone."),
-                hint,
-            ),
-            Some(path) => Refusal::new(
-                Code::Corrupt,
-                format!("{path} no longer has the hash in its name."),
-                hint,
-            ),
-            None => {
-                let known =
-                    self.earlier(None).into_iter().map(|version| version.sha256.to_string());
-                not_found("version", &sha256.to_string(), known, hint)
-            }
-        })
+        let Some(path) = altered else {
+            let known = self.earlier(None).into_iter().map(|version| version.sha256.to_string());
+            return Err(not_found("version", &sha256.to_string(), known, hint));
+        };
+        let message = match is_patch(&path) {
+            true => format!("{path}, or an earlier version that it builds on, is altered or gone."),
+            false => format!("{path} no longer has the hash in its name."),
+        };
+        Err(Refusal::new(Code::Corrupt, message, hint))
     }
 
     /// This version, unless it no longer has the hash in its name.
     pub(crate) fn intact(&self, version: &Version) -> Result<Option<Content>> {
-        let path = format!(".hermes/{}", self.file_of(version));
+        let path = self.state.display(self.file_of(version));
         let content = self.rebuild(version)?.map(|bytes| Content::new(bytes, path));
         Ok(content.filter(|content| content.digest == version.sha256))
     }
@@ -249,7 +224,7 @@ impl<'a> History<'a> {
         }
         let start = match known.take_if(|(name, _)| *name == version.name) {
             Some((_, bytes)) => Some(bytes),
-            None => self.stored(version)?,
+            None => self.state.read(self.file_of(version))?,
         };
         let mut next = Vec::new();
         let rebuilt = start.and_then(|mut bytes| {
@@ -272,12 +247,10 @@ impl<'a> History<'a> {
     }
 
     fn patch(&self, version: &Version) -> Result<Option<Patch>> {
-        Ok(self.stored(version)?.and_then(|bytes| serde_json::from_slice(&bytes).ok()))
-    }
-
-    fn stored(&self, version: &Version) -> Result<Option<Vec<u8>>> {
-        let rel = self.file_of(version);
-        self.state.map_or(Ok(None), |state| read_bytes(&**state, &rel, &format!(".hermes/{rel}")))
+        Ok(self
+            .state
+            .read(self.file_of(version))?
+            .and_then(|bytes| serde_json::from_slice(&bytes).ok()))
     }
 
     pub(super) fn file_of(&self, version: &Version) -> String {
@@ -301,13 +274,6 @@ impl Version {
     }
 }
 
-/// The names in a folder of `.hermes/`, if it exists, in no particular order.
-pub(super) fn names_in(state: &Dir, folder: &str) -> Result<Vec<String>, Error> {
-    let dir = found(state.open_dir(folder.as_ref()))?;
-    let entries = dir.map(|dir| dir.list()).transpose()?.unwrap_or_default();
-    Ok(entries.into_iter().filter_map(|entry| entry.name.into_string().ok()).collect())
-}
-
-fn listed(state: &Dir, folder: &str) -> Result<Vec<Version>, Error> {
-    Ok(names_in(state, folder)?.iter().filter_map(|name| Version::named(name)).collect())
+fn listed(state: &Place, folder: &str) -> Result<Vec<Version>> {
+    Ok(state.names(folder)?.iter().filter_map(|name| Version::named(name)).collect())
 }

@@ -1,22 +1,13 @@
 //! What a commit writes down before it changes anything. Once the commit is complete, the same
 //! file is its entry in the log, and the receipt that answers a repeat of the request.
 
-use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
-use std::path::{Path, PathBuf};
 
-use hermes_studio_policy::authority::Authority;
 use hermes_studio_policy::model::records::Format;
-use hermes_studio_policy::{Digest, Result, Revision};
-use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
 
-use super::content::{damaged, read_bytes};
-use super::subject::Part;
-use crate::disk::Folder;
-use crate::hash;
-use crate::records;
+use super::content::damaged;
+use super::prelude::*;
 
 /// Tells a repeat of a request from any other request. The store only compares it.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -157,15 +148,31 @@ impl Step {
 }
 
 impl Intent {
-    /// Reads the intent at `rel` in `dir`, unless it is missing, cut short or otherwise damaged.
-    pub(super) fn read(dir: &dyn Folder, rel: &str, path: &str) -> Result<Option<Self>> {
-        let Some(bytes) = read_bytes(dir, rel, path)? else {
+    /// Reads the intent at `rel` in `folder`, unless it is missing, cut short or otherwise damaged.
+    pub(super) fn read(folder: &Place, rel: impl AsRef<Path>) -> Result<Option<Self>> {
+        let Some(bytes) = folder.read(&rel)? else {
             return Ok(None);
         };
         serde_json::from_slice(&bytes).map(Some).or_else(|_| match records::newer_format(&bytes) {
-            Some(cause) => Err(damaged(path, &cause)),
+            Some(cause) => Err(damaged(&folder.display(rel), &cause)),
             None => Ok(None),
         })
+    }
+
+    /// The intent as it is stored. One that could not be read again is refused, since its commit could
+    /// not be finished after a crash.
+    pub(super) fn encode(&self) -> Result<Vec<u8>> {
+        let (bytes, hint) = (records::encode(self)?, "Change fewer things in one call.");
+        limits::within("The log's entry", bytes.len() as u64, limits::FILE_BYTES, "bytes", hint)?;
+        Ok(bytes)
+    }
+
+    /// Whether its deciding rename, if it has one, has happened. `folder` is the subject's.
+    pub(super) fn counts(&self, folder: Option<&Place>) -> Result<bool> {
+        match (&self.deciding_rename, folder) {
+            (Some(Rename::Move { to, .. }), Some(project)) => project.has(to.path()),
+            (rename, _) => Ok(rename.is_none() || folder.is_some()),
+        }
     }
 
     pub(super) fn is_logged(&self) -> bool {

@@ -9,27 +9,14 @@
 //! so that is safe at any point, and 4 need not be durable. `apply` has those two.
 //! A section is exchanged with the file in its place, which `replace` explains.
 
-use std::collections::BTreeMap;
-use std::ffi::OsStr;
-use std::io::{self, Write};
-use std::path::PathBuf;
-use std::sync::Arc;
+use std::io::Write;
 
-use hermes_studio_policy::model::inventory::EXPORTS;
-use hermes_studio_policy::{Digest, Result, Section};
-use hermes_studio_sandbox::Error;
-
-use super::content::load;
-use super::history::StagedVersion;
-use super::intent::{Intent, Rename, Step};
+use super::intent::Intent;
+use super::log;
 use super::overlap::Job;
-use super::shared::Shared;
+use super::prelude::*;
 use super::stamps::STAMPS;
-use super::subject::{Part, Subject};
-use super::{log, relocate, replace};
-use crate::disk::{At, File, Folder, found, outcome_unknown};
-use crate::limits;
-use crate::records;
+use crate::disk::outcome_unknown;
 
 const DRAFT: &str = "draft.json";
 pub(super) const PENDING: &str = "pending.json";
@@ -44,10 +31,8 @@ const MAX_UNSYNCED: usize = 64;
 pub(super) struct Journal<'a> {
     pub(super) shared: &'a Shared,
     pub(super) subject: Subject,
-    pub(super) dir: Arc<dyn Folder>,
+    pub(super) folder: Place,
     unsynced: Vec<File>,
-    /// The journal's path from the studio's root, for messages.
-    pub(super) path: String,
 }
 
 /// The last commit.
@@ -58,41 +43,24 @@ pub(super) struct Last {
     pub(super) sequence: u64,
 }
 
-/// What a pending commit has yet to do.
-#[derive(Default)]
-pub(super) struct Preview {
-    /// The original of a file that was moved by a copy, and the files that are erased.
-    pub(super) removed: Vec<PathBuf>,
-    /// Each with its new bytes, or with none if it goes.
-    pub(super) sections: Vec<(Section, Option<Vec<u8>>)>,
-    /// The other files that it adds, by their paths in the project.
-    pub(super) files: BTreeMap<PathBuf, StagedFile>,
-    pub(super) versions: Vec<StagedVersion>,
-    pub(super) entries: Vec<Intent>,
-}
-
-pub(super) struct StagedFile {
-    /// Where it is now, from `.hermes/`.
-    pub(super) file: String,
-    pub(super) sha256: Digest,
-    pub(super) bytes: u64,
+/// The folder of a subject's journal, from `.hermes/`.
+pub(super) fn folder(subject: &Subject) -> String {
+    format!("journal/{}", subject.name())
 }
 
 impl<'a> Journal<'a> {
     /// Whether a commit was begun and not completed. Every call asks, so it is one lookup.
     pub(super) fn is_pending(shared: &Shared, subject: &Subject) -> Result<bool> {
-        let Some(state) = &shared.state else {
-            return Ok(false);
-        };
-        let rel = format!("journal/{}/{PENDING}", subject.name());
-        Ok(found(state.stat(rel.as_ref())).at(format_args!(".hermes/{rel}"))?.is_some())
+        shared.state.has(format!("{}/{PENDING}", folder(subject)))
+    }
+
+    pub(super) fn if_pending(shared: &'a Shared, subject: &Subject) -> Result<Option<Self>> {
+        Self::is_pending(shared, subject)?.then(|| Self::open(shared, subject)).transpose()
     }
 
     pub(super) fn last(shared: &Shared, subject: &Subject) -> Result<Last> {
-        let (state, rel) =
-            (shared.folders()?.1, format!("journal/{}/{OLD_RECEIPT}", subject.name()));
-        let (entry, sequence) = log::last(state, subject)?;
-        Ok(match Intent::read(&**state, &rel, &format!(".hermes/{rel}"))? {
+        let (entry, sequence) = log::last(&shared.state, subject)?;
+        Ok(match Intent::read(&shared.state, format!("{}/{OLD_RECEIPT}", folder(subject)))? {
             Some(old) if old.sequence > sequence => {
                 Last { sequence: old.sequence, receipt: Some(old) }
             }
@@ -101,46 +69,33 @@ impl<'a> Journal<'a> {
     }
 
     pub(super) fn open(shared: &'a Shared, subject: &Subject) -> Result<Self> {
-        let rel = format!("journal/{}", subject.name());
-        let path = format!(".hermes/{rel}");
-        let state = shared.state.as_ref().ok_or(Error::NotFound).at(&path)?;
-        let dir = state.open_dir(rel.as_ref()).at(&path)?.into();
-        Ok(Self { shared, subject: subject.clone(), dir, unsynced: Vec::new(), path })
+        let (state, rel) = (&shared.state, folder(subject));
+        let folder = state.inner(&rel, state.at(&rel, state.dir.open_dir(rel.as_ref()))?);
+        Ok(Self { shared, subject: subject.clone(), folder, unsynced: Vec::new() })
     }
 
     /// Opens the journal, durably making it if need be.
     pub(super) fn make(shared: &'a Shared, subject: &Subject) -> Result<Self> {
-        let (state, rel) = (shared.folders()?.1, PathBuf::from("journal").join(subject.name()));
-        let make = || {
-            if found(state.stat(&rel.join(SYNCED)))?.is_none() {
-                // Without the mark, the next commit only syncs again.
-                let _ = state.make_dirs(&rel, true)?.create(SYNCED.as_ref());
-            }
-            Ok::<_, Error>(())
-        };
-        make().at(format_args!(".hermes/{}", rel.display()))?;
+        let (state, rel) = (&shared.state, folder(subject));
+        if state.at(&rel, found(state.dir.stat(&Path::new(&rel).join(SYNCED))))?.is_none() {
+            // Without the mark, the next commit only syncs again.
+            let _ = state.make_folder(rel)?.dir.create(SYNCED.as_ref());
+        }
         Self::open(shared, subject)
-    }
-
-    /// Locks the journal itself, for a project that has no folder to lock yet.
-    pub(super) fn try_lock(&self) -> Result<bool> {
-        self.dir.try_lock(true).at(&self.path)
     }
 
     /// Removes what a commit that never counted left behind.
     pub(super) fn sweep(&self) -> Result<()> {
-        let sweep = || {
-            let mut names: Vec<_> = self.dir.list()?.into_iter().map(|entry| entry.name).collect();
-            names.retain(|name| name != OLD_RECEIPT && name != SYNCED && name != STAMPS);
-            if names.is_empty() {
-                return Ok(());
-            }
-            // An intent that outlived its staged files would look like a commit half applied.
-            found(self.dir.remove_file(PENDING.as_ref()))?;
-            self.dir.sync()?;
-            names.iter().try_for_each(|name| found(self.dir.remove_file(name)).map(drop))
-        };
-        sweep().at(&self.path)
+        let mut entries = self.folder.dir.list().at(&self.folder.path)?;
+        entries
+            .retain(|entry| [OLD_RECEIPT, SYNCED, STAMPS].iter().all(|kept| entry.name != *kept));
+        if entries.is_empty() {
+            return Ok(());
+        }
+        // An intent that outlived its staged files would look like a commit half applied.
+        self.folder.remove(PENDING)?;
+        self.folder.sync()?;
+        entries.iter().try_for_each(|entry| self.folder.remove(&entry.name))
     }
 
     pub(super) fn stage(&mut self, name: &OsStr, bytes: &[u8]) -> Result<()> {
@@ -151,127 +106,46 @@ impl<'a> Journal<'a> {
     pub(super) fn stage_with<T>(
         &mut self,
         name: &OsStr,
-        write: impl FnOnce(&mut File) -> io::Result<T>,
+        write: impl FnOnce(&mut File) -> std::io::Result<T>,
     ) -> Result<T> {
         if self.unsynced.len() == MAX_UNSYNCED {
             self.shared.helpers.run_all(self.file_syncs())?;
         }
-        let mut file = self.create(name)?;
-        let written = write(&mut file).at(&self.path)?;
+        let mut file = self.folder.dir.create(name).at(&self.folder.path)?;
+        let written = write(&mut file).at(&self.folder.path)?;
         self.unsynced.push(file);
         Ok(written)
     }
 
-    /// Stages a file that the caller writes and syncs.
-    pub(super) fn create(&self, name: &OsStr) -> Result<File> {
-        self.dir.create(name).at(&self.path)
-    }
-
     /// Stages the intent, and makes it and all that it names durable.
     pub(super) fn prepare(&mut self, intent: &Intent) -> Result<()> {
-        self.stage(DRAFT.as_ref(), &intent_bytes(intent)?)?;
-        let (mut syncs, dir, path) = (self.file_syncs(), Arc::clone(&self.dir), self.path.clone());
-        syncs.push(Box::new(move || dir.sync().at(path)));
+        self.stage(DRAFT.as_ref(), &intent.encode()?)?;
+        let (mut syncs, folder) = (self.file_syncs(), self.folder.clone());
+        syncs.push(Box::new(move || folder.sync()));
         self.shared.helpers.run_all(syncs)
     }
 
     /// Makes the prepared commit count.
     pub(super) fn declare(&self) -> Result<()> {
-        let declared = self.dir.rename(DRAFT.as_ref(), &*self.dir, PENDING.as_ref());
-        let durable = declared.and_then(|()| self.dir.sync());
-        durable.at(&self.path).map_err(outcome_unknown)
+        let declared = self.rename(DRAFT, PENDING);
+        declared.and_then(|()| self.folder.sync()).map_err(outcome_unknown)
+    }
+
+    pub(super) fn rename(&self, name: &str, to: &str) -> Result<()> {
+        let Place { dir, path } = &self.folder;
+        dir.rename(name.as_ref(), &**dir, to.as_ref()).at(path)
     }
 
     /// The pending intent. One that is cut short never counted.
     pub(super) fn pending(&self) -> Result<Option<Intent>> {
-        Intent::read(&*self.dir, PENDING, &format!("{}/{PENDING}", self.path))
-    }
-
-    /// Whether a pending commit's deciding rename has happened. `folder` is the subject's.
-    pub(super) fn counts(&self, intent: &Intent, folder: Option<&dyn Folder>) -> Result<bool> {
-        Ok(match (&intent.deciding_rename, folder) {
-            (Some(Rename::Move { to, .. }), Some(project)) => {
-                found(project.stat(&to.path())).at(&self.path)?.is_some()
-            }
-            (rename, _) => rename.is_none() || folder.is_some(),
-        })
-    }
-
-    pub(super) fn is_staged(&self, name: &OsStr) -> Result<bool> {
-        Ok(found(self.dir.stat(name.as_ref())).at(&self.path)?.is_some())
-    }
-
-    /// What recovery will do, for a reader who cannot recover.
-    pub(super) fn preview(&self, folder: Option<&dyn Folder>) -> Result<Preview> {
-        let mut preview = Preview::default();
-        let Some(intent) = self.pending()? else {
-            return Ok(preview);
-        };
-        if !self.counts(&intent, folder)? {
-            return Ok(preview);
-        }
-        if let (Some(Rename::Move { from, to, inode }), Some(project)) =
-            (&intent.deciding_rename, folder)
-        {
-            let is_left = relocate::is_left_behind(project, &from.path(), &to.path(), *inode);
-            preview
-                .removed
-                .extend(is_left.at(self.subject.display(to.path()))?.then(|| from.path()));
-        }
-        for (number, step) in intent.steps.iter().enumerate() {
-            let staged = intent.staged_name(number);
-            if !self.is_staged(&staged)? {
-                continue;
-            }
-            let file = format!("journal/{}/{}", self.subject.name(), staged.display());
-            let mut add = |path: PathBuf| -> Result<()> {
-                let source = self.dir.open(staged.as_ref()).at(&self.path)?;
-                let (sha256, bytes) = crate::hash::copy(source, io::sink()).at(&self.path)?;
-                preview.files.insert(path, StagedFile { file: file.clone(), sha256, bytes });
-                Ok(())
-            };
-            match step {
-                Step::File { path, .. } => add(path.clone())?,
-                Step::Export { name } => add(PathBuf::from(EXPORTS).join(name))?,
-                Step::Section { section: Part::Section(section), after, .. } => {
-                    let content = load(&*self.dir, staged, self.path.clone())?;
-                    if let Some(content) = content.filter(|it| replace::is_unused(it, *after)) {
-                        preview.sections.push((*section, after.map(|_| content.bytes)));
-                    }
-                }
-                Step::Version { section, name } => {
-                    preview.versions.push(StagedVersion {
-                        part: *section,
-                        name: name.clone(),
-                        file,
-                    });
-                }
-                Step::Log { .. } => {
-                    let staged = staged.to_string_lossy();
-                    preview.entries.extend(Intent::read(&*self.dir, &staged, &self.path)?);
-                }
-                Step::Remove { path, .. } => preview.removed.push(path.path()),
-                // Until such a file is in place, the reader sees the state before.
-                Step::Section { .. } | Step::Rename { .. } => {}
-            }
-        }
-        preview.entries.extend(Some(intent).filter(Intent::is_logged));
-        Ok(preview)
+        Intent::read(&self.folder, PENDING)
     }
 
     fn file_syncs(&mut self) -> Vec<Job> {
         let sync = |file: File| -> Job {
-            let path = self.path.clone();
+            let path = self.folder.path.clone();
             Box::new(move || file.sync().at(path))
         };
         std::mem::take(&mut self.unsynced).into_iter().map(sync).collect()
     }
-}
-
-/// An intent as it is stored. One that could not be read again is refused, since its commit could
-/// not be finished after a crash.
-pub(super) fn intent_bytes(intent: &Intent) -> Result<Vec<u8>> {
-    let (bytes, hint) = (records::encode(intent)?, "Change fewer things in one call.");
-    limits::within("The log's entry", bytes.len() as u64, limits::FILE_BYTES, "bytes", hint)?;
-    Ok(bytes)
 }

@@ -3,23 +3,18 @@
 //! The log says which name had which content. The copies are made after the commit, so that a disk
 //! with no room for a video still takes a text. What this folder lacks is copied at the next.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
-use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::collections::HashSet;
+use std::io::{self, Read, Seek};
 
-use hermes_studio_policy::model::inventory::{FileInfo, KEPT_FOLDERS};
-use hermes_studio_policy::{Code, Digest, Refusal, Result, Section};
-use hermes_studio_sandbox::{Error, Kind};
+use hermes_studio_policy::model::inventory::KEPT_FOLDERS;
 
+use super::content::if_usable;
 use super::cross_folder::{self, Moved};
-use super::history::names_in;
 use super::intent::LoggedChange;
 use super::journal::Journal;
 use super::log::Files;
-use super::shared::Shared;
-use super::subject::Subject;
-use crate::disk::{At, Dir, File, Folder, found};
-use crate::hash;
+use super::prelude::*;
+use super::tombstones;
 
 /// A copy's name in the journal, until it is whole.
 const COPY: &str = "copy";
@@ -30,19 +25,6 @@ const RESERVE_BYTES: u64 = 4 << 20;
 /// The folder of a subject's contents, from `.hermes/`.
 pub(super) fn folder(subject: &Subject) -> String {
     format!("versions/{}/files", subject.name())
-}
-
-/// Opens the content with this hash, if history has it and it is not erased. Every read of a
-/// content comes here.
-pub(super) fn open_kept(state: &Dir, subject: &Subject, sha256: Digest) -> Result<Option<File>> {
-    if super::tombstones::is_sealed(state, subject, sha256)? {
-        return Ok(None);
-    }
-    let rel = format!("{}/{sha256}", folder(subject));
-    match found(state.open(rel.as_ref())) {
-        Err(Error::Unsafe(_)) => Ok(None),
-        file => file.at(format_args!(".hermes/{rel}")),
-    }
 }
 
 /// Whether history keeps the file at this path from the subject's folder.
@@ -77,28 +59,29 @@ fn top(path: &str) -> &str {
 }
 
 impl Shared {
-    /// The content with this hash, unless history lacks it or its bytes were altered.
+    /// The content with this hash, unless it is erased, or history lacks it, or its bytes were
+    /// altered. Every read of a content comes here.
     pub(crate) fn intact(&self, subject: &Subject, sha256: Digest) -> Result<Option<File>> {
-        let Some(state) = &self.state else { return Ok(None) };
-        let Some(mut file) = open_kept(state, subject, sha256)? else { return Ok(None) };
-        let found =
-            hash::of_stream(&mut file).and_then(|it| io::Seek::rewind(&mut file).map(|()| it));
-        Ok((found.at(format_args!(".hermes/{}", folder(subject)))? == sha256).then_some(file))
+        if tombstones::is_sealed(&self.state, subject, sha256)? {
+            return Ok(None);
+        }
+        let rel = format!("{}/{sha256}", folder(subject));
+        let Some(mut file) = if_usable(self.state.open(&rel))? else { return Ok(None) };
+        let found = hash::of_stream(&mut file).and_then(|it| file.rewind().map(|()| it));
+        Ok((found.at(self.state.display(rel))? == sha256).then_some(file))
     }
 
     /// The contents that history has, without opening any.
     pub(super) fn contents(&self, subject: &Subject) -> Result<HashSet<String>> {
-        let rel = folder(subject);
-        let names = self.state.as_ref().map_or(Ok(Vec::new()), |state| names_in(state, &rel));
-        Ok(names.at(format_args!(".hermes/{rel}"))?.into_iter().collect())
+        self.state.names(&folder(subject)).map(HashSet::from_iter)
     }
 
-    /// Copies to history those of `files` that it lacks, the smallest first. They are in `dir`,
+    /// Copies to history those of `files` that it lacks, the smallest first. They are in `from`,
     /// which is locked and has no commit pending. One that has changed or gone is passed over.
     pub(super) fn keep<'f>(
         &self,
         subject: &Subject,
-        dir: &dyn Folder,
+        from: &Place,
         files: impl Iterator<Item = &'f FileInfo>,
     ) -> Result<()> {
         let mut files: Vec<_> =
@@ -111,31 +94,30 @@ impl Shared {
             return Ok(());
         }
         files.sort_by_key(|file| file.bytes);
-        let (journal, rel) = (Journal::make(self, subject)?, folder(subject));
+        let journal = Journal::make(self, subject)?;
         journal.sweep()?;
-        let path = format!(".hermes/{rel}");
-        let target = self.folders()?.1.make_dirs(rel.as_ref(), true).at(&path)?;
+        let (journal, target) = (&journal.folder, self.state.make_folder(folder(subject))?);
         let reserve = files.iter().map(|file| file.bytes).sum::<u64>().min(RESERVE_BYTES);
         let copy_all = || {
             io::copy(&mut io::repeat(0).take(reserve), &mut journal.dir.create(RESERVE.as_ref())?)?;
-            files.iter().try_for_each(|file| copy(dir, file, &*journal.dir, &*target))
+            files.iter().try_for_each(|file| copy(from, file, journal, &target))
         };
         let copied = copy_all();
         // What cannot be removed now is removed by the next commit.
-        let _ = [COPY, RESERVE].map(|name| journal.dir.remove_file(name.as_ref()));
-        target.sync().and(copied).at(path)
+        let _ = [COPY, RESERVE].map(|name| journal.remove(name));
+        target.sync().and(copied.at(&target.path))
     }
 
     /// Keeps a file that is about to be replaced, or refuses.
     pub(super) fn keep_first(
         &self,
         subject: &Subject,
-        dir: &dyn Folder,
+        from: &Place,
         file: &FileInfo,
     ) -> Result<()> {
-        self.keep(subject, dir, [file].into_iter())?;
+        self.keep(subject, from, [file].into_iter())?;
         self.intact(subject, file.digest)?.map(drop).ok_or_else(|| {
-            let path = subject.display(&file.on_disk);
+            let path = from.display(&file.on_disk);
             let message = format!("History could not keep {path}, so it was not replaced.");
             Refusal::new(Code::Conflict, message, "Move it away, and try again.")
         })
@@ -144,28 +126,22 @@ impl Shared {
     /// The bytes in the history of a subject, or of the whole studio.
     pub(crate) fn history_bytes(&self, subject: Option<&Subject>) -> Result<u64> {
         let rel = PathBuf::from_iter(["versions"].into_iter().chain(subject.map(Subject::name)));
-        let size = self.state.as_ref().map_or(Ok(0), |state| size(&**state, &rel, 4));
-        size.at(format_args!(".hermes/{}", rel.display()))
+        self.state.at(&rel, size(&*self.state.dir, &rel, 4))
     }
 }
 
 /// History takes only whole files, by a rename. A link would let it be rewritten.
-fn copy(
-    dir: &dyn Folder,
-    file: &FileInfo,
-    journal: &dyn Folder,
-    to: &dyn Folder,
-) -> Result<(), Error> {
-    let source = match dir.open(&file.on_disk) {
+fn copy(from: &Place, file: &FileInfo, journal: &Place, to: &Place) -> Result<(), Error> {
+    let source = match from.dir.open(&file.on_disk) {
         Err(Error::NotFound | Error::Unsafe(_)) => return Ok(()),
         source => source?,
     };
     let (copy, name) = (COPY.as_ref(), file.digest.to_string());
-    if journal.write_new(copy, source.take(file.bytes))? != file.digest
+    if journal.dir.write_new(copy, source.take(file.bytes))? != file.digest
         || cross_folder::move_file((journal, copy), (to, name.as_ref()), || Ok(()), |it| it)?
             == Moved::ByCopy
     {
-        journal.remove_file(copy)?;
+        journal.dir.remove_file(copy)?;
     }
     Ok(())
 }

@@ -2,18 +2,14 @@
 //!
 //! Only the owner's `erase` changes an entry, by one rename, so reading needs no lock.
 
-use std::collections::BTreeMap;
-
-use hermes_studio_policy::authority::Authority;
 use hermes_studio_policy::model::records::Format;
-use hermes_studio_policy::{Code, Digest, Result, Slug};
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::Deserializer;
 
-use super::content::read_bytes;
-use super::history::{self, History, Origin, StagedVersion, names_in};
+use super::content::if_usable;
+use super::history::{self, History, Origin, StagedVersion};
 use super::intent::{Intent, LoggedChange};
-use super::subject::{Part, Subject};
-use crate::disk::{At, Dir};
+use super::prelude::*;
+use super::preview::Preview;
 
 /// The operation of the entry for what a commit found changed by hand.
 pub(super) const HAND_EDIT: &str = "hand_edit";
@@ -28,7 +24,7 @@ pub(crate) type Files = BTreeMap<String, Digest>;
 type State = Vec<(Part, (Digest, u64))>;
 
 /// One commit.
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct LogEntry {
     /// `None` for a change to the memory.
     #[serde(skip_deserializing)]
@@ -54,7 +50,7 @@ pub(crate) struct Log<'a> {
     pub(crate) entries: Vec<LogEntry>,
     /// The paths of the entries that cannot be read.
     pub(crate) damaged: Vec<String>,
-    pub(super) state: Option<&'a Dir>,
+    pub(super) state: &'a Place,
     pub(super) subject: Subject,
     pub(super) staged: Vec<StagedVersion>,
 }
@@ -65,17 +61,22 @@ pub(super) fn folder(subject: &Subject) -> String {
 }
 
 /// The last entry that can be read, and the highest sequence number in the log.
-pub(super) fn last(state: &Dir, subject: &Subject) -> Result<(Option<Intent>, u64)> {
+pub(super) fn last(state: &Place, subject: &Subject) -> Result<(Option<Intent>, u64)> {
     let mut highest = 0;
     for (_, group) in numbered(state, &folder(subject))?.into_iter().rev() {
         for (sequence, rel) in numbered(state, &group)?.into_iter().rev() {
             highest = highest.max(sequence);
-            if let Some(entry) = Intent::read(&**state, &rel, &format!(".hermes/{rel}"))? {
+            if let Some(entry) = Intent::read(state, rel)? {
                 return Ok((Some(entry), highest));
             }
         }
     }
     Ok((None, highest))
+}
+
+/// The entries of a subject's finished commits.
+pub(super) fn entries(state: &Place, subject: &Subject) -> Result<Vec<LogEntry>> {
+    Ok(Log::read(state, subject, Preview::default())?.entries)
 }
 
 /// The files that exist after the last of these entries, as far as the log knows.
@@ -105,22 +106,22 @@ pub(crate) fn hash_after(entries: &[LogEntry], part: Part) -> Option<Digest> {
 }
 
 impl<'a> Log<'a> {
-    /// Reads a log. `pending` are the entries of an unfinished commit, and `staged` its versions.
-    pub(super) fn read(
-        state: Option<&'a Dir>,
-        subject: &Subject,
-        pending: Vec<Intent>,
-        staged: Vec<StagedVersion>,
-    ) -> Result<Self> {
+    /// Reads a log, with what an `unfinished` commit will add to it.
+    pub(super) fn read(state: &'a Place, subject: &Subject, unfinished: Preview) -> Result<Self> {
+        let Preview { entries: pending, versions: staged, .. } = unfinished;
         let (entries, damaged) = Default::default();
         let mut log = Self { entries, damaged, state, subject: subject.clone(), staged };
-        let Some(state) = state else { return Ok(log) };
         // The commit may be finished while the log is being read.
         let pending_paths: Vec<_> = pending.iter().map(Intent::log_path).collect();
         for (_, group) in numbered(state, &folder(subject))? {
             for (_, rel) in numbered(state, &group)? {
                 if !pending_paths.iter().any(|path| rel.ends_with(path)) {
-                    log.add_file(state, &rel)?;
+                    match if_usable(state.read(&rel))?
+                        .and_then(|it| serde_json::from_slice(&it).ok())
+                    {
+                        Some(entry) => log.entries.push(entry),
+                        None => log.damaged.push(state.display(rel)),
+                    }
                 }
             }
         }
@@ -137,19 +138,6 @@ impl<'a> Log<'a> {
 
     pub(crate) fn history(&self, part: Part) -> Result<History<'a>> {
         History::open(self.state, &self.subject, part, &self.staged)
-    }
-
-    fn add_file(&mut self, state: &Dir, rel: &str) -> Result<()> {
-        let path = format!(".hermes/{rel}");
-        let bytes = match read_bytes(&**state, rel, &path) {
-            Err(refusal) if refusal.code == Code::Io => return Err(refusal),
-            read => read.ok().flatten(),
-        };
-        match bytes.and_then(|bytes| serde_json::from_slice(&bytes).ok()) {
-            Some(entry) => self.entries.push(entry),
-            None => self.damaged.push(path),
-        }
-        Ok(())
     }
 
     /// Entries for the commits that the first release made. It kept their texts, and no log.
@@ -171,17 +159,13 @@ impl<'a> Log<'a> {
                 }
             }
             let (operation, state) = (UNKNOWN.into(), state.clone().into_iter().collect());
-            let (slug, authority, missing, _format) = Default::default();
             entries.push(LogEntry {
-                slug,
                 sequence,
                 time,
                 operation,
-                authority,
                 changes,
-                missing,
                 state,
-                _format,
+                ..Default::default()
             });
         }
         Ok(entries)
@@ -201,8 +185,8 @@ impl LogEntry {
 }
 
 /// The paths in a folder of `.hermes/` whose names start with a number, in its order.
-pub(super) fn numbered(state: &Dir, folder: &str) -> Result<Vec<(u64, String)>> {
-    let names = names_in(state, folder).at(format_args!(".hermes/{folder}"))?;
+pub(super) fn numbered(state: &Place, folder: &str) -> Result<Vec<(u64, String)>> {
+    let names = state.names(folder)?;
     let with_number =
         |name: &String| Some((name.split('-').next()?.parse().ok()?, format!("{folder}/{name}")));
     let mut paths: Vec<_> = names.iter().filter_map(with_number).collect();

@@ -1,17 +1,15 @@
 //! What the owner may have lost, or could lose: deliverables that were deleted by hand, and files
 //! of which history has no copy.
 
-use hermes_studio_policy::gates::facts::Facts;
-use hermes_studio_policy::model::inventory::{DELIVERABLES, Inventory, display_name};
-use hermes_studio_policy::{Result, Role, Section};
+use hermes_studio_policy::Role;
 
 use super::intent::Intent;
 use super::journal::Journal;
-use super::log::{self, Files, Log};
+use super::log::{self, Files};
+use super::prelude::*;
 use super::project::Project;
 use super::{history, kept, scan};
 use crate::findings::Warning;
-use crate::limits;
 
 impl Project<'_> {
     pub(crate) fn missing_warnings(&self) -> Result<Vec<Warning>> {
@@ -85,16 +83,13 @@ impl Project<'_> {
 
     /// A commit that is not finished has yet to say what it removed, so there is none meanwhile.
     fn last_entry(&self) -> Result<Option<Intent>> {
-        match &self.shared.state {
-            Some(state) if !Journal::is_pending(self.shared, &self.subject())? => {
-                Ok(log::last(state, &self.subject())?.0)
-            }
-            _ => Ok(None),
+        if Journal::is_pending(self.shared, &self.subject())? {
+            return Ok(None);
         }
+        Ok(log::last(&self.shared.state, &self.subject())?.0)
     }
 
     fn logged_files(&self) -> Result<Files> {
-        let log = Log::read(self.shared.state.as_ref(), &self.subject(), Vec::new(), Vec::new())?;
-        Ok(log::files_after(&log.entries))
+        Ok(log::files_after(&log::entries(&self.shared.state, &self.subject())?))
     }
 }

@@ -8,7 +8,9 @@ mod committed;
 mod content;
 mod create;
 mod cross_folder;
+mod facts;
 mod fallback;
+mod hand_edits;
 mod history;
 mod intent;
 mod journal;
@@ -19,6 +21,9 @@ mod overlap;
 mod packages;
 mod parsed;
 mod patch;
+mod place;
+mod prelude;
+mod preview;
 mod project;
 mod purge;
 mod relocate;
@@ -36,12 +41,11 @@ mod transaction;
 mod walk;
 mod writable;
 
-use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
-use hermes_studio_policy::gates::facts::{Facts, Settings};
-use hermes_studio_policy::{Code, Refusal, Result, Slug, Writable};
-use serde::{Serialize, Serializer};
+use hermes_studio_policy::Writable;
+use hermes_studio_policy::gates::facts::Settings;
+use serde::Serializer;
 
 pub use self::committed::{Attempt, Committed};
 pub(crate) use self::content::Content;
@@ -49,21 +53,23 @@ use self::create::NewFolder;
 pub(crate) use self::history::History;
 pub(crate) use self::intent::Call;
 pub use self::intent::LoggedChange;
-use self::journal::{Journal, Preview};
+use self::journal::Journal;
 pub(crate) use self::kept::is_kept;
 pub use self::log::LogEntry;
 pub(crate) use self::log::{BASELINE, Files, Log, files_after, hash_after};
 pub use self::overlap::SharedWork;
+use self::prelude::*;
+use self::preview::Preview;
 pub use self::project::Project;
 pub(crate) use self::purge::Sealed;
 pub(crate) use self::scan::CachedHashes;
 pub(crate) use self::shared::Generation;
-use self::shared::{Shared, busy};
+use self::shared::busy;
 pub(crate) use self::studio_folder::{MEMORY_FILE, StudioFolder};
 pub use self::subject::{Part, Subject};
 pub(crate) use self::tombstones::Tombstone;
 pub(crate) use self::transaction::Transaction;
-use crate::disk::{At, Dir, found};
+use crate::disk::Dir;
 use crate::findings::{Explained, not_found};
 
 /// How long a call that reads across projects waits for the locked ones, all together.
@@ -96,6 +102,7 @@ impl Store {
         settings: Settings,
         writable: Option<Writable>,
     ) -> Self {
+        let (projects, state) = (Place::top(projects, "projects"), Place::top(state, ".hermes"));
         let (hashes, parsed, avoided, helpers, commits) = Default::default();
         Self {
             shared: Shared { projects, state, hashes, parsed, avoided, settings, helpers, commits },
@@ -148,11 +155,11 @@ impl Store {
     /// The log of a project or of the memory, even if its folder is gone.
     pub(crate) fn log(&self, subject: &Subject) -> Result<Log<'_>> {
         let mut pending = Preview::default();
-        if Journal::is_pending(&self.shared, subject)? {
+        if let Some(journal) = Journal::if_pending(&self.shared, subject)? {
             let folder = subject.slug().map(|slug| self.open(slug)).transpose()?.flatten();
-            pending = Journal::open(&self.shared, subject)?.preview(folder.as_deref())?;
+            pending = Preview::of(&journal, folder.as_ref())?;
         }
-        Log::read(self.shared.state.as_ref(), subject, pending.entries, pending.versions)
+        Log::read(&self.shared.state, subject, pending)
     }
 
     /// The subjects that have a commit which is not finished.
@@ -168,12 +175,8 @@ impl Store {
 
     /// Everything that has a history or a journal, in order. A project's folder may be gone.
     pub(crate) fn subjects(&self) -> Result<Vec<Subject>> {
-        let mut names = BTreeSet::new();
-        for (state, folder) in
-            self.shared.state.iter().flat_map(|it| [(it, "versions"), (it, "journal")])
-        {
-            names.extend(history::names_in(state, folder).at(format_args!(".hermes/{folder}"))?);
-        }
+        let mut names = BTreeSet::from_iter(self.shared.state.names("versions")?);
+        names.extend(self.shared.state.names("journal")?);
         Ok(names.iter().filter_map(|name| Subject::named(name)).collect())
     }
 
@@ -236,8 +239,8 @@ impl Store {
                 recovered => return recovered,
             }
         }
-        project
-            .show(Journal::open(&self.shared, &project.subject())?.preview(Some(&*project.dir))?)?;
+        let journal = Journal::open(&self.shared, &project.subject())?;
+        project.show(Preview::of(&journal, Some(&project.folder))?)?;
         Ok(project)
     }
 
@@ -251,26 +254,22 @@ impl Store {
     /// Locks a project exclusively, and finishes whatever a dead process left half done.
     fn recovered(&self, slug: &Slug) -> Result<Project<'_>> {
         let project = self.lock(slug, true)?;
-        if Journal::is_pending(&self.shared, &project.subject())? {
-            apply::recover(&Journal::open(&self.shared, &project.subject())?, Some(&*project.dir))?;
+        if let Some(journal) = Journal::if_pending(&self.shared, &project.subject())? {
+            apply::recover(&journal, Some(&project.folder))?;
         }
         Ok(project)
     }
 
     /// A project's folder, if there is one.
-    fn open(&self, slug: &Slug) -> Result<Option<Dir>> {
-        let open = |projects: &Dir| found(projects.open_dir(slug.as_str().as_ref()));
-        let dir = self.shared.projects.as_ref().map(open).transpose();
-        Ok(dir.at(format_args!("projects/{slug}"))?.flatten())
+    fn open(&self, slug: &Slug) -> Result<Option<Place>> {
+        self.shared.projects.folder(slug.as_str())
     }
 
     fn lock(&self, slug: &Slug, exclusive: bool) -> Result<Project<'_>> {
         let Some(dir) = self.open(slug)? else {
             let mut hint =
                 "studio_status lists the projects, and create_project makes one.".to_owned();
-            let history = format!("versions/{slug}");
-            if self.shared.state.as_ref().is_some_and(|state| state.stat(history.as_ref()).is_ok())
-            {
+            if self.shared.state.has(format!("versions/{slug}")).unwrap_or(false) {
                 hint += &format!(
                     " This one had a folder once: the owner can bring it back with `hermes-studio restore {slug}`."
                 );
@@ -278,7 +277,7 @@ impl Store {
             let slugs = self.list()?.0;
             return Err(not_found("project", slug.as_str(), slugs.iter().map(Slug::as_str), &hint));
         };
-        if !dir.try_lock(exclusive).at(format_args!("projects/{slug}"))? {
+        if !dir.try_lock(exclusive)? {
             return Err(busy(slug));
         }
         Ok(Project::new(&self.shared, slug.clone(), dir))

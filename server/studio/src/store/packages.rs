@@ -1,13 +1,11 @@
 //! Reads what is known of a project's earlier packages.
 
-use hermes_studio_policy::model::inventory::{EXPORTS, PACKAGES};
-use hermes_studio_policy::{Code, Result};
-use hermes_studio_sandbox::Meta;
+use hermes_studio_policy::model::inventory::PACKAGES;
 
-use super::content::load;
+use super::prelude::*;
 use super::project::Project;
 use crate::numbering::{PackageRecord, Packages};
-use crate::{clock, package};
+use crate::package;
 
 impl Project<'_> {
     /// The ZIPs in `exports/`, the newest first.
@@ -30,9 +28,11 @@ impl Project<'_> {
             };
             packages.last = packages.last.max(number);
             let rel = format!("{PACKAGES}/{name}");
-            let (dir, path) = self.place_of(rel.as_ref());
-            let content = load(&**dir, path, self.display(&rel));
-            match content.and_then(|it| it.map(|it| it.json::<PackageRecord>()).transpose()) {
+            let (place, path) = self.place_of(rel.as_ref());
+            match place
+                .load(path)
+                .and_then(|it| it.map(|it| it.json::<PackageRecord>()).transpose())
+            {
                 Ok(record) => packages.records.extend(record),
                 Err(refusal) if refusal.code == Code::Io => return Err(refusal),
                 Err(refusal) => packages.damaged.push((rel, refusal)),

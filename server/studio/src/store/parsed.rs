@@ -2,13 +2,11 @@
 //! with hundreds of takes has as many costs and verdicts.
 
 use std::any::Any;
-use std::collections::HashMap;
-use std::sync::{Arc, Mutex};
+use std::sync::Mutex;
 
 use hermes_studio_policy::model::records::Record;
-use hermes_studio_policy::{Digest, Result, Section};
 
-use super::content::Content;
+use super::prelude::*;
 use crate::knowledge::lock;
 
 /// A shorter record is not worth remembering.

@@ -1,88 +1,64 @@
 //! Moves an entry within a project, between `deliverables/` and `withheld/`.
 
-use std::ffi::OsStr;
 use std::io::ErrorKind;
-use std::path::Path;
 
-use hermes_studio_policy::{Code, Refusal, Result};
-use hermes_studio_sandbox::{Error, Hazard, Kind};
+use hermes_studio_sandbox::Hazard;
 
 use super::cross_folder;
-use super::subject::Subject;
-use crate::disk::{self, At, Folder, found};
-
-/// A path's folder, which may be empty, and its last name.
-pub(super) fn split(rel: &Path) -> (&Path, &OsStr) {
-    (rel.parent().unwrap_or(rel), rel.file_name().unwrap_or_default())
-}
+use super::place::split;
+use super::prelude::*;
 
 /// Makes `to` exist, which is what makes the commit count. Where a rename cannot cross folders
 /// it is a copy, and [`finish`] removes the original.
-pub(super) fn start(project: &dyn Folder, subject: &Subject, from: &Path, to: &Path) -> Result<()> {
+pub(super) fn start(project: &Place, from: &Path, to: &Path) -> Result<()> {
     let ((from_folder, from_name), (to_folder, to_name)) = (split(from), split(to));
-    let source = project.open_dir(from_folder).at(subject.display(from_folder))?;
-    let target = project.make_dirs(to_folder, true).at(subject.display(to_folder))?;
-    let is_free = || found(target.stat(to_name.as_ref()))?.map_or(Ok(()), |_| Err(Error::Exists));
-    let moved =
-        cross_folder::move_file((&*source, from_name), (&*target, to_name), is_free, |error| error);
-    moved.map(drop).map_err(|error| {
-        if matches!(error, Error::Exists) {
-            return Refusal::new(
-                Code::Conflict,
-                format!("{} appeared during this call. Nothing was moved.", subject.display(to)),
-                "Read the project again with read_project, then decide.",
-            );
-        }
+    let source =
+        project.inner(from_folder, project.at(from_folder, project.dir.open_dir(from_folder))?);
+    let target = project.make_folder(to_folder)?;
+    let is_free =
+        || found(target.dir.stat(to_name.as_ref()))?.map_or(Ok(()), |_| Err(Error::Exists));
+    let Err(error) =
+        cross_folder::move_file((&source, from_name), (&target, to_name), is_free, |it| it)
+    else {
+        return Ok(());
+    };
+    let is_plain =
+        || project.dir.stat(from).is_ok_and(|it| matches!(it.kind, Kind::File | Kind::Dir));
+    let is_denied = |kind| matches!(kind, ErrorKind::PermissionDenied | ErrorKind::ResourceBusy);
+    let shown = project.display(from);
+    let not_plain = Refusal::new(
+        Code::UnsafePath,
+        format!("{shown} is not a plain file, and the sandbox in force cannot move it."),
+        "Ask the owner to move it by hand.",
+    );
+    Err(match error {
+        Error::Exists => Refusal::new(
+            Code::Conflict,
+            format!("{} appeared during this call. Nothing was moved.", project.display(to)),
+            "Read the project again with read_project, then decide.",
+        ),
         // Only a file is copied where a rename fails with `EXDEV`.
-        if matches!(error, Error::Unsafe(Hazard::NotAFile)) {
-            return Refusal::new(
-                Code::UnsafePath,
-                format!(
-                    "The folder {} cannot be moved as a whole here. That happens in a lower layer \
-                     of overlayfs, such as a container's image, and on Linux before 5.19.",
-                    subject.display(from)
-                ),
-                "Repeat the call for each file in it.",
-            );
-        }
-        let is_plain = || {
-            source
-                .stat(from_name.as_ref())
-                .is_ok_and(|meta| matches!(meta.kind, Kind::File | Kind::Dir))
-        };
-        let is_refused = match &error {
-            Error::Io(error) => {
-                matches!(error.kind(), ErrorKind::PermissionDenied | ErrorKind::ResourceBusy)
-                    && !is_plain()
-            }
-            error => matches!(error, Error::Unsafe(_)),
-        };
-        if !is_refused {
-            return disk::outcome_unknown(disk::refusal(error, subject.display(from)));
-        }
-        Refusal::new(
+        Error::Unsafe(Hazard::NotAFile) => Refusal::new(
             Code::UnsafePath,
             format!(
-                "{} is not a plain file, and the sandbox in force cannot move it.",
-                subject.display(from)
+                "The folder {shown} cannot be moved as a whole here. That happens in a lower layer \
+                 of overlayfs, such as a container's image, and on Linux before 5.19."
             ),
-            "Ask the owner to move it by hand.",
-        )
+            "Repeat the call for each file in it.",
+        ),
+        Error::Unsafe(_) => not_plain,
+        Error::Io(error) if is_denied(error.kind()) && !is_plain() => not_plain,
+        error => disk::outcome_unknown(disk::refusal(error, shown)),
     })
 }
 
 /// Makes a move durable, once `to` exists.
-pub(super) fn finish(
-    project: &dyn Folder,
-    from: &Path,
-    to: &Path,
-    inode: u64,
-) -> Result<(), Error> {
-    project.open_dir(split(to).0)?.sync()?;
+pub(super) fn finish(project: &Place, from: &Path, to: &Path, inode: u64) -> Result<()> {
+    project.at(to, project.dir.open_dir(split(to).0).and_then(|dir| dir.sync()))?;
     let (folder, name) = split(from);
-    if let Some(folder) = found(project.open_dir(folder))? {
+    if let Some(folder) = project.folder(folder)? {
         if is_left_behind(project, from, to, inode)? {
-            folder.remove_file(name)?;
+            folder.remove(name)?;
         }
         folder.sync()?;
     }
@@ -91,18 +67,9 @@ pub(super) fn finish(
 
 /// Whether `from` is the original of the copy `to`. What an editor has changed since the copy
 /// was made is not.
-pub(super) fn is_left_behind(
-    project: &dyn Folder,
-    from: &Path,
-    to: &Path,
-    inode: u64,
-) -> Result<bool, Error> {
-    let plain = |rel| {
-        let meta = found(project.stat(rel))?;
-        Ok::<_, Error>(meta.filter(|meta| meta.kind == Kind::File && meta.links == 1))
-    };
-    let digest = |rel| Ok::<_, Error>(crate::hash::of_stream(project.open(rel)?)?);
-    Ok(plain(from)?.is_some_and(|meta| meta.ino == inode)
-        && plain(to)?.is_some()
-        && digest(from)? == digest(to)?)
+pub(super) fn is_left_behind(project: &Place, from: &Path, to: &Path, inode: u64) -> Result<bool> {
+    let is_plain = |meta: Meta| meta.kind == Kind::File && meta.links == 1;
+    Ok(project.stat(from)?.is_some_and(|meta| is_plain(meta) && meta.ino == inode)
+        && project.stat(to)?.is_some_and(is_plain)
+        && project.hash(from)? == project.hash(to)?)
 }

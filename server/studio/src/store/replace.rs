@@ -4,19 +4,15 @@
 //! file's name. So only its hash tells whether such a step was taken.
 
 use std::cell::RefCell;
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsString;
 use std::io::ErrorKind;
 
-use hermes_studio_policy::{Code, Digest, Refusal, Result};
-use hermes_studio_sandbox::Error;
-
 use super::apply::Commit;
-use super::content::{Content, load};
+use super::content::load;
 use super::history::{self, Origin};
 use super::intent::Step;
-use super::subject::Part;
-use crate::disk::{At, Dir, found};
-use crate::hash;
+use super::place::split;
+use super::prelude::*;
 
 const RESCUED: &str = "rescued";
 
@@ -31,9 +27,8 @@ pub(super) struct Replacement<'a> {
     /// The texts that history has, or gets from this commit.
     pub(super) known: RefCell<Vec<Digest>>,
     pub(super) staged: OsString,
-    /// The file's folder, and what messages call it.
-    pub(super) dir: Dir,
-    pub(super) path: String,
+    /// The file's folder.
+    pub(super) folder: Place,
 }
 
 /// Whether `staged` is still the file that was staged for a section that is to become `after`.
@@ -50,62 +45,57 @@ impl Replacement<'_> {
         }
         self.rescue(Self::present)?;
         let (commit, name) = (self.commit, self.name());
-        let journal = &*commit.journal.dir;
+        let (journal, Place { dir, path }) = (&*commit.journal.folder.dir, &self.folder);
         if self.after.is_none() {
-            let removed = match self.dir.rename(name, journal, &self.staged) {
-                Err(Error::CrossFolder) => self.dir.remove_file(name),
+            let removed = match dir.rename(name, journal, &self.staged) {
+                Err(Error::CrossFolder) => dir.remove_file(name),
                 moved => moved,
             };
-            found(removed).map_err(|error| commit.failure(error, &self.path))?;
+            found(removed).map_err(|error| commit.failure(error, path))?;
             commit.has_changed_anything.set(true);
             self.known.borrow_mut().push(hash::of(b""));
             self.rescue(Self::displaced)?;
-            return commit.mark_as_done(&self.staged, &*self.dir, &self.path).map(|()| None);
+            return commit.mark_as_done(&self.staged, &self.folder).map(|()| None);
         }
-        match journal.exchange(&self.staged, &*self.dir, name) {
+        match journal.exchange(&self.staged, &**dir, name) {
             Ok(()) => {
                 commit.has_changed_anything.set(true);
                 return Ok(Some(self));
             }
             Err(Error::NotFound | Error::CrossFolder) => {}
             Err(Error::Io(error)) if error.kind() == ErrorKind::Unsupported => {}
-            Err(error) => return Err(commit.failure(error, &self.path)),
+            Err(error) => return Err(commit.failure(error, path)),
         }
         // There is no file yet, or no exchange here.
         let last_check = || self.rescue(Self::present);
-        commit.move_into_place(&self.staged, (&*self.dir, name), &self.path, last_check)?;
+        commit.move_into_place(&self.staged, (&self.folder, name), last_check)?;
         Ok(None)
     }
 
     /// Looks at the displaced file as late as possible, since an editor may still have it open.
     pub(super) fn finish(self) -> Result<()> {
         self.rescue(Self::displaced)?;
-        let journal = self.commit.journal;
-        found(journal.dir.remove_file(&self.staged)).map(drop).at(&journal.path)
+        self.commit.journal.folder.remove(&self.staged)
     }
 
     fn name(&self) -> &'static OsStr {
-        self.part.path().rsplit('/').next().unwrap_or_default().as_ref()
-    }
-
-    fn shown(&self) -> String {
-        self.commit.journal.subject.display(self.part.path())
+        split(self.part.path().as_ref()).1
     }
 
     fn present(&self) -> Result<Option<Content>> {
-        load(&*self.dir, self.name(), self.shown())
+        self.folder.load(self.name())
     }
 
     /// What has the staged file's name. What history cannot hold, such as a link, is put back.
     fn displaced(&self) -> Result<Option<Content>> {
-        let (journal, dir) = (&*self.commit.journal.dir, &*self.dir);
-        load(journal, &self.staged, self.shown()).or_else(|refusal| {
+        let (journal, dir) = (&*self.commit.journal.folder.dir, &*self.folder.dir);
+        load(journal, &self.staged, self.folder.display(self.name())).or_else(|refusal| {
             if refusal.code != Code::Io {
                 match journal.exchange(&self.staged, dir, self.name()) {
                     Err(Error::NotFound) => journal.rename(&self.staged, dir, self.name()),
                     exchanged => exchanged,
                 }
-                .at(&self.path)?;
+                .at(&self.folder.path)?;
             }
             Err(refusal)
         })
@@ -116,7 +106,7 @@ impl Replacement<'_> {
     fn rescue(&self, look: fn(&Self) -> Result<Option<Content>>) -> Result<()> {
         let mut known = self.known.borrow_mut();
         let Self { commit, part, .. } = *self;
-        let journal = commit.journal;
+        let journal = &commit.journal.folder;
         for _ in 0..RESCUES {
             let Some(edited) = look(self)?.filter(|content| !known.contains(&content.digest))
             else {
@@ -124,17 +114,17 @@ impl Replacement<'_> {
             };
             let name =
                 history::file_name(part, commit.intent.sequence, Origin::Rescued, edited.digest);
-            found(journal.dir.remove_file(RESCUED.as_ref())).at(&journal.path)?;
+            journal.remove(RESCUED)?;
             journal.dir.write_new(RESCUED.as_ref(), &edited.bytes[..]).at(&journal.path)?;
             let target = commit.target(&Step::Version { section: part, name });
-            if let Some((dir, path)) = commit.add_to_history(RESCUED, &target, true)? {
-                dir.sync().at(path)?;
+            if let Some(folder) = commit.add_to_history(RESCUED, &target, true)? {
+                folder.sync()?;
             }
             known.push(edited.digest);
         }
         Err(Refusal::new(
             Code::Busy,
-            format!("An editor keeps rewriting {}.", self.shown()),
+            format!("An editor keeps rewriting {}.", self.folder.display(self.name())),
             "Repeat the same call in a moment: it takes effect only once.",
         ))
     }

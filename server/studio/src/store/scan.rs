@@ -1,21 +1,15 @@
 //! Makes a project's inventory, hashing only the files that changed since the last scan.
 
-use std::collections::HashMap;
-use std::io::{self, Read};
-use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::io::{self, BufReader, Read};
+use std::sync::Mutex;
 
 use hermes_studio_policy::egress::files::Flaw;
-use hermes_studio_policy::model::inventory::{FileInfo, Inventory, TAKES, display_name};
-use hermes_studio_policy::{Digest, Result, Slug};
-use hermes_studio_sandbox::{Error, Kind, Meta};
+use hermes_studio_policy::model::inventory::TAKES;
 
+use super::prelude::*;
 use super::stamps::Stamps;
 use super::walk::{Found, Listing, Walker, flaw_of};
-use crate::disk::{Dir, Folder};
-
 use crate::knowledge::lock;
-use crate::{clock, hash, limits};
 
 /// The most scans that are remembered. Past it, the cache starts again.
 const CACHED_SCANS: usize = 40_000;
@@ -63,11 +57,15 @@ impl HashCache {
         &self,
         walker: Walker<'_>,
         inventory: &[FileInfo],
-        state: Option<&Dir>,
+        state: Option<&Place>,
     ) -> Result<Arc<Inventory>> {
         let (key, now) = ((walker.slug.cloned(), true), clock::now_ns());
-        let folder =
-            walker.dir.stat(TAKES.as_ref()).ok().filter(|it| clock::is_settled(it.ctime_ns, now));
+        let folder = walker
+            .folder
+            .dir
+            .stat(TAKES.as_ref())
+            .ok()
+            .filter(|it| clock::is_settled(it.ctime_ns, now));
         let last = lock(&self.0).get(&key).filter(|_| state.is_some()).cloned();
         let takes =
             last.filter(|it| folder.is_some() && it.takes == folder).and_then(|it| it.many_takes());
@@ -89,7 +87,7 @@ impl HashCache {
         Listing { files, skipped }: Listing,
         key: Key,
         cached: CachedHashes,
-        state: Option<&Dir>,
+        state: Option<&Place>,
         takes: Option<Meta>,
     ) -> Result<Arc<Inventory>> {
         let scans = || lock(&self.0);
@@ -186,12 +184,10 @@ fn hash_found(
     let now = clock::now_ns();
     let (meta, outcome) = match found.flaw.or_else(|| flaw_in(&found.meta, limit)) {
         Some(flaw) => (found.meta, Err(flaw)),
-        None => match hash_file(walker.dir, source, limit) {
+        None => match hash_file(&*walker.folder.dir, source, limit) {
             Ok(hashed) => hashed,
             Err(Error::NotFound) => return Ok(None),
-            Err(error) => {
-                (found.meta, Err(flaw_of(&error).ok_or_else(|| walker.refusal(error, source))?))
-            }
+            Err(error) => (found.meta, Err(walker.folder.at(source, flaw_of(error))?)),
         },
     };
     let by_metadata = |flaw: Flaw| hash::of(format!("\0{flaw} {} {}", meta.size, meta.mtime_ns));
@@ -213,8 +209,11 @@ fn hash_file(
 ) -> Result<(Meta, Result<Digest, Flaw>), Error> {
     let file = dir.open(rel)?;
     let meta = file.meta();
-    let (digest, size) = hash::copy(file.take(limit + 1), io::sink())?;
-    Ok((meta, if size > limit { Err(Flaw::TooLarge) } else { Ok(digest) }))
+    // Most files are texts, for which a whole buffer would cost more than their hash.
+    let buffer = (meta.size as usize).clamp(1 << 10, 64 << 10);
+    let mut hashing = hash::Hashing::new(io::sink());
+    let size = io::copy(&mut BufReader::with_capacity(buffer, file.take(limit + 1)), &mut hashing)?;
+    Ok((meta, if size > limit { Err(Flaw::TooLarge) } else { Ok(hashing.finish()) }))
 }
 
 pub(super) fn flaw_in(meta: &Meta, limit: u64) -> Option<Flaw> {

@@ -1,34 +1,28 @@
 //! What all calls share: the two folders that the store works in, the settings, and a cache.
 
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex};
 
-use hermes_studio_policy::authority::verdicts::Verdict;
 use hermes_studio_policy::gates::facts::{OtherLog, Settings};
-use hermes_studio_policy::model::records::{FeedbackLog, Record};
-use hermes_studio_policy::{Code, Refusal, Result, Slug};
-use hermes_studio_sandbox::{Entry, Error, Kind, Meta};
+use hermes_studio_policy::model::records::Record;
+use hermes_studio_sandbox::Entry;
 
-use super::content::load;
 use super::overlap::Helpers;
 use super::parsed::ParsedRecords;
+use super::prelude::*;
 use super::scan::HashCache;
-use crate::disk::{At, Dir, found};
-use crate::records;
 use crate::search::Avoided;
-use crate::{clock, limits};
 
-/// Either folder can be missing only when nothing may be written.
 pub(crate) struct Shared {
     /// `projects/`.
-    pub(super) projects: Option<Dir>,
+    pub(super) projects: Place,
     /// `.hermes/`.
-    pub(super) state: Option<Dir>,
+    pub(super) state: Place,
     /// The hashes of the files in `projects/`.
     pub(super) hashes: HashCache,
     pub(super) parsed: ParsedRecords,
     /// The banned words, and the metadata of the memory's file under which they hold.
-    pub(super) avoided: Mutex<Option<(Meta, Arc<Avoided>)>>,
+    pub(super) avoided: Mutex<Option<(Option<Meta>, Arc<Avoided>)>>,
     pub(crate) settings: Settings,
     pub(crate) helpers: Helpers,
     /// How many commits this process has carried out, or tried to.
@@ -39,16 +33,9 @@ pub(crate) struct Shared {
 pub(crate) type Generation = (u64, Option<Meta>);
 
 impl Shared {
-    /// `projects/` and `.hermes/`, for code that may write or has found a journal.
-    pub(super) fn folders(&self) -> Result<(&Dir, &Dir)> {
-        self.projects.as_ref().zip(self.state.as_ref()).ok_or(Error::NotFound).at(".hermes")
-    }
-
     /// `None` if the memory is so new that a further change might not show.
     pub(crate) fn generation(&self) -> Option<Generation> {
-        let (commits, now) = (self.commits.load(Ordering::SeqCst), clock::now_ns());
-        let memory = self.state.as_ref().and_then(|it| it.stat("memory/memory.json".as_ref()).ok());
-        memory.is_none_or(|it| clock::is_settled(it.ctime_ns, now)).then_some((commits, memory))
+        Some((self.commits.load(Ordering::SeqCst), self.memory_stamp()?))
     }
 
     /// Counts a commit that has ended, in whatever way.
@@ -59,31 +46,23 @@ impl Shared {
 
     /// Whether anything in `projects/` has this name.
     pub(crate) fn is_taken(&self, slug: &Slug) -> Result<bool> {
-        let meta = found(self.folders()?.0.stat(slug.as_str().as_ref()));
-        Ok(meta.at(format_args!("projects/{slug}"))?.is_some())
+        self.projects.has(slug.as_str())
     }
 
     /// Whether history knows a project of this name, even a deleted one.
     pub(crate) fn has_history(&self, slug: &Slug) -> Result<bool> {
-        let rel = format!("versions/{slug}");
-        Ok(!super::history::names_in(self.folders()?.1, &rel)
-            .at(format_args!(".hermes/{rel}"))?
-            .is_empty())
+        Ok(!self.state.names(&format!("versions/{slug}"))?.is_empty())
     }
 
     /// The names in `projects/` that are not plain files, in order.
     pub(crate) fn folder_names(&self) -> Result<Vec<String>> {
-        let Some(projects) = &self.projects else {
-            return Ok(Vec::new());
-        };
-        let is_file = |entry: &Entry| {
+        let projects = &self.projects.dir;
+        let kind = |entry: &Entry| {
             entry.kind.or_else(|| Some(projects.stat(entry.name.as_ref()).ok()?.kind))
-                == Some(Kind::File)
         };
-        let entries = projects.reopen().and_then(|dir| dir.list()).at("projects")?.into_iter();
-        let folders = entries.filter(|entry| !is_file(entry));
-        let mut names: Vec<String> =
-            folders.map(|entry| entry.name.to_string_lossy().into()).collect();
+        let entries = found(projects.reopen().and_then(|dir| dir.list())).at("projects")?;
+        let folders = entries.iter().flatten().filter(|entry| kind(entry) != Some(Kind::File));
+        let mut names = Vec::from_iter(folders.map(|it| it.name.to_string_lossy().into_owned()));
         names.sort();
         Ok(names)
     }
@@ -91,52 +70,40 @@ impl Shared {
     /// The verdicts of every project but `except`. No lock is taken: a project's verdicts are one
     /// file, which is only ever replaced whole.
     pub(crate) fn logs(&self, except: Option<&Slug>) -> Result<Vec<OtherLog>> {
-        let read = |slug: &Slug| Ok(self.feedback_log(slug)?.unwrap_or_default().verdicts);
-        Ok(self.logs_of(self.folder_names()?, except, read))
-    }
-
-    pub(super) fn logs_of(
-        &self,
-        names: impl IntoIterator<Item = String>,
-        except: Option<&Slug>,
-        read: impl Fn(&Slug) -> Result<Vec<Verdict>>,
-    ) -> Vec<OtherLog> {
-        let slugs = names.into_iter().filter_map(|name| Slug::parse("slug", &name).ok());
-        let others = slugs.filter(|slug| Some(slug) != except);
-        let (mut logs, mut bytes, mut shortened) = (Vec::<OtherLog>::new(), 0, 0);
-        for slug in others {
-            let log = read(&slug);
-            bytes += log.iter().flatten().map(text_bytes).sum::<usize>() as u64;
-            logs.push((slug, log));
-            if bytes > limits::STUDIO_REASON_BYTES {
-                logs[shortened..]
-                    .iter_mut()
-                    .flat_map(|(_, log)| log)
-                    .flatten()
-                    .for_each(records::shorten);
-                shortened = logs.len();
-            }
-        }
-        logs
-    }
-
-    /// Whether `projects/` has a real folder of this name, and not a link or the like.
-    pub(super) fn is_folder(&self, slug: &Slug) -> bool {
-        let meta = self.projects.as_ref().and_then(|dir| dir.stat(slug.as_str().as_ref()).ok());
-        meta.is_some_and(|meta| meta.kind == Kind::Dir)
-    }
-
-    pub(super) fn feedback_log(&self, slug: &Slug) -> Result<Option<FeedbackLog>> {
-        self.record(slug)
+        let read = |slug: &Slug| Ok(self.record::<FeedbackLog>(slug)?.unwrap_or_default().verdicts);
+        Ok(logs_of(self.folder_names()?, except, read))
     }
 
     /// A project's record, read with no lock.
     pub(crate) fn record<R: Record>(&self, slug: &Slug) -> Result<Option<R>> {
-        let rel = format!("{slug}/{}", R::SECTION.path());
-        let read = |projects: &Dir| load(&**projects, &rel, format!("projects/{rel}"));
-        let content = self.projects.as_ref().map(read).transpose()?.flatten();
+        let content = self.projects.load(format!("{slug}/{}", R::SECTION.path()))?;
         content.map(|content| self.parsed.get(&content).map(Arc::unwrap_or_clone)).transpose()
     }
+}
+
+/// Reads the verdicts of each of these projects but `except`. Past a limit, reasons are shortened.
+pub(super) fn logs_of(
+    names: impl IntoIterator<Item = String>,
+    except: Option<&Slug>,
+    read: impl Fn(&Slug) -> Result<Vec<Verdict>>,
+) -> Vec<OtherLog> {
+    let slugs = names.into_iter().filter_map(|name| Slug::parse("slug", &name).ok());
+    let others = slugs.filter(|slug| Some(slug) != except);
+    let (mut logs, mut bytes, mut shortened) = (Vec::<OtherLog>::new(), 0, 0);
+    for slug in others {
+        let log = read(&slug);
+        bytes += log.iter().flatten().map(text_bytes).sum::<usize>() as u64;
+        logs.push((slug, log));
+        if bytes > limits::STUDIO_REASON_BYTES {
+            logs[shortened..]
+                .iter_mut()
+                .flat_map(|(_, log)| log)
+                .flatten()
+                .for_each(records::shorten);
+            shortened = logs.len();
+        }
+    }
+    logs
 }
 
 fn text_bytes(verdict: &Verdict) -> usize {

@@ -1,50 +1,23 @@
 //! Puts the files of a commit into the journal, with their versions and the log's entries.
 
-use std::collections::BTreeMap;
-use std::ffi::OsString;
 use std::io::Read;
-use std::path::Path;
-use std::rc::Rc;
-
-use hermes_studio_policy::{Code, Digest, Result};
 
 use super::apply::Commit;
-use super::content::Content;
+use super::content::digest;
+use super::hand_edits::{HandEdits, Present};
 use super::history::{self, Origin};
 use super::intent::{Call, Intent, LoggedChange, Rename, Step};
-use super::journal::{Journal, Last, intent_bytes};
-use super::log::{self, BASELINE, Files, HAND_EDIT, Log};
+use super::journal::{Journal, Last};
+use super::log::{BASELINE, Files, HAND_EDIT};
 use super::patch::Patch;
-use super::shared::Shared;
-use super::subject::{Part, Subject};
+use super::prelude::*;
 use super::{create, kept, relocate};
-use crate::disk::Folder;
-use crate::{clock, hash, records};
-
-/// A part's bytes, if it exists.
-pub(super) type MaybeContent = Option<Rc<Content>>;
-
-/// What a commit finds, before it changes anything.
-pub(super) struct Found<'f> {
-    /// The parts that exist. One that cannot be read has no hash, and stays as the log has it.
-    pub(super) parts: BTreeMap<Part, Option<Digest>>,
-    /// The other files that history keeps.
-    pub(super) files: &'f Files,
-    pub(super) read: &'f dyn Fn(Part) -> Result<MaybeContent>,
-}
 
 /// A journal that holds the files of a commit. Unless the commit counts, dropping this removes them.
 pub(super) struct Staging<'a> {
     pub(super) journal: Journal<'a>,
     pub(super) intent: Intent,
     counts: bool,
-}
-
-/// What differs from the last entry of the log.
-#[derive(Default)]
-struct HandEdits {
-    parts: Vec<(Part, MaybeContent)>,
-    changes: Vec<LoggedChange>,
 }
 
 impl<'a> Staging<'a> {
@@ -54,7 +27,7 @@ impl<'a> Staging<'a> {
         subject: &Subject,
         call: Call,
         last: &Last,
-        found: &Found<'_>,
+        found: &Present<'_>,
     ) -> Result<Self> {
         let journal = Journal::make(shared, subject)?;
         journal.sweep()?;
@@ -65,7 +38,7 @@ impl<'a> Staging<'a> {
         let (is_edited, mut sequence) = (!edits.changes.is_empty(), last.sequence);
         if is_edited || logged.is_none() {
             // Versions that this log does not know may have come with them, from a clone.
-            sequence = sequence.max(history::last_sequence(shared.folders()?.1, subject)?);
+            sequence = sequence.max(history::last_sequence(&shared.state, subject)?);
         }
         let mut newest = last.receipt.as_ref().map(|it| it.newest.clone()).unwrap_or_default();
         newest.retain(|part, _| {
@@ -90,18 +63,15 @@ impl<'a> Staging<'a> {
     }
 
     /// The owner may delete old versions. Those that the present state needs are saved again.
-    fn keep_deleted_versions(&mut self, found: &Found<'_>) -> Result<()> {
-        let state = self.journal.shared.folders()?.1;
+    fn keep_deleted_versions(&mut self, found: &Present<'_>) -> Result<()> {
         for (part, name) in self.intent.newest.clone() {
+            let folder = history::folder(&self.journal.subject, part);
             if found.parts.get(&part).is_some_and(Option::is_some)
-                && !history::is_complete(
-                    state,
-                    &history::folder(&self.journal.subject, part),
-                    &name,
-                )?
+                && !self.is_staged(part, &name)
+                && !history::is_complete(&self.journal.shared.state, &folder, &name)?
                 && let Some(content) = (found.read)(part)?
             {
-                self.keep(part, self.intent.sequence, &content)?;
+                self.add_found(part, self.intent.sequence, &content)?;
             }
         }
         Ok(())
@@ -148,10 +118,10 @@ impl<'a> Staging<'a> {
         }
     }
 
-    /// Keeps the record of a package in history.
-    pub(super) fn keep_package_record(&mut self, bytes: &[u8]) -> Result<()> {
-        let (section, sequence) = (Part::Packages, self.intent.sequence);
-        let name = history::file_name(section, sequence, Origin::Written, hash::of(bytes));
+    /// Adds a file that is written once: a tombstone, or the record of a package.
+    pub(super) fn add_to_history(&mut self, section: Part, bytes: &[u8]) -> Result<()> {
+        let name =
+            history::file_name(section, self.intent.sequence, Origin::Written, hash::of(bytes));
         self.add(Step::Version { section, name }, bytes)
     }
 
@@ -179,7 +149,7 @@ impl<'a> Staging<'a> {
     /// studio ends here. `last_check` runs at the last moment at which it can be refused.
     pub(super) fn commit(
         mut self,
-        folder: &dyn Folder,
+        folder: &Place,
         last_check: impl FnOnce() -> Result<()>,
     ) -> Result<()> {
         Commit::new(&self.journal, &self.intent, Some(folder)).check_folders()?;
@@ -190,19 +160,18 @@ impl<'a> Staging<'a> {
             None => Ok(()),
             Some(Rename::Create) => create::publish(&self.journal),
             Some(Rename::Move { from, to, .. }) => {
-                relocate::start(folder, &self.journal.subject, &from.path(), &to.path())
+                relocate::start(folder, &from.path(), &to.path())
             }
         };
         // A failed rename may still have happened. Recovery finds out, and finishes or undoes it.
         self.counts = renamed.as_ref().err().is_none_or(|refusal| refusal.code == Code::Io);
         renamed?;
-        self.journal
-            .shared
-            .counted(Commit::new(&self.journal, &self.intent, Some(folder)).complete())
+        let outcome = Commit::new(&self.journal, &self.intent, Some(folder)).complete();
+        self.journal.shared.counted(outcome)
     }
 
     /// What the file of the next step is called in the journal.
-    pub(super) fn next_name(&self) -> OsString {
+    pub(super) fn next_name(&self) -> std::ffi::OsString {
         self.intent.staged_name(self.intent.steps.len())
     }
 
@@ -218,29 +187,37 @@ impl<'a> Staging<'a> {
         let (operation, changes) = (operation.into(), edits.changes);
         let entry =
             Intent { sequence, time, operation, changes, files, newest, ..Intent::default() };
-        self.add(Step::Log { path: entry.log_path() }, &intent_bytes(&entry)?)
+        self.add(Step::Log { path: entry.log_path() }, &entry.encode()?)
     }
 
     /// Adds `content` to history, unless it is the part's newest version and that is intact.
-    /// If that version is a patch, it gives it.
+    /// If that version is a patch, it gives it. What a patch builds on was looked for at the start.
     fn keep(&mut self, part: Part, sequence: u64, content: &Content) -> Result<Option<Patch>> {
         let is_its_name = |name: &&String| history::hash_in(name) == Some(content.digest);
         if let Some(name) = self.intent.newest.get(&part).filter(is_its_name) {
-            let is_staged = |step: &Step| matches!(step, Step::Version { section, name: it } if (*section, it) == (part, name));
-            if self.intent.steps.iter().any(is_staged) {
-                return Ok(None);
-            }
             let (state, folder) =
-                (self.journal.shared.folders()?.1, history::folder(&self.journal.subject, part));
-            if history::is_patch(name) && history::is_complete(state, &folder, name)? {
-                return history::read_patch(state, &folder, name);
-            }
-            if history::read_stored(state, &folder, name)?.as_ref() == Some(&content.bytes) {
+                (&self.journal.shared.state, history::folder(&self.journal.subject, part));
+            if self.is_staged(part, name) {
+                return Ok(None);
+            } else if history::is_patch(name) {
+                if let Some(patch) = history::read_patch(state, &folder, name)? {
+                    return Ok(Some(patch));
+                }
+            } else if history::read_stored(state, &folder, name)?.as_ref() == Some(&content.bytes) {
                 return Ok(None);
             }
         }
+        self.add_found(part, sequence, content).map(|()| None)
+    }
+
+    fn is_staged(&self, part: Part, version: &str) -> bool {
+        let mut steps = self.intent.steps.iter();
+        steps.any(|step| matches!(step, Step::Version { section, name } if *section == part && name == version))
+    }
+
+    fn add_found(&mut self, part: Part, sequence: u64, content: &Content) -> Result<()> {
         let name = history::file_name(part, sequence, Origin::Found, content.digest);
-        self.add_version(part, name, &content.bytes).map(|()| None)
+        self.add_version(part, name, &content.bytes)
     }
 
     fn add_version(&mut self, section: Part, name: String, bytes: &[u8]) -> Result<()> {
@@ -262,47 +239,4 @@ impl Drop for Staging<'_> {
             let _ = self.journal.sweep();
         }
     }
-}
-
-impl HandEdits {
-    fn find(
-        shared: &Shared,
-        subject: &Subject,
-        last: Option<&Intent>,
-        found: &Found<'_>,
-        has_same_files: bool,
-    ) -> Result<Self> {
-        let mut edits = Self::default();
-        for part in subject.parts() {
-            let logged = last.and_then(|last| history::hash_in(last.newest.get(&part)?));
-            let content = match found.parts.get(&part) {
-                Some(Some(present)) if Some(*present) != logged => (found.read)(part)?,
-                Some(_) => continue,
-                None => None,
-            };
-            if digest(&content) != logged {
-                edits.changes.push(LoggedChange::of_part(part, logged, digest(&content)));
-                edits.parts.push((part, content));
-            }
-        }
-        let is_gone = found.parts.is_empty() && subject.slug().is_some();
-        let known = match last {
-            None => Files::new(),
-            Some(_) if has_same_files && !is_gone => {
-                return Ok(edits);
-            }
-            Some(_) => {
-                let log = Log::read(shared.state.as_ref(), subject, Vec::new(), Vec::new())?;
-                let mut known = log::files_after(&log.entries);
-                known.retain(|path, _| is_gone || kept::is_kept(subject, path));
-                known
-            }
-        };
-        edits.changes.extend(kept::differences(&known, found.files));
-        Ok(edits)
-    }
-}
-
-fn digest(content: &MaybeContent) -> Option<Digest> {
-    content.as_ref().map(|content| content.digest)
 }

@@ -1,14 +1,9 @@
 //! The hashes of a project's references and takes, on disk, so that a new process need not read
 //! gigabytes to save a text. It is only a cache: it is never synced, and may be missing or torn.
 
-use std::collections::HashMap;
 use std::io::Write;
 
-use hermes_studio_policy::{Digest, Slug};
-use hermes_studio_sandbox::{Error, Meta};
-
-use super::content::read_bytes;
-use crate::disk::{Dir, found};
+use super::prelude::*;
 
 /// Its name in the project's journal.
 pub(super) const STAMPS: &str = "hashes.json";
@@ -18,8 +13,8 @@ pub(super) const STAMPS: &str = "hashes.json";
 pub(super) struct Stamps(HashMap<String, Digest>);
 
 impl Stamps {
-    pub(super) fn load(state: &Dir, slug: &Slug) -> Self {
-        let bytes = read_bytes(&**state, format!("journal/{slug}/{STAMPS}"), STAMPS).ok().flatten();
+    pub(super) fn load(state: &Place, slug: &Slug) -> Self {
+        let bytes = state.read(format!("journal/{slug}/{STAMPS}")).ok().flatten();
         Self(bytes.and_then(|bytes| serde_json::from_slice(&bytes).ok()).unwrap_or_default())
     }
 
@@ -28,12 +23,12 @@ impl Stamps {
     }
 
     pub(super) fn save(
-        state: &Dir,
+        state: &Place,
         slug: &Slug,
         hashes: impl Iterator<Item = (Meta, Digest)>,
     ) -> Result<(), Error> {
         let hashes: HashMap<_, _> = hashes.map(|(meta, sha256)| (key(&meta), sha256)).collect();
-        let journal = state.open_dir(format!("journal/{slug}").as_ref())?;
+        let journal = state.dir.open_dir(format!("journal/{slug}").as_ref())?;
         found(journal.remove_file(STAMPS.as_ref()))?;
         let bytes = serde_json::to_vec(&hashes).unwrap_or_default();
         Ok(journal.create(STAMPS.as_ref())?.write_all(&bytes)?)

@@ -1,13 +1,11 @@
 //! What has a journal, a history and a log: each project, the memory and the library.
 
 use std::fmt;
-use std::path::Path;
 
+use hermes_studio_policy::Role;
 use hermes_studio_policy::authority::memory::Memory;
-use hermes_studio_policy::{Keyword, Role, Section, Slug};
-use serde::{Deserialize, Serialize};
 
-use crate::records;
+use super::prelude::*;
 
 #[derive(Clone, PartialEq)]
 pub enum Subject {
@@ -63,7 +61,7 @@ impl Subject {
     /// The path from the studio's root of something in the subject's folder, for messages.
     pub(crate) fn display(&self, rel: impl AsRef<Path>) -> String {
         match self {
-            Self::Project(slug) => super::content::display_path(slug, rel),
+            Self::Project(slug) => format!("projects/{slug}/{}", rel.as_ref().display()),
             _ => format!(".hermes/{}/{}", &self.name()[1..], rel.as_ref().display()),
         }
     }

@@ -3,20 +3,13 @@
 //! The server cannot remove anything from history, so an erasing commit adds a tombstone, and
 //! every reader of history skips what one seals. `purge` deletes that.
 
-use std::ffi::OsStr;
-
 use hermes_studio_policy::gates::Erasure;
-use hermes_studio_policy::{Digest, Result, Section};
 
-use hermes_studio_sandbox::Error;
-
-use super::history::{self, History, Origin, StagedVersion, Version};
+use super::history::{History, Origin, StagedVersion, Version};
 use super::intent::{RawPath, Step};
-use super::log::{Log, LogEntry};
+use super::log::{self, Log, LogEntry};
+use super::prelude::*;
 use super::staging::Staging;
-use super::subject::{Part, Subject};
-use crate::disk::{Dir, Folder};
-use crate::{hash, records};
 
 pub(crate) struct Tombstone {
     /// The commit that erased.
@@ -26,7 +19,7 @@ pub(crate) struct Tombstone {
 
 /// A subject's tombstones. One that cannot be read is an error, since it might seal anything.
 pub(super) fn read(
-    state: Option<&Dir>,
+    state: &Place,
     subject: &Subject,
     staged: &[StagedVersion],
 ) -> Result<Vec<Tombstone>> {
@@ -38,12 +31,12 @@ pub(super) fn read(
 }
 
 /// Whether a file's content is sealed. The log is read only if a tombstone names it.
-pub(super) fn is_sealed(state: &Dir, subject: &Subject, sha256: Digest) -> Result<bool> {
-    let all = read(Some(state), subject, &[])?;
+pub(super) fn is_sealed(state: &Place, subject: &Subject, sha256: Digest) -> Result<bool> {
+    let all = read(state, subject, &[])?;
     let Some(last) = all.iter().rfind(|it| it.erasure.hashes.contains(&sha256)) else {
         return Ok(false);
     };
-    Ok(last.seals_file(sha256, &Log::read(Some(state), subject, Vec::new(), Vec::new())?.entries))
+    Ok(last.seals_file(sha256, &log::entries(state, subject)?))
 }
 
 /// Removes an erased file. One with other bytes was put there after a crash, and stays.
@@ -92,10 +85,7 @@ impl Staging<'_> {
         // What was deleted by hand and is now erased is no longer missed.
         let own = erasure.section.map(Section::path);
         self.intent.missing.retain(|path, it| !erasure.hashes.contains(it) && own != Some(path));
-        let (section, bytes) = (Part::Erased, records::encode(erasure)?);
-        let name =
-            history::file_name(section, self.intent.sequence, Origin::Written, hash::of(&bytes));
-        self.add(Step::Version { section, name }, &bytes)
+        self.add_to_history(Part::Erased, &records::encode(erasure)?)
     }
 
     /// Whether the commit erases. What it writes may then build on no earlier version.

@@ -1,39 +1,29 @@
 //! The one path of a change to a project: load, decide, commit. Dropping it changes nothing.
+//!
+//! Here a permit becomes changes. `streams` stages the files that it must name, and `commit`
+//! hands both to the journal.
+
+mod commit;
+mod streams;
 
 use std::cell::OnceCell;
-use std::io::Read;
 use std::ops::Deref;
-use std::path::{Path, PathBuf};
-use std::rc::Rc;
-use std::sync::Arc;
 
-use hermes_studio_policy::egress::package::Package;
 use hermes_studio_policy::gates::Erasure;
-use hermes_studio_policy::gates::facts::Facts;
-use hermes_studio_policy::gates::permit::{Change, Permit, Ruling, Scope, not_permitted};
+use hermes_studio_policy::gates::permit::{Change, Scope, not_permitted};
 use hermes_studio_policy::hash::Hashed;
-use hermes_studio_policy::model::inventory::{
-    DELIVERABLES, EXPORTS, FileInfo, Inventory, display_name, hash_of_files,
-};
-use hermes_studio_policy::{Code, Digest, Refusal, Result, Section};
-use serde::Serialize;
+use hermes_studio_policy::model::inventory::hash_of_files;
 use serde::de::DeserializeOwned;
-use serde_json::{Value, json};
 
 use super::committed::{Attempt, Committed};
-use super::content::{Content, load, require_free};
 use super::create::NewFolder;
-use super::intent::{Call, Intent, LoggedChange, RawPath, Rename, Step};
+use super::intent::{Call, Intent, LoggedChange};
 use super::journal::{Journal, Last};
-use super::kept;
 use super::log::Files;
+use super::prelude::*;
 use super::project::Project;
 use super::scan::{CachedHashes, new_file};
-use super::staging::{Found, MaybeContent, Staging};
-use super::subject::Part;
-use crate::disk::{At, File};
-use crate::limits;
-use crate::package::{self, Archive, Cleaner};
+use super::staging::Staging;
 
 /// Reads through a transaction see the project as it is until the gate has spoken, and then as
 /// the commit will leave it.
@@ -159,72 +149,6 @@ impl<'a> Transaction<'a> {
         }
     }
 
-    /// Copies a stream into the journal, to become the file `path`. Gives its hash and its size.
-    pub(crate) fn stage_file(&mut self, path: &Path, source: impl Read) -> Result<(Digest, u64)> {
-        let replaces = self.replaces(path);
-        let (sha256, bytes) = self.staging()?.add_file(path, replaces, source)?;
-        self.streams.push((Change::Copy { path: path.into(), sha256 }, bytes));
-        self.log_new_file(path, sha256);
-        Ok((sha256, bytes))
-    }
-
-    /// Lets a staged stream take the place of this file, once history has it.
-    pub(crate) fn replace_file(&mut self, file: &FileInfo) -> Result<()> {
-        self.shared.keep_first(&self.subject(), &*self.dir, file)?;
-        self.replaced.push(file.clone());
-        Ok(())
-    }
-
-    /// Lets a staged stream take the place of a reference, which gates then no longer see.
-    pub(crate) fn set_aside(&mut self, path: &Path) -> Result<()> {
-        let others = self.found()?.1.clone();
-        if let Some(file) = others.files.iter().find(|it| it.on_disk == path && it.flaw.is_none()) {
-            // History holds no content that the log does not name, and this commit names it.
-            self.replace_file(file)?;
-            self.project.hide(path);
-        }
-        Ok(())
-    }
-
-    fn replaces(&self, path: &Path) -> Option<Digest> {
-        self.replaced.iter().find(|file| file.on_disk == path).map(|file| file.digest)
-    }
-
-    /// Stages the record of a package, which history keeps too.
-    pub(crate) fn stage_package_record(&mut self, path: &Path, bytes: &[u8]) -> Result<()> {
-        self.stage_file(path, bytes)?;
-        self.staging()?.keep_package_record(bytes)
-    }
-
-    /// Packs a ZIP into the journal, before anything else is staged. `name` says what it is to be
-    /// called in `exports/`, and whether it is new there. One that is not new is discarded.
-    pub(crate) fn stage_package(
-        &mut self,
-        package: &Package,
-        cleaner: &Cleaner<'_>,
-        name: impl FnOnce(&Project<'_>, Digest) -> Result<(String, bool)>,
-    ) -> Result<(String, Archive)> {
-        self.is_package = true;
-        let mut staging = self.start_staging()?;
-        let mut file: File = staging.journal.create(&staging.next_name())?;
-        let archive = package::write(
-            package,
-            cleaner,
-            |rel| self.open(rel),
-            &mut file,
-            &self.display(EXPORTS),
-        )?;
-        let (name, is_new) = name(self, archive.sha256)?;
-        if is_new {
-            file.sync().at(self.display(EXPORTS))?;
-            staging.intent.steps.push(Step::Export { name: name.clone() });
-            self.staging = Some(staging);
-            self.streams.push((Change::Export { files: archive.files }, archive.bytes));
-            self.log_new_file(&Path::new(EXPORTS).join(&name), archive.sha256);
-        }
-        Ok((name, archive))
-    }
-
     /// Takes on the permit's changes, and refuses any staged stream that it does not name. The
     /// next gate sees them, so one commit can pass through several.
     pub(crate) fn accept(&mut self, permit: Permit) -> Result<()> {
@@ -312,84 +236,6 @@ impl<'a> Transaction<'a> {
         Ok(())
     }
 
-    /// The deliverables are logged by comparing inventories, and any other file by this.
-    fn log_new_file(&mut self, path: &Path, sha256: Digest) {
-        if !path.starts_with(DELIVERABLES) {
-            self.other_files.push(LoggedChange::of_file(display_name(path), None, Some(sha256)));
-        }
-    }
-
-    fn commit(&mut self) -> Result<()> {
-        let mut staging = self.staging.take().map_or_else(|| self.start_staging(), Ok)?;
-        staging.intent.result = self.kept.take();
-        staging.intent.revision = Some(self.revision()?.clone());
-        let (subject, mut after) = (self.subject(), self.found()?.0.clone());
-        let now = self.inventory()?;
-        for gone in self.base.deliverables().filter(|file| now.get(&file.path).is_none()) {
-            after.remove(&gone.path);
-        }
-        after.extend(kept::hashes(&subject, now.deliverables()));
-        for change in self.other_files.iter().cloned() {
-            match (change.file.clone().filter(|path| kept::is_kept(&subject, path)), change.after) {
-                (Some(path), Some(sha256)) => drop(after.insert(path, sha256)),
-                (Some(path), None) => drop(after.remove(&path)),
-                (None, _) => staging.intent.changes.push(change),
-            }
-        }
-        staging.record_files(&self.found()?.0, &after);
-        if !self.is_package && self.new_folder.is_none() {
-            let mut missing = self.missing_since(self.last.receipt.as_ref(), &self.base)?;
-            missing.retain(|path, _| now.get(path).is_none());
-            staging.intent.missing = missing;
-        }
-        self.erased.iter().try_for_each(|erasure| staging.erase(erasure))?;
-        for (section, before) in &self.writes {
-            staging.write(Part::Section(*section), before, &self.content(*section)?)?;
-        }
-        if let Some((from, to)) = &self.moved {
-            self.record_moved_section(&mut staging, from, to)?;
-            let inode = self.dir.stat(from).at(self.display(from))?.ino;
-            let (from, to) = (RawPath::new(from), RawPath::new(to));
-            staging.intent.deciding_rename = Some(Rename::Move { from, to, inode });
-        } else if self.new_folder.is_some() {
-            staging.intent.deciding_rename = Some(Rename::Create);
-        }
-        staging.commit(&*self.dir, || self.check_untouched())
-    }
-
-    /// Copies to history the files that it lacks. A failure does not undo the commit: the next
-    /// one tries again, and until then [`Project::unkept`] names the files.
-    fn keep_files(&self, has_committed: bool) -> Result<()> {
-        let (found, others) = self.found()?;
-        let logged = self.last.receipt.as_ref().and_then(|last| last.files.as_ref());
-        // History holds no content that the log does not name.
-        if !has_committed && logged != Some(&kept::summary(found)) {
-            return Ok(());
-        }
-        let is_there = |file: &&FileInfo| {
-            self.moved.as_ref().is_none_or(|(from, _)| !file.on_disk.starts_with(from))
-        };
-        let files = self.inventory()?.files.iter().chain(&self.added);
-        self.shared.keep(
-            &self.subject(),
-            &*self.dir,
-            files.chain(others.files.iter().filter(is_there)),
-        )
-    }
-
-    fn found(&self) -> Result<&(Files, Arc<Inventory>)> {
-        if let Some(found) = self.found.get() {
-            return Ok(found);
-        }
-        let others = self.shared.hashes.others(
-            self.walker(),
-            &self.base.files,
-            self.shared.state.as_ref(),
-        )?;
-        let files = kept::hashes(&self.subject(), self.base.files.iter().chain(&others.files));
-        Ok(self.found.get_or_init(|| (files, others)))
-    }
-
     pub(crate) fn is_repeat(&self) -> bool {
         self.repeated().is_some()
     }
@@ -399,67 +245,6 @@ impl<'a> Transaction<'a> {
         let this = (Some(self.call.key?), Some(&self.base.revision));
         self.last.receipt.as_ref().filter(|last| (last.key, last.revision.as_ref()) == this)
     }
-
-    fn staging(&mut self) -> Result<&mut Staging<'a>> {
-        let staging = self.staging.take().map_or_else(|| self.start_staging(), Ok)?;
-        Ok(self.staging.insert(staging))
-    }
-
-    fn start_staging(&self) -> Result<Staging<'a>> {
-        let part = |file: &FileInfo| {
-            Some((Part::Section(Section::at(&file.path)?), hash_if_readable(file)))
-        };
-        let read = |part| {
-            let Part::Section(section) = part else { return Ok(None) };
-            let written = self.writes.iter().find(|(written, _)| *written == section);
-            written.map_or_else(|| self.content(section), |(_, before)| Ok(before.clone()))
-        };
-        let parts = self.base.files.iter().filter_map(part).collect();
-        let found = Found { parts, files: &self.found()?.0, read: &read };
-        Staging::new(self.project.shared, &self.subject(), self.call, &self.last, &found)
-    }
-
-    /// A document that is withdrawn or reinstated goes, or comes, as a section too.
-    fn record_moved_section(
-        &self,
-        staging: &mut Staging<'_>,
-        from: &Path,
-        to: &Path,
-    ) -> Result<()> {
-        for (inventory, path) in [(&*self.base, from), (self.inventory()?, to)] {
-            let file =
-                inventory.get(&display_name(path)).filter(|it| hash_if_readable(it).is_some());
-            if let Some(section) = file.and_then(|file| Section::at(&file.path)) {
-                let content = load(&*self.dir, from, self.display(from))?.map(Rc::new);
-                let (before, after) = if path == from { (content, None) } else { (None, content) };
-                staging.record(Part::Section(section), &before, &after)?;
-            }
-        }
-        Ok(())
-    }
-
-    /// Locks do not bind an outside editor, so this looks again at the last moment at which the
-    /// commit can be refused. The journal looks once more, just before each rename.
-    fn check_untouched(&self) -> Result<()> {
-        for (change, _) in &self.streams {
-            if let Change::Copy { path, .. } = change
-                && self.moved.as_ref().is_none_or(|(from, _)| from != path)
-            {
-                require_free(&*self.dir, path, self.replaces(path), self.display(path))?;
-            }
-        }
-        for (section, before) in &self.writes {
-            let now = load(&*self.dir, section.path(), self.display(section.path()))?;
-            if now.map(|now| now.digest) != before.as_ref().map(|before| before.digest) {
-                let message = format!(
-                    "`{section}` was edited outside the server during this call. Nothing was saved."
-                );
-                let hint = "Read it again with read_project, merge, and call again.";
-                return Err(Refusal::new(Code::Conflict, message, hint));
-            }
-        }
-        Ok(())
-    }
 }
 
 impl<'a> Deref for Transaction<'a> {
@@ -468,9 +253,4 @@ impl<'a> Deref for Transaction<'a> {
     fn deref(&self) -> &Project<'a> {
         &self.project
     }
-}
-
-/// The hash of a section's file, if history can hold it.
-fn hash_if_readable(file: &FileInfo) -> Option<Digest> {
-    file.sha256().filter(|_| file.bytes <= limits::FILE_BYTES)
 }

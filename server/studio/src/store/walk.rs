@@ -1,24 +1,20 @@
 //! Finds a project's files, without reading any.
 
-use std::ffi::OsStr;
 use std::io::ErrorKind;
-use std::path::{Path, PathBuf};
 
+use hermes_studio_policy::Role;
 use hermes_studio_policy::egress::files::Flaw;
-use hermes_studio_policy::model::inventory::{DELIVERABLES, KEPT_FOLDERS, display_name};
-use hermes_studio_policy::{Keyword, Refusal, Result, Role, Section, Slug};
-use hermes_studio_sandbox::{Entry, Error, Hazard, Kind, Meta};
+use hermes_studio_policy::model::inventory::KEPT_FOLDERS;
+use hermes_studio_sandbox::{Entry, Hazard};
 
 use super::cross_folder::STAGED_COPY;
-use super::subject::Subject;
-use crate::disk::{self, Folder, found};
-use crate::limits;
+use super::prelude::*;
 use crate::stray::is_skipped;
 
 /// A project's folder or the library, ready to be walked.
 #[derive(Clone, Copy)]
 pub(super) struct Walker<'a> {
-    pub(super) dir: &'a dyn Folder,
+    pub(super) folder: &'a Place,
     /// `None` for the library.
     pub(super) slug: Option<&'a Slug>,
     /// A file to leave out, because recovery will remove it.
@@ -43,31 +39,27 @@ pub(super) struct Found {
 impl Walker<'_> {
     /// The sections and the deliverables, sorted by their names on disk.
     pub(super) fn project(self) -> Result<Listing> {
-        let mut listing = Listing::default();
+        let (dir, mut listing) = (&*self.folder.dir, Listing::default());
         // One listing tells which sections can exist, so the others need no lookup.
-        let top = self.dir.list().map_err(|error| self.refusal(error, "".as_ref()))?;
+        let top = self.folder.at("", dir.list())?;
         let entry = |name: &str| top.iter().find(|entry| entry.name.eq_ignore_ascii_case(name));
         if let Some(Entry { kind, .. }) = entry(DELIVERABLES) {
-            self.visit(self.dir, DELIVERABLES.as_ref(), *kind, DELIVERABLES.into(), &mut listing)?;
+            self.visit(dir, DELIVERABLES.as_ref(), *kind, DELIVERABLES.into(), &mut listing)?;
         }
         for section in Section::ALL.iter().filter(|section| section.role() != Role::Delivered) {
             let path = section.path();
             let first = path.split('/').next().unwrap_or(path);
             if entry(first).is_some() {
-                let meta = match self.dir.stat(path.as_ref()) {
+                let meta = match dir.stat(path.as_ref()) {
                     // A section behind a link, or the like, is listed as what stands in its way.
-                    Err(Error::Unsafe(_)) => self
-                        .dir
-                        .stat(first.as_ref())
-                        .map(|meta| Meta { kind: Kind::Special, ..meta }),
+                    Err(Error::Unsafe(_)) => {
+                        dir.stat(first.as_ref()).map(|meta| Meta { kind: Kind::Special, ..meta })
+                    }
                     other => other,
                 };
-                let meta = found(meta).map_err(|error| self.refusal(error, path.as_ref()))?;
-                listing.files.extend(meta.map(|meta| Found {
-                    path: path.into(),
-                    meta,
-                    flaw: None,
-                }));
+                if let Some(meta) = self.folder.at(path, found(meta))? {
+                    listing.files.push(Found { path: path.into(), meta, flaw: None });
+                }
             }
         }
         listing.files.sort_unstable_by(|a, b| a.path.as_os_str().cmp(b.path.as_os_str()));
@@ -77,15 +69,16 @@ impl Walker<'_> {
 
     /// The other files that history keeps. In the library, those are all but the hidden.
     pub(super) fn others(self, except: Option<&str>) -> Result<Listing> {
-        let mut listing = Listing::default();
-        let top = self.dir.reopen().and_then(|dir| dir.list());
-        for Entry { name, kind, .. } in top.map_err(|error| self.refusal(error, "".as_ref()))? {
+        let (dir, mut listing) = (&*self.folder.dir, Listing::default());
+        for Entry { name, kind, .. } in
+            self.folder.at("", dir.reopen().and_then(|dir| dir.list()))?
+        {
             let is_kept = match self.slug {
                 Some(_) => name != DELIVERABLES && KEPT_FOLDERS.iter().any(|it| name == *it),
                 None => !name.as_encoded_bytes().starts_with(b"."),
             };
             if is_kept && except.is_none_or(|except| name != except) {
-                self.visit(self.dir, &name, kind, name.clone().into(), &mut listing)?;
+                self.visit(dir, &name, kind, name.clone().into(), &mut listing)?;
             }
         }
         listing.skipped.clear();
@@ -95,13 +88,8 @@ impl Walker<'_> {
     /// The file at `path`, or all that are under that folder, named as if it were at `named`.
     pub(super) fn tree(self, path: &Path, named: &Path) -> Result<Vec<Found>> {
         let mut listing = Listing::default();
-        self.visit(self.dir, path.as_os_str(), None, named.into(), &mut listing)?;
+        self.visit(&*self.folder.dir, path.as_os_str(), None, named.into(), &mut listing)?;
         Ok(listing.files)
-    }
-
-    pub(super) fn refusal(self, error: Error, path: &Path) -> Refusal {
-        let subject = self.slug.cloned().map_or(Subject::Library, Subject::Project);
-        disk::refusal(error, subject.display(path))
     }
 
     /// Lists the file `name` of `dir`, or all that is under the folder of that name, as `path`.
@@ -113,7 +101,7 @@ impl Walker<'_> {
         path: PathBuf,
         listing: &mut Listing,
     ) -> Result<()> {
-        let stat = || found(dir.stat(name.as_ref())).map_err(|error| self.refusal(error, &path));
+        let stat = || self.folder.at(&path, found(dir.stat(name.as_ref())));
         if kind != Some(Kind::Dir) {
             let Some(meta) = stat()? else {
                 return Ok(());
@@ -142,7 +130,7 @@ impl Walker<'_> {
                     });
                 }
                 Err(Error::NotFound) => return Ok(()),
-                Err(error) => flaw_of(&error).ok_or_else(|| self.refusal(error, &path))?,
+                Err(error) => self.folder.at(&path, flaw_of(error))?,
             }
         };
         let meta = stat()?;
@@ -152,14 +140,14 @@ impl Walker<'_> {
 }
 
 /// The flaw that an error shows in one entry. Any other error is the disk's.
-pub(super) fn flaw_of(error: &Error) -> Option<Flaw> {
+pub(super) fn flaw_of(error: Error) -> Result<Flaw, Error> {
     match error {
-        Error::Unsafe(Hazard::Symlink) => Some(Flaw::Symlink),
-        Error::Unsafe(Hazard::HardLink) => Some(Flaw::HardLink),
-        Error::Unsafe(Hazard::Mount) => Some(Flaw::Mount),
-        Error::Unsafe(_) => Some(Flaw::Special),
-        Error::BadName => Some(Flaw::TooDeep),
-        Error::Io(error) if error.kind() == ErrorKind::PermissionDenied => Some(Flaw::Unreadable),
-        _ => None,
+        Error::Unsafe(Hazard::Symlink) => Ok(Flaw::Symlink),
+        Error::Unsafe(Hazard::HardLink) => Ok(Flaw::HardLink),
+        Error::Unsafe(Hazard::Mount) => Ok(Flaw::Mount),
+        Error::Unsafe(_) => Ok(Flaw::Special),
+        Error::BadName => Ok(Flaw::TooDeep),
+        Error::Io(error) if error.kind() == ErrorKind::PermissionDenied => Ok(Flaw::Unreadable),
+        error => Err(error),
     }
 }

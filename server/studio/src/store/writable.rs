@@ -1,14 +1,9 @@
 //! Whether a folder can be written. The sandbox has no call that asks, but the mode usually tells.
 
-use std::path::PathBuf;
-
 use hermes_studio_policy::model::inventory::IMPORTED;
-use hermes_studio_sandbox::{Error, Kind};
 
 use super::cross_folder::STAGED_COPY;
-use super::shared::Shared;
-use crate::disk::{Folder, found};
-use crate::limits;
+use super::prelude::*;
 
 enum Verdict {
     Yes,
@@ -19,8 +14,8 @@ enum Verdict {
 
 /// Refuses a folder that `user` cannot write. Unless its mode allows that, a file is made and
 /// removed to find out. No file could be removed from history, so there a doubt lets it pass.
-pub(super) fn require(dir: &dyn Folder, user: u32, is_in_history: bool) -> Result<(), Error> {
-    match by_mode(dir, user)? {
+pub(super) fn require(Place { dir, path }: &Place, user: u32, is_in_history: bool) -> Result<()> {
+    let outcome = by_mode(&**dir, user).and_then(|verdict| match verdict {
         Verdict::Yes => Ok(()),
         Verdict::Perhaps if is_in_history => Ok(()),
         _ => {
@@ -28,14 +23,15 @@ pub(super) fn require(dir: &dyn Folder, user: u32, is_in_history: bool) -> Resul
             dir.create(STAGED_COPY.as_ref())?;
             dir.remove_file(STAGED_COPY.as_ref())
         }
-    }
+    });
+    outcome.at(format_args!("The folder {path} cannot be written, so nothing was changed"))
 }
 
 impl Shared {
     /// The folders that a commit may need, and whose mode keeps the server from writing them. The
     /// server is taken to be the user who owns the journal, which it made.
     pub(crate) fn unwritable_folders(&self) -> Vec<PathBuf> {
-        let Ok((projects, state)) = self.folders() else { return Vec::new() };
+        let (projects, state) = (&self.projects.dir, &self.state.dir);
         let own = state.open_dir("journal".as_ref()).or_else(|_| state.reopen());
         let Ok((user, _)) = own.and_then(|dir| dir.owner_and_mode()) else { return Vec::new() };
         let mut unwritable = Vec::new();

@@ -12,6 +12,7 @@ use super::{Scene, check_contents, is_thorough, try_all};
 pub(super) struct Wrecks {
     waiting: Vec<(Disk, bool)>,
     seen: BTreeSet<(Digest, bool)>,
+    is_sampled: bool,
 }
 
 #[test]
@@ -24,14 +25,18 @@ pub(super) fn trial(scene: &mut Scene) -> Result<usize, String> {
     for lost in scene.trail.last().unwrap().power_losses() {
         check_contents(&lost, true)?;
     }
-    let mut wrecks = Wrecks::of(scene);
+    let (mut wrecks, mut longest) = (Wrecks::of(scene), 0);
     for rounds_left in (0..=if is_thorough() { 2 } else { 1 }).rev() {
         for (disk, is_acknowledged) in wrecks.take() {
             let (is_after, trail) = check(scene, &disk, is_acknowledged)?;
             if rounds_left == 0 {
                 continue;
             }
-            trail.iter().for_each(|disk| wrecks.add(disk, is_acknowledged));
+            // A sample leaves out a shorter recovery, which is much like the end of a longer one.
+            if trail.len() > longest || !scene.is_sampled {
+                longest = trail.len();
+                trail.iter().for_each(|disk| wrecks.add(disk, is_acknowledged));
+            }
 
             let process = scene.rig.start(&disk);
             let changed = scene.repeat(&process)?;
@@ -63,18 +68,27 @@ pub(super) fn check(
 }
 
 impl Wrecks {
+    pub(super) fn new(scene: &Scene) -> Self {
+        Self { is_sampled: scene.is_sampled, ..Self::default() }
+    }
+
     /// What a crash at any step of the operation, or after its answer, leaves.
     pub(super) fn of(scene: &Scene) -> Self {
-        let mut wrecks = Self::default();
+        let mut wrecks = Self::new(scene);
         wrecks.add(scene.trail.last().unwrap(), true);
         scene.trail.iter().for_each(|disk| wrecks.add(disk, false));
         wrecks
     }
 
-    /// Adds what death leaves of `disk`, and what a power loss can.
+    /// Adds what death leaves of `disk`, and what a power loss can. Before an answer, a sample
+    /// takes one of those losses.
     pub(super) fn add(&mut self, disk: &Disk, is_acknowledged: bool) {
         if self.add_one(disk, is_acknowledged) {
-            for lost in disk.power_losses() {
+            let mut losses = disk.power_losses();
+            if self.is_sampled && !is_acknowledged {
+                losses = vec![losses.swap_remove(self.seen.len() % losses.len())];
+            }
+            for lost in losses {
                 self.add_one(&lost, is_acknowledged);
             }
         }

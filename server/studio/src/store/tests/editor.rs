@@ -1,12 +1,15 @@
 //! The owner's editor, which no lock binds.
 
-use hermes_studio_policy::{Code, Section};
+use std::io::Write;
+
+use hermes_studio_policy::{Area, Code, Section};
 
 use super::crashes::Wrecks;
 use super::disk::Disk;
 use super::process::{Call, Event};
 use super::scenes::PROJECT;
-use super::{Scene, is_thorough, path_of, try_all};
+use super::{Rig, Scene, is_thorough, path_of, try_all};
+use crate::disk::read_up_to;
 use crate::hash;
 
 const EDIT: &str = "Edited by hand";
@@ -164,6 +167,18 @@ fn a_folder_in_the_way_of_recovery_is_named_and_does_not_stop_reading() {
     );
     let read = scene.read(Section::Canon, &super::content(None));
     assert_eq!(read.unwrap()["text"], "A lighthouse");
+}
+
+#[test]
+fn a_file_that_grows_once_it_is_open_is_read_to_its_end_or_refused() {
+    let rig = Rig::new(Default::default());
+    let folder = rig.studio.folder(Area::Guidance).unwrap();
+    let mut editor = folder.create("a.md").unwrap();
+    editor.write_all(b"Half").unwrap();
+    let [mut first, mut second] = ["a.md"; 2].map(|name| folder.open(name).unwrap());
+    editor.write_all(b" and half").unwrap();
+    assert_eq!(read_up_to(&mut first, "a.md", 13).unwrap(), b"Half and half");
+    assert_eq!(read_up_to(&mut second, "a.md", 12).unwrap_err().code, Code::TooLarge);
 }
 
 /// Edits the written files on every wreck, and crashes the recovery too.

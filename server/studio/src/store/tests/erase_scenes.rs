@@ -8,7 +8,7 @@ use super::chat_scenes::{add_knowledge, add_note};
 use super::crashes::Wrecks;
 use super::disk::Disk;
 use super::scenes::{PROJECT, Script, replace, slug};
-use super::{OWNER, Operation, Scene, crashes, editor, faults};
+use super::{OWNER, Operation, Scene};
 use crate::ops::{self, Subject};
 
 pub(super) const ERASE_SCRIPTS: &[Script] = &[
@@ -46,11 +46,10 @@ fn erase(subject: Subject, name: &'static str) -> Operation {
 }
 
 #[test]
-fn erasing_is_whole_and_a_purge_that_is_cut_short_can_be_repeated() {
+fn a_purge_that_is_cut_short_can_be_repeated() {
     for (name, _) in ERASE_SCRIPTS {
-        for trial in [purge_trial, crashes::trial, faults::trial, editor::trial] {
-            trial(&mut Scene::named(name, false, None)).unwrap_or_else(|it| panic!("{name}: {it}"));
-        }
+        purge_trial(&mut Scene::named(name, false, None))
+            .unwrap_or_else(|it| panic!("{name}: {it}"));
     }
 }
 

@@ -56,16 +56,20 @@ fn disturb(
     is_first: bool,
 ) -> Result<usize, String> {
     let mut faults = Vec::new();
-    // What comes before a recovery's first change has had its faults in the first attempt.
-    for (step, call) in
-        calls.iter().enumerate().skip_while(|(_, call)| !is_first && !call.changes())
+    // What comes before the first change has had its faults in the first attempt on a new kernel.
+    let is_new = is_first && !scene.rig.kernel.is_old;
+    for (step, call) in calls.iter().enumerate().skip_while(|(_, call)| !is_new && !call.changes())
     {
-        faults.push(Event::Glitch(step));
-        if call.changes() {
-            faults.extend([Event::LateGlitch(step), Event::Full(step), Event::Broken(step)]);
+        let kinds =
+            [Event::Glitch, Event::LateGlitch, Event::Full, Event::Broken].map(|kind| kind(step));
+        match (call.changes(), scene.is_sampled) {
+            (false, _) => faults.push(Event::Glitch(step)),
+            // The kinds take turns, and each scene starts with another.
+            (true, true) => faults.push(kinds[(step + scene.trail.len()) % kinds.len()].clone()),
+            (true, false) => faults.extend(kinds),
         }
     }
-    let (mut wrecks, mut seen) = (Wrecks::default(), BTreeSet::new());
+    let (mut wrecks, mut seen) = (Wrecks::new(scene), BTreeSet::new());
     for fault in &faults {
         let mut survive = || {
             let process = scene.rig.start(start);

@@ -2,6 +2,9 @@
 //!
 //! A [`Scene`] is one writing operation. `crashes`, `faults` and `editor` each disturb it at
 //! every step, and `syncs` shows that they notice when any one sync is taken away.
+//!
+//! Every operation is disturbed at every step. Of the combinations that follow from that, a quick
+//! run tries all for the scenes that a test names, and a sample for the others.
 
 /// Ends a trial with this complaint unless the condition holds.
 macro_rules! ensure {
@@ -80,6 +83,8 @@ struct Scene {
     /// By [`Disk::looks`]: whether a reader sees the state after.
     readings: BTreeMap<Digest, bool>,
     syncs: BTreeSet<Site>,
+    /// Whether the trials take a sample where they say so.
+    is_sampled: bool,
 }
 
 impl Operation {
@@ -142,6 +147,7 @@ impl Scene {
             states: Vec::new(),
             readings: BTreeMap::new(),
             syncs: state.syncs.clone(),
+            is_sampled: false,
         };
         for disk in ends {
             scene.rig.start_with(&disk, Access::ReadOnly);
@@ -286,6 +292,7 @@ fn try_all(trial: Trial) {
     let under = |is_old| {
         let run = |script: &Script| {
             let mut scene = Scene::new(script, Kernel { is_old, skips: None });
+            scene.is_sampled = !is_thorough();
             trial(&mut scene)
                 .unwrap_or_else(|broken| panic!("{}, old kernel {is_old}: {broken}", script.0))
         };
@@ -299,7 +306,7 @@ fn try_all(trial: Trial) {
     println!("{}: {cases} cases", std::thread::current().name().unwrap_or_default());
 }
 
-/// CI sets this, and crashes each recovery and repeat once more than a quick run does.
+/// The long check sets this. It takes no samples, and crashes each recovery and repeat once more.
 fn is_thorough() -> bool {
     std::env::var_os("HERMES_STUDIO_THOROUGH").is_some()
 }

@@ -29,14 +29,21 @@ const WITNESSES: &[(Trial, &str, bool)] = &[
 #[test]
 fn taking_away_any_one_sync_breaks_a_promise() {
     let mut needed = BTreeSet::<Site>::new();
-    for (trial, name, is_old) in WITNESSES {
-        let scene = |skips| Scene::named(name, *is_old, skips);
-        let mut sound = scene(None);
+    let syncs_of = |(trial, name, is_old): &(Trial, &str, bool)| {
+        let mut sound = Scene::named(name, *is_old, None);
         trial(&mut sound).unwrap();
-        for site in &sound.syncs - &needed {
-            if let Err(broken) = trial(&mut scene(Some(site))) {
-                println!("{}:{}: {name}: {broken:.100}", site.0, site.1);
-                needed.insert(site);
+        sound.syncs
+    };
+    let syncs = Vec::from_iter(WITNESSES.iter().map(syncs_of));
+    // A trial that finds nothing takes longest, and a sample finds most.
+    for is_sampled in [true, false] {
+        for ((trial, name, is_old), syncs) in WITNESSES.iter().zip(&syncs) {
+            for site in syncs - &needed {
+                let mut scene = Scene { is_sampled, ..Scene::named(name, *is_old, Some(site)) };
+                if let Err(broken) = trial(&mut scene) {
+                    println!("{}:{}: {name}, sampled {is_sampled}: {broken:.100}", site.0, site.1);
+                    needed.insert(site);
+                }
             }
         }
     }
@@ -49,8 +56,11 @@ fn taking_away_any_one_sync_breaks_a_promise() {
 fn in_source() -> BTreeSet<(String, u32)> {
     let mut sites = BTreeSet::new();
     let src = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
-    let store = fs::read_dir(src.join("store")).unwrap().map(|entry| entry.unwrap().path());
-    for path in store.chain([src.join("disk.rs")]) {
+    let store =
+        ["store", "store/transaction"].map(|folder| fs::read_dir(src.join(folder)).unwrap());
+    for path in
+        store.into_iter().flatten().map(|entry| entry.unwrap().path()).chain([src.join("disk.rs")])
+    {
         let name = path.file_name().unwrap().to_str().unwrap().to_owned();
         if !name.ends_with(".rs") {
             continue;
