@@ -44,8 +44,8 @@ pub(super) const CHAT_SCRIPTS: &[Script] = &[
     ("choose another take", |it| {
         let choose = |name| Operation::new(move |it| ops::choose(it, &slug(PROJECT), name));
         it.with_upload().created().edit("deliverables/image-prompts.md", "Fog");
-        it.run(add_file(FileRole::Take, "1.png")).run(add_file(FileRole::Take, "2.png"));
-        it.run(choose("1.png"));
+        it.run(add_file(FileRole::Take, "1.png")).upload("A lighthouse at dawn");
+        it.run(add_file(FileRole::Take, "2.png")).run(choose("1.png"));
         choose("2.png")
     }),
     ("add to the library", |it| {
@@ -118,8 +118,15 @@ impl Setup<'_> {
     /// Gives the studio an inbox with one file. It is on the real disk, in a folder that no scene uses.
     pub(super) fn with_upload(&mut self) -> &mut Self {
         let dir = self.rig.studio.folder(Area::Guidance).unwrap().reopen().unwrap();
-        dir.create("upload.md").unwrap().write_all(b"A lighthouse in fog").unwrap();
         self.rig.studio.add_inbox(Inbox { dir, paths: vec!["/inbox".into()] });
+        self.upload("A lighthouse in fog")
+    }
+
+    /// Makes this the inbox's file.
+    fn upload(&mut self, text: &str) -> &mut Self {
+        let dir = self.rig.studio.folder(Area::Guidance).unwrap();
+        dir.create("new").unwrap().write_all(text.as_bytes()).unwrap();
+        dir.rename("new", dir, "upload.md").unwrap();
         // The file is too new to be taken at first.
         ops::wait_for_lock(|| Upload::find(self.rig.studio.inboxes(), SOURCE)?.open()).unwrap();
         self
