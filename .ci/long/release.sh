@@ -4,7 +4,7 @@
 source .ci/lib.sh
 cargo_tool cargo-auditable 0.7.7
 
-SERVER_LIMIT=11500000
+SERVER_LIMIT=11000000
 out=${CARGO_TARGET_DIR:-target}
 
 printf '#!/bin/sh\nexec cargo auditable "$@"\n' >"$TOOLS/auditable-cargo"
