@@ -24,11 +24,11 @@ cp crate/tests/outside/cost.rs readme/src/bin
 mkdir notes
 cp -r "$sandbox"/examples/notes/{Cargo.toml,src} notes
 sed -i 's/, path = "[^"]*"//' notes/Cargo.toml
-install -D crate/tests/outside/runtimes.rs notes/src/bin/runtimes.rs
-(cd notes && cargo build --quiet)
+install -D crate/tests/outside/runtimes.rs notes/examples/runtimes.rs
+(cd notes && cargo build --quiet --examples)
 
 cd run
-PATH=$CARGO_TARGET_DIR/release:$CARGO_TARGET_DIR/debug:$PATH
+PATH=$CARGO_TARGET_DIR/release:$CARGO_TARGET_DIR/debug/examples:$PATH
 timeout 120 python3 ../crate/tests/outside/test_programs.py
 for _ in $(seq 1000); do cost; done | sort -n |
   awk 'NR == 500 { median = $1 } NR == 950 { print "enter: median " median " µs, 95th percentile " $1 " µs" }'

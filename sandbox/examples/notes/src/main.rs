@@ -1,7 +1,7 @@
 //! An MCP server that reads documents and keeps notes, and cannot lose a note's earlier versions.
 //!
 //!     mkdir docs notes history
-//!     cargo run --manifest-path sandbox/examples/notes/Cargo.toml -- docs notes history
+//!     cargo run --manifest-path sandbox/examples/notes/Cargo.toml --example notes -- docs notes history
 #![forbid(unsafe_code)]
 
 mod confine;
