@@ -5,8 +5,6 @@ use std::os::fd::{AsRawFd, FromRawFd, OwnedFd, RawFd};
 #[cfg(target_os = "linux")]
 use std::ptr::null;
 
-use rustix::fs::{Mode, OFlags};
-
 /// Linux's default ceiling on descriptor numbers, `fs.nr_open`.
 const DESCRIPTOR_CEILING: RawFd = 1 << 20;
 
@@ -33,12 +31,8 @@ pub(crate) fn cut_off_inherited(inherited: Vec<RawFd>) -> io::Result<()> {
     if inherited.is_empty() {
         return Ok(());
     }
-    // Nothing can be read, written or looked up through this.
-    #[cfg(target_os = "linux")]
-    let access = OFlags::PATH;
-    #[cfg(not(target_os = "linux"))]
-    let access = OFlags::RDONLY;
-    let nothing = rustix::fs::open("/dev/null", access | OFlags::CLOEXEC, Mode::empty())?;
+    // A pipe that has no reader can be neither read nor written. `/dev/null` may not exist.
+    let (_, nothing) = io::pipe()?;
     for fd in inherited {
         // SAFETY: `dup2` touches no memory, and the number stays open for whoever holds it.
         if unsafe { libc::dup2(nothing.as_raw_fd(), fd) } < 0 {
