@@ -96,7 +96,7 @@ impl Asker {
 
     /// Sends the question and waits. It succeeds only if the owner accepts.
     async fn ask(&self, question: &Question, context: &Context) -> Result<()> {
-        let _turn = self.turn.try_acquire().map_err(|_| {
+        let turn = self.turn.try_acquire().map_err(|_| {
             Refusal::new(
                 Code::Busy,
                 "Another question to the owner is still open. Nothing was recorded.",
@@ -116,6 +116,8 @@ impl Asker {
             Some(Ok(_)) => Err(Answer::Cancelled),
             // The call was cancelled or the time ran out, so the client can take the question down.
             None | Some(Err(_)) => {
+                // First, so that a client which has seen it taken down is never told `busy`.
+                drop(turn);
                 drop(sent.cancel(None).await);
                 Err(Answer::Cancelled)
             }
