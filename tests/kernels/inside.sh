@@ -25,7 +25,7 @@ echo "The first minute works, with a $level sandbox."
 # The matrix itself requires that an attempt gets through exactly where the kernel is too old for it.
 escapes --none-and-all >matrix || { cat matrix; exit 1; }
 grep -v '^|' matrix
-grep -v '^| Residual' matrix | grep '· |$' | cut -d'|' -f2 >gaps
+grep -v '^| Residual' matrix | grep '· *|$' | cut -d'|' -f2 >gaps
 sed 's/^/Gets through:/' gaps
 case $level in
   strict) [ ! -s gaps ] ;;
