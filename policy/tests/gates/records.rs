@@ -49,3 +49,8 @@ fn a_record_of_a_newer_format_is_never_overwritten() {
     project.put("feedback-log.json", r#"{"format": 2, "verdicts": []}"#);
     refused(project.judge(&[says("keep", "brief")], &agent()), Code::Corrupt, "its format is 2");
 }
+
+#[test]
+fn a_record_with_no_rule_of_its_own_has_no_fault() {
+    assert_eq!(records::Record::fault(&CostLog::default()), None);
+}
